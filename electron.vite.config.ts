@@ -1,0 +1,37 @@
+import { readdirSync } from 'node:fs';
+import path from 'node:path';
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'electron-vite';
+
+/** Every `*.worker.ts` is an entry of its own, which `workerPath` finds by name. */
+const workers = readdirSync('src-main', { recursive: true, encoding: 'utf8' })
+  .filter((file) => file.endsWith('.worker.ts'))
+  .map((file) => [path.basename(file, '.ts'), path.resolve('src-main', file)]);
+
+export default defineConfig({
+  main: {
+    build: {
+      // The command line shares this bundle and runs on plain Node.
+      target: 'node20',
+      rollupOptions: {
+        input: {
+          electron: 'src-main/hosts/electron/main.ts',
+          cli: 'src-main/hosts/cli/main.ts',
+          ...Object.fromEntries(workers),
+        },
+      },
+    },
+  },
+  preload: {
+    build: {
+      // A sandboxed preload must be one CommonJS file.
+      externalizeDeps: false,
+      rollupOptions: { input: { preload: 'src-main/hosts/electron/preload.ts' }, output: { format: 'cjs' } },
+    },
+  },
+  renderer: {
+    root: 'src-renderer',
+    plugins: [react()],
+    build: { target: 'chrome130', rollupOptions: { input: 'src-renderer/index.html' } },
+  },
+});

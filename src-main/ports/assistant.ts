@@ -1,0 +1,65 @@
+import type { Mode } from '../../src-shared/action';
+import type { Command } from '../../src-shared/commands';
+import type { Element } from '../../src-shared/elements';
+import type { EventOf, RunEvent } from '../../src-shared/events';
+import type { Diagnosis } from '../../src-shared/failure';
+import type { Settings } from '../../src-shared/settings';
+import type { Device } from './device';
+import type { RunStore, SettingsStore, Vault } from './storage';
+
+export interface RunOrder {
+  /** With `script`, this is only its title. */
+  instruction: string;
+  /** Run this without a model. `check` is its done-when. */
+  script?: { code: string; check?: string; doneWhen?: string };
+  /** Absolute paths of files that the user attached. */
+  attachments?: string[];
+  /** The run that this one follows up. */
+  follows?: string;
+  /** The window that "this" means. */
+  windowId?: string;
+  mode?: Mode;
+  maxSteps?: number;
+  maxCost?: number;
+  /**
+   * Who answers requests. `person`: the host, with `answer` commands; moving the mouse then pauses the run.
+   * `yes`: every approval is given. `nobody`: every approval is refused.
+   */
+  approver: 'person' | 'yes' | 'nobody';
+}
+
+export interface Run {
+  readonly id: string;
+  send(command: Command): void;
+  /** Never rejects. */
+  readonly ended: Promise<EventOf<'run.ended'>>;
+}
+
+export interface Look {
+  elements: Element[];
+  /** The text and the JPEG picture that a model would get. */
+  text: string;
+  image: Uint8Array;
+  elapsedMs: number;
+}
+
+/** All that a host uses. Whatever cannot start rejects with a `setup` Failure. */
+export interface Assistant {
+  readonly settings: SettingsStore;
+  readonly vault: Vault;
+  readonly runs: RunStore;
+  /** The saved settings under the environment's, and where the key would come from. */
+  effective(): Promise<{ settings: Settings; key: 'environment' | 'saved' | 'none' }>;
+  /** Connects on first use, and again after the device was lost. */
+  device(): Promise<Device>;
+  /** One run at a time. Events begin after the promise has resolved. Hosts listen for the hotkeys themselves. */
+  start(order: RunOrder, onEvent: (event: RunEvent) => void): Promise<Run>;
+  observe(): Promise<Look>;
+  diagnose(): Promise<Diagnosis[]>;
+  /** Tries the model with the effective settings, or with those given in their place. Never rejects. */
+  testModel(instead?: { apiKey?: string; model?: string; baseUrl?: string }): Promise<Diagnosis>;
+  /** The bundled example, which needs no model, for an application that is installed. */
+  example(): Promise<Pick<RunOrder, 'instruction' | 'script'>>;
+  /** Stops any run, and ends every process that OSCAR started for itself. */
+  close(): Promise<void>;
+}

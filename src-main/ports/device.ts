@@ -1,0 +1,179 @@
+import type { Action } from '../../src-shared/action';
+import type { ElementState, Role } from '../../src-shared/elements';
+import type { Diagnosis } from '../../src-shared/failure';
+import type { Point, Rect } from '../../src-shared/geometry';
+import type { Chord, Modifier } from '../../src-shared/keys';
+
+/**
+ * A screen with applications on it. Every coordinate is in screen pixels.
+ *
+ * A method that takes a signal rejects with its reason, and only once it has unwound. Foreseen trouble is a `Failure`:
+ * of kind `script` when the request cannot be met, and of kind `device` when the device is lost.
+ */
+export interface Device {
+  readonly platform: Platform;
+  readonly screen: Screen;
+  readonly trees: Trees;
+  readonly input: Input;
+  readonly apps: Apps;
+  close(): Promise<void>;
+}
+
+export interface Platform {
+  name: string;
+  /** What the planner should know about it, in a few sentences. */
+  habits: string;
+  /** Verbs of the script API that it cannot do. */
+  lacks: readonly Action['verb'][];
+  /** The user's home folder, for `~` and relative paths. */
+  home: string;
+}
+
+/** Connects, or fails with a `setup` Failure that names the remedy. */
+export interface DeviceDriver {
+  connect(): Promise<Device>;
+  /** Never rejects. */
+  diagnose(): Promise<Diagnosis[]>;
+}
+
+export interface AppWindow {
+  /** Lasts as long as the window. */
+  id: string;
+  title: string;
+  /** The application's name, such as "Mousepad". */
+  app: string;
+  pid?: number;
+  /** `popup`: a menu, drop-down list or tooltip. `shell`: the desktop or a panel. */
+  kind: 'normal' | 'dialog' | 'popup' | 'shell';
+  /** What the application draws, less any shadow. */
+  bounds: Rect;
+  /** With the window manager's decoration: what the window covers. */
+  frame: Rect;
+  /** At most one window is `focused`. `hidden` is minimised or on another workspace. */
+  state: 'focused' | 'shown' | 'hidden';
+  /** The window that this dialog or popup belongs to, where known. */
+  owner?: string;
+  modal: boolean;
+}
+
+export interface Capture {
+  rect: Rect;
+  /** Blue, green, red and an unused byte for each pixel, row by row. The caller owns the memory. */
+  pixels: Uint8Array;
+}
+
+export interface Screen {
+  /** The whole desktop as it is now. */
+  bounds(): Promise<Rect>;
+  /** Topmost first, without OSCAR's own. */
+  windows(): Promise<AppWindow[]>;
+  /** What the screen would show if OSCAR's own windows were not there. */
+  capture(region?: Rect): Promise<Capture>;
+  /** Raises the window, restoring it if need be, and resolves once it has the keyboard. */
+  activate(windowId: string, signal: AbortSignal): Promise<void>;
+  /** Native handles of OSCAR's own windows: left out of `windows` and `capture`, and never given OSCAR's input. */
+  exclude(handles: readonly number[]): void;
+  /** Tells of each region that is redrawn outside OSCAR's own windows. Returns the way to stop listening. */
+  onRedraw(listener: (region: Rect) => void): () => void;
+}
+
+export interface TreeNode {
+  /** Names this control for as long as it lasts, and no other control after it. */
+  key: string;
+  role: Role;
+  name: string;
+  /** Its description, tooltip or placeholder. */
+  hint?: string;
+  /** Text of a field or cell, the choice of a combo box, the number of a slider. At most 1,000 characters. */
+  value?: string;
+  /** `offscreen` means that the toolkit says it is not showing. */
+  states: ElementState[];
+  /** Not clipped. Empty where the toolkit gives none. */
+  bounds: Rect;
+  /** The popup that it is drawn in, when that is not the tree's own window. Inherited by its children. */
+  popup?: string;
+  children: TreeNode[];
+}
+
+export interface Tree {
+  /** Missing when the window has no tree. Open menus and lists of the window are inside it. */
+  root?: TreeNode;
+  /** `off`: the application exposes no tree. `frozen`: it does not answer. */
+  absent?: 'off' | 'frozen';
+  /** What was left out, in sentences for the model, such as "Only rows 1-40 of 10,000 are listed." */
+  omissions: string[];
+}
+
+export interface Trees {
+  /**
+   * The window's tree as it is now, within 2 s whatever the application does. Cheap when little has changed.
+   * `showing` leaves out what is scrolled away or closed; `all` adds what is scrolled away, as far as time allows.
+   * `popups` are the popups on the screen. Nodes are never changed once returned.
+   */
+  read(window: AppWindow, popups: readonly AppWindow[], extent: 'showing' | 'all', signal: AbortSignal): Promise<Tree>;
+  /** Reads one node again, past any cache and without its children. Undefined once it is gone. */
+  refresh(key: string): Promise<TreeNode | undefined>;
+  /** All the text of a node and what it holds, scrolled-out parts too: a line for each row, tabs between cells. */
+  text(key: string, signal: AbortSignal): Promise<string>;
+  /** A cell of a spreadsheet's table, counted from 0, whether or not it is showing. */
+  cell(tableKey: string, row: number, column: number): Promise<TreeNode | undefined>;
+  /** Asks the toolkit to scroll the node into view. False when it cannot. */
+  reveal(key: string): Promise<boolean>;
+  /** Gives the node the keyboard within its window, without a click. False when it cannot. */
+  focus(key: string): Promise<boolean>;
+  /** Sets a slider or spin button. False when it cannot. */
+  setValue(key: string, value: number): Promise<boolean>;
+  /** Tells of any change in a tree. Returns the way to stop listening. */
+  onChange(listener: () => void): () => void;
+}
+
+export type MouseButton = 'left' | 'middle' | 'right';
+export type Direction = 'up' | 'down' | 'left' | 'right';
+
+export type Gesture =
+  | { kind: 'move'; point: Point }
+  | { kind: 'click'; point: Point; button: MouseButton; count: number; holding: Modifier[] }
+  | { kind: 'hold'; point: Point; ms: number }
+  | { kind: 'drag'; from: Point; to: Point; holding: Modifier[] }
+  /** `amount` is in notches of a wheel. */
+  | { kind: 'scroll'; point: Point; direction: Direction; amount: number }
+  | { kind: 'press'; chord: Chord }
+  /** Exactly this text into whatever has the keyboard. A newline or tab in it never submits or moves the focus. */
+  | { kind: 'type'; text: string; into: 'field' | 'terminal' | 'unknown' };
+
+/** What the person does. OSCAR's own input is never reported. */
+export type PersonInput =
+  /** Once for each press, however long it is held, and also while a menu is open. As `formatChord` writes it. */
+  { kind: 'chord'; chord: string } | { kind: 'pointer'; point: Point };
+
+export interface Input {
+  /**
+   * Waits until the person holds no key, sends the gesture, and resolves once the display has taken it. An abort ends
+   * it within 100 ms. However it ends, no key or button stays down and the clipboard and layout are as they were.
+   */
+  perform(gesture: Gesture, signal: AbortSignal): Promise<void>;
+  /** Undoes whatever a broken gesture could have left behind. Never rejects. */
+  release(): Promise<void>;
+  /** Returns the way to stop listening. */
+  onPerson(listener: (input: PersonInput) => void): () => void;
+}
+
+export interface InstalledApp {
+  id: string;
+  name: string;
+  /** Other names that it goes by: its program and its window class. */
+  aliases: string[];
+  isTerminal: boolean;
+}
+
+export interface Apps {
+  list(): Promise<InstalledApp[]>;
+  /** Finds an application by the name that a person would use, or fails and lists the nearest names. */
+  find(name: string): Promise<InstalledApp>;
+  /** The application that opens this absolute path or address, or a failure that says there is none. */
+  handlerOf(pathOrUrl: string): Promise<InstalledApp>;
+  /** Starts it with its tree switched on, without a shell, to outlive OSCAR. Does not wait for a window. */
+  launch(app: InstalledApp, pathOrUrl?: string): Promise<void>;
+  /** Asks the window's application to close, never by force, and starts it again with its tree switched on. */
+  restart(window: AppWindow, signal: AbortSignal): Promise<void>;
+}

@@ -1,0 +1,64 @@
+import type { Usage } from '../../src-shared/events';
+
+export type Content = { type: 'text'; text: string } | { type: 'image'; jpeg: Uint8Array };
+
+export interface Tool {
+  name: string;
+  description: string;
+  /** JSON Schema of an object. Inputs are validated by the caller, not by the provider. */
+  schema: Record<string, unknown>;
+}
+
+/**
+ * Besides the tools given, every conversation has `screenshot`, with no input, and `zoom`, whose input is
+ * `{ region: [x0, y0, x1, y1] }` in pixels of the last whole picture.
+ */
+export interface ToolCall {
+  id: string;
+  name: string;
+  input: unknown;
+}
+
+export interface ToolResult {
+  callId: string;
+  /** `skipped`: not run, because an earlier call of the same reply failed. Its content is ignored. */
+  status: 'ok' | 'error' | 'skipped';
+  content: Content[];
+}
+
+/** There must be one result for each call of the last reply. */
+export interface Turn {
+  results: ToolResult[];
+  content: Content[];
+}
+
+export interface Reply {
+  /** A reply that is not `whole` has no text and no calls, and stays out of the history. */
+  ending: 'whole' | 'cut-off' | 'refused' | 'malformed';
+  text: string;
+  calls: ToolCall[];
+  usage: Usage;
+  /** US dollars; null when the price is unknown. */
+  cost: number | null;
+}
+
+export type Progress =
+  | { type: 'model.text'; channel: 'reply' | 'reasoning'; text: string }
+  | { type: 'model.retrying'; reason: string; waitMs: number };
+
+/** Its history only grows. */
+export interface Conversation {
+  /**
+   * Retries what is transient. Rejects with the signal's reason on abort, and otherwise with a `Failure` of kind
+   * `setup` (key, model name, address) or `model`; the code is `request-too-large` when only a new conversation helps.
+   * The turn stays in the history however the call ends, so the next turn follows it.
+   */
+  send(turn: Turn, signal: AbortSignal, onProgress: (progress: Progress) => void): Promise<Reply>;
+}
+
+export interface Model {
+  readonly id: string;
+  converse(system: string, tools: readonly Tool[]): Conversation;
+  /** One small request with a picture. Rejects like `send`. */
+  test(signal: AbortSignal): Promise<void>;
+}

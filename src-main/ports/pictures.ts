@@ -1,0 +1,32 @@
+import type { Mark } from '../../src-shared/elements';
+import type { Rect, Size } from '../../src-shared/geometry';
+import type { Capture } from './device';
+
+export interface PictureOrder {
+  /** Its memory may be taken over by the call. */
+  capture: Capture;
+  /** The size of the result. */
+  image: Size;
+  /** Painted over before anything else: blocked applications and secrets. */
+  masks: readonly Rect[];
+  /** When given, the result also holds the Set-of-Mark picture. */
+  marks?: readonly Mark[];
+}
+
+/** Makes JPEG pictures off the main thread. */
+export interface Painter {
+  paint(order: PictureOrder): Promise<{ plain: Uint8Array; marked?: Uint8Array }>;
+  close(): Promise<void>;
+}
+
+/** A word, or words that stand together as one label. */
+export interface Phrase {
+  text: string;
+  bounds: Rect;
+}
+
+/** Reads English and Chinese text from pixels, off the main thread. Pixels seen before cost no second reading. */
+export interface TextReader {
+  read(capture: Capture, signal: AbortSignal): Promise<Phrase[]>;
+  close(): Promise<void>;
+}

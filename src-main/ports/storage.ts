@@ -1,0 +1,51 @@
+import type { RunEvent, RunSummary } from '../../src-shared/events';
+import type { Problem } from '../../src-shared/failure';
+import type { Settings } from '../../src-shared/settings';
+
+/** Writes one run as it goes, in order and without blocking. */
+export interface Recorder {
+  append(event: RunEvent): void;
+  /** The frame can be read back at once, even before it is on disk. */
+  saveFrame(frameId: string, jpeg: Uint8Array): void;
+  /** Resolves once all that was given is written. Rejects with a `Failure` if any of it could not be. */
+  flush(): Promise<void>;
+  close(): Promise<void>;
+}
+
+export interface RunStore {
+  /** Ids sort by time. */
+  create(): { runId: string; recorder: Recorder };
+  /** Newest first. `search` looks for each of its words in the instruction and the summary, whatever the case. */
+  list(search?: string): Promise<RunSummary[]>;
+  /** Survives a torn or damaged line. Fails with a `setup` Failure for an unknown id or a newer format. */
+  read(runId: string): Promise<RunEvent[]>;
+  frame(runId: string, frameId: string): Promise<Uint8Array | undefined>;
+  delete(runId: string): Promise<void>;
+  /** Deletes the runs that are beyond the limits, except those still being written. */
+  prune(limits: Pick<Settings, 'keepDays' | 'keepRuns'>): Promise<void>;
+}
+
+export interface SettingsStore {
+  /** A damaged or newer file gives the defaults and a problem. It is kept, and never overwritten. */
+  load(): Promise<{ settings: Settings; problem?: Problem }>;
+  update(change: Partial<Settings>): Promise<Settings>;
+}
+
+/** `system`: the secret store. `file`: a file that only its owner can read. `memory`: until OSCAR quits. */
+export type SecretPlace = 'system' | 'file' | 'memory';
+
+/** Holds the API key, under `API_KEY`, and the secrets that scripts type by name. */
+export interface Vault {
+  hasSystemStore(): Promise<boolean>;
+  list(): Promise<{ name: string; place: SecretPlace }[]>;
+  get(name: string): Promise<string | undefined>;
+  /** Replaces the secret wherever it was. Never falls back to another place. */
+  set(name: string, value: string, place: SecretPlace): Promise<void>;
+  delete(name: string): Promise<void>;
+}
+
+/** No script can ask for this name: theirs are letters, digits, `_`, `-` and `.` only. */
+export const API_KEY = '@api-key';
+
+/** The text of a plain, CSV, xlsx, docx or PDF file, or a `script` Failure that says why not. */
+export type ReadDocument = (path: string, signal: AbortSignal) => Promise<string>;

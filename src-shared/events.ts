@@ -1,0 +1,144 @@
+import { z } from 'zod';
+import { actionSchema, modeSchema, stepSchema } from './action';
+import { frameSchema } from './elements';
+import { problemSchema } from './failure';
+import { checkResultSchema, subtaskSchema } from './plan';
+import { answerSchema, requestSchema } from './requests';
+
+export const stateSchema = z.enum([
+  'Init',
+  'Observe',
+  'Plan',
+  'Execute',
+  'Verify',
+  'Success',
+  'Fail',
+  'Error',
+  'Reset',
+]);
+export type State = z.infer<typeof stateSchema>;
+
+export const usageSchema = z.object({
+  inputTokens: z.number(),
+  outputTokens: z.number(),
+  cacheReadTokens: z.number(),
+  cacheWriteTokens: z.number(),
+});
+export type Usage = z.infer<typeof usageSchema>;
+
+export const outcomeSchema = z.enum([
+  // These end in Success. `answered` sent no input; `ran` is a script that had no check.
+  'verified',
+  'answered',
+  'ran',
+  // These end in Fail.
+  'unverified',
+  'infeasible',
+  'stopped',
+  'declined',
+  'script-failed',
+  'bad-model-output',
+  'looping',
+  'attempts-spent',
+  'steps-spent',
+  'budget-spent',
+  // This ends in Error.
+  'error',
+]);
+export type Outcome = z.infer<typeof outcomeSchema>;
+
+/** `at` is in milliseconds since 1970. */
+const stamp = { runId: z.string(), at: z.number() };
+
+function event<T extends string, S extends z.ZodRawShape>(
+  type: T,
+  shape: S,
+): z.ZodObject<{ type: z.ZodLiteral<T> } & typeof stamp & S> {
+  return z.object({ type: z.literal(type), ...stamp, ...shape });
+}
+
+/** The one stream that feeds the overlay, the terminal, the record and the report. */
+export const eventSchema = z.discriminatedUnion('type', [
+  event('run.started', {
+    instruction: z.string(),
+    mode: modeSchema,
+    /** Missing when a script runs without a model. */
+    model: z.string().optional(),
+    /** The id of the first run of the conversation. */
+    conversationId: z.string(),
+    attachments: z.array(z.string()),
+  }),
+  event('state', { state: stateSchema }),
+  event('frame', { frame: frameSchema }),
+  event('plan', { subtasks: z.array(subtaskSchema) }),
+  event('model.started', { purpose: z.enum(['plan', 'verify']) }),
+  /** A piece of the reply as it streams in. */
+  event('model.text', { channel: z.enum(['reply', 'reasoning']), text: z.string() }),
+  /** What was streamed for this call so far is void. */
+  event('model.retrying', { reason: z.string(), waitMs: z.number() }),
+  /** `cost` is in US dollars, and null when the model's price is unknown. */
+  event('model.finished', { usage: usageSchema, cost: z.number().nullable() }),
+  event('script.started', { subtaskId: z.number().int(), code: z.string() }),
+  event('script.log', { text: z.string() }),
+  /** Comes once the gate has been passed, just before the input. The latest frame shows the screen before it. */
+  event('step.started', { step: stepSchema }),
+  /** The next frame shows the screen after it. A skipped step has no `step.started`. */
+  event('step.finished', {
+    step: stepSchema,
+    status: z.enum(['sent', 'failed', 'skipped']),
+    result: checkResultSchema.optional(),
+  }),
+  /** The journal of `each`. */
+  event('item', {
+    subtaskId: z.number().int(),
+    key: z.string(),
+    status: z.enum(['started', 'passed', 'failed', 'unknown']),
+  }),
+  /** Of a subtask, or without `subtaskId` of the whole instruction. A script that broke is a failed check. */
+  event('verified', { subtaskId: z.number().int().optional(), result: checkResultSchema }),
+  event('request', { requestId: z.number().int(), request: requestSchema }),
+  /** Without an answer it was withdrawn. */
+  event('request.closed', { requestId: z.number().int(), answer: answerSchema.optional() }),
+  /** All that is allowed for the rest of the run. */
+  event('grants', { grants: z.array(actionSchema) }),
+  event('paused', { by: z.enum(['command', 'mouse', 'take-over']) }),
+  event('resumed', {}),
+  event('mode', { mode: modeSchema }),
+  event('steered', { text: z.string() }),
+  event('notice', { text: z.string() }),
+  /** A stop was heard. Input has ended for certain only with `run.ended`. */
+  event('stopping', {}),
+  /** Always the last event of a run, and there is exactly one. */
+  event('run.ended', {
+    outcome: outcomeSchema,
+    /** The answer, or why the run ended short. */
+    summary: z.string(),
+    problem: problemSchema.optional(),
+    /** Goals of subtasks. */
+    done: z.array(z.string()),
+    uncertain: z.array(z.string()),
+    remaining: z.array(z.string()),
+  }),
+]);
+export type RunEvent = z.infer<typeof eventSchema>;
+export type EventOf<T extends RunEvent['type']> = Extract<RunEvent, { type: T }>;
+
+/** An event before the run has stamped it. */
+export type EventBody = { [T in RunEvent['type']]: Omit<EventOf<T>, 'runId' | 'at'> }[RunEvent['type']];
+
+export function isSuccess(outcome: Outcome): boolean {
+  return outcome === 'verified' || outcome === 'answered' || outcome === 'ran';
+}
+
+/** A line of the history. A run with no outcome is going on, or was cut off. */
+export interface RunSummary {
+  id: string;
+  conversationId: string;
+  instruction: string;
+  startedAt: number;
+  outcome?: Outcome;
+  summary?: string;
+  durationMs: number;
+  calls: number;
+  cost: number | null;
+}

@@ -1,0 +1,37 @@
+import { z } from 'zod';
+
+/** Something that went wrong in a way we foresaw: what happened, and what to do next. */
+export const problemSchema = z.object({
+  /**
+   * Who can mend it. `setup`: the user, before anything can run. `model` and `device`: it broke during a run.
+   * `script`: the script, or whoever wrote it; the run goes on.
+   */
+  kind: z.enum(['setup', 'model', 'device', 'script']),
+  code: z.string(),
+  message: z.string(),
+  remedy: z.string(),
+});
+export type Problem = z.infer<typeof problemSchema>;
+
+export class Failure extends Error {
+  readonly problem: Problem;
+
+  constructor(kind: Problem['kind'], code: string, message: string, remedy: string) {
+    super(`${message} ${remedy}`.trim());
+    this.name = 'Failure';
+    this.problem = { kind, code, message, remedy };
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** One line of the doctor's report. `remedy` is there unless the status is `ok`. */
+export const diagnosisSchema = z.object({
+  name: z.string(),
+  status: z.enum(['ok', 'warning', 'failed']),
+  detail: z.string(),
+  remedy: z.string().optional(),
+});
+export type Diagnosis = z.infer<typeof diagnosisSchema>;

@@ -1,0 +1,32 @@
+import { z } from 'zod';
+
+export const subtaskSchema = z.object({
+  /** Never reused within a run. */
+  id: z.number().int(),
+  goal: z.string(),
+  /** In words. Empty after the user has changed the goal, until the planner writes it anew. */
+  doneWhen: z.string(),
+  /** The done-when as a read-only script. */
+  check: z.string().optional(),
+  code: z.string().optional(),
+  status: z.enum(['pending', 'active', 'done']),
+  /** Failed attempts so far. */
+  attempts: z.number().int(),
+});
+export type Subtask = z.infer<typeof subtaskSchema>;
+
+/** The unfinished part of the plan as the user wants it, in order. An entry without an id is new. */
+export const planEditSchema = z
+  .array(z.object({ id: z.number().int().optional(), goal: z.string().trim().min(1).max(2000) }))
+  .max(50);
+export type PlanEdit = z.infer<typeof planEditSchema>;
+
+export const checkResultSchema = z.object({
+  status: z.enum(['passed', 'failed', 'unknown']),
+  expected: z.string(),
+  observed: z.string(),
+  method: z.enum(['tree', 'file', 'pixels', 'script', 'model', 'user']),
+  /** The check also held before the work began, so it does not show that the work had an effect. */
+  alreadyHeld: z.boolean().optional(),
+});
+export type CheckResult = z.infer<typeof checkResultSchema>;

@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { modeSchema } from './action';
+
+export const DEFAULT_MODEL = 'claude-opus-5-6';
+
+const PASSWORD_MANAGERS = [
+  '1Password',
+  'Bitwarden',
+  'KeePass',
+  'LastPass',
+  'Dashlane',
+  'Enpass',
+  'NordPass',
+  'Proton Pass',
+  'Keeper',
+  'Seahorse',
+  'org.gnome.World.Secrets',
+  'KWallet',
+  'QtPass',
+  'Keychain Access',
+];
+
+/** What the user can change and keep. Every field has a default, so `{}` is valid. Secrets are not here. */
+export const settingsSchema = z.object({
+  provider: z.literal('anthropic').default('anthropic'),
+  model: z.string().trim().min(1).default(DEFAULT_MODEL),
+  /** Empty for the provider's own address. */
+  baseUrl: z.string().trim().default(''),
+  mode: modeSchema.default('guarded'),
+  maxAttempts: z.number().int().min(1).max(20).default(4),
+  maxSteps: z.number().int().min(1).default(1000),
+  /** US dollars for one run. */
+  maxCost: z.number().positive().default(2),
+  /** Chords as `formatChord` writes them. */
+  hotkeys: z
+    .object({
+      open: z.string().default('ctrl+shift+space'),
+      pause: z.string().default('ctrl+alt+p'),
+      stop: z.string().default('ctrl+shift+backspace'),
+      approve: z.string().default('ctrl+enter'),
+    })
+    .prefault({}),
+  savedInstructions: z.array(z.object({ text: z.string().trim().min(1), hotkey: z.string().optional() })).default([]),
+  /** An application is blocked when one of these is part of its name, whatever the case and punctuation. */
+  blockedApps: z.array(z.string().trim().min(1)).default(PASSWORD_MANAGERS),
+  /** Runs older than this, or beyond this many, are deleted. */
+  keepDays: z.number().int().min(1).default(30),
+  keepRuns: z.number().int().min(1).default(200),
+  language: z.enum(['system', 'en', 'zh-CN']).default('system'),
+  theme: z.enum(['system', 'dark', 'light']).default('system'),
+  /** The middle of the overlay's top edge, as fractions of a display's work area. */
+  overlayPlace: z.object({ x: z.number(), y: z.number() }).optional(),
+  welcomed: z.boolean().default(false),
+});
+export type Settings = z.infer<typeof settingsSchema>;
