@@ -1,0 +1,271 @@
+import type { Action, Step } from './action';
+import type { Frame } from './elements';
+import type { EventOf, RunEvent, State, Usage } from './events';
+import type { CheckResult, Subtask } from './plan';
+import type { Answer, Request } from './requests';
+
+export interface StepView extends Step {
+  status: 'running' | EventOf<'step.finished'>['status'];
+  startedAt: number;
+  durationMs: number;
+  before?: Frame;
+  after?: Frame;
+  result?: CheckResult;
+}
+
+/** One run of one script. A subtask has several when it explores or fails. */
+export interface ScriptView {
+  code: string;
+  steps: StepView[];
+  logs: string[];
+  check?: CheckResult;
+}
+
+export interface SubtaskView extends Subtask {
+  scripts: ScriptView[];
+  items: Pick<EventOf<'item'>, 'key' | 'status'>[];
+  /** Its latest check. */
+  result?: CheckResult;
+}
+
+/** A request and how it ended. Closed without an answer, it was withdrawn. */
+export interface Exchange {
+  requestId: number;
+  request: Request;
+  at: number;
+  /** The screen as it was when the request was made. */
+  frame?: Frame;
+  answer?: Answer;
+}
+
+export interface Message {
+  from: 'model' | 'person' | 'notice';
+  text: string;
+  at: number;
+}
+
+export interface Totals {
+  calls: number;
+  steps: number;
+  usage: Usage;
+  /** US dollars; null once a call had no known price. */
+  cost: number | null;
+  /** Time spent in each state, not counting pauses and open requests. */
+  stateMs: Partial<Record<State, number>>;
+}
+
+/** A run as a person sees it. A fold never changes a view, and shares the parts that an event left alone. */
+export interface RunView extends Omit<EventOf<'run.started'>, 'type'> {
+  /** `at` is the start; this is the time of the latest event. */
+  updatedAt: number;
+  state: State;
+  frame?: Frame;
+  frameAt?: number;
+  subtasks: SubtaskView[];
+  /** Subtasks that had been worked on when they left the plan. */
+  dropped: SubtaskView[];
+  /** The latest step of the script that is running. */
+  step?: StepView;
+  /** Steps that the next frame will be the `after` of. */
+  unpictured: Step[];
+  /** The model call in flight. */
+  call?: { purpose: 'plan' | 'verify'; reply: string; reasoning: string; retry?: { reason: string; until: number } };
+  /** The reasoning of the last call that had any. */
+  reasoning: string;
+  messages: Message[];
+  request?: Exchange;
+  /** Closed requests, oldest first: plans, re-plans, approvals and questions. */
+  exchanges: Exchange[];
+  /** Checks of the whole instruction, oldest first. */
+  verdicts: CheckResult[];
+  grants: Action[];
+  paused?: EventOf<'paused'>['by'];
+  stopping: boolean;
+  totals: Totals;
+  ending?: EventOf<'run.ended'>;
+}
+
+export function startView({ type: _type, ...started }: EventOf<'run.started'>): RunView {
+  const usage = { inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 };
+  return {
+    ...started,
+    updatedAt: started.at,
+    state: 'Init',
+    subtasks: [],
+    dropped: [],
+    unpictured: [],
+    reasoning: '',
+    messages: [],
+    exchanges: [],
+    verdicts: [],
+    grants: [],
+    stopping: false,
+    totals: { calls: 0, steps: 0, usage, cost: 0, stateMs: {} },
+  };
+}
+
+/** The view of a whole record. Undefined when the record lacks its first event. */
+export function viewOf(events: readonly RunEvent[]): RunView | undefined {
+  const started = events.find((event) => event.type === 'run.started');
+  return started && events.reduce(fold, startView(started));
+}
+
+export function fold(view: RunView, event: RunEvent): RunView {
+  const held = view.paused !== undefined || view.request !== undefined;
+  const spent = (view.totals.stateMs[view.state] ?? 0) + (held ? 0 : event.at - view.updatedAt);
+  const totals = { ...view.totals, stateMs: { ...view.totals.stateMs, [view.state]: spent } };
+  const timed = { ...view, totals, updatedAt: event.at };
+  return { ...timed, ...change(timed, event) };
+}
+
+function change(view: RunView, event: RunEvent): Partial<RunView> {
+  const { call, totals } = view;
+  const say = (from: Message['from'], text = ''): Message[] =>
+    text.trim() ? [...view.messages, { from, text, at: event.at }] : view.messages;
+  switch (event.type) {
+    case 'run.started':
+      return {};
+    case 'state':
+      return { state: event.state, step: undefined };
+    case 'frame':
+      return withFrame(view, event);
+    case 'plan':
+      return withPlan(view, event.subtasks);
+    case 'model.started':
+      return { call: { purpose: event.purpose, reply: '', reasoning: '' } };
+    case 'model.text':
+      return { call: call && { ...call, retry: undefined, [event.channel]: call[event.channel] + event.text } };
+    case 'model.retrying': {
+      const retry = { reason: event.reason, until: event.at + event.waitMs };
+      return { call: call && { ...call, reply: '', reasoning: '', retry } };
+    }
+    case 'model.finished':
+      return {
+        call: undefined,
+        reasoning: call?.reasoning || view.reasoning,
+        messages: say('model', call?.reply),
+        totals: withCall(totals, event),
+      };
+    case 'script.started':
+      return inSubtask(view, event.subtaskId, ({ scripts }) => ({
+        scripts: [...scripts, { code: event.code, steps: [], logs: [] }],
+      }));
+    case 'script.log': {
+      const running = view.subtasks.findLast(({ scripts }) => scripts.length > 0);
+      return running ? inScript(view, running.id, ({ logs }) => ({ logs: [...logs, event.text] })) : {};
+    }
+    case 'step.started':
+    case 'step.finished':
+      return withStep(view, event);
+    case 'item':
+      return inSubtask(view, event.subtaskId, ({ items }) => ({
+        items: put(items, { key: event.key, status: event.status }, ({ key }) => key === event.key),
+      }));
+    case 'verified': {
+      const { subtaskId, result } = event;
+      if (subtaskId === undefined) return { verdicts: [...view.verdicts, result] };
+      const checked = { ...view, ...inScript(view, subtaskId, () => ({ check: result })) };
+      return inSubtask(checked, subtaskId, () => ({ result }));
+    }
+    case 'request':
+      return { request: { requestId: event.requestId, request: event.request, at: event.at, frame: view.frame } };
+    case 'request.closed':
+      if (view.request?.requestId !== event.requestId) return {};
+      return { request: undefined, exchanges: [...view.exchanges, { ...view.request, answer: event.answer }] };
+    case 'grants':
+      return { grants: event.grants };
+    case 'paused':
+      return { paused: event.by };
+    case 'resumed':
+      return { paused: undefined };
+    case 'mode':
+      return { mode: event.mode };
+    case 'steered':
+      return { messages: say('person', event.text) };
+    case 'notice':
+      return { messages: say('notice', event.text) };
+    case 'stopping':
+      return { stopping: true };
+    case 'run.ended':
+      return { ending: event, call: undefined, request: undefined, paused: undefined, stopping: false };
+  }
+}
+
+/** Replaces the last entry that matches, or appends. The search is from the end, where a run's changes are. */
+function put<T>(list: readonly T[], entry: T, matches: (entry: T) => boolean): T[] {
+  const index = list.findLastIndex(matches);
+  return index < 0 ? [...list, entry] : list.with(index, entry);
+}
+
+type Plan = Pick<RunView, 'subtasks' | 'dropped'>;
+
+function inSubtask(view: Plan, id: number, edit: (subtask: SubtaskView) => Partial<SubtaskView>): Plan {
+  const within = (list: SubtaskView[]): SubtaskView[] =>
+    list.some((one) => one.id === id) ? list.map((one) => (one.id === id ? { ...one, ...edit(one) } : one)) : list;
+  return { subtasks: within(view.subtasks), dropped: within(view.dropped) };
+}
+
+function inScript(view: Plan, subtaskId: number, edit: (script: ScriptView) => Partial<ScriptView>): Plan {
+  return inSubtask(view, subtaskId, ({ scripts }) => {
+    const last = scripts.at(-1);
+    return last ? { scripts: scripts.with(-1, { ...last, ...edit(last) }) } : {};
+  });
+}
+
+function withPlan(view: RunView, plan: readonly Subtask[]): Plan {
+  const known = [...view.dropped, ...view.subtasks];
+  return {
+    subtasks: plan.map((subtask) => {
+      const { scripts = [], items = [], result } = known.find(({ id }) => id === subtask.id) ?? {};
+      return { ...subtask, scripts, items, result };
+    }),
+    dropped: known.filter(({ id, scripts }) => scripts.length > 0 && !plan.some((subtask) => subtask.id === id)),
+  };
+}
+
+function withFrame(view: RunView, { frame, at }: EventOf<'frame'>): Partial<RunView> {
+  const waiting = new Set(view.unpictured.map(({ id }) => id));
+  const picture = (script: ScriptView): ScriptView =>
+    waiting.has(script.steps.at(-1)?.id ?? -1) || waiting.has(script.steps.at(-2)?.id ?? -1)
+      ? { ...script, steps: script.steps.map((step) => (waiting.has(step.id) ? { ...step, after: frame } : step)) }
+      : script;
+  const plan = [...new Set(view.unpictured.map(({ subtaskId }) => subtaskId))].reduce<Plan>(
+    (before, id) => inSubtask(before, id, ({ scripts }) => ({ scripts: scripts.map(picture) })),
+    { subtasks: view.subtasks, dropped: view.dropped },
+  );
+  return { ...plan, frame, frameAt: at, unpictured: [] };
+}
+
+function withStep(view: RunView, event: EventOf<'step.started' | 'step.finished'>): Partial<RunView> {
+  const begun = view.step?.id === event.step.id ? view.step : undefined;
+  const startedAt = begun?.startedAt ?? event.at;
+  const finished = event.type === 'step.finished' ? event : undefined;
+  const step: StepView = {
+    ...event.step,
+    status: finished?.status ?? 'running',
+    result: finished?.result,
+    startedAt,
+    durationMs: event.at - startedAt,
+    before: begun?.before ?? view.frame,
+  };
+  return {
+    ...inScript(view, step.subtaskId, ({ steps }) => ({ steps: begun ? steps.with(-1, step) : [...steps, step] })),
+    step,
+    unpictured: finished ? [...view.unpictured, event.step] : view.unpictured,
+    totals: { ...view.totals, steps: view.totals.steps + (finished ? 0 : 1) },
+  };
+}
+
+function withCall(totals: Totals, { usage, cost }: EventOf<'model.finished'>): Totals {
+  return {
+    ...totals,
+    calls: totals.calls + 1,
+    cost: totals.cost === null || cost === null ? null : totals.cost + cost,
+    usage: {
+      inputTokens: totals.usage.inputTokens + usage.inputTokens,
+      outputTokens: totals.usage.outputTokens + usage.outputTokens,
+      cacheReadTokens: totals.usage.cacheReadTokens + usage.cacheReadTokens,
+      cacheWriteTokens: totals.usage.cacheWriteTokens + usage.cacheWriteTokens,
+    },
+  };
+}

@@ -1,0 +1,96 @@
+import type { ActionForms, Vocabulary } from './vocabulary';
+
+function forms(doing: string, verb: string, rest: string, detailed = rest): ActionForms {
+  return { status: `${doing} ${rest}`.trim(), line: `${verb} ${detailed}`.trim(), button: verb };
+}
+
+const lead = (word: string, target: string): string => (target ? ` ${word} ${target}` : '');
+
+const CLICKS: Record<string, string> = { right: 'Right-', middle: 'Middle-', double: 'Double-', triple: 'Triple-' };
+
+const checks = { passed: 'Passed', failed: 'Failed', unknown: 'Could not check' };
+
+export const en: Vocabulary = {
+  actions: {
+    click: ({ target, text }) => {
+      const manner = Object.hasOwn(CLICKS, text) ? CLICKS[text] : undefined;
+      if (manner) return forms(`${manner}clicking`, `${manner}click`, target);
+      return forms('Clicking', 'Click', target, text ? `${target} (${text})` : target);
+    },
+    hover: ({ target }) => ({ ...forms('Pointing at', 'Point at', target), button: 'Point' }),
+    drag: ({ target }) => forms('Dragging', 'Drag', target),
+    scroll: ({ target, text }) => forms('Scrolling', 'Scroll', `${text}${lead('in', target)}`),
+    type: ({ target, text }) =>
+      forms('Typing', 'Type', lead('into', target).trim(), `“${text}”${lead('into', target)}`),
+    press: ({ target, text }) => forms('Pressing', 'Press', text, `${text}${lead('in', target)}`),
+    choose: ({ target, text }) => forms('Choosing', 'Choose', text, `“${text}”${lead('in', target)}`),
+    menu: ({ text }) => forms('Choosing', 'Choose', text, `${text} from the menu`),
+    longPress: ({ target }) => forms('Holding', 'Hold', target),
+    swipe: ({ target }) => forms('Swiping', 'Swipe', target),
+    launch: ({ text }) => forms('Starting', 'Start', text),
+    open: ({ text }) => forms('Opening', 'Open', text),
+    focus: ({ text }) => ({ ...forms('Switching to', 'Switch to', text), button: 'Switch' }),
+    restart: ({ text }) => forms('Restarting', 'Restart', text),
+    readFile: ({ text }) => forms('Reading', 'Read', text),
+  },
+  risks: {
+    send: { why: 'This may send something', undo: 'What is sent cannot be taken back.' },
+    pay: { why: 'This may spend money', undo: 'A payment may be final.' },
+    delete: { why: 'This may delete something', undo: 'It may not be possible to undo.' },
+    overwrite: { why: 'This may overwrite something', undo: 'The old contents may be lost.' },
+    install: { why: 'This may install or remove software', undo: 'It may be hard to undo.' },
+    terminal: { why: 'This goes to a terminal', undo: 'A command can do anything that you can.' },
+    password: { why: 'This goes into a password field', undo: 'The application will receive it.' },
+    file: { why: 'You did not name or attach this file', undo: 'Its contents may be sent to the model.' },
+    restart: { why: 'This closes the application first', undo: 'Save your work in it before you approve.' },
+    flagged: { why: 'The planner marked this as risky', undo: 'It may be hard to undo.' },
+  },
+  outcomes: {
+    verified: 'Done and verified',
+    answered: 'Answered',
+    ran: 'Ran, with no check',
+    unverified: 'Finished, but not verified',
+    infeasible: 'Cannot be done',
+    stopped: 'Stopped',
+    declined: 'Declined',
+    'script-failed': 'The script failed',
+    'bad-model-output': 'The model’s reply was unusable',
+    looping: 'Stuck in a loop',
+    'attempts-spent': 'Out of attempts',
+    'steps-spent': 'Step limit reached',
+    'budget-spent': 'Spending limit reached',
+    error: 'Something broke',
+  },
+  states: {
+    Init: 'Init',
+    Observe: 'Observe',
+    Plan: 'Plan',
+    Execute: 'Execute',
+    Verify: 'Verify',
+    Success: 'Success',
+    Fail: 'Fail',
+    Error: 'Error',
+    Reset: 'Reset',
+  },
+  modes: {
+    supervised: { name: 'Supervised', asks: 'Asks before the plan and every step' },
+    guarded: { name: 'Guarded', asks: 'Asks before re-plans and risky actions' },
+    auto: { name: 'Auto', asks: 'Asks only before risky actions' },
+  },
+  checks,
+  methods: {
+    tree: 'read from the application',
+    file: 'read from the file',
+    pixels: 'seen in the pixels',
+    script: 'reported by the script',
+    model: 'the model’s opinion',
+    user: 'your word',
+  },
+  check: ({ status, expected, observed }) =>
+    status === 'passed'
+      ? `${checks.passed}: ${expected || observed}`
+      : `${checks[status]}: expected “${expected}”, saw “${observed}”`,
+  alreadyHeld: 'This was already so before the work began.',
+  calls: (count) => (count === 1 ? '1 call' : `${count} calls`),
+  unknownCost: 'cost unknown',
+};

@@ -1,0 +1,50 @@
+import type { Action } from '../action';
+import type { Settings } from '../settings';
+import { en } from './en';
+import type { ActionForms, Vocabulary } from './vocabulary';
+import { zhCn } from './zh-cn';
+
+export type Language = Exclude<Settings['language'], 'system'>;
+
+export const WORDING: Record<Language, Vocabulary> = { en, 'zh-CN': zhCn };
+
+/** `locale` is the system's, such as `zh-CN` or `zh_CN.UTF-8`. */
+export function languageOf(setting: Settings['language'], locale: string): Language {
+  if (setting !== 'system') return setting;
+  return /^zh\b|^zh_/i.test(locale) ? 'zh-CN' : 'en';
+}
+
+/** Long text is shortened, so an approval must show `action.text` as well. */
+export function describeAction(action: Action, language: Language = 'en'): ActionForms {
+  const { verb, target, point } = action;
+  const text = action.text ?? (verb === 'restart' || verb === 'launch' ? action.app : undefined) ?? '';
+  const place = point ? `(${point.x}, ${point.y})` : '';
+  return WORDING[language].actions[verb]({
+    target: shorten(target?.name.trim() || target?.role || place, 48),
+    text: verb === 'press' ? labelKeys(text).join('+') : shorten(text, 80),
+  });
+}
+
+function shorten(text: string, length: number): string {
+  const letters = Array.from(text.slice(0, length * 2 + 1).replace(/\r?\n/g, '↵'));
+  return letters.length > length ? `${letters.slice(0, length - 1).join('')}…` : letters.join('');
+}
+
+/** `ctrl+shift+space` as it is printed on the keys. */
+export function labelKeys(chord: string): string[] {
+  return chord.split(/\+(?!$)/).map((key) => key.charAt(0).toUpperCase() + key.slice(1));
+}
+
+/** `0:41`, `12:05`, `1:02:03`. */
+export function formatDuration(ms: number): string {
+  const seconds = Math.max(0, Math.floor(ms / 1000));
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  const pad = (value: number): string => String(value).padStart(2, '0');
+  return `${hours > 0 ? `${hours}:${pad(minutes)}` : minutes}:${pad(seconds % 60)}`;
+}
+
+/** An unknown price is never shown as zero, and neither is a small one. */
+export function formatCost(cost: number | null, language: Language = 'en'): string {
+  if (cost === null) return WORDING[language].unknownCost;
+  return cost > 0 && cost < 0.005 ? '<$0.01' : `$${cost.toFixed(2)}`;
+}

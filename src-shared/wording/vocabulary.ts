@@ -1,0 +1,30 @@
+import type { Action, Mode, Risk } from '../action';
+import type { Outcome, State } from '../events';
+import type { CheckResult } from '../plan';
+
+/** The pieces of an action, ready to go into a sentence. */
+export interface ActionParts {
+  /** The control's name, or else its role or place. Empty when the action has neither target nor point. */
+  target: string;
+  /** The action's text on one line, shortened; for `press`, the keys as they are labelled. */
+  text: string;
+}
+
+/** `status`: "Typing into Email". `line`: "Type “a@b.c” into Email". `button`: "Type". */
+export type ActionForms = Record<'status' | 'line' | 'button', string>;
+
+/** What the overlay, the terminal and the report all say about a run. */
+export interface Vocabulary {
+  actions: Record<Action['verb'], (parts: ActionParts) => ActionForms>;
+  /** `why` it asks, and what can be said about undoing it. */
+  risks: Record<Risk['kind'], { why: string; undo: string }>;
+  outcomes: Record<Outcome, string>;
+  states: Record<State, string>;
+  modes: Record<Mode, { name: string; asks: string }>;
+  checks: Record<CheckResult['status'], string>;
+  methods: Record<CheckResult['method'], string>;
+  check(result: CheckResult): string;
+  alreadyHeld: string;
+  calls(count: number): string;
+  unknownCost: string;
+}

@@ -1,0 +1,99 @@
+import type { ActionForms, Vocabulary } from './vocabulary';
+
+function forms(button: string, brief: string, detailed = brief): ActionForms {
+  return { status: `正在${brief}`, line: detailed, button };
+}
+
+const quoted = (text: string): string => (text ? `“${text}”` : '');
+const plain = (verb: string, object: string): ActionForms => forms(verb, verb + quoted(object));
+const within = (target: string): string => (target ? `在${quoted(target)}中` : '');
+
+const CLICKS = new Map(Object.entries({ right: '右键点击', middle: '中键点击', double: '双击', triple: '三击' }));
+const DIRECTIONS = new Map(Object.entries({ up: '向上', down: '向下', left: '向左', right: '向右' }));
+
+const checks = { passed: '通过', failed: '未通过', unknown: '无法检查' };
+
+export const zhCn: Vocabulary = {
+  actions: {
+    click: ({ target, text }) => {
+      const manner = CLICKS.get(text);
+      if (manner || !text) return plain(manner ?? '点击', target);
+      return forms('点击', `点击${quoted(target)}`, `点击${quoted(target)}（${text}）`);
+    },
+    hover: ({ target }) => plain('指向', target),
+    drag: ({ target }) => plain('拖动', target),
+    scroll: ({ target, text }) => forms('滚动', `${DIRECTIONS.get(text) ?? text}滚动${quoted(target)}`),
+    type: ({ target, text }) =>
+      forms('输入', target ? `填写${quoted(target)}` : '输入', `${within(target)}输入“${text}”`),
+    press: ({ target, text }) => forms('按键', `按 ${text}`, `${within(target)}按 ${text}`),
+    choose: ({ target, text }) => forms('选择', `选择${quoted(text)}`, `${within(target)}选择${quoted(text)}`),
+    menu: ({ text }) => forms('选择', `选择菜单${quoted(text)}`),
+    longPress: ({ target }) => plain('长按', target),
+    swipe: ({ target }) => plain('滑动', target),
+    launch: ({ text }) => plain('启动', text),
+    open: ({ text }) => plain('打开', text),
+    focus: ({ text }) => forms('切换', `切换到${quoted(text)}`),
+    restart: ({ text }) => plain('重启', text),
+    readFile: ({ text }) => plain('读取', text),
+  },
+  risks: {
+    send: { why: '此操作可能会发送内容', undo: '发出后无法撤回。' },
+    pay: { why: '此操作可能会付款', undo: '付款可能无法撤销。' },
+    delete: { why: '此操作可能会删除内容', undo: '可能无法撤销。' },
+    overwrite: { why: '此操作可能会覆盖内容', undo: '原有内容可能丢失。' },
+    install: { why: '此操作可能会安装或卸载软件', undo: '可能难以撤销。' },
+    terminal: { why: '此输入将进入终端', undo: '命令拥有与你相同的权限。' },
+    password: { why: '此输入将进入密码框', undo: '该应用会收到这些内容。' },
+    file: { why: '你没有提到或附上这个文件', undo: '文件内容可能会发送给模型。' },
+    restart: { why: '此操作会先关闭该应用', undo: '批准前请先保存其中的工作。' },
+    flagged: { why: '规划器认为此操作有风险', undo: '可能难以撤销。' },
+  },
+  outcomes: {
+    verified: '已完成并通过验证',
+    answered: '已回答',
+    ran: '已运行，未作检查',
+    unverified: '已结束，但未经验证',
+    infeasible: '无法完成',
+    stopped: '已停止',
+    declined: '已拒绝',
+    'script-failed': '脚本运行失败',
+    'bad-model-output': '模型的回复无法使用',
+    looping: '陷入循环',
+    'attempts-spent': '尝试次数已用完',
+    'steps-spent': '已达步数上限',
+    'budget-spent': '已达费用上限',
+    error: '出现故障',
+  },
+  states: {
+    Init: '就绪',
+    Observe: '观察',
+    Plan: '规划',
+    Execute: '执行',
+    Verify: '验证',
+    Success: '成功',
+    Fail: '失败',
+    Error: '出错',
+    Reset: '复位',
+  },
+  modes: {
+    supervised: { name: '监督', asks: '计划和每一步都先询问' },
+    guarded: { name: '防护', asks: '调整计划和风险操作前询问' },
+    auto: { name: '自动', asks: '仅在风险操作前询问' },
+  },
+  checks,
+  methods: {
+    tree: '从应用中读取',
+    file: '从文件中读取',
+    pixels: '从画面中识别',
+    script: '由脚本报告',
+    model: '模型的判断',
+    user: '由你确认',
+  },
+  check: ({ status, expected, observed }) =>
+    status === 'passed'
+      ? `${checks.passed}：${expected || observed}`
+      : `${checks[status]}：预期“${expected}”，实际“${observed}”`,
+  alreadyHeld: '开始之前就已如此。',
+  calls: (count) => `${count} 次调用`,
+  unknownCost: '费用未知',
+};
