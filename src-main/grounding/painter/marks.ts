@@ -1,0 +1,28 @@
+import type { Mark } from '../../../src-shared/elements';
+import { intersect, type Projection, toImage } from '../../../src-shared/geometry';
+import { drawNumber } from './digits';
+import { clip, type Colour, fill, type Raster } from './raster';
+import { layOutTags } from './tag-layout';
+
+const LINE: Colour = [226, 50, 160];
+/** Darker than the line, for the contrast of the digits. */
+const TAG: Colour = [184, 10, 120];
+const DIGIT: Colour = [255, 255, 255];
+
+export function drawMarks(raster: Raster, projection: Projection, marks: readonly Mark[]): void {
+  const boxes = marks.flatMap(({ id, bounds }) => {
+    const box = intersect(bounds, projection.screen) && clip(raster, toImage(projection, bounds));
+    return box ? [{ id, box }] : [];
+  });
+  const tags = layOutTags(raster, boxes);
+  for (const { box } of boxes) {
+    fill(raster, { ...box, height: 1 }, LINE);
+    fill(raster, { ...box, width: 1 }, LINE);
+    fill(raster, { ...box, y: box.y + box.height - 1, height: 1 }, LINE);
+    fill(raster, { ...box, x: box.x + box.width - 1, width: 1 }, LINE);
+  }
+  for (const { id, box, font } of tags) {
+    fill(raster, box, TAG);
+    drawNumber(raster, box, id, font, DIGIT);
+  }
+}
