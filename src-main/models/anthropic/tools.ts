@@ -1,0 +1,64 @@
+import type Anthropic from '@anthropic-ai/sdk';
+import type { Tool } from '../../ports/model';
+import type { Features } from './catalogue';
+
+/** For models without the native toolset. They take the same names and inputs as its members. */
+const LOOKING_TOOLS: readonly Tool[] = [
+  { name: 'screenshot', description: 'Take a fresh picture of the screen.', schema: { properties: {} } },
+  {
+    name: 'zoom',
+    description: 'See a region of the screen at full resolution.',
+    schema: {
+      properties: {
+        region: {
+          type: 'array',
+          items: { type: 'integer' },
+          minItems: 4,
+          maxItems: 4,
+          description: '[x0, y0, x1, y1] in pixels of the last whole picture',
+        },
+      },
+      required: ['region'],
+    },
+  },
+];
+
+const OFF = { enabled: false };
+
+/** Input goes through scripts and the gate. Declaring the toolset still turns on the vendor's injection screening. */
+const LOOKING_TOOLSET: Anthropic.ComputerToolset20260801 = {
+  type: 'computer_toolset_20260801',
+  configs: {
+    screenshot: { enabled: true },
+    zoom: { enabled: true },
+    cursor_position: OFF,
+    double_click: OFF,
+    hold_key: OFF,
+    key: OFF,
+    left_click: OFF,
+    left_click_drag: OFF,
+    left_mouse_down: OFF,
+    left_mouse_up: OFF,
+    middle_click: OFF,
+    mouse_move: OFF,
+    right_click: OFF,
+    scroll: OFF,
+    triple_click: OFF,
+    type: OFF,
+    wait: OFF,
+  } satisfies Required<Anthropic.ComputerToolsetConfigs>,
+};
+
+export function declareTools(tools: readonly Tool[], features: Features): Anthropic.ToolUnion[] {
+  const looking = features.computerToolset ? [LOOKING_TOOLSET] : LOOKING_TOOLS.map(declare);
+  return [...looking, ...tools.map(declare)];
+}
+
+function declare({ name, description, schema }: Tool): Anthropic.Tool {
+  return { name, description, input_schema: { ...structuredClone(schema), type: 'object' } };
+}
+
+/** A disabled member of the toolset keeps its prefix, so that it cannot pass for one of the caller's tools. */
+export function nameOf({ name, toolset_name }: Anthropic.ToolUseBlock): string {
+  return !toolset_name || LOOKING_TOOLS.some((tool) => tool.name === name) ? name : `${toolset_name}.${name}`;
+}

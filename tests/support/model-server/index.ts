@@ -1,0 +1,100 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { buffer } from 'node:stream/consumers';
+import { demand, parseBody, Rejection } from './body';
+import { checkImages } from './images';
+import { Ledger } from './ledger';
+import { httpError, message, type HttpReply, type ScriptedReply } from './replies';
+import { describeRequest, type ModelRequest } from './request';
+import { checkRules, isKnownModel } from './rules';
+import { streamReply } from './stream';
+
+export * from './replies';
+export type { ModelRequest };
+
+/** Gives `undefined` when it has no reply left. */
+export type Responder = (
+  request: ModelRequest,
+  index: number,
+) => ScriptedReply | undefined | Promise<ScriptedReply | undefined>;
+
+export type Script = readonly (ScriptedReply | Responder)[] | Responder;
+
+export interface ModelServer {
+  url: string;
+  /** Made up. Any other key gets 401 and an unknown model gets 404; neither is a violation or uses up a reply. */
+  apiKey: string;
+  /** The requests that passed every rule, in order. */
+  requests: ModelRequest[];
+  /** Broken rules, requests past the end of the script, and errors that the script threw. */
+  violations: string[];
+  /** Rejects if there are violations. */
+  close(): Promise<void>;
+}
+
+/** A Messages API on loopback that refuses what the real one refuses, and answers from a script. */
+export async function startModelServer(script: Script): Promise<ModelServer> {
+  const apiKey = `sk-made-up-${randomUUID()}`;
+  const requests: ModelRequest[] = [];
+  const violations: string[] = [];
+  const ledger = new Ledger();
+
+  async function answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+    const { method, url = '', headers } = incoming;
+    const bytes = await buffer(incoming).catch(() => undefined);
+    if (!bytes) return;
+    demand(method === 'POST' && url.split('?')[0] === '/v1/messages', `Not found: ${method} ${url}`, 404);
+    const key = headers['x-api-key'] ?? headers.authorization?.replace(/^Bearer /, '');
+    demand(key, 'An API key is required', 401);
+    if (key !== apiKey) return sendHttp(response, httpError(401, 'Invalid API key'));
+    demand(bytes.length <= 32 * 2 ** 20, 'Request exceeds the maximum size', 413);
+    const raw = bytes.toString();
+    const body = parseBody(raw);
+    if (!isKnownModel(body.model)) return sendHttp(response, httpError(404, `model: ${body.model}`));
+    checkRules(body, headers, body.messages.at(-1)?.role === 'assistant' && ledger.isResuming(body));
+    ledger.checkThinking(body);
+    const counted = ledger.count(body, await checkImages(body));
+    demand(body.stream, 'This server only streams');
+
+    const request = describeRequest(raw, body, headers);
+    const index = requests.push(request) - 1;
+    const entry = typeof script === 'function' ? script : script[index];
+    const reply = typeof entry === 'function' ? await entry(request, index) : entry;
+    demand(
+      reply,
+      `The script has no reply for request ${index + 1}, which ends:\n${request.latestText.slice(0, 2000)}`,
+    );
+    if (!Array.isArray(reply) && reply.type === 'http') return sendHttp(response, reply);
+    await streamReply(response, message(reply), body, ledger, counted);
+  }
+
+  const server = createServer((incoming, response) => {
+    answer(incoming, response).catch((error: unknown) => {
+      const isRejection = error instanceof Rejection;
+      const text = isRejection ? error.message : `The script threw: ${(error as Error).stack}`;
+      violations.push(text);
+      if (response.headersSent) response.destroy();
+      else sendHttp(response, httpError(isRejection ? error.status : 400, text));
+    });
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    apiKey,
+    requests,
+    violations,
+    async close() {
+      const closed = new Promise((resolve) => server.close(resolve));
+      server.closeAllConnections();
+      await closed;
+      if (violations.length > 0) throw new Error(`The model server refused a request:\n${violations.join('\n')}`);
+    },
+  };
+}
+
+function sendHttp(response: ServerResponse, { status, headers, body }: HttpReply): void {
+  response.writeHead(status, headers).end(body);
+}

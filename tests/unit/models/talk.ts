@@ -1,0 +1,34 @@
+import sharp from 'sharp';
+import { onTestFinished } from 'vitest';
+import { createAnthropicModel } from '../../../src-main/models/anthropic';
+import type { Account, Patience } from '../../../src-main/models/anthropic/connection';
+import type { Content, Progress, ToolResult } from '../../../src-main/ports/model';
+import { DEFAULT_MODEL } from '../../../src-shared/settings';
+import { startModelServer, type Script } from '../../support/model-server';
+
+export const text = (words: string): Content => ({ type: 'text', text: words });
+
+export function picture(width = 64, height = 48): Promise<Buffer> {
+  return sharp({ create: { width, height, channels: 3, background: 'white' } })
+    .jpeg()
+    .toBuffer();
+}
+
+/** A conversation with the strict server. The test fails if any of its requests breaks a rule. */
+export async function talkTo(script: Script, account: Partial<Account> = {}, patience: Partial<Patience> = {}) {
+  const server = await startModelServer(script);
+  onTestFinished(() => server.close());
+  const model = createAnthropicModel(
+    { apiKey: server.apiKey, baseUrl: server.url, model: DEFAULT_MODEL, ...account },
+    { firstWaitMs: 1, ...patience },
+  );
+  const tool = { name: 'act', description: 'Runs code.', schema: { type: 'object', properties: { code: {} } } };
+  const conversation = model.converse('You drive a desktop.', [tool]);
+  const progress: Progress[] = [];
+  const send = (content: string | Content[], results: ToolResult[] = [], signal = new AbortController().signal) =>
+    conversation.send({ results, content: typeof content === 'string' ? [text(content)] : content }, signal, (event) =>
+      progress.push(event),
+    );
+  const retries = () => progress.filter((event) => event.type === 'model.retrying');
+  return { server, model, send, progress, retries };
+}
