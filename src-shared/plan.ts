@@ -8,7 +8,13 @@ export const subtaskSchema = z.object({
   doneWhen: z.string(),
   /** The done-when as a read-only script. */
   check: z.string().optional(),
+  /** A read-only script that runs before the first attempt. The check gets its value as `before`. */
+  before: z.string().optional(),
   code: z.string().optional(),
+  /** The code does not end the subtask: the planner wants to see the screen after it. */
+  lookAgain: z.boolean().optional(),
+  /** Why the planner holds this subtask risky. */
+  risk: z.string().optional(),
   status: z.enum(['pending', 'active', 'done']),
   /** Failed attempts so far. */
   attempts: z.number().int(),

@@ -12,7 +12,7 @@ const PASSWORD_MANAGERS = [
   'Enpass',
   'NordPass',
   'Proton Pass',
-  'Keeper',
+  'Keeper Password',
   'Seahorse',
   'org.gnome.World.Secrets',
   'KWallet',

@@ -1,0 +1,60 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { area } from '../../src-shared/geometry';
+import type { Device } from '../ports/device';
+
+/** A redraw smaller than this is a blinking caret. */
+const CARET_AREA = 200;
+
+/** Waits like `setTimeout`, and on an abort throws the signal's own reason. */
+export async function pause(ms: number, signal: AbortSignal): Promise<void> {
+  await sleep(ms, undefined, { signal }).catch(() => signal.throwIfAborted());
+}
+
+/** Knows when the screen or a tree last changed, so that nothing has to sleep for a fixed time. */
+export class Activity {
+  private lastChange = performance.now();
+  private readonly listeners = new Set<() => void>();
+  private readonly stops: (() => void)[];
+
+  constructor({ screen, trees }: Device) {
+    const changed = (): void => {
+      this.lastChange = performance.now();
+      for (const listener of this.listeners) listener();
+    };
+    this.stops = [trees.onChange(changed), screen.onRedraw((region) => area(region) >= CARET_AREA && changed())];
+  }
+
+  onChange(listener: () => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** Resolves true once something has changed after `since`, and false when `ms` pass first. */
+  async changeSince(since: number, ms: number, signal: AbortSignal): Promise<boolean> {
+    signal.throwIfAborted();
+    if (this.lastChange > since) return true;
+    const woken = new AbortController();
+    const wake = (): void => woken.abort();
+    const stop = this.onChange(wake);
+    signal.addEventListener('abort', wake);
+    await sleep(ms, undefined, { signal: woken.signal }).catch(() => {});
+    signal.removeEventListener('abort', wake);
+    stop();
+    signal.throwIfAborted();
+    return this.lastChange > since;
+  }
+
+  /** Waits until nothing has changed for `quietMs`. An animation never rests, so it gives up after `limitMs`. */
+  async settle(quietMs: number, limitMs: number, signal: AbortSignal): Promise<void> {
+    const deadline = performance.now() + limitMs;
+    for (;;) {
+      const left = Math.min(this.lastChange + quietMs, deadline) - performance.now();
+      if (left <= 0) return;
+      await pause(left, signal);
+    }
+  }
+
+  close(): void {
+    for (const stop of this.stops) stop();
+  }
+}

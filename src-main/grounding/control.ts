@@ -1,0 +1,124 @@
+import type { ElementState, Role } from '../../src-shared/elements';
+import { area, contains, type Point, type Rect } from '../../src-shared/geometry';
+import type { AppWindow } from '../ports/device';
+
+/** A node of a window's tree, or a phrase read from its pixels, placed on the screen and labelled. */
+export interface Control {
+  key: string;
+  role: Role;
+  name: string;
+  value?: string;
+  states: readonly ElementState[];
+  bounds: Rect;
+  /** The largest part that a person can see. */
+  visible?: Rect;
+  /** `covered` by another window or minimised; `scrolled` out of its pane. */
+  presence: 'visible' | 'covered' | 'scrolled';
+  source: 'tree' | 'pixels';
+  window: AppWindow;
+  /** The id of the popup that it is drawn in. */
+  popup?: string;
+  /** It showed a secret, so pictures must hide it. */
+  hasSecret: boolean;
+  parent?: Control;
+  children: Control[];
+}
+
+export interface WindowView {
+  window: AppWindow;
+  root: Control;
+  /** In reading order, starting with `root`. */
+  controls: Control[];
+  /** The parts of the window that nothing covers. */
+  exposed: Rect[];
+  absent?: 'off' | 'frozen';
+  omissions: string[];
+}
+
+export interface Scene {
+  screen: Rect;
+  /** Every window and popup, topmost first, blocked ones included. */
+  stack: AppWindow[];
+  /** The windows that were read, topmost first. Blocked ones never are. */
+  views: WindowView[];
+}
+
+const OPERABLE = new Set<Role>([
+  'button',
+  'link',
+  'checkbox',
+  'radio',
+  'switch',
+  'textbox',
+  'spinbutton',
+  'slider',
+  'combobox',
+  'option',
+  'tab',
+  'menuitem',
+  'menuitemcheckbox',
+  'menuitemradio',
+  'treeitem',
+  'cell',
+  'columnheader',
+  'terminal',
+  'canvas',
+]);
+
+export function isOperable(control: Control): boolean {
+  if (OPERABLE.has(control.role) || control.source === 'pixels') return control.parent !== undefined;
+  if (control.role === 'listitem' && control.states.includes('focusable')) return true;
+  return control.states.includes('clickable') && control.role !== 'document' && control.parent !== undefined;
+}
+
+export function isEditable({ role, states }: Control): boolean {
+  return role === 'textbox' || role === 'spinbutton' || role === 'terminal' || states.includes('editable');
+}
+
+export const CELL_NAME = /^([A-Z]{1,3})([1-9]\d{0,6})$/;
+
+/** A spreadsheet has thousands of cells, and names each by its place. */
+export function isSheetCell({ role, name, states }: Control): boolean {
+  return role === 'cell' && CELL_NAME.test(name) && states.includes('editable');
+}
+
+export function ancestors(control: Control): Control[] {
+  const found: Control[] = [];
+  for (let up = control.parent; up; up = up.parent) found.push(up);
+  return found;
+}
+
+export function descendants(control: Control): Control[] {
+  return control.children.flatMap((child) => [child, ...descendants(child)]);
+}
+
+export function rowOf(control: Control): Control | undefined {
+  return ancestors(control).find(({ role }) => role === 'row' || role === 'listitem');
+}
+
+/** Containers report the focus along with what they hold, so the innermost one counts. */
+export function focusedIn(view: WindowView): Control | undefined {
+  return view.controls.findLast((control) => control.parent && control.states.includes('focused'));
+}
+
+/** What a click at the point would act on: the smallest operable control there, else the smallest named one. */
+export function controlAt(view: WindowView, point: Point, popup?: string): Control {
+  const there = view.controls
+    .filter((control) => control.presence === 'visible' && control.popup === popup && contains(control.bounds, point))
+    .sort((a, b) => area(a.bounds) - area(b.bounds));
+  return there.find(isOperable) ?? there.find(({ name }) => name !== '') ?? view.root;
+}
+
+/** For messages: `button "Save"`. */
+export function nameOf({ role, name }: Pick<Control, 'role' | 'name'>): string {
+  return name ? `${role} ${quote(name)}` : role;
+}
+
+/** Text from the screen as one quoted line, so that it cannot pass for ours. */
+export function quote(text: string, limit = 80): string {
+  return JSON.stringify(shorten(text, limit));
+}
+
+export function shorten(text: string, limit: number): string {
+  return text.length > limit ? `${text.slice(0, limit).replace(/[\ud800-\udbff]$/, '')}…` : text;
+}

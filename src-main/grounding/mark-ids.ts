@@ -1,0 +1,74 @@
+import type { Element, Mark } from '../../src-shared/elements';
+import { type Control, isOperable, isSheetCell, rowOf } from './control';
+
+/** Ids beyond this many, least recently seen first, are forgotten and then count as stale. */
+const REMEMBERED = 20_000;
+
+/**
+ * Toolkits and pages recycle a node for other content, so the key alone is not the control: its role, its name and
+ * the row that it stands in belong to it too.
+ */
+export function identityOf(control: Control): string {
+  if (!control.parent) return `window:${control.window.id}`;
+  const row = isSheetCell(control) ? undefined : rowOf(control);
+  const heading = row?.children.find(({ name }) => name)?.name ?? '';
+  return [control.key, control.role, control.name, heading].join('\n');
+}
+
+export interface Remembered {
+  identity: string;
+  windowId: string;
+  role: Mark['role'];
+  name: string;
+}
+
+/** Gives controls numbers that only go up, so that a stale one fails instead of hitting something else. */
+export class MarkIds {
+  private last = 0;
+  private readonly byIdentity = new Map<string, number>();
+  private readonly byId = new Map<number, Remembered>();
+
+  idOf(control: Control): number {
+    const identity = identityOf(control);
+    const id = this.byIdentity.get(identity) ?? ++this.last;
+    this.byIdentity.set(identity, id);
+    this.byId.delete(id);
+    this.byId.set(id, { identity, windowId: control.window.id, role: control.role, name: control.name });
+    for (const [oldest, remembered] of this.byId) {
+      if (this.byId.size <= REMEMBERED) break;
+      this.byId.delete(oldest);
+      this.byIdentity.delete(remembered.identity);
+    }
+    return id;
+  }
+
+  recall(id: number): Remembered | undefined {
+    return this.byId.get(id);
+  }
+
+  markOf(control: Control): Mark {
+    return {
+      id: this.idOf(control),
+      role: control.role,
+      name: control.name,
+      bounds: control.visible ?? control.bounds,
+    };
+  }
+
+  elementOf(control: Control): Element {
+    const states = control.states.filter((state) => state !== 'offscreen');
+    return {
+      ...this.markOf(control),
+      ...(control.value === undefined ? {} : { value: control.value }),
+      states: control.presence === 'visible' ? states : [...states, 'offscreen'],
+      window: control.window.title,
+    };
+  }
+}
+
+/** Whether a control gets a box. A spreadsheet's cells go by name, and a cell that holds a control leaves it the box. */
+export function isMarked(control: Control): boolean {
+  if (control.presence !== 'visible' || !isOperable(control) || isSheetCell(control)) return false;
+  if (control.role === 'cell') return control.name !== '' && !control.children.some(isOperable);
+  return control.name !== '' || control.children.every((child) => !isOperable(child));
+}

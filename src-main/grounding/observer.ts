@@ -1,0 +1,126 @@
+import type { Element, Mark } from '../../src-shared/elements';
+import { Failure } from '../../src-shared/failure';
+import { area, intersect, type Projection, type Rect, type Size, toScreen } from '../../src-shared/geometry';
+import type { AppWindow } from '../ports/device';
+import type { Painter } from '../ports/pictures';
+import type { Scene } from './control';
+import { fingerprint } from './fingerprint';
+import { listed, type Listing, listingOf } from './listing';
+import { isMarked } from './mark-ids';
+import { exposedParts } from './placement';
+import type { Sight } from './sight';
+
+/** The largest picture that every model takes without shrinking it, which would shift its coordinates. */
+const MAX_PICTURE = { pixels: 1456 * 819, side: 1568 };
+const MAX_ZOOM = 3;
+
+/** A screenshot for people, who get the boxes drawn over it. */
+export interface Snapshot extends Projection {
+  plain: Uint8Array;
+  marks: Mark[];
+}
+
+export interface Observation extends Snapshot {
+  /** The Set-of-Mark picture. */
+  marked: Uint8Array;
+  listing: Listing;
+  elements: Element[];
+  fingerprint: string;
+  stack: AppWindow[];
+}
+
+function fitted({ width, height }: Size, maxScale = 1): Size {
+  const scale = Math.min(
+    maxScale,
+    Math.sqrt(MAX_PICTURE.pixels / (width * height)),
+    MAX_PICTURE.side / Math.max(width, height),
+  );
+  return { width: Math.max(1, Math.round(width * scale)), height: Math.max(1, Math.round(height * scale)) };
+}
+
+/** Joins the two groundings: a picture with numbered boxes, and a list with the same numbers. */
+export class Observer {
+  /** How the last picture that a model got relates to the screen. */
+  private projection?: Projection;
+
+  constructor(
+    private readonly sight: Sight,
+    private readonly painter: Painter,
+  ) {}
+
+  async observe(signal: AbortSignal): Promise<Observation> {
+    const scene = await this.sight.scan({}, signal);
+    const projection = { screen: scene.screen, image: fitted(scene.screen) };
+    const elements = scene.views.flatMap(listed).map((control) => this.sight.ids.elementOf(control));
+    const marks = this.marksOf(scene);
+    const painting = this.paint(scene, projection, marks);
+    const listing = listingOf(scene, projection, this.sight);
+    const { plain, marked = plain } = await painting;
+    this.projection = projection;
+    return {
+      ...projection,
+      plain,
+      marked,
+      marks,
+      listing,
+      elements,
+      fingerprint: fingerprint(scene.views),
+      stack: scene.stack,
+    };
+  }
+
+  async snapshot(signal: AbortSignal): Promise<Snapshot> {
+    const scene = await this.sight.scan({ pixels: 'last' }, signal);
+    const projection = { screen: scene.screen, image: fitted(scene.screen) };
+    return { ...projection, plain: (await this.paint(scene, projection)).plain, marks: this.marksOf(scene) };
+  }
+
+  /** A closer look, without boxes, at a region of the last picture. */
+  async zoom([x0, y0, x1, y1]: readonly [number, number, number, number], signal: AbortSignal): Promise<Uint8Array> {
+    const projection = await this.lastProjection();
+    const from = toScreen(projection, { x: x0, y: y0 });
+    const to = toScreen(projection, { x: x1, y: y1 });
+    const scene = await this.sight.scan({}, signal);
+    const region = intersect({ ...from, width: to.x - from.x, height: to.y - from.y }, scene.screen);
+    if (!region) {
+      const { width, height } = projection.image;
+      throw new Failure(
+        'script',
+        'off-screen',
+        'That region is empty or outside the picture.',
+        `Give [x0, y0, x1, y1] within ${width}x${height}.`,
+      );
+    }
+    return (await this.paint(scene, { screen: region, image: fitted(region, MAX_ZOOM) })).plain;
+  }
+
+  /** Before any picture was made, the one that would be. */
+  async lastProjection(): Promise<Projection> {
+    if (this.projection) return this.projection;
+    const screen = await this.sight.device.screen.bounds();
+    return { screen, image: fitted(screen) };
+  }
+
+  private marksOf(scene: Scene): Mark[] {
+    return scene.views
+      .flatMap(({ controls }) => controls.filter(isMarked))
+      .map((control) => this.sight.ids.markOf(control));
+  }
+
+  private async paint(scene: Scene, { screen, image }: Projection, marks?: Mark[]): ReturnType<Painter['paint']> {
+    const capture = await this.sight.device.screen.capture(screen);
+    // A blocked window may have opened or moved since the scene was read.
+    const stacks = [scene.stack, await this.sight.stack()];
+    const masks: Rect[] = [
+      ...stacks.flatMap((stack) =>
+        stack
+          .filter((window) => this.sight.blocklist.hasWindow(window, stack))
+          .flatMap((window) => exposedParts(window, stack, scene.screen)),
+      ),
+      ...scene.views.flatMap(({ controls }) =>
+        controls.filter(({ hasSecret, visible }) => hasSecret && visible).map(({ bounds }) => bounds),
+      ),
+    ];
+    return this.painter.paint({ capture, image, masks: masks.filter((mask) => area(mask) > 0), marks });
+  }
+}

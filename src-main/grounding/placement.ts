@@ -1,0 +1,100 @@
+import { area, intersect, type Rect, subtract } from '../../src-shared/geometry';
+import type { AppWindow, TreeNode } from '../ports/device';
+import { ancestors, type Control } from './control';
+import type { Redactor } from './redactor';
+
+/** Less than this many pixels across can be neither seen nor hit reliably. */
+const SLIVER = 3;
+
+/** The part of the screen that a window or popup may draw on, and what lies over it. */
+interface Surface {
+  clip?: Rect;
+  covers: Rect[];
+  popup?: string;
+}
+
+export function coversOf(window: AppWindow, stack: readonly AppWindow[]): Rect[] {
+  const above = stack.slice(0, stack.indexOf(window));
+  return above.filter(({ state }) => state !== 'hidden').map(({ frame }) => frame);
+}
+
+/** The parts of a window, with its decoration, that a person can see. */
+export function exposedParts(window: AppWindow, stack: readonly AppWindow[], screen: Rect): Rect[] {
+  const onScreen = window.state === 'hidden' ? undefined : intersect(window.frame, screen);
+  return onScreen ? subtract(onScreen, coversOf(window, stack)) : [];
+}
+
+/** Turns a tree into controls, in reading order, and works out how much of each can be seen. */
+export function place(
+  root: TreeNode,
+  window: AppWindow,
+  { stack, screen }: { stack: readonly AppWindow[]; screen: Rect },
+  redactor: Redactor,
+): Control[] {
+  const controls: Control[] = [];
+  const surfaceOf = (drawnIn: AppWindow): Surface => ({
+    clip: intersect(drawnIn.bounds, screen),
+    covers: window.state === 'hidden' ? [screen] : coversOf(drawnIn, stack),
+    popup: drawnIn === window ? undefined : drawnIn.id,
+  });
+
+  const visit = (node: TreeNode, inherited: Surface, parent?: Control): Control => {
+    const popup = node.popup === inherited.popup ? undefined : stack.find(({ id }) => id === node.popup);
+    const surface = popup ? surfaceOf(popup) : inherited;
+    const inPane =
+      surface.clip && !node.states.includes('offscreen') ? intersect(node.bounds, surface.clip) : undefined;
+    const written = (node.name || node.hint || '').replace(/\s+/g, ' ').trim();
+    const name = redactor.text(written);
+    const value = node.value === undefined ? undefined : redactor.text(node.value);
+    const control: Control = {
+      key: node.key,
+      role: node.role,
+      name,
+      value: node.states.includes('password') ? undefined : value,
+      states: node.states,
+      bounds: node.bounds,
+      presence: 'scrolled',
+      source: node.key.startsWith(PIXEL_KEY) ? 'pixels' : 'tree',
+      window,
+      popup: surface.popup,
+      hasSecret: name !== written || value !== node.value || node.states.includes('password'),
+      parent,
+      children: [],
+    };
+    if (inPane && largest([inPane])) expose(control, inPane, surface.covers);
+    controls.push(control);
+    const clips = node.states.includes('scrollable') && area(node.bounds) > 0;
+    const inner = clips ? { ...surface, clip: surface.clip && intersect(node.bounds, surface.clip) } : surface;
+    control.children = node.children.map((child) => visit(child, inner, control));
+    return control;
+  };
+
+  visit(root, surfaceOf(window));
+  coverByInnerDialogs(controls);
+  return controls;
+}
+
+/** Keys of nodes that were read from pixels begin with this. */
+export const PIXEL_KEY = 'pixels:';
+
+function expose(control: Control, part: Rect, covers: readonly Rect[]): void {
+  control.visible = largest(subtract(part, covers));
+  control.presence = control.visible ? 'visible' : 'covered';
+}
+
+function largest(parts: Rect[]): Rect | undefined {
+  return parts.filter(({ width, height }) => width >= SLIVER && height >= SLIVER).sort((a, b) => area(b) - area(a))[0];
+}
+
+/** A dialog drawn inside a page hides what is beneath it, though no window does. */
+function coverByInnerDialogs(controls: readonly Control[]): void {
+  const dialog = controls.findLast(
+    ({ role, parent, visible }) => parent && visible && (role === 'dialog' || role === 'alertdialog'),
+  );
+  if (!dialog) return;
+  const around = new Set([dialog, ...ancestors(dialog)]);
+  for (const control of controls) {
+    const isBeneath = !around.has(control) && control.popup === dialog.popup && !ancestors(control).includes(dialog);
+    if (control.visible && isBeneath) expose(control, control.visible, [dialog.bounds]);
+  }
+}

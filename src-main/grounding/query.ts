@@ -1,0 +1,129 @@
+import type { Role } from '../../src-shared/elements';
+import type { Rect } from '../../src-shared/geometry';
+import type { AppWindow } from '../ports/device';
+import { ancestors, type Control, isEditable, isOperable, rowOf } from './control';
+
+export interface Pattern {
+  role?: Role;
+  name?: string;
+}
+
+/** The controls that fit best. `exact` is false when only a part of their name fits. */
+export interface Matches {
+  controls: Control[];
+  exact: boolean;
+}
+
+/** Toolkits disagree on these roles, and a script cannot know which one it will meet. */
+const ALSO: Partial<Record<Role, readonly Role[]>> = {
+  dialog: ['alertdialog'],
+  alertdialog: ['dialog'],
+  alert: ['alertdialog'],
+  window: ['dialog', 'alertdialog'],
+  menuitem: ['menuitemcheckbox', 'menuitemradio'],
+  textbox: ['spinbutton', 'terminal'],
+  checkbox: ['switch', 'menuitemcheckbox'],
+  radio: ['menuitemradio'],
+  text: ['paragraph', 'heading', 'status', 'alert'],
+  paragraph: ['text'],
+};
+/** Tried only with a name, and only when the role itself finds nothing. */
+const ITEM_ROLES: readonly Role[] = ['option', 'listitem', 'treeitem', 'cell', 'row'];
+
+function hasRole(control: Control, role: Role): boolean {
+  if (control.role === role || ALSO[role]?.includes(control.role)) return true;
+  return role === 'textbox' && control.role === 'combobox' && isEditable(control);
+}
+
+/** Case, spacing, typographic quotes, a mnemonic such as `(S)` and a closing `:`, `*` or `…` make no difference. */
+export function normalise(name: string): string {
+  return name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/\s+/g, ' ')
+    .replace(/(?<=.)(\s*(\.\.\.|[:*]|(?<=\p{Script=Han})\(\w\)))+\s*$/u, '')
+    .trim();
+}
+
+/** A part must begin a word and not cut a number: "saved" is not in "unsaved", nor "row 1" in "row 17". */
+function hasPart(name: string, part: string): boolean {
+  const spelled = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\d]/u;
+  for (let at = name.indexOf(part); at >= 0; at = name.indexOf(part, at + 1)) {
+    const cutsWord = spelled.test(name[at - 1] ?? '') && spelled.test(part[0] ?? '');
+    const cutsNumber = /\d$/.test(part) && /\d/.test(name[at + part.length] ?? '');
+    if (!cutsWord && !cutsNumber) return true;
+  }
+  return false;
+}
+
+/** Those whose name fits best: to the letter, else when normalised, else in part. */
+export function bestNamed<T>(
+  all: readonly T[],
+  wanted: string,
+  nameOf: (one: T) => string,
+): { found: T[]; exact: boolean } {
+  const literal = all.filter((one) => nameOf(one) === wanted);
+  const plain = normalise(wanted);
+  const named = all.map((one) => ({ one, name: normalise(nameOf(one)) }));
+  const same = named.filter(({ name }) => name === plain).map(({ one }) => one);
+  if (same.length > 0)
+    return { found: literal.length > 0 && differInCase(same.map(nameOf)) ? literal : same, exact: true };
+  return { found: plain ? named.filter(({ name }) => hasPart(name, plain)).map(({ one }) => one) : [], exact: false };
+}
+
+function differInCase(names: readonly string[]): boolean {
+  return new Set(names).size > new Set(names.map((name) => name.toLowerCase())).size;
+}
+
+export function match(controls: readonly Control[], { role, name }: Pattern): Matches {
+  if (name === undefined) {
+    return { controls: controls.filter((control) => (role ? hasRole(control, role) : !control.parent)), exact: true };
+  }
+  const among = (keep: (control: Control) => boolean): Matches => {
+    const { found, exact } = bestNamed(controls.filter(keep), name, (control) => control.name);
+    return { controls: withoutEchoes(found), exact: exact && found.length > 0 };
+  };
+  // Pixels tell no role.
+  const matches = among((control) => !role || hasRole(control, role) || control.source === 'pixels');
+  const triesItems = matches.controls.length === 0 && role !== undefined && ITEM_ROLES.includes(role);
+  return triesItems ? among((control) => ITEM_ROLES.includes(control.role)) : matches;
+}
+
+/** A link and the text inside it are one match: the operable one, else the innermost. */
+function withoutEchoes(found: readonly Control[]): Control[] {
+  const all = new Set(found);
+  const echoes = new Set<Control>();
+  for (const inner of found) {
+    for (const outer of ancestors(inner).filter((one) => all.has(one))) {
+      echoes.add(isOperable(outer) && !isOperable(inner) ? inner : outer);
+    }
+  }
+  return found.filter((control) => !echoes.has(control));
+}
+
+/** Windows by title, else by application. */
+export function windowsNamed(windows: readonly AppWindow[], name: string): AppWindow[] {
+  const byTitle = bestNamed(windows, name, ({ title }) => title);
+  if (byTitle.exact) return byTitle.found;
+  const byApp = bestNamed(windows, name, ({ app }) => app).found;
+  return windows.filter((window) => byTitle.found.includes(window) || byApp.includes(window));
+}
+
+/** Small for what a person would call next to the anchor: in its row, on its line, or just below it. */
+export function nearness(control: Control, anchor: Control): number {
+  if (control.window.id !== anchor.window.id) return Infinity;
+  const across = gap(control.bounds, anchor.bounds, 'x', 'width');
+  const down = gap(control.bounds, anchor.bounds, 'y', 'height');
+  const row = rowOf(control);
+  if (row && (row === anchor || row === rowOf(anchor))) return across / 1000;
+  const middle = anchor.bounds.y + anchor.bounds.height / 2;
+  const onLine = middle >= control.bounds.y && middle < control.bounds.y + control.bounds.height;
+  const isAbove = control.bounds.y < anchor.bounds.y;
+  return onLine ? 5 + across / 4 : (isAbove ? 45 : 25) + across + 2 * down;
+}
+
+function gap(a: Rect, b: Rect, start: 'x' | 'y', length: 'width' | 'height'): number {
+  return Math.max(0, a[start] - b[start] - b[length], b[start] - a[start] - a[length]);
+}

@@ -1,0 +1,126 @@
+import type { Rect } from '../../src-shared/geometry';
+import type { AppWindow, Device, Tree, TreeNode } from '../ports/device';
+import type { TextReader } from '../ports/pictures';
+import { Activity } from './activity';
+import type { Blocklist } from './blocklist';
+import type { Control, Scene, WindowView } from './control';
+import { label } from './labels';
+import { MarkIds } from './mark-ids';
+import { canvasesOf, PixelText } from './pixel-text';
+import { exposedParts, place } from './placement';
+import type { Redactor } from './redactor';
+
+const OCR_WAIT_MS = 15_000;
+/** A frozen application has already cost the tree's time-out. */
+const FROZEN_OCR_WAIT_MS = 600;
+
+export interface Scope {
+  /** Which of the windows that may be read are. By default, those that a person can see some of. */
+  pick?: (windows: AppWindow[]) => AppWindow[];
+  extent?: 'showing' | 'all';
+  /** `last` reuses the last reading of pixels instead of waiting for a new one. */
+  pixels?: 'fresh' | 'last';
+}
+
+/** Reads windows into scenes, for one run. Nothing of a blocked application or a secret gets past it. */
+export class Sight {
+  readonly ids = new MarkIds();
+  readonly activity: Activity;
+  private readonly pixelText: PixelText;
+  /** Placing a tree again is wasted while neither it nor any window has changed. */
+  private readonly placed = new WeakMap<TreeNode, { layout: string; controls: Control[] }>();
+
+  constructor(
+    readonly device: Device,
+    reader: TextReader,
+    readonly blocklist: Blocklist,
+    readonly redactor: Redactor,
+  ) {
+    this.activity = new Activity(device);
+    this.pixelText = new PixelText(device.screen, reader);
+  }
+
+  async stack(): Promise<AppWindow[]> {
+    const windows = await this.device.screen.windows();
+    return windows.map((window) => ({ ...window, title: this.redactor.text(window.title) }));
+  }
+
+  /** The windows that a script may know of. */
+  allowed(stack: readonly AppWindow[]): AppWindow[] {
+    return stack.filter((window) => window.kind !== 'popup' && !this.blocklist.hasWindow(window, stack));
+  }
+
+  async scan({ pick, extent = 'showing', pixels = 'fresh' }: Scope, signal: AbortSignal): Promise<Scene> {
+    const [stack, screen] = await Promise.all([this.stack(), this.device.screen.bounds()]);
+    const allowed = this.allowed(stack);
+    const picked = pick?.(allowed) ?? allowed.filter((window) => exposedParts(window, stack, screen).length > 0);
+    const views = await Promise.all(
+      picked.map((window) => this.view(window, { stack, screen }, { extent, pixels }, signal)),
+    );
+    signal.throwIfAborted();
+    return { screen, stack, views };
+  }
+
+  async viewOf(windowId: string, scope: Omit<Scope, 'pick'>, signal: AbortSignal): Promise<WindowView | undefined> {
+    return (await this.scan({ ...scope, pick: (all) => all.filter(({ id }) => id === windowId) }, signal)).views[0];
+  }
+
+  /** Places a node that is not in its window's tree, such as a spreadsheet cell that is scrolled away. */
+  adopt(node: TreeNode, parent: Control): Control {
+    const { window } = parent;
+    const [control = parent] = place(node, window, { stack: [window], screen: window.bounds }, this.redactor);
+    return { ...control, parent, presence: 'scrolled', visible: undefined };
+  }
+
+  close(): void {
+    this.activity.close();
+    this.pixelText.close();
+  }
+
+  private async view(
+    window: AppWindow,
+    layout: { stack: AppWindow[]; screen: Rect },
+    { extent, pixels }: Required<Omit<Scope, 'pick'>>,
+    signal: AbortSignal,
+  ): Promise<WindowView> {
+    const { stack, screen } = layout;
+    const popups = stack.filter(({ kind }) => kind === 'popup');
+    const tree: Tree = await this.device.trees.read(window, popups, extent, signal);
+    const omissions = [...tree.omissions];
+    const exposed = exposedParts(window, stack, screen);
+
+    const own = popups.filter((popup) => popup.owner === window.id);
+    const bare: TreeNode = tree.root ?? {
+      key: `window:${window.id}`,
+      role: 'window',
+      name: window.title,
+      states: [],
+      bounds: window.bounds,
+      children: window.kind === 'shell' ? [] : canvasesOf(window, own),
+    };
+    const waitMs = pixels === 'last' ? 0 : tree.absent === 'frozen' ? FROZEN_OCR_WAIT_MS : OCR_WAIT_MS;
+    const late = (): void => void omissions.push('Some of its text has not been read from the pixels yet.');
+    const fill = (node: TreeNode): Promise<TreeNode> => {
+      const popup = own.find(({ id }) => id === node.popup);
+      return this.pixelText.fill(node, popup ? exposedParts(popup, stack, screen) : exposed, waitMs, late, signal);
+    };
+    const node = tree.root ? await fill(bare) : { ...bare, children: await Promise.all(bare.children.map(fill)) };
+
+    const controls = this.controlsOf(node, window, layout);
+    const [root] = controls;
+    if (!root) throw new Error('A tree always has its root.');
+    return { window, root, controls, exposed, absent: tree.absent, omissions };
+  }
+
+  private controlsOf(node: TreeNode, window: AppWindow, layout: { stack: AppWindow[]; screen: Rect }): Control[] {
+    const known = this.placed.get(node);
+    const current = JSON.stringify([window.id, layout]);
+    if (known?.layout === current) return known.controls;
+    const isDialog = window.kind === 'dialog' && node.role === 'window';
+    const root: TreeNode = { ...node, role: isDialog ? 'dialog' : node.role, name: window.title || node.name };
+    const controls = place(root, window, layout, this.redactor);
+    label(controls);
+    this.placed.set(node, { layout: current, controls });
+    return controls;
+  }
+}
