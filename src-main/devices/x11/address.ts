@@ -1,0 +1,54 @@
+import { readFile } from 'node:fs/promises';
+import type { NetConnectOpts } from 'node:net';
+import { hostname } from 'node:os';
+import path from 'node:path';
+
+export type Env = Readonly<Record<string, string | undefined>>;
+
+export interface Address {
+  /** Where the server may be listening, likeliest first. */
+  sockets: NetConnectOpts[];
+  screen: number;
+  cookie: { name: string; data: string };
+}
+
+const ANY_FAMILY = 0xffff;
+const COOKIE = 'MIT-MAGIC-COOKIE-1';
+
+/** How to reach the display that `env` names. The x11 package would take the cookie from this process's own. */
+export async function addressOf(env: Env): Promise<Address> {
+  const [, host, number, screen] = /^(.*):(\d+)(?:\.(\d+))?$/.exec(env.DISPLAY ?? '') ?? [];
+  if (number === undefined) throw new Error('it is not a display name such as ":0"');
+  const file = `/tmp/.X11-unix/X${number}`;
+  const isLocal = !host || host === 'unix';
+  return {
+    sockets: isLocal ? [{ path: file }, { path: `\0${file}` }] : [{ host, port: 6000 + Number(number), noDelay: true }],
+    screen: Number(screen ?? 0),
+    cookie: await cookieFor(env, number),
+  };
+}
+
+async function cookieFor(env: Env, display: string): Promise<Address['cookie']> {
+  const file = env.XAUTHORITY || (env.HOME && path.join(env.HOME, '.Xauthority'));
+  const entries = file ? await readFile(file).then(parseAuthority, () => []) : [];
+  const usable = entries.filter((entry) => entry.name === COOKIE && [display, ''].includes(entry.display));
+  // The machine may have been renamed since the cookie was written.
+  const best = usable.find((entry) => entry.family === ANY_FAMILY || entry.host === hostname()) ?? usable[0];
+  return { name: best?.name ?? '', data: best?.data ?? '' };
+}
+
+type Entry = { family: number } & Record<'host' | 'display' | 'name' | 'data', string>;
+
+function parseAuthority(bytes: Buffer): Entry[] {
+  let offset = 0;
+  const number = (): number => ((offset += 2) <= bytes.length ? bytes.readUInt16BE(offset - 2) : 0);
+  const text = (): string => {
+    const length = number();
+    return bytes.toString('latin1', offset, (offset += length));
+  };
+  const entries: Entry[] = [];
+  while (offset < bytes.length) {
+    entries.push({ family: number(), host: text(), display: text(), name: text(), data: text() });
+  }
+  return entries;
+}

@@ -1,0 +1,129 @@
+import { Failure } from '../../../src-shared/failure';
+import { area, intersect, type Rect, sameRect, subtract } from '../../../src-shared/geometry';
+import type { Capture } from '../../ports/device';
+import type { Connection } from './connection';
+import type { OwnWindows } from './own-windows';
+import { outline, readStack, readToplevel, screenBounds, SHAPE, shapeOf, type Toplevel } from './queries';
+
+const Z_PIXMAP = 2;
+const ALL_PLANES = 0xffffffff;
+const WITH_ALPHA = 32;
+/** A reply is copied in one piece, so a large screen is asked for in strips that each take a moment. */
+const STRIP_PIXELS = 1 << 18;
+/** The grey of bare desktop beneath our windows, whose pixels the server does not keep. */
+const BARE = 0x30;
+
+interface Patch {
+  rect: Rect;
+  depth: number;
+  data: Buffer;
+}
+
+export async function capture(x: Connection, own: OwnWindows, region?: Rect): Promise<Capture> {
+  const screen = await screenBounds(x);
+  const rect = region ? intersect(wholePixels(region), screen) : screen;
+  if (!rect) {
+    throw new Failure(
+      'script',
+      'off-screen',
+      `That region is not on the screen, which is ${screen.width}x${screen.height}.`,
+      'Choose a region on the screen.',
+    );
+  }
+  const picture: Capture = { rect, pixels: new Uint8Array(area(rect) * 4) };
+  // Our windows may move meanwhile, so both where they were and where they are get painted over.
+  const before = await covers(x, own);
+  const painted = await Promise.all(
+    strips(rect)
+      .map(async (strip) => {
+        const patch = await readPixels(x, { id: x.root, rect: screen }, strip);
+        if (patch) copy(patch, picture);
+        return patch;
+      })
+      .map((painting) => painting.then(Boolean)),
+  );
+  if (painted.includes(false)) {
+    if (!sameRect(screen, await screenBounds(x))) return capture(x, own, region);
+    throw new Failure('device', 'no-capture', 'The display gives no true-colour picture.', 'Set it to 24-bit colour.');
+  }
+  const after = await covers(x, own);
+  const holes = [...after, ...before.flatMap((cover) => subtract(cover, after))];
+  await paintBeneath(
+    x,
+    own,
+    holes.flatMap((hole) => intersect(hole, rect) ?? []),
+    picture,
+  );
+  return picture;
+}
+
+function wholePixels({ x, y, width, height }: Rect): Rect {
+  const [left, top] = [Math.floor(x), Math.floor(y)];
+  return { x: left, y: top, width: Math.ceil(x + width) - left, height: Math.ceil(y + height) - top };
+}
+
+function strips(rect: Rect): Rect[] {
+  const rows = Math.ceil(STRIP_PIXELS / rect.width);
+  return Array.from({ length: Math.ceil(rect.height / rows) }, (_, index) => ({
+    ...rect,
+    y: rect.y + index * rows,
+    height: Math.min(rows, rect.height - index * rows),
+  }));
+}
+
+async function covers(x: Connection, own: OwnWindows): Promise<Rect[]> {
+  const toplevels = await Promise.all((await own.toplevels()).map((id) => readToplevel(x, id)));
+  return toplevels.flatMap((toplevel) => (toplevel ? outline(toplevel) : []));
+}
+
+async function paintBeneath(x: Connection, own: OwnWindows, holes: Rect[], picture: Capture): Promise<void> {
+  if (holes.length === 0) return;
+  const [stack, ours] = await Promise.all([readStack(x), own.toplevels()]);
+  // Without Composite, a covered window has no pixels of its own, and asking would give ours.
+  const others = x.extensions.composite ? stack.filter(({ id }) => !ours.includes(id)) : [];
+  const layers = await Promise.all(holes.flatMap((hole) => others.map((toplevel) => readLayer(x, toplevel, hole))));
+  for (const rect of holes) copy({ rect, depth: 24, data: Buffer.alloc(area(rect) * 4, BARE) }, picture);
+  for (const patch of layers.flat()) (patch.depth === WITH_ALPHA ? blend : copy)(patch, picture);
+}
+
+/** What the window draws inside the hole. */
+async function readLayer(x: Connection, toplevel: Toplevel, hole: Rect): Promise<Patch[]> {
+  const shared = intersect(outline(toplevel), hole);
+  if (!shared) return [];
+  const { x: left, y: top } = toplevel.rect;
+  const shape = await shapeOf(x, toplevel.id, SHAPE.bounding);
+  const parts = shape?.flatMap((part) => intersect({ ...part, x: part.x + left, y: part.y + top }, shared) ?? []);
+  const patches = await Promise.all((parts ?? [shared]).map((part) => readPixels(x, toplevel, part)));
+  return patches.filter((patch) => patch !== undefined);
+}
+
+async function readPixels(x: Connection, from: { id: number; rect: Rect }, rect: Rect): Promise<Patch | undefined> {
+  const [left, top] = [rect.x - from.rect.x, rect.y - from.rect.y];
+  const image = await x.ask<{ depth: number; data: Buffer }>((reply) =>
+    x.client.GetImage(Z_PIXMAP, from.id, left, top, rect.width, rect.height, ALL_PLANES, reply),
+  );
+  return image && [24, WITH_ALPHA].includes(image.depth) ? { rect, depth: image.depth, data: image.data } : undefined;
+}
+
+function eachRow({ rect, data }: Patch, picture: Capture, paint: (row: Buffer, offset: number) => void): void {
+  const length = rect.width * 4;
+  for (let row = 0; row < rect.height; row++) {
+    const offset = (rect.y - picture.rect.y + row) * picture.rect.width + rect.x - picture.rect.x;
+    paint(data.subarray(row * length, (row + 1) * length), offset * 4);
+  }
+}
+
+function copy(patch: Patch, picture: Capture): void {
+  eachRow(patch, picture, (row, offset) => picture.pixels.set(row, offset));
+}
+
+/** The colours of a translucent window come multiplied by their alpha. */
+function blend(patch: Patch, picture: Capture): void {
+  const { pixels } = picture;
+  eachRow(patch, picture, (row, offset) => {
+    for (let index = 0; index < row.length; index++) {
+      const through = 1 - (row[index | 3] ?? 0) / 255;
+      pixels[offset + index] = Math.min(255, (row[index] ?? 0) + (pixels[offset + index] ?? 0) * through);
+    }
+  });
+}

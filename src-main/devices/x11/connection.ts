@@ -1,0 +1,185 @@
+/// <reference path="./x11.d.ts" />
+import { once } from 'node:events';
+import { connect, type Socket } from 'node:net';
+import x11, { type Client, type Extensions, type Reply, type Setup, type XEvent } from 'x11';
+import { Failure, messageOf } from '../../../src-shared/failure';
+import { type Address, addressOf, type Env } from './address';
+
+// prettier-ignore
+const ATOM_NAMES = [
+  'ATOM', 'INTEGER', 'STRING', 'UTF8_STRING', 'TEXT', 'PIXMAP', 'BITMAP', 'DRAWABLE', 'COLORMAP',
+  'PRIMARY', 'CLIPBOARD', 'XdndSelection', 'TARGETS', 'TIMESTAMP', 'MULTIPLE', 'SAVE_TARGETS', 'INCR', 'DELETE',
+  'INSERT_SELECTION', 'INSERT_PROPERTY', 'text/plain', 'text/plain;charset=utf-8', 'text/html', 'image/png',
+  'x-kde-passwordManagerHint', '_OSCAR_TRANSFER', '_OSCAR_CLOCK',
+  'WM_NAME', 'WM_CLASS', 'WM_TRANSIENT_FOR', 'WM_PROTOCOLS', '_GTK_FRAME_EXTENTS',
+  '_NET_SUPPORTING_WM_CHECK', '_NET_CLIENT_LIST', '_NET_ACTIVE_WINDOW', '_NET_CLOSE_WINDOW', '_NET_CURRENT_DESKTOP',
+  '_NET_FRAME_EXTENTS', '_NET_WM_NAME', '_NET_WM_PID', '_NET_WM_DESKTOP', '_NET_WM_PING',
+  '_NET_WM_STATE', '_NET_WM_STATE_HIDDEN', '_NET_WM_STATE_MODAL',
+  '_NET_WM_WINDOW_TYPE', '_NET_WM_WINDOW_TYPE_DIALOG', '_NET_WM_WINDOW_TYPE_DESKTOP', '_NET_WM_WINDOW_TYPE_DOCK',
+] as const;
+export type AtomName = (typeof ATOM_NAMES)[number];
+const EXTENSIONS = ['xtest', 'xkb', 'xinput', 'composite', 'damage', 'fixes', 'shape', 'res'] as const;
+
+const HANDSHAKE_MS = 5000;
+/** A server that owes an answer and says nothing for this long is frozen. */
+const SILENCE_MS = 15_000;
+
+/** One connection to an X server. Requests made in the same turn of the event loop leave in one write. */
+export class Connection {
+  readonly client: Client;
+  readonly root: number;
+  readonly atoms = {} as Record<AtomName, number>;
+  readonly extensions: Partial<Extensions> = {};
+  readonly #socket: Socket;
+  readonly #resourceMask: number;
+  readonly #pending = new Set<(reason: unknown) => void>();
+  readonly #lost = new AbortController();
+  readonly #watchdog = setTimeout(() => this.#rejectPending(), SILENCE_MS).unref();
+
+  /** Fails with a `setup` Failure. */
+  static async open(env: Env): Promise<Connection> {
+    let socket: Socket | undefined;
+    const deadline = setTimeout(() => socket?.destroy(new Error('it does not answer')), HANDSHAKE_MS);
+    try {
+      const address = await addressOf(env);
+      for (const options of address.sockets) {
+        socket = connect(options);
+        const connecting = once(socket, 'connect');
+        await (options === address.sockets.at(-1) ? connecting : connecting.catch(() => {}));
+        if (!socket.destroyed) break;
+      }
+      if (!socket) throw new Error('it has no address');
+      const connection = new Connection(socket, await handshake(socket, address), address.screen);
+      await connection.#load();
+      return connection;
+    } catch (error) {
+      socket?.destroy();
+      throw new Failure(
+        'setup',
+        'display-unreachable',
+        `The display ${env.DISPLAY} cannot be opened (${messageOf(error).replaceAll('\0', '').trim()}).`,
+        'Start OSCAR from inside your desktop session, or set DISPLAY and XAUTHORITY to those of that session.',
+      );
+    } finally {
+      clearTimeout(deadline);
+    }
+  }
+
+  private constructor(socket: Socket, setup: Setup, screen: number) {
+    const root = setup.screen[screen]?.root;
+    if (root === undefined) throw new Error(`it has no screen ${screen}`);
+    this.root = root;
+    this.client = setup.client;
+    // The package shares one cache of atoms between all its connections, whatever their servers.
+    this.client.atoms = {};
+    this.client.setMaxListeners(0);
+    this.#resourceMask = setup.resource_mask;
+    this.#socket = socket;
+    socket.on('data', () => this.#watchdog.refresh());
+    socket.on('close', () => this.#lose());
+  }
+
+  async #load(): Promise<void> {
+    await Promise.all([
+      ...ATOM_NAMES.map(async (name) => {
+        this.atoms[name] = await this.demand((reply) => this.client.InternAtom(false, name, reply));
+      }),
+      ...EXTENSIONS.map(async (name) => {
+        Object.assign(this.extensions, { [name]: await this.ask((reply) => this.client.require(name, reply)) });
+      }),
+    ]);
+  }
+
+  /** Aborts with a `device` Failure once the connection is gone. */
+  get lost(): AbortSignal {
+    return this.#lost.signal;
+  }
+
+  /** Undefined when the server refuses, as it does for a window that has just gone. */
+  ask<T>(request: (reply: Reply<T>) => void): Promise<T | undefined> {
+    return new Promise((resolve, reject) => {
+      this.lost.throwIfAborted();
+      if (this.#pending.size === 0) this.#watchdog.refresh();
+      request((error, reply) => {
+        this.#pending.delete(reject);
+        resolve(error ? undefined : reply);
+        return true;
+      });
+      this.#pending.add(reject);
+    });
+  }
+
+  /** For a request that a working server never refuses. */
+  async demand<T>(request: (reply: Reply<T>) => void): Promise<T> {
+    const reply = await this.ask(request);
+    if (reply === undefined) {
+      throw new Failure('device', 'display-refused', 'The display refused a request.', 'Run "oscar doctor".');
+    }
+    return reply;
+  }
+
+  /** Resolves once the server has done all that was sent, and its events up to then are delivered. */
+  async sync(): Promise<void> {
+    await this.ask((reply) => this.client.GetInputFocus(reply));
+  }
+
+  onEvent(listener: (event: XEvent) => void): () => void {
+    this.client.on('event', listener);
+    return () => this.client.off('event', listener);
+  }
+
+  /** The first event from now on that `pick` makes something of, or undefined when `ms` pass without one. */
+  nextEvent<T>(pick: (event: XEvent) => T | false, ms: number): Promise<T | undefined> {
+    return new Promise((resolve) => {
+      const finish = (picked?: T): void => {
+        stop();
+        clearTimeout(timer);
+        resolve(picked);
+      };
+      const timer = setTimeout(finish, ms).unref();
+      const stop = this.onEvent((event) => {
+        const picked = pick(event);
+        if (picked !== false) finish(picked);
+      });
+    });
+  }
+
+  /** The same number for all that one connection created. */
+  creatorOf(resource: number): number {
+    return resource & ~this.#resourceMask;
+  }
+
+  close(): void {
+    this.client.pack_stream.flush();
+    this.#socket.destroy();
+    this.#lose();
+  }
+
+  #lose(): void {
+    clearTimeout(this.#watchdog);
+    this.#lost.abort(
+      new Failure('device', 'display-lost', 'The connection to the display was lost.', 'Log in and start OSCAR again.'),
+    );
+    this.#rejectPending();
+  }
+
+  #rejectPending(): void {
+    const reason: unknown =
+      this.lost.reason ??
+      new Failure('device', 'display-frozen', 'The display has stopped answering.', 'Try again once it responds.');
+    for (const reject of this.#pending) reject(reason);
+    this.#pending.clear();
+  }
+}
+
+function handshake(stream: Socket, { cookie }: Address): Promise<Setup> {
+  return new Promise((resolve, reject) => {
+    const bufferRequests = { maxSize: 65_536, maxDelay: Infinity, flushOnReply: false };
+    // Given a stream, the package only parses the display's name.
+    const client = x11.createClient({ display: ':0', stream, auth: cookie, bufferRequests }, (error, setup) =>
+      error ? reject(error) : resolve(setup),
+    );
+    // Later errors are about windows that have gone, or come just before the socket closes.
+    client.on('error', reject);
+  });
+}

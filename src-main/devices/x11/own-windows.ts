@@ -1,0 +1,88 @@
+import { type Rect, sameRect } from '../../../src-shared/geometry';
+import type { Connection } from './connection';
+import { lineage, outline, readToplevel, SHAPE, shapeOf } from './queries';
+
+const SET = 0;
+const AUTOMATIC = 0;
+
+/** OSCAR's own windows. They stay on the screen, and are neither seen nor given input. */
+export class OwnWindows {
+  readonly #x: Connection;
+  #handles: readonly number[] = [];
+  #toplevels: Promise<number[]> | undefined;
+  #isRedirected = false;
+
+  /** The connection must be listening to the root's children. */
+  constructor(x: Connection) {
+    this.#x = x;
+    x.onEvent((event) => {
+      if (event.name === 'ReparentNotify') this.#toplevels = undefined;
+    });
+  }
+
+  set(handles: readonly number[]): void {
+    this.#handles = [...handles];
+    this.#toplevels = undefined;
+    if (this.#isRedirected || handles.length === 0) return;
+    // From here on each window keeps the pixels that ours cover. It lasts as long as the connection.
+    this.#x.extensions.composite?.RedirectSubwindows(this.#x.root, AUTOMATIC);
+    this.#isRedirected = true;
+  }
+
+  includes(window: number): boolean {
+    return this.#handles.includes(window);
+  }
+
+  /** The children of the root that hold our windows, as of the server's last answer. */
+  toplevels(): Promise<number[]> {
+    this.#toplevels ??= Promise.all(this.#handles.map((handle) => lineage(this.#x, handle))).then(
+      (lineages) => lineages.flatMap((windows) => windows.slice(-1)),
+      (error: unknown) => {
+        this.#toplevels = undefined;
+        throw error;
+      },
+    );
+    return this.#toplevels;
+  }
+
+  /** Lets the pointer through our windows while `work` lasts. What they look like does not change. */
+  async pierced(work: () => Promise<void>): Promise<void> {
+    const restorers = await Promise.all((await this.toplevels()).map((id) => this.#pierce(id)));
+    try {
+      await this.#x.sync();
+      await work();
+    } finally {
+      await Promise.all(restorers.map((restore) => restore()));
+      await this.#x.sync();
+    }
+  }
+
+  async #pierce(id: number): Promise<() => Promise<void>> {
+    const x = this.#x;
+    const { shape } = x.extensions;
+    const [toplevel, before] = await Promise.all([readToplevel(x, id), shapeOf(x, id, SHAPE.input)]);
+    if (!shape || !toplevel || !before) return async () => {};
+    shape.Rectangles(SET, SHAPE.input, id, 0, 0, []);
+    return async () => {
+      // The overlay may have given itself another shape meanwhile.
+      if ((await shapeOf(x, id, SHAPE.input))?.length !== 0) return;
+      const { border } = toplevel;
+      // A window with no shape reports its whole size, yet must go on following that size.
+      const wholes: Rect[] = [
+        { ...outline(toplevel), x: -border, y: -border },
+        { x: -border, y: -border, width: toplevel.rect.width + border, height: toplevel.rect.height + border },
+      ];
+      if (before.some((part) => wholes.some((whole) => sameRect(part, whole))))
+        shape.Mask(SET, SHAPE.input, id, 0, 0, 0);
+      else
+        shape.Rectangles(
+          SET,
+          SHAPE.input,
+          id,
+          0,
+          0,
+          before.map((part) => [part.x, part.y, part.width, part.height]),
+        );
+    };
+  }
+}

@@ -1,0 +1,120 @@
+import type { Attributes, Geometry, Pointer, Property } from 'x11';
+import type { Point, Rect } from '../../../src-shared/geometry';
+import type { AtomName, Connection } from './connection';
+
+const VIEWABLE = 2;
+const INPUT_OUTPUT = 1;
+const POINTER_ROOT = 1;
+const LOCAL_PID = 2;
+const MAX_WORDS = 4096;
+export const SHAPE = { bounding: 0, input: 2 } as const;
+
+/** A child of the root that is on the screen: a frame, a popup, or a window that nobody frames. */
+export interface Toplevel {
+  id: number;
+  /** Without its X border, which is `border` wide. */
+  rect: Rect;
+  border: number;
+  isPopup: boolean;
+}
+
+function property(x: Connection, window: number, name: AtomName): Promise<Property | undefined> {
+  return x.ask((reply) => x.client.GetProperty(0, window, x.atoms[name], 0, 0, MAX_WORDS, reply));
+}
+
+export function wordsOf(value: Property | undefined): number[] {
+  if (value?.format !== 32) return [];
+  return Array.from({ length: value.data.length / 4 }, (_, index) => value.data.readUInt32LE(index * 4));
+}
+
+export async function numbers(x: Connection, window: number, name: AtomName): Promise<number[]> {
+  return wordsOf(await property(x, window, name));
+}
+
+export async function text(x: Connection, window: number, name: AtomName): Promise<string> {
+  const value = await property(x, window, name);
+  return value?.data.toString(value.type === x.atoms.UTF8_STRING ? 'utf8' : 'latin1') ?? '';
+}
+
+export async function screenBounds(x: Connection): Promise<Rect> {
+  const { width, height } = await x.demand<Geometry>((reply) => x.client.GetGeometry(x.root, reply));
+  return { x: 0, y: 0, width, height };
+}
+
+export async function rectOf(x: Connection, window: number): Promise<Rect | undefined> {
+  const [size, origin] = await Promise.all([
+    x.ask<Geometry>((reply) => x.client.GetGeometry(window, reply)),
+    x.ask<{ destX: number; destY: number }>((reply) => x.client.TranslateCoordinates(window, x.root, 0, 0, reply)),
+  ]);
+  return size && origin && { x: origin.destX, y: origin.destY, width: size.width, height: size.height };
+}
+
+export async function shownAs(x: Connection, window: number): Promise<'popup' | 'window' | undefined> {
+  const attributes = await x.ask<Attributes>((reply) => x.client.GetWindowAttributes(window, reply));
+  if (attributes?.mapState !== VIEWABLE || attributes.klass !== INPUT_OUTPUT) return undefined;
+  return attributes.overrideRedirect ? 'popup' : 'window';
+}
+
+export async function readToplevel(x: Connection, id: number): Promise<Toplevel | undefined> {
+  const [shown, geometry] = await Promise.all([
+    shownAs(x, id),
+    x.ask<Geometry>((reply) => x.client.GetGeometry(id, reply)),
+  ]);
+  if (!shown || !geometry) return undefined;
+  const { xPos, yPos, width, height, borderWidth: border } = geometry;
+  return { id, rect: { x: xPos + border, y: yPos + border, width, height }, border, isPopup: shown === 'popup' };
+}
+
+export function outline({ rect, border }: Toplevel): Rect {
+  return inset(rect, [-border, -border, -border, -border]);
+}
+
+/** The margins are in the order of the window manager's extents: left, right, top, bottom. */
+export function inset(rect: Rect, [left = 0, right = 0, top = 0, bottom = 0]: number[]): Rect {
+  return { x: rect.x + left, y: rect.y + top, width: rect.width - left - right, height: rect.height - top - bottom };
+}
+
+/** Bottom first. */
+export async function readStack(x: Connection): Promise<Toplevel[]> {
+  const { children } = await x.demand<{ children: number[] }>((reply) => x.client.QueryTree(x.root, reply));
+  const toplevels = await Promise.all(children.map((id) => readToplevel(x, id)));
+  return toplevels.filter((toplevel) => toplevel !== undefined);
+}
+
+/** The window and its ancestors, up to a child of the root. Empty once it has gone. */
+export async function lineage(x: Connection, window: number): Promise<number[]> {
+  const tree = await x.ask<{ parent: number }>((reply) => x.client.QueryTree(window, reply));
+  if (!tree?.parent) return [];
+  return tree.parent === x.root ? [window] : [window, ...(await lineage(x, tree.parent))];
+}
+
+export async function pointer(x: Connection): Promise<{ point: Point; over: number; buttons: number }> {
+  const { rootX, rootY, child, keyMask } = await x.demand<Pointer>((reply) => x.client.QueryPointer(x.root, reply));
+  return { point: { x: rootX, y: rootY }, over: child, buttons: (keyMask >> 8) & 0b11111 };
+}
+
+/** The lineage of the window that gets the keys. */
+export async function focusLineage(x: Connection): Promise<number[]> {
+  const { focus } = await x.demand<{ focus: number }>((reply) => x.client.GetInputFocus(reply));
+  return lineage(x, focus === POINTER_ROOT || focus === x.root ? (await pointer(x)).over : focus);
+}
+
+/** The local process that created the window, as the server knows it. */
+export async function processOf(x: Connection, window: number): Promise<number | undefined> {
+  const { res } = x.extensions;
+  if (!res) return undefined;
+  const ids = await x.ask<{ value: number[] }[]>((reply) =>
+    res.QueryClientIds([{ client: window, mask: LOCAL_PID }], reply),
+  );
+  return ids?.[0]?.value[0];
+}
+
+/** Relative to the window. Undefined when the server cannot tell. */
+export async function shapeOf(x: Connection, window: number, kind: number): Promise<Rect[] | undefined> {
+  const { shape } = x.extensions;
+  if (!shape) return undefined;
+  const found = await x.ask<{ rectangles: [number, number, number, number][] }>((reply) =>
+    shape.GetRectangles(window, kind, reply),
+  );
+  return found?.rectangles.map(([left, top, width, height]) => ({ x: left, y: top, width, height }));
+}

@@ -1,0 +1,22 @@
+import x11 from 'x11';
+import type { Screen } from '../../ports/device';
+import { capture } from './capture';
+import type { Connection } from './connection';
+import type { OwnWindows } from './own-windows';
+import { screenBounds } from './queries';
+import { Redraws } from './redraws';
+import { activateWindow, listWindows } from './windows';
+
+/** Nothing about the screen's geometry is kept between calls, so a change of monitors needs no notice. */
+export function createScreen(x: Connection, own: OwnWindows): Screen {
+  x.client.ChangeWindowAttributes(x.root, { eventMask: x11.eventMask.SubstructureNotify });
+  const redraws = new Redraws(x, own);
+  return {
+    bounds: () => screenBounds(x),
+    windows: () => listWindows(x, own),
+    capture: (region) => capture(x, own, region),
+    activate: (windowId, signal) => activateWindow(x, own, windowId, signal),
+    exclude: (handles) => own.set(handles),
+    onRedraw: (listener) => redraws.listen(listener),
+  };
+}

@@ -1,0 +1,192 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Failure } from '../../../src-shared/failure';
+import { area, intersect } from '../../../src-shared/geometry';
+import type { AppWindow } from '../../ports/device';
+import { appName } from './app-name';
+import type { Connection } from './connection';
+import type { OwnWindows } from './own-windows';
+import {
+  focusLineage,
+  inset,
+  lineage,
+  numbers,
+  processOf,
+  readStack,
+  rectOf,
+  screenBounds,
+  shownAs,
+  text,
+} from './queries';
+
+const ALL_DESKTOPS = 0xffffffff;
+/** Tells the window manager that the person asked, which gets past its guard against focus stealing. */
+const FROM_PAGER = 2;
+const REVERT_TO_PARENT = 2;
+const ACTIVATE_MS = 3000;
+const POLL_MS = 5;
+
+interface Found {
+  id: number;
+  toplevel: number;
+  window: AppWindow;
+}
+
+/** Topmost first. Each round of questions leaves in one write, so the cost is a few round trips. */
+export async function listWindows(x: Connection, own: OwnWindows): Promise<AppWindow[]> {
+  const [stack, managed, focus, screen, [desktop]] = await Promise.all([
+    readStack(x),
+    numbers(x, x.root, '_NET_CLIENT_LIST'),
+    focusLineage(x),
+    screenBounds(x),
+    numbers(x, x.root, '_NET_CURRENT_DESKTOP'),
+  ]);
+  // Without a window manager, nothing is framed and nobody keeps a list.
+  const isManaged = managed.length > 0 || (await windowManager(x)) !== undefined;
+  const loose = stack
+    .filter(({ id, rect, isPopup }) => (isPopup || !isManaged) && !managed.includes(id) && area(rect) > 1)
+    .filter(({ rect }) => intersect(rect, screen));
+  const described = await Promise.all([...managed, ...loose.map(({ id }) => id)].map((id) => describe(x, id, desktop)));
+  const height = ({ toplevel }: Found): number => stack.findIndex(({ id }) => id === toplevel);
+  const found = described.filter((one) => one !== undefined).sort((a, b) => height(b) - height(a));
+
+  const focused = found.find(({ id }) => focus.includes(id)) ?? found.find(({ toplevel }) => focus.includes(toplevel));
+  for (const one of found) one.window.owner = ownerOf(x, one, found, focused)?.window.id;
+  const holder = focused?.window.kind === 'popup' && focused.window.owner ? focused.window.owner : focused?.window.id;
+  const names = new Map(found.map(({ window }) => [window.id, window.app]));
+  return found
+    .map(({ window }) => window)
+    .filter(({ id, owner }) => !own.includes(Number(id)) && !own.includes(Number(owner)))
+    .map((window) => ({
+      ...window,
+      app: (window.kind === 'popup' && names.get(window.owner ?? '')) || window.app,
+      state: window.id === holder && window.state === 'shown' ? 'focused' : window.state,
+    }));
+}
+
+async function describe(x: Connection, id: number, currentDesktop?: number): Promise<Found | undefined> {
+  const [
+    rect,
+    ancestors,
+    shown,
+    name,
+    oldName,
+    wmClass,
+    pids,
+    serverPid,
+    types,
+    states,
+    desktops,
+    owners,
+    shadow,
+    trim,
+  ] = await Promise.all([
+    rectOf(x, id),
+    lineage(x, id),
+    shownAs(x, id),
+    text(x, id, '_NET_WM_NAME'),
+    text(x, id, 'WM_NAME'),
+    text(x, id, 'WM_CLASS'),
+    numbers(x, id, '_NET_WM_PID'),
+    processOf(x, id),
+    numbers(x, id, '_NET_WM_WINDOW_TYPE'),
+    numbers(x, id, '_NET_WM_STATE'),
+    numbers(x, id, '_NET_WM_DESKTOP'),
+    numbers(x, id, 'WM_TRANSIENT_FOR'),
+    numbers(x, id, '_GTK_FRAME_EXTENTS'),
+    numbers(x, id, '_NET_FRAME_EXTENTS'),
+  ]);
+  const toplevel = ancestors.at(-1);
+  if (!rect || toplevel === undefined) return undefined;
+  const { atoms } = x;
+  const isElsewhere = desktops.some((desktop) => desktop !== ALL_DESKTOPS && desktop !== (currentDesktop ?? desktop));
+  const isHidden = !shown || isElsewhere || states.includes(atoms._NET_WM_STATE_HIDDEN);
+  const isShell = types.includes(atoms._NET_WM_WINDOW_TYPE_DESKTOP) || types.includes(atoms._NET_WM_WINDOW_TYPE_DOCK);
+  const isDialog = types.includes(atoms._NET_WM_WINDOW_TYPE_DIALOG) || owners.length > 0;
+  const bounds = inset(rect, shadow);
+  const framed =
+    trim.length > 0
+      ? inset(
+          bounds,
+          trim.map((margin) => -margin),
+        )
+      : undefined;
+  const window: AppWindow = {
+    id: String(id),
+    title: name || oldName,
+    app: appName(wmClass),
+    pid: pids[0] ?? serverPid,
+    kind: isShell ? 'shell' : shown === 'popup' ? 'popup' : isDialog ? 'dialog' : 'normal',
+    bounds,
+    frame: framed ?? (toplevel === id ? undefined : await rectOf(x, toplevel)) ?? bounds,
+    state: isHidden ? 'hidden' : 'shown',
+    owner: owners[0]?.toString(),
+    modal: states.includes(atoms._NET_WM_STATE_MODAL),
+  };
+  return { id, toplevel, window };
+}
+
+/** A submenu belongs to the window that its menu does. A popup that names nobody belongs to its program's window. */
+function ownerOf(x: Connection, one: Found, all: Found[], focused: Found | undefined): Found | undefined {
+  const seen = new Set([one]);
+  for (let next = one; ;) {
+    const { owner } = next.window;
+    const named = all.find(({ window }) => window.id === owner);
+    if (!named || seen.has(named)) break;
+    if (named.window.kind !== 'popup') return named;
+    seen.add((next = named));
+  }
+  if (one.window.kind !== 'popup') return undefined;
+  const siblings = all.filter(
+    ({ id, window }) => window.kind !== 'popup' && window.state !== 'hidden' && x.creatorOf(id) === x.creatorOf(one.id),
+  );
+  return siblings.find((sibling) => sibling === focused) ?? siblings[0];
+}
+
+/** Its name, if one is running. */
+export async function windowManager(x: Connection): Promise<string | undefined> {
+  const [check] = await numbers(x, x.root, '_NET_SUPPORTING_WM_CHECK');
+  if (check === undefined || !(await rectOf(x, check))) return undefined;
+  return text(x, check, '_NET_WM_NAME');
+}
+
+export async function activateWindow(x: Connection, own: OwnWindows, id: string, signal: AbortSignal): Promise<void> {
+  signal.throwIfAborted();
+  const find = async (): Promise<{ target: AppWindow; hasKeyboard: boolean }> => {
+    const windows = await listWindows(x, own);
+    const target = windows.find((window) => window.id === id);
+    if (!target)
+      throw new Failure('script', 'window-gone', 'That window is no longer open.', 'Look at the screen again.');
+    // A window hands the keyboard on to its modal dialog, and a popup gets its keys through its owner.
+    const holder = windows.find(({ state }) => state === 'focused');
+    const isProxy = (holder?.modal && holder.owner === id) || (target.kind === 'popup' && holder?.id === target.owner);
+    return { target, hasKeyboard: holder === target || isProxy };
+  };
+  const { target } = await find();
+  const window = Number((target.kind === 'popup' && target.owner) || id);
+  if ((await windowManager(x)) === undefined) {
+    x.client.RaiseWindow(window);
+    x.client.SetInputFocus(window, REVERT_TO_PARENT);
+  } else {
+    const [desktop = ALL_DESKTOPS] = await numbers(x, window, '_NET_WM_DESKTOP');
+    if (target.state === 'hidden' && desktop !== ALL_DESKTOPS) {
+      x.client.SendClientMessage(x.root, x.root, x.atoms._NET_CURRENT_DESKTOP, 32, [desktop]);
+    }
+    x.client.SendClientMessage(x.root, window, x.atoms._NET_ACTIVE_WINDOW, 32, [FROM_PAGER]);
+  }
+  for (const deadline = performance.now() + ACTIVATE_MS; !(await find()).hasKeyboard; await sleep(POLL_MS)) {
+    signal.throwIfAborted();
+    if (performance.now() < deadline) continue;
+    throw new Failure(
+      'script',
+      'not-activated',
+      `The window ${JSON.stringify(target.title)} did not take the keyboard.`,
+      'Close any open menu or dialog, or click the window.',
+    );
+  }
+}
+
+/** Asks, as the close button does. */
+export async function closeWindow(x: Connection, id: string): Promise<void> {
+  x.client.SendClientMessage(x.root, Number(id), x.atoms._NET_CLOSE_WINDOW, 32, [0, FROM_PAGER]);
+  await x.sync();
+}
