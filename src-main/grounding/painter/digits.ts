@@ -1,5 +1,5 @@
 import type { Size } from '../../../src-shared/geometry';
-import { type Box, type Colour, fill, type Raster } from './raster';
+import { type Box, type Colour, type Raster } from './raster';
 
 /** The digits 0 to 9 side by side, a space between each two. The wasm build of sharp has no fonts. */
 export interface Font extends Size {
@@ -37,14 +37,18 @@ export function tagSize(id: number, { width, height, padding }: Font): Size {
   return { width: String(id).length * (width + 1) - 1 + 2 * padding, height: height + 2 * padding };
 }
 
-export function drawNumber(raster: Raster, tag: Box, id: number, face: Font, colour: Colour): void {
+/** The tag must lie on the picture. */
+export function drawNumber({ rgb, width }: Raster, tag: Box, id: number, face: Font, colour: Colour): void {
   const advance = face.width + 1;
   Array.from(String(id), Number).forEach((digit, place) => {
     const left = tag.x + face.padding + place * advance;
     face.rows.forEach((row, y) => {
       for (let x = 0; x < face.width; x++) {
         if (row[digit * advance + x] !== '#') continue;
-        fill(raster, { x: left + x, y: tag.y + face.padding + y, width: 1, height: 1 }, colour);
+        const at = ((tag.y + face.padding + y) * width + left + x) * 3;
+        rgb[at] = colour[0];
+        rgb[at + 1] = colour[1];
+        rgb[at + 2] = colour[2];
       }
     });
   });

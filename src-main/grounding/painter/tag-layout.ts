@@ -25,12 +25,14 @@ const INK_CONTRAST = 28;
 /** Finds each box a place for its tag, on or against its edge. A box with no free place gets none. */
 export function layOutTags(raster: Raster, boxes: readonly NumberedBox[]): Tag[] {
   const tags: Tag[] = [];
+  const outlines = boxes.map(({ box }) => box);
+  const reserved: Box[] = [];
   // Small boxes have the fewest places, so they choose first.
   for (const { id, box } of boxes.toSorted((a, b) => area(a.box) - area(b.box))) {
     const largest = tagSize(id, REGULAR);
     const reach = grow(box, largest.width + TOUCH_DISTANCE, largest.height + TOUCH_DISTANCE);
-    const taken = tags.filter((tag) => overlaps(tag.box, reach)).map((tag) => grow(tag.box, 1, 1));
-    const rivals = boxes.map((other) => other.box).filter((other) => overlaps(other, reach) && !holds(other, box));
+    const taken = reserved.filter((tag) => overlaps(tag, reach));
+    const rivals = outlines.filter((other) => overlaps(other, reach) && !holds(other, box));
     let best: Tag | undefined;
     let lowest = Infinity;
     for (const font of [REGULAR, COMPACT]) {
@@ -45,34 +47,33 @@ export function layOutTags(raster: Raster, boxes: readonly NumberedBox[]): Tag[]
         best = { id, box: place, font };
       });
     }
-    if (best) tags.push(best);
+    if (!best) continue;
+    tags.push(best);
+    reserved.push(grow(best.box, 1, 1));
   }
   return tags;
 }
 
+/** In order of preference. */
 function places(box: Box, { width, height }: Size, picture: Size): Box[] {
-  const { x: left, y: top } = box;
-  const right = left + box.width;
-  const bottom = top + box.height;
-  const across = [right - width, left];
-  const rows = (...ys: number[]): number[][] => ys.flatMap((y) => across.map((x) => [x, y]));
-  return [
-    ...rows(top, bottom - height),
-    [right - 1, top],
-    [left - width + 1, top],
-    ...rows(top - height + 1, bottom - 1),
-    [right - 1, bottom - height],
-    [left - width + 1, bottom - height],
-    // Astride the edge, where only the padding of two rows is free.
-    ...rows(top - 3, bottom - height + 3, top - (height >> 1), bottom - (height >> 1)),
-  ]
-    .map(([x = 0, y = 0]) => ({
-      x: Math.max(0, Math.min(x, picture.width - width)),
-      y: Math.max(0, Math.min(y, picture.height - height)),
-      width,
-      height,
-    }))
-    .filter(() => width <= picture.width && height <= picture.height);
+  if (width > picture.width || height > picture.height) return [];
+  const at = (x: number, y: number): Box => ({
+    x: Math.max(0, Math.min(x, picture.width - width)),
+    y: Math.max(0, Math.min(y, picture.height - height)),
+    width,
+    height,
+  });
+  const right = box.x + box.width;
+  const top = box.y;
+  const low = box.y + box.height - height;
+  const found: Box[] = [];
+  for (const y of [top, low]) found.push(at(right - width, y), at(box.x, y));
+  for (const y of [top, low]) found.push(at(right - 1, y), at(box.x - width + 1, y));
+  // Above and below, then astride the edge, where only the padding between two rows is free.
+  for (const out of [height - 1, 3, height >> 1]) {
+    for (const y of [top - out, low + out]) found.push(at(right - width, y), at(box.x, y));
+  }
+  return found;
 }
 
 function ambiguity(place: Box, own: Box, rivals: readonly Box[]): number {

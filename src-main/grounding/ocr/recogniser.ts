@@ -1,0 +1,66 @@
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import tesseract from 'tesseract.js';
+import { toPgm } from './cutout';
+import { HAN, tidy } from './phrases';
+import type { Plane } from './shapes';
+
+interface Guess {
+  text: string;
+  confidence: number;
+}
+
+/** English this sure is not tried as Chinese. */
+const SURE = 80;
+const SHORTEST_HAN = 10;
+/** What check boxes, sliders and window buttons are read as. */
+const FURNITURE = /^[口回国曰一二十\s]+$/;
+
+/** Gives the text of a cut-out, or '' for an icon or other noise. */
+export function createRecogniser(): (cutout: Plane) => Promise<string> {
+  // One engine with both languages would be slower, and mix them up.
+  const englishEngine = start('eng');
+  const chineseEngine = start('chi_sim');
+  return async (cutout) => {
+    const image = toPgm(cutout);
+    let best = await guess(await englishEngine, image);
+    if (best.confidence < SURE && cutout.height >= SHORTEST_HAN) {
+      const other = await guess(await chineseEngine, image);
+      // The Chinese model knows Latin letters too, and is better at those that make no word.
+      const margin = HAN.test(other.text) ? 0 : 10;
+      if (other.confidence > best.confidence + margin) best = other;
+    }
+    return isCredible(best) ? best.text : '';
+  };
+}
+
+/** Icons come out as stray characters, so the shorter a text's longest word is, the surer it has to be. */
+function isCredible({ text, confidence }: Guess): boolean {
+  if (FURNITURE.test(text)) return false;
+  const longest = Math.max(0, ...text.split(/[^\p{L}\p{N}]/u).map((word) => word.length));
+  if (longest === 0) return /^[-+=%/*?]$/.test(text) && confidence >= SURE;
+  return confidence >= ([80, 70, 55, 45][longest - 1] ?? 20);
+}
+
+async function guess(engine: tesseract.Worker, image: Buffer): Promise<Guess> {
+  const readAs = async (mode: tesseract.PSM): Promise<Guess> => {
+    const { data } = await engine.recognize(image, {
+      tessedit_pageseg_mode: mode,
+    } as Partial<tesseract.RecognizeOptions>);
+    return { text: tidy(data.text), confidence: data.confidence };
+  };
+  // The search for a line reads better, but can overlook a lone character.
+  const line = await readAs(tesseract.PSM.SINGLE_LINE);
+  return line.text ? line : readAs(tesseract.PSM.RAW_LINE);
+}
+
+/** Without an `errorHandler`, a fault ends this thread and is reported; with one, a failed start would hang. */
+async function start(language: string): Promise<tesseract.Worker> {
+  const folder = path.dirname(createRequire(import.meta.url).resolve(`@tesseract.js-data/${language}`));
+  const engine = await tesseract.createWorker(language, tesseract.OEM.LSTM_ONLY, {
+    langPath: path.join(folder, '4.0.0_best_int'),
+    cacheMethod: 'none',
+  });
+  await engine.setParameters({ tessedit_do_invert: '0', user_defined_dpi: '300' });
+  return engine;
+}
