@@ -1,0 +1,59 @@
+import { CsvError, type Options, parse } from 'csv-parse/sync';
+import { refusal } from './limits';
+import { isFilled, type Line } from './table';
+
+/** A tie goes to the earlier one: a comma is the likeliest to be part of a value. */
+const SEPARATORS = ['\t', ';', '|', ','];
+const SAMPLE_LINES = 200;
+
+export function parseCsv(text: string): Line[] {
+  const [, stated] = /^"?sep=(.)"?[,;\t]*\n/i.exec(text) ?? [];
+  // The line is emptied rather than removed, so that errors give the right line numbers.
+  const body = stated ? text.slice(text.indexOf('\n')) : text;
+  const delimiter = stated ?? detectSeparator(body);
+  const lines: Line[] = [];
+  try {
+    split(body, { delimiter }, lines);
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    const what = `has a quotation mark that is not closed properly, in the row that starts on line ${(lines.at(-1)?.number ?? 0) + 1}.`;
+    throw refusal('bad-table', what, 'Close it, and double any quotation mark inside a quoted value.');
+  }
+  return lines;
+}
+
+/** Adds to `lines` as it goes, so that they are there even if it throws. Spaces outside quotes are padding. */
+function split(text: string, options: Options, lines: Line[]): void {
+  parse(text, {
+    ...options,
+    record_delimiter: '\n',
+    relax_column_count: true,
+    relax_quotes: true,
+    trim: true,
+    on_record(cells: string[], { lines: number }) {
+      lines.push({ number, cells });
+      return null;
+    },
+  });
+}
+
+/** The separator that gives the most lines the same number of cells. */
+function detectSeparator(text: string): string {
+  const scores = SEPARATORS.map((delimiter) => {
+    const lines: Line[] = [];
+    try {
+      split(text, { delimiter, to: SAMPLE_LINES }, lines);
+    } catch {
+      // It is judged by the lines before the fault.
+    }
+    const widths = lines.filter(({ cells }) => cells.some(isFilled)).map(({ cells }) => cells.length);
+    const table = widths.slice(widths.findIndex((width) => width > 1));
+    const wide = table.filter((width) => width > 1);
+    // In a list of one column, a few values may hold the character by chance.
+    if (wide.length * 2 <= table.length || (wide.length === 1 && widths.length > 1)) return 0;
+    return Math.max(...wide.map((width) => wide.filter((other) => other === width).length + width / 1000));
+  });
+  const best = Math.max(...scores);
+  // Text holds no zero byte, so with that for a separator each line is one value.
+  return best > 0 ? (SEPARATORS[scores.indexOf(best)] ?? ',') : '\0';
+}

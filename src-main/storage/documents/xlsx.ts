@@ -1,0 +1,163 @@
+import type { Archive, Attributes } from './archive';
+import { builtInFormat, serialOf, showNumber } from './cell-format';
+import { checkLength, refusal } from './limits';
+import type { Line } from './table';
+
+interface Sheet {
+  name: string;
+  part: string;
+  hidden: boolean;
+}
+
+/** Both levels have holes where nothing is. `uncalculated` names a formula cell that was saved without a result. */
+interface Cells {
+  rows: (string | undefined)[][];
+  width: number;
+  uncalculated?: string;
+}
+
+/** The sheets as CSV, each under its name if there are several. */
+export function workbookText(archive: Archive, main: string): string {
+  const workbook = new Workbook(archive, main);
+  const sheets = workbook.sheets
+    .map((sheet) => ({ ...sheet, csv: toCsv(workbook.cellsOf(sheet)) }))
+    .filter(({ csv }) => csv);
+  return sheets.map(({ name, csv }) => (sheets.length > 1 ? `# Sheet: ${name}\n${csv}` : csv)).join('\n');
+}
+
+/** The lines of the sheet that is asked for, or else of the first visible one that has any. */
+export function sheetLines(archive: Archive, main: string, wanted?: string | number): Line[] {
+  const workbook = new Workbook(archive, main);
+  const visible = workbook.sheets.filter(({ hidden }) => !hidden);
+  for (const sheet of wanted === undefined ? visible : [pickSheet(workbook.sheets, wanted)]) {
+    const { rows, width, uncalculated } = workbook.cellsOf(sheet);
+    if (uncalculated) {
+      const what = `has a formula in ${uncalculated} that was saved without its result.`;
+      throw refusal('not-calculated', what, 'Open it in a spreadsheet application and save it again.');
+    }
+    const lines = rows.flatMap((row, index) => ({ number: index + 1, cells: padded(row, width) }));
+    if (lines.length > 0) return lines;
+  }
+  return [];
+}
+
+function pickSheet(sheets: Sheet[], wanted: string | number): Sheet {
+  const same = (name: string): boolean => name.trim().toLowerCase() === String(wanted).trim().toLowerCase();
+  const sheet = typeof wanted === 'number' ? sheets[wanted - 1] : sheets.find(({ name }) => same(name));
+  if (sheet) return sheet;
+  const names = sheets.map(({ name }) => JSON.stringify(name)).join(', ');
+  throw refusal('unknown-sheet', `has no sheet ${JSON.stringify(wanted)}.`, `Name one of ${names}.`);
+}
+
+function padded(row: (string | undefined)[] | undefined, width: number): string[] {
+  return Array.from({ length: width }, (_, column) => row?.[column] ?? '');
+}
+
+function toCsv({ rows, width }: Cells): string {
+  const quoted = (cell: string): string => (/[",\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell);
+  return Array.from(rows, (row) => `${padded(row, width).map(quoted).join(',')}\n`).join('');
+}
+
+/** XML cannot hold every character, so the format writes some as `_x000D_`. */
+function unescaped(text: string): string {
+  return text
+    .replace(/_x([0-9a-f]{4})_/gi, (_, code: string) => String.fromCharCode(parseInt(code, 16)))
+    .replace(/\r\n?/g, '\n');
+}
+
+/** `rPh` holds a pronunciation guide, which is not part of the value. */
+function isValueText(parents: readonly string[]): boolean {
+  return parents.at(-1) === 't' && parents.at(-2) !== 'rPh';
+}
+
+function columnOf(reference: string): number {
+  return (
+    Array.from(reference.replace(/[^A-Z]/g, '')).reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1
+  );
+}
+
+class Workbook {
+  readonly sheets: Sheet[] = [];
+  private readonly strings: string[] = [];
+  /** The number format of each style. */
+  private readonly patterns: (string | undefined)[] = [];
+  private from1904 = false;
+  private characters = 0;
+
+  constructor(
+    private readonly archive: Archive,
+    main: string,
+  ) {
+    const worksheets = archive.relations(main).filter(({ type }) => type === 'worksheet');
+    archive.walk(main, {
+      open: (element, { name = '', id, state = 'visible', date1904 }) => {
+        if (element === 'workbookPr' && date1904) this.from1904 = date1904 === '1' || date1904 === 'true';
+        const part = element === 'sheet' && worksheets.find((sheet) => sheet.id === id)?.part;
+        if (part) this.sheets.push({ name, part, hidden: state !== 'visible' });
+      },
+    });
+
+    const custom = new Map<string | undefined, string | undefined>();
+    archive.walkRelated(main, 'styles', {
+      open: (_, { numFmtId, formatCode }, parents) => {
+        if (parents.at(-1) === 'numFmts') custom.set(numFmtId, formatCode);
+        if (parents.at(-1) === 'cellXfs') this.patterns.push(custom.get(numFmtId) ?? builtInFormat(Number(numFmtId)));
+      },
+    });
+
+    let string = '';
+    archive.walkRelated(main, 'sharedStrings', {
+      text: (text, parents) => {
+        if (isValueText(parents)) string += text;
+      },
+      close: (element) => {
+        if (element !== 'si') return;
+        this.strings.push(unescaped(string));
+        string = '';
+      },
+    });
+  }
+
+  cellsOf(sheet: Sheet): Cells {
+    const cells: Cells = { rows: [], width: 0 };
+    let [row, column] = [-1, -1];
+    let cell: { attributes: Attributes; value: string; formula?: string } = { attributes: {}, value: '' };
+    this.archive.walk(sheet.part, {
+      open: (element, attributes) => {
+        const { r: place } = attributes;
+        if (element === 'row') [row, column] = [place ? Number(place) - 1 : row + 1, -1];
+        if (element === 'f') cell.formula = '=';
+        if (element !== 'c') return;
+        column = place ? columnOf(place) : column + 1;
+        cell = { attributes, value: '' };
+      },
+      text: (text, parents) => {
+        if (parents.at(-1) === 'f') cell.formula += text;
+        else if (parents.at(-1) === 'v' || isValueText(parents)) cell.value += text;
+      },
+      close: (element) => {
+        if (element !== 'c') return;
+        const { attributes, value, formula } = cell;
+        const bareFormula = value === '' && attributes.t !== 'str' ? formula : undefined;
+        if (bareFormula) cells.uncalculated ??= attributes.r ?? `row ${row + 1}`;
+        const shown = bareFormula ?? this.show(value, attributes);
+        if (shown === '') return;
+        (cells.rows[row] ??= [])[column] = shown;
+        cells.width = Math.max(cells.width, column + 1);
+        this.characters += shown.length;
+        // An empty cell still costs a comma, and one stray value far out makes billions of them.
+        checkLength(this.characters + cells.rows.length * cells.width);
+      },
+    });
+    return cells;
+  }
+
+  private show(value: string, { t: type = 'n', s: style = '0' }: Attributes): string {
+    if (value === '') return '';
+    if (type === 's') return this.strings[Number(value)] ?? '';
+    if (type === 'b') return value === '1' || value === 'true' ? 'TRUE' : 'FALSE';
+    const number = type === 'n' ? Number(value) : type === 'd' ? serialOf(value) : NaN;
+    if (!Number.isFinite(number)) return unescaped(value);
+    return showNumber(number, this.patterns[Number(style)], this.from1904 && type === 'n');
+  }
+}
