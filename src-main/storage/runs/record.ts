@@ -1,0 +1,59 @@
+import { createReadStream } from 'node:fs';
+import path from 'node:path';
+import { z } from 'zod';
+import { eventSchema, type RunEvent } from '../../../src-shared/events';
+import { newerFormat, parseJson } from '../versioned-file';
+
+export const RECORD_VERSION = 1;
+
+const headerSchema = z.object({ format: z.literal('oscar-run'), version: z.number(), pid: z.number().optional() });
+
+export function eventsFile(folder: string): string {
+  return path.join(folder, 'events.jsonl');
+}
+
+/** Any id makes one plain file name. */
+export function frameFile(folder: string, frameId: string): string {
+  const name = frameId.replace(/[^\w-]/g, (character) => `%${character.charCodeAt(0).toString(16)}.`);
+  return path.join(folder, 'frames', `${name}.jpg`);
+}
+
+/** The process id tells a run that is going on from one that was cut off. */
+export function headerLine(): string {
+  const header: z.infer<typeof headerSchema> = { format: 'oscar-run', version: RECORD_VERSION, pid: process.pid };
+  return `${JSON.stringify(header)}\n`;
+}
+
+/** Visits each event that can be read, a chunk of the file at a time. Says whether its writer still lives. */
+export async function scanRecord(folder: string, visit: (event: RunEvent) => void): Promise<{ writerLives: boolean }> {
+  const file = eventsFile(folder);
+  let writer: number | undefined;
+
+  function take(line: string): void {
+    const json = parseJson(line.trim());
+    const event = eventSchema.safeParse(json);
+    if (event.success) return visit(event.data);
+    const header = headerSchema.safeParse(json).data;
+    if (header && header.version > RECORD_VERSION) throw newerFormat(file, header.version, RECORD_VERSION);
+    writer ??= header?.pid;
+  }
+
+  // Not readline, which in newer Node also ends a line at U+2028, and JSON leaves that unescaped.
+  let rest = '';
+  for await (const chunk of createReadStream(file, 'utf8') as AsyncIterable<string>) {
+    const lines = chunk.split('\n');
+    lines[0] = rest + lines[0];
+    rest = lines.pop() ?? '';
+    lines.forEach(take);
+  }
+  take(rest);
+  return { writerLives: writer !== undefined && isRunning(writer) };
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return pid > 0 && process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}

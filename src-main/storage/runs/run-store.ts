@@ -1,0 +1,122 @@
+import { randomBytes } from 'node:crypto';
+import { readdir, readFile, rm } from 'node:fs/promises';
+import path from 'node:path';
+import type { RunEvent, RunSummary } from '../../../src-shared/events';
+import { Failure } from '../../../src-shared/failure';
+import type { RunStore } from '../../ports/storage';
+import { codeOf, diskFailure, isMissing } from '../disk';
+import { frameFile, scanRecord } from './record';
+import { RunRecorder } from './recorder';
+import { loadSummary } from './summary';
+
+/** The start in UTC to the millisecond, then four random digits: 20260314-092653-589-7c1e. */
+const RUN_ID = /^(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)-(\d{3})-[0-9a-f]{4}$/;
+const DAY_MS = 86_400_000;
+const RUNS_READ_AT_ONCE = 16;
+
+function idAt(time: number): string {
+  const stamp = new Date(time).toISOString().replace(/[-:Z]/g, '').replace(/[T.]/g, '-');
+  return `${stamp}-${randomBytes(2).toString('hex')}`;
+}
+
+function timeOf(runId: string): number {
+  return Date.parse(runId.replace(RUN_ID, '$1-$2-$3T$4:$5:$6.$7Z'));
+}
+
+function unknownRun(runId: string): Failure {
+  const message = `There is no run ${JSON.stringify(runId.slice(0, 80))}.`;
+  return new Failure('setup', 'unknown-run', message, '"oscar runs" lists the runs that are kept.');
+}
+
+function searchable(text: string): string {
+  return text.normalize('NFKC').toLowerCase();
+}
+
+export function openRuns(home: string): RunStore {
+  const root = path.join(home, 'runs');
+  const recorders = new Map<string, RunRecorder>();
+  let lastStart = 0;
+
+  function folderOf(runId: string): string {
+    if (!RUN_ID.test(runId)) throw unknownRun(runId);
+    return path.join(root, runId);
+  }
+
+  async function newestFirst(): Promise<string[]> {
+    await Promise.all([...recorders.values()].map((recorder) => recorder.settle()));
+    const names = await readdir(root).catch((error: unknown) => {
+      if (isMissing(error)) return [];
+      throw diskFailure('read', root, error);
+    });
+    return names.filter((name) => RUN_ID.test(name)).sort((a, b) => (a < b ? 1 : -1));
+  }
+
+  async function remove(runId: string): Promise<void> {
+    const folder = folderOf(runId);
+    await recorders.get(runId)?.settle();
+    await rm(folder, { recursive: true, maxRetries: 3 }).catch((error: unknown) => {
+      throw isMissing(error) ? unknownRun(runId) : diskFailure('delete', folder, error);
+    });
+  }
+
+  return {
+    create() {
+      lastStart = Math.max(Date.now(), lastStart + 1);
+      const runId = idAt(lastStart);
+      const recorder = new RunRecorder(folderOf(runId), () => recorders.delete(runId));
+      recorders.set(runId, recorder);
+      return { runId, recorder };
+    },
+
+    async list(search = '') {
+      const ids = await newestFirst();
+      const runs: RunSummary[] = [];
+      while (ids.length > 0) {
+        // One run that is unreadable, newer or just deleted must not hide the others.
+        const batch = ids.splice(0, RUNS_READ_AT_ONCE).map((id) => loadSummary(folderOf(id)).catch(() => undefined));
+        runs.push(...(await Promise.all(batch)).flatMap((loaded) => loaded?.run ?? []));
+      }
+      const words = searchable(search).split(/\s+/);
+      return runs.filter((run) => {
+        const text = searchable(`${run.instruction}\n${run.summary ?? ''}`);
+        return words.every((word) => text.includes(word));
+      });
+    },
+
+    async read(runId) {
+      const folder = folderOf(runId);
+      await recorders.get(runId)?.settle();
+      const events: RunEvent[] = [];
+      await scanRecord(folder, (event) => events.push(event)).catch((error: unknown) => {
+        throw isMissing(error) ? unknownRun(runId) : diskFailure('read', folder, error);
+      });
+      return events;
+    },
+
+    async frame(runId, frameId) {
+      if (!RUN_ID.test(runId)) return undefined;
+      const file = frameFile(folderOf(runId), frameId);
+      return (
+        recorders.get(runId)?.waitingFrame(frameId) ??
+        readFile(file).catch((error: unknown) => {
+          if (isMissing(error) || codeOf(error) === 'ENAMETOOLONG') return undefined;
+          throw diskFailure('read', file, error);
+        })
+      );
+    },
+
+    delete: remove,
+
+    async prune({ keepDays, keepRuns }) {
+      const oldest = Date.now() - keepDays * DAY_MS;
+      const beyond = (await newestFirst()).filter((id, index) => index >= keepRuns || timeOf(id) < oldest);
+      for (const runId of beyond) {
+        if (recorders.has(runId) || (await loadSummary(folderOf(runId)).catch(() => undefined))?.goingOn) continue;
+        await remove(runId).catch((error: unknown) => {
+          // Another process may be pruning too.
+          if (!(error instanceof Failure && error.problem.code === 'unknown-run')) throw error;
+        });
+      }
+    },
+  };
+}

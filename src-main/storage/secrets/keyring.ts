@@ -1,0 +1,32 @@
+import { Failure, messageOf } from '../../../src-shared/failure';
+
+/** The system's secret store, as one home sees it. */
+export interface Keyring {
+  isAvailable(): Promise<boolean>;
+  get(name: string): Promise<string | undefined>;
+  set(name: string, value: string): Promise<void>;
+  delete(name: string): Promise<void>;
+}
+
+/** How long the store may take to answer, and a person to answer its password prompt. */
+export const ANSWER_LIMIT_MS = 10_000;
+export const PROMPT_LIMIT_MS = 120_000;
+
+export function keyringFailure(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  return new Failure(
+    'setup',
+    'no-secret-store',
+    `The system's secret store cannot be used (${messageOf(error)}).`,
+    'Start it (on Linux: GNOME Keyring, KWallet or KeePassXC), or keep the secret in a file or in memory.',
+  );
+}
+
+/** Settles as `work` does, or rejects with `error` once the time is up. */
+export async function within<T>(limitMs: number, error: Error, work: Promise<T>): Promise<T> {
+  let timer: NodeJS.Timeout | undefined;
+  const timeUp = new Promise<never>((_, reject) => {
+    timer = setTimeout(reject, limitMs, error);
+  });
+  return Promise.race([work, timeUp]).finally(() => clearTimeout(timer));
+}

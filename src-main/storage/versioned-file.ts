@@ -1,0 +1,65 @@
+import { readFile } from 'node:fs/promises';
+import { z } from 'zod';
+import { Failure } from '../../src-shared/failure';
+import { diskFailure, isMissing, replaceFile, withLock } from './disk';
+
+export type Fields = Record<string, unknown>;
+
+/** A file written by hand may leave the version out. */
+const contentSchema = z.looseObject({ version: z.number().int().min(1).default(1) });
+
+export function newerFormat(file: string, found: number, known: number): Failure {
+  return new Failure(
+    'setup',
+    'newer-format',
+    `${file} was written by a newer OSCAR (format ${found}; this one reads up to ${known}).`,
+    'Update OSCAR.',
+  );
+}
+
+export function damagedFile(file: string, why: string): Failure {
+  return new Failure('setup', 'damaged-file', `${file} is damaged: ${why}.`, 'Correct the file, or delete it.');
+}
+
+/** The first thing wrong, with the name of its field. */
+export function firstIssue({ issues: [issue] }: z.ZodError): string {
+  return issue?.path.length ? `"${issue.path.join('.')}" is not valid (${issue.message})` : `${issue?.message}`;
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    // The parser's message quotes the text, which may hold a secret.
+    return undefined;
+  }
+}
+
+/** The fields of a JSON file other than `version`. A missing file has none. */
+export async function readFields(file: string, version: number): Promise<Fields> {
+  const bytes = await readFile(file).catch((error: unknown) => {
+    if (!isMissing(error)) throw diskFailure('read', file, error);
+  });
+  if (!bytes) return {};
+  // The decoder drops a byte order mark. UTF-16 is what Windows PowerShell's `>` writes.
+  const json = parseJson(new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes));
+  if (json === undefined) throw damagedFile(file, 'it is not valid JSON');
+  const content = contentSchema.safeParse(json);
+  if (!content.success) throw damagedFile(file, firstIssue(content.error));
+  const { version: found, ...fields } = content.data;
+  if (found > version) throw newerFormat(file, found, version);
+  return fields;
+}
+
+/** Reads, changes and writes as one step, also between processes. A file that cannot be read is left alone. */
+export async function changeFields(file: string, version: number, change: (old: Fields) => Fields): Promise<Fields> {
+  try {
+    return await withLock(file, async () => {
+      const fields = change(await readFields(file, version));
+      await replaceFile(file, `${JSON.stringify({ version, ...fields }, null, 2)}\n`, { flush: true });
+      return fields;
+    });
+  } catch (error) {
+    throw diskFailure('write', file, error);
+  }
+}

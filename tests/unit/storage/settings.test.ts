@@ -1,0 +1,91 @@
+import { lstat, mkdir, readFile, rename, symlink, utimes, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { type Settings, settingsSchema } from '../../../src-shared/settings';
+import { failure, scratchStorage } from './scratch';
+
+const defaults = settingsSchema.parse({});
+
+async function withFile(content: string | Buffer = '{}') {
+  const storage = await scratchStorage();
+  const file = path.join(storage.home, 'settings.json');
+  await mkdir(storage.home);
+  await writeFile(file, content);
+  return { ...storage, file, stored: async () => JSON.parse(await readFile(file, 'utf8')) };
+}
+
+test('only what differs from the defaults is stored', async () => {
+  const { settings, stored } = await withFile();
+  const changed = { ...defaults, mode: 'auto' as const, hotkeys: { ...defaults.hotkeys, stop: 'f9' } };
+  expect(await settings.update(changed)).toEqual(changed);
+  expect(await stored()).toEqual({ version: 1, mode: 'auto', hotkeys: { stop: 'f9' } });
+
+  await settings.update({ overlayPlace: { x: 0.5, y: 0.1 }, mode: defaults.mode, hotkeys: defaults.hotkeys });
+  expect(await stored()).toEqual({ version: 1, overlayPlace: { x: 0.5, y: 0.1 } });
+  await settings.update({ overlayPlace: undefined });
+  expect(await stored()).toEqual({ version: 1 });
+});
+
+test('unknown fields are kept', async () => {
+  const { settings, stored } = await withFile('{"version":1,"later":[1],"hotkeys":{"dictate":"f8"}}');
+  await settings.update({ hotkeys: { ...defaults.hotkeys, stop: 'f9' } });
+  expect(await stored()).toEqual({ version: 1, later: [1], hotkeys: { dictate: 'f8', stop: 'f9' } });
+});
+
+test.each(['utf8', 'utf16le'] as const)('a file saved as %s with a byte order mark is read', async (encoding) => {
+  const { settings } = await withFile(Buffer.from('\ufeff{"theme":"dark"}\r\n', encoding));
+  expect(await settings.load()).toEqual({ settings: { ...defaults, theme: 'dark' } });
+});
+
+test('updates made at the same time all last', async () => {
+  const { reopen } = await scratchStorage();
+  const changes: Partial<Settings>[] = [
+    { mode: 'auto' },
+    { maxCost: 9 },
+    { theme: 'dark' },
+    { keepDays: 2 },
+    { welcomed: true },
+  ];
+  await Promise.all(changes.map((change) => reopen().settings.update(change)));
+  expect((await reopen().settings.load()).settings).toEqual(Object.assign({}, defaults, ...changes));
+});
+
+test('a lock left by a crash is taken over', async () => {
+  const { settings, file } = await withFile();
+  await mkdir(`${file}.lock`);
+  await utimes(`${file}.lock`, 0, 0);
+  expect(await settings.update({ mode: 'auto' })).toMatchObject({ mode: 'auto' });
+});
+
+test('a linked file stays linked', async () => {
+  const { settings, file, stored } = await withFile();
+  await rename(file, `${file}.real`);
+  await symlink(`${file}.real`, file);
+  await settings.update({ mode: 'auto' });
+  expect((await lstat(file)).isSymbolicLink()).toBe(true);
+  expect(await stored()).toMatchObject({ mode: 'auto' });
+});
+
+test.each([
+  [{ maxCost: -1 }, 'maxCost'],
+  [{ hotkeys: { stop: 3 } }, 'hotkeys.stop'],
+  [{ colour: 'red' }, 'colour'],
+])('the change %j is refused by name', async (change, field) => {
+  const { settings, stored } = await withFile();
+  await expect(settings.update({ mode: 'auto', ...change } as never)).rejects.toMatchObject(
+    failure('invalid-setting', field),
+  );
+  expect(await stored()).toEqual({});
+});
+
+test.each([
+  ['{"mode":', 'damaged-file', 'JSON'],
+  ['[]', 'damaged-file', 'object'],
+  ['{"maxSteps":"many"}', 'damaged-file', 'maxSteps'],
+  ['{"version":2,"mode":"auto"}', 'newer-format', 'newer'],
+])('%s gives the defaults and a problem, and is never overwritten', async (content, code, words) => {
+  const { settings, file } = await withFile(content);
+  expect(await settings.load()).toMatchObject({ settings: defaults, ...failure(code, words) });
+  await expect(settings.update({ theme: 'dark' })).rejects.toMatchObject(failure(code));
+  expect(await readFile(file, 'utf8')).toBe(content);
+});
