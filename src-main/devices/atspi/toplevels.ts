@@ -1,0 +1,57 @@
+import type { AppWindow } from '../../ports/device';
+import type { Accessible } from './accessible';
+import type { Application } from './application';
+import type { Budget } from './peer';
+import { calibrate, type Placement } from './placement';
+
+/** A toplevel of another title is still the window's when their edges differ by no more than this in all. */
+const CLOSE_PX = 16;
+/** What a wrong title, and a wrong idea of who has the keyboard, weigh against pixels of misfit. */
+const TITLE_PX = 400;
+const FOCUS_PX = 8;
+
+export interface Toplevel {
+  object: Accessible;
+  placement: Placement;
+}
+
+/** The windows of an application that are not put away, as they are now. */
+export async function toplevelsOf(budget: Budget, app: Application): Promise<Accessible[]> {
+  const all = await app.catchUp(budget);
+  const shown = await Promise.all(
+    all.map(async (object) => {
+      object.forget('states');
+      const [states] = await Promise.all([object.states(budget), object.extents(budget)]);
+      return states.has('visible') || states.has('showing') ? [object] : [];
+    }),
+  );
+  return shown.flat();
+}
+
+/** The toplevel that is this window. Unless the application is `sure` to own it, title and place must both agree. */
+export async function matchToplevel(
+  budget: Budget,
+  toplevels: readonly Accessible[],
+  window: AppWindow,
+  sure: boolean,
+): Promise<Toplevel | undefined> {
+  const candidates = await Promise.all(
+    toplevels.map(async (object) => {
+      const [name, states] = await Promise.all([object.name(budget), object.states(budget)]);
+      const placement = calibrate(object.app.toolkit, object.place ?? (await object.extents(budget)), window);
+      const close = placement.misfit <= CLOSE_PX * placement.scale;
+      const titled = name !== '' && window.title !== '' && (name.includes(window.title) || window.title.includes(name));
+      const cost =
+        Math.min(placement.misfit, TITLE_PX * 2) +
+        (name === window.title ? 0 : titled ? TITLE_PX / 8 : TITLE_PX) +
+        (states.has('active') === (window.state === 'focused') ? 0 : FOCUS_PX);
+      return (sure ? close || titled : close && titled) ? [{ object, placement, cost }] : [];
+    }),
+  );
+  return candidates.flat().sort((a, b) => a.cost - b.cost)[0];
+}
+
+/** Chromium builds the tree of its pages only once it has seen these questions, which screen readers ask. */
+export async function wake(budget: Budget, objects: readonly Accessible[]): Promise<void> {
+  await Promise.all(objects.flatMap((object) => [object.attributes(budget), object.labels(budget)]));
+}

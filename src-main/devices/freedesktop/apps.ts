@@ -1,0 +1,148 @@
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { Failure } from '../../../src-shared/failure';
+import type { Apps, AppWindow, InstalledApp } from '../../ports/device';
+import { type Entry, readEntries } from './entries';
+import type { Environment } from './folders';
+import { handlersOf } from './handlers';
+import { start } from './launch';
+import { typesOfFile } from './mime-types';
+import { entriesNamed, kindNamed, nearestNames, takesNoOptions } from './names';
+
+const CLOSE_MS = 10_000;
+const POLL_MS = 50;
+
+interface Windows {
+  list(): Promise<AppWindow[]>;
+  close(windowId: string): Promise<void>;
+}
+
+export function createApps(env: Environment, windows: Windows): Apps {
+  // An entry that runs inside a terminal has no window of its own to work in.
+  const installed = async (): Promise<Entry[]> => (await readEntries(env)).filter((entry) => !entry.needsTerminal);
+
+  return {
+    list: async () => (await installed()).filter((entry) => entry.inMenu).map(summarise),
+
+    find: async (name) => summarise(await findEntry(env, await installed(), name)),
+
+    async handlerOf(pathOrUrl) {
+      const types = await typesOf(env, targetOf(pathOrUrl));
+      const [handler] = await handlersOf(env, await installed(), types);
+      if (handler) return summarise(handler);
+      throw new Failure(
+        'script',
+        'no-handler',
+        `No installed application opens ${pathOrUrl} (${types[0]}).`,
+        'Launch an application and open it from there, or ask the user to install one.',
+      );
+    },
+
+    async launch(app, pathOrUrl) {
+      const entries = await installed();
+      const entry = entries.find(({ id }) => id === app.id);
+      if (!entry) throw unknownApp(entries, app.name);
+      const target = pathOrUrl === undefined ? undefined : targetOf(pathOrUrl);
+      // Refuses a program, which a terminal or a file manager would run.
+      if (target !== undefined) await typesOf(env, target);
+      await start(env, entry, target);
+    },
+
+    async restart(window, signal) {
+      const entry = await entryOfWindow(env, await installed(), window);
+      await closeApplication(windows, window, signal);
+      await start(env, entry);
+    },
+  };
+}
+
+function summarise(entry: Entry): InstalledApp {
+  return {
+    id: entry.id,
+    name: entry.name,
+    aliases: [...new Set([entry.program, entry.windowClass ?? entry.program, entry.id])],
+    isTerminal: entry.categories.includes('TerminalEmulator'),
+  };
+}
+
+function unknownApp(entries: readonly Entry[], name: string): Failure {
+  const nearest = nearestNames(entries, name, 5);
+  return new Failure(
+    'script',
+    'unknown-app',
+    `No installed application is called "${name.slice(0, 100)}".`,
+    nearest.length > 0 ? `The nearest names are: ${nearest.join(', ')}.` : 'Ask the user to install it.',
+  );
+}
+
+async function findEntry(env: Environment, entries: readonly Entry[], name: string): Promise<Entry> {
+  const { found, kind } = entriesNamed(entries, name);
+  const [first] = found;
+  if (!first) throw unknownApp(entries, name);
+  if (found.every((entry) => entry.name === first.name)) return first;
+  if (!kind) {
+    const names = found.map((entry) => entry.name).join(', ');
+    throw new Failure('script', 'ambiguous-app', `"${name}" could mean ${names}.`, 'Give the whole name.');
+  }
+  const type = kindNamed(name)?.type;
+  const preferred = type ? await handlersOf(env, entries, [type]) : [];
+  return preferred.find((entry) => found.includes(entry)) ?? found.find(takesNoOptions) ?? first;
+}
+
+/** An absolute path, or an address that is not a file's. */
+function targetOf(pathOrUrl: string): string {
+  if (!pathOrUrl.includes('\0')) {
+    if (path.isAbsolute(pathOrUrl)) return pathOrUrl;
+    if (URL.canParse(pathOrUrl)) {
+      const url = new URL(pathOrUrl);
+      if (url.protocol !== 'file:') return url.href;
+      if (!url.host && !/%(2f|00)/i.test(url.pathname)) return fileURLToPath(url);
+    }
+  }
+  throw new Failure(
+    'script',
+    'bad-target',
+    `"${pathOrUrl.slice(0, 200)}" is neither an absolute path nor an address.`,
+    'Give a path that begins with "/", or an address such as https://example.com.',
+  );
+}
+
+async function typesOf(env: Environment, target: string): Promise<string[]> {
+  if (path.isAbsolute(target)) return typesOfFile(env, target);
+  return [`x-scheme-handler/${new URL(target).protocol.slice(0, -1)}`];
+}
+
+async function entryOfWindow(env: Environment, entries: readonly Entry[], window: AppWindow): Promise<Entry> {
+  const program = (await readFile(`/proc/${window.pid}/comm`, 'utf8').catch(() => '')).trim();
+  const name = [window.app, program].find((each) => entriesNamed(entries, each).found.length > 0);
+  return findEntry(env, entries, name ?? window.app);
+}
+
+async function isRunning(pid: number | undefined): Promise<boolean> {
+  const status = await readFile(`/proc/${pid}/status`, 'utf8').catch(() => '');
+  return /^State:\s+[^ZX]/m.test(status);
+}
+
+/** Waits for the process too: while it lives, a new one would only hand over to it. */
+async function closeApplication(windows: Windows, window: AppWindow, signal: AbortSignal): Promise<void> {
+  const own = async (): Promise<AppWindow[]> =>
+    (await windows.list()).filter(({ id, pid }) => id === window.id || (pid !== undefined && pid === window.pid));
+  signal.throwIfAborted();
+  for (const { id, kind } of await own()) if (kind === 'normal' || id === window.id) await windows.close(id);
+  const deadline = Date.now() + CLOSE_MS;
+  while ((await own()).length > 0 || (await isRunning(window.pid))) {
+    if (Date.now() > deadline) {
+      throw new Failure(
+        'script',
+        'still-running',
+        `${window.app} did not close. It may be asking about unsaved work.`,
+        'Answer it, or ask the user to quit the application, then try again.',
+      );
+    }
+    await delay(POLL_MS);
+    signal.throwIfAborted();
+  }
+  signal.throwIfAborted();
+}

@@ -1,0 +1,99 @@
+import { readdir } from 'node:fs/promises';
+import path from 'node:path';
+import { dataFolders, desktopNames, type Environment, findProgram, readIfThere } from './folders';
+import { listOf, readGroup } from './key-file';
+
+/** An installed application, from its .desktop file. */
+export interface Entry {
+  /** The file's name without ".desktop". */
+  id: string;
+  file: string;
+  /** In the user's language. */
+  name: string;
+  /** In every language, since an instruction need not be in the desktop's. */
+  names: string[];
+  genericNames: string[];
+  keywords: string[];
+  /** Its Exec line as words, field codes still in place. */
+  command: string[];
+  program: string;
+  windowClass?: string;
+  icon?: string;
+  folder?: string;
+  categories: string[];
+  mimeTypes: string[];
+  /** False for one that only opens files, or belongs in the menu of another desktop. */
+  inMenu: boolean;
+  needsTerminal: boolean;
+}
+
+export async function readEntries(env: Environment): Promise<Entry[]> {
+  const files = new Map<string, string>();
+  for (const folder of dataFolders(env).map((data) => path.join(data, 'applications'))) {
+    const names = await readdir(folder, { recursive: true }).catch(() => []);
+    for (const name of names.filter((each) => each.endsWith('.desktop')).sort()) {
+      const id = name.slice(0, -'.desktop'.length).replaceAll('/', '-');
+      if (!files.has(id)) files.set(id, path.join(folder, name));
+    }
+  }
+  const entries = await Promise.all([...files].map(([id, file]) => readEntry(env, id, file)));
+  return entries.filter((entry) => entry !== undefined);
+}
+
+async function readEntry(env: Environment, id: string, file: string): Promise<Entry | undefined> {
+  const keys = readGroup(await readIfThere(file), 'Desktop Entry');
+  const command = splitCommand(keys.get('Exec') ?? '');
+  const name = locales(env).reduceRight((found, locale) => keys.get(`Name[${locale}]`) ?? found, keys.get('Name'));
+  if (keys.get('Type') !== 'Application' || keys.get('Hidden') === 'true' || !name || !command[0]) return undefined;
+  const needed = [command[0], keys.get('TryExec') || command[0]];
+  for (const program of new Set(needed)) if (!(await findProgram(env, program))) return undefined;
+
+  const translations = (key: string): string[] =>
+    [...keys].filter(([each]) => each === key || each.startsWith(`${key}[`)).map(([, value]) => value);
+  const namesThisDesktop = (key: string): boolean =>
+    listOf(keys.get(key)).some((desktop) => desktopNames(env).includes(desktop));
+  return {
+    id,
+    file,
+    name,
+    names: translations('Name'),
+    genericNames: translations('GenericName'),
+    keywords: listOf(keys.get('Keywords')),
+    command,
+    program: programOf(command),
+    windowClass: keys.get('StartupWMClass'),
+    icon: keys.get('Icon'),
+    folder: keys.get('Path') || undefined,
+    categories: listOf(keys.get('Categories')),
+    mimeTypes: listOf(keys.get('MimeType')),
+    inMenu:
+      keys.get('NoDisplay') !== 'true' &&
+      !namesThisDesktop('NotShowIn') &&
+      (!keys.has('OnlyShowIn') || namesThisDesktop('OnlyShowIn')),
+    needsTerminal: keys.get('Terminal') === 'true',
+  };
+}
+
+/** "de_AT.UTF-8@euro" gives de_AT@euro, de_AT, de@euro and de. */
+function locales(env: Environment): string[] {
+  const locale = env.LC_ALL || env.LC_MESSAGES || env.LANG || '';
+  const [, language = '', country = '', modifier = ''] = /^([a-z]+)(_\w+)?(?:\.[^@]*)?(@.+)?$/.exec(locale) ?? [];
+  return [language + country + modifier, language + country, language + modifier, language];
+}
+
+function splitCommand(line: string): string[] {
+  const words = line.match(/(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s"'\\])+/g) ?? [];
+  return words.map((word) =>
+    word.replaceAll(
+      /"((?:\\.|[^"\\])*)"|'([^']*)'|\\(.)/g,
+      (_, double?: string, single?: string, escaped?: string) =>
+        double?.replaceAll(/\\(["`$\\])/g, '$1') ?? single ?? escaped ?? '',
+    ),
+  );
+}
+
+function programOf(command: string[]): string {
+  const word = command.find((each) => path.basename(each) !== 'env' && !/^(\w+=|-)/.test(each));
+  const inFlatpak = command.find((each) => each.startsWith('--command='))?.slice('--command='.length);
+  return path.basename(inFlatpak ?? word ?? '');
+}

@@ -1,0 +1,83 @@
+import { spawn } from 'node:child_process';
+import path from 'node:path';
+import { Failure } from '../../../src-shared/failure';
+import type { Entry } from './entries';
+import type { Environment } from './folders';
+
+/** How long a new process is watched for an early failure. */
+const WATCH_MS = 400;
+const CHROMIUM = /^(chromium|chrome|google-chrome|brave|microsoft-edge|vivaldi|opera)(-|$)/;
+const SHELLS = /^(ba|da|z|k|fi|c|tc)?sh$/;
+const FILE_CODE = /%[fFuU]/;
+const WITHHELD = /^(OSCAR_|ANTHROPIC_|ELECTRON_|(NO_AT_BRIDGE|GTK_A11Y|CHROME_DESKTOP|DESKTOP_STARTUP_ID)$)/;
+
+const TREE_SWITCHES = {
+  ACCESSIBILITY_ENABLED: '1',
+  GNOME_ACCESSIBILITY: '1',
+  QT_ACCESSIBILITY: '1',
+  QT_LINUX_ACCESSIBILITY_ALWAYS_ON: '1',
+  SAL_USE_VCLPLUGIN: 'gtk3',
+};
+
+/** `target` is an absolute path or an address, so it cannot be taken for an option. */
+function commandOf(entry: Entry, target: string | undefined): string[] {
+  const hasCode = (word: string): boolean => FILE_CODE.test(word.replaceAll('%%', ''));
+  const words = entry.command.some(hasCode) ? [...entry.command] : [...entry.command, '%f'];
+  const insideScript = words.some(
+    (word) => hasCode(word) && word.length > 2 && (/\s/.test(word) || SHELLS.test(entry.program)),
+  );
+  if (target !== undefined && insideScript) {
+    throw new Failure(
+      'script',
+      'unsafe-handler',
+      `${entry.name} would pass the name to a shell, where it could run as a command.`,
+      'Launch the application, and open the file from its own menu.',
+    );
+  }
+  if (CHROMIUM.test(entry.program)) {
+    // Chromium refuses to start as root with its sandbox on.
+    const flags = ['--force-renderer-accessibility', ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])];
+    const flatpakFiles = words.findIndex((word) => word.startsWith('@@'));
+    words.splice(flatpakFiles > 0 ? flatpakFiles : words.findIndex(hasCode), 0, ...flags);
+  }
+  const codes: Record<string, string> = { '%': '%', c: entry.name, k: entry.file };
+  return words.flatMap((word) => {
+    if (word === '%i') return entry.icon ? ['--icon', entry.icon] : [];
+    if (hasCode(word) && target === undefined && !/\s/.test(word)) return [];
+    const filled = word.replaceAll(/%(.)/g, (code, letter: string) =>
+      FILE_CODE.test(code) ? (target ?? '') : (codes[letter] ?? ''),
+    );
+    return filled || !word ? [filled] : [];
+  });
+}
+
+export async function start(env: Environment, entry: Entry, target?: string): Promise<void> {
+  const [program = '', ...args] = commandOf(entry, target);
+  const kept = Object.entries(env).filter(([name]) => !WITHHELD.test(name));
+  const child = spawn(program, args, {
+    env: { ...Object.fromEntries(kept), ...TREE_SWITCHES },
+    cwd: entry.folder ?? env.HOME,
+    detached: true,
+    // A pipe would break when OSCAR ends, and take the application with it.
+    stdio: 'ignore',
+  });
+  child.unref();
+  const problem = await new Promise<string | undefined>((resolve) => {
+    const timer = setTimeout(() => resolve(undefined), WATCH_MS);
+    const settle = (outcome?: string): void => {
+      clearTimeout(timer);
+      resolve(outcome);
+    };
+    child.on('error', (error) => settle(`could not be started (${error.message})`));
+    child.on('exit', (code, signal) =>
+      settle(code === 0 ? undefined : `ended at once with ${signal ?? `status ${code}`}`),
+    );
+  });
+  if (!problem) return;
+  throw new Failure(
+    'script',
+    'launch-failed',
+    `${entry.name} ${problem}.`,
+    `Use another application, or run "${path.basename(program)}" in a terminal to see why.`,
+  );
+}
