@@ -1,0 +1,31 @@
+import { lstatSync, statSync } from 'node:fs';
+import { run, say, SetupError } from './steps.mjs';
+
+/** A linked node_modules belongs to another checkout, and is never changed from this one. */
+export function hasLinkedModules() {
+  return lstatSync('node_modules', { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+}
+
+export async function installNodePackages() {
+  // npm writes this file last, so an interrupted installation counts as none.
+  const installed = statSync('node_modules/.package-lock.json', { throwIfNoEntry: false });
+  if (hasLinkedModules() || (installed && installed.mtimeMs >= statSync('package-lock.json').mtimeMs)) return;
+  say('Installing npm packages.');
+  // Native code comes prebuilt. robotjs's install script would reach for a compiler wherever libXtst is missing.
+  // Warnings are left out because Electron and dbus-native ask for a newer Node than the parts used here need.
+  const flags = ['--ignore-scripts', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error'];
+  await npm(['ci', ...flags], 'The npm packages could not be installed. Mend what npm says above, then try again.');
+}
+
+export async function build() {
+  say('Building.');
+  await npm(['run', '--silent', 'build'], 'The build failed; see above. Deleting node_modules makes a fresh start.');
+}
+
+async function npm(args, complaint) {
+  // On Windows npm is a batch file, which only a shell can start.
+  const status = await (process.platform === 'win32'
+    ? run(`npm ${args.join(' ')}`, [], { shell: true })
+    : run('npm', args));
+  if (status !== 0) throw new SetupError(complaint);
+}

@@ -1,0 +1,54 @@
+// `npm start`: installs, builds and opens the overlay, or runs the bundled example where the overlay cannot open.
+import { spawnSync } from 'node:child_process';
+import path from 'node:path';
+import { executableIn, findElectron } from './setup/electron.mjs';
+import { build, installNodePackages } from './setup/project.mjs';
+import { isRoot, main, run, say, SetupError } from './setup/steps.mjs';
+import { installSystemPackages, packagesFor } from './setup/system-packages.mjs';
+
+const isLinux = process.platform === 'linux';
+
+await main(async () => {
+  await installNodePackages();
+  await build();
+  if (isLinux && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) return runExample('There is no display');
+  const dist = await findElectron();
+  return dist ? openOverlay(dist) : runExample('There is no Electron');
+});
+
+async function openOverlay(dist) {
+  // The overlay may well open without them, and its checks say what is lacking.
+  await installSystemPackages(packagesFor('overlay', 'example')).catch((error) => say(error.message));
+  const electron = executableIn(dist);
+  // Chromium refuses to run as root with its sandbox on.
+  const flags = isRoot ? ['--no-sandbox'] : [];
+  // An editor built on Electron can leave this set in its terminal.
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
+
+  if (isLinux) {
+    // Printing its version takes Electron through the same start-up as opening a window.
+    const { stderr } = spawnSync(electron, [...flags, '--version'], { env, encoding: 'utf8', timeout: 30_000 });
+    if (/SUID sandbox helper|No usable sandbox/.test(stderr)) throw sandboxError(dist);
+    if (/Missing X server|Failed to connect to Wayland/.test(stderr)) return runExample('The display does not answer');
+  }
+  say('Opening the overlay. Ctrl+C here closes it.');
+  const status = await run(electron, ['.', ...flags, ...process.argv.slice(2)], { env });
+  if (status !== 0) say(`Electron ended with status ${status}. \`node out/main/cli.js doctor\` checks this machine.`);
+  return status;
+}
+
+function sandboxError(dist) {
+  const helper = `'${path.join(dist, 'chrome-sandbox').replaceAll("'", "'\\''")}'`;
+  return new SetupError(
+    "This system does not let Electron set up its sandbox; Ubuntu's AppArmor forbids it from 24.04 on. " +
+      "Let Electron's own sandbox helper do it, then run `npm start` again:\n\n" +
+      `  sudo chown root:root ${helper} && sudo chmod 4755 ${helper}\n`,
+  );
+}
+
+async function runExample(cause) {
+  if (!isLinux) throw new SetupError(`${cause}, so the overlay cannot open. Run \`npm start\` again when online.`);
+  say(`${cause}, so the overlay cannot open. Running the bundled example on a private desktop instead.`);
+  await installSystemPackages(packagesFor('desktop', 'example'));
+  return run('scripts/desktop', [process.execPath, 'out/main/cli.js', 'example']);
+}
