@@ -34,11 +34,13 @@ export async function installSystemPackages(wanted) {
   const sudo = isRoot ? [] : ['sudo'];
   const mayInstall = isRoot || (await run('sudo', ['true'])) === 0;
   if (mayInstall) {
-    say(`Installing them with ${[...sudo, 'apt-get'].join(' ')}.`);
+    say(`Installing them with ${[...sudo, 'apt-get'].join(' ')}. This can take a few minutes.`);
     const [command, ...args] = [...sudo, 'env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq'];
     // One unreachable source fails the update, though the others may have all that is needed.
     await run(command, [...args, 'update']);
-    if ((await run(command, [...args, '-o', 'DPkg::Lock::Timeout=120', ...install])) === 0) return;
+    // dpkg prints several lines for each of hundreds of packages; errors still show.
+    const quiet = { stdio: ['ignore', 'ignore', 'inherit'] };
+    if ((await run(command, [...args, '-o', 'DPkg::Lock::Timeout=120', ...install], quiet)) === 0) return;
   }
   const cause = mayInstall ? 'apt-get failed; see above' : 'Installing them takes root, and sudo did not give it';
   throw new SetupError(
