@@ -1,4 +1,3 @@
-/// <reference path="./x11.d.ts" />
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import x11, { type Client, type Extensions, type Reply, type Setup, type XEvent } from 'x11';
@@ -10,7 +9,7 @@ const ATOM_NAMES = [
   'ATOM', 'INTEGER', 'STRING', 'UTF8_STRING', 'TEXT', 'PIXMAP', 'BITMAP', 'DRAWABLE', 'COLORMAP',
   'PRIMARY', 'CLIPBOARD', 'XdndSelection', 'TARGETS', 'TIMESTAMP', 'MULTIPLE', 'SAVE_TARGETS', 'INCR', 'DELETE',
   'INSERT_SELECTION', 'INSERT_PROPERTY', 'text/plain', 'text/plain;charset=utf-8', 'text/html', 'image/png',
-  'x-kde-passwordManagerHint', '_OSCAR_TRANSFER', '_OSCAR_CLOCK',
+  'x-kde-passwordManagerHint', '_OSCAR_CLOCK',
   'WM_NAME', 'WM_CLASS', 'WM_TRANSIENT_FOR', 'WM_PROTOCOLS', '_GTK_FRAME_EXTENTS',
   '_NET_SUPPORTING_WM_CHECK', '_NET_CLIENT_LIST', '_NET_ACTIVE_WINDOW', '_NET_CLOSE_WINDOW', '_NET_CURRENT_DESKTOP',
   '_NET_FRAME_EXTENTS', '_NET_WM_NAME', '_NET_WM_PID', '_NET_WM_DESKTOP', '_NET_WM_PING',

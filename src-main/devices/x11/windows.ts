@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure } from '../../../src-shared/failure';
 import { area, intersect } from '../../../src-shared/geometry';
 import type { AppWindow } from '../../ports/device';
@@ -17,13 +16,13 @@ import {
   shownAs,
   text,
 } from './queries';
+import { until } from './waiting';
 
 const ALL_DESKTOPS = 0xffffffff;
 /** Tells the window manager that the person asked, which gets past its guard against focus stealing. */
 const FROM_PAGER = 2;
 const REVERT_TO_PARENT = 2;
 const ACTIVATE_MS = 3000;
-const POLL_MS = 5;
 
 interface Found {
   id: number;
@@ -173,16 +172,13 @@ export async function activateWindow(x: Connection, own: OwnWindows, id: string,
     }
     x.client.SendClientMessage(x.root, window, x.atoms._NET_ACTIVE_WINDOW, 32, [FROM_PAGER]);
   }
-  for (const deadline = performance.now() + ACTIVATE_MS; !(await find()).hasKeyboard; await sleep(POLL_MS)) {
-    signal.throwIfAborted();
-    if (performance.now() < deadline) continue;
-    throw new Failure(
-      'script',
-      'not-activated',
-      `The window ${JSON.stringify(target.title)} did not take the keyboard.`,
-      'Close any open menu or dialog, or click the window.',
-    );
-  }
+  if (await until(async () => (await find()).hasKeyboard, ACTIVATE_MS, signal)) return;
+  throw new Failure(
+    'script',
+    'not-activated',
+    `The window ${JSON.stringify(target.title)} did not take the keyboard.`,
+    'Close any open menu or dialog, or click the window.',
+  );
 }
 
 /** Asks, as the close button does. */

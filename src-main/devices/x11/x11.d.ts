@@ -170,6 +170,7 @@ declare module 'x11' {
     SetInputFocus(window: number, revertTo: number): void;
     RaiseWindow(window: number): void;
     QueryPointer(window: number, reply: Reply<Pointer>): void;
+    WarpPointer(from: 0, to: number, left: 0, top: 0, width: 0, height: 0, x: number, y: number): void;
     QueryKeymap(reply: Reply<Buffer>): void;
     GetPointerMapping(reply: Reply<number[]>): void;
     ChangeKeyboardMapping(firstKeycode: number, keysymsPerKeycode: number, keysyms: number[]): void;

@@ -1,0 +1,77 @@
+import { type Diagnosis, Failure, messageOf } from '../../../src-shared/failure';
+import type { Env } from './address';
+import { capture } from './capture';
+import type { Connection } from './connection';
+import { checkHearing, checkSending } from './controls';
+import { startInputProcess } from './injector';
+import { OwnWindows } from './own-windows';
+import { screenBounds } from './queries';
+import { openSession } from './session';
+import { windowManager } from './windows';
+
+type Finding = Omit<Diagnosis, 'name'>;
+
+const ok = (detail: string): Finding => ({ status: 'ok', detail });
+
+const CHECKS: Record<string, (x: Connection, env: Env) => Promise<Finding>> = {
+  async Display(x, env) {
+    const { width, height } = await screenBounds(x);
+    return ok(`X11 display ${env.DISPLAY}, ${width}x${height}.`);
+  },
+  async 'Window manager'(x) {
+    const name = await windowManager(x);
+    if (name !== undefined) return ok(`${name || 'A window manager'} is running.`);
+    const detail = 'No window manager is running, so windows cannot be restored or closed.';
+    return { status: 'warning', detail, remedy: 'Start one, such as Openbox.' };
+  },
+  async Capture(x) {
+    await capture(x, new OwnWindows(x), { x: 0, y: 0, width: 1, height: 1 });
+    const { composite, damage, fixes, shape } = x.extensions;
+    const found = { Composite: composite, DAMAGE: damage, XFIXES: fixes, SHAPE: shape };
+    const missing = Object.entries(found).flatMap(([name, extension]) => (extension ? [] : [name]));
+    if (missing.length === 0) return ok('The screen can be read, also beneath the overlay.');
+    return {
+      status: 'warning',
+      detail: `Without ${missing.join(' and ')}, OSCAR may miss changes and whatever lies beneath its overlay.`,
+      remedy: `Start the X server with ${missing.map((name) => `"+extension ${name}"`).join(' and ')}.`,
+    };
+  },
+  async Input(x, env) {
+    checkSending(x);
+    const child = startInputProcess(env);
+    await child.started.finally(() => {
+      child.kill();
+      return child.exited;
+    });
+    return ok('Clicks and keys can be sent.');
+  },
+  async 'Stop key'(x) {
+    checkHearing(x);
+    return ok('Hotkeys are heard in every application, also while a menu is open.');
+  },
+};
+
+/** Tries each ability without sending any input. Never rejects. */
+export async function diagnoseDisplay(env: Env): Promise<Diagnosis[]> {
+  let x: Connection;
+  try {
+    x = await openSession(env);
+  } catch (error) {
+    const dependent = { status: 'failed', detail: 'It needs a display.', remedy: 'Mend the display first.' } as const;
+    return Object.keys(CHECKS).map((name, index) => ({ name, ...(index === 0 ? failed(error) : dependent) }));
+  }
+  const checks = Object.entries(CHECKS).map(async ([name, check]) => ({
+    name,
+    ...(await check(x, env).catch(failed)),
+  }));
+  return Promise.all(checks).finally(() => x.close());
+}
+
+function failed(error: unknown): Finding {
+  const problem = error instanceof Failure ? error.problem : undefined;
+  return {
+    status: 'failed',
+    detail: problem?.message ?? messageOf(error),
+    remedy: problem?.remedy ?? 'Install OSCAR again.',
+  };
+}

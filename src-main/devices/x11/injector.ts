@@ -1,0 +1,107 @@
+import { Failure } from '../../../src-shared/failure';
+import type { Env } from './address';
+import { Child } from './child';
+import type { Connection } from './connection';
+import type { Controls } from './controls';
+import type { Ledger } from './ledger';
+import { sendDirectly, type Step } from './steps';
+import { abortable, withAny } from './waiting';
+
+/** After an abort, how long steps under way may take before their process is killed. */
+const GRACE_MS = 50;
+const THAW_MS = 2000;
+
+/** Sends steps, and resolves once the display has taken them. */
+export type Inject = (steps: Step[]) => Promise<void>;
+
+export function startInputProcess(env: Env): Child<Step[]> {
+  const message = 'The process that sends input ended, so the action may be half done.';
+  return new Child(
+    'input',
+    env,
+    new Failure('script', 'input-died', message, 'Look at the screen before trying again.'),
+  );
+}
+
+/** Supervises the process that sends input, and keeps the ledger of all that is sent. */
+export class Injector {
+  readonly #x: Connection;
+  readonly #env: Env;
+  readonly #ledger: Ledger;
+  #child: Child<Step[]> | undefined;
+  /** Button events that the server has taken but not passed on, while the window manager looks at a click. */
+  #frozen = 0;
+
+  constructor(x: Connection, env: Env, controls: Controls, ledger: Ledger) {
+    this.#x = x;
+    this.#env = env;
+    this.#ledger = ledger;
+    x.onEvent((event) => {
+      if (!('sourceId' in event) || !event.name.includes('Button') || !controls.isVirtual(event.sourceId)) return;
+      this.#frozen = Math.max(0, this.#frozen + (event.deviceId === event.sourceId ? 1 : -1));
+    });
+  }
+
+  /** Runs one gesture. The signal that it gets also aborts when the process or the display dies. */
+  async run(outer: AbortSignal, gesture: (inject: Inject, signal: AbortSignal) => Promise<void>): Promise<void> {
+    if (!this.#child || this.#child.died.aborted) this.#child = startInputProcess(this.#env);
+    const child = this.#child;
+    await withAny([outer, this.#x.lost, child.died], async (signal) => {
+      await abortable(child.started, signal);
+      await gesture((steps) => this.#inject(child, steps, signal), signal);
+    });
+  }
+
+  /** For tidying up, which has to work when the child does not. */
+  async sendFromHere(steps: Step[]): Promise<void> {
+    if (steps.length === 0) return;
+    await this.#recorded(steps, async () => steps.forEach((step) => sendDirectly(this.#x, step)));
+  }
+
+  get isHolding(): boolean {
+    return this.#ledger.leftovers.hasButton;
+  }
+
+  async release(): Promise<void> {
+    await this.sendFromHere(this.#ledger.leftovers.undoing());
+  }
+
+  /** Resolves once our clicks have reached their window. Until then the server may still aim them anew. */
+  async delivered(signal: AbortSignal): Promise<void> {
+    if (this.#frozen === 0) return;
+    const thawed = this.#x.nextEvent(() => this.#frozen === 0, THAW_MS);
+    await abortable(thawed, signal).catch(() => this.#x.nextEvent(() => this.#frozen === 0, GRACE_MS / 2));
+    this.#frozen = 0;
+  }
+
+  async close(): Promise<void> {
+    this.#child?.kill();
+    await this.#child?.exited;
+  }
+
+  async #inject(child: Child<Step[]>, steps: Step[], signal: AbortSignal): Promise<void> {
+    signal.throwIfAborted();
+    let timer: NodeJS.Timeout | undefined;
+    const hurry = (): void => void (timer = setTimeout(() => child.kill(), GRACE_MS));
+    signal.addEventListener('abort', hurry);
+    await this.#recorded(steps, () =>
+      child.ask(steps).finally(() => {
+        signal.removeEventListener('abort', hurry);
+        clearTimeout(timer);
+      }),
+    );
+  }
+
+  async #recorded(steps: Step[], send: () => Promise<unknown>): Promise<void> {
+    this.#ledger.expect(steps);
+    try {
+      await send();
+    } catch (error) {
+      // The server may not yet have read all that a dead child wrote.
+      await this.#x.sync();
+      throw error;
+    } finally {
+      await this.#x.sync().finally(() => this.#ledger.close());
+    }
+  }
+}

@@ -1,0 +1,69 @@
+import { Failure, messageOf } from '../../../src-shared/failure';
+import { serve } from './child';
+import { Connection } from './connection';
+import { Leftovers, sendDirectly, type Step } from './steps';
+
+const BUTTONS = ['left', 'middle', 'right'];
+const WHEEL: Record<number, [x: number, y: number]> = { 4: [0, 1], 5: [0, -1], 6: [1, 0], 7: [-1, 0] };
+
+/**
+ * robotjs drives the pointer. Keys go by keycode through XTEST, because robotjs cuts characters to their low byte, adds
+ * no Shift or AltGr, and ends the process over a key that the layout lacks.
+ */
+serve<Step[]>(async () => {
+  // Connecting first proves the display is there: without one, robotjs crashes.
+  const x = await Connection.open(process.env);
+  const { default: robot } = await import('robotjs').catch((error: unknown) => {
+    const message = `robotjs cannot be loaded (${messageOf(error).split('\n')[0]}).`;
+    throw new Failure('setup', 'no-robotjs', message, 'Install the packages libx11-6 and libxtst6.');
+  });
+  // Left to itself it would open display :0, whatever DISPLAY says.
+  (robot as typeof robot & { setXDisplayName(name?: string): void }).setXDisplayName(process.env.DISPLAY);
+  robot.setMouseDelay(0);
+
+  const leftovers = new Leftovers();
+  const leave = (): void => {
+    for (const step of leftovers.undoing()) sendDirectly(x, step);
+    const exit = (): never => process.exit();
+    x.sync().then(exit, exit);
+  };
+  x.lost.addEventListener('abort', () => process.exit());
+  process.on('SIGTERM', leave);
+
+  const point = (step: Step): void => {
+    if (step.kind === 'move') robot.moveMouse(step.point.x, step.point.y);
+    if (step.kind === 'button') robot.mouseToggle(step.isDown ? 'down' : 'up', BUTTONS[step.code - 1] ?? 'left');
+    if (step.kind === 'wheel') {
+      const [across = 0, along = 0] = WHEEL[step.code] ?? [];
+      robot.scrollMouse(across * step.notches, along * step.notches);
+    }
+    // This round trip also keeps robotjs's connection in order with ours.
+    const at = robot.getMousePos();
+    // While a button is down, the window manager may be holding the pointer's moves back.
+    if (step.kind !== 'move' || leftovers.hasButton) return;
+    if (at.x === step.point.x && at.y === step.point.y) return;
+    throw new Failure(
+      'script',
+      'point-unreachable',
+      `The pointer stopped at (${at.x}, ${at.y}) instead of (${step.point.x}, ${step.point.y}).`,
+      'The point may lie between monitors, or an application or the person may be holding the pointer.',
+    );
+  };
+
+  return {
+    orphaned: leave,
+    async answer(steps) {
+      // A run of keys leaves in one write, so that not even a kill can part a lock from its restoring.
+      let hasUnsent = false;
+      for (const step of steps) {
+        const isDirect = step.kind === 'key' || step.kind === 'lock' || step.kind === 'bind';
+        if (hasUnsent && !isDirect) await x.sync();
+        hasUnsent = isDirect;
+        leftovers.note(step);
+        if (isDirect) sendDirectly(x, step);
+        else point(step);
+      }
+      if (hasUnsent) await x.sync();
+    },
+  };
+});

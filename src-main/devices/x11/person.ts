@@ -1,0 +1,118 @@
+import type { RawEvent } from 'x11';
+import { formatChord, MODIFIERS } from '../../../src-shared/keys';
+import type { PersonInput } from '../../ports/device';
+import type { Connection } from './connection';
+import { ALL_DEVICES, type Controls } from './controls';
+import { CORE_KEYBOARD, Keymap } from './keymap';
+import type { Ledger } from './ledger';
+import { pointer } from './queries';
+
+/** A pointer that is placed, not moved, as remote-control tools do it, sends no raw event. */
+const LOOK_MS = 50;
+/** Keys past these are switches and media keys, which some laptops report as down for ever. */
+const LAST_HELD_KEY = 135;
+
+/** Hears the person through raw input events, which arrive whoever has grabbed the keyboard. */
+export class Person {
+  readonly #x: Connection;
+  readonly #controls: Controls;
+  readonly #ledger: Ledger;
+  readonly #listeners = new Set<(input: PersonInput) => void>();
+  readonly #held = new Set<number>();
+  #timer: NodeJS.Timeout | undefined;
+  #isMidGesture = false;
+  #isTelling = false;
+
+  constructor(x: Connection, controls: Controls, ledger: Ledger) {
+    this.#x = x;
+    this.#controls = controls;
+    this.#ledger = ledger;
+    const mask = ['RawKeyPress', 'RawKeyRelease', 'RawButtonPress', 'RawButtonRelease', 'RawMotion'];
+    controls.xinput.XISelectEvents(x.root, { deviceId: ALL_DEVICES, mask });
+    x.onEvent((event) => {
+      // Each event comes again from the master device, but late when the window manager has frozen that.
+      if ('sourceId' in event && event.deviceId === event.sourceId) this.#hear(event);
+    });
+    x.lost.addEventListener('abort', () => clearInterval(this.#timer));
+  }
+
+  listen(listener: (input: PersonInput) => void): () => void {
+    const entry = (input: PersonInput): void => listener(input);
+    if (this.#listeners.add(entry).size === 1 && !this.#x.lost.aborted) {
+      this.#unlessLost(this.#look('never'));
+      this.#timer = setInterval(() => this.#unlessLost(this.#look('if moved')), LOOK_MS).unref();
+    }
+    return () => {
+      this.#listeners.delete(entry);
+      if (this.#listeners.size === 0) clearInterval(this.#timer);
+    };
+  }
+
+  async holdsNothing(): Promise<boolean> {
+    const x = this.#x;
+    const [keys, { buttons }] = await Promise.all([
+      x.demand<Buffer>((reply) => x.client.QueryKeymap(reply)),
+      pointer(x),
+    ]);
+    return buttons === 0 && keys.subarray(0, (LAST_HELD_KEY + 1) / 8).every((byte) => byte === 0);
+  }
+
+  /** Runs a gesture that moves the pointer. */
+  async whilePointing(gesture: () => Promise<void>): Promise<void> {
+    await this.#look('if moved');
+    this.#isMidGesture = true;
+    // A gesture that broke may have left the pointer anywhere.
+    let tell: 'never' | 'if moved' = 'never';
+    try {
+      await gesture();
+      tell = 'if moved';
+    } finally {
+      this.#isMidGesture = false;
+      await this.#look(tell);
+    }
+  }
+
+  #hear(event: RawEvent): void {
+    const { name, detail, sourceId } = event;
+    if (name !== 'XIRawMotion' && this.#controls.isVirtual(sourceId) && this.#ledger.claim(event)) return;
+    if (name === 'XIRawKeyRelease') {
+      this.#held.delete(detail);
+    } else if (name === 'XIRawKeyPress') {
+      if (this.#held.has(detail)) return;
+      if (this.#listeners.size > 0) this.#unlessLost(this.#tellChord([...this.#held], detail));
+      this.#held.add(detail);
+    } else if (name !== 'XIRawButtonRelease' && this.#listeners.size > 0 && !this.#isTelling) {
+      // A mouse can send a thousand events a second; one question at a time is enough.
+      this.#isTelling = true;
+      this.#unlessLost(this.#look('always').finally(() => (this.#isTelling = false)));
+    }
+  }
+
+  async #tellChord(held: number[], keycode: number): Promise<void> {
+    const keymap = await Keymap.read(this.#x, this.#controls.xkb, CORE_KEYBOARD);
+    const modifiers = MODIFIERS.filter((modifier) => held.some((code) => keymap.modifierOf(code) === modifier));
+    const key = keymap.nameOf(keycode);
+    // What the person merely types is none of our business.
+    if (key === undefined || !(modifiers.some((modifier) => modifier !== 'shift') || /^f\d/.test(key))) return;
+    this.#tell({ kind: 'chord', chord: formatChord({ modifiers, key }) });
+  }
+
+  async #look(tell: 'always' | 'if moved' | 'never'): Promise<void> {
+    const wasMidGesture = this.#isMidGesture;
+    const { point } = await pointer(this.#x);
+    const hasMoved = !this.#ledger.explains(point);
+    const isMidGesture = wasMidGesture || this.#isMidGesture;
+    if (hasMoved || !isMidGesture) this.#ledger.rest(point, isMidGesture);
+    if (tell === 'always' || (tell === 'if moved' && hasMoved)) this.#tell({ kind: 'pointer', point });
+  }
+
+  #tell(input: PersonInput): void {
+    // Apart from our own work, so that a listener's bug is neither hidden nor able to break a gesture.
+    for (const listener of this.#listeners) queueMicrotask(() => listener(input));
+  }
+
+  /** The loss of the display is told by whatever is called next. */
+  #unlessLost(work: Promise<void>): void {
+    work.catch(() => {});
+  }
+}

@@ -1,0 +1,149 @@
+import { Failure } from '../../../src-shared/failure';
+import { contains, type Point, type Rect } from '../../../src-shared/geometry';
+import type { Gesture } from '../../ports/device';
+import type { Connection } from './connection';
+import type { Inject, Injector } from './injector';
+import { holding, type Step, toggle } from './steps';
+import { pause } from './waiting';
+
+export type PointerGesture = Exclude<Gesture, { kind: 'press' | 'type' }>;
+
+const BUTTONS = { left: 1, middle: 2, right: 3, up: 4, down: 5 };
+const SIDEWAYS = { left: 6, right: 7 };
+/** Toolkits join presses that are closer than 400-500 ms and 4-5 pixels, or twice as many pixels when scaled. */
+const DOUBLE_CLICK = { ms: 520, pixels: 12 };
+/** Applications begin a drag on moves that follow the press, and agree on a drop while the pointer rests. */
+const DRAG = { gripMs: 60, moves: 12, moveMs: 12, restMs: 100 };
+const NOTCHES_AT_ONCE = 10;
+const LIMITS = { count: 3, ms: 60_000, amount: 1000 };
+const OWNER_CHANGES = 1;
+
+/** Refuses what robotjs would silently clamp or round to zero. */
+export function checkPointing(gesture: PointerGesture, screen: Rect): void {
+  for (const point of gesture.kind === 'drag' ? [gesture.from, gesture.to] : [gesture.point]) {
+    if (Number.isFinite(point.x) && Number.isFinite(point.y) && contains(screen, point)) continue;
+    throw new Failure(
+      'script',
+      'off-screen',
+      `The point (${point.x}, ${point.y}) is not on the screen, which is ${screen.width}x${screen.height}.`,
+      'Give a point on the screen, or scroll the target into view.',
+    );
+  }
+  const check = (what: string, value: number, most: number): void => {
+    if (Number.isFinite(value) && value > 0 && value <= most) return;
+    throw new Failure('script', 'out-of-range', `${what} cannot be ${value}.`, `Give a number above 0, up to ${most}.`);
+  };
+  if (gesture.kind === 'click') check('The count of clicks', gesture.count, LIMITS.count);
+  if (gesture.kind === 'hold') check('The milliseconds to hold', gesture.ms, LIMITS.ms);
+  if (gesture.kind === 'scroll') check('The amount to scroll', gesture.amount, LIMITS.amount);
+}
+
+export interface PointerKeys {
+  modifiers: number[];
+  escape: number | undefined;
+}
+
+/** Turns pointer gestures into steps. */
+export class Pointing {
+  readonly #x: Connection;
+  readonly #injector: Injector;
+  #lastPress: { point: Point; button: string; at: number } | undefined;
+
+  constructor(x: Connection, injector: Injector) {
+    this.#x = x;
+    this.#injector = injector;
+    x.extensions.fixes?.SelectSelectionInput(x.root, x.atoms.XdndSelection, OWNER_CHANGES);
+  }
+
+  /** Waits for as long as this press would make a double click with the last one. */
+  async keepApart(gesture: PointerGesture, signal: AbortSignal): Promise<void> {
+    const [press, last] = [pressOf(gesture), this.#lastPress];
+    if (!press || last?.button !== press.button) return;
+    const distance = Math.max(Math.abs(press.point.x - last.point.x), Math.abs(press.point.y - last.point.y));
+    const left = last.at + DOUBLE_CLICK.ms - performance.now();
+    if (distance <= DOUBLE_CLICK.pixels && left > 0) await pause(left, signal);
+  }
+
+  async perform(gesture: PointerGesture, keys: PointerKeys, inject: Inject, signal: AbortSignal): Promise<void> {
+    // A left-handed person, or one who scrolls the other way, may have swapped the buttons.
+    const mapping = await this.#x.demand<number[]>((reply) => this.#x.client.GetPointerMapping(reply));
+    const physical = (button: number): number => mapping.indexOf(button) + 1 || button;
+    const left = [physical(BUTTONS.left)];
+    const press = async (steps: Step[]): Promise<void> => {
+      await inject(steps);
+      const pressed = pressOf(gesture);
+      this.#lastPress = pressed && { ...pressed, at: performance.now() };
+    };
+    switch (gesture.kind) {
+      case 'move':
+        return inject([move(gesture.point)]);
+      case 'click': {
+        const click = holding('button', [physical(BUTTONS[gesture.button])]);
+        const clicks = Array.from({ length: Math.ceil(gesture.count) }, () => click).flat();
+        return press([move(gesture.point), ...holding('key', keys.modifiers, clicks)]);
+      }
+      case 'hold':
+        await press([move(gesture.point), ...toggle('button', left, true)]);
+        await pause(gesture.ms, signal);
+        return inject(toggle('button', left, false));
+      case 'scroll': {
+        const { direction } = gesture;
+        const code = physical(direction === 'left' || direction === 'right' ? SIDEWAYS[direction] : BUTTONS[direction]);
+        for (let rest = Math.ceil(gesture.amount); rest > 0; rest -= NOTCHES_AT_ONCE) {
+          await inject([move(gesture.point), { kind: 'wheel', code, notches: Math.min(rest, NOTCHES_AT_ONCE) }]);
+        }
+        return;
+      }
+      case 'drag':
+        return this.#cancelling(gesture.from, keys, async () => {
+          await press([move(gesture.from), ...toggle('key', keys.modifiers, true), ...toggle('button', left, true)]);
+          await glide(gesture.from, gesture.to, inject, signal);
+          await inject([...toggle('button', left, false), ...toggle('key', keys.modifiers, false)]);
+        });
+    }
+  }
+
+  /** A drag that breaks goes back to where it began before the button is let go, so that nothing lands halfway. */
+  async #cancelling(from: Point, keys: PointerKeys, drag: () => Promise<void>): Promise<void> {
+    let isCarrying = false;
+    const stop = this.#x.onEvent((event) => {
+      if (event.name === 'SelectionNotify' && event.selection === this.#x.atoms.XdndSelection) isCarrying = true;
+    });
+    try {
+      await drag();
+    } catch (error) {
+      // Escape cancels drag and drop. In any other drag it might close a dialog.
+      const escape = isCarrying && keys.escape ? [keys.escape] : [];
+      if (this.#injector.isHolding) {
+        await this.#injector.sendFromHere([...holding('key', escape), move(from)]);
+      }
+      throw error;
+    } finally {
+      stop();
+    }
+  }
+}
+
+async function glide(from: Point, to: Point, inject: Inject, signal: AbortSignal): Promise<void> {
+  await pause(DRAG.gripMs, signal);
+  for (let index = 1; index <= DRAG.moves; index++) {
+    // Slow at both ends: the first moves stay on what is dragged, and the last ones are over the target.
+    const part = (1 - Math.cos((Math.PI * index) / DRAG.moves)) / 2;
+    await inject([move({ x: from.x + (to.x - from.x) * part, y: from.y + (to.y - from.y) * part })]);
+    await pause(DRAG.moveMs, signal);
+  }
+  await pause(DRAG.restMs / 2, signal);
+  // A target that was slow to answer accepts the drop on the next move.
+  await inject([move(to)]);
+  await pause(DRAG.restMs / 2, signal);
+}
+
+function pressOf(gesture: PointerGesture): { point: Point; button: string } | undefined {
+  if (gesture.kind === 'click') return { point: gesture.point, button: gesture.button };
+  if (gesture.kind === 'hold') return { point: gesture.point, button: 'left' };
+  return gesture.kind === 'drag' ? { point: gesture.from, button: 'left' } : undefined;
+}
+
+function move({ x, y }: Point): Step {
+  return { kind: 'move', point: { x: Math.floor(x), y: Math.floor(y) } };
+}

@@ -1,0 +1,155 @@
+import x11, { type Property, type SelectionRequest } from 'x11';
+import { Failure } from '../../../src-shared/failure';
+import type { Connection } from './connection';
+import { processOf } from './queries';
+import { answerRequest, type Content, readSelection } from './selection-transfer';
+
+const INPUT_ONLY = 2;
+const APPEND = 2;
+/** A browser fetches more than once for one paste. The last fetch must not get the person's own clipboard. */
+const LINGER_MS = 1000;
+/** Nor must the paste of a busy application that gets round to it after we have given up. */
+const EMBARGO_MS = 15_000;
+const NOTHING: Content = new Map();
+
+interface Loan {
+  content: Content;
+  borrower: number;
+  pid: number | undefined;
+  /** `open`: on offer. `taken`: fetched and ended. `void`: ended, although the application was told to paste. */
+  phase: 'open' | 'taken' | 'void';
+  onFetch(): void;
+}
+
+/** Owns one selection: lends a text to one program, and keeps the earlier content for all others. */
+export class Selection {
+  readonly #x: Connection;
+  readonly #atom: number;
+  readonly #window: number;
+  /** Undefined while it is not ours. */
+  #kept: Content | undefined;
+  #since = 0;
+  #loan: Loan | undefined;
+  #timer: NodeJS.Timeout | undefined;
+  #transfers = 0;
+
+  constructor(x: Connection, atom: number) {
+    this.#x = x;
+    this.#atom = atom;
+    this.#window = x.client.AllocID();
+    x.client.CreateWindow(this.#window, x.root, 0, 0, 1, 1, 0, 0, INPUT_ONLY, 0, {
+      eventMask: x11.eventMask.PropertyChange,
+    });
+    x.onEvent((event) => {
+      if (event.name === 'SelectionClear' && event.selection === atom) this.#drop();
+      if (event.name === 'SelectionRequest' && event.selection === atom) {
+        this.#transfers++;
+        void this.#answer(event).finally(() => this.#transfers--);
+      }
+    });
+  }
+
+  get isNeeded(): boolean {
+    return this.#kept !== undefined || this.#transfers > 0;
+  }
+
+  async lend(content: Content, borrower: number, onFetch: () => void): Promise<void> {
+    const x = this.#x;
+    clearTimeout(this.#timer);
+    const [since, owner, pid] = await Promise.all([this.#now(), this.#owner(), processOf(x, borrower)]);
+    const isForeign = owner !== 0 && owner !== this.#window;
+    this.#kept = isForeign ? await readSelection(x, this.#window, this.#atom) : (this.#kept ?? NOTHING);
+    this.#loan = { content, borrower, pid, phase: 'open', onFetch };
+    this.#since = since;
+    // The server ignores this if somebody has copied since that time, so their copy is not lost.
+    x.client.SetSelectionOwner(this.#window, this.#atom, since);
+    if ((await this.#owner()) === this.#window) return;
+    this.#drop();
+    const message = 'Another program took the clipboard just then, so nothing was pasted.';
+    throw new Failure('script', 'clipboard-busy', message, 'Type the text again.');
+  }
+
+  end(how: 'taken' | 'void' | 'unused'): void {
+    if (this.#loan?.phase !== 'open') return;
+    if (how === 'unused' || (how === 'void' && this.#kept?.size === 0)) return this.#giveBack();
+    this.#loan.phase = how;
+    this.#giveBackIn(how === 'taken' ? LINGER_MS : EMBARGO_MS);
+    this.#announce(this.#window);
+  }
+
+  settle(): void {
+    if (this.#loan?.phase === 'taken') this.#giveBack();
+  }
+
+  async #answer(request: SelectionRequest): Promise<void> {
+    const { atoms } = this.#x;
+    const loan = this.#loan;
+    const isBorrower = loan !== undefined && (await this.#isFrom(loan, request.requestor));
+    const content = this.#contentFor(loan, isBorrower);
+    const words = (type: number, values: number[]): Property => ({
+      type,
+      format: 32,
+      data: Buffer.from(Uint32Array.from(values).buffer),
+    });
+    if (request.target === atoms.TARGETS) {
+      await answerRequest(this.#x, request, words(atoms.ATOM, [atoms.TARGETS, atoms.TIMESTAMP, ...content.keys()]));
+    } else if (request.target === atoms.TIMESTAMP) {
+      await answerRequest(this.#x, request, words(atoms.INTEGER, [this.#since]));
+    } else {
+      const isHanded = await answerRequest(this.#x, request, content.get(request.target));
+      if (!isBorrower || loan !== this.#loan) return;
+      if (loan.phase !== 'open') this.#giveBackIn(LINGER_MS);
+      else if (isHanded && request.target !== atoms['x-kde-passwordManagerHint']) loan.onFetch();
+    }
+  }
+
+  #contentFor(loan: Loan | undefined, isBorrower: boolean): Content {
+    if (loan && isBorrower) return loan.phase === 'void' ? NOTHING : loan.content;
+    if (loan?.phase !== 'open') return this.#kept ?? NOTHING;
+    // A clipboard manager gets the request not to record, and no text even if it ignores that.
+    return new Map([...loan.content].filter(([target]) => target === this.#x.atoms['x-kde-passwordManagerHint']));
+  }
+
+  /** Some programs use a second connection for the clipboard. */
+  async #isFrom({ borrower, pid }: Loan, requestor: number): Promise<boolean> {
+    if (this.#x.creatorOf(requestor) === this.#x.creatorOf(borrower)) return true;
+    return pid !== undefined && pid === (await processOf(this.#x, requestor));
+  }
+
+  #giveBackIn(ms: number): void {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#giveBack(), ms);
+  }
+
+  #giveBack(): void {
+    const kept = this.#kept?.size ? this.#kept : undefined;
+    this.#drop();
+    this.#kept = kept;
+    this.#announce(kept ? this.#window : 0);
+  }
+
+  /** Makes programs forget the formats that they have cached. With the old time, it cannot undo a later copy. */
+  #announce(owner: number): void {
+    this.#x.client.SetSelectionOwner(owner, this.#atom, this.#since);
+  }
+
+  #drop(): void {
+    clearTimeout(this.#timer);
+    this.#kept = this.#loan = undefined;
+  }
+
+  #owner(): Promise<number> {
+    return this.#x.demand((reply) => this.#x.client.GetSelectionOwner(this.#atom, reply));
+  }
+
+  /** The server tells its time only in events. */
+  async #now(): Promise<number> {
+    const { client, atoms } = this.#x;
+    client.ChangeProperty(APPEND, this.#window, atoms._OSCAR_CLOCK, atoms.STRING, 8, []);
+    const time = await this.#x.nextEvent(
+      (event) => event.name === 'PropertyNotify' && event.atom === atoms._OSCAR_CLOCK && event.time,
+      EMBARGO_MS,
+    );
+    return time ?? 0;
+  }
+}

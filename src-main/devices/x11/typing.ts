@@ -1,0 +1,114 @@
+import { Failure } from '../../../src-shared/failure';
+import type { Chord, Modifier } from '../../../src-shared/keys';
+import type { Gesture } from '../../ports/device';
+import type { Clipboard } from './clipboard';
+import type { Connection } from './connection';
+import type { Inject } from './injector';
+import { CAPS_LOCK, type Keymap, type Stroke } from './keymap';
+import { keysymOf } from './keysyms';
+import { numbers, text } from './queries';
+import { holding, type Step } from './steps';
+import { abortable } from './waiting';
+
+/** Few enough to leave in one piece, so that a person's stop chord cannot turn our letters into shortcuts. */
+const MAX_KEYED = 64;
+const MAX_LENGTH = 1_000_000;
+/** These correct and complete what is typed, but not what is pasted. */
+const REWRITERS = /libreoffice|soffice/i;
+const PONG_MS = 2000;
+const NO_PONG_MS = 150;
+
+export interface Keyboard {
+  x: Connection;
+  clipboard: Clipboard;
+  /** Waits until keys may be sent, and tells where they will go: the focused window and its ancestors. */
+  ready(): Promise<{ keymap: Keymap; focus: number[] }>;
+  inject: Inject;
+  signal: AbortSignal;
+}
+
+export function checkText(value: string): void {
+  if (value.length > MAX_LENGTH) {
+    const message = `The text has ${value.length} characters, and at most ${MAX_LENGTH} can be typed at once.`;
+    throw new Failure('script', 'text-too-long', message, 'Type it in parts.');
+  }
+  // A terminal would obey a control character, and half a surrogate pair is no character at all.
+  const bad = /(?![\t\n\r])[\p{Cc}\p{Cs}]/u.exec(value)?.[0];
+  if (bad === undefined) return;
+  const code = bad.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
+  throw new Failure('script', 'not-text', `U+${code} cannot be typed.`, 'Leave it out, or press the key instead.');
+}
+
+export function modifierKeys(keymap: Keymap, modifiers: readonly Modifier[]): number[] {
+  return modifiers.map((modifier) => keymap.modifierKey(modifier) ?? missing(modifier));
+}
+
+export async function press(keyboard: Keyboard, chord: Chord): Promise<void> {
+  const { keymap, focus } = await keyboard.ready();
+  const { key } = chord;
+  const modifiers = modifierKeys(keymap, chord.modifiers);
+  if (key === undefined) return keyboard.inject(holding('key', modifiers));
+  const stroke = keymap.stroke(key);
+  if (stroke && key === 'capslock') return keyboard.inject(holding('key', [...modifiers, stroke.keycode]));
+  if (stroke) return keyboard.inject(strike(keymap, [stroke], modifiers));
+
+  // No layout has it, as with ctrl+s under Russian alone. The binding is undone with the gesture's other leftovers.
+  const code = keymap.spareKey() ?? missing(key);
+  const borrowed = { keycode: code, holding: [], group: keymap.locks.lockedGroup };
+  await keyboard.inject([{ kind: 'bind', code, keysym: keysymOf(key) }, ...strike(keymap, [borrowed], modifiers)]);
+  await abortable(caughtUp(keyboard.x, focus), keyboard.signal);
+}
+
+export async function type(keyboard: Keyboard, gesture: Extract<Gesture, { kind: 'type' }>): Promise<void> {
+  const { x, clipboard, inject, signal } = keyboard;
+  if (gesture.text === '') return;
+  const { keymap, focus } = await keyboard.ready();
+  if (gesture.text.length <= MAX_KEYED) {
+    const strokes = Array.from(gesture.text, (character) => keymap.stroke(character === ' ' ? 'space' : character));
+    const classes = await Promise.all(focus.map((window) => text(x, window, 'WM_CLASS')));
+    const isExact = strokes.every((stroke) => stroke !== undefined);
+    if (isExact && !REWRITERS.test(classes.join())) return inject(strike(keymap, strokes));
+  }
+
+  // Terminals paste with Shift+Insert, some from one selection and some from the other.
+  const isTerminal = gesture.into === 'terminal';
+  const loan = { text: gesture.text, borrower: focus[0] ?? x.root, withPrimary: isTerminal };
+  await clipboard.lend(loan, signal, async () => {
+    // Saving the clipboard can take a while.
+    const now = await keyboard.ready();
+    if (now.focus.at(-1) !== focus.at(-1)) {
+      const message = 'Another window took the keyboard, so nothing was typed.';
+      throw new Failure('script', 'focus-lost', message, 'Focus the field and type again.');
+    }
+    const letter = isTerminal ? undefined : now.keymap.stroke('v');
+    const stroke = letter ?? now.keymap.stroke('insert') ?? missing('insert');
+    return () => inject(strike(now.keymap, [stroke], modifierKeys(now.keymap, [letter ? 'ctrl' : 'shift'])));
+  });
+}
+
+/** Caps Lock is off and the layout is the stroke's own while the keys are pressed. Then both are as they were. */
+function strike({ locks }: Keymap, strokes: Stroke[], modifiers: number[] = []): Step[] {
+  const mask = locks.lockedMods & CAPS_LOCK;
+  const steps = strokes.flatMap(({ keycode, holding: held, group }, index): Step[] => [
+    ...(group === strokes[index - 1]?.group ? [] : [{ kind: 'lock', mask, mods: 0, group } as const]),
+    ...holding('key', [...new Set([...modifiers, ...held]), keycode]),
+  ]);
+  return [...steps, { kind: 'lock', mask, mods: mask, group: locks.lockedGroup }];
+}
+
+/** An application looks a key up only when it gets round to it. Its answer to a ping says that it has. */
+async function caughtUp(x: Connection, focus: number[]): Promise<void> {
+  const { WM_PROTOCOLS, _NET_WM_PING } = x.atoms;
+  const protocols = await Promise.all(focus.map((window) => numbers(x, window, 'WM_PROTOCOLS')));
+  const window = focus[protocols.findIndex((offered) => offered.includes(_NET_WM_PING))];
+  const pong = x.nextEvent(
+    (event) => event.name === 'ClientMessage' && event.data[0] === _NET_WM_PING && event.data[2] === window,
+    window ? PONG_MS : NO_PONG_MS,
+  );
+  if (window) x.client.SendClientMessage(window, window, WM_PROTOCOLS, 32, [_NET_WM_PING, 0, window], 0);
+  await pong;
+}
+
+function missing(key: string): never {
+  throw new Failure('script', 'no-such-key', `The keyboard has no "${key}" key.`, 'Use a menu or another key.');
+}
