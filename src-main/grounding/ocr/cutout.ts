@@ -29,6 +29,8 @@ export function cutOut(grey: Plane, edges: Plane, { x, y, width, height }: Box):
   }
   const ink = sum < 0 ? darkest : lightest;
   if (Math.abs(ink) < LEAST_CONTRAST) return undefined;
+  // A block cursor or a swatch.
+  if (sum / ink > (width - 1) * (height - 1) * 0.95 && width > height * 0.4) return undefined;
   return { width, height, data: new Uint8Array(values.map((value) => 255 - Math.max(0, (255 * value) / ink))) };
 }
 

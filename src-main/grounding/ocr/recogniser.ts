@@ -24,19 +24,30 @@ export function createRecogniser(): (cutout: Plane) => Promise<string> {
   return async (cutout) => {
     const image = toPgm(cutout);
     let best = await guess(await englishEngine, image);
-    if (best.confidence < SURE && cutout.height >= SHORTEST_HAN) {
+    // Chinese can pass for a few capitals, but is wider than they would be.
+    const wide = cutout.width > best.text.length * cutout.height * 0.85;
+    if ((best.confidence < SURE || wide) && cutout.height >= SHORTEST_HAN) {
       const other = await guess(await chineseEngine, image);
+      // Neither model is sure of a lone plus sign, but both see a cross.
+      if (best.text === '+' && /^[+十]$/.test(other.text)) return best.text;
+      if (fitsAsHan(other, cutout)) return other.text;
       // The Chinese model knows Latin letters too, and is better at those that make no word.
       const margin = HAN.test(other.text) ? 0 : 10;
-      if (other.confidence > best.confidence + margin) best = other;
+      if (other.confidence > best.confidence + margin && !FURNITURE.test(other.text)) best = other;
     }
     return isCredible(best) ? best.text : '';
   };
 }
 
+/** The model's confidence in small Chinese is often low when it is right. One square for each character says more. */
+function fitsAsHan({ text, confidence }: Guess, { width, height }: Plane): boolean {
+  const squareness = width / (text.length * height);
+  const allHan = text.length >= 2 && Array.from(text).every((character) => HAN.test(character));
+  return allHan && !FURNITURE.test(text) && squareness > 0.8 && squareness < 1.1 && (height <= 18 || confidence >= 50);
+}
+
 /** Icons come out as stray characters, so the shorter a text's longest word is, the surer it has to be. */
 function isCredible({ text, confidence }: Guess): boolean {
-  if (FURNITURE.test(text)) return false;
   const longest = Math.max(0, ...text.split(/[^\p{L}\p{N}]/u).map((word) => word.length));
   if (longest === 0) return /^[-+=%/*?]$/.test(text) && confidence >= SURE;
   return confidence >= ([80, 70, 55, 45][longest - 1] ?? 20);
@@ -57,10 +68,9 @@ async function guess(engine: tesseract.Worker, image: Buffer): Promise<Guess> {
 /** Without an `errorHandler`, a fault ends this thread and is reported; with one, a failed start would hang. */
 async function start(language: string): Promise<tesseract.Worker> {
   const folder = path.dirname(createRequire(import.meta.url).resolve(`@tesseract.js-data/${language}`));
-  const engine = await tesseract.createWorker(language, tesseract.OEM.LSTM_ONLY, {
-    langPath: path.join(folder, '4.0.0_best_int'),
-    cacheMethod: 'none',
-  });
+  const source = { langPath: path.join(folder, '4.0.0_best_int'), cacheMethod: 'none' };
+  // The dictionary slows the start, and labels are read no better with it.
+  const engine = await tesseract.createWorker(language, tesseract.OEM.LSTM_ONLY, source, { load_system_dawg: '0' });
   await engine.setParameters({ tessedit_do_invert: '0', user_defined_dpi: '300' });
   return engine;
 }

@@ -1,4 +1,4 @@
-import type { Rect, Size } from '../../../src-shared/geometry';
+import { contains, type Rect, type Size } from '../../../src-shared/geometry';
 import type { Capture } from '../../ports/device';
 
 /** In pixels of the capture. */
@@ -57,8 +57,8 @@ export function findEdges({ width, height, data: grey }: Plane): Plane {
 /** The shapes that may be text. Frames, rules and underlines are left out, and become `BORDER` in `edges`. */
 export function findShapes(edges: Plane): Shape[] {
   const rows = Array.from({ length: edges.height }, (_, y) => ({ y, from: 0, to: edges.width }));
-  return connect(edges, rows).flatMap((shape) => {
-    if (isFrame(shape)) {
+  return connect(edges, rows).flatMap((shape, _, all) => {
+    if (isFrame(shape, all)) {
       for (const run of shape.runs) edges.data.fill(BORDER, ...span(edges, run));
       return [];
     }
@@ -73,36 +73,40 @@ export function findShapes(edges: Plane): Shape[] {
 }
 
 /** True of a ring or an empty rectangle: nothing of it lies in its middle, and it passes all four sides. */
-export function isHollow({ x, y, width, height, runs }: Shape): boolean {
+export function isHollow(shape: Shape): boolean {
+  const { x, y, width, height, runs } = shape;
+  const passes = (row: number): boolean =>
+    runs.some((run) => run.y === row && run.from <= x + width / 2 && run.to >= x + width / 2);
+  const sides = runs.filter((run) => run.y === y + (height >> 1));
+  return sides.length >= 2 && hasEmptyMiddle(shape) && passes(y) && passes(y + height - 1);
+}
+
+function hasEmptyMiddle({ x, y, width, height, runs }: Shape): boolean {
   const rim = Math.min(width, height) * 0.28;
-  const middle = runs.filter((run) => run.y >= y + rim && run.y < y + height - rim);
-  const spansCentre = (run: Run): boolean => run.from <= x + width / 2 && run.to >= x + width / 2;
-  return (
-    middle.every((run) => run.to <= x + rim + 1 || run.from >= x + width - rim - 1) &&
-    middle.length >= 2 * Math.floor(height - 2 * rim - 1) &&
-    runs.some((run) => run.y === y && spansCentre(run)) &&
-    runs.some((run) => run.y === y + height - 1 && spansCentre(run))
+  return runs.every(
+    (run) => run.y < y + rim || run.y >= y + height - rim || run.to <= x + rim + 1 || run.from >= x + width - rim - 1,
   );
 }
 
-/** A large O or 口 is hollow too, but narrower than it is tall, or drawn with a broad pen. */
-function isFrame(shape: Shape): boolean {
-  if (shape.height < 18 || shape.width < 18 || !isHollow(shape)) return false;
-  const sides = shape.runs.filter((run) => run.y === shape.y + (shape.height >> 1));
-  const corner = shape.runs.some((run) => run.y === shape.y && run.to - run.from > shape.width * 0.6);
-  const pen = Math.max(...sides.map((run) => run.to - run.from));
-  return sides.length === 2 && pen <= Math.max(2, shape.height / 12) && (corner || shape.width >= shape.height);
+/** A large O or 国 is hollow too, but holds only its own inner outline, or strokes that nearly fill it. */
+function isFrame(shape: Shape, all: readonly Shape[]): boolean {
+  if (shape.height < 18 || shape.width < 18) return false;
+  // One side of a button's frame may be too faint to see.
+  if (!(shape.width > shape.height * 1.25 ? hasEmptyMiddle(shape) : isHollow(shape))) return false;
+  const isOutline = (inner: Shape): boolean => inner.height > shape.height * 0.45 && isHollow(inner);
+  const content = all.filter((inner) => inner !== shape && contains(shape, inner) && !isOutline(inner));
+  return content.length > 0 && enclose(content).height <= shape.height * 0.6;
 }
 
 /** A caret, a separator or the side of a faint frame. A letter of this height has a broader stem. */
-function isStick({ width, height, runs }: Shape): boolean {
-  const middle = runs[runs.length >> 1];
-  if (!middle || middle.to - middle.from > 2) return false;
-  return height >= 20 ? width <= height / 4 : height >= 16 && width <= 2;
+function isStick({ y, width, height, runs }: Shape): boolean {
+  if (height < 16 || width > (height < 24 ? 2 : height / 4)) return false;
+  const middle = runs.filter((run) => run.y === y + (height >> 1));
+  return (middle.at(-1)?.to ?? 0) - (middle[0]?.from ?? 0) <= 2;
 }
 
 function hasRule(edges: Plane, shape: Shape): boolean {
-  const least = Math.max(28, Math.min(1.6 * shape.height, 64), Math.min(shape.width * 0.5, 120));
+  const least = Math.max(28, Math.min(2.4 * shape.height, 64), Math.min(shape.width * 0.5, 120));
   return shape.runs.some((run) => run.to - run.from >= least && straightParts(edges, run, least).length > 0);
 }
 

@@ -66,7 +66,7 @@ function belongTogether(left: Box, right: Box, edges: Plane): boolean {
   const [small, large] = left.height < right.height ? [left, right] : [right, left];
   const speck = small.height <= large.height * 0.45 && small.width <= large.height;
   // The dot of an i, an accent, a comma or an underscore.
-  if (speck && gap <= 1 && common >= -large.height * 0.12) return true;
+  if (speck && gap <= 1 && -common <= Math.min(large.height * 0.12, Math.max(2, small.height * 0.4))) return true;
   if (common < small.height * (speck ? 0.3 : 0.55) || gap > large.height * WIDEST_GAP) return false;
   // A picture beside several lines must not tie them together.
   if (gap > 0 && large.height > small.height * 2.1 && small.height >= 8 && small.width > small.height * 1.5)
@@ -78,8 +78,12 @@ function belongTogether(left: Box, right: Box, edges: Plane): boolean {
 function withoutOrnaments(strip: Strip): Strip[] {
   const [first, ...others] = strip.shapes.sort((a, b) => a.x - b.x);
   if (!first) return [];
-  const after = others.filter((shape) => gapBetween(first, shape) >= 0);
-  const head = enclose([first, ...others.filter((shape) => gapBetween(first, shape) < 0)]);
+  let head: Box = first;
+  const after: Shape[] = [];
+  for (const shape of others) {
+    if (after.length === 0 && gapBetween(head, shape) <= 0) head = enclose([head, shape]);
+    else after.push(shape);
+  }
   const square = head.height >= 11 && Math.abs(head.width - head.height) <= head.height * 0.25;
   if (after.length === 0) return square && others.length === 0 && isBlank(first) ? [] : [strip];
   const label = stripOf(after);

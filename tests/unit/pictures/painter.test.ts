@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import sharp from 'sharp';
 import { afterAll, expect, test } from 'vitest';
-import { createPainter } from '../../src-main/grounding/painter';
-import { layOutTags, type NumberedBox } from '../../src-main/grounding/painter/tag-layout';
-import { fill, toRaster } from '../../src-main/grounding/painter/raster';
-import { area, intersect, type Rect } from '../../src-shared/geometry';
+import { createPainter } from '../../../src-main/grounding/painter';
+import { layOutTags, type NumberedBox } from '../../../src-main/grounding/painter/tag-layout';
+import { PixelThread } from '../../../src-main/grounding/painter/pixel-thread';
+import { fill, toRaster } from '../../../src-main/grounding/painter/raster';
+import { area, intersect, type Rect } from '../../../src-shared/geometry';
 
 const painter = createPainter();
 afterAll(() => painter.close());
@@ -105,4 +106,15 @@ test('tags stay apart, on the picture and on their box in any crowd', () => {
       }
     }),
   );
+});
+
+test('a thread that dies fails its work, and the next order gets a new one', async () => {
+  const thread = new PixelThread('painter');
+  const order = { capture: orange(), image, masks: [] };
+  const worker = thread.start();
+  const lost = thread.run(order, new ArrayBuffer(0)).catch((error: unknown) => error);
+  await worker.terminate();
+  expect(await lost).toMatchObject({ problem: { code: 'painter-failed' } });
+  expect(await thread.run(order, new ArrayBuffer(0))).toHaveProperty('plain');
+  await thread.close();
 });
