@@ -1,5 +1,6 @@
 // `npm start`: installs, builds and opens the overlay, or runs the bundled example where the overlay cannot open.
 import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { executableIn, findElectron } from './setup/electron.mjs';
 import { build, installNodePackages } from './setup/project.mjs';
@@ -11,10 +12,19 @@ const isLinux = process.platform === 'linux';
 await main(async () => {
   await installNodePackages();
   await build();
-  if (isLinux && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) return runExample('There is no display');
+  if (isLinux && !hasDisplay()) return runExample('There is no display');
   const dist = await findElectron();
   return dist ? openOverlay(dist) : runExample('There is no Electron');
 });
+
+/** Containers often set DISPLAY with no X server behind it. A local server has a socket file or an abstract socket. */
+function hasDisplay() {
+  const { DISPLAY = '', WAYLAND_DISPLAY } = process.env;
+  const number = /^:(\d+)/.exec(DISPLAY)?.[1];
+  if (WAYLAND_DISPLAY || !number) return Boolean(WAYLAND_DISPLAY || DISPLAY);
+  const socket = `/tmp/.X11-unix/X${number}`;
+  return existsSync(socket) || readFileSync('/proc/net/unix', 'utf8').includes(`@${socket}\n`);
+}
 
 async function openOverlay(dist) {
   // The overlay may well open without them, and its checks say what is lacking.
@@ -26,10 +36,9 @@ async function openOverlay(dist) {
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
 
   if (isLinux) {
-    // Printing its version takes Electron through the same start-up as opening a window.
+    // Electron sets up its sandbox even to print its version.
     const { stderr } = spawnSync(electron, [...flags, '--version'], { env, encoding: 'utf8', timeout: 30_000 });
     if (/SUID sandbox helper|No usable sandbox/.test(stderr)) throw sandboxError(dist);
-    if (/Missing X server|Failed to connect to Wayland/.test(stderr)) return runExample('The display does not answer');
   }
   say('Opening the overlay. Ctrl+C here closes it.');
   const status = await run(electron, ['.', ...flags, ...process.argv.slice(2)], { env });

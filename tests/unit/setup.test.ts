@@ -145,18 +145,13 @@ describe('npm start', () => {
 
   test.each([
     [{}, /no display/],
+    [{ DISPLAY: ':54321' }, /no display/],
     [{ DISPLAY: 'stand-in' }, /could not be downloaded/],
   ])('with %o, says why and runs the example, with only the packages that it needs', async (env, cause) => {
     const { status, output, calls } = await checkout({ installed: [] }).run('start', env);
     expect(output).toMatch(cause);
     expect([status, installs(calls), calls.at(-1)]).toEqual([0, ['editor xvfb'], example]);
     expect(calls.join()).not.toContain('offline-electron');
-  });
-
-  test('runs the example when the display is dead', async () => {
-    const { run, program, withOwnElectron } = checkout();
-    program('runtime/electron', "echo 'Missing X server or $DISPLAY' >&2; exit 1");
-    expect((await run('start', withOwnElectron)).calls.at(-1)).toBe(example);
   });
 
   test('gives the remedy for a blocked sandbox, and does not turn it off', async () => {
