@@ -64,6 +64,8 @@ export interface RunView extends Omit<EventOf<'run.started'>, 'type'> {
   subtasks: SubtaskView[];
   /** Subtasks that had been worked on when they left the plan. */
   dropped: SubtaskView[];
+  /** The subtask of the latest script. */
+  runningId?: number;
   /** The latest step of the script that is running. */
   step?: StepView;
   /** Steps that the next frame will be the `after` of. */
@@ -147,13 +149,14 @@ function change(view: RunView, event: RunEvent): Partial<RunView> {
         totals: withCall(totals, event),
       };
     case 'script.started':
-      return inSubtask(view, event.subtaskId, ({ scripts }) => ({
-        scripts: [...scripts, { code: event.code, steps: [], logs: [] }],
-      }));
-    case 'script.log': {
-      const running = view.subtasks.findLast(({ scripts }) => scripts.length > 0);
-      return running ? inScript(view, running.id, ({ logs }) => ({ logs: [...logs, event.text] })) : {};
-    }
+      return {
+        runningId: event.subtaskId,
+        ...inSubtask(view, event.subtaskId, ({ scripts }) => ({
+          scripts: [...scripts, { code: event.code, steps: [], logs: [] }],
+        })),
+      };
+    case 'script.log':
+      return inScript(view, view.runningId ?? -1, ({ logs }) => ({ logs: [...logs, event.text] }));
     case 'step.started':
     case 'step.finished':
       return withStep(view, event);
@@ -226,7 +229,7 @@ function withPlan(view: RunView, plan: readonly Subtask[]): Plan {
 function withFrame(view: RunView, { frame, at }: EventOf<'frame'>): Partial<RunView> {
   const waiting = new Set(view.unpictured.map(({ id }) => id));
   const picture = (script: ScriptView): ScriptView =>
-    waiting.has(script.steps.at(-1)?.id ?? -1) || waiting.has(script.steps.at(-2)?.id ?? -1)
+    script.steps.findLast(({ id }) => waiting.has(id))
       ? { ...script, steps: script.steps.map((step) => (waiting.has(step.id) ? { ...step, after: frame } : step)) }
       : script;
   const plan = [...new Set(view.unpictured.map(({ subtaskId }) => subtaskId))].reduce<Plan>(

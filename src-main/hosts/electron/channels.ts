@@ -1,0 +1,2 @@
+export const CALL_CHANNEL = 'oscar:call';
+export const PUSH_CHANNEL = 'oscar:push';

@@ -1,0 +1,53 @@
+import type { BaseWindow } from 'electron';
+import type { Problem } from '../../../src-shared/failure';
+import type { Assistant } from '../../ports/assistant';
+import type { AppWindow, Device } from '../../ports/device';
+import { problemOf } from './ipc';
+
+const ACTIVATION_TIMEOUT_MS = 1000;
+
+/** The host's own use of the device: hiding OSCAR's windows from it, hearing keys, and handing the keyboard back. */
+export class DeviceLink {
+  problem: Problem | undefined;
+  readonly #assistant: Assistant;
+  readonly #own: readonly BaseWindow[];
+  readonly #onChord: (chord: string) => void;
+  #device: Device | undefined;
+  #stopListening: (() => void) | undefined;
+
+  constructor(assistant: Assistant, own: readonly BaseWindow[], onChord: (chord: string) => void) {
+    this.#assistant = assistant;
+    this.#own = own;
+    this.#onChord = onChord;
+  }
+
+  get connected(): boolean {
+    return this.#device !== undefined;
+  }
+
+  /** Cheap while the device lasts. One that was lost is replaced, and the new one is told everything again. */
+  async connect(): Promise<void> {
+    const device = await this.#assistant.device().catch((error: unknown) => void (this.problem = problemOf(error)));
+    if (device) this.problem = undefined;
+    if (device === this.#device) return;
+    this.#stopListening?.();
+    this.#device = device;
+    device?.screen.exclude(this.#own.map((window) => window.getNativeWindowHandle().readUInt32LE(0)));
+    this.#stopListening = device?.input.onPerson((input) => input.kind === 'chord' && this.#onChord(input.chord));
+  }
+
+  /** The window that has the keyboard or, once OSCAR has taken it, the topmost one. */
+  async frontWindow(): Promise<AppWindow | undefined> {
+    const windows = (await this.#device?.screen.windows().catch(() => undefined)) ?? [];
+    return (
+      windows.find(({ state }) => state === 'focused') ??
+      windows.find(({ state, kind }) => state === 'shown' && (kind === 'normal' || kind === 'dialog'))
+    );
+  }
+
+  /** False when the window is gone or would not take the keyboard. */
+  async activate(window: AppWindow): Promise<boolean> {
+    const activation = this.#device?.screen.activate(window.id, AbortSignal.timeout(ACTIVATION_TIMEOUT_MS));
+    return activation?.then(() => true).catch(() => false) ?? false;
+  }
+}

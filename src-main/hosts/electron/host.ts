@@ -1,0 +1,209 @@
+import { app, globalShortcut, nativeTheme, type Rectangle, screen } from 'electron';
+import type { Action } from '../../../src-shared/action';
+import type { HotkeyName, Status } from '../../../src-shared/bridge';
+import type { Command } from '../../../src-shared/commands';
+import type { RunEvent } from '../../../src-shared/events';
+import { Failure } from '../../../src-shared/failure';
+import { type Settings, settingsSchema } from '../../../src-shared/settings';
+import { languageOf } from '../../../src-shared/wording';
+import { PHRASES, type Phrases } from '../../../src-shared/wording/phrases';
+import type { Assistant, RunOrder } from '../../ports/assistant';
+import { DeviceLink } from './device-link';
+import { EdgeTint } from './edge-tint';
+import { Hotkeys } from './hotkeys';
+import { problemOf } from './ipc';
+import { Keyboard } from './keyboard';
+import { LiveRun } from './live-run';
+import { OverlayWindow } from './overlay-window';
+import { type TrayChoice, TrayIcon } from './tray';
+
+/** Long enough for a click into the message box to be heard after the focus that it brings. */
+const STRAY_FOCUS_MS = 80;
+const BACKGROUNDS = { dark: '#1c1d21', light: '#fbfbfc' };
+
+/** Where an action lands, in Electron's pixels. Of a large control, only the point matters. */
+function spotOf({ target, point }: Action): Rectangle | undefined {
+  const small = target && target.bounds.width < 600 && target.bounds.height < 300;
+  const rect = small || !point ? target?.bounds : { ...point, width: 1, height: 1 };
+  const scale = screen.getPrimaryDisplay().scaleFactor;
+  return rect && { x: rect.x / scale, y: rect.y / scale, width: rect.width / scale, height: rect.height / scale };
+}
+
+/** Joins the window, the keys, the tray and the run. */
+export class Host {
+  readonly assistant: Assistant;
+  readonly window = new OverlayWindow();
+  readonly keyboard: Keyboard;
+  readonly run: LiveRun;
+  readonly #tint = new EdgeTint();
+  readonly #tray = new TrayIcon((choice) => this.choose(choice));
+  readonly #link: DeviceLink;
+  readonly #hotkeys: Hotkeys;
+  #settings: Settings = settingsSchema.parse({});
+  #recording = false;
+
+  constructor(assistant: Assistant) {
+    this.assistant = assistant;
+    const own = [this.window.native, ...this.#tint.windows];
+    this.#link = new DeviceLink(assistant, own, (chord) => this.#hotkeys.hear(chord));
+    this.#hotkeys = new Hotkeys(
+      globalShortcut,
+      () => this.#link.connected,
+      (name) => this.#reporting(this.#press(name)),
+    );
+    this.keyboard = new Keyboard(this.window, this.#link);
+    this.run = new LiveRun(assistant, {
+      giveKeyboardBack: () => this.keyboard.giveBack(),
+      onEvent: (event) => this.#show(event),
+    });
+    this.window.native.on('focus', () => {
+      if (!this.run.active) this.keyboard.noteSubject();
+      setTimeout(() => this.run.driving && void this.keyboard.giveBack(), STRAY_FOCUS_MS);
+    });
+    this.window.native.on('blur', () => this.record(false));
+    this.window.native.on('close', (event) => {
+      event.preventDefault();
+      void this.dismiss();
+    });
+    nativeTheme.on('updated', () => this.#reporting(this.refresh()));
+  }
+
+  get phrases(): Phrases {
+    return PHRASES[languageOf(this.#settings.language, app.getLocale())];
+  }
+
+  /** Reads the settings and the device afresh, applies them, and tells the page. */
+  async refresh(): Promise<void> {
+    const [saved] = await Promise.all([this.assistant.settings.load(), this.#link.connect()]);
+    const problems = [this.#link.problem, saved.problem].filter((problem) => problem !== undefined);
+    // A locked secret store must not keep the overlay shut.
+    const { settings, key } = await this.assistant.effective().catch((error: unknown) => {
+      problems.push(problemOf(error));
+      return { settings: saved.settings, key: 'none' as const };
+    });
+    this.#settings = settings;
+    if (nativeTheme.themeSource !== settings.theme) nativeTheme.themeSource = settings.theme;
+    const dark = nativeTheme.shouldUseDarkColors;
+    this.window.native.setBackgroundColor(dark ? BACKGROUNDS.dark : BACKGROUNDS.light);
+    this.window.place = settings.overlayPlace ?? this.window.place;
+    this.#hotkeys.bind(settings);
+    this.#listen();
+    this.#tray.update(this.phrases, this.run.active);
+    if (this.#hotkeys.faults.stop) await this.run.send({ type: 'set-mode', mode: 'supervised' });
+    const status: Status = {
+      settings,
+      overridden: (['model', 'baseUrl'] as const).filter((name) => settings[name] !== saved.settings[name]),
+      key,
+      hotkeyFaults: this.#hotkeys.faults,
+      problems,
+      language: languageOf(settings.language, app.getLocale()),
+      dark,
+    };
+    this.window.push({ type: 'status', status });
+  }
+
+  async open(page?: 'history' | 'settings'): Promise<void> {
+    await this.run.hold();
+    if (!this.run.active) this.window.goHome();
+    this.window.push({ type: 'opened', screen: page });
+    await this.keyboard.take();
+  }
+
+  /** A live run stays in sight, so that Stop does. */
+  async dismiss(): Promise<void> {
+    await this.keyboard.giveBack();
+    if (!this.run.active) this.window.native.hide();
+  }
+
+  async start(order: Omit<RunOrder, 'approver'>): Promise<void> {
+    if (this.run.active) throw new Failure('setup', 'busy', ...this.phrases.failures.busy);
+    const hadKeyboard = this.window.native.isFocused();
+    try {
+      await this.run.start(async () => {
+        this.#listen();
+        const [subject] = await Promise.all([this.keyboard.subject, this.#link.connect(), this.keyboard.giveBack()]);
+        const mode = this.#hotkeys.faults.stop ? 'supervised' : undefined;
+        return { ...order, mode, windowId: order.script ? undefined : subject?.id, approver: 'person' };
+      });
+    } catch (error) {
+      this.#listen();
+      if (hadKeyboard) this.window.focus();
+      throw error;
+    }
+  }
+
+  async command(command: Command): Promise<void> {
+    if (command.type === 'set-mode' && command.mode !== 'supervised' && this.#hotkeys.faults.stop) {
+      throw new Failure('setup', 'no-stop-key', ...this.phrases.failures.noStopKey);
+    }
+    await this.run.send(command);
+  }
+
+  record(recording: boolean): void {
+    this.#recording = recording;
+    this.#listen();
+  }
+
+  /**
+   * From the tray or a second start. The agent can reach both, and a person's mouse would have paused it, so while it
+   * drives they only bring the overlay into sight.
+   */
+  choose(choice: TrayChoice): void {
+    if (this.run.driving) this.window.reveal();
+    else if (choice === 'quit') app.quit();
+    else if (choice === 'stop') this.#reporting(this.run.send({ type: 'stop' }));
+    else this.#reporting(this.open(choice === 'open' ? undefined : choice));
+  }
+
+  #listen(): void {
+    const { active, view } = this.run;
+    this.#hotkeys.listenFor((name) => {
+      if (name === 'stop' && active) return true;
+      if (this.#recording) return false;
+      if (name === 'approve') return view?.request !== undefined;
+      return name === 'pause' ? active : true;
+    });
+  }
+
+  async #press(name: HotkeyName): Promise<void> {
+    switch (name) {
+      case 'stop':
+        return this.run.send({ type: 'stop' });
+      case 'pause':
+        return this.run.send({ type: this.run.view?.paused ? 'resume' : 'pause' });
+      case 'approve':
+        // The page decides: only it knows that the request is in sight, armed, and not being edited.
+        return this.window.push({ type: 'approve-key' });
+      case 'open':
+        return this.window.native.isFocused() && !this.run.active ? this.dismiss() : this.open();
+      default: {
+        const saved = this.#settings.savedInstructions[Number(name.replace('saved-', ''))];
+        this.keyboard.noteSubject();
+        if (saved) await this.start({ instruction: saved.text });
+      }
+    }
+  }
+
+  #show(event: RunEvent): void {
+    const { view } = this.run;
+    this.window.push({ type: 'event', event });
+    this.#listen();
+    if (event.type === 'run.started') this.window.reveal();
+    if (event.type === 'run.started' || event.type === 'run.ended') this.#tray.update(this.phrases, this.run.active);
+    if (event.type === 'run.ended' && event.problem) this.#reporting(this.refresh());
+    const asked = event.type === 'request' && 'step' in event.request ? event.request.step : undefined;
+    const step = event.type === 'step.started' ? event.step : asked;
+    const spot = step && spotOf(step.action);
+    if (spot && this.window.keepClearOf(spot) && !asked) this.window.push({ type: 'in-the-way' });
+    const tone = view?.request ? 'waiting' : 'driving';
+    this.#tint.show(view && !view.paused ? tone : undefined, this.window.display.bounds);
+  }
+
+  /** For work that no call of the page is waiting on. */
+  #reporting(work: Promise<void>): void {
+    work.catch((error: unknown) => {
+      this.window.push({ type: 'problem', problem: problemOf(error) });
+      this.window.reveal();
+    });
+  }
+}

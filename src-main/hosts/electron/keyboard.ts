@@ -1,0 +1,41 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { AppWindow } from '../../ports/device';
+import type { DeviceLink } from './device-link';
+import type { OverlayWindow } from './overlay-window';
+
+/** How long the caret may wait for the name of the window that it takes the keyboard from. */
+const SUBJECT_WAIT_MS = 20;
+
+/** Moves the keyboard between the overlay and the window that the person was in. */
+export class Keyboard {
+  /** What "this" means: the window that was in front when the person last called OSCAR. */
+  subject: Promise<AppWindow | undefined> = Promise.resolve(undefined);
+  readonly #window: OverlayWindow;
+  readonly #link: DeviceLink;
+
+  constructor(window: OverlayWindow, link: DeviceLink) {
+    this.#window = window;
+    this.#link = link;
+  }
+
+  noteSubject(): void {
+    this.subject = this.#link.frontWindow();
+    void this.subject.then((front) => {
+      this.#window.push({ type: 'subject', subject: front && { app: front.app, title: front.title } });
+    });
+  }
+
+  async take(): Promise<void> {
+    if (this.#window.native.isFocused()) return;
+    this.noteSubject();
+    await Promise.race([this.subject, delay(SUBJECT_WAIT_MS)]);
+    this.#window.focus();
+  }
+
+  /** Does nothing unless the overlay has the keyboard, so an open menu elsewhere stays open. */
+  async giveBack(): Promise<void> {
+    if (!this.#window.native.isFocused()) return;
+    const front = await this.#link.frontWindow();
+    if (!front || !(await this.#link.activate(front))) this.#window.native.blur();
+  }
+}

@@ -1,0 +1,70 @@
+import type { Command } from '../../../src-shared/commands';
+import type { RunEvent } from '../../../src-shared/events';
+import { fold, type RunView, startView } from '../../../src-shared/view';
+import type { Assistant, Run, RunOrder } from '../../ports/assistant';
+
+/** Commands after which the run sends input again. */
+const GOES_ON = new Set<Command['type']>(['resume', 'steer', 'answer', 'edit-plan']);
+
+interface Surroundings {
+  /** Resolves once the overlay no longer has the keyboard. */
+  giveKeyboardBack(): Promise<void>;
+  onEvent(event: RunEvent): void;
+}
+
+/** The run in progress. It is kept here, not in the page, so that a crash of the page loses nothing. */
+export class LiveRun {
+  view: RunView | undefined;
+  readonly #assistant: Assistant;
+  readonly #surroundings: Surroundings;
+  #run: Promise<Run | undefined> | undefined;
+  /** A pause was sent, and the run may not have said so yet. */
+  #pausing = false;
+  #onQuiet: (() => void)[] = [];
+
+  constructor(assistant: Assistant, surroundings: Surroundings) {
+    this.#assistant = assistant;
+    this.#surroundings = surroundings;
+  }
+
+  get active(): boolean {
+    return this.#run !== undefined;
+  }
+
+  /** It may send input at any moment. */
+  get driving(): boolean {
+    return this.active && !this.#pausing && !this.view?.paused && !this.view?.request;
+  }
+
+  /** The run counts as active at once, so a stop that comes while it starts is not lost. */
+  async start(prepare: () => Promise<RunOrder>): Promise<void> {
+    const starting = prepare().then((order) => this.#assistant.start(order, (event) => this.#hear(event)));
+    this.#run = starting.catch(() => void (this.#run = undefined));
+    await starting;
+  }
+
+  async send(command: Command): Promise<void> {
+    const run = await this.#run;
+    if (!run) return;
+    const goesOn = GOES_ON.has(command.type);
+    if (goesOn) await this.#surroundings.giveKeyboardBack();
+    if (goesOn || command.type === 'pause' || command.type === 'take-over') this.#pausing = !goesOn;
+    run.send(command);
+    // Whoever answers or edits while the run is paused means it to go on.
+    if (goesOn && this.view?.paused) run.send({ type: 'resume' });
+  }
+
+  /** Pauses a run that is driving, and resolves once no input is on its way. */
+  async hold(): Promise<void> {
+    if (this.driving) await this.send({ type: 'pause' });
+    if (this.view?.step?.status === 'running') await new Promise<void>((resolve) => this.#onQuiet.push(resolve));
+  }
+
+  #hear(event: RunEvent): void {
+    this.view = event.type === 'run.started' ? startView(event) : this.view && fold(this.view, event);
+    if (event.type === 'resumed' || event.type === 'run.ended') this.#pausing = false;
+    if (event.type === 'run.ended') this.#run = this.view = undefined;
+    if (this.view?.step?.status !== 'running') for (const resolve of this.#onQuiet.splice(0)) resolve();
+    this.#surroundings.onEvent(event);
+  }
+}

@@ -1,0 +1,145 @@
+import path from 'node:path';
+import { BrowserWindow, type Display, type Point, type Rectangle, screen } from 'electron';
+import { type CallInput, ORIGIN, type Push } from '../../../src-shared/bridge';
+import type { Settings } from '../../../src-shared/settings';
+import { PUSH_CHANNEL } from './channels';
+import { iconPath } from './icons';
+import { anchorClearOf, anchorOf, boundsAt, MARGIN, roundedShape } from './placement';
+
+type Place = NonNullable<Settings['overlayPlace']>;
+
+const DEFAULT_PLACE: Place = { x: 0.5, y: 0.14 };
+const RELOAD_DELAY_MS = 300;
+const isLinux = process.platform === 'linux';
+
+/** The one window, which is the bar, the panel or the pill. The page says how large; this decides where. */
+export class OverlayWindow {
+  readonly native = new BrowserWindow({
+    title: 'OSCAR',
+    icon: iconPath('icon'),
+    width: 680,
+    height: 56,
+    show: false,
+    frame: false,
+    resizable: false,
+    maximizable: false,
+    fullscreenable: false,
+    alwaysOnTop: true,
+    skipTaskbar: true,
+    // A window manager keeps a toolbar out of the task list, and does not fall back on it when a window closes.
+    ...(isLinux && { type: 'toolbar', roundedCorners: false, hasShadow: false }),
+    webPreferences: {
+      preload: path.join(import.meta.dirname, '../preload/preload.cjs'),
+      sandbox: true,
+      contextIsolation: true,
+      nodeIntegration: false,
+      spellcheck: false,
+      // The hidden page stays laid out and painted, so that it opens at once.
+      backgroundThrottling: false,
+    },
+  });
+  place = DEFAULT_PLACE;
+  #shape: CallInput<'resize'> = { width: 680, height: 56, radius: 12 };
+  #display: Display = screen.getPrimaryDisplay();
+  /** Where it stands for now instead of its place: while it is dragged, or out of a run's way. */
+  #away: Point | undefined;
+
+  constructor() {
+    const page = this.native.webContents;
+    page.setWindowOpenHandler(() => ({ action: 'deny' }));
+    page.on('will-navigate', (event) => event.preventDefault());
+    page.on('render-process-gone', () => setTimeout(() => void this.load(), RELOAD_DELAY_MS));
+    this.native.on('focus', () => this.describeItself()).on('blur', () => this.describeItself());
+    const refit = (): void => this.#moveTo(screen.getDisplayMatching(this.native.getBounds()));
+    screen.on('display-removed', refit).on('display-metrics-changed', refit);
+  }
+
+  get display(): Display {
+    return this.#display;
+  }
+
+  async load(): Promise<void> {
+    if (!this.native.isDestroyed()) await this.native.loadURL(`${ORIGIN}/index.html`);
+  }
+
+  push(push: Push): void {
+    if (!this.native.isDestroyed() && !this.native.webContents.isCrashed()) {
+      this.native.webContents.send(PUSH_CHANNEL, push);
+    }
+  }
+
+  describeItself(): void {
+    const { width, height } = this.#display.workArea;
+    const room = { width: width - 2 * MARGIN, height: height - 2 * MARGIN };
+    this.push({ type: 'window', room, hasKeyboard: this.native.isFocused() });
+  }
+
+  /** Shows it without taking the keyboard: at its place on the display in use, unless it is showing already. */
+  reveal(): void {
+    if (this.native.isVisible()) return;
+    this.goHome();
+    this.native.showInactive();
+    // A window manager forgets both when a window is hidden.
+    this.native.setAlwaysOnTop(true);
+    this.native.setVisibleOnAllWorkspaces(true);
+  }
+
+  goHome(): void {
+    this.#away = undefined;
+    this.#moveTo(screen.getDisplayNearestPoint(screen.getCursorScreenPoint()));
+  }
+
+  focus(): void {
+    this.reveal();
+    this.native.focus();
+  }
+
+  /** With `homeward`, a change of width means that the run it had made way for is no longer shown. */
+  resize(shape: CallInput<'resize'>, homeward: boolean): void {
+    if (homeward && Math.ceil(shape.width) !== this.#shape.width) this.#away = undefined;
+    this.#shape = { ...shape, width: Math.ceil(shape.width), height: Math.ceil(shape.height) };
+    this.#apply();
+  }
+
+  moveBy({ x, y }: Point): void {
+    const from = this.#away ?? anchorOf(this.#bounds());
+    this.#away = { x: from.x + x, y: from.y + y };
+    this.#moveTo(screen.getDisplayNearestPoint({ x: Math.round(this.#away.x), y: Math.round(this.#away.y) }));
+  }
+
+  /** Makes where it stands its place. */
+  settle(): Place {
+    const { x, y } = anchorOf(this.#bounds());
+    const work = this.#display.workArea;
+    this.place = { x: (x - work.x) / work.width, y: (y - work.y) / work.height };
+    this.#away = undefined;
+    return this.place;
+  }
+
+  /** True when it had to move. */
+  keepClearOf(target: Rectangle): boolean {
+    const anchor = anchorClearOf(target, this.#bounds(), this.#display.workArea);
+    if (!anchor) return false;
+    this.#away = anchor;
+    this.#apply();
+    return true;
+  }
+
+  #moveTo(display: Display): void {
+    this.#display = display;
+    this.describeItself();
+    this.#apply();
+  }
+
+  #bounds(): Rectangle {
+    const work = this.#display.workArea;
+    const home = { x: work.x + this.place.x * work.width, y: work.y + this.place.y * work.height };
+    return boundsAt(this.#away ?? home, this.#shape, work);
+  }
+
+  #apply(): void {
+    const bounds = this.#bounds();
+    this.native.setBounds(bounds);
+    if (isLinux) this.native.setShape(roundedShape(bounds, this.#shape.radius));
+  }
+}

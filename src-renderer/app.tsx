@@ -1,0 +1,78 @@
+import { type ReactNode, useLayoutEffect, useRef } from 'react';
+import { useFileDrop } from './parts/file-drop';
+import { useShortcuts } from './parts/shortcuts';
+import { Announcer } from './run/announcer';
+import { EnlargedPicture } from './run/enlarged-picture';
+import { Pill } from './run/pill';
+import { RunPanel } from './run/run-panel';
+import { History } from './screens/history';
+import { Palette } from './screens/palette';
+import { PromptBar } from './screens/prompt-bar';
+import { Settings } from './settings/settings';
+import { Welcome } from './settings/welcome';
+import { tell } from './state/host';
+import { type Overlay, useOverlay, usePhrases, useStatus } from './state/store';
+
+const SURFACES = {
+  bar: PromptBar,
+  history: History,
+  settings: Settings,
+  welcome: Welcome,
+  run: RunPanel,
+  pill: Pill,
+  enlarged: EnlargedPicture,
+};
+
+function surfaceOf({ screen, live, turns, small, peeking, enlarged, problem }: Overlay): keyof typeof SURFACES {
+  if (screen !== 'run') return screen;
+  if (enlarged) return 'enlarged';
+  return live && small && !peeking && !problem && !turns.at(-1)?.request ? 'pill' : 'run';
+}
+
+export function App(): ReactNode {
+  return useOverlay(({ status }) => status !== undefined) && <Surface />;
+}
+
+/** The window is always exactly as large as this. */
+function Surface(): ReactNode {
+  const name = useOverlay(surfaceOf);
+  const palette = useOverlay((state) => state.palette);
+  const room = useOverlay((state) => state.room);
+  const hasKeyboard = useOverlay((state) => state.hasKeyboard);
+  const { dark, language } = useStatus();
+  const { bar } = usePhrases();
+  const dropping = useFileDrop();
+  const surface = useRef<HTMLElement>(null);
+  const Shown = palette ? Palette : SURFACES[name];
+  useShortcuts();
+
+  useLayoutEffect(() => {
+    document.documentElement.lang = language;
+    document.documentElement.dataset.theme = dark ? 'dark' : 'light';
+  }, [dark, language]);
+
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([entry]) => {
+      if (!entry) return;
+      const { width, height } = entry.target.getBoundingClientRect();
+      tell('resize', { width, height, radius: parseFloat(getComputedStyle(entry.target).borderRadius) });
+    });
+    if (surface.current) observer.observe(surface.current);
+    return () => observer.disconnect();
+  }, []);
+
+  return (
+    <main
+      ref={surface}
+      className="surface"
+      data-keyboard={hasKeyboard}
+      data-surface={palette && name === 'pill' ? 'run' : name}
+      style={{ maxWidth: room.width, maxHeight: Math.min(room.height, name === 'enlarged' ? Infinity : 800) }}
+    >
+      <h1 className="unseen">OSCAR</h1>
+      <Shown />
+      {dropping && <p className="drop-zone">{bar.drop}</p>}
+      <Announcer />
+    </main>
+  );
+}

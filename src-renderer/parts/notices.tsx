@@ -1,0 +1,85 @@
+import type { ReactNode } from 'react';
+import type { HotkeyName } from '../../src-shared/bridge';
+import type { Problem } from '../../src-shared/failure';
+import { labelKeys } from '../../src-shared/wording';
+import { show } from '../state/intents';
+import { type Section, update, useOverlay, usePhrases, useStatus } from '../state/store';
+import { Button, Chips, IconButton } from './controls';
+import { Icon, type Tone } from './icon';
+
+type Trouble = Pick<Problem, 'message' | 'remedy'>;
+
+export function Notice({ trouble, tone, children }: { trouble: Trouble; tone: Tone; children?: ReactNode }): ReactNode {
+  return (
+    <div className="notice">
+      <Icon name="warning" tone={tone} />
+      <p>
+        {trouble.message} <span className="quiet">{trouble.remedy}</span>
+      </p>
+      {children}
+    </div>
+  );
+}
+
+/** What came of the last thing that the person asked for. */
+export function Feedback(): ReactNode {
+  const problem = useOverlay((state) => state.problem);
+  const note = useOverlay((state) => state.note);
+  const { commands } = usePhrases();
+  return (
+    <div role="alert" className="feedback">
+      {problem && (
+        <Notice trouble={problem} tone="bad">
+          <IconButton icon="cross" label={commands.close} onClick={() => update({ problem: undefined })} />
+        </Notice>
+      )}
+      {note && (
+        <div className="notice">
+          <Icon name="check" tone="good" />
+          <p>{note}</p>
+        </div>
+      )}
+    </div>
+  );
+}
+
+/** What OSCAR lacks, each with the way to where it is mended. */
+export function Shortcomings(): ReactNode {
+  const { key, problems, hotkeyFaults, settings } = useStatus();
+  const phrases = usePhrases();
+  const { failures } = phrases;
+  const chords: Partial<Record<HotkeyName, string>> = settings.hotkeys;
+  const chordOf = (name: string): string =>
+    chords[name as HotkeyName] ?? settings.savedInstructions[Number(name.replace('saved-', ''))]?.hotkey ?? '';
+  const lacks: [Section, string, string][] = [
+    ...problems.map(({ message, remedy }): [Section, string, string] => ['checks', message, remedy]),
+    ...Object.keys(hotkeyFaults).map((name): [Section, string, string] => [
+      'keys',
+      ...(name === 'stop' ? failures.noStopKey : failures.badHotkey(labelKeys(chordOf(name)).join('+'))),
+    ]),
+  ];
+  if (key === 'none') lacks.unshift(['model', ...failures.noKey]);
+  return lacks.map(([section, message, remedy], index) => (
+    <Notice key={index} trouble={{ message, remedy }} tone="needs">
+      <Button look="chip" onClick={() => show('settings', section)}>
+        {section === 'model' ? phrases.commands.settings : phrases.settings.sections[section]}
+      </Button>
+    </Notice>
+  ));
+}
+
+export const fileName = (path: string): string => path.split(/[\\/]/).at(-1) ?? path;
+
+export function Attachments(): ReactNode {
+  const attachments = useOverlay((state) => state.attachments);
+  const { commands } = usePhrases();
+  if (attachments.length === 0) return null;
+  return (
+    <div className="attachments">
+      <Chips
+        items={attachments.map(fileName).map((text) => ({ text, label: commands.remove(text) }))}
+        remove={(index) => update({ attachments: attachments.toSpliced(index, 1) })}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,81 @@
+import type { ReactNode } from 'react';
+import type { Request } from '../../src-shared/requests';
+import type { RunView } from '../../src-shared/view';
+import { Button } from '../parts/controls';
+import { Icon } from '../parts/icon';
+import { CHECK_SIGNS } from '../parts/verdicts';
+import { editPlan } from '../state/intents';
+import { usePhrases, useVocabulary } from '../state/store';
+import { ApproveButton, Card, DeclineButton, TakeOverButton } from './card';
+import { PlanChange, Proposal } from './plan-change';
+
+function PlanActions({ view }: { view: RunView }): ReactNode {
+  const { requests } = usePhrases();
+  return (
+    <>
+      <ApproveButton label={requests.approve} />
+      {view.model && <Button onClick={editPlan}>{requests.edit}</Button>}
+      <TakeOverButton />
+      <DeclineButton />
+    </>
+  );
+}
+
+interface Props<K> {
+  view: RunView;
+  request: Extract<Request, { kind: K }>;
+}
+
+export function PlanRequest({ view, request }: Props<'plan'>): ReactNode {
+  const { requests } = usePhrases();
+  return (
+    <Card title={requests.plan} actions={<PlanActions view={view} />}>
+      <ol className="proposals">
+        {request.subtasks.map((subtask) => (
+          <Proposal
+            key={subtask.id}
+            subtask={subtask}
+            icon={<Icon name={subtask.status === 'done' ? 'check' : 'circle'} tone="quiet" />}
+          />
+        ))}
+      </ol>
+    </Card>
+  );
+}
+
+export function ReplanRequest({ view, request }: Props<'replan'>): ReactNode {
+  const { requests } = usePhrases();
+  const vocabulary = useVocabulary();
+  const { evidence, reason, attempt, maxAttempts } = request;
+  const kept = request.subtasks.filter(({ status }) => status === 'done').length;
+  const failing = view.subtasks.find(({ status }) => status !== 'done');
+  return (
+    <>
+      <ul className="proposals">
+        {kept > 0 && (
+          <li className="quiet">
+            <Icon {...CHECK_SIGNS.passed} />
+            {requests.kept(kept)}
+          </li>
+        )}
+        {evidence && (
+          <li>
+            <Icon {...CHECK_SIGNS[evidence.status]} />
+            <div className="fill">
+              <p className="two-lines">{failing?.goal}</p>
+              <p className="quiet small few-lines">{vocabulary.check(evidence)}</p>
+            </div>
+          </li>
+        )}
+      </ul>
+      <Card
+        title={requests.replan}
+        aside={requests.attempt(attempt, maxAttempts)}
+        actions={<PlanActions view={view} />}
+      >
+        {reason && <p className="prose">{reason}</p>}
+        <PlanChange request={request} />
+      </Card>
+    </>
+  );
+}

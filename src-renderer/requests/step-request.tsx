@@ -1,0 +1,131 @@
+import { type ReactNode, useEffect, useRef } from 'react';
+import type { Action } from '../../src-shared/action';
+import type { Request } from '../../src-shared/requests';
+import type { RunView } from '../../src-shared/view';
+import { describeAction } from '../../src-shared/wording';
+import { Button } from '../parts/controls';
+import { useEscape } from '../parts/shortcuts';
+import { captionOf } from '../run/framing';
+import { tell } from '../state/host';
+import { answer } from '../state/intents';
+import { update, useOverlay, usePhrases, useStatus, useVocabulary } from '../state/store';
+import { ApproveButton, Card, DeclineButton, TakeOverButton, useArmed } from './card';
+
+const stopEditing = (): void => update({ editing: undefined });
+
+function StepEditor({ view, action }: { view: RunView; action: Action }): ReactNode {
+  const { requests, commands } = usePhrases();
+  const edit = useOverlay(({ editing }) => (editing?.kind === 'step' ? editing : undefined));
+  const form = useRef<HTMLFormElement>(null);
+  useEffect(() => form.current?.querySelector<HTMLElement>('textarea, select')?.focus(), []);
+  useEscape(stopEditing, 1);
+  const { target, text } = action;
+  const marks = [...(target ? [target] : []), ...(view.frame?.marks ?? []).filter(({ id }) => id !== target?.id)];
+  const actions = (
+    <>
+      <Button look="needs" type="submit">
+        {requests.apply}
+      </Button>
+      <Button onClick={stopEditing}>{commands.cancel}</Button>
+    </>
+  );
+  return (
+    <form
+      ref={form}
+      className="contents"
+      action={() => answer({ kind: 'edit-step', text: edit?.text, target: edit?.target })}
+    >
+      <Card title={requests.edit} aside={target && requests.pick} actions={actions}>
+        {text !== undefined && action.verb !== 'click' && (
+          <label className="field">
+            {requests.text}
+            <textarea
+              value={edit?.text ?? text}
+              maxLength={100_000}
+              onChange={(event) => update({ editing: { ...edit, kind: 'step', text: event.target.value } })}
+            />
+          </label>
+        )}
+        {target && (
+          <label className="field">
+            {requests.target}
+            <select
+              value={edit?.target ?? target.id}
+              onChange={(event) => update({ editing: { ...edit, kind: 'step', target: Number(event.target.value) } })}
+            >
+              {marks.map((mark) => (
+                <option key={mark.id} value={mark.id}>
+                  {captionOf(mark)}
+                </option>
+              ))}
+            </select>
+          </label>
+        )}
+      </Card>
+    </form>
+  );
+}
+
+function Widenings({ view }: { view: RunView }): ReactNode {
+  const { requests } = usePhrases();
+  const armed = useArmed();
+  const widen = (scope: 'subtask' | 'run', label: string): ReactNode => (
+    <Button look="link" aria-disabled={!armed} onClick={() => armed && answer({ kind: 'approve', scope })}>
+      {label}
+    </Button>
+  );
+  return (
+    <div className="widenings">
+      {view.mode === 'supervised' && widen('subtask', requests.allowSubtask)}
+      {widen('run', requests.allowRun)}
+      <TakeOverButton look="link" />
+    </div>
+  );
+}
+
+/** Built from the action as it was resolved against the screen, never from the model's words about it. */
+export function StepRequest({
+  view,
+  request,
+}: {
+  view: RunView;
+  request: Extract<Request, { kind: 'step' }>;
+}): ReactNode {
+  const { requests } = usePhrases();
+  const { risks } = useVocabulary();
+  const { language } = useStatus();
+  const editing = useOverlay((state) => state.editing?.kind === 'step');
+  const { action } = request.step;
+  if (editing) return <StepEditor view={view} action={action} />;
+  const { line, button } = describeAction(action, language);
+  const risk = request.risk && { ...request.risk, ...risks[request.risk.kind] };
+  const shortened =
+    action.text !== undefined && !['click', 'press', 'scroll'].includes(action.verb) && !line.includes(action.text);
+  const edit = (): void => {
+    tell('takeKeyboard');
+    update({ editing: { kind: 'step' } });
+  };
+  const actions = (
+    <>
+      <ApproveButton label={action.verb === 'click' ? line : button} />
+      {(action.target ?? action.text) !== undefined && <Button onClick={edit}>{requests.edit}</Button>}
+      <Button onClick={() => answer({ kind: 'skip' })}>{requests.skip}</Button>
+      <DeclineButton />
+      <Widenings view={view} />
+    </>
+  );
+  return (
+    <Card title={risk?.why ?? requests.step} aside={action.app} actions={actions}>
+      <div>
+        <p className="prose">{line}</p>
+        {action.window && <p className="quiet small one-line">{action.window}</p>}
+      </div>
+      {shortened && <pre className="code">{action.text}</pre>}
+      {risk && (
+        <p className="quiet small">
+          {requests.because(risk.because)} {risk.undo}
+        </p>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,117 @@
+import { type ReactNode, useState } from 'react';
+import type { RunView } from '../../src-shared/view';
+import { Button } from '../parts/controls';
+import { Icon } from '../parts/icon';
+import { Notice } from '../parts/notices';
+import { CHECK_SIGNS, OutcomeTag } from '../parts/verdicts';
+import { deleteTurn, exportRun, review, saveInstruction, show, start } from '../state/intents';
+import { usePhrases, useStatus, useVocabulary } from '../state/store';
+
+const LISTS = [
+  ['done', { name: 'check', tone: 'quiet' }],
+  ['uncertain', CHECK_SIGNS.unknown],
+  ['remaining', { name: 'circle', tone: 'quiet' }],
+] as const;
+
+/** The answer, how it was checked, and what was and was not done. */
+export function Ending({ view }: { view: RunView }): ReactNode {
+  const { run, commands } = usePhrases();
+  const vocabulary = useVocabulary();
+  const { ending } = view;
+  if (!ending) return null;
+  const verdict = view.verdicts.at(-1);
+  return (
+    <div className="stack">
+      {ending.problem ? (
+        <Notice trouble={ending.problem} tone="bad">
+          {ending.problem.kind !== 'script' && (
+            <Button
+              look="chip"
+              onClick={() => show('settings', ending.problem?.kind === 'device' ? 'checks' : 'model')}
+            >
+              {commands.settings}
+            </Button>
+          )}
+        </Notice>
+      ) : (
+        <p className="prose">{ending.summary}</p>
+      )}
+      {verdict && (
+        <p className="quiet">
+          {vocabulary.check(verdict)} · {vocabulary.methods[verdict.method]}
+        </p>
+      )}
+      <ul className="outcome-list">
+        {LISTS.flatMap(([list, sign]) =>
+          ending[list].map((goal, index) => (
+            <li key={`${list}-${index}`}>
+              <Icon {...sign} />
+              <span className="fill">{goal}</span>
+              {ending.outcome !== 'verified' && <span className="quiet figures">{run.lists[list]}</span>}
+            </li>
+          )),
+        )}
+      </ul>
+    </div>
+  );
+}
+
+export function EarlierActions({ view }: { view: RunView }): ReactNode {
+  const { run } = usePhrases();
+  return (
+    <div className="row">
+      <OutcomeTag outcome={view.ending?.outcome} />
+      <Button look="link" onClick={() => review(view.runId)}>
+        {run.review}
+      </Button>
+    </div>
+  );
+}
+
+export function EndingActions({ view, reviewing }: { view: RunView; reviewing: boolean }): ReactNode {
+  const { run, commands, history } = usePhrases();
+  const saved = useStatus().settings.savedInstructions.some(({ text }) => text === view.instruction);
+  const [asking, setAsking] = useState(false);
+  const outcome = view.ending?.outcome;
+  const worked = outcome === 'verified';
+  // A follow-up makes no sense by itself, so only the first instruction of a conversation can be saved.
+  const savable = worked && view.model !== undefined && view.conversationId === view.runId;
+  const retryable = !worked && outcome !== 'answered' && view.model !== undefined;
+  if (asking) {
+    return (
+      <div className="actions">
+        <span className="fill" role="alert">
+          {history.confirm}
+        </span>
+        <Button look="danger" onClick={() => void deleteTurn(view.runId)}>
+          {commands.delete}
+        </Button>
+        <Button onClick={() => setAsking(false)}>{commands.cancel}</Button>
+      </div>
+    );
+  }
+  return (
+    <div className="actions">
+      {savable && (
+        <Button look="primary" aria-disabled={saved} onClick={() => saveInstruction(view.instruction)}>
+          {saved ? run.saved : commands.save}
+        </Button>
+      )}
+      {retryable && (
+        <Button look="primary" onClick={() => void start(view.instruction, view.runId, view.attachments)}>
+          {run.again}
+        </Button>
+      )}
+      <Button onClick={() => review(reviewing ? undefined : view.runId)}>
+        {reviewing ? run.hideSteps : run.review}
+      </Button>
+      <span className="fill" />
+      <Button look="plain" onClick={() => void exportRun(view.runId)}>
+        {commands.export}
+      </Button>
+      <Button look="plain" onClick={() => setAsking(true)}>
+        {commands.delete}
+      </Button>
+    </div>
+  );
+}

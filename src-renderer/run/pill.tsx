@@ -1,0 +1,30 @@
+import type { ReactNode } from 'react';
+import { useNow } from '../parts/clock';
+import { IconButton } from '../parts/controls';
+import { Ring } from '../parts/icon';
+import { TopBar } from '../parts/top-bar';
+import { setSmall } from '../state/intents';
+import { useOverlay, usePhrases } from '../state/store';
+import { headlineOf, positionOf } from './headline';
+import { HoldButton, StopButton } from './run-buttons';
+
+export function Pill(): ReactNode {
+  const state = useOverlay();
+  const { commands, run } = usePhrases();
+  const now = useNow(true);
+  const view = state.turns.at(-1);
+  if (!view) return null;
+  const { text, tone } = headlineOf(state, view, now);
+  return (
+    <TopBar>
+      <Ring tone={tone} />
+      <span className="one-line">{text}</span>
+      <span className="quiet fill figures">
+        {view.subtasks.length > 1 && !view.paused && run.position(...positionOf(view))}
+      </span>
+      <IconButton icon="down" label={commands.expand} onClick={() => setSmall(false)} />
+      {view.paused && <HoldButton view={view} />}
+      <StopButton />
+    </TopBar>
+  );
+}

@@ -1,0 +1,103 @@
+import { type ReactNode, useEffect, useRef } from 'react';
+import type { RunView } from '../../src-shared/view';
+import { Button } from '../parts/controls';
+import { Feedback } from '../parts/notices';
+import { Scroller } from '../parts/scroller';
+import { useEscape } from '../parts/shortcuts';
+import { PlanEditor } from '../requests/plan-editor';
+import { RequestCard } from '../requests/request-card';
+import { tell } from '../state/host';
+import { review, show, takeOver } from '../state/intents';
+import { shownRunOf, update, useOverlay, usePhrases } from '../state/store';
+import { Composer } from './composer';
+import { EarlierActions, Ending, EndingActions } from './ending';
+import { Picture } from './picture';
+import { Grants } from './plan-list';
+import { RunHeader } from './run-header';
+import { StateTrack } from './state-track';
+import { Instruction } from './transcript';
+import { Work } from './work';
+
+function LiveRun({ view }: { view: RunView }): ReactNode {
+  const editingPlan = useOverlay(({ editing }) => editing?.kind === 'plan');
+  const { commands } = usePhrases();
+  const kind = view.request?.request.kind;
+  // These are about the plan, not the screen, and their cards show it.
+  const aboutPlan = editingPlan || kind === 'plan' || kind === 'replan';
+  useEscape(() => {
+    update({ peeking: false });
+    tell('dismiss');
+  });
+  return (
+    <div className="panel-body" data-height={aboutPlan ? undefined : view.subtasks.length > 0 ? 'full' : 'short'}>
+      {(!kind || aboutPlan) && <Instruction view={view} brief />}
+      {!aboutPlan && <Picture view={view} />}
+      <StateTrack view={view} live />
+      {!aboutPlan && <Work view={view} live />}
+      <Grants view={view} />
+      {view.paused && view.paused !== 'take-over' && !kind && !editingPlan && (
+        <div className="actions">
+          <Button onClick={takeOver}>{commands.takeOver}</Button>
+        </div>
+      )}
+      {editingPlan ? (
+        <PlanEditor view={view} />
+      ) : (
+        view.request && <RequestCard key={view.request.requestId} view={view} request={view.request.request} />
+      )}
+    </div>
+  );
+}
+
+function Review({ view }: { view: RunView }): ReactNode {
+  useEscape(() => review(undefined));
+  return (
+    <div className="panel-body" data-height="full">
+      <Picture view={view} />
+      <StateTrack view={view} live={false} />
+      {view.ending && <p className="two-lines">{view.ending.summary}</p>}
+      <Work view={view} live={false} />
+      <EndingActions key={view.runId} view={view} reviewing />
+    </div>
+  );
+}
+
+function Conversation({ last }: { last: RunView }): ReactNode {
+  const turns = useOverlay((state) => state.turns);
+  const { run } = usePhrases();
+  const list = useRef<HTMLElement>(null);
+  useEffect(() => {
+    list.current?.lastElementChild?.scrollIntoView({ block: 'start' });
+  }, [last.runId]);
+  useEscape(() => show('bar'));
+  return (
+    <div className="panel-body">
+      <Scroller ref={list} label={run.conversation}>
+        {turns.map((view) => (
+          <article key={view.runId} className="turn">
+            <Instruction view={view} />
+            <Ending view={view} />
+            {view !== last && <EarlierActions view={view} />}
+          </article>
+        ))}
+      </Scroller>
+      <EndingActions key={last.runId} view={last} reviewing={false} />
+    </div>
+  );
+}
+
+export function RunPanel(): ReactNode {
+  const view = useOverlay(shownRunOf);
+  const live = useOverlay((state) => state.live);
+  const reviewing = useOverlay((state) => state.reviewing !== undefined);
+  if (!view) return null;
+  const finished = reviewing ? <Review view={view} /> : <Conversation last={view} />;
+  return (
+    <>
+      <RunHeader view={view} />
+      {live ? <LiveRun key={view.runId} view={view} /> : finished}
+      <Feedback />
+      <Composer view={view} live={live} />
+    </>
+  );
+}

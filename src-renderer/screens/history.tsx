@@ -1,0 +1,79 @@
+import { type ReactNode, useState } from 'react';
+import { formatCost } from '../../src-shared/wording';
+import { Choices, useChooser } from '../parts/choices';
+import { Button } from '../parts/controls';
+import { useFetched } from '../parts/fetched';
+import { Feedback } from '../parts/notices';
+import { useEscape } from '../parts/shortcuts';
+import { OutcomeTag } from '../parts/verdicts';
+import { ask } from '../state/host';
+import { exportRun, goBack, reopen } from '../state/intents';
+import { usePhrases, useStatus } from '../state/store';
+import { SearchBar } from './search-bar';
+
+export function History(): ReactNode {
+  const { history, commands } = usePhrases();
+  const { language } = useStatus();
+  const [query, setQuery] = useState('');
+  const [runs, reload] = useFetched(() => ask('listRuns', query), query);
+  const [doomed, setDoomed] = useState<string>();
+  const day = new Intl.DateTimeFormat(language, { dateStyle: 'medium' });
+  const time = new Intl.DateTimeFormat(language, { timeStyle: 'short' });
+  const choices = (runs ?? []).map(({ id, instruction, outcome, startedAt, cost }) => ({
+    key: id,
+    group: day.format(startedAt),
+    label: instruction,
+    detail: `${time.format(startedAt)} · ${formatCost(cost, language)}`,
+    aside: <OutcomeTag outcome={outcome} />,
+    pick: () => void reopen(id),
+  }));
+  const chooser = useChooser(choices, query, 0);
+  const runId = choices[chooser.index]?.key;
+  const asking = runId !== undefined && doomed === runId;
+  const remove = (): void => (asking ? void ask('deleteRun', runId).then(reload) : setDoomed(runId));
+  const onChord = (chord: string): boolean => {
+    if (chord === 'ctrl+d' || (asking && chord === 'enter')) remove();
+    else if (chord === 'ctrl+e' && runId) void exportRun(runId);
+    else return chooser.field.onChord(chord);
+    return true;
+  };
+  useEscape(asking && (() => setDoomed(undefined)), 1);
+  return (
+    <>
+      <SearchBar
+        label={history.search}
+        query={query}
+        onQuery={setQuery}
+        field={{ ...chooser.field, onChord }}
+        back={goBack}
+      />
+      <Feedback />
+      <Choices chooser={chooser} label={commands.history} />
+      {runs?.length === 0 && <p className="empty">{query ? commands.none : history.empty}</p>}
+      {runId && (
+        <footer className="footer">
+          <span className="fill" role="alert">
+            {asking && history.confirm}
+          </span>
+          {asking ? (
+            <Button look="plain" keys="escape" onClick={() => setDoomed(undefined)}>
+              {commands.cancel}
+            </Button>
+          ) : (
+            <Button look="plain" keys="ctrl+e" onClick={() => void exportRun(runId)}>
+              {commands.export}
+            </Button>
+          )}
+          <Button look={asking ? 'danger' : 'plain'} keys={asking ? 'enter' : 'ctrl+d'} onClick={remove}>
+            {commands.delete}
+          </Button>
+          {!asking && (
+            <Button look="plain" keys="enter" onClick={() => void reopen(runId)}>
+              {history.open}
+            </Button>
+          )}
+        </footer>
+      )}
+    </>
+  );
+}

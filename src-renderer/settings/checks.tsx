@@ -1,0 +1,46 @@
+import type { ReactNode } from 'react';
+import type { Diagnosis } from '../../src-shared/failure';
+import { Button } from '../parts/controls';
+import { useFetched } from '../parts/fetched';
+import { Icon } from '../parts/icon';
+import { CHECK_SIGNS } from '../parts/verdicts';
+import { ask } from '../state/host';
+import { usePhrases } from '../state/store';
+
+const SIGNS = {
+  ok: CHECK_SIGNS.passed,
+  failed: CHECK_SIGNS.failed,
+  warning: { name: 'warning', tone: 'needs' },
+} as const;
+
+export function DiagnosisLine({ diagnosis: { name, status, detail, remedy } }: { diagnosis: Diagnosis }): ReactNode {
+  const { diagnoses } = usePhrases().settings;
+  return (
+    <div className="diagnosis">
+      <Icon {...SIGNS[status]} label={diagnoses[status]} />
+      <p className="fill">
+        {name} <span className="quiet">{detail}</span> {remedy}
+      </p>
+    </div>
+  );
+}
+
+/** With `brief`, the checks that passed are only named. */
+export function Checks({ brief }: { brief?: boolean }): ReactNode {
+  const { settings } = usePhrases();
+  const [diagnoses, again] = useFetched(() => ask('diagnose'));
+  if (!diagnoses) return <p className="quiet patient">{settings.checking}</p>;
+  const passed = diagnoses.filter(({ status }) => brief && status === 'ok');
+  const name = passed.map((one) => one.name).join(' · ');
+  return (
+    <div className="stack">
+      {name && <DiagnosisLine diagnosis={{ name, status: 'ok', detail: '' }} />}
+      {diagnoses.map((one) => !passed.includes(one) && <DiagnosisLine key={one.name} diagnosis={one} />)}
+      {passed.length < diagnoses.length && (
+        <div className="actions">
+          <Button onClick={again}>{settings.checkAgain}</Button>
+        </div>
+      )}
+    </div>
+  );
+}

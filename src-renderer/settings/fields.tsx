@@ -1,0 +1,96 @@
+import { type ComponentProps, type ReactNode, useId } from 'react';
+import { Button } from '../parts/controls';
+import { chordOf } from '../parts/shortcuts';
+import { changeSettings } from '../state/intents';
+import { usePhrases, useStatus } from '../state/store';
+
+export function Group({ title, hint, children }: { title: string; hint?: string; children?: ReactNode }): ReactNode {
+  return (
+    <section className="stack">
+      <h3>{title}</h3>
+      {hint && <p className="quiet">{hint}</p>}
+      {children}
+    </section>
+  );
+}
+
+interface FieldProps extends ComponentProps<'input'> {
+  label: string;
+  saved: string;
+  commit: (text: string) => void;
+}
+
+/** Saves on Enter or when it is left. The browser says what is wrong with a value that cannot be saved. */
+function Field({ label, saved, commit, ...rest }: FieldProps): ReactNode {
+  const leave = (input: HTMLInputElement, insist: boolean): void => {
+    if (input.value === saved) return;
+    if (insist ? input.reportValidity() : input.checkValidity()) commit(input.value);
+  };
+  return (
+    <label className="field">
+      {label}
+      <input
+        defaultValue={saved}
+        onBlur={(event) => leave(event.currentTarget, false)}
+        onKeyDown={(event) => chordOf(event.nativeEvent) === 'enter' && leave(event.currentTarget, true)}
+        {...rest}
+      />
+    </label>
+  );
+}
+
+export function TextSetting({ name, placeholder }: { name: 'model' | 'baseUrl'; placeholder?: string }): ReactNode {
+  const { settings: phrases } = usePhrases();
+  const { settings, overridden } = useStatus();
+  const fixed = overridden.includes(name);
+  return (
+    <Field
+      label={fixed ? `${phrases[name]} · ${phrases.overridden}` : phrases[name]}
+      saved={settings[name]}
+      placeholder={placeholder}
+      required={placeholder === undefined}
+      readOnly={fixed}
+      commit={(text) => changeSettings({ [name]: text })}
+    />
+  );
+}
+
+type Counted = 'maxCost' | 'maxSteps' | 'maxAttempts' | 'keepDays' | 'keepRuns';
+
+export function NumberSetting({ name, step = 1, max }: { name: Counted; step?: number; max?: number }): ReactNode {
+  const label = usePhrases().settings[name];
+  const saved = String(useStatus().settings[name]);
+  const commit = (text: string): void => changeSettings({ [name]: Number(text) });
+  return <Field label={label} saved={saved} commit={commit} type="number" min={step} max={max} step={step} required />;
+}
+
+interface SegmentsProps<T extends string> {
+  label: string;
+  options: Record<T, string>;
+  value: T | undefined;
+  choose: (value: T) => void;
+}
+
+export function Segments<T extends string>({ label, options, value, choose }: SegmentsProps<T>): ReactNode {
+  const name = useId();
+  return (
+    <div className="segments" role="radiogroup" aria-label={label}>
+      {(Object.keys(options) as T[]).map((option) => (
+        <label key={option}>
+          <input type="radio" name={name} checked={option === value} onChange={() => choose(option)} />
+          {options[option]}
+        </label>
+      ))}
+    </div>
+  );
+}
+
+export function AddForm({ label, add }: { label: string; add: (text: string) => void }): ReactNode {
+  const { settings } = usePhrases();
+  return (
+    <form className="row" action={(data) => add((data.get('text') as string).trim())}>
+      <input className="fill" name="text" aria-label={label} placeholder={label} required pattern=".*\S.*" />
+      <Button type="submit">{settings.add}</Button>
+    </form>
+  );
+}

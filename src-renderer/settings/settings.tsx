@@ -1,0 +1,53 @@
+import { type ReactNode, useEffect } from 'react';
+import { IconButton } from '../parts/controls';
+import { Feedback } from '../parts/notices';
+import { useEscape } from '../parts/shortcuts';
+import { TopBar } from '../parts/top-bar';
+import { StopButton } from '../run/run-buttons';
+import { goBack, show } from '../state/intents';
+import { useOverlay, usePhrases } from '../state/store';
+import { Checks } from './checks';
+import { Segments } from './fields';
+import { GeneralSettings } from './general';
+import { HotkeySettings } from './hotkeys';
+import { ModelSettings } from './model';
+import { SafetySettings } from './safety';
+
+const SECTIONS = {
+  model: ModelSettings,
+  keys: HotkeySettings,
+  safety: SafetySettings,
+  general: GeneralSettings,
+  checks: Checks,
+};
+
+export function Settings(): ReactNode {
+  const { settings, commands } = usePhrases();
+  const section = useOverlay((state) => state.section);
+  const Shown = SECTIONS[section];
+  useEffect(() => document.querySelector<HTMLElement>('.top-bar :checked')?.focus(), []);
+  useEscape(() => {
+    // Leaving a field saves it, and being removed does not count as leaving.
+    document.querySelector<HTMLElement>(':focus')?.blur();
+    goBack();
+  });
+  return (
+    <>
+      <TopBar>
+        <IconButton icon="left" label={commands.back} onClick={goBack} />
+        <h2 className="fill">{commands.settings}</h2>
+        <Segments
+          label={commands.settings}
+          options={settings.sections}
+          value={section}
+          choose={(next) => show('settings', next)}
+        />
+        <StopButton />
+      </TopBar>
+      <Feedback />
+      <div className="page">
+        <Shown />
+      </div>
+    </>
+  );
+}

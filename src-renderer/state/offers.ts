@@ -1,0 +1,99 @@
+import { type Mode, modeSchema } from '../../src-shared/action';
+import type { RunView } from '../../src-shared/view';
+import { WORDING } from '../../src-shared/wording';
+import { tell } from './host';
+import * as intents from './intents';
+import { liveRunOf, type Overlay, phrasesOf, shownRunOf, statusOf, update } from './store';
+
+/** Something that the person can do now. It is listed under Ctrl+K, and `keys` does it directly. */
+export interface Offer {
+  label: string;
+  detail?: string;
+  /** Heard by the page. */
+  keys?: string;
+  /** Heard by the host, and only shown here. */
+  hotkey?: string;
+  current?: boolean;
+  act(): void;
+}
+
+export const PALETTE_KEYS = 'ctrl+k';
+
+export function currentMode(state: Overlay): Mode {
+  const { settings, hotkeyFaults } = statusOf(state);
+  return liveRunOf(state)?.mode ?? (hotkeyFaults.stop ? 'supervised' : settings.mode);
+}
+
+export function modeOffers(state: Overlay): Offer[] {
+  const { language } = statusOf(state);
+  return modeSchema.options.map((mode) => ({
+    label: phrasesOf(state).commands.mode(WORDING[language].modes[mode].name),
+    detail: WORDING[language].modes[mode].asks,
+    current: mode === currentMode(state),
+    act: () => intents.setMode(mode),
+  }));
+}
+
+/** Pause, resume or hand back. */
+export function holdOffer(state: Overlay, { paused }: RunView): Offer {
+  const { commands } = phrasesOf(state);
+  const goOn = paused === 'take-over' ? commands.handBack : commands.resume;
+  return {
+    label: paused ? goOn : commands.pause,
+    hotkey: statusOf(state).settings.hotkeys.pause,
+    act: () => intents.command({ type: paused ? 'resume' : 'pause' }),
+  };
+}
+
+function liveOffers(state: Overlay, view: RunView): (Offer | false)[] {
+  const { commands, run } = phrasesOf(state);
+  return [
+    holdOffer(state, view),
+    { label: commands.stop, hotkey: statusOf(state).settings.hotkeys.stop, act: intents.stop },
+    view.paused !== 'take-over' && { label: commands.takeOver, keys: 'ctrl+t', act: intents.takeOver },
+    canEditPlan(view) && { label: commands.editPlan, keys: 'ctrl+e', act: intents.editPlan },
+    view.grants.length > 0 && {
+      label: commands.revoke,
+      detail: run.allowed,
+      act: () => intents.command({ type: 'revoke-grants' }),
+    },
+    {
+      label: state.small ? commands.expand : commands.shrink,
+      keys: 'ctrl+m',
+      act: () => intents.setSmall(!state.small),
+    },
+  ];
+}
+
+function idleOffers(state: Overlay, shown: RunView | undefined): (Offer | false)[] {
+  const { commands, bar } = phrasesOf(state);
+  return [
+    state.screen !== 'bar' && { label: commands.fresh, keys: 'ctrl+n', act: () => intents.show('bar') },
+    { label: commands.attach, keys: 'ctrl+o', act: () => void intents.chooseFiles() },
+    !!shown && { label: commands.export, keys: 'ctrl+e', act: () => void intents.exportRun(shown.runId) },
+    state.screen === 'bar' &&
+      state.draft.trim() !== '' && {
+        label: commands.save,
+        keys: 'ctrl+s',
+        act: () => intents.saveInstruction(state.draft.trim()),
+      },
+    { label: commands.history, keys: 'ctrl+h', act: () => intents.show('history') },
+    { label: commands.example, detail: bar.noModel, act: () => tell('startExample') },
+  ];
+}
+
+/** A script without a model has no planner to write the code of a changed goal. */
+export const canEditPlan = (view: RunView): boolean => view.model !== undefined && view.subtasks.length > 0;
+
+export function offersOf(state: Overlay): Offer[] {
+  const { commands } = phrasesOf(state);
+  const live = liveRunOf(state);
+  const shown = state.screen === 'run' ? shownRunOf(state) : undefined;
+  return [
+    ...(live ? liveOffers(state, live) : idleOffers(state, shown)),
+    !!shown?.frame && { label: commands.enlarge, keys: 'ctrl+l', act: () => update({ enlarged: true }) },
+    ...modeOffers(state),
+    { label: commands.settings, keys: 'ctrl+,', act: () => intents.show('settings') },
+    { label: commands.quit, keys: 'ctrl+q', act: () => tell('quit') },
+  ].filter((offer) => offer !== false);
+}

@@ -1,0 +1,72 @@
+import type { Push } from '../../src-shared/bridge';
+import type { RunEvent } from '../../src-shared/events';
+import { fold, type RunView, startView } from '../../src-shared/view';
+import { tell } from './host';
+import { NOTHING_INSPECTED, prefersPill, reviewOf } from './inspection';
+import { type Overlay, update } from './store';
+
+function begin({ turns }: Overlay, view: RunView): Partial<Overlay> {
+  return {
+    ...NOTHING_INSPECTED,
+    screen: 'run',
+    turns: [...turns.filter(({ conversationId }) => conversationId === view.conversationId), view],
+    live: true,
+    stopAsked: false,
+    small: prefersPill(),
+    peeking: false,
+    keepPanel: false,
+    palette: undefined,
+    problem: undefined,
+    note: undefined,
+  };
+}
+
+function hear(state: Overlay, event: RunEvent): Partial<Overlay> {
+  if (event.type === 'run.started') return begin(state, startView(event));
+  const last = state.turns.at(-1);
+  if (last?.runId !== event.runId) return {};
+  const view = fold(last, event);
+  const turns = state.turns.with(-1, view);
+  switch (event.type) {
+    case 'request':
+      return { turns, ...NOTHING_INSPECTED, screen: 'run', palette: undefined };
+    case 'request.closed':
+    case 'resumed':
+      return { turns, editing: undefined, peeking: false, enlarged: false };
+    case 'run.ended':
+      return { turns, live: false, ...reviewOf(view) };
+    default:
+      return { turns };
+  }
+}
+
+function apply(state: Overlay, push: Push): Partial<Overlay> {
+  switch (push.type) {
+    case 'status': {
+      const firstRun = !state.status && !state.live && !push.status.settings.welcomed;
+      return { status: push.status, screen: firstRun ? 'welcome' : state.screen };
+    }
+    case 'window':
+      return { room: push.room, hasKeyboard: push.hasKeyboard };
+    case 'event':
+      return hear(state, push.event);
+    case 'run':
+      return begin({ ...state, turns: [] }, push.view);
+    case 'opened':
+      return { screen: push.screen ?? state.screen, opened: state.opened + 1, peeking: true };
+    case 'subject':
+      return { subject: push.subject };
+    case 'problem':
+      return { problem: push.problem };
+    case 'approve-key':
+      return { approveKeys: state.approveKeys + 1 };
+    case 'in-the-way':
+      // A supervised run needs the panel again at its next step.
+      return state.keepPanel || state.turns.at(-1)?.mode === 'supervised' ? {} : { small: true };
+  }
+}
+
+export function listenToHost(): void {
+  window.oscar.listen((push) => update((state) => apply(state, push)));
+  tell('ready');
+}

@@ -1,0 +1,93 @@
+import { create } from 'zustand';
+import type { Status } from '../../src-shared/bridge';
+import type { Problem } from '../../src-shared/failure';
+import type { Size } from '../../src-shared/geometry';
+import type { RunView } from '../../src-shared/view';
+import { WORDING } from '../../src-shared/wording';
+import { PHRASES, type Phrases } from '../../src-shared/wording/phrases';
+import type { Vocabulary } from '../../src-shared/wording/vocabulary';
+
+export type Section = keyof Phrases['settings']['sections'];
+export type Side = keyof Phrases['picture']['sides'];
+
+export interface Overlay {
+  status?: Status;
+  room: Size;
+  hasKeyboard: boolean;
+  subject?: { app: string; title: string };
+  screen: 'bar' | 'run' | 'history' | 'settings' | 'welcome';
+  section: Section;
+  palette?: 'all' | 'mode';
+  /** Counts the times that the person called OSCAR; each puts the caret in the message box. */
+  opened: number;
+  /** Counts presses of the approve key. */
+  approveKeys: number;
+  problem?: Pick<Problem, 'message' | 'remedy'>;
+  note?: string;
+
+  /** The bar's text, and that of a conversation's message box. */
+  draft: string;
+  reply: string;
+  attachments: string[];
+  /** The API key from when it is typed until it is kept. */
+  typedKey: string;
+
+  /** The runs of the conversation, oldest first. Only the last can be live. */
+  turns: RunView[];
+  live: boolean;
+  /** Stop was clicked, and the run may not have said so yet. */
+  stopAsked: boolean;
+  /** The pill stands in for the panel, unless the person is `peeking` or is needed. */
+  small: boolean;
+  peeking: boolean;
+  /** The person chose the panel, so it does not shrink when it is in the way. */
+  keepPanel: boolean;
+  /** The finished run whose steps are shown. */
+  reviewing?: string;
+  /** Ids of steps. */
+  hovered?: number;
+  pinned?: number;
+  side: Side;
+  enlarged: boolean;
+  allMarks: boolean;
+  editing?: { kind: 'plan' } | { kind: 'step'; text?: string; target?: number };
+}
+
+export const useOverlay = create<Overlay>(() => ({
+  room: { width: 680, height: 760 },
+  hasKeyboard: false,
+  screen: 'bar',
+  section: 'model',
+  opened: 0,
+  approveKeys: 0,
+  draft: '',
+  reply: '',
+  attachments: [],
+  typedKey: '',
+  turns: [],
+  live: false,
+  stopAsked: false,
+  small: false,
+  peeking: false,
+  keepPanel: false,
+  side: 'action',
+  enlarged: false,
+  allMarks: false,
+}));
+
+export const { getState: overlay, setState: update } = useOverlay;
+
+/** Nothing is shown before the host has sent its status. */
+export function statusOf({ status }: Overlay): Status {
+  if (!status) throw new Error('The status has not arrived.');
+  return status;
+}
+
+export const phrasesOf = (state: Overlay): Phrases => PHRASES[state.status?.language ?? 'en'];
+export const liveRunOf = ({ live, turns }: Overlay): RunView | undefined => (live ? turns.at(-1) : undefined);
+export const shownRunOf = ({ turns, reviewing }: Overlay): RunView | undefined =>
+  turns.find(({ runId }) => runId === reviewing) ?? turns.at(-1);
+
+export const useStatus = (): Status => useOverlay(statusOf);
+export const usePhrases = (): Phrases => useOverlay(phrasesOf);
+export const useVocabulary = (): Vocabulary => WORDING[useStatus().language];

@@ -1,0 +1,111 @@
+import { once } from 'node:events';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import { _electron, type ElectronApplication, type Locator, type Page } from 'playwright-core';
+import type { Rect } from '../../src-shared/geometry';
+import type { Settings } from '../../src-shared/settings';
+import { type Desktop, root } from './desktop';
+
+export const OPEN_KEY = 'ctrl+shift+space';
+export const STOP_KEY = 'ctrl+shift+BackSpace';
+export const PAUSE_KEY = 'ctrl+alt+p';
+export const APPROVE_KEY = 'ctrl+Return';
+
+export interface OverlayOptions {
+  /** Where the model is, and the key for it. Without it the overlay has no key. */
+  model?: { url: string; apiKey?: string };
+  /** Saved before the start. Without them, whatever an earlier launch on this desktop saved stays. */
+  settings?: Partial<Settings>;
+  env?: Record<string, string>;
+}
+
+export interface Overlay {
+  app: ElectronApplication;
+  /** For looking. It believes that it always has the keyboard; `hasKeyboard` asks the window manager. */
+  page: Page;
+  /** `OSCAR_HOME`. */
+  home: string;
+  /** Its X window. */
+  windowId: string;
+  /** What the app has printed, and the errors of its page. */
+  output(): string;
+  isShowing(): Promise<boolean>;
+  hasKeyboard(): Promise<boolean>;
+  bounds(): Promise<Rect>;
+  /** Clicks with the person's real mouse. */
+  click(target: Locator): Promise<void>;
+  quit(): Promise<void>;
+}
+
+export function electronCommand(): [program: string, ...args: string[]] {
+  const dist = process.env.ELECTRON_OVERRIDE_DIST_PATH;
+  const program: string = dist ? path.join(dist, 'electron') : createRequire(import.meta.url)('electron');
+  return [program, root, '--disable-gpu', ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])];
+}
+
+/** Starts the built app on a throw-away desktop, and resolves once it shows its first screen. */
+export async function launchOverlay(desktop: Desktop, { model, settings, env }: OverlayOptions = {}): Promise<Overlay> {
+  const home = path.join(desktop.home, '.oscar');
+  mkdirSync(home, { recursive: true });
+  if (settings)
+    writeFileSync(path.join(home, 'settings.json'), JSON.stringify({ version: 1, welcomed: true, ...settings }));
+  const [executablePath, ...args] = electronCommand();
+  const app = await _electron.launch({
+    executablePath,
+    args,
+    cwd: desktop.home,
+    colorScheme: null,
+    timeout: 90_000,
+    env: {
+      ...desktop.env,
+      OSCAR_HOME: home,
+      ...(model && { OSCAR_BASE_URL: model.url }),
+      ...(model?.apiKey && { OSCAR_API_KEY: model.apiKey }),
+      ...env,
+    },
+  });
+  const child = app.process();
+  const exited = once(child, 'exit');
+  let output = '';
+  for (const stream of [child.stdout, child.stderr]) stream?.on('data', (chunk) => (output += chunk));
+  const page = await app.firstWindow({ timeout: 90_000 });
+  page.setDefaultTimeout(60_000);
+  page.on('pageerror', (error) => (output += `Page error: ${error.stack}\n`));
+  page.on('console', (line) => line.type() === 'error' && (output += `Page error: ${line.text()}\n`));
+  await page.locator('main').waitFor();
+  const windowId = (await desktop.run('xdotool', 'search', '--sync', '--onlyvisible', '--name', '^OSCAR$')).trim();
+
+  const describe = (): Promise<string> => desktop.run('xwininfo', '-id', windowId);
+  const bounds = async (): Promise<Rect> => {
+    const text = await describe();
+    const field = (name: string): number => Number(new RegExp(`${name}:\\s+(-?\\d+)`).exec(text)?.[1]);
+    return {
+      x: field('Absolute upper-left X'),
+      y: field('Absolute upper-left Y'),
+      width: field('Width'),
+      height: field('Height'),
+    };
+  };
+  return {
+    app,
+    page,
+    home,
+    windowId,
+    bounds,
+    output: () => output,
+    isShowing: async () => (await describe()).includes('IsViewable'),
+    hasKeyboard: async () => (await desktop.run('xdotool', 'getwindowfocus').catch(() => '')).trim() === windowId,
+    async click(target) {
+      await target.click({ trial: true });
+      await page.waitForFunction(() => Math.abs(document.querySelector('main')!.offsetHeight - innerHeight) <= 1);
+      const box = (await target.boundingBox())!;
+      const [x, y] = [box.x + box.width / 2, box.y + box.height / 2].map((value) => String(Math.round(value)));
+      await desktop.run('xdotool', 'mousemove', '--window', windowId, x!, y!, 'click', '1');
+    },
+    async quit() {
+      if (child.exitCode === null && child.signalCode === null) await app.close();
+      await exited;
+    },
+  };
+}
