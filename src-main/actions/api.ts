@@ -1,0 +1,250 @@
+import { z } from 'zod';
+import type { Action } from '../../src-shared/action';
+import { ROLES, STATES } from '../../src-shared/elements';
+import { holding, query, target, text } from './arguments';
+
+export const MAX_TEXT = 100_000;
+export const MAX_WAIT_MS = 60_000;
+export const MAX_TIMEOUT_MS = 600_000;
+
+interface Entry {
+  /** `input` passes the gate and is not allowed in a check. */
+  kind: 'input' | 'look' | 'other';
+  /** As TypeScript, after the name. */
+  signature: string;
+  doc: string;
+  args: z.ZodType<unknown[]>;
+}
+
+const name = z.string().trim().min(1);
+
+/** The script API. The sandbox's globals, the prompt, the manual and the typings all come from this table. */
+export const API = {
+  click: {
+    kind: 'input',
+    signature:
+      "(target: Target, options?: { button?: 'left' | 'middle' | 'right'; count?: 1 | 2 | 3; holding?: string }): void",
+    doc: 'Clicks. `holding` names modifiers, such as "ctrl" or "ctrl+shift".',
+    args: z.tuple([
+      target,
+      z
+        .strictObject({
+          button: z.enum(['left', 'middle', 'right']).optional(),
+          count: z.number().int().min(1).max(3).optional(),
+          holding: holding.optional(),
+        })
+        .optional(),
+    ]),
+  },
+  hover: {
+    kind: 'input',
+    signature: '(target: Target): void',
+    doc: 'Moves the pointer there.',
+    args: z.tuple([target]),
+  },
+  drag: {
+    kind: 'input',
+    signature: '(from: Target, to: Target, options?: { holding?: string }): void',
+    doc: 'Drags with the left button.',
+    args: z.tuple([target, target, z.strictObject({ holding: holding.optional() }).optional()]),
+  },
+  scroll: {
+    kind: 'input',
+    signature: "(target: Target, direction: 'up' | 'down' | 'left' | 'right', amount?: number): void",
+    doc: 'Turns the wheel over the target, by 5 notches unless told. Queries scroll by themselves.',
+    args: z.tuple([target, z.enum(['up', 'down', 'left', 'right']), z.number().min(1).max(200).optional()]),
+  },
+  type: {
+    kind: 'input',
+    signature: '(text: string, options?: { into?: Target; replace?: boolean }): void',
+    doc: 'Enters exactly this text, in any language, and reads it back. `into` focuses the field first; `replace` clears it. It never submits: a newline is a line break in a multi-line field and an error elsewhere. Into a spreadsheet cell it replaces the content and commits it.',
+    args: z.tuple([
+      text.pipe(z.string().max(MAX_TEXT)),
+      z.strictObject({ into: target.optional(), replace: z.boolean().optional() }).optional(),
+    ]),
+  },
+  press: {
+    kind: 'input',
+    signature: '(keys: string): void',
+    doc: 'Presses one key or chord: "enter", "ctrl+s", "alt+f4".',
+    args: z.tuple([text]),
+  },
+  choose: {
+    kind: 'input',
+    signature: '(target: Target, option: string | number): void',
+    doc: 'Picks an option of a combo box, list or tab list by its name, or sets a slider to a number.',
+    args: z.tuple([target, text]),
+  },
+  menu: {
+    kind: 'input',
+    signature: '(...path: string[]): void',
+    doc: "Picks an item from the front window's menu bar, or from the menu that is open: menu('File', 'Save As').",
+    args: z.array(name).min(1).max(8),
+  },
+  longPress: { kind: 'input', signature: '(target: Target): void', doc: 'Presses and holds.', args: z.tuple([target]) },
+  swipe: {
+    kind: 'input',
+    signature: '(from: Target, to: Target): void',
+    doc: 'Swipes; with a mouse, the same as drag.',
+    args: z.tuple([target, target]),
+  },
+  launch: {
+    kind: 'input',
+    signature: '(app: string, options?: { restart?: boolean }): AppWindow',
+    doc: 'Starts an installed application by name and waits for its window. `restart` closes and reopens one that is running without its accessibility tree, if the user agrees.',
+    args: z.tuple([name, z.strictObject({ restart: z.boolean().optional() }).optional()]),
+  },
+  open: {
+    kind: 'input',
+    signature: '(pathOrUrl: string, options?: { with?: string }): AppWindow',
+    doc: 'Opens a file, folder or address in its usual application, or the one named, and waits for the window.',
+    args: z.tuple([name, z.strictObject({ with: name.optional() }).optional()]),
+  },
+  focus: {
+    kind: 'input',
+    signature: '(windowTitle: string): AppWindow',
+    doc: 'Brings a window to the front, by title or application.',
+    args: z.tuple([name]),
+  },
+  find: {
+    kind: 'look',
+    signature: '(query: Query, options?: { timeout?: number }): UiElement',
+    doc: 'Waits for the one element that fits, 10 s unless told, and throws when time runs out.',
+    args: z.tuple([target, z.strictObject({ timeout: z.number().min(0).max(MAX_TIMEOUT_MS).optional() }).optional()]),
+  },
+  findAll: {
+    kind: 'look',
+    signature: '(query: Query): UiElement[]',
+    doc: 'All that fit now, in reading order, scrolled-out ones too. Does not wait.',
+    args: z.tuple([query]),
+  },
+  exists: {
+    kind: 'look',
+    signature: '(query: Query): boolean',
+    doc: 'Whether anything fits now. Does not wait.',
+    args: z.tuple([target]),
+  },
+  waitFor: {
+    kind: 'look',
+    signature: '(query: Query, options?: { gone?: boolean; timeout?: number }): UiElement | true',
+    doc: 'Waits until something fits and is enabled, or with `gone` until nothing fits. Throws when time runs out.',
+    args: z.tuple([
+      target,
+      z
+        .strictObject({ gone: z.boolean().optional(), timeout: z.number().min(0).max(MAX_TIMEOUT_MS).optional() })
+        .optional(),
+    ]),
+  },
+  read: {
+    kind: 'look',
+    signature: '(target: Target): string',
+    doc: "The whole text of a field, table, page or window, scrolled-out parts too. A table's rows are lines, with tabs between cells.",
+    args: z.tuple([target]),
+  },
+  windows: { kind: 'look', signature: '(): AppWindow[]', doc: 'The open windows, topmost first.', args: z.tuple([]) },
+  'files.list': {
+    kind: 'look',
+    signature: '(dir: string): FileInfo[]',
+    doc: 'What a folder holds. Paths may begin with `~`; relative ones start there. Hidden files are out of reach.',
+    args: z.tuple([name]),
+  },
+  'files.stat': {
+    kind: 'look',
+    signature: '(path: string): FileInfo | null',
+    doc: 'Null when there is no such file.',
+    args: z.tuple([name]),
+  },
+  'files.read': {
+    kind: 'look',
+    signature: '(path: string): string',
+    doc: 'The text of a plain, CSV, xlsx, docx or PDF file.',
+    args: z.tuple([name]),
+  },
+  'files.rows': {
+    kind: 'look',
+    signature: '(path: string, options?: { sheet?: string }): Record<string, string>[]',
+    doc: 'The rows of a CSV, TSV or xlsx file, keyed by its column headers.',
+    args: z.tuple([name, z.strictObject({ sheet: z.string().optional() }).optional()]),
+  },
+  each: {
+    kind: 'other',
+    signature:
+      '<T>(items: T[], body: (item: T, index: number) => void, options?: { key?: (item: T) => string; check?: (item: T) => unknown }): void',
+    doc: 'Does the same work on many records, and stops at the first that fails. `check` is read-only, and is tried for a few seconds after each body. When the work is run again, items that passed are skipped, and one that broke halfway is redone only if `check` says that it is not there.',
+    args: z.array(z.unknown()),
+  },
+  at: {
+    kind: 'other',
+    signature: '(x: number, y: number): Point',
+    doc: 'Turns a point of the picture into a point of the screen.',
+    args: z.tuple([z.number(), z.number()]),
+  },
+  wait: {
+    kind: 'other',
+    signature: '(ms: number): void',
+    doc: 'Sleeps. Waiting for an element is nearly always better.',
+    args: z.tuple([z.number().min(0).max(MAX_WAIT_MS)]),
+  },
+  secret: {
+    kind: 'other',
+    signature: '(name: string): string',
+    doc: "Stands for a secret from the user's settings. Only `type` turns it into the real text.",
+    args: z.tuple([name]),
+  },
+  log: { kind: 'look', signature: '(...values: unknown[]): void', doc: 'Prints values.', args: z.array(z.unknown()) },
+  remember: {
+    kind: 'other',
+    signature: '(key: string, value: unknown): void',
+    doc: 'Keeps plain data for later scripts and checks of this run. Variables do not last.',
+    args: z.tuple([name, z.unknown().optional()]),
+  },
+  recall: {
+    kind: 'other',
+    signature: '(key: string): any',
+    doc: 'What `remember` kept, or undefined.',
+    args: z.tuple([name]),
+  },
+} as const satisfies Record<string, Entry>;
+
+export type CallName = keyof typeof API;
+export type Args<N extends CallName> = z.infer<(typeof API)[N]['args']>;
+export const CALL_NAMES = Object.keys(API) as CallName[];
+
+const union = (names: readonly string[]): string => names.map((one) => `'${one}'`).join(' | ');
+
+const TYPES = `type Role = ${union(ROLES)};
+type State = ${union(STATES)};
+/**
+ * \`name\` is the label, or the text itself; case and a closing ":" or "…" do not matter, and an exact name beats a
+ * partial one. \`window\` is part of a title, or an application; without it the front application is searched first.
+ * \`near\` picks the match closest to some text or element, such as the one in its row. \`nth\` counts from 0.
+ * A query that fits several elements fails and lists them. A spreadsheet's cell is { role: 'cell', name: 'B7' }.
+ */
+interface Query { role?: Role; name?: string; window?: string; near?: string | Target; nth?: number }
+/** In screen pixels. */
+interface Point { x: number; y: number }
+interface UiElement { id: number; role: Role; name: string; value?: string; states: State[]; window: string; bounds: Point & { width: number; height: number } }
+/** A number is a mark id. An input waits up to 10 s for its target to be there, enabled and still, and brings it into view. */
+type Target = number | UiElement | Query | Point;
+interface AppWindow { title: string; app: string; focused: boolean; minimised: boolean; bounds: UiElement['bounds'] }
+/** \`modified\` is in milliseconds since 1970. */
+interface FileInfo { name: string; path: string; type: 'file' | 'folder'; size: number; modified: number }`;
+
+/** The API as TypeScript declarations, without the verbs that a device lacks, or with only the calls that look. */
+export function declarations({
+  lacks = [],
+  lookOnly = false,
+}: { lacks?: readonly Action['verb'][]; lookOnly?: boolean } = {}): string {
+  const offered = CALL_NAMES.filter(
+    (call) => !lacks.some((verb) => verb === call) && (!lookOnly || API[call].kind === 'look'),
+  );
+  const plain = offered.filter((call) => !call.includes('.'));
+  const files = offered.filter((call) => call.startsWith('files.'));
+  return [
+    TYPES,
+    ...plain.map((call) => `/** ${API[call].doc} */\ndeclare function ${call}${API[call].signature};`),
+    'declare const files: {',
+    ...files.map((call) => `  /** ${API[call].doc} */\n  ${call.slice('files.'.length)}${API[call].signature};`),
+    '};',
+  ].join('\n');
+}

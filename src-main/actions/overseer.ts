@@ -1,0 +1,35 @@
+import type { Action, Risk, Step } from '../../src-shared/action';
+import type { EventOf } from '../../src-shared/events';
+import type { CheckResult } from '../../src-shared/plan';
+
+/** An input that is about to be made. */
+export interface Proposal {
+  action: Action;
+  risk?: Risk;
+  line?: number;
+  /** The same for the same verb on the same control in the same window, which is what a grant covers. */
+  grantKey: string;
+  /** A fingerprint of the window as it is, to tell whether inputs get anywhere. */
+  screen?: string;
+  /** The user has just made this step what it is. */
+  edited?: boolean;
+}
+
+export type Verdict = { kind: 'go'; step: Step } | { kind: 'skip' } | { kind: 'edit'; text?: string; target?: number };
+
+/** Whoever answers for a script. A method rejects to end the script: on a stop, a decline or a spent limit. */
+export interface Overseer {
+  /** How often the run has been held so far. After a hold, nothing seen before it can be trusted. */
+  readonly holds: number;
+  /** Waits out a pause. */
+  checkpoint(): Promise<void>;
+  /** The gate. */
+  admit(proposal: Proposal): Promise<Verdict>;
+  /** Resolves if the user has named, attached or now allows this file. */
+  admitFile(path: string): Promise<void>;
+  stepStarted(step: Step): void;
+  stepFinished(step: Step, status: 'sent' | 'failed', result?: CheckResult): Promise<void>;
+  /** Resolves once it is in the record. */
+  item(key: string, status: EventOf<'item'>['status']): Promise<void>;
+  log(text: string): void;
+}

@@ -1,0 +1,102 @@
+import { type AnyNode, parse, type Program } from 'acorn';
+import { full } from 'acorn-walk';
+import { Failure, messageOf } from '../../../src-shared/failure';
+import { API, CALL_NAMES } from '../api';
+
+export const MAX_SCRIPT_LENGTH = 200_000;
+
+const BUILT_IN = `globalThis undefined NaN Infinity arguments console before Object Function Array String Number Boolean
+  Symbol BigInt Math JSON Date RegExp Map Set WeakMap WeakSet Reflect Proxy Error TypeError RangeError SyntaxError
+  ReferenceError ArrayBuffer DataView Uint8Array Int32Array Uint32Array Float64Array parseInt parseFloat isNaN isFinite
+  encodeURI decodeURI encodeURIComponent decodeURIComponent eval files`.split(/\s+/);
+const GLOBALS = new Set([...BUILT_IN, ...CALL_NAMES]);
+const INPUTS = new Set<string>(CALL_NAMES.filter((name) => API[name].kind === 'input' || name === 'each'));
+const NO_HOST =
+  'Scripts have no Node, browser, network, shell, timers or promises: use plain JavaScript and the script API, whose calls are synchronous.';
+
+type Edit = [start: number, end: number, text: string];
+
+/**
+ * Finds what is sure to break before any of the script runs, so that such a script sends no input. Returns the body of
+ * a function that gives the value of the script's last expression, line for line the same and with nothing asynchronous.
+ */
+export function prepare(code: string, { readOnly }: { readOnly: boolean }): string {
+  if (code.length > MAX_SCRIPT_LENGTH) {
+    throw new Failure(
+      'script',
+      'too-long',
+      `The script is longer than ${MAX_SCRIPT_LENGTH} characters.`,
+      'Keep data in a file, and read it with files.read or files.rows.',
+    );
+  }
+  const source = code.replace(/^#!/, '//');
+  const program = parsed(source);
+  const declared = new Set<string>();
+  const used: (AnyNode & { type: 'Identifier' })[] = [];
+  const probed = new Set<AnyNode>();
+  const edits: Edit[] = [];
+  const blank = (start: number, word: string): void => {
+    const at = source.indexOf(word, start);
+    edits.push([at, at + word.length, ' '.repeat(word.length)]);
+  };
+
+  full(program, (node, _state, seenAs) => {
+    if (node.type === 'Identifier') {
+      if (seenAs === 'VariablePattern') declared.add(node.name);
+      else used.push(node);
+    }
+    if (node.type === 'UnaryExpression' && node.operator === 'typeof') probed.add(node.argument);
+    if (node.type === 'ImportExpression') throw refusal(node, 'import() is not available.', NO_HOST);
+    if (node.type === 'AwaitExpression') edits.push([node.start, node.argument.start, withoutAwait(source, node)]);
+    if (node.type === 'ForOfStatement' && node.await) blank(node.start, 'await');
+    const isMethod = (node.type === 'Property' && node.method) || node.type === 'MethodDefinition';
+    const isAsync = isMethod
+      ? 'async' in node.value && node.value.async
+      : 'async' in node && node.async && source.startsWith('async', node.start);
+    if (isAsync) blank(node.start, 'async');
+  });
+
+  for (const node of used.filter((one) => !declared.has(one.name) && !probed.has(one))) {
+    if (!GLOBALS.has(node.name))
+      throw refusal(
+        node,
+        `${node.name} is not defined.`,
+        `${NO_HOST} Variables do not last from one script to the next.`,
+      );
+    if (readOnly && INPUTS.has(node.name))
+      throw refusal(node, `${node.name}() is not allowed here.`, 'A check can only look.');
+  }
+  const last = program.body.at(-1);
+  if (last?.type === 'ExpressionStatement') edits.push([last.start, last.start, ';return ']);
+  return edits
+    .sort((a, b) => b[0] - a[0] || b[1] - a[1])
+    .reduce((text, [start, end, replacement]) => text.slice(0, start) + replacement + text.slice(end), source);
+}
+
+/** Without its `await`, a statement could begin with a bracket and so join the line before it. */
+function withoutAwait(source: string, node: AnyNode & { type: 'AwaitExpression' }): string {
+  const between = source.slice(node.start + 'await'.length, node.argument.start);
+  const startsLine = /[^=(,:?[{+\-*/&|>\s]\s*\n\s*$/.test(source.slice(Math.max(0, node.start - 200), node.start));
+  return (startsLine && /^\s*[([`]/.test(source.slice(node.start + 'await'.length)) ? ';' : '') + between;
+}
+
+function parsed(source: string): Program {
+  try {
+    return parse(source, {
+      ecmaVersion: 2023,
+      allowAwaitOutsideFunction: true,
+      allowReturnOutsideFunction: true,
+      locations: true,
+    });
+  } catch (error) {
+    const isModule = /'import' and 'export'/.test(messageOf(error));
+    const message = isModule
+      ? 'import and export are not available.'
+      : `Syntax error: ${messageOf(error).replace(/\((\d+):\d+\)$/, 'in line $1')}.`;
+    throw new Failure('script', 'preflight', message, isModule ? NO_HOST : 'Write plain JavaScript. Nothing was run.');
+  }
+}
+
+function refusal(node: AnyNode, message: string, remedy: string): Failure {
+  return new Failure('script', 'preflight', `Line ${node.loc?.start.line}: ${message}`, remedy);
+}

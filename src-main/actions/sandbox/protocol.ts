@@ -1,0 +1,31 @@
+import type { MessagePort } from 'node:worker_threads';
+
+export const MEMORY_MIB = 128;
+
+/** The worker sleeps on `bell` after each call, until the host has put a `CallReply` on `replies` and rung it. */
+export interface WorkerSetup {
+  bell: Int32Array;
+  replies: MessagePort;
+}
+
+export interface ScriptOrder {
+  body: string;
+  names: readonly string[];
+  /** JSON. */
+  before: string;
+}
+
+export interface ScriptError {
+  message: string;
+  /** The code of the host's Failure; none for an error of the script's own. */
+  code?: string;
+  line?: number;
+}
+
+export type CallReply = { value: unknown } | { error: ScriptError };
+
+export type WorkerMessage =
+  | { type: 'started' }
+  | { type: 'call'; name: string; args: unknown[]; line?: number }
+  | { type: 'returned'; value: unknown }
+  | { type: 'threw'; error: ScriptError };

@@ -1,0 +1,39 @@
+/** Editors differ in line ends and hard spaces, and a page's editor may keep a line break at the very end. */
+function plain(text: string): string {
+  return text.replace(/\r\n?|[\u2028\u2029]/g, '\n').replace(/\u00a0/g, ' ');
+}
+
+/** Whether `after` is `before` with `typed` put in at the caret, or in place of a selection. */
+export function hasArrived(typed: string, before: string, after: string): boolean {
+  const [text, old, now] = [plain(typed), plain(before), plain(after)];
+  if (now === old) return text === old || text === '';
+  for (let at = now.indexOf(text); at >= 0 && at <= old.length; at = now.indexOf(text, at + 1)) {
+    const head = now.slice(0, at);
+    const tail = now.slice(at + text.length);
+    if (old.startsWith(head) && (tail === '\n' || old.slice(at).endsWith(tail))) return true;
+    if (text === '') break;
+  }
+  return false;
+}
+
+export function isExactly(typed: string, after: string): boolean {
+  return [plain(typed), `${plain(typed)}\n`].includes(plain(after));
+}
+
+/** A spreadsheet shows a number in its own format, but a lost leading zero is a change. */
+export function isSameNumber(typed: string, shown: string): boolean {
+  return (
+    /^-?(0|[1-9]\d*)(\.\d+)?$/.test(typed) &&
+    shown.trim() !== '' &&
+    Number(typed) === Number(shown.replace(/[^\d.-]/g, '') || NaN)
+  );
+}
+
+/** The neighbourhood of the first difference, so that a long text's fault can be seen. */
+export function firstDifference(expected: string, actual: string): [string, string] {
+  let at = 0;
+  while (at < expected.length && expected[at] === actual[at]) at++;
+  const from = Math.max(0, at - 30);
+  const excerpt = (text: string): string => (from > 0 ? '…' : '') + text.slice(from);
+  return [excerpt(expected), excerpt(actual)];
+}
