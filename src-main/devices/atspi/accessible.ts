@@ -17,6 +17,10 @@ export class Accessible {
   usedAt = 0;
   /** Where it was when last asked, in the toolkit's own coordinates. */
   place?: Rect;
+  /** The item that has the cursor, as last announced. */
+  active?: Accessible;
+  /** Counts the events after which what it holds may lie elsewhere. */
+  rearrangements = 0;
   private readonly lasting = new Map<string, unknown>();
   private passing = new Map<string, unknown>();
 
@@ -29,21 +33,27 @@ export class Accessible {
     return this.app.peer.name + this.path;
   }
 
-  forget(what?: 'states'): void {
+  forget(what?: 'states' | 'children'): void {
     // A new map, so that an answer which is still on its way lands in the old one.
     this.passing = new Map(what && this.passing);
     if (what) this.passing.delete(what);
+    if (what === 'children') this.passing.delete('ChildCount');
   }
 
-  /** Something happened to it. Toolkits report a change of text or selection on the parent alone. */
-  changed(): void {
+  /** Takes note of one of its events. Toolkits report a change of text or selection on the parent alone. */
+  hear({ member, body }: Message): void {
+    if (member === 'ActiveDescendantChanged') this.active = this.resolve(body?.[3] as Reference);
+    else if (member !== 'SelectionChanged' && member !== 'StateChanged') this.rearrangements++;
     const children = this.passing.get('children') as string[] | undefined;
     for (const path of children ?? []) this.app.known(path)?.forget();
+    this.lasting.clear();
     this.forget();
   }
 
   role(budget: Budget): Promise<string> {
-    return this.recall(this.passing, 'role', async () => nativeRole(await this.call(budget, 'Accessible', 'GetRole')));
+    // A field can turn into a password field without a word.
+    const memory = this.lasting.get('role') === 'text' ? this.passing : this.lasting;
+    return this.recall(memory, 'role', async () => nativeRole(await this.call(budget, 'Accessible', 'GetRole')));
   }
 
   states(budget: Budget): Promise<StateSet> {
@@ -63,6 +73,14 @@ export class Accessible {
 
   childCount(budget: Budget): Promise<number> {
     return this.remembered(budget, 'Accessible', 'ChildCount', 0);
+  }
+
+  actionCount(budget: Budget): Promise<number> {
+    return this.remembered(budget, 'Action', 'NActions', 0);
+  }
+
+  columnCount(budget: Budget): Promise<number> {
+    return this.remembered(budget, 'Table', 'NColumns', 1);
   }
 
   number(budget: Budget): Promise<number | undefined> {
@@ -94,8 +112,8 @@ export class Accessible {
 
   /** The name of its default action, such as "click", or nothing. */
   action(budget: Budget): Promise<string> {
-    return this.recall(this.passing, 'action', async () => {
-      if (!(await this.offers(budget, 'Action'))) return '';
+    return this.recall(this.app.isBrowser ? this.passing : this.lasting, 'action', async () => {
+      if (this.app.toolkit !== 'chromium' && !(await this.offers(budget, 'Action'))) return '';
       return (await this.call<string>(budget, 'Action', 'GetName', 'i', [0])) ?? '';
     });
   }
@@ -124,12 +142,21 @@ export class Accessible {
     return this.resolve(await this.call(budget, 'Accessible', 'GetChildAtIndex', 'i', [index]));
   }
 
+  async selectedChild(budget: Budget): Promise<Accessible | undefined> {
+    if (!(await this.offers(budget, 'Selection'))) return undefined;
+    return this.resolve(await this.call(budget, 'Selection', 'GetSelectedChild', 'i', [0]));
+  }
+
   async parent(budget: Budget): Promise<Accessible | undefined> {
     return this.resolve(await this.get(budget, 'Accessible', 'Parent'));
   }
 
   async cell(budget: Budget, row: number, column: number): Promise<Accessible | undefined> {
     return this.resolve(await this.call(budget, 'Table', 'GetAccessibleAt', 'ii', [row, column]));
+  }
+
+  async columnHeader(budget: Budget, column: number): Promise<Accessible | undefined> {
+    return this.resolve(await this.call(budget, 'Table', 'GetColumnHeader', 'i', [column]));
   }
 
   async at(budget: Budget, { x, y }: Point): Promise<Accessible | undefined> {
@@ -173,7 +200,7 @@ export class Accessible {
   }
 
   private resolve(reference: Reference | undefined): Accessible | undefined {
-    if (!reference || reference[1] === NOTHING) return undefined;
+    if (!Array.isArray(reference) || reference[1] === NOTHING) return undefined;
     return this.app.object(reference[1]);
   }
 }

@@ -1,20 +1,22 @@
+import type { Message } from 'dbus-native';
 import { Accessible } from './accessible';
 import { Connection } from './connection';
 import type { Budget, Peer } from './peer';
 import { method, property, ROOT } from './protocol';
 
-/** `gtk3` stands for everything else that speaks through ATK, LibreOffice among them. */
-export type Toolkit = 'gtk3' | 'gtk4' | 'qt' | 'chromium' | 'firefox';
+/** `gtk3` stands for everything else that speaks through ATK. */
+export type Toolkit = 'gtk3' | 'gtk4' | 'qt' | 'chromium' | 'firefox' | 'libreoffice';
 
 /** Objects that went unused for this many reads are dropped from memory. */
 const KEPT_READS = 50;
+/** Even a toolkit that announces its changes may miss one, so nothing is believed for longer than this. */
+const BELIEVED_MS = 3000;
 
 /** One program with an accessible tree, and what is remembered of its objects. */
 export class Application {
   toolkit: Toolkit = 'gtk3';
-  /** Counts the events that it has sent. */
-  events = 0;
   private reads = 0;
+  private forgottenAt = 0;
   private introduced = false;
   private readonly objects = new Map<string, Accessible>();
 
@@ -39,11 +41,6 @@ export class Application {
     return this.objects.get(path);
   }
 
-  noteEvent(path: string): void {
-    this.events++;
-    this.objects.get(path)?.changed();
-  }
-
   /** Makes sure that nothing remembered is older than the application's last event, and gives its windows. */
   async catchUp(budget: Budget): Promise<Accessible[]> {
     if (!this.introduced) await this.introduce(budget);
@@ -51,9 +48,11 @@ export class Application {
     await this.peer.call(budget, method(ROOT, 'Accessible', 'GetRole'), this.peer.bus);
     this.reads++;
     const announcesChanges = this.toolkit !== 'gtk4' && this.toolkit !== 'qt';
+    const forgets = !announcesChanges || performance.now() - this.forgottenAt > BELIEVED_MS;
+    if (forgets) this.forgottenAt = performance.now();
     for (const object of this.objects.values()) {
       if (object.usedAt < this.reads - KEPT_READS) this.objects.delete(object.path);
-      else if (!announcesChanges) object.forget();
+      else if (forgets) object.forget();
     }
     const root = this.object(ROOT);
     root.forget();
@@ -65,17 +64,18 @@ export class Application {
   }
 
   private async introduce(budget: Budget): Promise<void> {
-    const ask = async (message: Parameters<Peer['call']>[1]): Promise<string> => {
+    const ask = async (message: Message): Promise<string> => {
       const [answer] = (await this.peer.call(budget, message)) ?? [];
       return typeof answer === 'string' ? answer : '';
     };
-    const [name, version, address] = await Promise.all([
+    const [program, name, version, address] = await Promise.all([
+      ask(property(ROOT, 'Accessible', 'Name')),
       ask(property(ROOT, 'Application', 'ToolkitName')),
       ask(property(ROOT, 'Application', 'Version')),
       ask(method(ROOT, 'Application', 'GetApplicationBusAddress')),
     ]);
     if (this.introduced) return;
-    this.toolkit = toolkitOf(name, version);
+    this.toolkit = program === 'soffice' ? 'libreoffice' : toolkitOf(name, version);
     await this.subscribe(budget);
     this.introduced = true;
     if (address) await this.connectDirectly(address);

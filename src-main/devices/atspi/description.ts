@@ -3,18 +3,27 @@ import type { TreeNode } from '../../ports/device';
 import type { Accessible } from './accessible';
 import type { Budget } from './peer';
 import type { StateSet } from './protocol';
-import { FIELDS, OPAQUE, PRESSABLE, RANGES, roleOf, type Setting, statesOf } from './roles';
+import { COLLECTIONS, FIELDS, ITEMS, PRESSABLE, RANGES, roleOf, roles, type Setting, statesOf } from './roles';
 
 export const VALUE_LIMIT = 1000;
 const CLICKS = /^(click|press|jump|activate|toggle|open|select|check|uncheck)$/i;
-const MAY_CLICK: ReadonlySet<Role> = new Set(['generic', 'group', 'img', 'listitem', 'cell', 'row', 'treeitem']);
-const MAY_HOLD_TEXT: ReadonlySet<Role> = new Set([
-  ...(['generic', 'text', 'paragraph', 'heading', 'cell', 'listitem', 'treeitem', 'option'] as const),
-  ...(['status', 'alert', 'document', 'form', 'group', 'columnheader', 'rowheader'] as const),
-]);
+const MAY_CLICK = roles('generic', 'group', 'img', ...ITEMS);
+const PROSE = roles('text', 'paragraph', 'heading', 'status', 'alert', 'columnheader', 'rowheader', ...ITEMS);
+/** Chromium offers two actions on anything, and six more on what scrolls. */
+const SCROLLING_ACTIONS = 6;
+/** GTK 4 before 4.12 names what has no name after its class. */
+const CLASS_NAME = /^((Gtk|Adw)[A-Z]\w+|Tab|Tab list)$/;
 
 /** All that a node says of itself. */
 export type Description = Pick<TreeNode, 'role' | 'name' | 'hint' | 'value' | 'states'>;
+
+interface Subject {
+  budget: Budget;
+  object: Accessible;
+  native: string;
+  role: Role;
+  states: StateSet;
+}
 
 /** U+FFFC stands where a child is embedded in a text. */
 export function tidy(text: string): string {
@@ -23,59 +32,65 @@ export function tidy(text: string): string {
 
 export async function describe(budget: Budget, object: Accessible, setting: Setting): Promise<Description> {
   const [native, states, given] = await Promise.all([object.role(budget), object.states(budget), object.name(budget)]);
-  const role = await refine(budget, object, native, states, setting);
-  const own = tidy(given);
-  const [name, hint, value, clickable] = await Promise.all([
-    own || nameOf(budget, object, role),
-    own.length < 3 || role === 'textbox' ? hintOf(budget, object, role) : '',
-    native === 'password-text' ? undefined : valueOf(budget, object, role, states),
-    PRESSABLE.has(role) || (MAY_CLICK.has(role) && isClickable(budget, object)),
+  const subject = { budget, object, native, states, role: roleOf(native, states, setting) };
+  const role = (subject.role = await refineRole(subject));
+  const own = isMeaningless(subject, given) ? '' : tidy(given).slice(0, VALUE_LIMIT);
+  const [name, hint, value, clickable, scrollable] = await Promise.all([
+    own && role !== 'combobox' ? own : nameOf(subject, own),
+    own.length < 3 || role === 'textbox' ? hintOf(subject) : '',
+    native === 'password-text' ? undefined : valueOf(subject),
+    PRESSABLE.has(role) || isClickable(subject),
+    isScrollable(subject),
   ]);
   const description: Description = {
     role: role === 'generic' && name && !own ? 'text' : role,
     name,
     states: statesOf(native, role, states),
   };
-  if (hint && hint !== name) description.hint = hint;
+  if (hint && hint !== name && hint !== value) description.hint = hint;
   if (value !== undefined) description.value = value.slice(0, VALUE_LIMIT);
   if (clickable) description.states.push('clickable');
+  if (scrollable) description.states.push('scrollable');
   return description;
 }
 
-async function refine(
-  budget: Budget,
-  object: Accessible,
-  native: string,
-  states: StateSet,
-  setting: Setting,
-): Promise<Role> {
+async function refineRole({ budget, object, native, role, states }: Subject): Promise<Role> {
   const { toolkit, isBrowser } = object.app;
-  const role = roleOf(native, states, setting);
-  if (isBrowser && native === 'text' && !states.has('editable')) return 'text';
-  if (isBrowser && native === 'toggle-button') {
-    return (await object.attributes(budget))['xml-roles'] === 'switch' ? 'switch' : role;
-  }
-  if (isBrowser && native === 'section' && states.has('editable') && states.has('focusable')) return 'textbox';
-  if (toolkit === 'gtk3' && native === 'table') {
-    return (await object.get(budget, 'Table', 'NColumns')) === 1 ? 'listbox' : role;
-  }
+  if (toolkit === 'gtk3' && native === 'table') return (await object.columnCount(budget)) === 1 ? 'listbox' : role;
+  if (toolkit === 'gtk4' && native === 'list-item') return 'option';
+  if (!isBrowser) return role;
+  if (native === 'text' && !states.has('editable')) return 'text';
+  if (native === 'section' && states.has('editable') && states.has('focusable')) return 'textbox';
+  if (native === 'scroll-pane') return 'tabpanel';
+  if (native === 'label' && toolkit === 'chromium') return 'generic';
+  if (native === 'toggle-button' && (await object.attributes(budget))['xml-roles'] === 'switch') return 'switch';
   return role;
 }
 
-async function nameOf(budget: Budget, object: Accessible, role: Role): Promise<string> {
-  // Browsers work labels into the name themselves, and Chromium gives each run of text a node of its own.
+function isMeaningless({ object, native }: Subject, name: string): boolean {
+  // Firefox works the value of a field into the name of the label around it.
+  if (object.app.toolkit === 'firefox') return native === 'label';
+  if (object.app.toolkit === 'qt') return native === 'page-tab-list';
+  if (object.app.toolkit !== 'gtk4' || native === 'label') return false;
+  return CLASS_NAME.test(name) || (native === 'filler' && /^([A-Z][a-z]+){2,}$/.test(name));
+}
+
+async function nameOf({ budget, object, role }: Subject, own: string): Promise<string> {
   const { toolkit, isBrowser } = object.app;
-  if (toolkit === 'chromium' || role === 'separator' || role === 'scrollbar') return '';
-  if (!isBrowser && role !== 'generic' && role !== 'text') {
+  // These work labels into the name themselves, and give each run of text a node of its own.
+  if (toolkit === 'chromium' || toolkit === 'gtk4') return own;
+  if (!isBrowser && (FIELDS.has(role) || PRESSABLE.has(role) || COLLECTIONS.has(role) || role === 'group')) {
     const labels = await Promise.all((await object.labels(budget)).map((label) => label.name(budget)));
     const name = tidy(labels.join(' '));
     if (name) return name;
   }
-  if (!MAY_HOLD_TEXT.has(role) || !(await object.offers(budget, 'Text'))) return '';
-  return tidy(await object.text(budget, VALUE_LIMIT));
+  // GTK 3 and Qt name a combo box after its choice.
+  if (role === 'combobox') return isBrowser || own !== (await choiceOf(budget, object)) ? own : '';
+  const holdsText = PROSE.has(role) || (isBrowser && role === 'generic');
+  return holdsText && (await object.offers(budget, 'Text')) ? tidy(await object.text(budget, VALUE_LIMIT)) : '';
 }
 
-async function hintOf(budget: Budget, object: Accessible, role: Role): Promise<string> {
+async function hintOf({ budget, object, role }: Subject): Promise<string> {
   if (!PRESSABLE.has(role) && !FIELDS.has(role) && role !== 'img') return '';
   const [description, attributes] = await Promise.all([
     object.description(budget),
@@ -84,19 +99,50 @@ async function hintOf(budget: Budget, object: Accessible, role: Role): Promise<s
   return tidy(description || attributes?.['placeholder-text'] || attributes?.placeholder || '');
 }
 
-async function valueOf(budget: Budget, object: Accessible, role: Role, states: StateSet): Promise<string | undefined> {
+async function valueOf({ budget, object, role, states }: Subject): Promise<string | undefined> {
   if (role === 'terminal') return (await object.text(budget, VALUE_LIMIT * 2, 'end')).trimEnd().slice(-VALUE_LIMIT);
-  if (role === 'textbox') return (await object.text(budget, VALUE_LIMIT)).replaceAll('\uFFFC', '');
-  if (RANGES.has(role)) {
-    const shown = !OPAQUE.has(role) && (await object.offers(budget, 'Text')) && (await object.text(budget, 100));
-    if (shown && tidy(shown)) return tidy(shown);
-    const number = await object.number(budget);
-    return number === undefined ? undefined : String(Number(number.toPrecision(7)));
+  if (role === 'textbox' || (role === 'combobox' && states.has('editable'))) {
+    return (await object.text(budget, VALUE_LIMIT)).replaceAll('\uFFFC', '');
   }
-  if (role === 'combobox' && states.has('editable')) return tidy(await object.text(budget, VALUE_LIMIT));
-  return undefined;
+  if (role === 'combobox') return choiceOf(budget, object);
+  if (!RANGES.has(role)) return undefined;
+  if (role === 'spinbutton' && object.app.toolkit !== 'qt' && (await object.offers(budget, 'Text'))) {
+    return tidy(await object.text(budget, VALUE_LIMIT));
+  }
+  const number = await object.number(budget);
+  // Browsers keep single precision, so 0.1 arrives as 0.10000000149.
+  return number === undefined ? undefined : String(Number.isInteger(number) ? number : Number(number.toPrecision(7)));
 }
 
-async function isClickable(budget: Budget, object: Accessible): Promise<boolean> {
+/** What a combo box is set to, where it says so itself. Otherwise that is the text inside it. */
+export async function choiceOf(budget: Budget, combo: Accessible): Promise<string | undefined> {
+  const { toolkit, isBrowser } = combo.app;
+  if (toolkit === 'qt') return combo.name(budget);
+  if (toolkit === 'gtk4') return undefined;
+  const list = isBrowser && (await combo.childCount(budget)) > 0 ? await combo.child(budget, 0) : undefined;
+  const chosen = (await list?.selectedChild(budget)) ?? (await combo.selectedChild(budget));
+  if (chosen) return tidy(await chosen.name(budget));
+  return ((await combo.offers(budget, 'Text')) && tidy(await combo.text(budget, VALUE_LIMIT))) || undefined;
+}
+
+async function isClickable({ budget, object, role, native }: Subject): Promise<boolean> {
+  if (!MAY_CLICK.has(role) || native === 'label') return false;
+  if (!object.app.isBrowser && (role === 'generic' || role === 'group')) return false;
   return CLICKS.test(await object.action(budget));
+}
+
+async function isScrollable({ budget, object, role, native, states }: Subject): Promise<boolean> {
+  if (role === 'document') return true;
+  const mayScroll = COLLECTIONS.has(role) || ['section', 'landmark', 'panel', 'scroll-pane'].includes(native);
+  switch (object.app.toolkit) {
+    case 'chromium':
+      return mayScroll && (await object.actionCount(budget)) >= SCROLLING_ACTIONS;
+    case 'firefox':
+      // It gives the keyboard to whatever scrolls.
+      return mayScroll && states.has('focusable');
+    case 'qt':
+      return COLLECTIONS.has(role) || native === 'scroll-pane';
+    default:
+      return native === 'scroll-pane' || native === 'viewport';
+  }
 }

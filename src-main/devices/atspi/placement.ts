@@ -1,4 +1,4 @@
-import { area, type Rect } from '../../../src-shared/geometry';
+import { area, centre, intersect, type Rect } from '../../../src-shared/geometry';
 import type { AppWindow } from '../../ports/device';
 import { NO_BOUNDS } from './accessible';
 import type { Toolkit } from './application';
@@ -9,6 +9,9 @@ export interface Placement {
   x: number;
   y: number;
 }
+
+export const SCREEN_PIXELS: Placement = { scale: 1, x: 0, y: 0 };
+const SHADOW_PX = 40;
 
 export function place({ scale, x, y }: Placement, rect: Rect): Rect {
   if (rect.width === 0 && rect.height === 0) return NO_BOUNDS;
@@ -29,34 +32,33 @@ export function distance(a: Rect, b: Rect): number {
   return Math.abs(a.x - b.x) + Math.abs(a.y - b.y) + Math.abs(a.width - b.width) + Math.abs(a.height - b.height);
 }
 
-/** Scale factors come in twentieths. */
-function ratio(pixels: number, units: number): number {
-  return Math.max(0.5, Math.round((pixels / units) * 20) / 20);
+/** Whether two rectangles are one surface, give or take a shadow. */
+export function coincide(a: Rect, b: Rect, scale: number): boolean {
+  const shared = intersect(a, b);
+  const edges = [a.x - b.x, a.y - b.y, a.x + a.width - b.x - b.width, a.y + a.height - b.y - b.height];
+  const near = edges.every((edge) => Math.abs(edge) <= SHADOW_PX * scale);
+  return near && shared !== undefined && area(shared) * 2 > Math.max(area(a), area(b));
 }
 
-/**
- * Compares what a toolkit says of its toplevel with where the window really is. `misfit` is what remains unexplained.
- * Some toolkits count the window manager's decoration in, and some count their own shadow.
- */
-export function calibrate(toolkit: Toolkit, extents: Rect, window: AppWindow): Placement & { misfit: number } {
-  if (area(extents) === 0) return { scale: 1, x: 0, y: 0, misfit: Number.MAX_SAFE_INTEGER };
-  const fit = (real: Rect, scale: number): Placement & { misfit: number } => {
-    const placement =
-      toolkit === 'gtk4'
-        ? {
-            scale,
-            x: real.x + (real.width - extents.width * scale) / 2 - extents.x * scale,
-            y: real.y + (real.height - extents.height * scale) / 2 - extents.y * scale,
-          }
-        : { scale, x: 0, y: 0 };
-    return { ...placement, misfit: distance(place(placement, extents), real) };
+/** Compares what a toolkit says of its toplevel with where the window really is. */
+export function calibrate(toolkit: Toolkit, extents: Rect, { bounds }: AppWindow): Placement {
+  if (area(extents) === 0 || toolkit === 'firefox') return SCREEN_PIXELS;
+  const ratio = bounds.width / extents.width;
+  // Scale factors come in twentieths, and GTK's are whole.
+  const fine = (factor: number): number => Math.max(0.5, Math.round(factor * 20) / 20);
+  const whole = Math.max(1, Math.round(ratio));
+  if (toolkit === 'gtk4') return centredOn(bounds, extents, whole);
+  if (toolkit === 'qt') return centredOn(bounds, extents, fine(ratio));
+  if (toolkit !== 'chromium') return { ...SCREEN_PIXELS, scale: whole };
+  // Chromium counts its shadow in, which spoils the ratio of the widths but not that of the middles.
+  const byMiddle = { ...SCREEN_PIXELS, scale: fine(centre(bounds).x / centre(extents).x) };
+  return coincide(place(byMiddle, extents), bounds, byMiddle.scale) ? byMiddle : { ...byMiddle, scale: fine(ratio) };
+}
+
+export function centredOn(real: Rect, extents: Rect, scale: number): Placement {
+  return {
+    scale,
+    x: real.x + (real.width - extents.width * scale) / 2 - extents.x * scale,
+    y: real.y + (real.height - extents.height * scale) / 2 - extents.y * scale,
   };
-  const scaleOf = (real: Rect): number => {
-    const scale = ratio(real.width, extents.width);
-    return toolkit === 'gtk3' || toolkit === 'gtk4' ? Math.max(1, Math.round(scale)) : scale;
-  };
-  const targets = toolkit === 'gtk4' ? [window.bounds] : [window.bounds, window.frame];
-  return targets
-    .flatMap((real) => [fit(real, 1), fit(real, scaleOf(real))])
-    .reduce((best, next) => (next.misfit < best.misfit ? next : best));
 }

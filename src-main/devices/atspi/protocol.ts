@@ -3,7 +3,8 @@ import type { Message } from 'dbus-native';
 export const ROOT = '/org/a11y/atspi/accessible/root';
 export const NOTHING = '/org/a11y/atspi/null';
 
-export type Interface = 'Accessible' | 'Action' | 'Application' | 'Component' | 'Table' | 'Text' | 'Value';
+export type Interface =
+  'Accessible' | 'Action' | 'Application' | 'Component' | 'Selection' | 'Table' | 'Text' | 'Value';
 
 /** A bus name and an object path. */
 export type Reference = [string, string];
@@ -32,6 +33,7 @@ const STATE_BITS = {
   expanded: 10,
   focusable: 11,
   focused: 12,
+  iconified: 15,
   modal: 16,
   multiline: 17,
   pressed: 20,
@@ -44,7 +46,6 @@ const STATE_BITS = {
   required: 33,
   invalid: 36,
   default: 39,
-  hasPopup: 42,
   readonly: 43,
 } as const;
 export type NativeState = keyof typeof STATE_BITS;

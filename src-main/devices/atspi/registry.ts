@@ -110,9 +110,10 @@ export class Registry {
     return app;
   }
 
-  private hear({ sender = '', path = '', interface: kind = '' }: Message): void {
+  private hear(event: Message): void {
+    const { sender = '', path = '', interface: kind = '' } = event;
     if (!kind.startsWith('org.a11y.atspi.Event.')) return;
-    this.applications.get(sender)?.noteEvent(path);
+    this.applications.get(sender)?.known(path)?.hear(event);
     if (this.telling) return;
     this.telling = true;
     setImmediate(() => {

@@ -65,7 +65,7 @@ export function roleOf(native: string, states: StateSet, setting: Setting): Role
     case 'menuitem':
       return setting === 'choices' ? 'option' : role;
     case 'list':
-      return setting === 'choices' ? 'listbox' : role;
+      return setting === 'choices' || states.has('managesDescendants') ? 'listbox' : role;
     case 'listitem':
       return setting === 'choices' || states.has('selectable') ? 'option' : role;
     case 'cell':
@@ -82,14 +82,24 @@ export function settingInside(role: Role, outer: Setting): Setting {
   return role === 'generic' || role === 'group' || role === 'window' || role === 'row' ? outer : 'plain';
 }
 
-function roles(...members: Role[]): ReadonlySet<Role> {
+export function roles(...members: Role[]): ReadonlySet<Role> {
   return new Set(members);
 }
 
+export const MENU_ITEMS = roles('menuitem', 'menuitemcheckbox', 'menuitemradio');
 export const PRESSABLE = roles(
-  ...(['button', 'link', 'checkbox', 'radio', 'switch', 'tab', 'option', 'combobox'] as const),
-  ...(['menuitem', 'menuitemcheckbox', 'menuitemradio'] as const),
+  'button',
+  'link',
+  'checkbox',
+  'radio',
+  'switch',
+  'tab',
+  'option',
+  'combobox',
+  ...MENU_ITEMS,
 );
+export const COLLECTIONS = roles('list', 'listbox', 'tree', 'table');
+export const ITEMS = roles('listitem', 'option', 'treeitem', 'row', 'cell');
 export const FIELDS = roles('textbox', 'spinbutton', 'slider', 'combobox');
 export const RANGES = roles('spinbutton', 'slider', 'progressbar');
 /** Once named, these hold nothing more that is worth reading. */
@@ -115,10 +125,10 @@ export function statesOf(native: string, role: Role, states: StateSet): ElementS
   // A toggle button that is down is "checked" in GTK and Qt, and "pressed" on the web.
   if (states.has('checked') || states.has('pressed')) result.push(role === 'button' ? 'pressed' : 'checked');
   if (states.has('expandable') && !states.has('expanded')) result.push('collapsed');
-  if (states.has('editable') && !states.has('readonly')) result.push('editable');
+  // Qt leaves the state out on a spin button.
+  if ((states.has('editable') || role === 'spinbutton') && !states.has('readonly')) result.push('editable');
   else if (role === 'textbox') result.push('readonly');
   if (states.has('multiline') && (role === 'textbox' || result.includes('editable'))) result.push('multiline');
   if (native === 'password-text') result.push('password');
-  if (native === 'scroll-pane' || native === 'viewport' || role === 'document') result.push('scrollable');
   return result;
 }

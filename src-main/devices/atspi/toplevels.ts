@@ -2,10 +2,8 @@ import type { AppWindow } from '../../ports/device';
 import type { Accessible } from './accessible';
 import type { Application } from './application';
 import type { Budget } from './peer';
-import { calibrate, type Placement } from './placement';
+import { calibrate, coincide, distance, place, type Placement } from './placement';
 
-/** A toplevel of another title is still the window's when their edges differ by no more than this in all. */
-const CLOSE_PX = 16;
 /** What a wrong title, and a wrong idea of who has the keyboard, weigh against pixels of misfit. */
 const TITLE_PX = 400;
 const FOCUS_PX = 8;
@@ -20,9 +18,9 @@ export async function toplevelsOf(budget: Budget, app: Application): Promise<Acc
   const all = await app.catchUp(budget);
   const shown = await Promise.all(
     all.map(async (object) => {
-      object.forget('states');
+      object.forget();
       const [states] = await Promise.all([object.states(budget), object.extents(budget)]);
-      return states.has('visible') || states.has('showing') ? [object] : [];
+      return states.has('visible') || states.has('showing') || states.has('iconified') ? [object] : [];
     }),
   );
   return shown.flat();
@@ -38,11 +36,15 @@ export async function matchToplevel(
   const candidates = await Promise.all(
     toplevels.map(async (object) => {
       const [name, states] = await Promise.all([object.name(budget), object.states(budget)]);
-      const placement = calibrate(object.app.toolkit, object.place ?? (await object.extents(budget)), window);
-      const close = placement.misfit <= CLOSE_PX * placement.scale;
+      const extents = object.place ?? (await object.extents(budget));
+      const placement = calibrate(object.app.toolkit, extents, window);
+      const bounds = place(placement, extents);
+      const close = coincide(bounds, window.bounds, placement.scale);
+      // Some toolkits count the window manager's decoration in.
+      const misfit = Math.min(distance(bounds, window.bounds), distance(bounds, window.frame));
       const titled = name !== '' && window.title !== '' && (name.includes(window.title) || window.title.includes(name));
       const cost =
-        Math.min(placement.misfit, TITLE_PX * 2) +
+        Math.min(misfit, TITLE_PX * 2) +
         (name === window.title ? 0 : titled ? TITLE_PX / 8 : TITLE_PX) +
         (states.has('active') === (window.state === 'focused') ? 0 : FOCUS_PX);
       return (sure ? close || titled : close && titled) ? [{ object, placement, cost }] : [];

@@ -1,78 +1,106 @@
 import { Failure } from '../../../src-shared/failure';
 import type { AppWindow, Tree, TreeNode, Trees } from '../../ports/device';
 import type { Accessible } from './accessible';
-import { describe } from './description';
 import { Budget, ifUnanswered, Unanswered } from './peer';
-import { place } from './placement';
+import { coincide, place, SCREEN_PIXELS } from './placement';
+import { popupsOf } from './popups';
 import { property, ROOT } from './protocol';
 import type { Registry } from './registry';
+import { descendants } from './shape';
+import { type Address, addressOf, cellText, readCell, SHEET_CELLS } from './sheet';
+import { wholeText } from './text';
 import { matchToplevel, toplevelsOf, wake } from './toplevels';
-import { Walk } from './walk';
+import { type Sighting, type Surroundings, Walk } from './walk';
 
 /** Leaves room to assemble the answer within the promised two seconds. */
 const BUDGET_MS = 1700;
+/** The part of that which may go to what is scrolled away. */
+const SPARE_MS = 1100;
 const SCROLL_ANYWHERE = 6;
 
+/** What a key names: an object, or a cell of it. */
+interface Named {
+  budget: Budget;
+  object: Accessible;
+  address?: Address;
+}
+
 export class AtspiTrees implements Trees {
+  private readonly sightings = new WeakMap<Accessible, Sighting>();
+
   constructor(private readonly registry: Registry) {}
 
   read(window: AppWindow, popups: readonly AppWindow[], extent: 'showing' | 'all', signal: AbortSignal): Promise<Tree> {
-    return Budget.spend(BUDGET_MS, signal, async (budget): Promise<Tree> => {
-      try {
-        const { apps, sure } = await this.registry.ownersOf(budget, window.pid);
-        const toplevels = (await Promise.all(apps.map((app) => toplevelsOf(budget, app)))).flat();
-        const top = await matchToplevel(budget, toplevels, window, sure);
-        if (!top) return { absent: 'off', omissions: [] };
-        const { app } = top.object;
-        if (app.toolkit === 'chromium') await wake(budget, [app.object(ROOT), top.object]);
-        const walk = new Walk(budget, popups, extent);
-        const root = await walk.visit(top.object, { placement: top.placement, setting: 'plain', clip: window.bounds });
-        return root ? { root, omissions: [...walk.omissions] } : { absent: 'off', omissions: [] };
-      } catch (error) {
-        ifUnanswered(error);
-        return { absent: 'frozen', omissions: [`${window.app} does not answer, so its controls are not listed.`] };
-      }
-    });
+    const read = async (budget: Budget, spare?: Budget): Promise<Tree> =>
+      (await this.readWindow(budget, spare, window, popupsOf(window, popups)).catch(ifUnanswered)) ?? {
+        absent: 'frozen',
+        omissions: [`${window.app || 'The application'} does not answer, so its controls are not listed.`],
+      };
+    return Budget.spend(BUDGET_MS, signal, (budget) =>
+      extent === 'all' ? Budget.spend(SPARE_MS, signal, (spare) => read(budget, spare)) : read(budget),
+    );
   }
 
   refresh(key: string): Promise<TreeNode | undefined> {
-    return this.use(key, undefined, async (budget, object) => {
-      object.forget();
-      if ((await object.states(budget)).has('defunct')) return undefined;
-      const bounds = place({ scale: 1, x: 0, y: 0 }, await object.extents(budget));
-      return { key, ...(await describe(budget, object, 'plain')), bounds, children: [] };
+    return this.use(key, async ({ budget, object, address }) => {
+      const sighting = this.sightings.get(object);
+      if (!sighting) return undefined;
+      if (address) return readCell(budget, object, address, sighting.placement);
+      const only = sighting.around.row ?? object;
+      const { around, popups } = this.sightings.get(only) ?? sighting;
+      const walk = new Walk({ popups, spare: budget, only });
+      const top = await walk.read(only, { ...around, budget, trust: 'nothing', peek: 0 });
+      const node = top && [top, ...descendants(top)].find((each) => each.key === key);
+      // The role can depend on the neighbours, which were not read.
+      return node && { ...node, role: key === sighting.node.key ? sighting.node.role : node.role, children: [] };
     });
   }
 
   async text(key: string, signal: AbortSignal): Promise<string> {
-    const text = await this.use(key, signal, async (budget, object) => {
+    const read = async ({ budget, object, address }: Named): Promise<string | undefined> => {
+      if (address) {
+        const cell = await object.cell(budget, address.row, address.column);
+        return cell && cellText(budget, cell);
+      }
       object.forget();
-      return (await object.offers(budget, 'Text')) ? object.text(budget, 1e6) : object.name(budget);
+      return (await object.states(budget)).has('defunct') ? undefined : wholeText(budget, object);
+    };
+    const text = await this.use(key, read, signal);
+    if (text !== undefined) return text;
+    throw new Failure('script', 'element-gone', 'The element is no longer there.', 'Find it again, then read it.');
+  }
+
+  cell(tableKey: string, row: number, column: number): Promise<TreeNode | undefined> {
+    return this.use(tableKey, async ({ budget, object }) => {
+      if (!(await isSheet(budget, object))) return undefined;
+      const [rows = 0, columns] = await Promise.all([
+        object.get<number>(budget, 'Table', 'NRows'),
+        object.columnCount(budget),
+      ]);
+      const within = (index: number, count: number): boolean => Number.isInteger(index) && index >= 0 && index < count;
+      if (!within(row, rows) || !within(column, columns)) return undefined;
+      return readCell(budget, object, { row, column }, this.sightings.get(object)?.placement ?? SCREEN_PIXELS);
     });
-    return text ?? '';
   }
 
-  async cell(tableKey: string, row: number, column: number): Promise<TreeNode | undefined> {
-    const cell = await this.use(tableKey, undefined, (budget, table) => table.cell(budget, row, column));
-    return cell && this.refresh(cell.key);
+  reveal(key: string): Promise<boolean> {
+    return this.act(key, async (budget, object) => {
+      // Qt and GTK 4 do not know the call, and Qt 5 does not answer what it does not know.
+      if (object.app.toolkit === 'qt' || object.app.toolkit === 'gtk4') return false;
+      return object.call<boolean>(budget, 'Component', 'ScrollTo', 'u', [SCROLL_ANYWHERE]);
+    });
   }
 
-  async reveal(key: string): Promise<boolean> {
-    const done = await this.use(key, undefined, (budget, object) =>
-      object.call(budget, 'Component', 'ScrollTo', 'u', [SCROLL_ANYWHERE]),
-    );
-    return done === true;
+  focus(key: string): Promise<boolean> {
+    return this.act(key, (budget, object) => object.call<boolean>(budget, 'Component', 'GrabFocus'));
   }
 
-  async focus(key: string): Promise<boolean> {
-    return (await this.use(key, undefined, (budget, object) => object.call(budget, 'Component', 'GrabFocus'))) === true;
-  }
-
-  async setValue(key: string, value: number): Promise<boolean> {
-    const reply = await this.use(key, undefined, (budget, object) =>
-      object.app.peer.call(budget, property(object.path, 'Value', 'CurrentValue', ['d', value])),
-    );
-    return reply !== undefined;
+  setValue(key: string, value: number): Promise<boolean> {
+    return this.act(key, async (budget, object) => {
+      if (!Number.isFinite(value) || !(await object.offers(budget, 'Value'))) return false;
+      const message = property(object.path, 'Value', 'CurrentValue', ['d', value]);
+      return (await object.app.peer.call(budget, message)) !== undefined;
+    });
   }
 
   onChange(listener: () => void): () => void {
@@ -84,19 +112,61 @@ export class AtspiTrees implements Trees {
     this.registry.close();
   }
 
-  private async use<T>(
+  private async readWindow(
+    budget: Budget,
+    spare: Budget | undefined,
+    window: AppWindow,
+    popups: AppWindow[],
+  ): Promise<Tree | undefined> {
+    const { apps, sure } = await this.registry.ownersOf(budget, window.pid);
+    const answers = await Promise.all(apps.map((app) => toplevelsOf(budget, app).catch(ifUnanswered)));
+    const toplevels = answers.flatMap((answer) => answer ?? []);
+    const top = await matchToplevel(budget, toplevels, window, sure);
+    if (!top) return sure && answers.includes(undefined) ? undefined : { absent: 'off', omissions: [] };
+    const { object, placement } = top;
+    if (object.app.toolkit === 'chromium') await wake(budget, [object.app.object(ROOT), object]);
+
+    const walk = new Walk({ popups, spare, sightings: this.sightings });
+    const around: Surroundings = { budget, placement, clip: window.bounds, setting: 'plain', trust: 'names' };
+    const root = await walk.read(object, around);
+    // Context menus, tooltips and lists of suggestions are toplevels of their own.
+    for (const popup of popups) {
+      const own = toplevels.find(
+        (each) =>
+          each !== object && each.place && coincide(place(placement, each.place), popup.bounds, placement.scale),
+      );
+      if (!own || walk.popupsFound.has(popup)) continue;
+      const node = await walk.visit(own, { ...around, popup, clip: popup.bounds });
+      if (node) root?.children.push(Object.assign(node, { role: 'generic', popup: popup.id }));
+    }
+    this.registry.assertOpen();
+    if (object.app.peer.frozen) return undefined;
+    return root ? { root, omissions: [...walk.omissions] } : { absent: 'off', omissions: [] };
+  }
+
+  private async act(
     key: string,
-    signal: AbortSignal | undefined,
-    job: (budget: Budget, object: Accessible) => Promise<T>,
-  ): Promise<T | undefined> {
-    const [, name = '', path = ''] = /^([^/]+)(\/[\w/]+)/.exec(key) ?? [];
+    job: (budget: Budget, object: Accessible) => Promise<boolean | undefined>,
+  ): Promise<boolean> {
+    // Calc accepts these calls for a cell, and does nothing.
+    return (await this.use(key, async ({ budget, object, address }) => !address && job(budget, object))) === true;
+  }
+
+  /** Undefined when the key names nothing. */
+  private async use<T>(key: string, job: (named: Named) => Promise<T>, signal?: AbortSignal): Promise<T | undefined> {
+    const [, name = '', path = '', detail] = /^([^/]+)((?:\/\w+)+)(?:#(.*))?$/s.exec(key) ?? [];
     const object = this.registry.application(name)?.object(path);
     if (!object) return undefined;
+    const address = detail && object.app.toolkit === 'libreoffice' ? addressOf(detail) : undefined;
     try {
-      return await Budget.spend(BUDGET_MS, signal, (budget) => job(budget, object));
+      return await Budget.spend(BUDGET_MS, signal, (budget) => job({ budget, object, address }));
     } catch (error) {
       if (!(error instanceof Unanswered)) throw error;
       throw new Failure('script', 'app-frozen', 'The application does not answer.', 'Wait for it, then try again.');
     }
   }
+}
+
+async function isSheet(budget: Budget, object: Accessible): Promise<boolean> {
+  return (await object.childCount(budget)) >= SHEET_CELLS;
 }

@@ -1,62 +1,259 @@
-import { area, intersect, type Rect, sameRect } from '../../../src-shared/geometry';
+import type { Role } from '../../../src-shared/elements';
+import { area, intersect, type Rect } from '../../../src-shared/geometry';
 import type { AppWindow, TreeNode } from '../../ports/device';
 import type { Accessible } from './accessible';
-import { describe } from './description';
+import { describe, tidy, VALUE_LIMIT } from './description';
+import { type Probe, probe, type Trust } from './freshness';
+import { readLongList } from './long-list';
 import { type Budget, ifUnanswered } from './peer';
-import { place, type Placement } from './placement';
-import { LEAVES, OPAQUE, type Setting, settingInside } from './roles';
+import { place, type Placement, SCREEN_PIXELS, unplace } from './placement';
+import { popupOf } from './popups';
+import { COLLECTIONS, ITEMS, LEAVES, OPAQUE, roleOf, roles, type Setting, settingInside } from './roles';
+import { COMPOSED, keyByContent, shape } from './shape';
+import { readSheet, SHEET_CELLS } from './sheet';
+import { withoutHiddenPages } from './stacked-pages';
 
-const MANY = 500;
+/** Up to this many children are each looked at. Beyond it, those in view are searched for. */
+const MANY = 1000;
+const MANY_ROWS = 64;
+const AT_ONCE = 256;
+/** How deep, and through how few children, a scrolled-out part of a page is searched for something pinned. */
+const PEEK_DEPTH = 4;
+const PEEK_WIDTH = 8;
+/** A GTK 4 list keeps widgets for about this many rows, and does not tell how many there are. */
+const RECYCLED_ROWS = 200;
+const HOLDS_LOOSE_TEXT = roles('document', 'dialog', 'group', 'form', 'tabpanel');
 
 /** What a node takes over from those above it. */
 export interface Surroundings {
+  budget: Budget;
   placement: Placement;
-  setting: Setting;
+  /** Where LibreOffice's own widgets lie, when that differs from the GTK widgets among them. */
+  drawnPlacement?: Placement;
   clip: Rect;
+  popup?: AppWindow;
+  parent?: { role: Role; extents: Rect };
+  setting: Setting;
+  trust: Trust;
+  /** What is out of view here is scrolled away, not closed. `rows` may have no place meanwhile. */
+  scrolls?: 'pane' | 'rows';
+  /** The reused row that it belongs to. */
+  row?: Accessible;
+  peek?: number;
 }
 
+/** How a node was last read, which is what it takes to read it again alone. */
+export interface Sighting {
+  node: TreeNode;
+  around: Surroundings;
+  placement: Placement;
+  popups: readonly AppWindow[];
+}
+
+export interface Scope {
+  popups: readonly AppWindow[];
+  /** The time for what is scrolled away. Without it, that is left out. */
+  spare?: Budget;
+  /** Reads this node, and no more of what it holds than it takes to name it. */
+  only?: Accessible;
+  sightings?: WeakMap<Accessible, Sighting>;
+}
+
+/** One reading of a tree. */
 export class Walk {
   readonly omissions = new Set<string>();
+  readonly popupsFound = new Set<AppWindow>();
 
-  constructor(
-    readonly budget: Budget,
-    readonly popups: readonly AppWindow[],
-    readonly extent: 'showing' | 'all',
-  ) {}
+  constructor(private readonly scope: Scope) {}
 
   visit(object: Accessible, around: Surroundings): Promise<TreeNode | undefined> {
-    return this.read(object, around).catch((error: unknown) => {
-      this.omissions.add('The application was too slow to list everything.');
-      return ifUnanswered(error);
-    });
+    return this.read(object, around).catch((error: unknown) => this.runOutOfTime(error, around.budget));
   }
 
-  private async read(object: Accessible, around: Surroundings): Promise<TreeNode | undefined> {
-    const { budget } = this;
-    const before = object.place;
-    object.forget('states');
-    const states = await object.states(budget);
-    const showing = states.has(object.app.toolkit === 'gtk4' ? 'visible' : 'showing');
-    if (!showing && (this.extent === 'showing' || !states.has('visible'))) return undefined;
-    const extents = await object.extents(budget);
-    if (states.has('focused') || (before && !sameRect(before, extents))) object.forget();
-    const bounds = place(around.placement, extents);
-    const description = await describe(budget, object, around.setting);
-    const node: TreeNode = { key: object.key, ...description, bounds, children: [] };
-    if (!showing) node.states.push('offscreen');
-    if (node.role === 'menu' || node.role === 'menuitem' || node.role === 'listbox' || node.role === 'option') {
-      const popup = this.popups.find(
-        (each) => area(intersect(each.bounds, bounds) ?? bounds) === area(bounds) && intersect(each.bounds, bounds),
-      );
-      if (popup) node.popup = popup.id;
+  private runOutOfTime(error: unknown, budget: Budget): undefined {
+    ifUnanswered(error);
+    const what = budget === this.scope.spare ? 'all that is scrolled out of view' : 'every control';
+    this.omissions.add(`There was no time to list ${what}.`);
+    return undefined;
+  }
+
+  async read(object: Accessible, outer: Surroundings): Promise<TreeNode | undefined> {
+    const { spare, popups } = this.scope;
+    const { toolkit, isBrowser } = object.app;
+    const reachesOut = spare !== undefined && outer.scrolls !== undefined;
+    const found = await probe(outer.budget, object, outer.trust, reachesOut && !spare.over);
+    const { states, extents } = found;
+    if (!extents) return outer.peek ? this.peek(object, outer) : undefined;
+
+    const [around, placement] = await this.locate(object, extents, outer);
+    const bounds = place(placement, extents);
+    // Browsers know what shows, and their boxes need not hold their children.
+    const isPlaced = isBrowser || extents.width > 0 || extents.height > 0;
+    const inView = found.showing && (isBrowser || !outer.parent || (isPlaced && overlaps(bounds, around.clip)));
+    if (!inView) {
+      const isRow = outer.scrolls === 'rows' && states.has('selectable');
+      const exists = isRow || (states.has('visible') && (outer.scrolls === 'rows' || area(extents) > 0));
+      if (!reachesOut || !exists) return undefined;
+      around.budget = spare;
     }
-    if (OPAQUE.has(node.role) || (LEAVES.has(node.role) && node.name)) return node;
-    const count = await object.childCount(budget);
-    if (count > MANY) this.omissions.add(`The ${count} items of a ${node.role} are not listed.`);
-    if (count <= 0 || count > MANY) return node;
-    const inside = { ...around, setting: settingInside(node.role, around.setting) };
-    const children = await Promise.all((await object.children(budget)).map((child) => this.visit(child, inside)));
-    node.children = children.filter((child) => child !== undefined);
+
+    const description = await describe(around.budget, object, around.setting).catch((error: unknown) => {
+      if (object === this.scope.only || !outer.parent) throw error;
+      return this.runOutOfTime(error, around.budget);
+    });
+    // LibreOffice keeps a second, flat menu bar behind the real one.
+    if (!description || (description.role === 'menubar' && area(bounds) === 0)) return undefined;
+    const node: TreeNode = { key: object.key, ...description, bounds, children: [] };
+    if (!found.showing || !isPlaced) node.states.push('offscreen');
+    if (around.popup && around.popup !== outer.popup) node.popup = around.popup.id;
+    this.scope.sightings?.set(object, { node, around: outer, placement, popups });
+
+    const isReusedRow = (toolkit === 'gtk4' || toolkit === 'qt') && ITEMS.has(node.role) && !around.row;
+    if (isReusedRow) around.row = object;
+    if (this.looksInto(object, node)) {
+      const children = this.childrenOf(object, node, inside(object, node, found, extents, around), placement);
+      node.children = (await children.catch((error: unknown) => this.runOutOfTime(error, around.budget))) ?? [];
+    }
+    shape(node, toolkit);
+    if (isReusedRow) keyByContent(node);
     return node;
   }
+
+  /** Works out the surface that an object is drawn on, and how its coordinates become the screen's. */
+  private async locate(object: Accessible, extents: Rect, outer: Surroundings): Promise<[Surroundings, Placement]> {
+    const around = { ...outer };
+    const { budget, parent } = outer;
+    const { toolkit } = object.app;
+    if (toolkit === 'chromium' && (await object.role(budget)) === 'document-web') {
+      // Its own widgets are measured in scaled units, and its pages in pixels.
+      around.placement = SCREEN_PIXELS;
+    }
+    if (toolkit === 'libreoffice' && parent && (await object.role(budget)) === 'root-pane') {
+      // It overlooks its menu bar until the pointer has crossed the window.
+      const [x, y] = [parent.extents.x - extents.x, parent.extents.y - extents.y];
+      const { scale } = outer.placement;
+      if (x !== 0 || y !== 0) around.drawnPlacement = { scale, x: x * scale, y: y * scale };
+    }
+    if (around.drawnPlacement && (await object.attributes(budget)).toolkit !== 'gtk') {
+      return [around, around.drawnPlacement];
+    }
+    if (this.scope.popups.length > 0 && parent && area(extents) > 0) {
+      const role = roleOf(await object.role(budget), await object.states(budget), outer.setting);
+      const candidate = { toolkit, role, parentRole: parent.role, extents, placement: around.placement };
+      const drawn = popupOf(candidate, this.scope.popups, outer.popup);
+      if (drawn && drawn.popup !== outer.popup) {
+        this.popupsFound.add(drawn.popup);
+        Object.assign(around, drawn, { clip: drawn.popup.bounds });
+      }
+    }
+    return [around, around.placement];
+  }
+
+  private looksInto(object: Accessible, { role, name, states }: TreeNode): boolean {
+    const { toolkit, isBrowser } = object.app;
+    if (OPAQUE.has(role) || (object === this.scope.only && !COMPOSED.has(role))) return false;
+    const hasPopups = this.scope.popups.length > 0;
+    // GTK 4 hangs a popover on the widget that opens it.
+    if (LEAVES.has(role) && name) return toolkit === 'gtk4' && hasPopups;
+    if (role === 'text') return toolkit === 'firefox' || !name;
+    if (role === 'textbox' || role === 'spinbutton') return hasPopups && !isBrowser;
+    if (role === 'menuitem' && name) return isBrowser || hasPopups;
+    if (role === 'combobox' && isBrowser) return states.includes('expanded') || !states.includes('collapsed');
+    return true;
+  }
+
+  private async childrenOf(
+    object: Accessible,
+    node: TreeNode,
+    around: Surroundings,
+    placement: Placement,
+  ): Promise<TreeNode[]> {
+    const { budget, parent } = around;
+    const { toolkit } = object.app;
+    const [count, states] = await Promise.all([object.childCount(budget), object.states(budget)]);
+    const looseText =
+      toolkit === 'firefox' && HOLDS_LOOSE_TEXT.has(node.role) ? await textIn(budget, object, node) : [];
+    if (count <= 0 || !parent) return looseText;
+    if (count >= SHEET_CELLS && toolkit === 'libreoffice') {
+      const { children, omission } = await readSheet(budget, object, parent.extents, placement);
+      this.omissions.add(omission);
+      return children;
+    }
+    const isManaged = states.has('managesDescendants') && COLLECTIONS.has(node.role);
+    const label = node.name ? JSON.stringify(node.name.slice(0, 60)) : `a ${node.role}`;
+    if (count > (isManaged ? MANY_ROWS : MANY)) {
+      const view = unplace(placement, intersect(node.bounds, around.clip) ?? around.clip);
+      const visit = (child: Accessible): Promise<TreeNode | undefined> => this.visit(child, around);
+      const { children, listed } = await readLongList(budget, { object, count, view, isManaged, visit });
+      const [first, last, total] = [listed.first, listed.last, listed.total].map((n) => n.toLocaleString('en'));
+      if (listed.last < listed.first) this.omissions.add(`None of the ${total} rows of ${label} is listed.`);
+      else if (listed.last - listed.first + 1 < listed.total) {
+        this.omissions.add(`Only rows ${first}-${last} of ${total} are listed in ${label}.`);
+      }
+      return [...looseText, ...children];
+    }
+    if (toolkit === 'gtk4' && COLLECTIONS.has(node.role) && count >= RECYCLED_ROWS) {
+      this.omissions.add(`Only the rows near those in view are listed in ${label}; it does not tell how many it has.`);
+    }
+    let all = await object.children(budget);
+    if (toolkit === 'gtk4' && node.role === 'group')
+      all = await withoutHiddenPages(budget, object, parent.extents, all);
+    return [...looseText, ...(await this.visitAll(all, around, PEEK_DEPTH))];
+  }
+
+  private async visitAll(all: Accessible[], around: Surroundings, peek: number): Promise<TreeNode[]> {
+    // A pinned header comes first in its parent, and a pinned dialog or footer last.
+    const peeks = (index: number): boolean => around.scrolls !== undefined && (index < 2 || index === all.length - 1);
+    const atEnds = { ...around, peek: all[0]?.app.isBrowser ? peek : 0 };
+    const nodes: (TreeNode | undefined)[] = [];
+    for (let from = 0; from < all.length; from += AT_ONCE) {
+      const batch = all.slice(from, from + AT_ONCE);
+      nodes.push(
+        ...(await Promise.all(batch.map((child, nth) => this.visit(child, peeks(from + nth) ? atEnds : around)))),
+      );
+    }
+    return nodes.filter((node) => node !== undefined);
+  }
+
+  /** Something that is pinned to the page shows, though what holds it has scrolled away. */
+  private async peek(object: Accessible, around: Surroundings): Promise<TreeNode | undefined> {
+    const count = await object.childCount(around.budget);
+    if (count <= 0 || count > PEEK_WIDTH) return undefined;
+    const all = await object.children(around.budget);
+    const children = await this.visitAll(all, { ...around, peek: 0 }, (around.peek ?? 0) - 1);
+    const [first] = children;
+    return first && { key: object.key, role: 'generic', name: '', states: [], bounds: first.bounds, children };
+  }
+}
+
+/** A container may be flat, and still hold something. */
+function overlaps(bounds: Rect, clip: Rect): boolean {
+  return intersect({ ...bounds, width: bounds.width || 1, height: bounds.height || 1 }, clip) !== undefined;
+}
+
+function inside(object: Accessible, node: TreeNode, found: Probe, extents: Rect, around: Surroundings): Surroundings {
+  const { isBrowser } = object.app;
+  const next = { ...around, parent: { role: node.role, extents }, peek: 0 };
+  next.setting = settingInside(node.role, around.setting);
+  if (node.states.includes('scrollable')) {
+    next.scrolls ??= 'pane';
+    next.clip = intersect(node.bounds, around.clip) ?? around.clip;
+  }
+  // Qt's scroll areas are not marked as such, but what it hides is not visible either.
+  if (object.app.toolkit === 'qt') next.scrolls ??= 'pane';
+  if (!isBrowser && COLLECTIONS.has(node.role)) next.scrolls = 'rows';
+  // A closed menu's entries are not scrolled away.
+  if (!isBrowser && (node.role === 'menuitem' || node.role === 'combobox')) next.scrolls = undefined;
+  if (around.trust === 'nothing' || found.states.has('managesDescendants')) next.trust = 'nothing';
+  else if (isBrowser && (node.role === 'document' || around.trust === 'everything' || around.scrolls)) {
+    // When a box changes, what lies in it may go out of view without moving.
+    next.trust = found.moved ? 'names' : 'everything';
+  }
+  return next;
+}
+
+/** Firefox has no nodes for text, so text that lies directly in a container gets one. */
+async function textIn(budget: Budget, object: Accessible, { key, bounds }: TreeNode): Promise<TreeNode[]> {
+  const name = (await object.offers(budget, 'Text')) ? tidy(await object.text(budget, VALUE_LIMIT)) : '';
+  return name ? [{ key: `${key}#text`, role: 'text', name, states: [], bounds, children: [] }] : [];
 }

@@ -1,0 +1,48 @@
+import { type Rect, sameRect } from '../../../src-shared/geometry';
+import type { Accessible } from './accessible';
+import type { Budget } from './peer';
+import type { StateSet } from './protocol';
+
+/**
+ * How far events can be relied on. No toolkit announces every move, so places are always asked again.
+ * - `everything`: inside a web page.
+ * - `names`: widgets, which announce names and texts, but not always what they hold or whether they show.
+ * - `nothing`: rows that a list makes up on demand.
+ */
+export type Trust = 'everything' | 'names' | 'nothing';
+
+export interface Probe {
+  states: StateSet;
+  showing: boolean;
+  /** Missing for what is not showing, unless that was asked for. */
+  extents?: Rect;
+  moved: boolean;
+}
+
+function isShowing(object: Accessible, states: StateSet): boolean {
+  // GTK 4 before 4.12 has no such state, and later versions give it to whatever is visible.
+  return states.has(object.app.toolkit === 'gtk4' ? 'visible' : 'showing') && !states.has('defunct');
+}
+
+/** Asks as little as it can to make sure that what is remembered of an object is still true. */
+export async function probe(budget: Budget, object: Accessible, trust: Trust, evenHidden: boolean): Promise<Probe> {
+  const before = object.place;
+  if (trust === 'nothing') object.forget();
+  else if (trust === 'names' || !before) object.forget('states');
+  if (trust === 'names') object.forget('children');
+
+  let [states, extents] = await Promise.all([object.states(budget), before && object.extents(budget)]);
+  const moved = before !== undefined && extents !== undefined && !sameRect(before, extents);
+  const resized = moved && (before.width !== extents?.width || before.height !== extents.height);
+  const mayBeTypedIn = states.has('focused') || (trust === 'names' && states.has('editable'));
+  if (trust !== 'nothing' && (resized || mayBeTypedIn)) object.forget();
+  else if (trust === 'everything' && moved) object.forget('states');
+  states = await object.states(budget);
+
+  const showing = isShowing(object, states);
+  if (showing || evenHidden) extents ??= await object.extents(budget);
+  if (showing) return { states, showing, extents, moved };
+  // Having no place marks it as hidden, so that next time its state is asked first.
+  object.place = undefined;
+  return { states, showing, extents: evenHidden ? extents : undefined, moved };
+}

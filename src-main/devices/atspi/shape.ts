@@ -1,0 +1,131 @@
+import { area, intersect } from '../../../src-shared/geometry';
+import type { TreeNode } from '../../ports/device';
+import type { Toolkit } from './application';
+import { VALUE_LIMIT } from './description';
+import { ITEMS, MENU_ITEMS, roles } from './roles';
+
+/** Roles whose name or value may have to come from what they hold. */
+export const COMPOSED = roles('button', 'link', 'tab', 'columnheader', 'combobox', ...ITEMS, ...MENU_ITEMS);
+const WRAPPERS = roles('generic', 'group');
+
+export function descendants(node: TreeNode): TreeNode[] {
+  return node.children.flatMap((child) => [child, ...descendants(child)]);
+}
+
+function textsIn(node: TreeNode): string[] {
+  return node.children.flatMap((child) => {
+    if (child.role === 'text' || (child.role === 'cell' && node.role === 'cell')) return child.name || textsIn(child);
+    return WRAPPERS.has(child.role) && !child.popup ? textsIn(child) : [];
+  });
+}
+
+/** Gives a node whose children have been read the form that it has in every toolkit. */
+export function shape(node: TreeNode, toolkit: Toolkit): void {
+  if (toolkit === 'gtk4') shapeGtk4(node);
+  if (node.role === 'combobox') shapeCombo(node);
+  else if (COMPOSED.has(node.role) && node.role !== 'row' && node.role !== 'listitem') {
+    node.name ||= textsIn(node).join(' ').slice(0, VALUE_LIMIT);
+    dropEchoes(node, node.name);
+  } else if (node.role === 'heading') dropEchoes(node, node.name);
+  if (node.role === 'menuitem') shapeOpener(node);
+  if (toolkit === 'qt' && isScrollArea(node)) add(node, 'scrollable');
+  if (toolkit === 'chromium' || toolkit === 'firefox') shapeWeb(node);
+}
+
+function add(node: TreeNode, state: TreeNode['states'][number]): void {
+  if (!node.states.includes(state)) node.states.push(state);
+}
+
+function dropEchoes(node: TreeNode, name: string): void {
+  node.children = node.children.filter((child) => {
+    if (WRAPPERS.has(child.role) && !child.popup) dropEchoes(child, name);
+    const isBare = child.children.length === 0 && !child.states.includes('clickable');
+    const saysNothing = child.name === name || child.name === '';
+    return !(isBare && saysNothing && (child.role === 'text' || child.role === node.role || WRAPPERS.has(child.role)));
+  });
+}
+
+/** An entry that opens a menu holds that menu's entries directly. */
+function shapeOpener(node: TreeNode): void {
+  node.children = node.children.flatMap((child) => {
+    if (child.role !== 'menu' || child.states.includes('scrollable')) return [child];
+    for (const entry of child.children) if (child.popup) entry.popup ??= child.popup;
+    return child.children;
+  });
+  if (descendants(node).some(({ role }) => MENU_ITEMS.has(role))) {
+    node.states = node.states.filter((state) => state !== 'collapsed');
+    add(node, 'expanded');
+  }
+}
+
+function shapeCombo(node: TreeNode): void {
+  const isList = (child: TreeNode): boolean => child.role === 'listbox' || child.popup !== undefined;
+  const face = node.children.filter((child) => !isList(child)).flatMap((child) => [child, ...descendants(child)]);
+  const field = face.find(({ role }) => role === 'textbox');
+  const value =
+    field?.value ??
+    node.value ??
+    face.findLast(({ role, name }) => role === 'text' || (role === 'button' && name))?.name;
+  if (value !== undefined) node.value = value;
+  // Beside a field, the button is the only way to open the list.
+  if (!field) node.children = node.children.filter(isList);
+  if (node.children.some(isList)) add(node, 'expanded');
+}
+
+function isScrollArea({ children }: TreeNode): boolean {
+  return children.some((child) => child.role === 'generic' && child.children[0]?.role === 'scrollbar');
+}
+
+/** GTK 4 builds trees and tables out of lists, and leaves their meaning to the widgets in the rows. */
+function shapeGtk4(node: TreeNode): void {
+  if (node.role === 'option') {
+    const [only] = node.children;
+    for (const state of only?.states ?? []) if (state === 'expanded' || state === 'collapsed') add(node, state);
+    if (only?.role === 'group' && only.name === textsIn(node).join(' ')) only.name = '';
+  }
+  if ((node.role === 'list' || node.role === 'listbox') && node.children.some(({ role }) => role === 'option')) {
+    const isTree = node.children.some(({ states }) => states.includes('expanded') || states.includes('collapsed'));
+    node.role = isTree ? 'tree' : 'listbox';
+    for (const child of node.children) if (isTree && child.role === 'option') child.role = 'treeitem';
+  }
+  if ((node.role === 'tree' || node.role === 'table') && node.children[0]?.role === 'row') {
+    node.role = 'table';
+    for (const title of node.children[0].children.filter(({ role }) => role === 'generic')) {
+      title.role = 'columnheader';
+      shape(title, 'gtk4');
+    }
+    for (const cell of descendants(node)) if (cell.role === 'treeitem') cell.role = 'cell';
+  }
+}
+
+function shapeWeb(node: TreeNode): void {
+  if (node.role === 'window') adoptChoices(node);
+  if (node.role === 'document' || !node.states.includes('scrollable')) return;
+  // What is pinned to the page is not clipped by the pane that holds it.
+  const escapes = ({ states, bounds, popup, children }: TreeNode): boolean => {
+    if (states.includes('offscreen') || popup) return false;
+    const grown = { x: bounds.x - 2, y: bounds.y - 2, width: bounds.width + 4, height: bounds.height + 4 };
+    return (
+      (area(bounds) > 0 && !intersect(grown, node.bounds)) || (!states.includes('scrollable') && children.some(escapes))
+    );
+  };
+  if (node.children.some(escapes)) node.states = node.states.filter((state) => state !== 'scrollable');
+}
+
+/** Firefox draws a page's drop-down list under a placeless combo box of the window. */
+function adoptChoices(window: TreeNode): void {
+  const standIn = window.children.find(({ role, bounds }) => role === 'combobox' && area(bounds) === 0);
+  if (!standIn) return;
+  const combos = descendants(window).filter((node) => node.role === 'combobox' && node !== standIn);
+  const owner =
+    combos.find(({ states }) => states.includes('expanded')) ?? combos.find(({ states }) => states.includes('focused'));
+  if (!owner) return;
+  owner.children = standIn.children;
+  window.children = window.children.filter((child) => child !== standIn);
+}
+
+/** GTK 4 and Qt reuse a row's objects for other data, so what the row says becomes part of its keys. */
+export function keyByContent(row: TreeNode): void {
+  const content = [row, ...descendants(row)].find(({ name }) => name)?.name ?? '';
+  for (const node of [row, ...descendants(row)]) node.key = `${node.key}#${content.slice(0, 100)}`;
+}

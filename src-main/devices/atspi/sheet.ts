@@ -1,0 +1,165 @@
+import { area, type Point, type Rect } from '../../../src-shared/geometry';
+import type { TreeNode } from '../../ports/device';
+import type { Accessible } from './accessible';
+import { VALUE_LIMIT } from './description';
+import { type Budget, ifUnanswered } from './peer';
+import { place, type Placement } from './placement';
+import { statesOf } from './roles';
+
+/** No list has this many children, and every spreadsheet does. */
+export const SHEET_CELLS = 2 ** 24;
+const MOST_CELLS = 6000;
+/** A longer jump between neighbours is frozen panes or hidden lines, not a merged cell. */
+const WIDEST_MERGE = 40;
+const CELLS_AT_ONCE = 128;
+
+export interface Address {
+  row: number;
+  column: number;
+}
+
+/** A row or column in view, in the toolkit's coordinates. */
+interface Line {
+  index: number;
+  start: number;
+  size: number;
+}
+
+interface View {
+  signature: string;
+  rows: Line[];
+  columns: Line[];
+  /** Where cells with text lie, which differs from the grid for merged ones. */
+  places: Map<string, Rect>;
+  /** Making a cell's object costs more than asking it for its text, and it stays true to its cell. */
+  cells: Map<string, Accessible>;
+}
+
+const views = new WeakMap<Accessible, View>();
+
+export function cellName({ row, column }: Address): string {
+  let letters = '';
+  for (let rest = column + 1; rest > 0; rest = Math.floor((rest - 1) / 26)) {
+    letters = String.fromCharCode(65 + ((rest - 1) % 26)) + letters;
+  }
+  return `${letters}${row + 1}`;
+}
+
+export function addressOf(name: string): Address | undefined {
+  const [, letters, digits] = /\b([A-Z]{1,3})(\d+)\b/.exec(name) ?? [];
+  if (!letters) return undefined;
+  const column = Array.from(letters).reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0);
+  return { row: Number(digits) - 1, column: column - 1 };
+}
+
+export function cellText(budget: Budget, cell: Accessible): Promise<string | undefined> {
+  return cell.call<string>(budget, 'Text', 'GetText', 'ii', [0, -1]);
+}
+
+/** The toolkit makes a new object whenever it is asked for a cell, so the key comes from the cell's place. */
+function cellNode(table: Accessible, name: string, text: string, bounds: Rect, states: TreeNode['states']): TreeNode {
+  const value = text.slice(0, VALUE_LIMIT);
+  return { key: `${table.key}#${name}`, role: 'cell', name, value, states, bounds, children: [] };
+}
+
+export async function readCell(
+  budget: Budget,
+  table: Accessible,
+  address: Address,
+  placement: Placement,
+): Promise<TreeNode | undefined> {
+  const cell = await table.cell(budget, address.row, address.column);
+  if (!cell) return undefined;
+  cell.forget();
+  const [text, native, extents] = await Promise.all([
+    cellText(budget, cell),
+    cell.states(budget),
+    cell.extents(budget),
+  ]);
+  const states = statesOf('table-cell', 'cell', native);
+  if (!native.has('showing') || area(extents) === 0) states.push('offscreen');
+  return cellNode(table, cellName(address), text ?? '', place(placement, extents), states);
+}
+
+/** The cells in view, and the sentence that says which they are. */
+export async function readSheet(
+  budget: Budget,
+  table: Accessible,
+  extents: Rect,
+  placement: Placement,
+): Promise<{ children: TreeNode[]; omission: string }> {
+  const [view, cursor] = await Promise.all([viewOf(budget, table, extents), table.active?.name(budget)]);
+  const read = async ({ row, column }: { row: Line; column: Line }): Promise<TreeNode> => {
+    const name = cellName({ row: row.index, column: column.index });
+    let cell = view.cells.get(name);
+    // Changes to cells are not announced, so each text is asked again. An object lapses after some seconds.
+    let text = cell && (await cellText(budget, cell));
+    if (text === undefined && (cell = await table.cell(budget, row.index, column.index))) {
+      view.cells.set(name, cell);
+      text = await cellText(budget, cell);
+    }
+    if (text && cell && !view.places.has(name)) view.places.set(name, await cell.extents(budget));
+    const inGrid = { x: column.start, y: row.start, width: column.size, height: row.size };
+    const states: TreeNode['states'] =
+      name === cursor ? ['focused', 'focusable', 'editable'] : ['focusable', 'editable'];
+    return cellNode(table, name, text ?? '', place(placement, view.places.get(name) ?? inGrid), states);
+  };
+
+  const wanted = view.rows.flatMap((row) => view.columns.map((column) => ({ row, column }))).slice(0, MOST_CELLS);
+  const children: TreeNode[] = [];
+  for (let at = 0; at < wanted.length; at += CELLS_AT_ONCE) {
+    const cells = await Promise.all(wanted.slice(at, at + CELLS_AT_ONCE).map(read)).catch(ifUnanswered);
+    if (!cells) break;
+    children.push(...cells);
+  }
+  const range = children.length > 0 ? `Only the cells ${children[0]?.name}:${children.at(-1)?.name}` : 'No cells';
+  return { children, omission: `${range} of the sheet are listed; any other can be asked for by its name.` };
+}
+
+async function cellAt(budget: Budget, table: Accessible, point: Point): Promise<(Address & Rect) | undefined> {
+  const cell = await table.at(budget, point);
+  if (!cell) return undefined;
+  const [name, extents] = await Promise.all([cell.name(budget), cell.extents(budget)]);
+  const address = addressOf(name);
+  return address && { ...address, ...extents };
+}
+
+async function viewOf(budget: Budget, table: Accessible, extents: Rect): Promise<View> {
+  const { x, y, width, height } = extents;
+  const rearrangements = table.rearrangements;
+  const corners = await Promise.all([
+    cellAt(budget, table, { x: x + 1, y: y + 1 }),
+    cellAt(budget, table, { x: x + width - 2, y: y + height - 2 }),
+  ]);
+  const signature = JSON.stringify([rearrangements, corners]);
+  const known = views.get(table);
+  if (known?.signature === signature) return known;
+  const [rows, columns] = await Promise.all([
+    linesOf(budget, table, extents, 'row'),
+    linesOf(budget, table, extents, 'column'),
+  ]);
+  const cells = known && known.cells.size < MOST_CELLS ? known.cells : new Map<string, Accessible>();
+  const view = { signature, rows, columns, places: new Map<string, Rect>(), cells };
+  views.set(table, view);
+  return view;
+}
+
+/** Feels its way along an edge of the sheet, since frozen panes and hidden lines break the numbering. */
+async function linesOf(budget: Budget, table: Accessible, view: Rect, kind: keyof Address): Promise<Line[]> {
+  const [along, length] = kind === 'row' ? (['y', 'height'] as const) : (['x', 'width'] as const);
+  const end = view[along] + view[length];
+  const starts: Omit<Line, 'size'>[] = [];
+  for (let at = view[along]; at < end - 1;) {
+    const cell = await cellAt(budget, table, { x: view.x + 1, y: view.y + 1, [along]: at + 1 });
+    if (!cell) break;
+    const last = starts.at(-1)?.index ?? cell[kind] - 1;
+    for (let index = last + 1; index < cell[kind] && cell[kind] - last <= WIDEST_MERGE; index++) {
+      const skipped = { ...cell, [kind]: index };
+      const rect = await (await table.cell(budget, skipped.row, skipped.column))?.extents(budget);
+      if (rect && rect[length] > 1 && rect[along] < cell[along]) starts.push({ index, start: rect[along] });
+    }
+    if (cell[kind] > last) starts.push({ index: cell[kind], start: cell[along] });
+    at = Math.max(at + 1, cell[along] + cell[length]);
+  }
+  return starts.map((line, nth) => ({ ...line, size: (starts[nth + 1]?.start ?? end) - line.start }));
+}

@@ -1,0 +1,152 @@
+import type { Accessible } from './accessible';
+import { choiceOf, tidy } from './description';
+import { type Budget, ifUnanswered } from './peer';
+import { roleOf, roles } from './roles';
+import { cellText, SHEET_CELLS } from './sheet';
+
+const MOST_CHARACTERS = 1_000_000;
+const AT_ONCE = 64;
+const EMBEDDED = '\uFFFC';
+const CUT_SHORT = '[The rest is left out: there was no time to read it.]';
+const INLINE = new Set(['static', 'text', 'link', 'image', 'subscript', 'superscript', 'mark', 'content-insertion']);
+const CELLS = roles('cell', 'columnheader', 'rowheader');
+/** A sheet is taken to end after this many empty rows or columns. */
+const EMPTY_ROWS = 20;
+const EMPTY_COLUMNS = 8;
+
+/** All the text of an object, as it is now. A field's is exact, and a password field has none. */
+export async function wholeText(budget: Budget, object: Accessible): Promise<string> {
+  const reader = new Reader(budget);
+  const { text } = await reader.read(object);
+  return reader.isCutShort ? `${text}\n${CUT_SHORT}` : text;
+}
+
+interface Piece {
+  text: string;
+  /** What separates it from its neighbours. */
+  kind: 'inline' | 'cell' | 'block';
+}
+
+function join(pieces: readonly Piece[]): string {
+  return pieces
+    .map(({ text, kind }, index) => {
+      const before = pieces[index - 1]?.kind;
+      if (!before || (before === 'inline' && kind === 'inline')) return text;
+      return (before === 'cell' && kind === 'cell' ? '\t' : '\n') + text;
+    })
+    .join('');
+}
+
+class Reader {
+  isCutShort = false;
+
+  constructor(private readonly budget: Budget) {}
+
+  async read(object: Accessible): Promise<Piece> {
+    const { budget } = this;
+    object.forget();
+    const [native, states, hasText] = await Promise.all([
+      object.role(budget),
+      object.states(budget),
+      object.offers(budget, 'Text'),
+    ]);
+    const role = roleOf(native, states, 'plain');
+    const kind = CELLS.has(role) ? 'cell' : object.app.isBrowser && INLINE.has(native) ? 'inline' : 'block';
+    const isRow = states.has('selectable') || states.has('showing');
+    if (native === 'password-text' || role === 'scrollbar' || !(states.has('visible') || isRow)) {
+      return { text: '', kind: 'inline' };
+    }
+    if (role === 'combobox' && !states.has('editable')) {
+      const choice = await choiceOf(budget, object);
+      if (choice !== undefined) return { text: choice, kind };
+    }
+    const own = hasText ? await object.text(budget, MOST_CHARACTERS) : '';
+    const isField = hasText && (states.has('editable') || role === 'textbox') && role !== 'document';
+    if (!own.includes(EMBEDDED) && (own || isField)) {
+      const text = kind === 'cell' ? tidy(own) : role === 'terminal' ? own.trimEnd() : own;
+      return { text, kind };
+    }
+    const inner = await this.contents(object, own, states.has('managesDescendants'));
+    const name = inner || isField || this.isCutShort || object.app.toolkit === 'gtk4' ? '' : await object.name(budget);
+    return { text: kind === 'cell' ? tidy(inner || name) : inner || name, kind };
+  }
+
+  private async contents(object: Accessible, own: string, isManaged: boolean): Promise<string> {
+    const { budget } = this;
+    const count = await object.childCount(budget);
+    if (count <= 0) return own.replaceAll(EMBEDDED, '');
+    if (count >= SHEET_CELLS && object.app.toolkit === 'libreoffice') return this.sheet(object);
+    if (!object.app.isBrowser && (await object.offers(budget, 'Table'))) return this.table(object, isManaged);
+    const children = await this.each(count, async (index) => {
+      const child = await object.child(budget, index);
+      return child ? this.read(child) : ({ text: '', kind: 'inline' } satisfies Piece);
+    });
+    // Chromium's children hold all of the text. Elsewhere they fill the gaps in their parent's.
+    const runs = object.app.toolkit === 'chromium' ? [] : own.split(EMBEDDED);
+    const run = (text = ''): Piece[] => (text ? [{ text, kind: 'inline' }] : []);
+    const pieces = children.flatMap((child, index) => [...run(runs[index]), child]);
+    const rest = children.length === count ? run(runs[count]) : [];
+    return join([...pieces, ...rest].filter(({ text, kind }) => text || kind === 'cell'));
+  }
+
+  /** Reads in order, a batch at a time, so that running out of time leaves a beginning without holes. */
+  private async each<T>(count: number, read: (index: number) => Promise<T>): Promise<T[]> {
+    const results: T[] = [];
+    while (results.length < count) {
+      const indices = Array.from({ length: Math.min(AT_ONCE, count - results.length) }, (_, n) => results.length + n);
+      const batch = await Promise.all(indices.map((index) => read(index).catch(ifUnanswered)));
+      for (const result of batch) {
+        if (result === undefined) {
+          this.isCutShort = true;
+          return results;
+        }
+        results.push(result);
+      }
+    }
+    return results;
+  }
+
+  private async table(table: Accessible, isManaged: boolean): Promise<string> {
+    const { budget } = this;
+    const [rows = 0, columns] = await Promise.all([
+      table.get<number>(budget, 'Table', 'NRows'),
+      table.columnCount(budget),
+    ]);
+    const textOf = async (cell: Accessible | undefined): Promise<string> => {
+      cell?.forget();
+      return cell ? tidy((isManaged && (await cell.name(budget))) || (await this.read(cell)).text) : '';
+    };
+    const row = async (cellAt: (column: number) => Promise<Accessible | undefined>): Promise<string> =>
+      (await Promise.all(Array.from({ length: columns }, async (_, column) => textOf(await cellAt(column))))).join(
+        '\t',
+      );
+    const header = columns > 1 ? await row((column) => table.columnHeader(budget, column)) : '';
+    const lines = await this.each(rows, (index) => row((column) => table.cell(budget, index, column)));
+    return [...(header.trim() ? [header] : []), ...lines].join('\n');
+  }
+
+  /** A sheet does not tell its used range, so it is read until it runs empty. */
+  private async sheet(table: Accessible): Promise<string> {
+    const rows: string[][] = [];
+    let width = 0;
+    const read = async (row: number): Promise<string[]> => {
+      const cells: string[] = [];
+      for (let used = width; cells.length < used + EMPTY_COLUMNS;) {
+        const columns = Array.from({ length: used + EMPTY_COLUMNS - cells.length }, (_, n) => cells.length + n);
+        const objects = await Promise.all(columns.map((column) => table.cell(this.budget, row, column)));
+        const texts = await Promise.all(objects.map(async (cell) => cell && cellText(this.budget, cell)));
+        cells.push(...texts.map((text) => tidy(text ?? '')));
+        used = Math.max(used, cells.findLastIndex(Boolean) + 1);
+      }
+      return cells.slice(0, cells.findLastIndex(Boolean) + 1);
+    };
+    const height = (): number => rows.findLastIndex((cells) => cells.length > 0) + 1;
+    while (!this.isCutShort && rows.length < height() + EMPTY_ROWS) {
+      const from = rows.length;
+      rows.push(...(await this.each(EMPTY_ROWS / 2, (nth) => read(from + nth))));
+      width = Math.max(width, ...rows.slice(from).map((cells) => cells.length));
+    }
+    const lines = rows.slice(0, height()).map((cells) => cells.join('\t'));
+    return lines.join('\n');
+  }
+}
