@@ -75,6 +75,7 @@ figcaption { margin-top: 2px; font-size: 12px; }
 .point { fill: #3d6bff; stroke: #fff; stroke-width: 1; }
 footer { color: var(--dim); font-size: 12px; }
 @media (max-width: 600px) { .pictures { grid-template-columns: 1fr; } }
+@page { margin: 14mm; }
 @media print {
   body { background: none; font-size: 12px; }
   main { max-width: none; padding: 0; }

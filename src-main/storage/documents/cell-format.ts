@@ -47,9 +47,11 @@ export function showNumber(value: number, pattern: string | undefined, from1904:
   const plain = String(Number.isSafeInteger(value) ? value : Number(value.toPrecision(15)));
   if (!pattern || /^(general|@)$/i.test(pattern)) return plain;
   // Only a calendar date moves with the epoch; a time or a duration does not.
-  const isDate = from1904 && /[dy]|mmm/i.test(pattern.replace(/"[^"]*"|\[[^\]]*\]|\\./g, ''));
+  const isDate = /[dy]|mmm/i.test(pattern.replace(/"[^"]*"|\[[^\]]*\]|\\./g, ''));
+  // A currency's region picks only its symbol. Left in, it would swap points and commas in that column alone.
+  const shown = isDate ? pattern : pattern.replace(/\[\$([^\]-]*)-[^\]]*\]/g, '"$1"');
   try {
-    return format(pattern, isDate ? value + DAYS_FROM_1900_TO_1904 : value).trim();
+    return format(shown, isDate && from1904 ? value + DAYS_FROM_1900_TO_1904 : value).trim();
   } catch {
     return plain;
   }

@@ -6,7 +6,9 @@ import { isFilled, type Line } from './table';
 const SEPARATORS = ['\t', ';', '|', ','];
 const SAMPLE_LINES = 200;
 
-export function parseCsv(text: string): Line[] {
+export function parseCsv(saved: string): Line[] {
+  // A table copied out of a chat comes in a code fence.
+  const text = saved.startsWith('```') ? saved.replace(/^```\w*$/gm, '') : saved;
   const [, stated] = /^"?sep=(.)"?[,;\t]*\n/i.exec(text) ?? [];
   // The line is emptied rather than removed, so that errors give the right line numbers.
   const body = stated ? text.slice(text.indexOf('\n')) : text;
@@ -54,6 +56,6 @@ function detectSeparator(text: string): string {
     return Math.max(...wide.map((width) => wide.filter((other) => other === width).length + width / 1000));
   });
   const best = Math.max(...scores);
-  // Text holds no zero byte, so with that for a separator each line is one value.
+  // With a separator that no table has, each line is one value.
   return best > 0 ? (SEPARATORS[scores.indexOf(best)] ?? ',') : '\0';
 }

@@ -8,15 +8,25 @@ const UNSEEN = new Set(['del', 'moveFrom', 'pPrChange', 'Fallback', 'rt']);
 /** Headers, body, notes and footers: a line for each paragraph or table row, with tabs between cells. */
 export function docxText(archive: Archive, main: string): string {
   const labelOf = listLabels(archive, main);
+  // A note's id is not its number, which counts references from the start of the text.
+  const notes = new Map<string, number>();
+  const numberOf = (note: string): number => notes.get(note) ?? notes.set(note, notes.size + 1).size;
   const relations = archive.relations(main);
   const partsOf = (type: string): string[] => relations.filter((one) => one.type === type).map(({ part }) => part);
   const parts = [...partsOf('header'), main, ...['footnotes', 'endnotes', 'footer'].flatMap(partsOf)];
   // The first, odd and even pages often have the same header.
-  const texts = new Set(parts.map((part) => linesOf(archive, part, labelOf).join('\n').replace(/^\n+/, '').trimEnd()));
+  const texts = new Set(
+    parts.map((part) => linesOf(archive, part, labelOf, numberOf).join('\n').replace(/^\n+/, '').trimEnd()),
+  );
   return [...texts].flatMap((text) => (text ? `${text}\n` : [])).join('\n');
 }
 
-function linesOf(archive: Archive, part: string, labelOf: (place: ListPlace) => string): string[] {
+function linesOf(
+  archive: Archive,
+  part: string,
+  labelOf: (place: ListPlace) => string,
+  numberOf: (note: string) => number,
+): string[] {
   // Stacks, as a cell can hold a table and a paragraph a text box.
   const blocks: string[][] = [[]];
   const rows: string[][] = [];
@@ -39,7 +49,8 @@ function linesOf(archive: Archive, part: string, labelOf: (place: ListPlace) => 
       if (element === 'pStyle') paragraph.place.style = val;
       if (element === 'numId') paragraph.place.list = val;
       if (element === 'ilvl') paragraph.place.level = Number(val);
-      if (/^(foot|end)noteRef(erence)?$/.test(element)) paragraph.text += `[${id ?? noteId}]`;
+      const [, note] = /^(foot|end)noteRef(?:erence)?$/.exec(element) ?? [];
+      if (note) paragraph.text += `[${numberOf(`${note} ${id ?? noteId}`)}]`;
       if (parents.at(-1) === 'r' && Object.hasOwn(CHARACTERS, element)) paragraph.text += CHARACTERS[element];
     },
     text(text, parents) {

@@ -22,7 +22,8 @@ export function decodeText(bytes: Buffer): string | undefined {
   const sample = text.slice(0, SAMPLE_BYTES);
   // The escape character is common in logs.
   const controls = count(sample.replaceAll('\x1b', ''), /[^\P{Cc}\s]/gu);
-  if (text.includes('\0') || controls > Math.max(2, sample.length / 50)) return undefined;
+  // A stray control character does not make a text binary, but a zero byte in a short one does.
+  if (controls > Math.max(sample.includes('\0') ? 0 : 2, sample.length / 50)) return undefined;
   return text.replace(/\r\n?/g, '\n');
 }
 
@@ -47,7 +48,7 @@ function unmarkedUtf16(bytes: Buffer): string | undefined {
   if (bytes.length % 2 === 1 || Math.max(even, odd) <= Math.max(sample.length / 40, 4 * Math.min(even, odd)))
     return undefined;
   const encoding = odd > even ? 'utf-16le' : 'utf-16be';
-  return /[\p{Cn}\p{Co}]/u.test(iconv.decode(sample, encoding)) ? undefined : encoding;
+  return /[\p{Cn}\p{Co}]|[^\P{Cc}\s]/u.test(iconv.decode(sample, encoding)) ? undefined : encoding;
 }
 
 /**

@@ -1,3 +1,5 @@
+import { createRequire } from 'node:module';
+import path from 'node:path';
 import { getDocumentProxy } from 'unpdf';
 import { checkLength, encrypted, MAX_PAGES, refusal, tooLarge } from './limits';
 import { inReadingOrder, type Piece } from './reading-order';
@@ -18,9 +20,11 @@ const FIELD_FONT_SIZE = 12;
 
 /** The pages with an empty line between them. */
 export async function pdfText(bytes: Uint8Array): Promise<string> {
-  const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 }).catch((error: unknown) => {
-    throw error instanceof Error && error.name === 'PasswordException' ? encrypted() : error;
-  });
+  const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0, cMapUrl: characterMaps() }).catch(
+    (error: unknown) => {
+      throw error instanceof Error && error.name === 'PasswordException' ? encrypted() : error;
+    },
+  );
   if (pdf.numPages > MAX_PAGES) throw tooLarge(`has more than ${MAX_PAGES} pages`);
 
   const pages: string[] = [];
@@ -42,6 +46,11 @@ export async function pdfText(bytes: Uint8Array): Promise<string> {
   return pages
     .map((text, index) => `${text || `[Page ${index + 1} has no text: it is blank or a scan.]`}\n`)
     .join('\n');
+}
+
+/** Without these, Chinese and Japanese text in a font that is not embedded silently vanishes. unpdf has none. */
+function characterMaps(): string {
+  return `${path.dirname(createRequire(import.meta.url).resolve('pdfjs-dist/package.json'))}/cmaps/`;
 }
 
 async function piecesOf(page: Page): Promise<Piece[]> {

@@ -9,6 +9,7 @@ export interface Line {
 
 const SAMPLE_LINES = 100;
 const MAX_TITLE_LINES = 20;
+const NUMBER_OR_DATE = /^[\s.,/:-]*\d[\d\s.,/:-]*$/;
 
 export function isFilled(cell: string | undefined): boolean {
   return cell !== undefined && cell.trim() !== '';
@@ -48,15 +49,30 @@ function headerIndex(lines: Line[]): number {
   // Some exports have an empty line after every row, where it sets nothing apart.
   const gapAfter = (index: number): boolean => (lines[index + 1]?.number ?? 0) > (lines[index]?.number ?? 0) + 1;
 
+  if (width === 1) {
+    // Only a comment sign or an empty line can set a title apart from a list of one column.
+    const gap = lines.findIndex((_, at) => gapAfter(at));
+    const isTitle = gap >= 0 && gap < 3 && lines.length - gap > 3 && !lines.some((_, at) => at > gap && gapAfter(at));
+    return isTitle
+      ? gap + 1
+      : Math.max(
+          0,
+          lines.findIndex((line) => !filled(line)[0]?.startsWith('# ')),
+        );
+  }
+
   const index = lines.findIndex((line, at) => {
     const values = filled(line);
     if (values.length === width) return true;
     const reachesEdge = reach(line.cells) === farthest;
     if (values.length === 1) return width === 2 && reachesEdge;
     if (gapAfter(at) && !gapAfter(at + 1)) return false;
+    const isNote = values.some((value) => /^#|:$/.test(value.trim()) || NUMBER_OR_DATE.test(value));
+    // Words directly above figures are their header, however few.
+    const next = lines[at + 1]?.cells.filter(isFilled) ?? [];
+    if (!isNote && next.length === width && next.some((cell) => NUMBER_OR_DATE.test(cell))) return true;
     if (reachesEdge) return values.length * 2 > width;
     const longer = lines.filter(({ cells }) => reach(cells) > line.cells.length);
-    const isNote = values.some((value) => /^#|:$|^[\d\s./:-]+$/.test(value.trim()));
     return !isNote && longer.length * 2 < lines.length - at && values.length * 2 > width;
   });
 

@@ -1,7 +1,8 @@
+import type { Failure } from '../../../src-shared/failure';
 import type { Archive, Attributes } from './archive';
 import { builtInFormat, serialOf, showNumber } from './cell-format';
 import { checkLength, refusal } from './limits';
-import type { Line } from './table';
+import { isFilled, type Line } from './table';
 
 interface Sheet {
   name: string;
@@ -28,25 +29,37 @@ export function workbookText(archive: Archive, main: string): string {
 /** The lines of the sheet that is asked for, or else of the first visible one that has any. */
 export function sheetLines(archive: Archive, main: string, wanted?: string | number): Line[] {
   const workbook = new Workbook(archive, main);
-  const visible = workbook.sheets.filter(({ hidden }) => !hidden);
-  for (const sheet of wanted === undefined ? visible : [pickSheet(workbook.sheets, wanted)]) {
-    const { rows, width, uncalculated } = workbook.cellsOf(sheet);
-    if (uncalculated) {
-      const what = `has a formula in ${uncalculated} that was saved without its result.`;
+  const sheets =
+    wanted === undefined ? workbook.sheets.filter(({ hidden }) => !hidden) : [pickSheet(workbook.sheets, wanted)];
+  const isWide = ({ rows }: Cells): boolean => rows.some((row) => row.filter(isFilled).length > 1);
+  for (const [index, sheet] of sheets.entries()) {
+    const cells = workbook.cellsOf(sheet);
+    if (cells.width === 0) continue;
+    if (cells.uncalculated) {
+      const what = `has a formula in ${cells.uncalculated} that was saved without its result.`;
       throw refusal('not-calculated', what, 'Open it in a spreadsheet application and save it again.');
     }
-    const lines = rows.flatMap((row, index) => ({ number: index + 1, cells: padded(row, width) }));
-    if (lines.length > 0) return lines;
+    if (!isWide(cells) && sheets.slice(index + 1).some((later) => isWide(workbook.cellsOf(later)))) {
+      throw noSuchSheet('has several sheets, and the first may be only a cover.', sheets);
+    }
+    return cells.rows.flatMap((row, at) => ({
+      number: at + 1,
+      cells: padded(row, cells.width).map((cell) => cell.trim()),
+    }));
   }
   return [];
+}
+
+function noSuchSheet(what: string, sheets: Sheet[]): Failure {
+  const names = sheets.map(({ name }) => JSON.stringify(name)).join(', ');
+  return refusal('unknown-sheet', what, `Give one of ${names} as the option "sheet".`);
 }
 
 function pickSheet(sheets: Sheet[], wanted: string | number): Sheet {
   const same = (name: string): boolean => name.trim().toLowerCase() === String(wanted).trim().toLowerCase();
   const sheet = typeof wanted === 'number' ? sheets[wanted - 1] : sheets.find(({ name }) => same(name));
-  if (sheet) return sheet;
-  const names = sheets.map(({ name }) => JSON.stringify(name)).join(', ');
-  throw refusal('unknown-sheet', `has no sheet ${JSON.stringify(wanted)}.`, `Name one of ${names}.`);
+  if (!sheet) throw noSuchSheet(`has no sheet ${JSON.stringify(wanted)}.`, sheets);
+  return sheet;
 }
 
 function padded(row: (string | undefined)[] | undefined, width: number): string[] {

@@ -1,0 +1,184 @@
+import { execFileSync } from 'node:child_process';
+import { readFile, truncate, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
+import { expect, test } from 'vitest';
+import { readDocument, readTable } from '../../../src-main/storage';
+import { showNumber } from '../../../src-main/storage/documents/cell-format';
+import { failure, scratchFolder } from './scratch';
+
+const { signal } = new AbortController();
+const sample = (name: string) => path.join(import.meta.dirname, '../../fixtures/documents', name);
+
+async function saved(name: string, content: string | Uint8Array) {
+  const file = path.join(await scratchFolder(), name);
+  await writeFile(file, content);
+  return file;
+}
+
+/** The sample workbook with other rows in its first sheet. */
+async function workbookWith(rows: string) {
+  const parts = unzipSync(await readFile(sample('customers.xlsx')));
+  const sheet = 'xl/worksheets/sheet1.xml';
+  parts[sheet] = strToU8(strFromU8(parts[sheet]!).replace(/(?<=<sheetData>).*(?=<\/sheetData>)/s, rows));
+  return saved('changed.xlsx', zipSync(parts));
+}
+
+test('text comes back as it is, whatever its extension claims', async () => {
+  expect(await readDocument(await saved('export.xls', '\ufeffa;b\r\n 01;é\r\n'), signal)).toBe('a;b\n 01;é\n');
+  expect(await readDocument(await saved('empty.txt', ''), signal)).toBe('');
+});
+
+test('a workbook is CSV, with cells as they are shown, even without an extension', async () => {
+  expect(await readDocument(await saved('download', await readFile(sample('customers.xlsx'))), signal))
+    .toBe(`# Sheet: Customers
+"Customers, 2024",,,,,,
+,,,,,,
+Name,Zip,Since,Price,Discount,Net,Account
+"Müller, Söhne & Co",01067,29.02.2024,"1,234.50",10%,"1,111.05",123456789012
+,,,,,,
+"东方 ""East""
+Trading",00420,31.12.1999,-3.00,0%,0.3,n/a
+
+# Sheet: Cities
+City,Country
+Zürich,CH
+`);
+});
+
+test.each([
+  [0.1 + 0.2, 'General', '0.3'],
+  [-5, '#,##0.00_);[Red](#,##0.00)', '(5.00)'],
+  [1234.5, '#,##0.00\\ [$€-407]', '1,234.50 €'],
+  [1234.5, '_("$"* #,##0.00_)', '$1,234.50'],
+  [45351, 'yyyy"年"m"月"d"日"', '2024年2月29日'],
+  [45351, '[$-F800]dddd\\,\\ mmmm\\ dd\\,\\ yyyy', 'Thursday, February 29, 2024'],
+  [1.5, '[h]:mm', '36:00'],
+])('%d in the format %s shows as %s', (value, pattern, shown) => {
+  expect(showNumber(value, pattern, false)).toBe(shown);
+});
+
+test('rows come from the first sheet, or from the one that is named', async () => {
+  const file = sample('customers.xlsx');
+  expect(await readTable(file, signal)).toMatchObject([
+    { Zip: '01067', Net: '1,111.05' },
+    { Name: '东方 "East"\nTrading' },
+  ]);
+  expect(await readTable(file, signal, { sheet: 'cities' })).toEqual([{ City: 'Zürich', Country: 'CH' }]);
+  await expect(readTable(file, signal, { sheet: 'Towns' })).rejects.toThrow('"Customers", "Empty", "Cities"');
+});
+
+test('a hidden sheet is passed over, and dates may count from 1904', async () => {
+  expect(await readTable(sample('dates-1904.xlsx'), signal)).toEqual([
+    { Day: '2024-01-02', Moment: '2024-01-02 3:04:05', Time: '9:30:00', Flag: 'TRUE' },
+  ]);
+});
+
+test('rows are refused where they would be a guess', async () => {
+  await expect(readTable(sample('dates-1904.xlsx'), signal, { sheet: 1 })).rejects.toMatchObject(
+    failure('not-calculated', 'A2'),
+  );
+  const covered = await workbookWith('<row><c t="inlineStr"><is><t>Exported today</t></is></c></row>');
+  await expect(readTable(covered, signal)).rejects.toMatchObject(failure('unknown-sheet', 'cover'));
+  await expect(readTable(sample('letter.docx'), signal)).rejects.toMatchObject(failure('not-a-table'));
+});
+
+test('a long table arrives whole and in order', async () => {
+  const numbers = Array.from({ length: 25_000 }, (_, index) => `${index}`);
+  const rows = await readTable(await saved('long.csv', `n,m\n${numbers.join(',x\n')},x`), signal);
+  expect(rows.map(({ n }) => n)).toEqual(numbers);
+});
+
+test('a docx has its header, table, list numbers and notes, but not what was deleted', async () => {
+  expect(await readDocument(sample('letter.docx'), signal)).toBe(`Example Ltd
+
+Your order is ready.[1]
+谢谢
+Item\tCount\tPrice
+Café table\t2\t€ 80.00
+Chair\t\t€ 15.50
+1. Pay
+  a) by card
+2. Collect
+
+[1]\tUntil Friday.
+`);
+});
+
+test('a PDF is read column by column, and its table row by row', async () => {
+  const text = await readDocument(sample('columns.pdf'), signal);
+  const column = (side: string) =>
+    [1, 2, 3].map((line) => `The ${side} column goes on with its line ${line}.`).join(' ');
+  expect(text.replaceAll('\n', ' ')).toContain(`below it ${column('left')} ${column('right')} Item`);
+  expect(text).toContain('\nCafé table\t2\t€ 80.00\n');
+});
+
+test('a PDF that was drawn out of order is read from the top, with its form and a word on its scanned page', async () => {
+  expect(await readDocument(sample('form.pdf'), signal)).toBe(
+    'Invoice\t4711\nName\tExample Ltd\nPaid\t[x]\nThank you\n\n[Page 2 has no text: it is blank or a scan.]\n',
+  );
+});
+
+test('a PDF in a Chinese font that is not embedded is read', async () => {
+  expect(await readDocument(sample('cjk.pdf'), signal)).toBe('Invoice\n电子发票 金额 100\n');
+});
+
+async function halfOf(name: string) {
+  const bytes = await readFile(sample(name));
+  return saved(name, bytes.subarray(0, bytes.length / 2));
+}
+
+const REFUSED: [string, string, () => string | Promise<string>][] = [
+  ['a locked PDF', 'file-encrypted', () => sample('locked.pdf')],
+  ['a locked workbook', 'file-encrypted', () => sample('locked.xlsx')],
+  ['an old workbook', 'file-unsupported', () => sample('customers.xls')],
+  ['a scan', 'file-scanned', () => sample('scan.pdf')],
+  ['half a workbook', 'file-damaged', () => halfOf('customers.xlsx')],
+  ['half a PDF', 'file-damaged', () => halfOf('columns.pdf')],
+  ['an empty docx', 'file-damaged', () => saved('a.docx', '')],
+  ['an archive', 'file-unsupported', () => saved('a.zip', zipSync({ 'a.txt': strToU8('a') }))],
+  ['a program', 'file-binary', async () => saved('a.txt', await readFile('/bin/sh'))],
+  ['a folder', 'not-a-file', scratchFolder],
+  ['a device', 'not-a-file', () => '/dev/zero'],
+  [
+    'a pipe',
+    'not-a-file',
+    async () => {
+      const pipe = path.join(await scratchFolder(), 'pipe');
+      execFileSync('mkfifo', [pipe]);
+      return pipe;
+    },
+  ],
+  ['a missing file', 'file-missing', () => sample('missing.txt')],
+  [
+    'a huge file',
+    'file-too-large',
+    async () => {
+      const file = await saved('huge.txt', '');
+      await truncate(file, 2 ** 32);
+      return file;
+    },
+  ],
+  [
+    'a small zip that unpacks to too much',
+    'file-too-large',
+    () => saved('big.xlsx', zipSync({ 'xl/big.xml': new Uint8Array(201 * 2 ** 20) }, { level: 1 })),
+  ],
+  [
+    'a value in the last of all cells',
+    'file-too-large',
+    () => workbookWith('<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>'),
+  ],
+];
+
+test.each(REFUSED)('%s is refused as %s, by name', async (_, code, make) => {
+  const file = await make();
+  await expect(readDocument(file, signal)).rejects.toMatchObject(failure(code, file));
+});
+
+test('reading can be aborted', async () => {
+  const controller = new AbortController();
+  const reading = readDocument(sample('columns.pdf'), controller.signal);
+  controller.abort(new Error('Stopped'));
+  await expect(reading).rejects.toBe(controller.signal.reason);
+});

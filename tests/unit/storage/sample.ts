@@ -1,0 +1,16 @@
+import { cp } from 'node:fs/promises';
+import path from 'node:path';
+import { scratchStorage } from './scratch';
+
+/** A copy of the home that was written at version 1, with the events and frames of its one run. */
+export async function openSample() {
+  const storage = await scratchStorage();
+  await cp(path.join(import.meta.dirname, '../../fixtures/stored/v1'), storage.home, { recursive: true });
+  const [run] = await storage.runs.list();
+  const events = await storage.runs.read(run!.id);
+  const frames = new Map<string, Uint8Array>();
+  for (const event of events) {
+    if (event.type === 'frame') frames.set(event.frame.id, (await storage.runs.frame(run!.id, event.frame.id))!);
+  }
+  return { ...storage, run: run!, events, frames };
+}
