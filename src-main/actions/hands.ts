@@ -131,10 +131,10 @@ export class Hands {
         this.locator.lastInput = performance.now();
       });
     } catch (error) {
-      await this.overseer.stepFinished(step, 'failed');
+      this.overseer.stepFinished(step, 'failed');
       throw error;
     }
-    await this.overseer.stepFinished(step, result?.status === 'failed' ? 'failed' : 'sent', result);
+    this.overseer.stepFinished(step, result?.status === 'failed' ? 'failed' : 'sent', result);
     if (result?.status === 'failed')
       throw new Failure('script', 'no-effect', `Expected: ${result.expected} Observed: ${result.observed}`, '');
   }

@@ -50,9 +50,10 @@ export class Journal {
     return item;
   }
 
-  /** Once a subtask is verified, another that comes to the same items has other work to do on them. */
-  forget(subtaskId: number): void {
-    for (const [name, item] of this.byName) if (item.subtaskId === subtaskId) this.byName.delete(name);
+  /** Once a subtask is verified, another that comes to the items that it worked on has other work to do on them. */
+  close(subtaskId: number): void {
+    for (const [name, item] of this.byName)
+      if (item.subtaskId === subtaskId && item.status === 'passed') this.byName.delete(name);
   }
 
   summary(): string {

@@ -28,7 +28,7 @@ export interface Overseer {
   /** Resolves if the user has named, attached or now allows this file. */
   admitFile(path: string): Promise<void>;
   stepStarted(step: Step): void;
-  stepFinished(step: Step, status: 'sent' | 'failed', result?: CheckResult): Promise<void>;
+  stepFinished(step: Step, status: 'sent' | 'failed', result?: CheckResult): void;
   /** Resolves once it is in the record. */
   item(key: string, status: EventOf<'item'>['status']): Promise<void>;
   log(text: string): void;

@@ -1,0 +1,106 @@
+import type { CheckResult, Subtask } from '../../src-shared/plan';
+import { quote, shorten } from '../grounding/control';
+import type { RunContext } from './context';
+
+export function section(title: string, lines: readonly (string | false | undefined)[]): string | undefined {
+  const present = lines.filter(Boolean);
+  return present.length > 0 ? `# ${title}\n${present.join('\n')}` : undefined;
+}
+
+export function fenced(code: string): string {
+  return `\`\`\`js\n${shorten(code, 6000)}\n\`\`\``;
+}
+
+export function describeResult({ status, observed, alreadyHeld }: CheckResult): string {
+  return `${status}${alreadyHeld ? ', but it held before the work too' : ''}: ${observed}`;
+}
+
+/** What the user wants, for the planner and the verifier alike. */
+export function assignment({ order, earlier, history, situation, sight }: RunContext): (string | undefined)[] {
+  const meant = sight
+    .allowed(situation.first?.stack ?? [])
+    .find(({ id, state }) => (order.windowId ? id === order.windowId : state === 'focused'));
+  return [
+    section(
+      'Earlier in this conversation',
+      earlier.map(
+        ({ instruction, outcome, summary }) =>
+          `User: ${shorten(instruction, 2000)}\nOSCAR (${outcome}): ${shorten(summary, 2000)}`,
+      ),
+    ),
+    section('Instruction', [order.instruction]),
+    section(
+      'What the user has said since',
+      history.userWords.map((words) => `- ${words}`),
+    ),
+    section('Circumstances', [
+      `Today is ${new Date().toDateString()}. The home folder is ${sight.device.platform.home}.`,
+      meant && `When the user gave the instruction they were in the window ${quote(meant.title)}.`,
+      ...(order.attachments ?? []).map((file) => `They attached ${JSON.stringify(file)}.`),
+    ]),
+  ];
+}
+
+/** With `withCode`, for a planner that has not written the code in this conversation. */
+export function planText({ tasks, maxAttempts }: RunContext, withCode: boolean): string | undefined {
+  const lineOf = (subtask: Subtask): string => {
+    const { id, goal, doneWhen, status, attempts, code, check } = subtask;
+    if (status === 'done') return `${id}. [done] ${goal}`;
+    const codeState = tasks.isReady(subtask)
+      ? 'its code is ready'
+      : code === undefined || status === 'active'
+        ? 'needs code'
+        : 'its code needs confirming with act';
+    return [
+      `${id}. [${status === 'active' ? 'current' : 'later'}; ${codeState}${attempts > 0 ? `; ${attempts} of ${maxAttempts} attempts failed` : ''}] ${goal}`,
+      doneWhen
+        ? withCode && `   Done when: ${doneWhen}`
+        : '   The user wrote this goal. It needs a done_when and a check.',
+      withCode && check && `   Check: ${check}`,
+      withCode && code && fenced(code),
+      status === 'active' && tasks.progressOf(id).journal.summary(),
+    ]
+      .filter(Boolean)
+      .join('\n');
+  };
+  return section('Plan', tasks.all.map(lineOf));
+}
+
+/** All that a planner needs to carry on in a new conversation, at a size that does not grow with the run. */
+export function plannerBriefing(context: RunContext): (string | undefined)[] {
+  const { history, notes, secretNames, earlier, tasks, supervision } = context;
+  const unfinished = new Set(tasks.all.filter(({ status }) => status !== 'done').map(({ id }) => id));
+  return [
+    ...assignment(context),
+    secretNames.length > 0 ? `Secrets that secret() can type: ${secretNames.join(', ')}.` : undefined,
+    supervision.approver === 'person' ? undefined : 'Nobody is there to answer questions.',
+    section('The code that did the last instruction', earlier.at(-1)?.code.map(fenced) ?? []),
+    section(
+      'Kept with remember()',
+      [...notes].slice(-30).map(([key, json]) => `${key}: ${shorten(json, 400)}`),
+    ),
+    section(
+      'Failed attempts',
+      history.failures.map(
+        ({ subtaskId, goal, code, result }) =>
+          `- ${goal}: ${shorten(result.observed, 600)}${unfinished.has(subtaskId) && code && code !== tasks.current?.code ? `\n${fenced(shorten(code, 1000))}` : ''}`,
+      ),
+    ),
+    section('Inputs sent so far', history.inputs),
+  ];
+}
+
+/** Facts only: nothing that the planner said, logged or remembered. */
+export function evidence({ tasks, history }: RunContext): (string | undefined)[] {
+  const checks = tasks.all.map(({ id, doneWhen }) => {
+    const { result, items } = tasks.progressOf(id);
+    return (
+      result && [`- Expected: ${doneWhen}`, `  The check ${describeResult(result)}`, items].filter(Boolean).join('\n')
+    );
+  });
+  return [
+    section('Inputs sent', history.inputs.length > 0 ? history.inputs : ['None.']),
+    section('What scripts saw on the way', history.looks),
+    section('Checks', checks),
+  ];
+}

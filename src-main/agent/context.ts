@@ -1,0 +1,74 @@
+import type { CheckResult } from '../../src-shared/plan';
+import type { Scripts } from '../actions';
+import type { Observation, Observer } from '../grounding/observer';
+import type { Sight } from '../grounding/sight';
+import type { RunOrder } from '../ports/assistant';
+import type { Frames } from './frames';
+import type { Gate } from './gate';
+import type { History } from './history';
+import type { Limits } from './limits';
+import type { Emit, Supervision } from './supervision';
+import type { TaskList } from './task-list';
+
+/** An earlier run of the same conversation. */
+export interface Exchange {
+  instruction: string;
+  outcome: string;
+  summary: string;
+  /** The code that did it, so that "the same for March" need not start from nothing. */
+  code: string[];
+}
+
+/** What the states of one run share. */
+export interface RunContext {
+  readonly order: RunOrder;
+  readonly earlier: readonly Exchange[];
+  readonly maxAttempts: number;
+  readonly secretNames: readonly string[];
+  readonly notes: ReadonlyMap<string, string>;
+  readonly emit: Emit;
+  readonly sight: Sight;
+  readonly observer: Observer;
+  readonly frames: Frames;
+  readonly scripts: Scripts;
+  readonly supervision: Supervision;
+  readonly limits: Limits;
+  readonly gate: Gate;
+  readonly tasks: TaskList;
+  readonly history: History;
+  readonly situation: Situation;
+}
+
+/** What one state leaves for the next. */
+export interface Situation {
+  first?: Observation;
+  latest?: Observation;
+  /** What the planner has not been told yet. */
+  news: string[];
+  /** The failure that the next change to the plan answers, which makes that change a re-plan. */
+  failure?: CheckResult;
+  /** The user has changed course, so all that is unfinished may be planned anew. */
+  mayPlanAnew: boolean;
+  /** The planner holds the work finished, so the remaining subtasks are checked without running them. */
+  heldFinished: boolean;
+  /** Replies in a row that could not be run. */
+  badReplies: number;
+  /** The screen that the current attempt started on, where that is known. */
+  attemptScreen?: string;
+  repairs: number;
+  success?: { outcome: 'verified' | 'answered' | 'ran'; summary: string };
+}
+
+/** Observes the screen once it has come to rest, and publishes the frame. */
+export async function observe(context: RunContext): Promise<Observation> {
+  const { sight, observer, frames, scripts, supervision, situation, history, order } = context;
+  if (history.inputCount > 0) await sight.activity.settle(200, 1500, supervision.signal);
+  const observation = await observer.observe(supervision.signal);
+  frames.publish(observation);
+  // A script that the user wrote has seen no list, so no number means anything to it.
+  const elements = order.script ? [] : observation.elements;
+  scripts.startFrom({ elements, stack: observation.stack }, history.inputCount === 0 ? order.windowId : undefined);
+  situation.first ??= observation;
+  situation.latest = observation;
+  return observation;
+}

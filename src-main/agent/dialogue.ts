@@ -1,0 +1,150 @@
+import { Failure } from '../../src-shared/failure';
+import { changedText, fullText, type Listing } from '../grounding/listing';
+import type { Observation } from '../grounding/observer';
+import type { Content, Conversation, Model, Reply, ToolCall, ToolResult } from '../ports/model';
+import { observe, type RunContext } from './context';
+import { type Toolbox, zoomInput } from './tools';
+
+const TROUBLE: Record<Exclude<Reply['ending'], 'whole'>, string> = {
+  'cut-off': 'Your reply was cut off before it ended, so none of it was run. Send a shorter one.',
+  refused:
+    'Your reply was withheld as a refusal, so none of it was run. If the task must not be done, say so with a tool call.',
+  malformed: 'Your reply was malformed, so none of it was run. Send it again.',
+};
+
+export function text(...parts: (string | false | undefined)[]): Content {
+  return { type: 'text', text: parts.filter(Boolean).join('\n\n') };
+}
+
+/** What a reply came to: a call to act on, only words, or a fault that the model has been told of. */
+export type Heard<Call> = { call: Call } | { words: string } | { fault: string };
+
+/** One conversation with a model. It answers `screenshot` and `zoom` itself, and sees to it that every call gets a result. */
+export class Dialogue<Call> {
+  /** How many turns and pictures the conversation holds. */
+  readonly size = { turns: 0, pictures: 0 };
+  private readonly conversation: Conversation;
+  private results: ToolResult[] = [];
+  /** The result that the next `tell` fills in. */
+  private awaited?: ToolResult;
+  private content: Content[] = [];
+  private seen?: { observation: Observation; listing: Listing };
+
+  constructor(
+    private readonly context: RunContext,
+    model: Model,
+    private readonly purpose: 'plan' | 'verify',
+    system: string,
+    private readonly toolbox: Toolbox<Call>,
+  ) {
+    this.conversation = model.converse(system, toolbox.tools);
+  }
+
+  /** Adds to the next turn: as the result of the last call, if there was one. */
+  tell(...content: Content[]): void {
+    const said = content.filter((part) => part.type !== 'text' || part.text !== '');
+    this.size.pictures += said.filter(({ type }) => type === 'image').length;
+    (this.awaited?.content ?? this.content).push(...said);
+  }
+
+  /** The user's own words never travel in a tool result, where a model has been taught to distrust them. */
+  tellFromUser(words: string): void {
+    this.content.push(text(words));
+  }
+
+  /** Answers the last call as one that was wrong. */
+  reject(message: string): void {
+    this.tell(text(message));
+    if (this.awaited) this.awaited.status = 'error';
+    this.awaited = undefined;
+  }
+
+  /** Tells of the observation, unless the model has it already: whole at first, later as changes. */
+  show(observation: Observation, heading = 'The screen now:'): void {
+    if (this.seen?.observation === observation) return;
+    const list = this.seen ? changedText(observation.listing, this.seen.listing) : fullText(observation.listing);
+    this.seen = { observation, listing: observation.listing };
+    this.tell(text(`${heading}\n${list}`), { type: 'image', jpeg: observation.marked });
+  }
+
+  async hear(): Promise<Heard<Call>> {
+    for (;;) {
+      const reply = await this.send();
+      if (reply.ending !== 'whole') return this.fault(TROUBLE[reply.ending]);
+      if (reply.calls.length === 0)
+        return reply.text.trim() ? { words: reply.text.trim() } : this.fault('Your reply was empty. Call a tool.');
+      const answers = reply.calls.map((call) => ({
+        call,
+        result: { callId: call.id, status: 'ok', content: [] } as ToolResult,
+      }));
+      this.results = answers.map(({ result }) => result);
+      for (const [index, { call, result }] of answers.entries()) {
+        this.awaited = result;
+        const later = answers.slice(index + 1).map((answer) => answer.result);
+        try {
+          if (call.name === 'screenshot' || call.name === 'zoom') await this.look(call);
+          else {
+            for (const extra of later)
+              Object.assign(extra, {
+                status: 'error',
+                content: [text('Not run: only the first action of a reply counts.')],
+              });
+            return { call: this.toolbox.parse(call) };
+          }
+        } catch (error) {
+          for (const extra of later) extra.status = 'skipped';
+          if (error instanceof Failure && error.problem.kind === 'script') return this.fault(error.message);
+          throw error;
+        }
+      }
+    }
+  }
+
+  private fault(message: string): Heard<Call> {
+    this.reject(message);
+    return { fault: message };
+  }
+
+  private async look({ name, input }: ToolCall): Promise<void> {
+    if (name === 'screenshot') return this.show(await observe(this.context));
+    const parsed = zoomInput.safeParse(input);
+    if (!parsed.success)
+      throw new Failure(
+        'script',
+        'bad-call',
+        'zoom needs a region.',
+        'Give { region: [x0, y0, x1, y1] } in pixels of the picture.',
+      );
+    this.tell({
+      type: 'image',
+      jpeg: await this.context.observer.zoom(parsed.data.region, this.context.supervision.signal),
+    });
+  }
+
+  private async send(): Promise<Reply> {
+    const { limits, supervision, emit, sight } = this.context;
+    await limits.beforeCall();
+    const clean = (parts: Content[]): Content[] =>
+      parts.map((part) => (part.type === 'text' ? text(sight.redactor.text(part.text)) : part));
+    const results = this.results.map((result) => ({
+      ...result,
+      content: result.content.length > 0 ? clean(result.content) : [text('Interrupted.')],
+    }));
+    const turn = {
+      results,
+      content: clean(results.length + this.content.length > 0 ? this.content : [text('Go on.')]),
+    };
+    this.results = [];
+    this.content = [];
+    this.awaited = undefined;
+    this.size.turns++;
+    emit({ type: 'model.started', purpose: this.purpose });
+    const reply = await this.conversation.send(turn, supervision.signal, emit);
+    limits.afterCall(reply.cost);
+    emit({ type: 'model.finished', usage: reply.usage, cost: reply.cost });
+    // A reply that crossed with a stop or a change of course is not acted on, but its calls still need results.
+    this.results = reply.calls.map(({ id }) => ({ callId: id, status: 'ok', content: [] }));
+    supervision.signal.throwIfAborted();
+    return reply;
+  }
+}

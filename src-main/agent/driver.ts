@@ -1,0 +1,81 @@
+import type { EventBody, State } from '../../src-shared/events';
+import { Failure, messageOf, type Problem } from '../../src-shared/failure';
+import type { Model } from '../ports/model';
+import type { RunContext } from './context';
+import { GiveUp, Redirect } from './interruptions';
+import { transition, type Trigger, type TriggerOf } from './machine';
+import { Planner } from './planner';
+import { executeState } from './states/execute';
+import { observeState } from './states/observe';
+import { planState } from './states/plan';
+import { verifyState } from './states/verify';
+
+export type Ending = Extract<EventBody, { type: 'run.ended' }>;
+
+/** Walks the table from Init round to Init. Never rejects, and `cleanUp` must not either. */
+export async function drive(
+  context: RunContext,
+  model: Model | undefined,
+  cleanUp: () => Promise<void>,
+): Promise<Ending> {
+  const { emit, supervision, situation } = context;
+  const planner = model && new Planner(context, model);
+  let cause: unknown;
+  const ended = (): 'ended' => 'ended';
+  const handlers: { [S in State]: () => TriggerOf<S> | Promise<TriggerOf<S>> } = {
+    Init: () => 'instructed',
+    Observe: () => observeState(context),
+    Plan: () => planState(context, planner),
+    Execute: () => executeState(context),
+    Verify: () => verifyState(context, model),
+    Success: ended,
+    Fail: ended,
+    Error: ended,
+    Reset: () => cleanUp().then(() => 'cleaned-up'),
+  };
+
+  let state: State = 'Init';
+  emit({ type: 'state', state });
+  do {
+    let trigger: Trigger;
+    try {
+      trigger = await handlers[state]();
+      // Whatever the user said while the last check ran is heard before the run is called a success.
+      if (transition(state, trigger) === 'Success') supervision.signal.throwIfAborted();
+    } catch (error) {
+      // Work that was cut short may fail in any way; the reason for cutting it short is what counts.
+      const reason: unknown = supervision.signal.aborted ? supervision.signal.reason : error;
+      trigger = reason instanceof Redirect ? 'redirected' : reason instanceof GiveUp ? 'gave-up' : 'lost';
+      if (trigger !== 'redirected') cause = reason;
+    }
+    state = transition(state, trigger);
+    emit({ type: 'state', state });
+  } while (state !== 'Init');
+
+  const stock = stockOf(context, cause === undefined);
+  if (cause === undefined && situation.success) return { type: 'run.ended', ...situation.success, ...stock };
+  if (cause instanceof GiveUp) return { type: 'run.ended', outcome: cause.outcome, summary: cause.message, ...stock };
+  const problem = problemOf(cause);
+  return { type: 'run.ended', outcome: 'error', summary: problem.message, problem, ...stock };
+}
+
+function problemOf(error: unknown): Problem {
+  if (error instanceof Failure) return error.problem;
+  return {
+    kind: 'device',
+    code: 'bug',
+    message: `OSCAR itself broke: ${messageOf(error)}.`,
+    remedy: "Try again, and report it with the run's record if it recurs.",
+  };
+}
+
+function stockOf({ tasks }: RunContext, succeeded: boolean): Pick<Ending, 'done' | 'uncertain' | 'remaining'> {
+  const stock: Pick<Ending, 'done' | 'uncertain' | 'remaining'> = { done: [], uncertain: [], remaining: [] };
+  for (const { id, goal, status } of tasks.all) {
+    const { result, inputs, journal } = tasks.progressOf(id);
+    if (status === 'done') stock[succeeded || result?.status === 'passed' ? 'done' : 'uncertain'].push(goal);
+    else if (inputs === 0) stock.remaining.push(goal);
+    else stock.uncertain.push([goal, journal.summary()].filter(Boolean).join(': '));
+  }
+  return stock;
+}

@@ -1,0 +1,88 @@
+import type { Action, Risk, Step } from '../../src-shared/action';
+import { Failure } from '../../src-shared/failure';
+import type { Subtask } from '../../src-shared/plan';
+import type { Proposal, Verdict } from '../actions/overseer';
+import { describeStep } from './history';
+import { GiveUp } from './interruptions';
+import type { Limits } from './limits';
+import { LoopWatch } from './loops';
+import type { Emit, Supervision } from './supervision';
+
+/** These change nothing by themselves, so a subtask's declared risk waits for its first real input. */
+const HARMLESS = new Set<Action['verb']>(['hover', 'scroll', 'focus', 'launch', 'readFile']);
+
+/** Every input passes here at the moment it is made, whoever asked for it. */
+export class Gate {
+  readonly loops = new LoopWatch();
+  private lastStepId = 0;
+  private readonly grants = new Map<string, Action>();
+  /** Subtasks whose ordinary steps the user has approved in one go, and those whose declared risk was accepted. */
+  private readonly widened = new Set<number>();
+  private readonly accepted = new Set<number>();
+
+  constructor(
+    private readonly supervision: Supervision,
+    private readonly limits: Limits,
+    private readonly emit: Emit,
+    /** Publishes the screen as it is, so that a request shows its target. */
+    private readonly showScreen: () => Promise<void>,
+    /** A script that the user wrote may repeat itself as it likes. */
+    private readonly watchesLoops: boolean,
+  ) {}
+
+  async admit(proposal: Proposal, subtask: Subtask | undefined): Promise<Verdict> {
+    const { action, line, grantKey, edited } = proposal;
+    const step: Step = { id: ++this.lastStepId, subtaskId: subtask?.id ?? 0, action, line };
+    const isInput = action.verb !== 'readFile';
+    if (isInput) await this.limits.beforeStep();
+    if (isInput && this.watchesLoops && this.loops.wouldLoop(proposal)) await this.askAboutLoop(step);
+
+    const isFlagged = subtask?.risk !== undefined && !this.accepted.has(subtask.id) && !HARMLESS.has(action.verb);
+    const risk: Risk | undefined =
+      proposal.risk ?? (isFlagged ? { kind: 'flagged', because: subtask.risk ?? '' } : undefined);
+    const isSupervised = this.supervision.mode === 'supervised' && !edited && !this.widened.has(step.subtaskId);
+    if (!(risk || isSupervised) || (this.grants.has(grantKey) && !isFlagged)) return { kind: 'go', step };
+
+    if (this.supervision.approver === 'person') await this.showScreen();
+    const answer = await this.supervision.ask({ kind: 'step', step, risk });
+    if (answer?.kind === 'edit-step' && isInput) return { kind: 'edit', text: answer.text, target: answer.target };
+    if (answer?.kind === 'skip') {
+      this.emit({ type: 'step.finished', step, status: 'skipped' });
+      return { kind: 'skip' };
+    }
+    if (answer?.kind !== 'approve')
+      throw this.supervision.refusal(
+        answer,
+        `the step ${describeStep(step)}${risk ? `, which is risky (${risk.kind})` : ''}`,
+      );
+    if (risk?.kind === 'flagged') this.accepted.add(step.subtaskId);
+    if (answer.scope === 'subtask') this.widened.add(step.subtaskId);
+    if (answer.scope === 'run') {
+      this.grants.set(grantKey, action);
+      this.emit({ type: 'grants', grants: [...this.grants.values()] });
+    }
+    return { kind: 'go', step };
+  }
+
+  revoke(): void {
+    this.grants.clear();
+    this.widened.clear();
+    this.accepted.clear();
+    this.emit({ type: 'grants', grants: [] });
+  }
+
+  /** What was approved for a subtask does not carry over to new code for it. */
+  forget(subtaskId: number): void {
+    this.widened.delete(subtaskId);
+    this.accepted.delete(subtaskId);
+  }
+
+  private async askAboutLoop(step: Step): Promise<void> {
+    const answer = await this.supervision.ask({ kind: 'loop', step });
+    const what = `${describeStep(step)} would be sent a third time to a screen that has not changed`;
+    if (!answer) throw new Failure('script', 'looping', `The step ${what}, so it was not.`, 'Find another way.');
+    this.loops.reset();
+    if (answer.kind === 'decline' && answer.message === undefined) throw new GiveUp('looping', `The step ${what}.`);
+    if (answer.kind !== 'approve') throw this.supervision.refusal(answer, `going on after the step ${what}`);
+  }
+}

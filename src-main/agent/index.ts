@@ -1,0 +1,127 @@
+import type { EventOf, RunEvent } from '../../src-shared/events';
+import { messageOf } from '../../src-shared/failure';
+import type { Settings } from '../../src-shared/settings';
+import { Scripts } from '../actions';
+import { Files } from '../actions/files';
+import { Secrets } from '../actions/secrets';
+import { Observer } from '../grounding/observer';
+import type { Sight } from '../grounding/sight';
+import type { Run, RunOrder } from '../ports/assistant';
+import type { Model } from '../ports/model';
+import type { Painter } from '../ports/pictures';
+import type { Documents, Recorder } from '../ports/storage';
+import type { Exchange, RunContext } from './context';
+import { drive } from './driver';
+import { Frames } from './frames';
+import { Gate } from './gate';
+import { History } from './history';
+import { Limits } from './limits';
+import { RunOverseer } from './overseeing';
+import { type Emit, Supervision } from './supervision';
+import { TaskList } from './task-list';
+
+export type { Exchange };
+
+/** The run takes over `sight` and `recorder`, and closes them. */
+export interface RunParts {
+  runId: string;
+  conversationId: string;
+  earlier: readonly Exchange[];
+  settings: Pick<Settings, 'mode' | 'maxAttempts' | 'maxSteps' | 'maxCost'>;
+  secrets: ReadonlyMap<string, string>;
+  sight: Sight;
+  painter: Painter;
+  documents: Documents;
+  recorder: Recorder;
+  /** Missing for a script. */
+  model?: Model;
+}
+
+export function startRun(order: RunOrder, parts: RunParts, onEvent: (event: RunEvent) => void): Run {
+  const { runId, conversationId, earlier, settings, sight, recorder, model } = parts;
+  const { device, redactor } = sight;
+  const attachments = order.attachments ?? [];
+  let phase: 'starting' | 'live' | 'over' = 'starting';
+  const stamped = (body: Parameters<Emit>[0]): RunEvent => redactor.data({ ...body, runId, at: Date.now() });
+  const emit: Emit = (body) => {
+    if (phase === 'starting') return;
+    const event = stamped(body);
+    recorder.append(event);
+    onEvent(event);
+  };
+
+  const supervision = new Supervision(order.mode ?? settings.mode, order.approver, model !== undefined, emit);
+  const limits = new Limits(
+    { maxCost: order.maxCost ?? settings.maxCost, maxSteps: order.maxSteps ?? settings.maxSteps },
+    supervision,
+  );
+  const observer = new Observer(sight, parts.painter);
+  const frames = new Frames(sight, observer, recorder, emit);
+  const gate = new Gate(supervision, limits, emit, () => frames.takeIfChanged(supervision.signal), model !== undefined);
+  const secrets = new Secrets(parts.secrets);
+  const notes = new Map<string, string>();
+  const shared: Omit<RunContext, 'scripts'> = {
+    order,
+    earlier,
+    notes,
+    emit,
+    sight,
+    observer,
+    frames,
+    supervision,
+    limits,
+    gate,
+    maxAttempts: settings.maxAttempts,
+    secretNames: secrets.names,
+    tasks: new TaskList((subtasks) => emit({ type: 'plan', subtasks })),
+    history: new History(),
+    situation: { news: [], mayPlanAnew: false, heldFinished: false, badReplies: 0, repairs: 0 },
+  };
+  const belongings = {
+    observer,
+    notes,
+    secrets,
+    documents: parts.documents,
+    files: new Files(device.platform.home, attachments),
+  };
+  const scripts = new Scripts(sight, belongings, new RunOverseer(shared, recorder));
+  const stopListening = device.input.onPerson(({ kind }) => kind === 'pointer' && supervision.personPointed());
+
+  const cleanUp = async (): Promise<void> => {
+    phase = 'over';
+    stopListening();
+    sight.close();
+    await Promise.allSettled([device.input.release(), scripts.close()]);
+    await recorder.flush().catch((error: unknown) => emit({ type: 'notice', text: messageOf(error) }));
+  };
+
+  const run = async (): Promise<EventOf<'run.ended'>> => {
+    // The caller gets hold of the run before its first event.
+    await new Promise(setImmediate);
+    phase = 'live';
+    emit({
+      type: 'run.started',
+      instruction: order.instruction,
+      mode: supervision.mode,
+      model: model?.id,
+      conversationId,
+      attachments,
+    });
+    const ended = stamped(await drive({ ...shared, scripts }, model, cleanUp)) as EventOf<'run.ended'>;
+    recorder.append(ended);
+    // A record that cannot be written was reported a moment ago.
+    await recorder.close().catch(() => {});
+    onEvent(ended);
+    return ended;
+  };
+
+  return {
+    id: runId,
+    ended: run(),
+    send(command) {
+      if (phase === 'over') return;
+      if (command.type === 'revoke-grants') gate.revoke();
+      else supervision.receive(command);
+    },
+  };
+}

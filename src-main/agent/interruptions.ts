@@ -1,0 +1,14 @@
+import type { Outcome } from '../../src-shared/events';
+
+/** Ends the run short of Success, from wherever it is. */
+export class GiveUp extends Error {
+  constructor(
+    readonly outcome: Outcome,
+    summary: string,
+  ) {
+    super(summary);
+  }
+}
+
+/** Drops the work in hand, because the user wants something else. What that is waits in the inbox. */
+export class Redirect extends Error {}

@@ -1,0 +1,68 @@
+import type { Outcome } from '../../src-shared/events';
+import { GiveUp } from './interruptions';
+import type { Supervision } from './supervision';
+
+/** Bounds a run whose cost is unknown, or whose planner only ever looks. */
+const MAX_CALLS = 60;
+
+type Limit = 'cost' | 'steps' | 'calls';
+
+const SPENT: Record<Limit, { outcome: Outcome; summary: (cap: number) => string }> = {
+  cost: {
+    outcome: 'budget-spent',
+    summary: (cap) =>
+      `Another model call would pass the limit of $${cap.toFixed(2)}. Raise it with --max-cost or in the settings.`,
+  },
+  steps: {
+    outcome: 'steps-spent',
+    summary: (cap) => `The limit of ${cap} steps was reached. Raise it with --max-steps or in the settings.`,
+  },
+  calls: {
+    outcome: 'budget-spent',
+    summary: (cap) => `The limit of ${cap} model calls was reached. Try a smaller task.`,
+  },
+};
+
+/** Counts what a run spends, and at a limit offers to go on for as much again. */
+export class Limits {
+  private readonly used: Record<Limit, number> = { cost: 0, steps: 0, calls: 0 };
+  private readonly portions: Record<Limit, number>;
+  private readonly caps: Record<Limit, number>;
+  private lastCost = 0;
+
+  constructor(
+    { maxCost, maxSteps }: { maxCost: number; maxSteps: number },
+    private readonly supervision: Supervision,
+  ) {
+    this.portions = { cost: maxCost, steps: maxSteps, calls: MAX_CALLS };
+    this.caps = { ...this.portions };
+  }
+
+  async beforeStep(): Promise<void> {
+    await this.allow('steps', 1);
+  }
+
+  afterStep(): void {
+    this.used.steps++;
+  }
+
+  /** The next call is taken to cost what the last one did. */
+  async beforeCall(): Promise<void> {
+    await this.allow('calls', 1);
+    await this.allow('cost', this.lastCost);
+  }
+
+  afterCall(cost: number | null): void {
+    this.lastCost = cost ?? 0;
+    this.used.calls++;
+    this.used.cost += this.lastCost;
+  }
+
+  private async allow(limit: Limit, next: number): Promise<void> {
+    const cap = this.caps[limit];
+    if (this.used[limit] + next <= cap + 1e-9) return;
+    const answer = await this.supervision.ask({ kind: 'limit', limit, used: this.used[limit], cap });
+    if (answer?.kind !== 'approve') throw new GiveUp(SPENT[limit].outcome, SPENT[limit].summary(cap));
+    this.caps[limit] += this.portions[limit];
+  }
+}

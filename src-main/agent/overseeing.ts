@@ -1,0 +1,96 @@
+import path from 'node:path';
+import type { Step } from '../../src-shared/action';
+import type { EventOf } from '../../src-shared/events';
+import { Failure } from '../../src-shared/failure';
+import type { CheckResult } from '../../src-shared/plan';
+import type { Overseer, Proposal, Verdict } from '../actions/overseer';
+import type { Recorder } from '../ports/storage';
+import type { RunContext } from './context';
+
+/** A subtask's first steps each get a picture. After them it is a loop, and the live frames are enough. */
+const PICTURED_STEPS = 12;
+
+/** Stands between a script and the rest of the run: the gate, the record and the counts. */
+export class RunOverseer implements Overseer {
+  private readonly allowedFiles = new Set<string>();
+
+  constructor(
+    private readonly run: Omit<RunContext, 'scripts'>,
+    private readonly recorder: Recorder,
+  ) {}
+
+  get holds(): number {
+    return this.run.supervision.holds;
+  }
+
+  checkpoint(): Promise<void> {
+    return this.run.supervision.checkpoint();
+  }
+
+  async admit(proposal: Proposal): Promise<Verdict> {
+    const { gate, tasks, frames, supervision, situation } = this.run;
+    const subtask = tasks.current;
+    if (subtask && tasks.progressOf(subtask.id).inputs < PICTURED_STEPS) await frames.takeIfChanged(supervision.signal);
+    const verdict = await gate.admit(proposal, subtask);
+    if (verdict.kind !== 'go')
+      situation.news.push(
+        `The user ${verdict.kind === 'skip' ? 'skipped' : 'changed'} the ${proposal.action.verb} in line ${proposal.line}.`,
+      );
+    if (verdict.kind === 'edit' && verdict.text !== undefined) {
+      this.run.history.userWords.push(
+        `(They changed a step's text from ${JSON.stringify(proposal.action.text)} to ${JSON.stringify(verdict.text)}.)`,
+      );
+    }
+    return verdict;
+  }
+
+  async admitFile(file: string): Promise<void> {
+    if (this.allowedFiles.has(file) || this.wasNamed(file)) return;
+    const proposal: Proposal = {
+      action: { verb: 'readFile', text: file },
+      risk: { kind: 'file', because: file },
+      grantKey: `read ${path.dirname(file)}`,
+    };
+    if ((await this.run.gate.admit(proposal, this.run.tasks.current)).kind !== 'go') {
+      throw new Failure('script', 'not-allowed', `The user did not allow reading ${JSON.stringify(file)}.`, '');
+    }
+    this.allowedFiles.add(file);
+  }
+
+  stepStarted(step: Step): void {
+    this.run.limits.afterStep();
+    this.run.tasks.progressOf(step.subtaskId).inputs++;
+    this.run.emit({ type: 'step.started', step });
+  }
+
+  stepFinished(step: Step, status: 'sent' | 'failed', result?: CheckResult): void {
+    this.run.history.noteInput(step, status);
+    this.run.emit({ type: 'step.finished', step, status, result });
+  }
+
+  async item(key: string, status: EventOf<'item'>['status']): Promise<void> {
+    if (status === 'passed') this.run.gate.loops.reset();
+    this.run.emit({ type: 'item', subtaskId: this.run.tasks.current?.id ?? 0, key, status });
+    await this.recorder.flush();
+  }
+
+  log(text: string): void {
+    this.run.emit({ type: 'script.log', text });
+  }
+
+  private wasNamed(file: string): boolean {
+    const { order, history, earlier } = this.run;
+    if (order.attachments?.includes(file)) return true;
+    const said = [
+      order.instruction,
+      order.script?.code,
+      order.script?.check,
+      ...history.userWords,
+      ...earlier.map(({ instruction }) => instruction),
+    ];
+    const name = path.basename(file).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+    // A file without an extension may be called like any common word, so it counts only as part of a path.
+    const start = path.extname(file) === '' ? '[/\\\\]' : '(?<![\\w.-])';
+    return new RegExp(`${start}${name}(?![\\w-]|\\.\\w)`, 'i').test(said.join('\n'));
+  }
+}

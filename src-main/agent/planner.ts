@@ -1,0 +1,62 @@
+import { Failure } from '../../src-shared/failure';
+import type { Model } from '../ports/model';
+import { plannerBriefing, planText, section } from './briefing';
+import type { RunContext } from './context';
+import { Dialogue, type Heard, text } from './dialogue';
+import { plannerPrompt } from './prompts';
+import { type PlannerCall, plannerToolbox } from './tools';
+
+/** History cannot be pruned, so a conversation that has grown this much gives way to a new one. */
+const MAX = { pictures: 4, turns: 8 };
+
+/** The planner's side of a run: a series of conversations, each started from a briefing. */
+export class Planner {
+  private dialogue?: Dialogue<PlannerCall>;
+  private wordsPassedOn = 0;
+  private lastNews?: string;
+
+  constructor(
+    private readonly context: RunContext,
+    private readonly model: Model,
+  ) {}
+
+  /** Tells the planner all that is new, on entering Plan. */
+  brief(): void {
+    const { situation } = this.context;
+    const size = this.dialogue?.size;
+    if (size && (size.pictures >= MAX.pictures || size.turns >= MAX.turns)) this.dialogue = undefined;
+    this.lastNews = section('What just happened', situation.news.splice(0));
+    this.passOn();
+  }
+
+  reject(message: string): void {
+    this.dialogue?.reject(message);
+  }
+
+  async hear(): Promise<Heard<PlannerCall>> {
+    const dialogue = this.dialogue ?? this.passOn();
+    try {
+      return await dialogue.hear();
+    } catch (error) {
+      const isTooLarge = error instanceof Failure && error.problem.code === 'request-too-large';
+      if (!isTooLarge || dialogue.size.turns <= 1) throw error;
+      this.dialogue = undefined;
+      return this.hear();
+    }
+  }
+
+  private passOn(): Dialogue<PlannerCall> {
+    const { context } = this;
+    const { history, situation, sight } = context;
+    const isNew = this.dialogue === undefined;
+    const dialogue =
+      this.dialogue ?? new Dialogue(context, this.model, 'plan', plannerPrompt(sight.device.platform), plannerToolbox);
+    dialogue.tell(text(...(isNew ? plannerBriefing(context) : []), this.lastNews, planText(context, isNew)));
+    if (situation.latest) dialogue.show(situation.latest);
+    for (const words of isNew ? [] : history.userWords.slice(this.wordsPassedOn))
+      dialogue.tellFromUser(`From the user: ${words}`);
+    this.wordsPassedOn = history.userWords.length;
+    this.dialogue = dialogue;
+    return dialogue;
+  }
+}

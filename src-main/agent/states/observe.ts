@@ -1,0 +1,38 @@
+import { observe, type RunContext } from '../context';
+import type { TriggerOf } from '../machine';
+import type { Intervention } from '../supervision';
+
+export async function observeState(context: RunContext): Promise<TriggerOf<'Observe'>> {
+  const { supervision } = context;
+  for (const intervention of supervision.takeInterventions()) takeIn(context, intervention);
+  await supervision.checkpoint();
+  await observe(context);
+  return 'grounded';
+}
+
+function takeIn({ tasks, history, situation, gate }: RunContext, intervention: Intervention): void {
+  situation.heldFinished = false;
+  situation.badReplies = 0;
+  gate.loops.reset();
+  tasks.unconfirmAll();
+  if (intervention.kind === 'edit') {
+    tasks.apply(tasks.editing(intervention.subtasks));
+    situation.failure = undefined;
+    const goals = intervention.subtasks.map(({ goal }) => JSON.stringify(goal)).join(', ');
+    history.userWords.push(
+      `(They changed what remains of the plan, which overrides the instruction. It is now: ${goals || 'nothing'}.)`,
+    );
+    situation.news.push(
+      'The user edited the plan. Use act to give each subtask its code, or to confirm the code that it has.',
+    );
+    return;
+  }
+  situation.mayPlanAnew = true;
+  if (intervention.kind === 'handed-back') {
+    situation.failure = undefined;
+    situation.news.push('The user took over by hand and has now handed back. See what they did before you go on.');
+  } else {
+    if (intervention.kind === 'declined') situation.news.push(`The user declined ${intervention.what}.`);
+    history.userWords.push(intervention.text);
+  }
+}

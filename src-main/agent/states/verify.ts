@@ -1,0 +1,114 @@
+import type { CheckResult, Subtask } from '../../../src-shared/plan';
+import { shorten } from '../../grounding/control';
+import type { Model } from '../../ports/model';
+import { describeResult } from '../briefing';
+import type { RunContext } from '../context';
+import { GiveUp } from '../interruptions';
+import type { TriggerOf } from '../machine';
+import { judge } from '../verifier';
+import { failAttempt } from './attempts';
+
+export async function verifyState(context: RunContext, model: Model | undefined): Promise<TriggerOf<'Verify'>> {
+  await context.supervision.checkpoint();
+  const subtask = context.tasks.current;
+  if (subtask) return verifySubtask(context, model, subtask);
+  return model ? verifyInstruction(context, model) : concludeScript(context);
+}
+
+async function verifySubtask(
+  context: RunContext,
+  model: Model | undefined,
+  subtask: Subtask,
+): Promise<TriggerOf<'Verify'>> {
+  const { tasks, situation, emit, gate } = context;
+  let result = await checked(context, subtask);
+  // What the last subtask leaves open, the judgement of the whole settles without a call of its own.
+  const leavesItOpen = situation.heldFinished || tasks.all.at(-1)?.id === subtask.id;
+  if (result.status === 'unknown' && model && !leavesItOpen) {
+    result = await confirmed(context, (await judge(context, model, subtask.doneWhen)).result, subtask.id);
+  }
+  situation.news.push(
+    `The check of subtask ${subtask.id} ${shorten(describeResult(result), result.status === 'passed' ? 200 : 2000)}`,
+  );
+  if (result.status === 'failed') {
+    failAttempt(context, subtask, result, situation.heldFinished ? undefined : situation.attemptScreen);
+    situation.failure = result;
+    situation.heldFinished = false;
+    return 'attempt-failed';
+  }
+  if (model || subtask.check !== undefined) emit({ type: 'verified', subtaskId: subtask.id, result });
+  gate.loops.reset();
+  tasks.finishCurrent(result);
+  const next = tasks.current;
+  if (!next || situation.heldFinished) return 'more-to-verify';
+  return tasks.isReady(next) ? 'next-code-ready' : 'more-to-plan';
+}
+
+async function checked(
+  { tasks, scripts, supervision }: RunContext,
+  { id, check, doneWhen }: Subtask,
+): Promise<CheckResult> {
+  const { baseline, heldBefore, journal } = tasks.progressOf(id);
+  if (check === undefined)
+    return { status: 'unknown', expected: doneWhen, observed: 'It has no check.', method: 'script' };
+  const result = await scripts.check(check, doneWhen, baseline?.value, true, supervision.signal);
+  // A script can catch an item's failure and go on, but that does not make the item done.
+  const undone = journal.items.filter(({ status, subtaskId }) => status !== 'passed' && subtaskId === id);
+  if (result.status !== 'passed') return result;
+  const observed = undone.length > 0 ? `${result.observed}; ${journal.summary()}` : result.observed;
+  return heldBefore === check ? { ...result, observed, alreadyHeld: true } : { ...result, observed };
+}
+
+/** What no model could tell goes to the user. Without their word the run ends, unverified. */
+async function confirmed(
+  { supervision, emit }: RunContext,
+  result: CheckResult,
+  subtaskId?: number,
+  answer?: string,
+): Promise<CheckResult> {
+  if (result.status !== 'unknown') return result;
+  const said = await supervision.ask({ kind: 'confirm', result });
+  if (said?.kind === 'approve')
+    return { ...result, status: 'passed', observed: 'The user confirmed it.', method: 'user' };
+  if (said?.kind === 'decline' && said.message !== undefined)
+    return { ...result, status: 'failed', observed: `The user says: ${said.message}`, method: 'user' };
+  emit({ type: 'verified', subtaskId, result });
+  throw new GiveUp('unverified', [answer, `It could not be verified: ${result.observed}`].filter(Boolean).join('\n\n'));
+}
+
+async function verifyInstruction(context: RunContext, model: Model): Promise<TriggerOf<'Verify'>> {
+  const { tasks, situation, history, emit, maxAttempts } = context;
+  const { result: judged, answer } = await judge(context, model);
+  const result = await confirmed(context, judged, undefined, answer);
+  emit({ type: 'verified', result });
+  if (result.status === 'passed') {
+    situation.success = { outcome: 'verified', summary: answer ?? result.observed };
+    return 'verified';
+  }
+  if (++situation.repairs >= maxAttempts)
+    throw new GiveUp(
+      'attempts-spent',
+      `The instruction is not fulfilled after ${situation.repairs} attempt(s): ${result.observed}`,
+    );
+  const repair = tasks.append(
+    { goal: `Repair: ${shorten(result.observed, 200)}`, doneWhen: 'The whole instruction is fulfilled.' },
+    0,
+  );
+  history.noteFailure({ subtaskId: repair.id, goal: 'The whole instruction', code: '', result });
+  situation.news.push(
+    `The verifier found the instruction not fulfilled: ${result.observed}`,
+    `Subtask ${repair.id} was added for the repair. Patch it.`,
+  );
+  situation.failure = result;
+  situation.heldFinished = false;
+  return 'needs-repair';
+}
+
+/** A script without a model stands or falls by its done-when, if it has one. */
+function concludeScript({ tasks, situation, order }: RunContext): TriggerOf<'Verify'> {
+  const result = tasks.progressOf(tasks.all[0]?.id ?? 0).result;
+  if (order.script?.check === undefined) situation.success = { outcome: 'ran', summary: 'The script ran to its end.' };
+  else if (result?.status === 'passed') situation.success = { outcome: 'verified', summary: result.expected };
+  else throw new GiveUp('unverified', `It could not be verified: ${result?.observed}`);
+  return 'verified';
+}

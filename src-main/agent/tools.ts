@@ -1,0 +1,150 @@
+import { z } from 'zod';
+import { Failure } from '../../src-shared/failure';
+import type { Tool, ToolCall } from '../ports/model';
+
+const words = z.string().trim().min(1).max(4000);
+
+const work = {
+  code: z
+    .string()
+    .optional()
+    .describe('The script that does it. Leave it out only where you must see the screen first.'),
+  look_again: z
+    .boolean()
+    .optional()
+    .describe('The code does not finish the subtask: show me the screen and the log after it.'),
+  check: z
+    .string()
+    .optional()
+    .describe('The done-when as a read-only script, whose last expression is truthy once it holds.'),
+  before: z
+    .string()
+    .optional()
+    .describe('A read-only script, run before the first attempt. The check gets its value as `before`.'),
+  risky: words
+    .optional()
+    .describe(
+      'Why its effect is hard to undo or leaves this computer, where no button label says so. The user is then asked first.',
+    ),
+};
+
+const subtask = z.object({
+  goal: words.describe('A few words for the user, in their language.'),
+  done_when: words.describe('What can be seen to be true once it is done.'),
+  ...work,
+});
+
+const PLANNER = {
+  plan: {
+    description:
+      'Starts the task: its subtasks in order, with code for as many as you can foresee. Also replaces what is unfinished after the user has changed course.',
+    input: z.object({ subtasks: z.array(subtask).min(1).max(30) }),
+  },
+  act: {
+    description:
+      'Gives code to subtasks that exist: the current one, and any later ones. A field left out stays as it is. Empty code goes straight to the check.',
+    input: z.object({
+      subtasks: z
+        .array(z.object({ id: z.number().int(), done_when: words.optional(), ...work }))
+        .min(1)
+        .max(30),
+    }),
+  },
+  patch: {
+    description:
+      'Replaces the current subtask, after it failed or proved wrong, with one or more (to rewrite, split or insert) or none (to drop it). Later subtasks stay, with their code.',
+    input: z.object({
+      reason: words.describe('For the user: what went wrong, and what you will do instead.'),
+      subtasks: z.array(subtask).max(15),
+      drop: z.array(z.number().int()).optional().describe('Ids of later subtasks that are no longer needed.'),
+    }),
+  },
+  finish: {
+    description:
+      'Says that the instruction is already fulfilled, with no more input. It is then verified. Not needed after the last subtask.',
+    input: z.object({}),
+  },
+  answer: {
+    description:
+      'Replies to small talk, or to a question that the screen or your own knowledge answers. Never for something that the user asked you to do.',
+    input: z.object({ text: z.string().trim().min(1) }),
+  },
+  ask_user: {
+    description: 'Asks for what only the user knows or can do, such as a choice between two readings, or a login.',
+    input: z.object({ question: words, options: z.array(words).max(6).optional() }),
+  },
+  infeasible: {
+    description: 'Ends the run because the instruction cannot be carried out here.',
+    input: z.object({ reason: words.describe('For the user: why not, and what they could do.') }),
+  },
+};
+
+const VERIFIER = {
+  inspect: {
+    description: 'Runs a read-only script, and gives its log and its last expression.',
+    input: z.object({ code: z.string() }),
+  },
+  verdict: {
+    description: 'Gives your judgement.',
+    input: z.object({
+      status: z.enum(['passed', 'failed', 'unknown']),
+      observed: words.describe('The facts that decide it, in a sentence or two.'),
+      answer: z
+        .string()
+        .trim()
+        .min(1)
+        .describe('For the user, in their language: the answer that they asked for, or what has changed.'),
+    }),
+  },
+};
+
+type Table = Record<string, { description: string; input: z.ZodType }>;
+type CallOf<T extends Table> = { [N in keyof T]: { name: N; input: z.infer<T[N]['input']> } }[keyof T];
+
+export type PlannerCall = CallOf<typeof PLANNER>;
+export type VerifierCall = CallOf<typeof VERIFIER>;
+
+export interface Toolbox<Call> {
+  tools: Tool[];
+  /** Throws a `script` Failure that says what is wrong with the call. */
+  parse(call: ToolCall): Call;
+}
+
+function toolbox<T extends Table>(table: T): Toolbox<CallOf<T>> {
+  return {
+    tools: Object.entries(table).map(([name, { description, input }]) => {
+      const { $schema: _dialect, ...schema } = z.toJSONSchema(input, { io: 'input', override: withoutBounds });
+      return { name, description, schema };
+    }),
+    parse({ name, input }) {
+      const tool = Object.hasOwn(table, name) ? table[name] : undefined;
+      if (!tool)
+        throw new Failure(
+          'script',
+          'bad-call',
+          `There is no tool ${JSON.stringify(name)}.`,
+          `The tools are ${Object.keys(table).join(', ')}, screenshot and zoom.`,
+        );
+      // Models write null for what they mean to leave out.
+      const parsed = tool.input.safeParse(
+        JSON.parse(JSON.stringify(input ?? {}), (_key, value: unknown) => value ?? undefined),
+      );
+      if (parsed.success) return { name, input: parsed.data } as CallOf<T>;
+      throw new Failure(
+        'script',
+        'bad-call',
+        `The input of ${name} is not valid.\n${z.prettifyError(parsed.error)}\n`,
+        'Call it again, mended.',
+      );
+    },
+  };
+}
+
+/** Bounds that no sensible input comes near would only cost tokens. */
+function withoutBounds({ jsonSchema }: { jsonSchema: Record<string, unknown> }): void {
+  for (const bound of ['minLength', 'maxLength', 'minimum', 'maximum', 'maxItems']) delete jsonSchema[bound];
+}
+
+export const plannerToolbox = toolbox(PLANNER);
+export const verifierToolbox = toolbox(VERIFIER);
+export const zoomInput = z.object({ region: z.tuple([z.number(), z.number(), z.number(), z.number()]) });

@@ -1,0 +1,200 @@
+import { stat } from 'node:fs/promises';
+import type { RunEvent } from '../src-shared/events';
+import { type Diagnosis, Failure, messageOf } from '../src-shared/failure';
+import { MAX_MESSAGE_LENGTH } from '../src-shared/requests';
+import type { Settings } from '../src-shared/settings';
+import { startRun } from './agent';
+import { type Environment, keyFor, noKey, overridden } from './configuration';
+import { conversationOf } from './conversation';
+import { x11Driver } from './devices/x11';
+import { exampleFor } from './example';
+import { Blocklist } from './grounding/blocklist';
+import { fullText } from './grounding/listing';
+import { Observer } from './grounding/observer';
+import { createTextReader } from './grounding/ocr';
+import { createPainter } from './grounding/painter';
+import { Redactor } from './grounding/redactor';
+import { Sight } from './grounding/sight';
+import { createAnthropicModel, isAnthropicAddress } from './models/anthropic';
+import type { Assistant, Look, Run, RunOrder } from './ports/assistant';
+import type { Device } from './ports/device';
+import type { Painter } from './ports/pictures';
+import { API_KEY } from './ports/storage';
+import { openStorage, readDocument, readTable } from './storage';
+
+const TEST_TIMEOUT_MS = 60_000;
+const MAX_ATTACHMENTS = 50;
+
+/** Picks the parts and wires them. Of its surroundings it knows only what `env` says. */
+export function createAssistant(env: Environment): Assistant {
+  const { runs, settings: saved, vault } = openStorage(env);
+  const driver = x11Driver(env);
+  const reader = createTextReader();
+  let startedPainter: Painter | undefined;
+  let connection: Promise<Device> | undefined;
+  let active: Promise<Run> | undefined;
+
+  const painter = (): Painter => (startedPainter ??= createPainter());
+  const settingsNow = async (): Promise<Settings> => overridden((await saved.load()).settings, env);
+  const keyNow = (baseUrl: string): ReturnType<typeof keyFor> =>
+    keyFor(env, () => vault.get(API_KEY), isAnthropicAddress(baseUrl));
+
+  function device(): Promise<Device> {
+    const previous = connection;
+    connection = (async () => {
+      const old = await previous?.catch(() => undefined);
+      if (old && (await old.screen.windows().catch(() => undefined))) return old;
+      await old?.close();
+      return driver.connect();
+    })();
+    return connection;
+  }
+
+  async function secretsNow(): Promise<Map<string, string>> {
+    const names = (await vault.list()).map(({ name }) => name).filter((name) => name !== API_KEY);
+    const values = await Promise.all(names.map((name) => vault.get(name)));
+    return new Map(
+      names.flatMap((name, index) => (values[index] === undefined ? [] : [[name, values[index]] as const])),
+    );
+  }
+
+  function sightOf(on: Device, { blockedApps }: Settings, secrets: ReadonlyMap<string, string>, key = ''): Sight {
+    // A key this short is a placeholder for a server that wants none.
+    return new Sight(
+      on,
+      reader,
+      new Blocklist(blockedApps),
+      new Redactor([...secrets, ['api-key', key.length < 8 ? '' : key]]),
+    );
+  }
+
+  async function begin(order: RunOrder, onEvent: (event: RunEvent) => void): Promise<Run> {
+    await refuseBadOrder(order);
+    const { problem } = await saved.load();
+    // Running on the defaults would forget which applications the user has blocked.
+    if (problem) throw new Failure('setup', problem.code, problem.message, problem.remedy);
+    const settings = await settingsNow();
+    const parts = { settings, painter: painter(), documents: { readText: readDocument, readTable } };
+    const on = await device();
+    const key = order.script ? env.OSCAR_API_KEY : (await keyNow(settings.baseUrl))?.key;
+    if (!order.script && !key) throw noKey();
+    const model =
+      order.script || !key
+        ? undefined
+        : createAnthropicModel({ apiKey: key, baseUrl: settings.baseUrl, model: settings.model });
+    const secrets = await secretsNow();
+    const { conversationId, earlier, attachments } = await conversationOf(runs, order.follows);
+    const { runId, recorder } = runs.create();
+    const whole = { ...order, attachments: [...new Set([...attachments, ...(order.attachments ?? [])])] };
+    const sight = sightOf(on, settings, secrets, key);
+    const run = startRun(
+      whole,
+      { ...parts, runId, conversationId: conversationId ?? runId, earlier, secrets, sight, recorder, model },
+      (event) => {
+        if (event.type === 'run.ended') active = undefined;
+        onEvent(event);
+      },
+    );
+    // Old runs that cannot be deleted now will be after the next run.
+    return { ...run, ended: run.ended.finally(() => runs.prune(settings).catch(() => {})) };
+  }
+
+  async function observe(): Promise<Look> {
+    const pictures = painter();
+    const sight = sightOf(await device(), await settingsNow(), await secretsNow(), env.OSCAR_API_KEY);
+    try {
+      const began = performance.now();
+      const { elements, listing, marked } = await new Observer(sight, pictures).observe(new AbortController().signal);
+      return { elements, text: fullText(listing), image: marked, elapsedMs: Math.round(performance.now() - began) };
+    } finally {
+      sight.close();
+    }
+  }
+
+  async function diagnose(): Promise<Diagnosis[]> {
+    const settings = await diagnosis('Settings', async () => {
+      const { problem } = await saved.load();
+      if (problem) throw new Failure('setup', problem.code, problem.message, problem.remedy);
+      return `The model is ${(await settingsNow()).model}.`;
+    });
+    const key = await diagnosis('API key', async () => {
+      const found = await keyNow(env.OSCAR_BASE_URL ?? (await saved.load()).settings.baseUrl);
+      if (!found) throw noKey();
+      return found.from === 'saved' ? 'One is saved.' : 'One is set in the environment.';
+    });
+    const store: Diagnosis = (await vault.hasSystemStore())
+      ? { name: 'Secret store', status: 'ok', detail: "The system's secret store answers." }
+      : {
+          name: 'Secret store',
+          status: 'warning',
+          detail: 'There is no system secret store.',
+          remedy: 'Install gnome-keyring or KWallet, or keep the key in a file or for the session only.',
+        };
+    // Scripts need no key.
+    return [...(await driver.diagnose()), settings, key.status === 'ok' ? key : { ...key, status: 'warning' }, store];
+  }
+
+  return {
+    settings: saved,
+    vault,
+    runs,
+    device,
+    observe,
+    diagnose,
+    example: async () => exampleFor(await device()),
+    async effective() {
+      const settings = await settingsNow();
+      return { settings, key: (await keyNow(settings.baseUrl))?.from ?? 'none' };
+    },
+    async start(order, onEvent) {
+      if (active) throw new Failure('setup', 'busy', 'Another run is going on.', 'Stop it, or wait for it to end.');
+      active = begin(order, onEvent);
+      return active.catch((error: unknown) => {
+        active = undefined;
+        throw error;
+      });
+    },
+    testModel: (instead = {}) =>
+      diagnosis('Model', async () => {
+        const settings = await settingsNow();
+        const { model = settings.model, baseUrl = settings.baseUrl } = instead;
+        const apiKey = instead.apiKey ?? (await keyNow(baseUrl))?.key;
+        if (!apiKey) throw noKey();
+        await createAnthropicModel({ apiKey, baseUrl, model }).test(AbortSignal.timeout(TEST_TIMEOUT_MS));
+        return `${model} answers.`;
+      }),
+    async close() {
+      const run = await active?.catch(() => undefined);
+      run?.send({ type: 'stop' });
+      await run?.ended;
+      const connected = await connection?.catch(() => undefined);
+      await Promise.allSettled([connected?.close(), startedPainter?.close(), reader.close()]);
+    },
+  };
+}
+
+async function diagnosis(name: string, probe: () => Promise<string>): Promise<Diagnosis> {
+  try {
+    return { name, status: 'ok', detail: await probe() };
+  } catch (error) {
+    const { message, remedy } =
+      error instanceof Failure ? error.problem : { message: messageOf(error), remedy: 'Try again.' };
+    return { name, status: 'failed', detail: message, remedy };
+  }
+}
+
+async function refuseBadOrder({ instruction, attachments = [] }: RunOrder): Promise<void> {
+  const refusal = (message: string, remedy: string): Failure => new Failure('setup', 'bad-order', message, remedy);
+  if (instruction.trim() === '') throw refusal('The instruction is empty.', 'Say what OSCAR should do.');
+  if (instruction.length > MAX_MESSAGE_LENGTH)
+    throw refusal(
+      `The instruction is longer than ${MAX_MESSAGE_LENGTH} characters.`,
+      'Put the data in a file, and name or attach it.',
+    );
+  if (attachments.length > MAX_ATTACHMENTS)
+    throw refusal(`More than ${MAX_ATTACHMENTS} files are attached.`, 'Name their folder instead.');
+  for (const file of attachments) {
+    if (!(await stat(file).catch(() => undefined)))
+      throw refusal(`The attached file ${file} does not exist.`, 'Attach it again from where it is now.');
+  }
+}
