@@ -9,8 +9,8 @@ const NOTE = 'Written by OSCAR, with no model.\nEvery character arrives: Größe
 
 /** Writes a note in whichever text editor is installed, under a name that overwrites nothing. */
 export async function exampleFor({ apps, platform }: Device): Promise<Pick<RunOrder, 'instruction' | 'script'>> {
-  const installed = await apps.list();
-  const [editor] = EDITORS.flatMap((name) => installed.filter(({ aliases }) => aliases.includes(name)));
+  const found = await Promise.all(EDITORS.map((program) => apps.find(program).catch(() => undefined)));
+  const editor = found.find((app, index) => app?.aliases.includes(EDITORS[index] ?? ''));
   if (!editor)
     throw new Failure(
       'setup',

@@ -86,8 +86,8 @@ export function parseArguments<T>(signature: string, schema: z.ZodType<T>, given
   const values = given.map((value) => value ?? undefined);
   const parsed = schema.safeParse(values.slice(0, values.findLastIndex((value) => value !== undefined) + 1));
   if (parsed.success) return parsed.data;
-  const [{ path = [], message = '' } = {}] = parsed.error.issues;
-  const [index, ...inner] = path;
+  const [issue] = parsed.error.issues;
+  const [index, ...inner] = issue?.path ?? [];
   const where = typeof index === 'number' ? `argument ${[index + 1, ...inner].join('.')}` : 'the arguments';
-  throw new Failure('script', 'bad-arguments', `In ${where}: ${message}.`, `The call is ${signature}.`);
+  throw new Failure('script', 'bad-arguments', `In ${where}: ${issue?.message}.`, `The call is ${signature}.`);
 }

@@ -83,12 +83,22 @@ export function match(controls: readonly Control[], { role, name }: Pattern): Ma
   }
   const among = (keep: (control: Control) => boolean): Matches => {
     const { found, exact } = bestNamed(controls.filter(keep), name, (control) => control.name);
-    return { controls: withoutEchoes(found), exact: exact && found.length > 0 };
+    if (exact) return { controls: withoutEchoes(found), exact };
+    const read = controls.filter(({ source }) => source === 'pixels');
+    const misread = bestNamed(read, lookAlike(name), (control) => lookAlike(control.name));
+    return misread.exact || found.length === 0
+      ? { controls: misread.found, exact: misread.exact }
+      : { controls: withoutEchoes(found), exact };
   };
   // Pixels tell no role.
   const matches = among((control) => !role || hasRole(control, role) || control.source === 'pixels');
   const triesItems = matches.controls.length === 0 && role !== undefined && ITEM_ROLES.includes(role);
   return triesItems ? among((control) => ITEM_ROLES.includes(control.role)) : matches;
+}
+
+/** Letters that reading from pixels confuses. */
+function lookAlike(name: string): string {
+  return name.toLowerCase().replace(/[i1|]/g, 'l').replace(/0/g, 'o');
 }
 
 /** A link and the text inside it are one match: the operable one, else the innermost. */

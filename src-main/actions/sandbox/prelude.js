@@ -1,4 +1,5 @@
 // Runs inside QuickJS. It defines the script API on top of `host`, runs the script, and returns how that ended, as JSON.
+// oxlint-disable-next-line no-unused-expressions -- the worker takes the value of this file
 (host, names, before, script) => {
   const { parse, stringify } = JSON;
   const lineOf = (error) => Number(/script\.js:(\d+)/.exec(error?.stack ?? '')?.[1]) || undefined;
@@ -72,7 +73,7 @@
   } catch (error) {
     const own = error instanceof Error && error.name !== 'Error' ? `${error.name}: ` : '';
     // QuickJS throws null when it has no memory left even for an error.
-    const message = error === null ? 'out of memory' : `${own}${error?.message ?? String(error)}`;
+    const message = error === null ? 'out of memory' : `${own}${error?.message ?? stringify(error)}`;
     const code = typeof error?.code === 'string' ? error.code : undefined;
     return stringify({ type: 'threw', error: { message, code, line: lineOf(error) } });
   }

@@ -1,0 +1,45 @@
+import { writeFile } from 'node:fs/promises';
+import { styleText } from 'node:util';
+import { Failure, messageOf } from '../../../src-shared/failure';
+
+export type Style = 'dim' | 'bold' | 'red' | 'green' | 'yellow';
+
+/** Text from a screen or a model must not move the cursor, or recolour or reorder what a person is asked to approve. */
+export function harmless(text: string): string {
+  return text.replace(
+    /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+/** The result of a command. In a pipe it stays exactly as it is. */
+export function print(text: string): void {
+  process.stdout.write(`${process.stdout.isTTY ? harmless(text) : text}\n`);
+}
+
+export function printJson(value: unknown): void {
+  print(JSON.stringify(value));
+}
+
+/** Progress and questions. */
+export function say(text: string, style?: Style): void {
+  const plain = harmless(text);
+  const isColoured = style !== undefined && process.stderr.isTTY && !process.env.NO_COLOR;
+  process.stderr.write(`${isColoured ? styleText(style, plain, { stream: process.stderr }) : plain}\n`);
+}
+
+export function printError(text: string): void {
+  say(text.trim(), 'red');
+}
+
+/** Screenshots and reports are private, like the records that they come from. */
+export async function save(file: string, content: string | Uint8Array): Promise<void> {
+  await writeFile(file, content, { mode: 0o600 }).catch((error: unknown) => {
+    throw new Failure(
+      'setup',
+      'unwritable',
+      `${file} cannot be written: ${messageOf(error)}.`,
+      'Give a path in a folder that exists and is yours.',
+    );
+  });
+}

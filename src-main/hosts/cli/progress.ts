@@ -1,0 +1,84 @@
+import { type EventOf, isSuccess, type RunEvent } from '../../../src-shared/events';
+import type { CheckResult } from '../../../src-shared/plan';
+import type { RunView } from '../../../src-shared/view';
+import { describeAction, formatCost, formatDuration, WORDING } from '../../../src-shared/wording';
+import { print, say, type Style } from './output';
+
+const CHECKS: Record<CheckResult['status'], [string, Style]> = {
+  passed: ['✓ Passed', 'green'],
+  failed: ['✗ Failed', 'red'],
+  unknown: ['? Could not check', 'yellow'],
+};
+
+/** Tells of one event. Progress goes to standard error; an answer, or a script's log, to standard output. */
+export function showProgress(event: RunEvent, view: RunView, before: RunView): void {
+  const hasModel = view.model !== undefined;
+  switch (event.type) {
+    case 'run.started':
+      return say(
+        hasModel
+          ? `Working with ${view.model}, in ${view.mode} mode. Ctrl+C stops.`
+          : `${view.instruction} (running without a model)`,
+        'dim',
+      );
+    case 'model.started':
+      return say(event.purpose === 'plan' ? 'Planning…' : 'Verifying…', 'dim');
+    case 'model.retrying':
+      return say(`${event.reason} Trying again in ${Math.ceil(event.waitMs / 1000)} s.`, 'yellow');
+    case 'plan':
+      if (hasModel && goals(view) !== goals(before)) say(`Plan:\n${goals(view)}`);
+      return;
+    case 'script.started': {
+      const index = view.subtasks.findIndex(({ id }) => id === event.subtaskId);
+      if (hasModel) say(`${index + 1} of ${view.subtasks.length}: ${view.subtasks[index]?.goal}`, 'bold');
+      return;
+    }
+    case 'script.log':
+      return hasModel ? say(`    ${event.text.slice(0, 300)}`, 'dim') : print(event.text);
+    case 'step.started':
+      return say(`  ${describeAction(event.step.action).line}`, 'dim');
+    case 'verified': {
+      const { status, observed, method, alreadyHeld } = event.result;
+      const [word, style] = CHECKS[status];
+      // A script's own failure is told once, by the ending.
+      if (hasModel || status === 'passed')
+        say(
+          `  ${word} (${WORDING.en.methods[method]}${alreadyHeld ? '; it held before too' : ''}): ${observed}`,
+          style,
+        );
+      return;
+    }
+    case 'notice':
+      return say(event.text, 'yellow');
+    case 'stopping':
+      return say('Stopping…', 'yellow');
+    case 'run.ended':
+      return showEnding(event, view);
+    default:
+  }
+}
+
+function goals({ subtasks }: RunView): string {
+  return subtasks.map(({ goal }, index) => `  ${index + 1}. ${goal}`).join('\n');
+}
+
+function showEnding(
+  { outcome, summary, problem, done, uncertain, remaining }: EventOf<'run.ended'>,
+  view: RunView,
+): void {
+  const hasModel = view.model !== undefined;
+  const spent = hasModel ? [WORDING.en.calls(view.totals.calls), formatCost(view.totals.cost)] : [];
+  const facts = [formatDuration(view.updatedAt - view.at), ...spent, `run ${view.runId}`].join(' · ');
+  say(`${WORDING.en.outcomes[outcome]} (${facts})`, isSuccess(outcome) ? 'green' : 'red');
+  if (isSuccess(outcome)) {
+    if (hasModel) print(summary);
+    else if (outcome === 'verified') say(summary);
+    return;
+  }
+  say([summary, problem?.remedy].filter(Boolean).join('\n'));
+  for (const [title, list] of hasModel
+    ? Object.entries({ Done: done, Uncertain: uncertain, Remaining: remaining })
+    : []) {
+    if (list.length > 0) say(`${title}:\n${list.map((goal) => `  - ${goal}`).join('\n')}`);
+  }
+}

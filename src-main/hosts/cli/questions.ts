@@ -1,0 +1,127 @@
+import { createInterface } from 'node:readline';
+import type { Command } from '../../../src-shared/commands';
+import type { RunEvent } from '../../../src-shared/events';
+import type { Subtask } from '../../../src-shared/plan';
+import { type Answer, MAX_MESSAGE_LENGTH, type Request } from '../../../src-shared/requests';
+import { describeAction, formatCost, WORDING } from '../../../src-shared/wording';
+import { say } from './output';
+
+const YES: Answer = { kind: 'approve' };
+const NO: Answer = { kind: 'decline' };
+const WORDS = new Map<string, Answer>([
+  ['y', YES],
+  ['yes', YES],
+  ['n', NO],
+  ['no', NO],
+]);
+const STEP_WORDS = new Map<string, Answer>([
+  ['t', { kind: 'approve', scope: 'subtask' }],
+  ['a', { kind: 'approve', scope: 'run' }],
+  ['s', { kind: 'skip' }],
+]);
+const OR_WORDS = '[y]es, [n]o, or say what to do instead';
+
+function lines(sign: string, subtasks: readonly Subtask[]): string[] {
+  return subtasks.map(
+    ({ goal, doneWhen, check }) =>
+      `  ${sign} ${goal}\n      done when: ${doneWhen}${check ? `\n      check: ${check}` : ''}`,
+  );
+}
+
+function wordingOf(request: Request): { text: string[]; choices: string } {
+  switch (request.kind) {
+    case 'plan':
+      return { text: ['Follow this plan?', ...lines('•', request.subtasks)], choices: OR_WORDS };
+    case 'replan': {
+      const title = `Change the plan? (attempt ${request.attempt} of ${request.maxAttempts})`;
+      return {
+        text: [title, `  ${request.reason}`, ...lines('-', request.removed), ...lines('+', request.added)],
+        choices: OR_WORDS,
+      };
+    }
+    case 'step': {
+      const { action } = request.step;
+      const { risk } = request;
+      return {
+        text: [
+          `${describeAction(action).line}${action.app ? `, in ${action.app}` : ''}?`,
+          ...(action.text !== undefined && action.text.length > 70
+            ? [`  In full: ${JSON.stringify(action.text)}`]
+            : []),
+          ...(risk ? [`  ${WORDING.en.risks[risk.kind].why} (${JSON.stringify(risk.because)})`] : []),
+        ],
+        choices: '[y]es, for this sub[t]ask, [a]lways in this run, [s]kip, [n]o, or say what to do instead',
+      };
+    }
+    case 'question':
+      return {
+        text: [request.text, ...request.options.map((option, index) => `  ${index + 1}. ${option}`)],
+        choices: 'your answer',
+      };
+    case 'loop':
+      return {
+        text: [`This keeps changing nothing: ${describeAction(request.step.action).line}. Go on?`],
+        choices: OR_WORDS,
+      };
+    case 'confirm':
+      return {
+        text: [`OSCAR could not check this: ${request.result.expected}`, `  ${request.result.observed}`, 'Is it done?'],
+        choices: '[y]es, [n]o, or say what is wrong',
+      };
+    case 'limit': {
+      const cap = request.limit === 'cost' ? formatCost(request.cap) : `${request.cap} ${request.limit}`;
+      return { text: [`The run has reached its limit of ${cap}. Go on?`], choices: '[y]es, [n]o' };
+    }
+  }
+}
+
+/** Undefined for an empty line or a slip of the finger: Enter alone never approves. */
+function answerOf(request: Request, line: string): Answer | undefined {
+  const text = line.trim().slice(0, MAX_MESSAGE_LENGTH);
+  if (request.kind === 'question')
+    return text ? { kind: 'reply', text: request.options[Number(text) - 1] ?? text } : undefined;
+  const word = text.toLowerCase();
+  const short = WORDS.get(word) ?? (request.kind === 'step' ? STEP_WORDS.get(word) : undefined);
+  return short ?? (text.length > 1 && request.kind !== 'limit' ? { kind: 'decline', message: text } : undefined);
+}
+
+/** Puts a run's requests to the person at the terminal. Whatever was typed before a question is no answer to it. */
+export function askAtTerminal(send: (command: Command) => void): {
+  onEvent: (event: RunEvent) => void;
+  close: () => void;
+} {
+  const input = createInterface({ input: process.stdin, output: process.stderr });
+  let open: { requestId: number; request: Request } | undefined;
+  let isPaused = false;
+  const prompt = (choices: string): void => {
+    input.write(null, { ctrl: true, name: 'e' });
+    input.write(null, { ctrl: true, name: 'u' });
+    input.setPrompt(`${choices}: `);
+    input.prompt();
+  };
+  const stop = (): void => send({ type: 'stop' });
+  input.on('SIGINT', stop).on('close', stop);
+  input.on('line', (line) => {
+    const answer = open && answerOf(open.request, line);
+    if (open && answer) send({ type: 'answer', requestId: open.requestId, answer });
+    else if (open) input.prompt();
+    else if (isPaused)
+      send(line.trim() ? { type: 'steer', text: line.trim().slice(0, MAX_MESSAGE_LENGTH) } : { type: 'resume' });
+  });
+  return {
+    onEvent(event) {
+      if (event.type === 'request') {
+        const { text, choices } = wordingOf(event.request);
+        open = event;
+        say(text.join('\n'), 'yellow');
+        prompt(choices);
+      } else if (event.type === 'paused') {
+        isPaused = true;
+        say(event.by === 'mouse' ? 'Paused, because you moved the mouse.' : 'Paused.', 'yellow');
+        if (!open) prompt('Enter goes on, or say what to do instead');
+      } else if (event.type === 'request.closed') open = undefined;
+      else if (event.type === 'resumed') isPaused = false;
+    },
+    close: () => input.close(),
+  };
+}

@@ -1,0 +1,93 @@
+import { createReadStream } from 'node:fs';
+import path from 'node:path';
+import type { Mode } from '../../../src-shared/action';
+import type { Command } from '../../../src-shared/commands';
+import type { RunEvent } from '../../../src-shared/events';
+import { Failure, messageOf } from '../../../src-shared/failure';
+import { fold, type RunView, startView } from '../../../src-shared/view';
+import type { Assistant, Run, RunOrder } from '../../ports/assistant';
+import { exitOfEnding } from './exit';
+import { printJson } from './output';
+import { showProgress } from './progress';
+import { askAtTerminal } from './questions';
+
+const MAX_SCRIPT_BYTES = 1_000_000;
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+export interface RunFlags {
+  json?: boolean;
+  yes?: boolean;
+  mode?: Mode;
+  maxSteps?: number;
+  maxCost?: number;
+  attach?: string[];
+}
+
+type Job = Pick<RunOrder, 'instruction' | 'script'>;
+
+export async function scriptOrder(file: string): Promise<Job> {
+  const name = file === '-' ? 'standard input' : file;
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of (file === '-' ? process.stdin : createReadStream(file)) as AsyncIterable<Buffer>) {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > MAX_SCRIPT_BYTES) throw new Error('it is larger than 1 MB');
+    }
+  } catch (error) {
+    throw new Failure(
+      'setup',
+      'unreadable',
+      `The script cannot be read from ${name}: ${messageOf(error)}.`,
+      'Give the path of a script, or - for standard input.',
+    );
+  }
+  return { instruction: `Script from ${name}`, script: { code: decoded(Buffer.concat(chunks), name) } };
+}
+
+/** A guessed encoding would type the wrong characters, so only those that identify themselves are read. */
+function decoded(bytes: Buffer, name: string): string {
+  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
+  } catch {
+    throw new Failure('setup', 'encoding', `The script from ${name} is not UTF-8 or UTF-16 text.`, 'Save it as UTF-8.');
+  }
+}
+
+/** Runs a job to its end, with progress and questions at the terminal, and gives the exit status. */
+export async function carryOut(
+  assistant: Assistant,
+  job: Job,
+  { json, yes, mode, maxSteps, maxCost, attach = [] }: RunFlags,
+): Promise<number> {
+  const { hotkeys } = (await assistant.settings.load()).settings;
+  const approver = yes ? 'yes' : process.stdin.isTTY && !process.stdin.readableEnded ? 'person' : 'nobody';
+  let view: RunView | undefined;
+  const send = (command: Command): void => run.send(command);
+  const onEvent = (event: RunEvent): void => {
+    const before = event.type === 'run.started' ? startView(event) : view;
+    view = before && fold(before, event);
+    if (json) printJson(event);
+    else if (view && before) showProgress(event, view, before);
+    terminal?.onEvent(event);
+  };
+  const device = await assistant.device();
+  const attachments = attach.map((file) => path.resolve(file));
+  const run: Run = await assistant.start({ ...job, mode, maxSteps, maxCost, approver, attachments }, onEvent);
+  const terminal = approver === 'person' ? askAtTerminal(send) : undefined;
+
+  const stop = (): void => send({ type: 'stop' });
+  for (const signal of STOP_SIGNALS) process.on(signal, stop);
+  const stopListening = device.input.onPerson((input) => {
+    if (input.kind !== 'chord') return;
+    if (input.chord === hotkeys.stop) stop();
+    if (input.chord === hotkeys.pause) send({ type: view?.paused ? 'resume' : 'pause' });
+  });
+  const ended = await run.ended;
+  stopListening();
+  terminal?.close();
+  for (const signal of STOP_SIGNALS) process.off(signal, stop);
+  return exitOfEnding(ended);
+}
