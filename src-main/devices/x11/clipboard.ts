@@ -5,15 +5,15 @@ import { abortable } from './waiting';
 
 export interface Loan {
   text: string;
-  /** Only the program of this window gets the text. */
-  borrower: number;
+  /** The focused window and its ancestors. Only its program gets the text. */
+  focus: number[];
   withPrimary: boolean;
 }
 
 export type KeeperRequest =
   /** Saves what the clipboard holds, and offers the text instead. */
   | ({ kind: 'lend' } & Loan)
-  /** Answers whether the text was fetched in time. */
+  /** Waits for the paste to finish. Answers whether the text was fetched at all. */
   | { kind: 'await' }
   /** Puts the earlier content back. `wasAsked`: the application was told to paste. */
   | { kind: 'end'; wasAsked: boolean }

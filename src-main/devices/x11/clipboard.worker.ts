@@ -2,35 +2,34 @@ import type { Property } from 'x11';
 import { serve } from './child';
 import type { KeeperRequest } from './clipboard';
 import { type AtomName, Connection } from './connection';
+import { PasteWatch } from './paste-watch';
 import { Selection } from './selection';
 import type { Content } from './selection-transfer';
 
-const FETCH_MS = 8000;
 const IDLE_CHECK_MS = 500;
 
 serve<KeeperRequest>(async () => {
   const x = await Connection.open(process.env);
   x.lost.addEventListener('abort', () => process.exit());
+  x.listenToRoot();
   const [clipboard, primary] = [new Selection(x, x.atoms.CLIPBOARD), new Selection(x, x.atoms.PRIMARY)];
   const both = [clipboard, primary];
   const isNeeded = (): boolean => both.some((selection) => selection.isNeeded);
-  let isFetched = false;
-  let onFetch = (): void => {};
+  let watch: PasteWatch | undefined;
   let turn: Promise<unknown> = Promise.resolve();
 
   const change = async (request: Exclude<KeeperRequest, { kind: 'await' }>): Promise<boolean> => {
     if (request.kind === 'lend') {
-      isFetched = false;
+      watch = new PasteWatch(x, request.focus);
       for (const selection of request.withPrimary ? both : [clipboard]) {
-        await selection.lend(contentOf(x, request.text), request.borrower, () => {
-          isFetched = true;
-          onFetch();
-        });
+        await selection.lend(contentOf(x, request.text), request.focus[0] ?? x.root, (gotText) => watch?.note(gotText));
       }
-    }
-    for (const selection of both) {
-      if (request.kind === 'end') selection.end(!request.wasAsked ? 'unused' : isFetched ? 'taken' : 'void');
-      if (request.kind === 'settle') selection.settle();
+    } else if (request.kind === 'end') {
+      for (const selection of both) selection.end(!request.wasAsked ? 'unused' : watch?.isFetched ? 'taken' : 'void');
+      watch?.end();
+      watch = undefined;
+    } else {
+      for (const selection of both) selection.settle();
     }
     await x.sync();
     return isNeeded();
@@ -42,14 +41,7 @@ serve<KeeperRequest>(async () => {
   };
 
   return {
-    async answer(request) {
-      if (request.kind !== 'await') return inTurn(request);
-      if (isFetched) return true;
-      return new Promise((resolve) => {
-        onFetch = () => resolve(true);
-        setTimeout(resolve, FETCH_MS, false);
-      });
-    },
+    answer: async (request) => (request.kind === 'await' ? watch?.finished() : inTurn(request)),
     orphaned() {
       void inTurn({ kind: 'end', wasAsked: true }).then(() =>
         setInterval(() => isNeeded() || process.exit(), IDLE_CHECK_MS),

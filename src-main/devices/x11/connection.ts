@@ -122,6 +122,12 @@ export class Connection {
     await this.ask((reply) => this.client.GetInputFocus(reply));
   }
 
+  /** Asks for news of the root's children, and for answers to pings, which Qt addresses differently from the rest. */
+  listenToRoot(): void {
+    const { StructureNotify, SubstructureNotify } = x11.eventMask;
+    this.client.ChangeWindowAttributes(this.root, { eventMask: StructureNotify | SubstructureNotify });
+  }
+
   onEvent(listener: (event: XEvent) => void): () => void {
     this.client.on('event', listener);
     return () => this.client.off('event', listener);

@@ -80,6 +80,7 @@ export class Injector {
   }
 
   async #inject(child: Child<Step[]>, steps: Step[], signal: AbortSignal): Promise<void> {
+    if (steps.length === 0) return;
     signal.throwIfAborted();
     let timer: NodeJS.Timeout | undefined;
     const hurry = (): void => void (timer = setTimeout(() => child.kill(), GRACE_MS));
@@ -90,6 +91,7 @@ export class Injector {
         clearTimeout(timer);
       }),
     );
+    await this.delivered(signal);
   }
 
   async #recorded(steps: Step[], send: () => Promise<unknown>): Promise<void> {

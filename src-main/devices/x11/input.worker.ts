@@ -35,7 +35,7 @@ serve<Step[]>(async () => {
     if (step.kind === 'button') robot.mouseToggle(step.isDown ? 'down' : 'up', BUTTONS[step.code - 1] ?? 'left');
     if (step.kind === 'wheel') {
       const [across = 0, along = 0] = WHEEL[step.code] ?? [];
-      robot.scrollMouse(across * step.notches, along * step.notches);
+      robot.scrollMouse(across, along);
     }
     // This round trip also keeps robotjs's connection in order with ours.
     const at = robot.getMousePos();

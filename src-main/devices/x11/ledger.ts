@@ -18,7 +18,7 @@ export class Ledger {
       if (step.kind === 'move') this.#spots.push(step.point);
       else if (step.kind === 'bind') this.leftovers.note(step);
       else if (step.kind !== 'wheel') this.#expected.push(step);
-      else for (let notch = 0; notch < step.notches; notch++) this.#expected.push(...holding('button', [step.code]));
+      else this.#expected.push(...holding('button', [step.code]));
     }
   }
 

@@ -3,18 +3,18 @@ import { contains, type Point, type Rect } from '../../../src-shared/geometry';
 import type { Gesture } from '../../ports/device';
 import type { Connection } from './connection';
 import type { Inject, Injector } from './injector';
+import { caughtUp } from './ping';
+import { windowsAt } from './queries';
 import { holding, type Step, toggle } from './steps';
-import { pause } from './waiting';
+import { abortable, pause } from './waiting';
 
 export type PointerGesture = Exclude<Gesture, { kind: 'press' | 'type' }>;
 
 const BUTTONS = { left: 1, middle: 2, right: 3, up: 4, down: 5 };
 const SIDEWAYS = { left: 6, right: 7 };
-/** Toolkits join presses that are closer than 400-500 ms and 4-5 pixels, or twice as many pixels when scaled. */
-const DOUBLE_CLICK = { ms: 520, pixels: 12 };
-/** Applications begin a drag on moves that follow the press, and agree on a drop while the pointer rests. */
-const DRAG = { gripMs: 60, moves: 12, moveMs: 12, restMs: 100 };
-const NOTCHES_AT_ONCE = 10;
+/** Toolkits join presses within 500 ms and 5 pixels, or twice the pixels when scaled. GTK takes a third for 800 ms. */
+const DOUBLE_CLICK = { ms: 520, thirdMs: 820, pixels: 12 };
+const DRAG = { gripMs: 60, moves: 12, moveMs: 12, restMs: 50 };
 const LIMITS = { count: 3, ms: 60_000, amount: 1000 };
 const OWNER_CHANGES = 1;
 
@@ -47,7 +47,7 @@ export interface PointerKeys {
 export class Pointing {
   readonly #x: Connection;
   readonly #injector: Injector;
-  #lastPress: { point: Point; button: string; at: number } | undefined;
+  #lastPress: { point: Point; button: string; joinsUntil: number } | undefined;
 
   constructor(x: Connection, injector: Injector) {
     this.#x = x;
@@ -60,7 +60,7 @@ export class Pointing {
     const [press, last] = [pressOf(gesture), this.#lastPress];
     if (!press || last?.button !== press.button) return;
     const distance = Math.max(Math.abs(press.point.x - last.point.x), Math.abs(press.point.y - last.point.y));
-    const left = last.at + DOUBLE_CLICK.ms - performance.now();
+    const left = last.joinsUntil - performance.now();
     if (distance <= DOUBLE_CLICK.pixels && left > 0) await pause(left, signal);
   }
 
@@ -72,15 +72,18 @@ export class Pointing {
     const press = async (steps: Step[]): Promise<void> => {
       await inject(steps);
       const pressed = pressOf(gesture);
-      this.#lastPress = pressed && { ...pressed, at: performance.now() };
+      const ms = gesture.kind === 'click' && gesture.count > 1 ? DOUBLE_CLICK.thirdMs : DOUBLE_CLICK.ms;
+      this.#lastPress = pressed && { ...pressed, joinsUntil: performance.now() + ms };
     };
     switch (gesture.kind) {
       case 'move':
         return inject([move(gesture.point)]);
       case 'click': {
         const click = holding('button', [physical(BUTTONS[gesture.button])]);
-        const clicks = Array.from({ length: Math.ceil(gesture.count) }, () => click).flat();
-        return press([move(gesture.point), ...holding('key', keys.modifiers, clicks)]);
+        await inject([move(gesture.point), ...toggle('key', keys.modifiers, true)]);
+        // One at a time: Openbox loses clicks that queue up behind the one that it is looking at.
+        for (let count = 0; count < gesture.count; count++) await press(click);
+        return inject(toggle('key', keys.modifiers, false));
       }
       case 'hold':
         await press([move(gesture.point), ...toggle('button', left, true)]);
@@ -89,15 +92,14 @@ export class Pointing {
       case 'scroll': {
         const { direction } = gesture;
         const code = physical(direction === 'left' || direction === 'right' ? SIDEWAYS[direction] : BUTTONS[direction]);
-        for (let rest = Math.ceil(gesture.amount); rest > 0; rest -= NOTCHES_AT_ONCE) {
-          await inject([move(gesture.point), { kind: 'wheel', code, notches: Math.min(rest, NOTCHES_AT_ONCE) }]);
-        }
+        await inject([move(gesture.point)]);
+        for (let notch = 0; notch < gesture.amount; notch++) await inject([{ kind: 'wheel', code }]);
         return;
       }
       case 'drag':
         return this.#cancelling(gesture.from, keys, async () => {
           await press([move(gesture.from), ...toggle('key', keys.modifiers, true), ...toggle('button', left, true)]);
-          await glide(gesture.from, gesture.to, inject, signal);
+          await glide(this.#x, gesture.from, gesture.to, inject, signal);
           await inject([...toggle('button', left, false), ...toggle('key', keys.modifiers, false)]);
         });
     }
@@ -124,18 +126,25 @@ export class Pointing {
   }
 }
 
-async function glide(from: Point, to: Point, inject: Inject, signal: AbortSignal): Promise<void> {
-  await pause(DRAG.gripMs, signal);
+/** Applications begin a drag on moves that follow the press, and agree on a drop while the pointer rests. */
+async function glide(x: Connection, from: Point, to: Point, inject: Inject, signal: AbortSignal): Promise<void> {
+  const catchUp = (windows: number[]): Promise<void> => abortable(caughtUp(x, windows), signal);
+  const source = await windowsAt(x, whole(from));
+  await Promise.all([pause(DRAG.gripMs, signal), catchUp(source)]);
   for (let index = 1; index <= DRAG.moves; index++) {
     // Slow at both ends: the first moves stay on what is dragged, and the last ones are over the target.
     const part = (1 - Math.cos((Math.PI * index) / DRAG.moves)) / 2;
     await inject([move({ x: from.x + (to.x - from.x) * part, y: from.y + (to.y - from.y) * part })]);
     await pause(DRAG.moveMs, signal);
+    if (index === DRAG.moves / 2) await catchUp(source);
   }
-  await pause(DRAG.restMs / 2, signal);
-  // A target that was slow to answer accepts the drop on the next move.
-  await inject([move(to)]);
-  await pause(DRAG.restMs / 2, signal);
+  const target = await windowsAt(x, whole(to));
+  // The source offers and the target answers. Some accept only when they are asked a second time.
+  for (let round = 0; round < 2; round++) {
+    await inject([move(to)]);
+    await Promise.all([pause(DRAG.restMs, signal), catchUp(source)]);
+    await catchUp(target);
+  }
 }
 
 function pressOf(gesture: PointerGesture): { point: Point; button: string } | undefined {
@@ -144,6 +153,10 @@ function pressOf(gesture: PointerGesture): { point: Point; button: string } | un
   return gesture.kind === 'drag' ? { point: gesture.from, button: 'left' } : undefined;
 }
 
-function move({ x, y }: Point): Step {
-  return { kind: 'move', point: { x: Math.floor(x), y: Math.floor(y) } };
+function whole({ x, y }: Point): Point {
+  return { x: Math.floor(x), y: Math.floor(y) };
+}
+
+function move(point: Point): Step {
+  return { kind: 'move', point: whole(point) };
 }

@@ -93,6 +93,14 @@ export async function pointer(x: Connection): Promise<{ point: Point; over: numb
   return { point: { x: rootX, y: rootY }, over: child, buttons: (keyMask >> 8) & 0b11111 };
 }
 
+/** The windows at a point, outermost first. */
+export async function windowsAt(x: Connection, point: Point, parent = x.root): Promise<number[]> {
+  const found = await x.ask<{ child: number }>((reply) =>
+    x.client.TranslateCoordinates(x.root, parent, point.x, point.y, reply),
+  );
+  return found?.child ? [found.child, ...(await windowsAt(x, point, found.child))] : [];
+}
+
 /** The lineage of the window that gets the keys. */
 export async function focusLineage(x: Connection): Promise<number[]> {
   const { focus } = await x.demand<{ focus: number }>((reply) => x.client.GetInputFocus(reply));

@@ -5,7 +5,7 @@ import type { OwnWindows } from './own-windows';
 import { outline, readStack, readToplevel, type Toplevel } from './queries';
 
 /** One event until the damage is collected, so a busy application cannot flood us. */
-const NON_EMPTY = 3;
+export const NON_EMPTY = 3;
 const MAX_PARTS = 16;
 
 /**

@@ -1,4 +1,3 @@
-import x11 from 'x11';
 import type { Screen } from '../../ports/device';
 import { capture } from './capture';
 import type { Connection } from './connection';
@@ -9,7 +8,7 @@ import { activateWindow, listWindows } from './windows';
 
 /** Nothing about the screen's geometry is kept between calls, so a change of monitors needs no notice. */
 export function createScreen(x: Connection, own: OwnWindows): Screen {
-  x.client.ChangeWindowAttributes(x.root, { eventMask: x11.eventMask.SubstructureNotify });
+  x.listenToRoot();
   const redraws = new Redraws(x, own);
   return {
     bounds: () => screenBounds(x),

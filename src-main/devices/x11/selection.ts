@@ -6,7 +6,7 @@ import { answerRequest, type Content, readSelection } from './selection-transfer
 
 const INPUT_ONLY = 2;
 const APPEND = 2;
-/** A browser fetches more than once for one paste. The last fetch must not get the person's own clipboard. */
+/** Should a paste only seem finished, its last fetch must not get the person's own clipboard. */
 const LINGER_MS = 1000;
 /** Nor must the paste of a busy application that gets round to it after we have given up. */
 const EMBARGO_MS = 15_000;
@@ -18,7 +18,7 @@ interface Loan {
   pid: number | undefined;
   /** `open`: on offer. `taken`: fetched and ended. `void`: ended, although the application was told to paste. */
   phase: 'open' | 'taken' | 'void';
-  onFetch(): void;
+  onRequest(gotText: boolean): void;
 }
 
 /** Owns one selection: lends a text to one program, and keeps the earlier content for all others. */
@@ -53,13 +53,13 @@ export class Selection {
     return this.#kept !== undefined || this.#transfers > 0;
   }
 
-  async lend(content: Content, borrower: number, onFetch: () => void): Promise<void> {
+  async lend(content: Content, borrower: number, onRequest: Loan['onRequest']): Promise<void> {
     const x = this.#x;
     clearTimeout(this.#timer);
     const [since, owner, pid] = await Promise.all([this.#now(), this.#owner(), processOf(x, borrower)]);
     const isForeign = owner !== 0 && owner !== this.#window;
     this.#kept = isForeign ? await readSelection(x, this.#window, this.#atom) : (this.#kept ?? NOTHING);
-    this.#loan = { content, borrower, pid, phase: 'open', onFetch };
+    this.#loan = { content, borrower, pid, phase: 'open', onRequest };
     this.#since = since;
     // The server ignores this if somebody has copied since that time, so their copy is not lost.
     x.client.SetSelectionOwner(this.#window, this.#atom, since);
@@ -74,7 +74,6 @@ export class Selection {
     if (how === 'unused' || (how === 'void' && this.#kept?.size === 0)) return this.#giveBack();
     this.#loan.phase = how;
     this.#giveBackIn(how === 'taken' ? LINGER_MS : EMBARGO_MS);
-    this.#announce(this.#window);
   }
 
   settle(): void {
@@ -91,16 +90,16 @@ export class Selection {
       format: 32,
       data: Buffer.from(Uint32Array.from(values).buffer),
     });
-    if (request.target === atoms.TARGETS) {
-      await answerRequest(this.#x, request, words(atoms.ATOM, [atoms.TARGETS, atoms.TIMESTAMP, ...content.keys()]));
-    } else if (request.target === atoms.TIMESTAMP) {
-      await answerRequest(this.#x, request, words(atoms.INTEGER, [this.#since]));
-    } else {
-      const isHanded = await answerRequest(this.#x, request, content.get(request.target));
-      if (!isBorrower || loan !== this.#loan) return;
-      if (loan.phase !== 'open') this.#giveBackIn(LINGER_MS);
-      else if (isHanded && request.target !== atoms['x-kde-passwordManagerHint']) loan.onFetch();
-    }
+    const about = new Map([
+      [atoms.TARGETS, words(atoms.ATOM, [atoms.TARGETS, atoms.TIMESTAMP, ...content.keys()])],
+      [atoms.TIMESTAMP, words(atoms.INTEGER, [this.#since])],
+    ]);
+    const { target } = request;
+    const isHanded = await answerRequest(this.#x, request, about.get(target) ?? content.get(target));
+    if (!isBorrower || loan !== this.#loan) return;
+    const isForText = !about.has(target) && target !== atoms['x-kde-passwordManagerHint'];
+    if (loan.phase === 'open') loan.onRequest(isHanded && isForText);
+    else if (isForText) this.#giveBackIn(LINGER_MS);
   }
 
   #contentFor(loan: Loan | undefined, isBorrower: boolean): Content {
@@ -125,12 +124,8 @@ export class Selection {
     const kept = this.#kept?.size ? this.#kept : undefined;
     this.#drop();
     this.#kept = kept;
-    this.#announce(kept ? this.#window : 0);
-  }
-
-  /** Makes programs forget the formats that they have cached. With the old time, it cannot undo a later copy. */
-  #announce(owner: number): void {
-    this.#x.client.SetSelectionOwner(owner, this.#atom, this.#since);
+    // Claiming it anew makes programs forget the formats they have cached. The old time cannot undo a later copy.
+    this.#x.client.SetSelectionOwner(kept ? this.#window : 0, this.#atom, this.#since);
   }
 
   #drop(): void {

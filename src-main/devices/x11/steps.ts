@@ -6,7 +6,7 @@ import { CORE_KEYBOARD } from './keymap';
 export type Step =
   | { kind: 'key' | 'button'; code: number; isDown: boolean }
   | { kind: 'move'; point: Point }
-  | { kind: 'wheel'; code: number; notches: number }
+  | { kind: 'wheel'; code: number }
   /** Sets the locks in `mask` to `mods`, and chooses the layout. */
   | { kind: 'lock'; mask: number; mods: number; group: number }
   /** Gives a spare key a meaning, or with keysym 0 takes it away. */

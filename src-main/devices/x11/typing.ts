@@ -6,7 +6,8 @@ import type { Connection } from './connection';
 import type { Inject } from './injector';
 import { CAPS_LOCK, type Keymap, type Stroke } from './keymap';
 import { keysymOf } from './keysyms';
-import { numbers, text } from './queries';
+import { caughtUp } from './ping';
+import { text } from './queries';
 import { holding, type Step } from './steps';
 import { abortable } from './waiting';
 
@@ -15,8 +16,6 @@ const MAX_KEYED = 64;
 const MAX_LENGTH = 1_000_000;
 /** These correct and complete what is typed, but not what is pasted. */
 const REWRITERS = /libreoffice|soffice/i;
-const PONG_MS = 2000;
-const NO_PONG_MS = 150;
 
 export interface Keyboard {
   x: Connection;
@@ -56,6 +55,7 @@ export async function press(keyboard: Keyboard, chord: Chord): Promise<void> {
   const code = keymap.spareKey() ?? missing(key);
   const borrowed = { keycode: code, holding: [], group: keymap.locks.lockedGroup };
   await keyboard.inject([{ kind: 'bind', code, keysym: keysymOf(key) }, ...strike(keymap, [borrowed], modifiers)]);
+  // An application looks a key up only when it gets round to it.
   await abortable(caughtUp(keyboard.x, focus), keyboard.signal);
 }
 
@@ -72,7 +72,7 @@ export async function type(keyboard: Keyboard, gesture: Extract<Gesture, { kind:
 
   // Terminals paste with Shift+Insert, some from one selection and some from the other.
   const isTerminal = gesture.into === 'terminal';
-  const loan = { text: gesture.text, borrower: focus[0] ?? x.root, withPrimary: isTerminal };
+  const loan = { text: gesture.text, focus, withPrimary: isTerminal };
   await clipboard.lend(loan, signal, async () => {
     // Saving the clipboard can take a while.
     const now = await keyboard.ready();
@@ -94,19 +94,6 @@ function strike({ locks }: Keymap, strokes: Stroke[], modifiers: number[] = []):
     ...holding('key', [...new Set([...modifiers, ...held]), keycode]),
   ]);
   return [...steps, { kind: 'lock', mask, mods: mask, group: locks.lockedGroup }];
-}
-
-/** An application looks a key up only when it gets round to it. Its answer to a ping says that it has. */
-async function caughtUp(x: Connection, focus: number[]): Promise<void> {
-  const { WM_PROTOCOLS, _NET_WM_PING } = x.atoms;
-  const protocols = await Promise.all(focus.map((window) => numbers(x, window, 'WM_PROTOCOLS')));
-  const window = focus[protocols.findIndex((offered) => offered.includes(_NET_WM_PING))];
-  const pong = x.nextEvent(
-    (event) => event.name === 'ClientMessage' && event.data[0] === _NET_WM_PING && event.data[2] === window,
-    window ? PONG_MS : NO_PONG_MS,
-  );
-  if (window) x.client.SendClientMessage(window, window, WM_PROTOCOLS, 32, [_NET_WM_PING, 0, window], 0);
-  await pong;
 }
 
 function missing(key: string): never {

@@ -137,7 +137,7 @@ declare module 'x11' {
       to: number,
       x: number,
       y: number,
-      reply: Reply<{ destX: number; destY: number }>,
+      reply: Reply<{ child: number; destX: number; destY: number }>,
     ): void;
     GetProperty(
       remove: number,
@@ -204,7 +204,7 @@ declare module 'x11' {
       },
       ready: Reply<Setup>,
     ): Client;
-    eventMask: Record<'PropertyChange' | 'SubstructureNotify', number>;
+    eventMask: Record<'PropertyChange' | 'StructureNotify' | 'SubstructureNotify', number>;
     keySyms: Record<string, { code: number; description: string | null }>;
   };
   export default x11;

@@ -1,0 +1,75 @@
+import type { Connection } from './connection';
+import { caughtUp } from './ping';
+import { NON_EMPTY } from './redraws';
+import { until } from './waiting';
+
+const FETCH_MS = 8000;
+const FINISH_MS = 3000;
+/** How long the application must have left the clipboard alone: at least, and when it shows no change. */
+const QUIET_MS = { least: 15, unseen: 400 };
+
+/**
+ * Tells when an application has finished pasting, which no event does. The first fetch is too early: Chromium asks some
+ * fifteen times and drops the paste if the owner changes meanwhile, and GTK 4 lets later keys overtake the text.
+ */
+export class PasteWatch {
+  readonly #x: Connection;
+  readonly #focus: number[];
+  readonly #damage: number;
+  readonly #stopListening: () => void;
+  readonly #ended = new AbortController();
+  #isFetched = false;
+  #isRedrawn = false;
+  #lastRequest: number | undefined;
+  #longestGap = 0;
+
+  /** `focus` is the focused window and its ancestors. */
+  constructor(x: Connection, focus: number[]) {
+    this.#x = x;
+    this.#focus = focus;
+    this.#damage = x.client.AllocID();
+    x.extensions.damage?.Create(this.#damage, focus.at(-1) ?? x.root, NON_EMPTY);
+    this.#stopListening = x.onEvent((event) => {
+      if (event.name === 'DamageNotify' && event.damage === this.#damage) this.#isRedrawn = true;
+    });
+  }
+
+  get isFetched(): boolean {
+    return this.#isFetched;
+  }
+
+  /** Call it for each request of the application that has been answered. */
+  note(gotText: boolean): void {
+    const now = performance.now();
+    if (this.#isFetched) this.#longestGap = Math.max(this.#longestGap, now - (this.#lastRequest ?? now));
+    this.#lastRequest = now;
+    this.#isFetched ||= gotText;
+    this.#isRedrawn = false;
+    this.#x.extensions.damage?.Subtract(this.#damage, 0, 0);
+  }
+
+  /** Call it once the keys are sent. False when the application never fetches the text. */
+  async finished(): Promise<boolean> {
+    const { signal } = this.#ended;
+    const start = performance.now();
+    if (!(await until(async () => this.#isFetched, FETCH_MS, signal))) return false;
+    const delay = performance.now() - start;
+    const isOver = async (): Promise<boolean> => {
+      // On a busy machine everything takes longer, the pauses between requests too.
+      const quiet = Math.min(QUIET_MS.unseen, Math.max(QUIET_MS.least, delay, 3 * this.#longestGap));
+      const last = this.#lastRequest ?? start;
+      if (performance.now() - last < (this.#isRedrawn ? quiet : QUIET_MS.unseen)) return false;
+      await caughtUp(this.#x, this.#focus, 0);
+      return last === this.#lastRequest;
+    };
+    await until(isOver, FINISH_MS, signal);
+    return true;
+  }
+
+  end(): void {
+    this.#ended.abort();
+    this.#stopListening();
+    this.#x.extensions.damage?.Destroy(this.#damage);
+    this.#x.client.ReleaseID(this.#damage);
+  }
+}
