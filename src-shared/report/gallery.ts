@@ -28,6 +28,9 @@ export function chooseFrames(view: RunView): Frame[] {
 }
 
 function base64(bytes: Uint8Array): string {
+  // Node's encoder is many times faster, and reports are made in the main process.
+  const { Buffer } = globalThis as { Buffer?: { from(bytes: Uint8Array): { toString(as: 'base64'): string } } };
+  if (Buffer) return Buffer.from(bytes).toString('base64');
   const pieces: string[] = [];
   // A multiple of three, so that only the last piece is padded.
   const size = 3 * 4096;

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import type { RunEvent } from '../../src-shared/events';
 import { framesOfReport, renderReport } from '../../src-shared/report';
 import { openSample } from './storage/sample';
@@ -28,6 +28,18 @@ test('each picture is embedded once, and a missing one is owned up to', async ()
   const embedded = [...renderReport(events, frames).matchAll(/base64,([^"]*)/g)].map(([, data]) => data);
   expect(embedded.sort()).toEqual([...frames.values()].map((jpeg) => Buffer.from(jpeg).toString('base64')).sort());
   expect(renderReport(events, new Map())).toContain('the picture is not in this report');
+});
+
+test('the report is the same where there is no Buffer, as in a renderer', async () => {
+  const { events, frames } = await openSample();
+  frames.set(
+    'f1',
+    Uint8Array.from({ length: 50_000 }, (_, index) => index),
+  );
+  vi.stubGlobal('Buffer', undefined);
+  const withoutBuffer = renderReport(events, frames);
+  vi.unstubAllGlobals();
+  expect(withoutBuffer).toBe(renderReport(events, frames));
 });
 
 test('every text stays text', async () => {

@@ -17,7 +17,8 @@ export function isFilled(cell: string | undefined): boolean {
 
 /** The rows under the header, without titles above it or empty rows. */
 export function keyByHeader(all: Line[]): Row[] {
-  const lines = all.filter(({ cells }) => cells.some(isFilled));
+  const isEmpty = (line: Line | undefined): boolean => line !== undefined && !line.cells.some(isFilled);
+  const lines = all.flatMap((line, at) => (isEmpty(line) ? [] : { ...line, beforeGap: isEmpty(all[at + 1]) }));
   const [header, ...body] = lines.slice(headerIndex(lines.slice(0, SAMPLE_LINES)));
   if (!header) return [];
 
@@ -42,12 +43,11 @@ function reach(cells: string[]): number {
 }
 
 /** Tells titles and notes from the header, which may itself leave a column unnamed. */
-function headerIndex(lines: Line[]): number {
+function headerIndex(lines: (Line & { beforeGap: boolean })[]): number {
   const filled = (line: Line): string[] => line.cells.filter(isFilled);
   const width = Math.max(...lines.map((line) => filled(line).length));
   const farthest = Math.max(...lines.map(({ cells }) => reach(cells)));
-  // Some exports have an empty line after every row, where it sets nothing apart.
-  const gapAfter = (index: number): boolean => (lines[index + 1]?.number ?? 0) > (lines[index]?.number ?? 0) + 1;
+  const gapAfter = (index: number): boolean => index + 1 < lines.length && lines[index]?.beforeGap === true;
 
   if (width === 1) {
     // Only a comment sign or an empty line can set a title apart from a list of one column.
@@ -66,6 +66,7 @@ function headerIndex(lines: Line[]): number {
     if (values.length === width) return true;
     const reachesEdge = reach(line.cells) === farthest;
     if (values.length === 1) return width === 2 && reachesEdge;
+    // Some exports have an empty line after every row, where it sets nothing apart.
     if (gapAfter(at) && !gapAfter(at + 1)) return false;
     const isNote = values.some((value) => /^#|:$/.test(value.trim()) || NUMBER_OR_DATE.test(value));
     // Words directly above figures are their header, however few.

@@ -35,6 +35,7 @@ test.each([
   ['Guests\n\nName\nAnn\nBo', [{ Name: 'Ann' }, { Name: 'Bo' }]],
   ['# Exported today\nName\nAnn', [{ Name: 'Ann' }]],
   ['__proto__,b\n1,2', [JSON.parse('{"__proto__":"1","b":"2"}')]],
+  ['a,b,\nx,y,"two\nlines"', [{ a: 'x', b: 'y', 'Column 3': 'two\nlines' }]],
   ['a,b\n', []],
   ['', []],
 ])('%j', async (text, expected) => {
