@@ -81,6 +81,8 @@ export interface RunView extends Omit<EventOf<'run.started'>, 'type'> {
   /** Checks of the whole instruction, oldest first. */
   verdicts: CheckResult[];
   grants: Action[];
+  /** The subtask whose ordinary steps the person has approved in one go. */
+  widenedId?: number;
   paused?: EventOf<'paused'>['by'];
   stopping: boolean;
   totals: Totals;
@@ -173,10 +175,11 @@ function change(view: RunView, event: RunEvent): Partial<RunView> {
     case 'request':
       return { request: { requestId: event.requestId, request: event.request, at: event.at, frame: view.frame } };
     case 'request.closed':
-      if (view.request?.requestId !== event.requestId) return {};
-      return { request: undefined, exchanges: [...view.exchanges, { ...view.request, answer: event.answer }] };
+      return view.request?.requestId === event.requestId
+        ? withAnswer(view, { ...view.request, answer: event.answer })
+        : {};
     case 'grants':
-      return { grants: event.grants };
+      return { grants: event.grants, widenedId: event.grants.length > 0 ? view.widenedId : undefined };
     case 'paused':
       return { paused: event.by };
     case 'resumed':
@@ -257,6 +260,14 @@ function withStep(view: RunView, event: EventOf<'step.started' | 'step.finished'
     unpictured: finished ? [...view.unpictured, event.step] : view.unpictured,
     totals: { ...view.totals, steps: view.totals.steps + (finished ? 0 : 1) },
   };
+}
+
+function withAnswer(view: RunView, exchange: Exchange): Partial<RunView> {
+  const { request, answer } = exchange;
+  const closed = { request: undefined, exchanges: [...view.exchanges, exchange] };
+  if (request.kind === 'replan') return { ...closed, widenedId: undefined };
+  const widens = request.kind === 'step' && answer?.kind === 'approve' && answer.scope === 'subtask';
+  return widens ? { ...closed, widenedId: request.step.subtaskId } : closed;
 }
 
 function withCall(totals: Totals, { usage, cost }: EventOf<'model.finished'>): Totals {

@@ -108,7 +108,9 @@ export function StepRequest({
   const actions = (
     <>
       <ApproveButton label={action.verb === 'click' ? line : button} />
-      {(action.target ?? action.text) !== undefined && <Button onClick={edit}>{requests.edit}</Button>}
+      {action.verb !== 'readFile' && (action.target ?? action.text) !== undefined && (
+        <Button onClick={edit}>{requests.edit}</Button>
+      )}
       <Button onClick={() => answer({ kind: 'skip' })}>{requests.skip}</Button>
       <DeclineButton />
       <Widenings view={view} />

@@ -4,7 +4,7 @@ import { describeAction } from '../../src-shared/wording';
 import { Button } from '../parts/controls';
 import { PlanChange } from '../requests/plan-change';
 import { command, editPlan } from '../state/intents';
-import { canEditPlan } from '../state/offers';
+import { canEditPlan, hasGrants, widenedOf } from '../state/offers';
 import { usePhrases, useStatus } from '../state/store';
 import { positionOf } from './headline';
 import { SubtaskRow } from './subtask-row';
@@ -55,12 +55,14 @@ export function PlanList({ view, live }: { view: RunView; live: boolean }): Reac
 export function Grants({ view }: { view: RunView }): ReactNode {
   const { run, commands } = usePhrases();
   const { language } = useStatus();
-  if (view.grants.length === 0) return null;
+  if (!hasGrants(view)) return null;
   const lines = view.grants.map(({ verb, target, text }) => {
     // A grant to type covers any text.
     const { line, status } = describeAction({ verb, target, text }, language);
     return verb === 'type' ? status : line;
   });
+  const widened = widenedOf(view);
+  if (widened) lines.push(run.everyStepOf(widened.goal));
   return (
     <div className="notice grants">
       <p className="two-lines">

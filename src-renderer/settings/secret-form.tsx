@@ -11,11 +11,11 @@ interface Props {
   children: ReactNode;
 }
 
-/** Without a system store it says so, and keeps nothing until the person has said where. */
+/** Without a system store that takes it, it says so, and keeps nothing until the person has said where. */
 export function SecretForm({ secrets, keep, children }: Props): ReactNode {
   const { settings } = usePhrases();
   const [asking, setAsking] = useState(false);
-  const keepIn = (place: SecretPlace): void => void keep(place).then((kept) => kept && setAsking(false));
+  const keepIn = (place: SecretPlace): void => void keep(place).then((kept) => setAsking(!kept));
   return (
     <form
       className="stack"
@@ -33,7 +33,7 @@ export function SecretForm({ secrets, keep, children }: Props): ReactNode {
       </div>
       {asking && (
         <div className="card">
-          <p role="alert">{settings.noStore}</p>
+          <p role="alert">{secrets?.hasSystemStore ? settings.storeRefused : settings.noStore}</p>
           <div className="actions">
             <Button onClick={() => keepIn('file')}>{settings.inFile}</Button>
             <Button onClick={() => keepIn('memory')}>{settings.inMemory}</Button>

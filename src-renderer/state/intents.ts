@@ -62,7 +62,7 @@ export async function sendReply(): Promise<void> {
   if (!sendable(text)) return;
   const kind = last?.request?.request.kind;
   if (kind === 'question' || kind === 'loop') answer({ kind: 'reply', text });
-  else if (kind === 'plan' || kind === 'replan' || kind === 'step') answer({ kind: 'decline', message: text });
+  else if (kind && kind !== 'limit') answer({ kind: 'decline', message: text });
   else command({ type: 'steer', text });
   update({ reply: '' });
 }

@@ -1,5 +1,5 @@
 import { type Mode, modeSchema } from '../../src-shared/action';
-import type { RunView } from '../../src-shared/view';
+import type { RunView, SubtaskView } from '../../src-shared/view';
 import { WORDING } from '../../src-shared/wording';
 import { tell } from './host';
 import * as intents from './intents';
@@ -46,15 +46,14 @@ export function holdOffer(state: Overlay, { paused }: RunView): Offer {
 }
 
 function liveOffers(state: Overlay, view: RunView): (Offer | false)[] {
-  const { commands, run } = phrasesOf(state);
+  const { commands } = phrasesOf(state);
   return [
     holdOffer(state, view),
     { label: commands.stop, hotkey: statusOf(state).settings.hotkeys.stop, act: intents.stop },
     view.paused !== 'take-over' && { label: commands.takeOver, keys: 'ctrl+t', act: intents.takeOver },
     canEditPlan(view) && { label: commands.editPlan, keys: 'ctrl+e', act: intents.editPlan },
-    view.grants.length > 0 && {
-      label: commands.revoke,
-      detail: run.allowed,
+    hasGrants(view) && {
+      label: commands.revokeAll,
       act: () => intents.command({ type: 'revoke-grants' }),
     },
     {
@@ -84,6 +83,10 @@ function idleOffers(state: Overlay, shown: RunView | undefined): (Offer | false)
 
 /** A script without a model has no planner to write the code of a changed goal. */
 export const canEditPlan = (view: RunView): boolean => view.model !== undefined && view.subtasks.length > 0;
+
+export const widenedOf = ({ subtasks, widenedId }: RunView): SubtaskView | undefined =>
+  subtasks.find(({ id, status }) => id === widenedId && status !== 'done');
+export const hasGrants = (view: RunView): boolean => view.grants.length > 0 || widenedOf(view) !== undefined;
 
 export function offersOf(state: Overlay): Offer[] {
   const { commands } = phrasesOf(state);

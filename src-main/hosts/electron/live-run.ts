@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Command } from '../../../src-shared/commands';
 import type { RunEvent } from '../../../src-shared/events';
 import { fold, type RunView, startView } from '../../../src-shared/view';
@@ -5,6 +6,9 @@ import type { Assistant, Run, RunOrder } from '../../ports/assistant';
 
 /** Commands after which the run sends input again. */
 const GOES_ON = new Set<Command['type']>(['resume', 'steer', 'answer', 'edit-plan']);
+
+/** A step that is paused between two of its gestures does not end, so it is waited for only as long as one takes. */
+const GESTURE_MS = 1000;
 
 interface Surroundings {
   /** Resolves once the overlay no longer has the keyboard. */
@@ -18,8 +22,6 @@ export class LiveRun {
   readonly #assistant: Assistant;
   readonly #surroundings: Surroundings;
   #run: Promise<Run | undefined> | undefined;
-  /** A pause was sent, and the run may not have said so yet. */
-  #pausing = false;
   #onQuiet: (() => void)[] = [];
 
   constructor(assistant: Assistant, surroundings: Surroundings) {
@@ -33,7 +35,7 @@ export class LiveRun {
 
   /** It may send input at any moment. */
   get driving(): boolean {
-    return this.active && !this.#pausing && !this.view?.paused && !this.view?.request;
+    return this.active && !this.view?.paused && !this.view?.request;
   }
 
   /** The run counts as active at once, so a stop that comes while it starts is not lost. */
@@ -46,23 +48,19 @@ export class LiveRun {
   async send(command: Command): Promise<void> {
     const run = await this.#run;
     if (!run) return;
-    const goesOn = GOES_ON.has(command.type);
-    if (goesOn) await this.#surroundings.giveKeyboardBack();
-    if (goesOn || command.type === 'pause' || command.type === 'take-over') this.#pausing = !goesOn;
+    if (GOES_ON.has(command.type)) await this.#surroundings.giveKeyboardBack();
     run.send(command);
-    // Whoever answers or edits while the run is paused means it to go on.
-    if (goesOn && this.view?.paused) run.send({ type: 'resume' });
   }
 
   /** Pauses a run that is driving, and resolves once no input is on its way. */
   async hold(): Promise<void> {
     if (this.driving) await this.send({ type: 'pause' });
-    if (this.view?.step?.status === 'running') await new Promise<void>((resolve) => this.#onQuiet.push(resolve));
+    if (this.view?.step?.status !== 'running') return;
+    await Promise.race([new Promise<void>((resolve) => this.#onQuiet.push(resolve)), delay(GESTURE_MS)]);
   }
 
   #hear(event: RunEvent): void {
     this.view = event.type === 'run.started' ? startView(event) : this.view && fold(this.view, event);
-    if (event.type === 'resumed' || event.type === 'run.ended') this.#pausing = false;
     if (event.type === 'run.ended') this.#run = this.view = undefined;
     if (this.view?.step?.status !== 'running') for (const resolve of this.#onQuiet.splice(0)) resolve();
     this.#surroundings.onEvent(event);
