@@ -87,6 +87,10 @@ export class Accessible {
     return this.remembered<number | undefined>(budget, 'Value', 'CurrentValue', undefined);
   }
 
+  async setNumber(budget: Budget, value: number): Promise<boolean> {
+    return (await this.app.peer.call(budget, property(this.path, 'Value', 'CurrentValue', ['d', value]))) !== undefined;
+  }
+
   async offers(budget: Budget, wanted: Interface): Promise<boolean> {
     const all = await this.recall(this.lasting, 'interfaces', () =>
       this.call<string[]>(budget, 'Accessible', 'GetInterfaces'),
@@ -170,7 +174,8 @@ export class Accessible {
       method(this.path, 'Component', 'GetExtents', 'u', [this.coordinates]),
     );
     const [x = 0, y = 0, width = 0, height = 0] = (reply?.[0] ?? []) as number[];
-    this.place = x < -FAR_AWAY || y < -FAR_AWAY || width < 0 || height < 0 ? NO_BOUNDS : { x, y, width, height };
+    const isPlaced = x > -FAR_AWAY && y > -FAR_AWAY && Math.min(width, height) >= 0 && width + height > 0;
+    this.place = isPlaced ? { x, y, width, height } : NO_BOUNDS;
     return this.place;
   }
 

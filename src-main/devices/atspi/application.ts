@@ -9,12 +9,15 @@ export type Toolkit = 'gtk3' | 'gtk4' | 'qt' | 'chromium' | 'firefox' | 'libreof
 
 /** Objects that went unused for this many reads are dropped from memory. */
 const KEPT_READS = 50;
+const NEWCOMERS = 6;
 /** Even a toolkit that announces its changes may miss one, so nothing is believed for longer than this. */
 const BELIEVED_MS = 3000;
 
 /** One program with an accessible tree, and what is remembered of its objects. */
 export class Application {
   toolkit: Toolkit = 'gtk3';
+  /** The paths of the last objects to show or to take the keyboard, newest first. */
+  newcomers: string[] = [];
   private reads = 0;
   private forgottenAt = 0;
   private introduced = false;
@@ -30,6 +33,11 @@ export class Application {
     return this.toolkit === 'chromium' || this.toolkit === 'firefox';
   }
 
+  /** LibreOffice's dialogs are made of GTK 3 widgets. */
+  get usesGtk3(): boolean {
+    return this.toolkit === 'gtk3' || this.toolkit === 'libreoffice';
+  }
+
   object(path: string): Accessible {
     let object = this.objects.get(path);
     if (!object) this.objects.set(path, (object = new Accessible(this, path)));
@@ -39,6 +47,13 @@ export class Application {
 
   known(path: string): Accessible | undefined {
     return this.objects.get(path);
+  }
+
+  hear(event: Message): void {
+    const { path = '', member, body = [] } = event;
+    this.objects.get(path)?.hear(event);
+    const appears = member === 'StateChanged' && (body[0] === 'showing' || body[0] === 'focused') && body[1] === 1;
+    if (appears) this.newcomers = [path, ...this.newcomers.filter((other) => other !== path)].slice(0, NEWCOMERS);
   }
 
   /** Makes sure that nothing remembered is older than the application's last event, and gives its windows. */

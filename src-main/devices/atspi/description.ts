@@ -3,7 +3,18 @@ import type { TreeNode } from '../../ports/device';
 import type { Accessible } from './accessible';
 import type { Budget } from './peer';
 import type { StateSet } from './protocol';
-import { COLLECTIONS, FIELDS, ITEMS, PRESSABLE, RANGES, roleOf, roles, type Setting, statesOf } from './roles';
+import {
+  COLLECTIONS,
+  FIELDS,
+  ITEMS,
+  MENU_ITEMS,
+  PRESSABLE,
+  RANGES,
+  roleOf,
+  roles,
+  type Setting,
+  statesOf,
+} from './roles';
 
 export const VALUE_LIMIT = 1000;
 const CLICKS = /^(click|press|jump|activate|toggle|open|select|check|uncheck)$/i;
@@ -13,6 +24,9 @@ const PROSE = roles('text', 'paragraph', 'heading', 'status', 'alert', 'columnhe
 const SCROLLING_ACTIONS = 6;
 /** GTK 4 before 4.12 names what has no name after its class. */
 const CLASS_NAME = /^((Gtk|Adw)[A-Z]\w+|Tab|Tab list)$/;
+
+/** Chromium and Qt put an entry's keys into its name. */
+const SHORTCUT = /(\t.*| (Ctrl|Strg|Alt|Shift|Meta)\+\S+)$/;
 
 /** All that a node says of itself. */
 export type Description = Pick<TreeNode, 'role' | 'name' | 'hint' | 'value' | 'states'>;
@@ -34,7 +48,8 @@ export async function describe(budget: Budget, object: Accessible, setting: Sett
   const [native, states, given] = await Promise.all([object.role(budget), object.states(budget), object.name(budget)]);
   const subject = { budget, object, native, states, role: roleOf(native, states, setting) };
   const role = (subject.role = await refineRole(subject));
-  const own = isMeaningless(subject, given) ? '' : tidy(given).slice(0, VALUE_LIMIT);
+  const label = MENU_ITEMS.has(role) ? given.replace(SHORTCUT, '') : given;
+  const own = isMeaningless(subject, given) ? '' : tidy(label).slice(0, VALUE_LIMIT);
   const [name, hint, value, clickable, scrollable] = await Promise.all([
     own && role !== 'combobox' ? own : nameOf(subject, own),
     own.length < 3 || role === 'textbox' ? hintOf(subject) : '',
@@ -55,8 +70,10 @@ export async function describe(budget: Budget, object: Accessible, setting: Sett
 }
 
 async function refineRole({ budget, object, native, role, states }: Subject): Promise<Role> {
-  const { toolkit, isBrowser } = object.app;
-  if (toolkit === 'gtk3' && native === 'table') return (await object.columnCount(budget)) === 1 ? 'listbox' : role;
+  const { toolkit, isBrowser, usesGtk3 } = object.app;
+  if (usesGtk3 && native === 'table' && states.has('managesDescendants')) {
+    return (await object.columnCount(budget)) === 1 ? 'listbox' : role;
+  }
   if (toolkit === 'gtk4' && native === 'list-item') return 'option';
   if (!isBrowser) return role;
   if (native === 'text' && !states.has('editable')) return 'text';

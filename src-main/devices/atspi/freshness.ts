@@ -1,7 +1,7 @@
 import { type Rect, sameRect } from '../../../src-shared/geometry';
-import type { Accessible } from './accessible';
+import { type Accessible, NO_BOUNDS } from './accessible';
 import type { Budget } from './peer';
-import type { StateSet } from './protocol';
+import { StateSet } from './protocol';
 
 /**
  * How far events can be relied on. No toolkit announces every move, so places are always asked again.
@@ -10,6 +10,8 @@ import type { StateSet } from './protocol';
  * - `nothing`: rows that a list makes up on demand.
  */
 export type Trust = 'everything' | 'names' | 'nothing';
+
+const NO_STATES = new StateSet([]);
 
 export interface Probe {
   states: StateSet;
@@ -27,6 +29,10 @@ function isShowing(object: Accessible, states: StateSet): boolean {
 /** Asks as little as it can to make sure that what is remembered of an object is still true. */
 export async function probe(budget: Budget, object: Accessible, trust: Trust, evenHidden: boolean): Promise<Probe> {
   const before = object.place;
+  // GTK gives no place to what it does not draw, and in a long list that is most of it.
+  if (before === NO_BOUNDS && !evenHidden && !object.app.isBrowser && (await object.extents(budget)) === NO_BOUNDS) {
+    return { states: NO_STATES, showing: false, moved: false };
+  }
   if (trust === 'nothing') object.forget();
   else if (trust === 'names' || !before) object.forget('states');
   if (trust === 'names') object.forget('children');

@@ -5,10 +5,13 @@ import { type Budget, ifUnanswered } from './peer';
 
 /** Headers come first, and a page's dialogs last. */
 const ENDS = 8;
-const STEP = 32;
+const STEP = 16;
 const SAMPLES = 12;
 /** Every row that is asked for makes a GTK list slower for as long as it lasts. */
 const MOST_CHILDREN = 2000;
+
+/** A GTK 4 list keeps widgets for about this many rows, and does not tell how many there are. */
+export const RECYCLED_ROWS = 200;
 
 export interface LongList {
   object: Accessible;
@@ -30,7 +33,8 @@ export async function readLongList(
   const [columns, rows, seed] = await Promise.all([
     isTable ? object.columnCount(budget) : 1,
     isTable ? object.get<number>(budget, 'Table', 'NRows') : undefined,
-    list.isManaged ? indexByPointing(budget, list) : indexBySearch(budget, list),
+    // GTK 3 gives no place for what is out of view.
+    list.isManaged || object.app.usesGtk3 ? indexByPointing(budget, list) : indexBySearch(budget, list),
   ]);
   const step = Math.min(Math.max(STEP, columns * 2), MOST_CHILDREN / 4);
   const asked = new Set<number>();

@@ -41,6 +41,7 @@ const STATE_BITS = {
   selected: 23,
   sensitive: 24,
   showing: 25,
+  vertical: 29,
   visible: 30,
   managesDescendants: 31,
   required: 33,

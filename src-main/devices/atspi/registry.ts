@@ -111,9 +111,9 @@ export class Registry {
   }
 
   private hear(event: Message): void {
-    const { sender = '', path = '', interface: kind = '' } = event;
+    const { sender = '', interface: kind = '' } = event;
     if (!kind.startsWith('org.a11y.atspi.Event.')) return;
-    this.applications.get(sender)?.known(path)?.hear(event);
+    this.applications.get(sender)?.hear(event);
     if (this.telling) return;
     this.telling = true;
     setImmediate(() => {

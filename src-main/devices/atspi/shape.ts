@@ -1,8 +1,9 @@
+import type { ElementState } from '../../../src-shared/elements';
 import { area, intersect } from '../../../src-shared/geometry';
 import type { TreeNode } from '../../ports/device';
 import type { Toolkit } from './application';
 import { VALUE_LIMIT } from './description';
-import { ITEMS, MENU_ITEMS, roles } from './roles';
+import { COLLECTIONS, ITEMS, MENU_ITEMS, roles } from './roles';
 
 /** Roles whose name or value may have to come from what they hold. */
 export const COMPOSED = roles('button', 'link', 'tab', 'columnheader', 'combobox', ...ITEMS, ...MENU_ITEMS);
@@ -28,12 +29,21 @@ export function shape(node: TreeNode, toolkit: Toolkit): void {
     dropEchoes(node, node.name);
   } else if (node.role === 'heading') dropEchoes(node, node.name);
   if (node.role === 'menuitem') shapeOpener(node);
-  if (toolkit === 'qt' && isScrollArea(node)) add(node, 'scrollable');
+  if (toolkit === 'qt') shapeQt(node);
   if (toolkit === 'chromium' || toolkit === 'firefox') shapeWeb(node);
 }
 
-function add(node: TreeNode, state: TreeNode['states'][number]): void {
+function remove(node: TreeNode, state: ElementState): void {
+  node.states = node.states.filter((other) => other !== state);
+}
+
+function add(node: TreeNode, state: ElementState): void {
   if (!node.states.includes(state)) node.states.push(state);
+}
+
+function expand(node: TreeNode): void {
+  remove(node, 'collapsed');
+  add(node, 'expanded');
 }
 
 function dropEchoes(node: TreeNode, name: string): void {
@@ -53,8 +63,7 @@ function shapeOpener(node: TreeNode): void {
     return child.children;
   });
   if (descendants(node).some(({ role }) => MENU_ITEMS.has(role))) {
-    node.states = node.states.filter((state) => state !== 'collapsed');
-    add(node, 'expanded');
+    expand(node);
   }
 }
 
@@ -69,11 +78,19 @@ function shapeCombo(node: TreeNode): void {
   if (value !== undefined) node.value = value;
   // Beside a field, the button is the only way to open the list.
   if (!field) node.children = node.children.filter(isList);
-  if (node.children.some(isList)) add(node, 'expanded');
+  if (node.children.some(isList)) expand(node);
 }
 
-function isScrollArea({ children }: TreeNode): boolean {
-  return children.some((child) => child.role === 'generic' && child.children[0]?.role === 'scrollbar');
+function shapeQt(node: TreeNode): void {
+  const { role, children, states } = node;
+  if (children.some((child) => child.role === 'generic' && child.children[0]?.role === 'scrollbar'))
+    add(node, 'scrollable');
+  // The current tab or row calls itself focused, wherever the keyboard is.
+  if (role !== 'tablist' && (!COLLECTIONS.has(role) || states.includes('focused'))) return;
+  for (const child of children.filter((each) => each.states.includes('focused'))) {
+    remove(child, 'focused');
+    if (role === 'tablist') add(child, 'selected');
+  }
 }
 
 /** GTK 4 builds trees and tables out of lists, and leaves their meaning to the widgets in the rows. */
@@ -109,7 +126,7 @@ function shapeWeb(node: TreeNode): void {
       (area(bounds) > 0 && !intersect(grown, node.bounds)) || (!states.includes('scrollable') && children.some(escapes))
     );
   };
-  if (node.children.some(escapes)) node.states = node.states.filter((state) => state !== 'scrollable');
+  if (node.children.some(escapes)) remove(node, 'scrollable');
 }
 
 /** Firefox draws a page's drop-down list under a placeless combo box of the window. */
@@ -120,7 +137,8 @@ function adoptChoices(window: TreeNode): void {
   const owner =
     combos.find(({ states }) => states.includes('expanded')) ?? combos.find(({ states }) => states.includes('focused'));
   if (!owner) return;
-  owner.children = standIn.children;
+  owner.children = standIn.children.map((list) => ({ ...list, name: '' }));
+  expand(owner);
   window.children = window.children.filter((child) => child !== standIn);
 }
 

@@ -1,6 +1,8 @@
-import { area, centre, contains, type Rect } from '../../../src-shared/geometry';
+import { area, centre, contains, type Point, type Rect } from '../../../src-shared/geometry';
+import type { TreeNode } from '../../ports/device';
 import type { Accessible } from './accessible';
 import type { Budget } from './peer';
+import { unplace, type Placement } from './placement';
 
 const DEEPEST = 64;
 
@@ -11,19 +13,32 @@ const DEEPEST = 64;
 export async function withoutHiddenPages(
   budget: Budget,
   parent: Accessible,
-  extents: Rect,
-  children: Accessible[],
-): Promise<Accessible[]> {
-  if (children.length < 2) return children;
-  const middle = centre(extents);
-  const places = await Promise.all(children.map((child) => child.extents(budget)));
-  const overMiddle = children.filter((_, index) => places[index] && contains(places[index], middle));
+  { bounds, placement }: { bounds: Rect; placement: Placement },
+  children: TreeNode[],
+): Promise<TreeNode[]> {
+  const overMiddle = children.filter((child) => !child.popup && contains(child.bounds, centre(bounds)));
   if (overMiddle.length < 2) return children;
-  let front = await parent.at(budget, middle);
-  for (let depth = 0; front && front !== parent && !children.includes(front) && depth < DEEPEST; depth++) {
-    front = await front.parent(budget);
+  const middle = centre(unplace(placement, bounds));
+  let hit = await parent.at(budget, middle);
+  if (!hit) {
+    await acquaint(budget, parent, middle);
+    hit = await parent.at(budget, middle);
   }
-  // Something small in front is an overlay, and hides nothing.
-  if (!front?.place || front === parent || area(front.place) * 2 < area(extents)) return children;
-  return children.filter((child) => child === front || !overMiddle.includes(child));
+  for (let depth = 0; hit && hit !== parent && depth < DEEPEST; depth++) {
+    const { key } = hit;
+    const front = overMiddle.find((child) => child.key === key);
+    // Something small in front is an overlay, and hides nothing.
+    if (front && area(front.bounds) * 2 < area(bounds)) break;
+    if (front) return children.filter((child) => child === front || !overMiddle.includes(child));
+    hit = await hit.parent(budget);
+  }
+  return children;
+}
+
+/** GTK 4 answers a hit only with an object that it has handed out before. */
+async function acquaint(budget: Budget, object: Accessible, point: Point): Promise<void> {
+  const visit = async (child: Accessible): Promise<void> => {
+    if (contains(await child.extents(budget), point)) await acquaint(budget, child, point);
+  };
+  await Promise.all((await object.children(budget)).map(visit));
 }

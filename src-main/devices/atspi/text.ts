@@ -1,5 +1,6 @@
 import type { Accessible } from './accessible';
 import { choiceOf, tidy } from './description';
+import { RECYCLED_ROWS } from './long-list';
 import { type Budget, ifUnanswered } from './peer';
 import { roleOf, roles } from './roles';
 import { cellText, SHEET_CELLS } from './sheet';
@@ -8,6 +9,7 @@ const MOST_CHARACTERS = 1_000_000;
 const AT_ONCE = 64;
 const EMBEDDED = '\uFFFC';
 const CUT_SHORT = '[The rest is left out: there was no time to read it.]';
+const UNKNOWN_REST = '[Only the rows near those in view can be read; scroll for the others.]';
 const INLINE = new Set(['static', 'text', 'link', 'image', 'subscript', 'superscript', 'mark', 'content-insertion']);
 const CELLS = roles('cell', 'columnheader', 'rowheader');
 /** A sheet is taken to end after this many empty rows or columns. */
@@ -77,10 +79,13 @@ class Reader {
     if (count <= 0) return own.replaceAll(EMBEDDED, '');
     if (count >= SHEET_CELLS && object.app.toolkit === 'libreoffice') return this.sheet(object);
     if (!object.app.isBrowser && (await object.offers(budget, 'Table'))) return this.table(object, isManaged);
+    const isRow = (await object.role(budget)) === 'table-row';
     const children = await this.each(count, async (index) => {
       const child = await object.child(budget, index);
       return child ? this.read(child) : ({ text: '', kind: 'inline' } satisfies Piece);
     });
+    if (isRow) return children.map(({ text }) => tidy(text)).join('\t');
+    if (object.app.toolkit === 'gtk4' && count >= RECYCLED_ROWS) children.push({ text: UNKNOWN_REST, kind: 'block' });
     // Chromium's children hold all of the text. Elsewhere they fill the gaps in their parent's.
     const runs = object.app.toolkit === 'chromium' ? [] : own.split(EMBEDDED);
     const run = (text = ''): Piece[] => (text ? [{ text, kind: 'inline' }] : []);
@@ -131,8 +136,10 @@ class Reader {
     let width = 0;
     const read = async (row: number): Promise<string[]> => {
       const cells: string[] = [];
-      for (let used = width; cells.length < used + EMPTY_COLUMNS;) {
-        const columns = Array.from({ length: used + EMPTY_COLUMNS - cells.length }, (_, n) => cells.length + n);
+      // The first rows find the width, and later ones only need to notice when it grows.
+      const margin = row < EMPTY_ROWS ? EMPTY_COLUMNS : 2;
+      for (let used = width; cells.length < used + margin;) {
+        const columns = Array.from({ length: used + margin - cells.length }, (_, n) => cells.length + n);
         const objects = await Promise.all(columns.map((column) => table.cell(this.budget, row, column)));
         const texts = await Promise.all(objects.map(async (cell) => cell && cellText(this.budget, cell)));
         cells.push(...texts.map((text) => tidy(text ?? '')));

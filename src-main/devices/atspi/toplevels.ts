@@ -1,3 +1,4 @@
+import type { Rect } from '../../../src-shared/geometry';
 import type { AppWindow } from '../../ports/device';
 import type { Accessible } from './accessible';
 import type { Application } from './application';
@@ -51,6 +52,29 @@ export async function matchToplevel(
     }),
   );
   return candidates.flat().sort((a, b) => a.cost - b.cost)[0];
+}
+
+/**
+ * The object of a popup that is nowhere in its window's tree. Most toolkits make it a toplevel. Qt's context menus
+ * hang nowhere, and are found only through the events that they sent on opening.
+ */
+export async function loosePopup(
+  budget: Budget,
+  { object: window, placement }: Toplevel,
+  toplevels: readonly Accessible[],
+  popup: AppWindow,
+): Promise<Accessible | undefined> {
+  const fits = (extents: Rect | undefined): boolean =>
+    extents !== undefined && coincide(place(placement, extents), popup.bounds, placement.scale);
+  const toplevel = toplevels.find((each) => each !== window && fits(each.place));
+  const { app } = window;
+  if (toplevel || app.toolkit !== 'qt') return toplevel;
+  for (const newcomer of app.newcomers.map((path) => app.object(path))) {
+    for (const each of [newcomer, await newcomer.parent(budget)]) {
+      if (each && (await each.states(budget)).has('showing') && fits(await each.extents(budget))) return each;
+    }
+  }
+  return undefined;
 }
 
 /** Chromium builds the tree of its pages only once it has seen these questions, which screen readers ask. */

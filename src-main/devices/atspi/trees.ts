@@ -2,14 +2,15 @@ import { Failure } from '../../../src-shared/failure';
 import type { AppWindow, Tree, TreeNode, Trees } from '../../ports/device';
 import type { Accessible } from './accessible';
 import { Budget, ifUnanswered, Unanswered } from './peer';
-import { coincide, place, SCREEN_PIXELS } from './placement';
+import { SCREEN_PIXELS } from './placement';
 import { popupsOf } from './popups';
-import { property, ROOT } from './protocol';
+import { ROOT } from './protocol';
 import type { Registry } from './registry';
+import { revealByScrollBar } from './scroll-bars';
 import { descendants } from './shape';
 import { type Address, addressOf, cellText, readCell, SHEET_CELLS } from './sheet';
 import { wholeText } from './text';
-import { matchToplevel, toplevelsOf, wake } from './toplevels';
+import { loosePopup, matchToplevel, toplevelsOf, wake } from './toplevels';
 import { type Sighting, type Surroundings, Walk } from './walk';
 
 /** Leaves room to assemble the answer within the promised two seconds. */
@@ -62,6 +63,9 @@ export class AtspiTrees implements Trees {
         const cell = await object.cell(budget, address.row, address.column);
         return cell && cellText(budget, cell);
       }
+      const seen = this.sightings.get(object)?.node;
+      // Its choice is not all the text that it holds.
+      if (seen?.role === 'combobox' && !seen.states.includes('editable')) return (await this.refresh(key))?.value ?? '';
       object.forget();
       return (await object.states(budget)).has('defunct') ? undefined : wholeText(budget, object);
     };
@@ -85,9 +89,8 @@ export class AtspiTrees implements Trees {
 
   reveal(key: string): Promise<boolean> {
     return this.act(key, async (budget, object) => {
-      // Qt and GTK 4 do not know the call, and Qt 5 does not answer what it does not know.
-      if (object.app.toolkit === 'qt' || object.app.toolkit === 'gtk4') return false;
-      return object.call<boolean>(budget, 'Component', 'ScrollTo', 'u', [SCROLL_ANYWHERE]);
+      if (await object.call<boolean>(budget, 'Component', 'ScrollTo', 'u', [SCROLL_ANYWHERE])) return true;
+      return object.app.usesGtk3 && revealByScrollBar(budget, object);
     });
   }
 
@@ -97,9 +100,7 @@ export class AtspiTrees implements Trees {
 
   setValue(key: string, value: number): Promise<boolean> {
     return this.act(key, async (budget, object) => {
-      if (!Number.isFinite(value) || !(await object.offers(budget, 'Value'))) return false;
-      const message = property(object.path, 'Value', 'CurrentValue', ['d', value]);
-      return (await object.app.peer.call(budget, message)) !== undefined;
+      return Number.isFinite(value) && (await object.offers(budget, 'Value')) && object.setNumber(budget, value);
     });
   }
 
@@ -129,15 +130,11 @@ export class AtspiTrees implements Trees {
     const walk = new Walk({ popups, spare, sightings: this.sightings });
     const around: Surroundings = { budget, placement, clip: window.bounds, setting: 'plain', trust: 'names' };
     const root = await walk.read(object, around);
-    // Context menus, tooltips and lists of suggestions are toplevels of their own.
     for (const popup of popups) {
-      const own = toplevels.find(
-        (each) =>
-          each !== object && each.place && coincide(place(placement, each.place), popup.bounds, placement.scale),
-      );
-      if (!own || walk.popupsFound.has(popup)) continue;
-      const node = await walk.visit(own, { ...around, popup, clip: popup.bounds });
-      if (node) root?.children.push(Object.assign(node, { role: 'generic', popup: popup.id }));
+      if (walk.popupsFound.has(popup)) continue;
+      const own = await loosePopup(budget, top, toplevels, popup).catch(ifUnanswered);
+      const node = own && (await walk.visit(own, { ...around, popup, clip: popup.bounds }));
+      root?.children.push(popupNode(popup, node));
     }
     this.registry.assertOpen();
     if (object.app.peer.frozen) return undefined;
@@ -165,6 +162,14 @@ export class AtspiTrees implements Trees {
       throw new Failure('script', 'app-frozen', 'The application does not answer.', 'Wait for it, then try again.');
     }
   }
+}
+
+/** A popup that exposes nothing becomes a canvas, to be read from its pixels. */
+function popupNode({ id, bounds }: AppWindow, node: TreeNode | undefined): TreeNode {
+  if (!node || (node.children.length === 0 && !node.name)) {
+    return { key: `popup:${id}`, role: 'canvas', name: '', states: [], bounds, popup: id, children: [] };
+  }
+  return { ...node, role: node.role === 'window' ? 'generic' : node.role, popup: id };
 }
 
 async function isSheet(budget: Budget, object: Accessible): Promise<boolean> {

@@ -4,7 +4,7 @@ import type { AppWindow, TreeNode } from '../../ports/device';
 import type { Accessible } from './accessible';
 import { describe, tidy, VALUE_LIMIT } from './description';
 import { type Probe, probe, type Trust } from './freshness';
-import { readLongList } from './long-list';
+import { readLongList, RECYCLED_ROWS } from './long-list';
 import { type Budget, ifUnanswered } from './peer';
 import { place, type Placement, SCREEN_PIXELS, unplace } from './placement';
 import { popupOf } from './popups';
@@ -20,8 +20,6 @@ const AT_ONCE = 256;
 /** How deep, and through how few children, a scrolled-out part of a page is searched for something pinned. */
 const PEEK_DEPTH = 4;
 const PEEK_WIDTH = 8;
-/** A GTK 4 list keeps widgets for about this many rows, and does not tell how many there are. */
-const RECYCLED_ROWS = 200;
 const HOLDS_LOOSE_TEXT = roles('document', 'dialog', 'group', 'form', 'tabpanel');
 
 /** What a node takes over from those above it. */
@@ -32,7 +30,7 @@ export interface Surroundings {
   drawnPlacement?: Placement;
   clip: Rect;
   popup?: AppWindow;
-  parent?: { role: Role; extents: Rect };
+  parent?: { role: Role; extents: Rect; scrolls: boolean };
   setting: Setting;
   trust: Trust;
   /** What is out of view here is scrolled away, not closed. `rows` may have no place meanwhile. */
@@ -79,9 +77,14 @@ export class Walk {
 
   async read(object: Accessible, outer: Surroundings): Promise<TreeNode | undefined> {
     const { spare, popups } = this.scope;
-    const { toolkit, isBrowser } = object.app;
+    const { toolkit, isBrowser, usesGtk3 } = object.app;
     const reachesOut = spare !== undefined && outer.scrolls !== undefined;
     const found = await probe(outer.budget, object, outer.trust, reachesOut && !spare.over);
+    if (!found.showing && usesGtk3 && outer.parent?.scrolls && found.states.has('visible')) {
+      // A viewport that has scrolled by more than its height believes itself out of view.
+      const isViewport = (await object.role(outer.budget)) === 'viewport';
+      if (isViewport) Object.assign(found, { showing: true, extents: outer.parent.extents });
+    }
     const { states, extents } = found;
     if (!extents) return outer.peek ? this.peek(object, outer) : undefined;
 
@@ -92,7 +95,8 @@ export class Walk {
     const inView = found.showing && (isBrowser || !outer.parent || (isPlaced && overlaps(bounds, around.clip)));
     if (!inView) {
       const isRow = outer.scrolls === 'rows' && states.has('selectable');
-      const exists = isRow || (states.has('visible') && (outer.scrolls === 'rows' || area(extents) > 0));
+      const mayLackPlace = outer.scrolls === 'rows' || toolkit === 'gtk3';
+      const exists = isRow || (states.has('visible') && (mayLackPlace || area(extents) > 0));
       if (!reachesOut || !exists) return undefined;
       around.budget = spare;
     }
@@ -104,6 +108,8 @@ export class Walk {
     // LibreOffice keeps a second, flat menu bar behind the real one.
     if (!description || (description.role === 'menubar' && area(bounds) === 0)) return undefined;
     const node: TreeNode = { key: object.key, ...description, bounds, children: [] };
+    // A drop-down list or a list of suggestions, whatever columns it has.
+    if (usesGtk3 && around.popup && node.role === 'table') node.role = 'listbox';
     if (!found.showing || !isPlaced) node.states.push('offscreen');
     if (around.popup && around.popup !== outer.popup) node.popup = around.popup.id;
     this.scope.sightings?.set(object, { node, around: outer, placement, popups });
@@ -155,6 +161,7 @@ export class Walk {
     const hasPopups = this.scope.popups.length > 0;
     // GTK 4 hangs a popover on the widget that opens it.
     if (LEAVES.has(role) && name) return toolkit === 'gtk4' && hasPopups;
+    if (role === 'tab' && toolkit !== 'gtk4' && !isBrowser) return states.includes('selected');
     if (role === 'text') return toolkit === 'firefox' || !name;
     if (role === 'textbox' || role === 'spinbutton') return hasPopups && !isBrowser;
     if (role === 'menuitem' && name) return isBrowser || hasPopups;
@@ -195,10 +202,10 @@ export class Walk {
     if (toolkit === 'gtk4' && COLLECTIONS.has(node.role) && count >= RECYCLED_ROWS) {
       this.omissions.add(`Only the rows near those in view are listed in ${label}; it does not tell how many it has.`);
     }
-    let all = await object.children(budget);
-    if (toolkit === 'gtk4' && node.role === 'group')
-      all = await withoutHiddenPages(budget, object, parent.extents, all);
-    return [...looseText, ...(await this.visitAll(all, around, PEEK_DEPTH))];
+    const children = await this.visitAll(await object.children(budget), around, PEEK_DEPTH);
+    const mayBeStack = toolkit === 'gtk4' && (node.role === 'group' || node.role === 'generic');
+    if (!mayBeStack) return [...looseText, ...children];
+    return withoutHiddenPages(budget, object, { bounds: node.bounds, placement }, children);
   }
 
   private async visitAll(all: Accessible[], around: Surroundings, peek: number): Promise<TreeNode[]> {
@@ -233,9 +240,10 @@ function overlaps(bounds: Rect, clip: Rect): boolean {
 
 function inside(object: Accessible, node: TreeNode, found: Probe, extents: Rect, around: Surroundings): Surroundings {
   const { isBrowser } = object.app;
-  const next = { ...around, parent: { role: node.role, extents }, peek: 0 };
+  const scrolls = node.states.includes('scrollable');
+  const next = { ...around, parent: { role: node.role, extents, scrolls }, peek: 0 };
   next.setting = settingInside(node.role, around.setting);
-  if (node.states.includes('scrollable')) {
+  if (scrolls) {
     next.scrolls ??= 'pane';
     next.clip = intersect(node.bounds, around.clip) ?? around.clip;
   }
