@@ -1,3 +1,4 @@
+import { lookup } from 'node:dns/promises';
 import { readFile } from 'node:fs/promises';
 import type { NetConnectOpts } from 'node:net';
 import { hostname } from 'node:os';
@@ -12,7 +13,7 @@ export interface Address {
   cookie: { name: string; data: string };
 }
 
-const ANY_FAMILY = 0xffff;
+const FAMILY = { internet: 0, local: 0x100, any: 0xffff };
 const COOKIE = 'MIT-MAGIC-COOKIE-1';
 
 /** How to reach the display that `env` names. The x11 package would take the cookie from this process's own. */
@@ -24,20 +25,27 @@ export async function addressOf(env: Env): Promise<Address> {
   return {
     sockets: isLocal ? [{ path: file }, { path: `\0${file}` }] : [{ host, port: 6000 + Number(number), noDelay: true }],
     screen: Number(screen ?? 0),
-    cookie: await cookieFor(env, number),
+    cookie: await cookieFor(env, isLocal || ['localhost', '127.0.0.1'].includes(host) ? undefined : host, number),
   };
 }
 
-async function cookieFor(env: Env, display: string): Promise<Address['cookie']> {
+async function cookieFor(env: Env, remote: string | undefined, display: string): Promise<Address['cookie']> {
   const file = env.XAUTHORITY || (env.HOME && path.join(env.HOME, '.Xauthority'));
   const entries = file ? await readFile(file).then(parseAuthority, () => []) : [];
   const usable = entries.filter((entry) => entry.name === COOKIE && [display, ''].includes(entry.display));
-  // The machine may have been renamed since the cookie was written.
-  const best = usable.find((entry) => entry.family === ANY_FAMILY || entry.host === hostname()) ?? usable[0];
+  const host = remote ? (await lookup(remote, 4)).address : hostname();
+  const best =
+    usable.find((entry) => entry.family === FAMILY.any || hostOf(entry) === host) ??
+    // This machine may have been renamed since its cookie was written.
+    usable.find((entry) => !remote && entry.family === FAMILY.local);
   return { name: best?.name ?? '', data: best?.data ?? '' };
 }
 
 type Entry = { family: number } & Record<'host' | 'display' | 'name' | 'data', string>;
+
+function hostOf({ family, host }: Entry): string {
+  return family === FAMILY.internet ? Buffer.from(host, 'latin1').join('.') : host;
+}
 
 function parseAuthority(bytes: Buffer): Entry[] {
   let offset = 0;

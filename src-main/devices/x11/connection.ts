@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+import { once, setMaxListeners } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import x11, { type Client, type Extensions, type Reply, type Setup, type XEvent } from 'x11';
 import { Failure, messageOf } from '../../../src-shared/failure';
@@ -71,7 +71,7 @@ export class Connection {
     this.client = setup.client;
     // The package shares one cache of atoms between all its connections, whatever their servers.
     this.client.atoms = {};
-    this.client.setMaxListeners(0);
+    setMaxListeners(0, this.client, this.lost);
     this.#resourceMask = setup.resource_mask;
     this.#socket = socket;
     socket.on('data', () => this.#watchdog.refresh());
@@ -133,19 +133,22 @@ export class Connection {
     return () => this.client.off('event', listener);
   }
 
-  /** The first event from now on that `pick` makes something of, or undefined when `ms` pass without one. */
+  /** The first event from now on that `pick` makes something of. Undefined after `ms`, or once the server is lost. */
   nextEvent<T>(pick: (event: XEvent) => T | false, ms: number): Promise<T | undefined> {
     return new Promise((resolve) => {
       const finish = (picked?: T): void => {
         stop();
         clearTimeout(timer);
+        this.lost.removeEventListener('abort', giveUp);
         resolve(picked);
       };
-      const timer = setTimeout(finish, ms).unref();
+      const giveUp = (): void => finish();
+      const timer = setTimeout(giveUp, this.lost.aborted ? 0 : ms);
       const stop = this.onEvent((event) => {
         const picked = pick(event);
         if (picked !== false) finish(picked);
       });
+      this.lost.addEventListener('abort', giveUp);
     });
   }
 

@@ -18,7 +18,7 @@ interface Loan {
   pid: number | undefined;
   /** `open`: on offer. `taken`: fetched and ended. `void`: ended, although the application was told to paste. */
   phase: 'open' | 'taken' | 'void';
-  onRequest(gotText: boolean): void;
+  onRequest(requestor: number, gotText: boolean): void;
 }
 
 /** Owns one selection: lends a text to one program, and keeps the earlier content for all others. */
@@ -98,7 +98,7 @@ export class Selection {
     const isHanded = await answerRequest(this.#x, request, about.get(target) ?? content.get(target));
     if (!isBorrower || loan !== this.#loan) return;
     const isForText = !about.has(target) && target !== atoms['x-kde-passwordManagerHint'];
-    if (loan.phase === 'open') loan.onRequest(isHanded && isForText);
+    if (loan.phase === 'open') loan.onRequest(request.requestor, isHanded && isForText);
     else if (isForText) this.#giveBackIn(LINGER_MS);
   }
 

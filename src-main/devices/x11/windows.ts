@@ -23,6 +23,7 @@ const ALL_DESKTOPS = 0xffffffff;
 const FROM_PAGER = 2;
 const REVERT_TO_PARENT = 2;
 const ACTIVATE_MS = 3000;
+const RAISE_MS = 100;
 
 interface Found {
   id: number;
@@ -150,7 +151,7 @@ export async function windowManager(x: Connection): Promise<string | undefined> 
 
 export async function activateWindow(x: Connection, own: OwnWindows, id: string, signal: AbortSignal): Promise<void> {
   signal.throwIfAborted();
-  const find = async (): Promise<{ target: AppWindow; hasKeyboard: boolean }> => {
+  const find = async (): Promise<{ target: AppWindow; hasKeyboard: boolean; isRaised: boolean }> => {
     const windows = await listWindows(x, own);
     const target = windows.find((window) => window.id === id);
     if (!target)
@@ -158,7 +159,9 @@ export async function activateWindow(x: Connection, own: OwnWindows, id: string,
     // A window hands the keyboard on to its modal dialog, and a popup gets its keys through its owner.
     const holder = windows.find(({ state }) => state === 'focused');
     const isProxy = (holder?.modal && holder.owner === id) || (target.kind === 'popup' && holder?.id === target.owner);
-    return { target, hasKeyboard: holder === target || isProxy };
+    const above = windows.slice(0, windows.indexOf(target));
+    const isRaised = !above.some(({ kind, frame }) => kind === 'normal' && intersect(frame, target.frame));
+    return { target, hasKeyboard: holder === target || isProxy, isRaised };
   };
   const { target } = await find();
   const window = Number((target.kind === 'popup' && target.owner) || id);
@@ -172,7 +175,11 @@ export async function activateWindow(x: Connection, own: OwnWindows, id: string,
     }
     x.client.SendClientMessage(x.root, window, x.atoms._NET_ACTIVE_WINDOW, 32, [FROM_PAGER]);
   }
-  if (await until(async () => (await find()).hasKeyboard, ACTIVATE_MS, signal)) return;
+  if (await until(async () => (await find()).hasKeyboard, ACTIVATE_MS, signal)) {
+    // Raising may come a moment later, or never, under a window that stays on top.
+    await until(async () => (await find()).isRaised, RAISE_MS, signal);
+    return;
+  }
   throw new Failure(
     'script',
     'not-activated',

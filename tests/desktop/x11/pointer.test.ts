@@ -52,7 +52,7 @@ test('makes a double click only when asked to', async () => {
 test('clicks the left button for a left-handed person', async () => {
   const pad = await bench.openPad();
   await bench.desktop.run('xmodmap', '-e', 'pointer = 3 2 1');
-  onTestFinished(async () => void (await bench.desktop.run('xmodmap', '-e', 'pointer = default')));
+  onTestFinished(() => bench.desktop.run('xmodmap', '-e', 'pointer = default').then(() => {}));
   await bench.perform(click({ x: 250, y: 250 }));
   await expect.poll(() => pad.received('down')).toMatchObject([{ button: 1 }]);
 });

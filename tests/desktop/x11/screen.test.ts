@@ -15,15 +15,17 @@ test('lists windows topmost first, with their names, frames and states', async (
   const { screen } = bench.device;
   const framed = await bench.openPad({ decorated: true });
   const shadowed = await bench.openPad({ x: 600, shadow: 20 });
-  await expect.poll(screen.windows).toMatchObject([
-    { id: shadowed.id, state: 'focused', bounds: { x: 620, y: 120, width: 360, height: 260 } },
-    { id: framed.id, state: 'shown', app: 'Pad', pid: framed.child.pid, kind: 'normal', frame: { x: 100, y: 100 } },
-  ]);
+  await expect
+    .poll(() => screen.windows())
+    .toMatchObject([
+      { id: shadowed.id, state: 'focused', bounds: { x: 620, y: 120, width: 360, height: 260 } },
+      { id: framed.id, state: 'shown', app: 'Pad', pid: framed.child.pid, kind: 'normal', frame: { x: 100, y: 100 } },
+    ]);
   expect(framed.bounds).toMatchObject({ width: 400, height: 300 });
   expect(framed.bounds.y).toBeGreaterThan(framed.frame.y);
 
   await screen.activate(framed.id, signal);
-  await expect.poll(screen.windows).toMatchObject([{ id: framed.id, state: 'focused' }, { state: 'shown' }]);
+  await expect.poll(() => screen.windows()).toMatchObject([{ id: framed.id, state: 'focused' }, { state: 'shown' }]);
 });
 
 test.each(['windowminimize ID', 'set_desktop_for_window ID 2'])('activates a window after "%s"', async (command) => {
@@ -42,10 +44,12 @@ test('refuses to activate a window that has gone', async () => {
 test('lists an open menu above its owner, which keeps the focus', async () => {
   const pad = await bench.openPad({ menu: true });
   await bench.perform(click({ x: 200, y: 200 }, { button: 'right' }));
-  await expect.poll(bench.device.screen.windows).toMatchObject([
-    { kind: 'popup', owner: pad.id, app: 'Pad' },
-    { id: pad.id, state: 'focused' },
-  ]);
+  await expect
+    .poll(() => bench.device.screen.windows())
+    .toMatchObject([
+      { kind: 'popup', owner: pad.id, app: 'Pad' },
+      { id: pad.id, state: 'focused' },
+    ]);
 });
 
 test.each([false, true])('sees and clicks beneath its own window (framed: %s)', async (decorated) => {

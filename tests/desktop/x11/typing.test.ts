@@ -94,6 +94,7 @@ describe.each([
   ['GTK 4', () => notesOf('gtk4')],
   ['Qt', () => notesOf('qt')],
   ['Chromium', () => notesOf('chromium')],
+  ['Firefox', () => notesOf('firefox')],
   ['xterm', xterm],
   ['LibreOffice', writer],
 ])('%s', (_, open) => {
