@@ -21,6 +21,8 @@ export class Accessible {
   active?: Accessible;
   /** Counts the events after which what it holds may lie elsewhere. */
   rearrangements = 0;
+  /** For rows whose objects do not last: the lasting key of each, and the key of its latest object. */
+  aliases?: Map<string, string>;
   private readonly lasting = new Map<string, unknown>();
   private passing = new Map<string, unknown>();
 

@@ -48,8 +48,8 @@ export async function describe(budget: Budget, object: Accessible, setting: Sett
   const [native, states, given] = await Promise.all([object.role(budget), object.states(budget), object.name(budget)]);
   const subject = { budget, object, native, states, role: roleOf(native, states, setting) };
   const role = (subject.role = await refineRole(subject));
-  const label = MENU_ITEMS.has(role) ? given.replace(SHORTCUT, '') : given;
-  const own = isMeaningless(subject, given) ? '' : tidy(label).slice(0, VALUE_LIMIT);
+
+  const own = isMeaningless(subject, given) ? '' : tidy(unadorned(subject, given)).slice(0, VALUE_LIMIT);
   const [name, hint, value, clickable, scrollable] = await Promise.all([
     own && role !== 'combobox' ? own : nameOf(subject, own),
     own.length < 3 || role === 'textbox' ? hintOf(subject) : '',
@@ -82,6 +82,14 @@ async function refineRole({ budget, object, native, role, states }: Subject): Pr
   if (native === 'label' && toolkit === 'chromium') return 'generic';
   if (native === 'toggle-button' && (await object.attributes(budget))['xml-roles'] === 'switch') return 'switch';
   return role;
+}
+
+function unadorned({ object, role, native }: Subject, name: string): string {
+  if (object.app.toolkit !== 'gtk4' || native === 'label')
+    return MENU_ITEMS.has(role) ? name.replace(SHORTCUT, '') : name;
+  // A label with a mnemonic comes twice, as in "_Open Open".
+  const label = name.slice(Math.ceil(name.replaceAll('_', '').length / 2) + name.split('_').length - 1);
+  return name.replaceAll('_', '') === `${label} ${label}` ? label : name;
 }
 
 function isMeaningless({ object, native }: Subject, name: string): boolean {

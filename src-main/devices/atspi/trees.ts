@@ -24,6 +24,8 @@ interface Named {
   budget: Budget;
   object: Accessible;
   address?: Address;
+  /** The key that a walk gives it. */
+  walked: string;
 }
 
 export class AtspiTrees implements Trees {
@@ -43,7 +45,7 @@ export class AtspiTrees implements Trees {
   }
 
   refresh(key: string): Promise<TreeNode | undefined> {
-    return this.use(key, async ({ budget, object, address }) => {
+    return this.use(key, async ({ budget, object, address, walked }) => {
       const sighting = this.sightings.get(object);
       if (!sighting) return undefined;
       if (address) return readCell(budget, object, address, sighting.placement);
@@ -51,9 +53,9 @@ export class AtspiTrees implements Trees {
       const { around, popups } = this.sightings.get(only) ?? sighting;
       const walk = new Walk({ popups, spare: budget, only });
       const top = await walk.read(only, { ...around, budget, trust: 'nothing', peek: 0 });
-      const node = top && [top, ...descendants(top)].find((each) => each.key === key);
+      const node = top && [top, ...descendants(top)].find((each) => each.key === walked);
       // The role can depend on the neighbours, which were not read.
-      return node && { ...node, role: key === sighting.node.key ? sighting.node.role : node.role, children: [] };
+      return node && { ...node, key, role: key === sighting.node.key ? sighting.node.role : node.role, children: [] };
     });
   }
 
@@ -154,9 +156,11 @@ export class AtspiTrees implements Trees {
     const [, name = '', path = '', detail] = /^([^/]+)((?:\/\w+)+)(?:#(.*))?$/s.exec(key) ?? [];
     const object = this.registry.application(name)?.object(path);
     if (!object) return undefined;
+    const alias = object.aliases?.get(key);
+    if (alias) return this.use(alias, job, signal);
     const address = detail && object.app.toolkit === 'libreoffice' ? addressOf(detail) : undefined;
     try {
-      return await Budget.spend(BUDGET_MS, signal, (budget) => job({ budget, object, address }));
+      return await Budget.spend(BUDGET_MS, signal, (budget) => job({ budget, object, address, walked: key }));
     } catch (error) {
       if (!(error instanceof Unanswered)) throw error;
       throw new Failure('script', 'app-frozen', 'The application does not answer.', 'Wait for it, then try again.');

@@ -1,17 +1,17 @@
 import type { Role } from '../../../src-shared/elements';
 import { area, intersect, type Rect } from '../../../src-shared/geometry';
 import type { AppWindow, TreeNode } from '../../ports/device';
-import type { Accessible } from './accessible';
+import { type Accessible, NO_BOUNDS } from './accessible';
 import { describe, tidy, VALUE_LIMIT } from './description';
 import { type Probe, probe, type Trust } from './freshness';
+import { leftoversAmong } from './leftovers';
 import { readLongList, RECYCLED_ROWS } from './long-list';
 import { type Budget, ifUnanswered } from './peer';
 import { place, type Placement, SCREEN_PIXELS, unplace } from './placement';
 import { popupOf } from './popups';
 import { COLLECTIONS, ITEMS, LEAVES, OPAQUE, roleOf, roles, type Setting, settingInside } from './roles';
-import { COMPOSED, keyByContent, shape } from './shape';
+import { COMPOSED, descendants, keyByContent, keyByName, shape } from './shape';
 import { readSheet, SHEET_CELLS } from './sheet';
-import { withoutHiddenPages } from './stacked-pages';
 
 /** Up to this many children are each looked at. Beyond it, those in view are searched for. */
 const MANY = 1000;
@@ -122,6 +122,7 @@ export class Walk {
     }
     shape(node, toolkit);
     if (isReusedRow) keyByContent(node);
+    if (toolkit === 'qt' && node.role === 'tree') object.aliases = keyByName(node, object.aliases);
     return node;
   }
 
@@ -203,9 +204,13 @@ export class Walk {
       this.omissions.add(`Only the rows near those in view are listed in ${label}; it does not tell how many it has.`);
     }
     const children = await this.visitAll(await object.children(budget), around, PEEK_DEPTH);
-    const mayBeStack = toolkit === 'gtk4' && (node.role === 'group' || node.role === 'generic');
-    if (!mayBeStack) return [...looseText, ...children];
-    return withoutHiddenPages(budget, object, { bounds: node.bounds, placement }, children);
+    if (toolkit !== 'gtk4') return [...looseText, ...children];
+    const leftovers = await leftoversAmong({ budget, object, node, placement }, children);
+    if (!this.scope.spare || !COLLECTIONS.has(node.role)) return children.filter((child) => !leftovers.includes(child));
+    for (const gone of leftovers.flatMap((row) => [row, ...descendants(row)])) {
+      Object.assign(gone, { bounds: NO_BOUNDS, states: [...gone.states, 'offscreen'] });
+    }
+    return children;
   }
 
   private async visitAll(all: Accessible[], around: Surroundings, peek: number): Promise<TreeNode[]> {
