@@ -3,7 +3,7 @@ import { area, intersect, type Rect, sameRect, subtract } from '../../../src-sha
 import type { Capture } from '../../ports/device';
 import type { Connection } from './connection';
 import type { OwnWindows } from './own-windows';
-import { outline, readStack, readToplevel, screenBounds, SHAPE, shapeOf, type Toplevel } from './queries';
+import { outline, readStack, screenBounds, SHAPE, shapeOf, type Toplevel } from './queries';
 
 const Z_PIXMAP = 2;
 const ALL_PLANES = 0xffffffff;
@@ -32,22 +32,15 @@ export async function capture(x: Connection, own: OwnWindows, region?: Rect): Pr
   }
   const picture: Capture = { rect, pixels: new Uint8Array(area(rect) * 4) };
   // Our windows may move meanwhile, so both where they were and where they are get painted over.
-  const before = await covers(x, own);
-  const painted = await Promise.all(
-    strips(rect)
-      .map(async (strip) => {
-        const patch = await readPixels(x, { id: x.root, rect: screen }, strip);
-        if (patch) copy(patch, picture);
-        return patch;
-      })
-      .map((painting) => painting.then(Boolean)),
-  );
-  if (painted.includes(false)) {
+  const before = await own.covers();
+  if (!(await paintScreen(x, screen, picture))) {
     if (!sameRect(screen, await screenBounds(x))) return capture(x, own, region);
     throw new Failure('device', 'no-capture', 'The display gives no true-colour picture.', 'Set it to 24-bit colour.');
   }
-  const after = await covers(x, own);
-  const holes = [...after, ...before.flatMap((cover) => subtract(cover, after))];
+  const holes = [...(await own.covers()), ...before].reduce<Rect[]>(
+    (all, cover) => [...all, ...subtract(cover, all)],
+    [],
+  );
   await paintBeneath(
     x,
     own,
@@ -71,9 +64,18 @@ function strips(rect: Rect): Rect[] {
   }));
 }
 
-async function covers(x: Connection, own: OwnWindows): Promise<Rect[]> {
-  const toplevels = await Promise.all((await own.toplevels()).map((id) => readToplevel(x, id)));
-  return toplevels.flatMap((toplevel) => (toplevel ? outline(toplevel) : []));
+/** Only two strips are on order at a time: the server gets slow when replies pile up. */
+async function paintScreen(x: Connection, screen: Rect, picture: Capture): Promise<boolean> {
+  const rest = strips(picture.rect).values();
+  const paint = async (): Promise<boolean> => {
+    for (const strip of rest) {
+      const patch = await readPixels(x, { id: x.root, rect: screen }, strip);
+      if (!patch) return false;
+      copy(patch, picture);
+    }
+    return true;
+  };
+  return (await Promise.all([paint(), paint()])).every(Boolean);
 }
 
 async function paintBeneath(x: Connection, own: OwnWindows, holes: Rect[], picture: Capture): Promise<void> {

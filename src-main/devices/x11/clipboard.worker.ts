@@ -22,9 +22,7 @@ serve<KeeperRequest>(async () => {
     if (request.kind === 'lend') {
       watch = new PasteWatch(x, request.focus);
       for (const selection of request.withPrimary ? both : [clipboard]) {
-        await selection.lend(contentOf(x, request.text), request.focus[0] ?? x.root, (requestor, gotText) =>
-          watch?.note(requestor, gotText),
-        );
+        await selection.lend(contentOf(x, request.text), request.focus[0] ?? x.root, (gotText) => watch?.note(gotText));
       }
     } else if (request.kind === 'end') {
       for (const selection of both) selection.end(!request.wasAsked ? 'unused' : watch?.isFetched ? 'taken' : 'void');
@@ -45,7 +43,7 @@ serve<KeeperRequest>(async () => {
   return {
     answer: async (request) => (request.kind === 'await' ? watch?.finished() : inTurn(request)),
     orphaned() {
-      void inTurn({ kind: 'end', wasAsked: true }).then(() =>
+      void Promise.allSettled([inTurn({ kind: 'end', wasAsked: true })]).then(() =>
         setInterval(() => isNeeded() || process.exit(), IDLE_CHECK_MS),
       );
     },

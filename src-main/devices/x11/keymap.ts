@@ -19,8 +19,11 @@ const MODIFIER_KEYSYMS: Record<Modifier | 'level3', number[]> = {
 };
 /** Keys past these are for media and the like. Applications do not all take characters from them. */
 const LAST_TYPING_KEY = 97;
-/** The US letters by row, for a layout that has no Latin ones. */
-const US_ROWS = { 24: 'qwertyuiop', 38: 'asdfghjkl', 52: 'zxcvbnm' };
+/** The US keyboard by the first keycode of each row, for a layout that has no Latin letters. */
+const US_ROWS = { 24: 'qwertyuiop[]', 38: "asdfghjkl;'`", 52: 'zxcvbnm,./' };
+export const US_KEYS = new Map(
+  Object.entries(US_ROWS).flatMap(([first, row]) => Array.from(row, (key, index) => [key, Number(first) + index])),
+);
 
 interface Group {
   /** The modifiers that choose the level, and the level that each combination of them chooses. */
@@ -102,8 +105,8 @@ export class Keymap {
     const names = this.#groups().map((group) => keyOf(keysymAt(key, group, 0)));
     const isForeign = (name: string | undefined): boolean => /^(?!\p{Script=Latin})\p{L}$/u.test(name ?? '');
     if (!isForeign(names[0])) return names[0];
-    const usLetter = Object.entries(US_ROWS).map(([first, row]) => row[keycode - Number(first)]);
-    return [...names, ...usLetter].find((name) => name !== undefined && !isForeign(name)) ?? names[0];
+    const [usKey] = [...US_KEYS].find(([, code]) => code === keycode) ?? [];
+    return [...names, usKey].find((name) => name !== undefined && !isForeign(name)) ?? names[0];
   }
 
   #groups(): number[] {

@@ -4,6 +4,8 @@ import { lineage, outline, readToplevel, SHAPE, shapeOf } from './queries';
 
 const SET = 0;
 const AUTOMATIC = 0;
+/** A compositor goes on showing a window for a moment where it has just been. */
+const AFTERIMAGE_MS = 300;
 
 /** OSCAR's own windows. They stay on the screen, and are neither seen nor given input. */
 export class OwnWindows {
@@ -11,18 +13,23 @@ export class OwnWindows {
   #handles: readonly number[] = [];
   #toplevels: Promise<number[]> | undefined;
   #isRedirected = false;
+  #places: Rect[] = [];
+  #afterimages: { rect: Rect; until: number }[] = [];
 
   /** The connection must be listening to the root's children. */
   constructor(x: Connection) {
     this.#x = x;
     x.onEvent((event) => {
       if (event.name === 'ReparentNotify') this.#toplevels = undefined;
+      if (event.name === 'ConfigureNotify') this.#follow(event.wid1);
+      if (event.name === 'MapNotify' || event.name === 'UnmapNotify') this.#follow(event.wid);
     });
   }
 
   set(handles: readonly number[]): void {
     this.#handles = [...handles];
     this.#toplevels = undefined;
+    this.#follow();
     if (this.#isRedirected || handles.length === 0) return;
     // From here on each window keeps the pixels that ours cover. It lasts as long as the connection.
     this.#x.extensions.composite?.RedirectSubwindows(this.#x.root, AUTOMATIC);
@@ -43,6 +50,26 @@ export class OwnWindows {
       },
     );
     return this.#toplevels;
+  }
+
+  /** Where the screen may be showing our windows. */
+  async covers(): Promise<Rect[]> {
+    const toplevels = await Promise.all((await this.toplevels()).map((id) => readToplevel(this.#x, id)));
+    const places = toplevels.flatMap((toplevel) => (toplevel ? outline(toplevel) : []));
+    const now = performance.now();
+    const left = this.#places.filter((old) => !places.some((place) => sameRect(place, old)));
+    this.#afterimages = this.#afterimages.filter(({ until }) => until > now);
+    this.#afterimages.push(...left.map((rect) => ({ rect, until: now + AFTERIMAGE_MS })));
+    this.#places = places;
+    return [...places, ...this.#afterimages.map(({ rect }) => rect)];
+  }
+
+  /** Notes where our windows are, unless it is another's that has changed. */
+  #follow(changed?: number): void {
+    this.toplevels()
+      .then((ours) => (changed === undefined || ours.includes(changed) ? this.covers() : undefined))
+      // The loss of the display is told by whatever is called next.
+      .catch(() => {});
   }
 
   /** Lets the pointer through our windows while `work` lasts. What they look like does not change. */

@@ -1,6 +1,6 @@
+import { isChromium } from './chromium';
 import type { Connection } from './connection';
 import { caughtUp } from './ping';
-import { text } from './queries';
 import { NON_EMPTY } from './redraws';
 import { until } from './waiting';
 
@@ -9,7 +9,7 @@ const FINISH_MS = 5000;
 /** How long the application must have left the clipboard alone: at least, and when it shows no change. */
 const QUIET_MS = { least: 15, unseen: 400 };
 /** Chromium may fetch once as soon as it sees the keys. Its page, which can be far behind, fetches again. */
-const LOOK_AHEAD = { window: /^Chromium clipboard/i, requests: 5, ms: 2000 };
+const LOOK_AHEAD = { requests: 5, ms: 2000 };
 
 /**
  * Tells when an application has finished pasting, which no event does. The first fetch is too early: Chromium asks some
@@ -26,8 +26,8 @@ export class PasteWatch {
   #lastRequest: number | undefined;
   #longestGap = 0;
   #requests = 0;
-  /** Who fetched the text, as long as that has happened only once and among the first requests. */
-  #earlyFetcher: number | undefined;
+  /** The text has been fetched only once, and among the first requests. */
+  #isFetchEarly = false;
 
   /** `focus` is the focused window and its ancestors. */
   constructor(x: Connection, focus: number[]) {
@@ -45,9 +45,9 @@ export class PasteWatch {
   }
 
   /** Call it for each request of the application that has been answered. */
-  note(requestor: number, gotText: boolean): void {
+  note(gotText: boolean): void {
     this.#requests++;
-    if (gotText) this.#earlyFetcher = this.#isFetched || this.#requests > LOOK_AHEAD.requests ? undefined : requestor;
+    if (gotText) this.#isFetchEarly = !this.#isFetched && this.#requests <= LOOK_AHEAD.requests;
     const now = performance.now();
     if (this.#isFetched) this.#longestGap = Math.max(this.#longestGap, now - (this.#lastRequest ?? now));
     this.#lastRequest = now;
@@ -62,13 +62,13 @@ export class PasteWatch {
     const start = performance.now();
     if (!(await until(async () => this.#isFetched, FETCH_MS, signal))) return false;
     const delay = performance.now() - start;
+    const looksAhead = await isChromium(this.#x, this.#focus[0]);
     const isOver = async (): Promise<boolean> => {
       // On a busy machine everything takes longer, the pauses between requests too.
       const quiet = Math.min(QUIET_MS.unseen, Math.max(QUIET_MS.least, delay, 3 * this.#longestGap));
       const last = this.#lastRequest ?? start;
       if (performance.now() - last < (this.#isRedrawn ? quiet : QUIET_MS.unseen)) return false;
-      const name = this.#earlyFetcher ? await text(this.#x, this.#earlyFetcher, 'WM_NAME') : '';
-      if (LOOK_AHEAD.window.test(name) && performance.now() - last < LOOK_AHEAD.ms) return false;
+      if (looksAhead && this.#isFetchEarly && performance.now() - last < LOOK_AHEAD.ms) return false;
       await caughtUp(this.#x, this.#focus, 0);
       return last === this.#lastRequest;
     };

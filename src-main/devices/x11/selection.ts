@@ -18,7 +18,7 @@ interface Loan {
   pid: number | undefined;
   /** `open`: on offer. `taken`: fetched and ended. `void`: ended, although the application was told to paste. */
   phase: 'open' | 'taken' | 'void';
-  onRequest(requestor: number, gotText: boolean): void;
+  onRequest(gotText: boolean): void;
 }
 
 /** Owns one selection: lends a text to one program, and keeps the earlier content for all others. */
@@ -44,7 +44,8 @@ export class Selection {
       if (event.name === 'SelectionClear' && event.selection === atom) this.#drop();
       if (event.name === 'SelectionRequest' && event.selection === atom) {
         this.#transfers++;
-        void this.#answer(event).finally(() => this.#transfers--);
+        // A request that cannot be answered must not end the process, and the clipboard with it.
+        void Promise.allSettled([this.#answer(event)]).then(() => this.#transfers--);
       }
     });
   }
@@ -98,7 +99,7 @@ export class Selection {
     const isHanded = await answerRequest(this.#x, request, about.get(target) ?? content.get(target));
     if (!isBorrower || loan !== this.#loan) return;
     const isForText = !about.has(target) && target !== atoms['x-kde-passwordManagerHint'];
-    if (loan.phase === 'open') loan.onRequest(request.requestor, isHanded && isForText);
+    if (loan.phase === 'open') loan.onRequest(isHanded && isForText);
     else if (isForText) this.#giveBackIn(LINGER_MS);
   }
 

@@ -1,10 +1,11 @@
 import { Failure } from '../../../src-shared/failure';
 import type { Chord, Modifier } from '../../../src-shared/keys';
 import type { Gesture } from '../../ports/device';
+import { isChromium } from './chromium';
 import type { Clipboard } from './clipboard';
 import type { Connection } from './connection';
 import type { Inject } from './injector';
-import { CAPS_LOCK, type Keymap, type Stroke } from './keymap';
+import { CAPS_LOCK, type Keymap, type Stroke, US_KEYS } from './keymap';
 import { keysymOf } from './keysyms';
 import { caughtUp } from './ping';
 import { text } from './queries';
@@ -51,10 +52,17 @@ export async function press(keyboard: Keyboard, chord: Chord): Promise<void> {
   if (stroke && key === 'capslock') return keyboard.inject(holding('key', [...modifiers, stroke.keycode]));
   if (stroke) return keyboard.inject(strike(keymap, [stroke], modifiers));
 
-  // No layout has it, as with ctrl+s under Russian alone. The binding is undone with the gesture's other leftovers.
+  // No layout has it, as with ctrl+s under Russian alone.
+  const on = (keycode: number): Step[] =>
+    strike(keymap, [{ keycode, holding: [], group: keymap.locks.lockedGroup }], modifiers);
+  if (await isChromium(keyboard.x, focus[0])) {
+    // It does not notice a new binding, but knows a shortcut by where its key is on a US keyboard.
+    const isShortcut = chord.modifiers.some((modifier) => modifier !== 'shift');
+    return keyboard.inject(on((isShortcut && US_KEYS.get(key)) || missing(key)));
+  }
+  // The binding is undone with the gesture's other leftovers.
   const code = keymap.spareKey() ?? missing(key);
-  const borrowed = { keycode: code, holding: [], group: keymap.locks.lockedGroup };
-  await keyboard.inject([{ kind: 'bind', code, keysym: keysymOf(key) }, ...strike(keymap, [borrowed], modifiers)]);
+  await keyboard.inject([{ kind: 'bind', code, keysym: keysymOf(key) }, ...on(code)]);
   // An application looks a key up only when it gets round to it.
   await abortable(caughtUp(keyboard.x, focus), keyboard.signal);
 }
@@ -97,5 +105,10 @@ function strike({ locks }: Keymap, strokes: Stroke[], modifiers: number[] = []):
 }
 
 function missing(key: string): never {
-  throw new Failure('script', 'no-such-key', `The keyboard has no "${key}" key.`, 'Use a menu or another key.');
+  throw new Failure(
+    'script',
+    'no-such-key',
+    `The keyboard layout has no "${key}" key.`,
+    'Type it as text, or use a menu.',
+  );
 }

@@ -57,6 +57,17 @@ test('names what a bare server lacks', async () => {
   });
 });
 
+test('lists, activates and types into a window that no window manager frames', async () => {
+  const { DISPLAY } = await bareServer();
+  const device = await x11Driver({ ...bench.desktop.env, DISPLAY }).connect();
+  onTestFinished(() => device.close());
+  bench.start('xterm', ['-T', 'Bare', '-geometry', '20x5+0+0', '-e', 'exec cat > bare.txt'], { DISPLAY });
+  await expect.poll(() => device.screen.windows()).toMatchObject([{ title: 'Bare', kind: 'normal', state: 'shown' }]);
+  await device.screen.activate((await device.screen.windows())[0]!.id, signal);
+  for (const gesture of [type('Hi', 'terminal'), press('enter')]) await device.input.perform(gesture, signal);
+  await expect.poll(() => readFileSync(path.join(bench.desktop.home, 'bare.txt'), 'utf8')).toBe('Hi\n');
+});
+
 test('every call fails as a lost device once the X server has died', async () => {
   const desktop = await startDesktop({ screen: '800x600' });
   onTestFinished(() => desktop.stop());

@@ -117,6 +117,12 @@ describe.each([
     await add(LONG);
     await expect.poll(() => editor.text()).toBe(expected);
     expect(await bench.clipboard()).toBe('earlier');
+
+    // A shortcut works although no layout has its letter.
+    await bench.setLayout('ru');
+    await bench.perform(press('ctrl+a'));
+    await bench.perform(type('ж', editor.into));
+    await expect.poll(() => editor.text()).toBe(editor.into === 'terminal' ? `${expected}\u0001ж` : 'ж');
   });
 });
 
