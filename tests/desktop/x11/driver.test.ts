@@ -112,7 +112,9 @@ describe('in a program of its own', () => {
   }
 
   const electron = () => {
-    const folder = execFileSync(path.join(root, 'scripts/offline-electron'), { encoding: 'utf8' }).trim();
+    const folder =
+      process.env.ELECTRON_OVERRIDE_DIST_PATH ??
+      execFileSync(path.join(root, 'scripts/offline-electron'), { encoding: 'utf8' }).trim();
     return [path.join(folder, 'electron'), '--no-sandbox', '--disable-gpu'];
   };
 

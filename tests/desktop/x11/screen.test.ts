@@ -11,6 +11,9 @@ async function colourAt(point: Point): Promise<string> {
   return Buffer.from(pixels.subarray(0, 3).toReversed()).toString('hex');
 }
 
+const personSees = ({ x, y }: Point) =>
+  bench.desktop.run('import', ...`-window root -crop 1x1+${x}+${y} -depth 8 txt:`.split(' '));
+
 test('lists windows topmost first, with their names, frames and states', async () => {
   const { screen } = bench.device;
   const framed = await bench.openPad({ decorated: true });
@@ -64,8 +67,7 @@ test.each([false, true])('sees and clicks beneath its own window (framed: %s)', 
   await expect.poll(() => colourAt(covered)).toBe('0000ff');
   expect(await colourAt({ x: 600, y: 450 })).toBe('303030');
   expect(Buffer.from((await screen.capture()).pixels).includes(Buffer.from([255, 0, 255]))).toBe(false);
-  const onScreen = await bench.desktop.run('import', ...'-window root -crop 1x1+400+300 -depth 8 txt:'.split(' '));
-  expect(onScreen).toContain('#FF00FF');
+  expect(await personSees(covered)).toContain('#FF00FF');
 
   for (const gesture of [press('a'), type('text'), type('谢')]) {
     await expect(bench.perform(gesture)).rejects.toMatchObject(failure('script', 'own-window-focused'));
@@ -74,7 +76,9 @@ test.each([false, true])('sees and clicks beneath its own window (framed: %s)', 
   await expect.poll(() => pad.received('down', 'up')).toMatchObject([covered, covered]);
 
   // The person can still click it, also where it has grown since.
-  await bench.xdotool(`windowsize --sync ${overlay.id} 600 300 mousemove 850 300 click 1`);
+  await bench.xdotool(`windowsize --sync ${overlay.id} 600 300`);
+  await expect.poll(() => personSees({ x: 850, y: 300 })).toContain('#FF00FF');
+  await bench.xdotool('mousemove 850 300 click 1');
   await expect.poll(() => overlay.received('down', 'key')).toMatchObject([{ x: 850, y: 300 }]);
 });
 
