@@ -56,6 +56,8 @@ export interface Situation {
   /** The screen that the current attempt started on, where that is known. */
   attemptScreen?: string;
   repairs: number;
+  /** The planner has been told that nobody can answer its questions. */
+  askedInVain?: boolean;
   success?: { outcome: 'verified' | 'answered' | 'ran'; summary: string };
 }
 

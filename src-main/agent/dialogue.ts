@@ -67,37 +67,37 @@ export class Dialogue<Call> {
     this.tell(text(`${heading}\n${list}`), { type: 'image', jpeg: observation.marked });
   }
 
-  async hear(): Promise<Heard<Call>> {
-    for (;;) {
-      const reply = await this.send();
-      if (reply.ending !== 'whole') return this.fault(TROUBLE[reply.ending]);
-      if (reply.calls.length === 0)
-        return reply.text.trim() ? { words: reply.text.trim() } : this.fault('Your reply was empty. Call a tool.');
-      const answers = reply.calls.map((call) => ({
-        call,
-        result: { callId: call.id, status: 'ok', content: [] } as ToolResult,
-      }));
-      this.results = answers.map(({ result }) => result);
-      for (const [index, { call, result }] of answers.entries()) {
-        this.awaited = result;
-        const later = answers.slice(index + 1).map((answer) => answer.result);
-        try {
-          if (call.name === 'screenshot' || call.name === 'zoom') await this.look(call);
-          else {
-            for (const extra of later)
-              Object.assign(extra, {
-                status: 'error',
-                content: [text('Not run: only the first action of a reply counts.')],
-              });
-            return { call: this.toolbox.parse(call) };
-          }
-        } catch (error) {
-          for (const extra of later) extra.status = 'skipped';
-          if (error instanceof Failure && error.problem.kind === 'script') return this.fault(error.message);
-          throw error;
+  /** One reply. Undefined when it only asked to look, and has been shown. */
+  async hear(): Promise<Heard<Call> | undefined> {
+    const reply = await this.send();
+    if (reply.ending !== 'whole') return this.fault(TROUBLE[reply.ending]);
+    if (reply.calls.length === 0)
+      return reply.text.trim() ? { words: reply.text.trim() } : this.fault('Your reply was empty. Call a tool.');
+    const answers = reply.calls.map((call) => ({
+      call,
+      result: { callId: call.id, status: 'ok', content: [] } as ToolResult,
+    }));
+    this.results = answers.map(({ result }) => result);
+    for (const [index, { call, result }] of answers.entries()) {
+      this.awaited = result;
+      const later = answers.slice(index + 1).map((answer) => answer.result);
+      try {
+        if (call.name === 'screenshot' || call.name === 'zoom') await this.look(call);
+        else {
+          for (const extra of later)
+            Object.assign(extra, {
+              status: 'error',
+              content: [text('Not run: only the first action of a reply counts.')],
+            });
+          return { call: this.toolbox.parse(call) };
         }
+      } catch (error) {
+        for (const extra of later) extra.status = 'skipped';
+        if (error instanceof Failure && error.problem.kind === 'script') return this.fault(error.message);
+        throw error;
       }
     }
+    return undefined;
   }
 
   private fault(message: string): Heard<Call> {
@@ -123,6 +123,7 @@ export class Dialogue<Call> {
 
   private async send(): Promise<Reply> {
     const { limits, supervision, emit, sight } = this.context;
+    await supervision.checkpoint();
     await limits.beforeCall();
     const clean = (parts: Content[]): Content[] =>
       parts.map((part) => (part.type === 'text' ? text(sight.redactor.text(part.text)) : part));

@@ -74,7 +74,7 @@ function stockOf({ tasks }: RunContext, succeeded: boolean): Pick<Ending, 'done'
   for (const { id, goal, status } of tasks.all) {
     const { result, inputs, journal } = tasks.progressOf(id);
     if (status === 'done') stock[succeeded || result?.status === 'passed' ? 'done' : 'uncertain'].push(goal);
-    else if (inputs === 0) stock.remaining.push(goal);
+    else if (inputs === 0 && journal.summary() === '') stock.remaining.push(goal);
     else stock.uncertain.push([goal, journal.summary()].filter(Boolean).join(': '));
   }
   return stock;

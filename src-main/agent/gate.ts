@@ -36,17 +36,20 @@ export class Gate {
     const isInput = action.verb !== 'readFile';
     if (isInput) await this.limits.beforeStep();
     if (isInput && this.watchesLoops && this.loops.wouldLoop(proposal)) await this.askAboutLoop(step);
+    // The mode and the grants may change during a pause, so they are read after it.
+    await this.supervision.checkpoint();
 
     const isFlagged = subtask?.risk !== undefined && !this.accepted.has(subtask.id) && !HARMLESS.has(action.verb);
     const risk: Risk | undefined =
       proposal.risk ?? (isFlagged ? { kind: 'flagged', because: subtask.risk ?? '' } : undefined);
     const isSupervised = this.supervision.mode === 'supervised' && !edited && !this.widened.has(step.subtaskId);
-    if (!(risk || isSupervised) || (this.grants.has(grantKey) && !isFlagged)) return { kind: 'go', step };
+    const isGranted = this.grants.has(grantKey) && risk?.kind !== 'flagged';
+    if (!(risk || isSupervised) || isGranted) return { kind: 'go', step };
 
     if (this.supervision.approver === 'person') await this.showScreen();
     const answer = await this.supervision.ask({ kind: 'step', step, risk });
     if (answer?.kind === 'edit-step' && isInput) return { kind: 'edit', text: answer.text, target: answer.target };
-    if (answer?.kind === 'skip') {
+    if (answer?.kind === 'skip' || answer?.kind === 'edit-step') {
       this.emit({ type: 'step.finished', step, status: 'skipped' });
       return { kind: 'skip' };
     }
@@ -66,15 +69,14 @@ export class Gate {
 
   revoke(): void {
     this.grants.clear();
-    this.widened.clear();
-    this.accepted.clear();
+    this.forgetSubtasks();
     this.emit({ type: 'grants', grants: [] });
   }
 
-  /** What was approved for a subtask does not carry over to new code for it. */
-  forget(subtaskId: number): void {
-    this.widened.delete(subtaskId);
-    this.accepted.delete(subtaskId);
+  /** What was approved for a subtask does not carry over to a new plan or a new goal. */
+  forgetSubtasks(): void {
+    this.widened.clear();
+    this.accepted.clear();
   }
 
   private async askAboutLoop(step: Step): Promise<void> {

@@ -35,6 +35,8 @@ export interface FailedAttempt {
 export class History {
   /** Everything the user has said since the instruction. */
   readonly userWords: string[] = [];
+  /** Only what they wrote themselves, without the planner's words that it answers. */
+  readonly ownWords: string[] = [];
   readonly failures: FailedAttempt[] = [];
   /** What scripts saw. The verifier may rely on it, as it is ours and not the planner's. */
   readonly looks: string[] = [];
@@ -44,6 +46,11 @@ export class History {
   noteInput(step: Step, status: string): void {
     this.inputCount++;
     keep(this.latestInputs, `${describeStep(step)}${status === 'sent' ? '' : ` (${status})`}`, KEPT.inputs);
+  }
+
+  noteWords(own: string, inContext = own): void {
+    this.ownWords.push(own);
+    this.userWords.push(inContext);
   }
 
   noteLook(text: string): void {

@@ -1,3 +1,4 @@
+import type { Command } from '../../src-shared/commands';
 import type { EventOf, RunEvent } from '../../src-shared/events';
 import { messageOf } from '../../src-shared/failure';
 import type { Settings } from '../../src-shared/settings';
@@ -42,12 +43,30 @@ export function startRun(order: RunOrder, parts: RunParts, onEvent: (event: RunE
   const { device, redactor } = sight;
   const attachments = order.attachments ?? [];
   let phase: 'starting' | 'live' | 'over' = 'starting';
+  const early: Command[] = [];
   const stamped = (body: Parameters<Emit>[0]): RunEvent => redactor.data({ ...body, runId, at: Date.now() });
   const emit: Emit = (body) => {
-    if (phase === 'starting') return;
     const event = stamped(body);
+    // Once the outcome is settled, no command can change it.
+    if (event.type === 'state' && ['Success', 'Fail', 'Error'].includes(event.state)) phase = 'over';
     recorder.append(event);
-    onEvent(event);
+    deliver(event);
+  };
+  const deliver = (event: RunEvent): void => {
+    try {
+      onEvent(event);
+    } catch (error) {
+      // A run that nobody can watch must not go on, and must still clean up.
+      if (phase === 'over') return;
+      recorder.append(stamped({ type: 'notice', text: `The run could not be shown: ${messageOf(error)}` }));
+      send({ type: 'stop' });
+    }
+  };
+  const send = (command: Command): void => {
+    if (phase === 'starting') early.push(command);
+    else if (phase === 'over') return;
+    else if (command.type === 'revoke-grants') gate.revoke();
+    else supervision.receive(command);
   };
 
   const supervision = new Supervision(order.mode ?? settings.mode, order.approver, model !== undefined, emit);
@@ -85,10 +104,11 @@ export function startRun(order: RunOrder, parts: RunParts, onEvent: (event: RunE
     files: new Files(device.platform.home, attachments),
   };
   const scripts = new Scripts(sight, belongings, new RunOverseer(shared, recorder));
-  const stopListening = device.input.onPerson(({ kind }) => kind === 'pointer' && supervision.personPointed());
+  const stopListening = device.input.onPerson(({ kind }) => {
+    if (kind === 'pointer' && phase === 'live') supervision.personPointed();
+  });
 
   const cleanUp = async (): Promise<void> => {
-    phase = 'over';
     stopListening();
     sight.close();
     await Promise.allSettled([device.input.release(), scripts.close()]);
@@ -107,21 +127,14 @@ export function startRun(order: RunOrder, parts: RunParts, onEvent: (event: RunE
       conversationId,
       attachments,
     });
+    for (const command of early) send(command);
     const ended = stamped(await drive({ ...shared, scripts }, model, cleanUp)) as EventOf<'run.ended'>;
     recorder.append(ended);
     // A record that cannot be written was reported a moment ago.
     await recorder.close().catch(() => {});
-    onEvent(ended);
+    deliver(ended);
     return ended;
   };
 
-  return {
-    id: runId,
-    ended: run(),
-    send(command) {
-      if (phase === 'over') return;
-      if (command.type === 'revoke-grants') gate.revoke();
-      else supervision.receive(command);
-    },
-  };
+  return { id: runId, ended: run(), send };
 }

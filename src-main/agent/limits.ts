@@ -2,7 +2,7 @@ import type { Outcome } from '../../src-shared/events';
 import { GiveUp } from './interruptions';
 import type { Supervision } from './supervision';
 
-/** Bounds a run whose cost is unknown, or whose planner only ever looks. */
+/** Counts calls whose price is unknown, and calls since the last input. The cost limit bounds the rest. */
 const MAX_CALLS = 60;
 
 type Limit = 'cost' | 'steps' | 'calls';
@@ -29,6 +29,7 @@ export class Limits {
   private readonly portions: Record<Limit, number>;
   private readonly caps: Record<Limit, number>;
   private lastCost = 0;
+  private unpricedCalls = 0;
 
   constructor(
     { maxCost, maxSteps }: { maxCost: number; maxSteps: number },
@@ -44,6 +45,7 @@ export class Limits {
 
   afterStep(): void {
     this.used.steps++;
+    this.used.calls = this.unpricedCalls;
   }
 
   /** The next call is taken to cost what the last one did. */
@@ -55,6 +57,7 @@ export class Limits {
   afterCall(cost: number | null): void {
     this.lastCost = cost ?? 0;
     this.used.calls++;
+    if (cost === null) this.unpricedCalls++;
     this.used.cost += this.lastCost;
   }
 

@@ -37,7 +37,8 @@ export class RunOverseer implements Overseer {
         `The user ${verdict.kind === 'skip' ? 'skipped' : 'changed'} the ${proposal.action.verb} in line ${proposal.line}.`,
       );
     if (verdict.kind === 'edit' && verdict.text !== undefined) {
-      this.run.history.userWords.push(
+      this.run.history.noteWords(
+        verdict.text,
         `(They changed a step's text from ${JSON.stringify(proposal.action.text)} to ${JSON.stringify(verdict.text)}.)`,
       );
     }
@@ -85,7 +86,7 @@ export class RunOverseer implements Overseer {
       order.instruction,
       order.script?.code,
       order.script?.check,
-      ...history.userWords,
+      ...history.ownWords,
       ...earlier.map(({ instruction }) => instruction),
     ];
     const name = path.basename(file).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');

@@ -8,12 +8,15 @@ import { type PlannerCall, plannerToolbox } from './tools';
 
 /** History cannot be pruned, so a conversation that has grown this much gives way to a new one. */
 const MAX = { pictures: 4, turns: 8 };
+/** In the middle of looking, a new conversation would lose what was just seen, so it comes later. */
+const MAX_PICTURES_WHILE_LOOKING = 12;
 
 /** The planner's side of a run: a series of conversations, each started from a briefing. */
 export class Planner {
   private dialogue?: Dialogue<PlannerCall>;
   private wordsPassedOn = 0;
-  private lastNews?: string;
+  /** What a new conversation has to be told again, as the planner has not acted on it yet. */
+  private unanswered: string[] = [];
 
   constructor(
     private readonly context: RunContext,
@@ -25,8 +28,9 @@ export class Planner {
     const { situation } = this.context;
     const size = this.dialogue?.size;
     if (size && (size.pictures >= MAX.pictures || size.turns >= MAX.turns)) this.dialogue = undefined;
-    this.lastNews = section('What just happened', situation.news.splice(0));
-    this.passOn();
+    const news = situation.news.splice(0);
+    this.unanswered.push(...news);
+    this.passOn(news);
   }
 
   reject(message: string): void {
@@ -34,24 +38,28 @@ export class Planner {
   }
 
   async hear(): Promise<Heard<PlannerCall>> {
-    const dialogue = this.dialogue ?? this.passOn();
+    const dialogue = this.dialogue ?? this.passOn([]);
     try {
-      return await dialogue.hear();
+      const heard = await dialogue.hear();
+      if (heard && 'call' in heard) this.unanswered = [];
+      if (heard) return heard;
+      if (dialogue.size.pictures >= MAX_PICTURES_WHILE_LOOKING) this.dialogue = undefined;
     } catch (error) {
       const isTooLarge = error instanceof Failure && error.problem.code === 'request-too-large';
       if (!isTooLarge || dialogue.size.turns <= 1) throw error;
       this.dialogue = undefined;
-      return this.hear();
     }
+    return this.hear();
   }
 
-  private passOn(): Dialogue<PlannerCall> {
+  private passOn(news: string[]): Dialogue<PlannerCall> {
     const { context } = this;
     const { history, situation, sight } = context;
     const isNew = this.dialogue === undefined;
     const dialogue =
       this.dialogue ?? new Dialogue(context, this.model, 'plan', plannerPrompt(sight.device.platform), plannerToolbox);
-    dialogue.tell(text(...(isNew ? plannerBriefing(context) : []), this.lastNews, planText(context, isNew)));
+    const happened = section('What just happened', isNew ? this.unanswered : news);
+    dialogue.tell(text(...(isNew ? plannerBriefing(context) : []), happened, planText(context, isNew)));
     if (situation.latest) dialogue.show(situation.latest);
     for (const words of isNew ? [] : history.userWords.slice(this.wordsPassedOn))
       dialogue.tellFromUser(`From the user: ${words}`);

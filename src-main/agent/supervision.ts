@@ -47,6 +47,9 @@ export class Supervision {
     switch (command.type) {
       case 'stop':
         this.stop = new GiveUp('stopped', 'Stopped by the user.');
+        this.interrupt(this.stop);
+        // Work that was already unwinding for a change of course must end in the stop as well.
+        this.work = new AbortController();
         this.work.abort(this.stop);
         return this.emit({ type: 'stopping' });
       case 'pause':
@@ -61,6 +64,7 @@ export class Supervision {
       case 'steer':
         return this.steer(command.text);
       case 'edit-plan':
+        if (!this.hasPlanner) return;
         this.redirect({ kind: 'edit', subtasks: command.subtasks });
         return this.resume();
       case 'set-mode':
@@ -130,7 +134,12 @@ export class Supervision {
   private redirect(intervention: Intervention): void {
     if (!this.hasPlanner) return;
     this.inbox.push(intervention);
-    this.work.abort(new Redirect());
+    this.interrupt(new Redirect());
+  }
+
+  private interrupt(reason: Error): void {
+    this.open = undefined;
+    this.work.abort(reason);
   }
 
   private steer(text: string): void {

@@ -23,8 +23,8 @@ export interface Revision {
   unfinished: Subtask[];
   /** Those whose code is to run as it is. */
   ready: number[];
-  /** Those that take over the current subtask's work, and so its journal. */
-  heirs?: number[];
+  /** Its new subtasks split the current one, and share its journal. Otherwise they may redo any earlier work. */
+  isPatch?: boolean;
 }
 
 function refusal(message: string, remedy: string): Failure {
@@ -69,11 +69,7 @@ export class TaskList {
   /** In place of everything unfinished. */
   replacing(drafts: readonly Draft[]): Revision {
     const unfinished = drafts.map((draft) => this.created(draft, 0));
-    return {
-      unfinished,
-      ready: withCode(unfinished),
-      heirs: this.progressOf(this.current?.id ?? 0).inputs > 0 ? unfinished.map(({ id }) => id) : [],
-    };
+    return { unfinished, ready: withCode(unfinished) };
   }
 
   /** In place of the current subtask only. The parts inherit its attempts, and one of them is still it. */
@@ -98,7 +94,7 @@ export class TaskList {
         ...kept,
       ],
       ready: [...withCode(parts), ...kept.filter((subtask) => this.isReady(subtask)).map(({ id }) => id)],
-      heirs: parts.map(({ id }) => id),
+      isPatch: true,
     };
   }
 
@@ -133,10 +129,12 @@ export class TaskList {
     return { unfinished, ready: [] };
   }
 
-  apply({ unfinished, ready, heirs = [] }: Revision): void {
-    const inherited = this.current && this.progressOf(this.current.id);
-    for (const id of heirs)
-      if (inherited && id !== this.current?.id) this.progress.set(id, { journal: inherited.journal, inputs: 0 });
+  apply({ unfinished, ready, isPatch }: Revision): void {
+    const earlier = Journal.joined([...this.progress.values()].map(({ journal }) => journal));
+    const redone = earlier.isEmpty ? undefined : earlier;
+    const journal = isPatch && this.current ? this.progressOf(this.current.id).journal : redone;
+    for (const { id } of unfinished)
+      if (!this.progress.has(id)) this.progress.set(id, { journal: journal ?? new Journal(), inputs: 0 });
     this.unfinished = unfinished;
     this.ready.clear();
     for (const id of ready) this.ready.add(id);
@@ -172,8 +170,8 @@ export class TaskList {
     this.onChange(this.all);
   }
 
-  append(draft: Draft, attempts: number): Subtask {
-    const subtask = this.created(draft, attempts);
+  append(draft: Draft): Subtask {
+    const subtask = this.created(draft, 0);
     this.apply({ unfinished: [...this.unfinished, subtask], ready: [...this.ready] });
     return subtask;
   }

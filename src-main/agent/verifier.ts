@@ -36,6 +36,7 @@ export async function judge(context: RunContext, model: Model, part?: string): P
   let words: string | undefined;
   for (let faults = 0; faults < MAX_FAULTS && dialogue.size.turns < MAX_TURNS;) {
     const heard = await dialogue.hear();
+    if (!heard) continue;
     if (!('call' in heard)) {
       faults++;
       if ('fault' in heard) continue;

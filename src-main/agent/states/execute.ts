@@ -40,10 +40,12 @@ export async function executeState(context: RunContext): Promise<TriggerOf<'Exec
       );
       throw error;
     });
-  await frames.takeIfChanged(signal);
   for (const { call, text } of result.looks) if (call === 'read' || call.startsWith('files.r')) history.noteLook(text);
   situation.news.push(...report(subtask, result));
+  await frames.takeIfChanged(signal);
   const { error, steps } = result;
+  // The user's pause is no fault of the code.
+  if (error?.code === 'interrupted' && !order.script) return 'goes-on';
   const isSlip = error !== undefined && steps.length === 0 && SLIPS.has(error.code ?? '') && !order.script;
   if (!isSlip) situation.badReplies = 0;
   if (!error) return subtask.lookAgain ? 'goes-on' : 'subtask-ended';
@@ -60,7 +62,7 @@ export async function executeState(context: RunContext): Promise<TriggerOf<'Exec
   };
   const madeProgress = passed() > passedBefore;
   // What did not come in time may yet come, and waiting for it had no effect.
-  const mayRepeat = madeProgress || (steps.length === 0 && error.code === 'not-found');
+  const mayRepeat = madeProgress || (steps.length === 0 && ['not-found', 'stale'].includes(error.code ?? ''));
   if (madeProgress) tasks.setAttempts(0);
   failAttempt(context, subtask, failure, mayRepeat ? undefined : situation.attemptScreen);
   if (steps.length > 0) {
@@ -90,9 +92,10 @@ async function takeBaseline(
   progress.heldBefore = status === 'passed' ? check : undefined;
 }
 
-function report({ id }: Subtask, { error, steps, logs }: ScriptResult): string[] {
+function report({ id }: Subtask, { error, steps, logs, skipped }: ScriptResult): string[] {
   const inputs = abridged(steps.map(describeStep), 12).map((line) => `  ${line}`);
   const log = logs.length > 0 ? ['It logged:', shorten(logs.join('\n'), MAX_LOG)] : [];
+  if (skipped > 0) log.unshift(`each() skipped ${skipped} item(s) that had passed before.`);
   if (!error) return [`The code of subtask ${id} ran to its end, with ${steps.length} input(s).`, ...log];
   return [
     `The code of subtask ${id} broke. ${error.message}`,

@@ -14,12 +14,17 @@ function takeIn({ tasks, history, situation, gate }: RunContext, intervention: I
   situation.heldFinished = false;
   situation.badReplies = 0;
   gate.loops.reset();
+  gate.forgetSubtasks();
+  // The user may have mended what no screen shows, or may simply want it tried again.
+  for (const failure of history.failures) failure.futileOn = undefined;
   tasks.unconfirmAll();
   if (intervention.kind === 'edit') {
+    const written = intervention.subtasks.filter(({ goal }) => !tasks.all.some((old) => old.goal === goal));
     tasks.apply(tasks.editing(intervention.subtasks));
     situation.failure = undefined;
     const goals = intervention.subtasks.map(({ goal }) => JSON.stringify(goal)).join(', ');
-    history.userWords.push(
+    history.noteWords(
+      written.map(({ goal }) => goal).join('\n'),
       `(They changed what remains of the plan, which overrides the instruction. It is now: ${goals || 'nothing'}.)`,
     );
     situation.news.push(
@@ -33,6 +38,6 @@ function takeIn({ tasks, history, situation, gate }: RunContext, intervention: I
     situation.news.push('The user took over by hand and has now handed back. See what they did before you go on.');
   } else {
     if (intervention.kind === 'declined') situation.news.push(`The user declined ${intervention.what}.`);
-    history.userWords.push(intervention.text);
+    history.noteWords(intervention.text);
   }
 }

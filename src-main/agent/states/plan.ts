@@ -35,6 +35,7 @@ export async function planState(context: RunContext, planner: Planner | undefine
     }
     if (call.name === 'finish' || call.name === 'answer') {
       situation.heldFinished = true;
+      situation.badReplies = 0;
       return 'held-finished';
     }
     const trigger =
@@ -50,13 +51,15 @@ async function askUser(
 ): Promise<TriggerOf<'Plan'> | undefined> {
   const answer = await supervision.ask({ kind: 'question', text: question, options });
   if (!answer) {
+    if (situation.askedInVain) throw new GiveUp('infeasible', `There was nobody to answer this: ${question}`);
+    situation.askedInVain = true;
     planner.reject(
       'Nobody is there to answer. Go on if one reading is plainly meant and safe; otherwise call infeasible and say what you need to know.',
     );
     return undefined;
   }
   if (answer.kind !== 'reply') throw supervision.refusal(answer, 'to answer the question');
-  history.userWords.push(`(Asked ${JSON.stringify(question)}) ${answer.text}`);
+  history.noteWords(answer.text, `(Asked ${JSON.stringify(question)}) ${answer.text}`);
   situation.mayPlanAnew = true;
   situation.news.push('The user has answered.');
   // They may have done something on the screen as well, such as logging in.
@@ -75,8 +78,10 @@ async function change(context: RunContext, planner: Planner, call: Change): Prom
     return undefined;
   }
   const [next] = revision.unfinished;
+  // Empty code only tries a check, which may be a better one.
+  const toRun = next && revision.ready.includes(next.id) ? next.code?.trim() : undefined;
   const isFutile = history.failures.some(
-    ({ code, futileOn }) => code === next?.code && futileOn === situation.latest?.fingerprint,
+    ({ code, futileOn }) => toRun && code.trim() === toRun && futileOn === situation.latest?.fingerprint,
   );
   if (next && tasks.current && isFutile) {
     const observed = 'This very code has already failed on this very screen, so it was not run again.';
@@ -86,7 +91,7 @@ async function change(context: RunContext, planner: Planner, call: Change): Prom
   }
 
   const isReplan = await approve(context, revision, call);
-  if (isReplan && tasks.current) gate.forget(tasks.current.id);
+  if (isReplan) gate.forgetSubtasks();
   tasks.apply(revision);
   situation.failure = undefined;
   situation.mayPlanAnew = false;
@@ -158,9 +163,11 @@ async function approve(
       (['goal', 'doneWhen', 'check', 'before', 'code'] as const).some((field) => other[field] !== subtask[field])
     );
   };
-  const changesCheck = old.some(
-    ({ id, check }) => check !== undefined && proposed.some((one) => one.id === id && one.check !== check),
-  );
+  const changesCheck = old.some(({ id, check, before, doneWhen }) => {
+    const now = proposed.find((one) => one.id === id);
+    if (check !== undefined) return now?.check !== check || now.before !== before;
+    return doneWhen !== '' && now?.check === undefined && now?.doneWhen !== doneWhen;
+  });
   const isReplan = tasks.all.length > 0 && (call.name !== 'act' || situation.failure !== undefined || changesCheck);
   const isAsked = isReplan ? supervision.mode !== 'auto' : call.name === 'plan' && supervision.mode === 'supervised';
   const reason =

@@ -46,17 +46,19 @@ async function verifySubtask(
 
 async function checked(
   { tasks, scripts, supervision }: RunContext,
-  { id, check, doneWhen }: Subtask,
+  { id, check, before, doneWhen }: Subtask,
 ): Promise<CheckResult> {
   const { baseline, heldBefore, journal } = tasks.progressOf(id);
   if (check === undefined)
     return { status: 'unknown', expected: doneWhen, observed: 'It has no check.', method: 'script' };
+  if (before !== undefined && !baseline)
+    return { status: 'unknown', expected: doneWhen, observed: 'Its code never ran.', method: 'script' };
   const result = await scripts.check(check, doneWhen, baseline?.value, true, supervision.signal);
   // A script can catch an item's failure and go on, but that does not make the item done.
   const undone = journal.items.filter(({ status, subtaskId }) => status !== 'passed' && subtaskId === id);
   if (result.status !== 'passed') return result;
   const observed = undone.length > 0 ? `${result.observed}; ${journal.summary()}` : result.observed;
-  return heldBefore === check ? { ...result, observed, alreadyHeld: true } : { ...result, observed };
+  return heldBefore === check || !baseline ? { ...result, observed, alreadyHeld: true } : { ...result, observed };
 }
 
 /** What no model could tell goes to the user. Without their word the run ends, unverified. */
@@ -90,10 +92,10 @@ async function verifyInstruction(context: RunContext, model: Model): Promise<Tri
       'attempts-spent',
       `The instruction is not fulfilled after ${situation.repairs} attempt(s): ${result.observed}`,
     );
-  const repair = tasks.append(
-    { goal: `Repair: ${shorten(result.observed, 200)}`, doneWhen: 'The whole instruction is fulfilled.' },
-    0,
-  );
+  const repair = tasks.append({
+    goal: `Repair: ${shorten(result.observed, 200)}`,
+    doneWhen: 'The whole instruction is fulfilled.',
+  });
   history.noteFailure({ subtaskId: repair.id, goal: 'The whole instruction', code: '', result });
   situation.news.push(
     `The verifier found the instruction not fulfilled: ${result.observed}`,
