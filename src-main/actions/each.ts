@@ -2,42 +2,67 @@ import { Failure } from '../../src-shared/failure';
 import type { Item, Journal } from './journal';
 import type { Overseer } from './overseer';
 
+type Todo = 'skip' | 'check' | 'run';
+
+function cannotTell(label: string, why: string): Failure {
+  return new Failure(
+    'script',
+    'unknown-item',
+    `Item ${label} broke after input was sent, so it may or may not have been stored, and ${why}.`,
+    'Go to where the application lists what it has stored, and give each() a check that looks there. If there is no such place, settle this item outside each(), asking the user if need be, and leave it out of the list.',
+  );
+}
+
 /** The host's half of `each`, for one script. The other half is in the sandbox's prelude. */
 export class Each {
-  private readonly tickets: { item: Item; inputsBefore: number }[] = [];
+  skipped = 0;
+  private readonly tickets: { item: Item; body?: string; check?: string; inputsBefore: number }[] = [];
+  /** The items whose bodies are running, outermost first. */
+  private running: Item[] = [];
 
   constructor(
-    private readonly journal: Journal,
+    readonly journal: Journal,
     private readonly subtaskId: number,
     private readonly overseer: Overseer,
     private readonly inputs: () => number,
     private readonly screen: () => Promise<string>,
   ) {
-    journal.beginScript();
+    journal.rewind(0);
   }
 
   async next(
     key: unknown,
     content: unknown,
-    check: string | undefined,
-  ): Promise<{ ticket: number; label: string; todo: 'skip' | 'check' | 'run' }> {
-    const item = this.journal.itemFor(key, content);
+    { body, check }: Pick<Item, 'body' | 'check'>,
+  ): Promise<{ ticket: number; label: string; todo: Todo; isUnknown: boolean }> {
+    const item = this.journal.itemFor(key, content, this.running);
     const label = JSON.stringify(item.label);
-    if (
-      item.status === 'unknown' &&
-      (check === undefined || (check === item.check && item.brokeOn === (await this.screen())))
-    ) {
+    const isUnknown = item.status === 'unknown';
+    if (isUnknown && check === undefined) throw cannotTell(label, 'there is no check to tell');
+    if (isUnknown && check === item.check && item.brokeOn === (await this.screen()))
+      throw cannotTell(label, 'the same check on the same screen cannot tell');
+    const mayBeOtherWork = item.isClosed === true && (check === undefined ? body !== item.body : check !== item.check);
+    if (mayBeOtherWork && check === undefined) {
       throw new Failure(
         'script',
         'unknown-item',
-        `Item ${label} broke after input was sent, so it may or may not have been stored, and ${check ? 'the same check on the same screen cannot tell' : 'there is no check to tell'}.`,
-        'Go to where the application lists what it has stored, and give each() a check that looks there.',
+        `An earlier subtask has already worked on item ${label}, and there is no check to tell whether this would repeat that.`,
+        'Give each() a check.',
       );
     }
-    item.check = check;
-    if (item.status !== 'passed') item.subtaskId = this.subtaskId;
-    const ticket = this.tickets.push({ item, inputsBefore: this.inputs() }) - 1;
-    return { ticket, label, todo: item.status === 'passed' ? 'skip' : item.status === 'unknown' ? 'check' : 'run' };
+    const todo = isUnknown || mayBeOtherWork ? 'check' : item.status === 'passed' ? 'skip' : 'run';
+    if (todo === 'skip') this.skipped++;
+    item.subtaskId = this.subtaskId;
+    const ticket = this.tickets.push({ item, body, check, inputsBefore: this.inputs() }) - 1;
+    return { ticket, label, todo, isUnknown };
+  }
+
+  /** For a check that finds neither an unknown item nor one that is known to be there. */
+  refuseBlindCheck(ticket: number): never {
+    throw cannotTell(
+      JSON.stringify(this.tickets[ticket]?.item.label),
+      'the check cannot tell from here, as it does not find the item before it either',
+    );
   }
 
   async started(ticket: number): Promise<void> {
@@ -59,9 +84,10 @@ export class Each {
   }
 
   private async mark(ticket: number, status: Exclude<Item['status'], 'new'>, more: Partial<Item> = {}): Promise<void> {
-    const item = this.tickets[ticket]?.item;
+    const { item, body, check } = this.tickets[ticket] ?? {};
     if (!item) return;
-    Object.assign(item, { status, ...more });
+    Object.assign(item, { status, body, check, isClosed: false, ...more });
+    this.running = [...this.running, item].filter((one) => one.status === 'started');
     await this.overseer.item(item.label, status);
   }
 }

@@ -5,6 +5,7 @@ import { Failure, messageOf } from '../../src-shared/failure';
 import { quote } from '../grounding/control';
 
 const MAX_ENTRIES = 10_000;
+const MAX_PATH = 4096;
 const SYSTEM_FOLDERS = /^\/(proc|sys|dev)(\/|$)/;
 
 export interface FileInfo {
@@ -17,6 +18,14 @@ export interface FileInfo {
 
 export function absolute(written: string, home: string): string {
   return path.resolve(home, written.replace(/^~(?=$|[/\\])/, '.'));
+}
+
+/** Follows links as far as the path exists, so that a missing file cannot be told from a present one behind a link. */
+async function resolved(file: string): Promise<string> {
+  const folder = path.dirname(file);
+  return realpath(file).catch(async () =>
+    folder === file ? file : path.join(await resolved(folder), path.basename(file)),
+  );
 }
 
 function infoOf(file: string, stats: Stats): FileInfo {
@@ -38,7 +47,9 @@ export class Files {
 
   async stat(written: string): Promise<FileInfo | null> {
     const file = absolute(written, this.home);
-    const real = await realpath(file).catch(() => file);
+    if (file.length > MAX_PATH)
+      throw new Failure('script', 'bad-arguments', `The path is longer than ${MAX_PATH} characters.`, '');
+    const real = await resolved(file);
     if (!this.attachments.includes(file) && [file, real].some((one) => this.isHidden(one))) {
       throw new Failure(
         'script',

@@ -61,7 +61,7 @@ export class Hands {
       const binding = JSON.stringify([
         action.verb,
         action.text,
-        aim.risk?.kind,
+        aim.risk,
         aim.view?.window.id,
         aim.control && identityOf(aim.control),
       ]);
@@ -112,21 +112,15 @@ export class Hands {
 
   private async act(step: Step, aim: Aim): Promise<void> {
     this.signal.throwIfAborted();
+    const { holds } = this.overseer;
     this.onInput(step);
     this.overseer.stepStarted(step);
-    const { holds } = this.overseer;
     let result: CheckResult | undefined;
     try {
+      // Not every step sends a gesture: some start an application or raise a window.
+      await this.refuseIfHeldSince(holds);
       result = await aim.act(async (gesture) => {
-        await this.overseer.checkpoint();
-        if (this.overseer.holds !== holds) {
-          throw new Failure(
-            'script',
-            'interrupted',
-            'The user paused the run in the middle of this step, so the rest of it was not sent.',
-            '',
-          );
-        }
+        await this.refuseIfHeldSince(holds);
         await this.sight.device.input.perform(gesture, this.signal);
         this.locator.lastInput = performance.now();
       });
@@ -137,6 +131,17 @@ export class Hands {
     this.overseer.stepFinished(step, result?.status === 'failed' ? 'failed' : 'sent', result);
     if (result?.status === 'failed')
       throw new Failure('script', 'no-effect', `Expected: ${result.expected} Observed: ${result.observed}`, '');
+  }
+
+  private async refuseIfHeldSince(holds: number): Promise<void> {
+    await this.overseer.checkpoint();
+    if (this.overseer.holds === holds) return;
+    throw new Failure(
+      'script',
+      'interrupted',
+      'The user paused the run in the middle of this step, so the rest of it was not sent.',
+      '',
+    );
   }
 
   private actionOf({ action, control, view, app }: Aim): Action {

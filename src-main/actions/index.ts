@@ -23,6 +23,8 @@ export interface ScriptResult {
   steps: Step[];
   logs: string[];
   looks: Look[];
+  /** How many items each() left out, as they had passed before. */
+  skipped: number;
 }
 
 /** Runs the scripts and checks of one run. Each method rejects only when the run is interrupted or the device lost. */
@@ -100,14 +102,12 @@ export class Scripts {
       if (!(error instanceof Failure) || error.problem.kind !== 'script') throw error;
       ending = { error: { code: error.problem.code, message: error.message } };
     }
-    const { steps, logs, looks } = run;
-    if ('value' in ending) return { value: ending.value, steps, logs, looks };
+    const account = { steps: run.steps, logs: run.logs, looks: run.looks, skipped: run.each?.skipped ?? 0 };
+    if ('value' in ending) return { value: ending.value, ...account };
     const { line, message } = ending.error;
     return {
       error: { ...ending.error, message: shorten(line ? `Line ${line}: ${message}` : message, 2000) },
-      steps,
-      logs,
-      looks,
+      ...account,
     };
   }
 }

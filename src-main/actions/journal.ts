@@ -9,9 +9,12 @@ export interface Item {
   status: Status | 'new';
   /** Its check held before its body ran, so passing it proves little. */
   alreadyHeld?: boolean;
-  /** The subtask that worked on it last. */
+  /** The subtask that came to it last. */
   subtaskId?: number;
-  /** The source of the check that it was last given, and the screen on which it broke. */
+  /** That subtask is finished, so another one may have other work to do on it. */
+  isClosed?: boolean;
+  /** The source of the body and the check that it was last given, and the screen on which it broke. */
+  body?: string;
   check?: string;
   brokeOn?: string;
 }
@@ -22,22 +25,42 @@ export interface Item {
  */
 export class Journal {
   private readonly byName = new Map<string, Item>();
-  private seen = new Map<string, number>();
+  private readonly seen = new Map<string, number>();
+  private readonly trail: string[] = [];
 
-  get items(): Item[] {
-    return [...new Set(this.byName.values())].filter(({ status }) => status !== 'new');
+  /** One that knows all that these know. */
+  static joined(journals: readonly Journal[]): Journal {
+    const joined = new Journal();
+    for (const { byName } of journals) for (const [name, item] of byName) joined.byName.set(name, item);
+    return joined;
   }
 
-  beginScript(): void {
-    this.seen = new Map();
+  get isEmpty(): boolean {
+    return this.byName.size === 0;
+  }
+
+  get items(): Item[] {
+    return [...new Set(this.byName.values())].filter(({ status, isClosed }) => status !== 'new' && !isClosed);
+  }
+
+  /** How far the script has come, for `rewind`. */
+  get position(): number {
+    return this.trail.length;
+  }
+
+  /** From here on, items are met as if for the first time: by a new script, or by one that tries a broken each() again. */
+  rewind(position: number): void {
+    for (const name of this.trail.splice(position)) this.seen.set(name, (this.seen.get(name) ?? 1) - 1);
   }
 
   /** The nth time that one script comes to a name is the nth item of that name: twins, and second passes, are work too. */
-  itemFor(key: unknown, content: unknown): Item {
+  itemFor(key: unknown, content: unknown, within: readonly Item[]): Item {
     const text = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value ?? null));
     if (key === null || key === undefined)
       throw new Failure('script', 'bad-arguments', 'An item of each() has no key.', 'Check the key function.');
-    const names = [`key ${text(key)}`, `content ${text(content)}`].map((name) => {
+    const names = [`content ${text(content)}`, `key ${text(key)}`].map((own) => {
+      const name = [...within.map(({ label }) => label), own].join('\n');
+      this.trail.push(name);
       const count = (this.seen.get(name) ?? 0) + 1;
       this.seen.set(name, count);
       return `${count} ${name}`;
@@ -50,10 +73,8 @@ export class Journal {
     return item;
   }
 
-  /** Once a subtask is verified, another that comes to the items that it worked on has other work to do on them. */
   close(subtaskId: number): void {
-    for (const [name, item] of this.byName)
-      if (item.subtaskId === subtaskId && item.status === 'passed') this.byName.delete(name);
+    for (const item of this.items) if (item.subtaskId === subtaskId && item.status === 'passed') item.isClosed = true;
   }
 
   summary(): string {

@@ -11,7 +11,7 @@ import {
   type WindowView,
 } from '../grounding/control';
 import type { AppWindow } from '../ports/device';
-import { isAssent, riskOfWords } from './risk-words';
+import { isAssent, isFindAndReplace, riskOfQuestion, riskOfWords } from './risk-words';
 
 /** A click on these only selects or focuses, whatever they say. */
 const INERT = new Set<Role>([
@@ -50,8 +50,12 @@ export function isTerminal(window: AppWindow, control?: Control): boolean {
 /** Of pressing this control, by mouse or by key. */
 export function riskOfActivating(control: Control): Risk | undefined {
   const pressed = isOperable(control) ? control : (ancestors(control).find(isOperable) ?? control);
-  if (INERT.has(pressed.role) || pressed.name.length > MAX_LABEL) return undefined;
-  return riskOfWords(pressed.name) ?? (isAssent(pressed.name) ? riskOfDialog(pressed) : undefined);
+  const label = pressed.name || control.name;
+  if (INERT.has(pressed.role) || label.length > MAX_LABEL) return undefined;
+  const risk = riskOfWords(label) ?? (isAssent(label) ? riskOfDialog(pressed) : undefined);
+  // Replacing text can be undone; replacing a file cannot.
+  const editsText = ancestors(pressed).some(({ role, name }) => role === 'dialog' && isFindAndReplace(name));
+  return risk?.kind === 'overwrite' && editsText ? undefined : risk;
 }
 
 /** "OK" means whatever the dialog around it asks. */
@@ -64,7 +68,7 @@ function riskOfDialog(control: Control): Risk | undefined {
   // A dialog full of settings is not asking a question.
   if (inside.filter((one) => one.source === 'tree' && isOperable(one)).length > 8) return undefined;
   const said = inside.filter((one) => one.source === 'pixels' || !isOperable(one));
-  return firstRisk(said, ({ name }) => riskOfWords(shorten(name, 300)));
+  return firstRisk(said, ({ name }) => riskOfQuestion(shorten(name, 300)));
 }
 
 export function riskOfDropping(onto: Control): Risk | undefined {
@@ -80,11 +84,10 @@ export function riskOfTyping(window: AppWindow, field: Control | undefined): Ris
 export function riskOfPressing(chord: Chord, view: WindowView, focused: Control | undefined): Risk | undefined {
   const keys = formatChord(chord);
   const { key = '', modifiers } = chord;
-  const inField = focused !== undefined && isEditable(focused) && focused.role !== 'cell';
   if (isTerminal(view.window, focused)) return { kind: 'terminal', because: view.window.app };
   if (focused?.states.includes('password') && (key.length === 1 || keys === 'shift+insert'))
     return riskOfTyping(view.window, focused);
-  if (key === 'delete' && !inField && !(focused && isEditable(focused))) return { kind: 'delete', because: keys };
+  if (key === 'delete' && !(focused && isEditable(focused))) return { kind: 'delete', because: keys };
   if (key === 'enter' && modifiers.includes('ctrl')) return { kind: 'send', because: keys };
 
   const showing = view.controls.filter(

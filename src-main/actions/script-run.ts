@@ -20,7 +20,7 @@ const IDLE = { ms: 60_000, msPerCall: 3000, calls: 50_000 };
 const MAX_LOG_LENGTH = 2_000_000;
 const MAX_LOOKS = 8;
 /** A script can catch any other failure. */
-const FATAL = new Set(['limit', 'looping']);
+const FATAL = new Set(['limit', 'looping', 'interrupted']);
 
 export interface Surroundings extends Belongings {
   sight: Sight;
@@ -55,9 +55,12 @@ export class ScriptRun {
   ) {}
 
   async answer(name: string, args: unknown[], line: number | undefined): Promise<CallReply> {
+    const { overseer } = this.around;
+    const { holds } = overseer;
     const began = performance.now();
     const stepsBefore = this.steps.length;
     try {
+      await overseer.checkpoint();
       this.refuseIfEndless();
       return {
         value: await (name.startsWith('$') ? this.bookkeep(name, args) : this.call(name as CallName, args, line)),
@@ -67,7 +70,10 @@ export class ScriptRun {
       if (!(error instanceof Failure) || error.problem.kind !== 'script' || FATAL.has(error.problem.code)) throw error;
       return { error: { code: error.problem.code, message: error.message } };
     } finally {
-      const ms = this.idle.ms + Math.min(performance.now() - began, IDLE.msPerCall);
+      const took = performance.now() - began;
+      const wasHeld = overseer.holds !== holds;
+      if (wasHeld && this.itemCheck?.deadline) this.itemCheck.deadline += took;
+      const ms = this.idle.ms + (wasHeld ? 0 : Math.min(took, IDLE.msPerCall));
       this.idle = this.steps.length > stepsBefore ? { ms: 0, calls: 0 } : { ms, calls: this.idle.calls + 1 };
     }
   }
@@ -84,6 +90,7 @@ export class ScriptRun {
 
   private async call(name: CallName, given: unknown[], line: number | undefined): Promise<unknown> {
     const { sight, locator, front, overseer } = this.around;
+    if (!Object.hasOwn(CALLS, name)) throw new Failure('script', 'bad-arguments', `There is no call ${name}.`, '');
     const { kind, signature, args: schema } = API[name];
     const isChecking = this.purpose === 'check' || this.itemCheck !== undefined;
     if (kind === 'input' && (isChecking || this.purpose !== 'work'))
@@ -130,8 +137,14 @@ export class ScriptRun {
     if (!each) throw new Failure('script', 'read-only', 'each() is not allowed here.', 'A check can only look.');
     const now = performance.now();
     switch (name) {
+      case '$position':
+        return each.journal.position;
+      case '$rewind':
+        return each.journal.rewind(Number(first));
       case '$item':
-        return each.next(first, second, typeof third === 'string' ? third : undefined);
+        return each.next(first, second, third as Parameters<Each['next']>[2]);
+      case '$blind':
+        return each.refuseBlindCheck(Number(first));
       case '$started':
         return each.started(Number(first));
       case '$passed':

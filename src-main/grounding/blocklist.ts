@@ -21,10 +21,10 @@ export class Blocklist {
   hasWindow(window: AppWindow, stack: readonly AppWindow[]): boolean {
     const isNamed = ({ app, title }: AppWindow): boolean => this.hasName(app) || this.names.includes(plain(title));
     const isKin = (other: AppWindow): boolean =>
-      other.id === window.owner
-        ? isNamed(other)
-        : other.pid !== undefined && other.pid === window.pid && this.hasName(other.app);
-    return isNamed(window) || stack.some(isKin);
+      other.pid !== undefined && other.pid === window.pid && this.hasName(other.app);
+    const others = stack.filter(({ id }) => id !== window.id);
+    const owner = others.find(({ id }) => id === window.owner);
+    return isNamed(window) || others.some(isKin) || (owner !== undefined && this.hasWindow(owner, others));
   }
 }
 

@@ -18,10 +18,14 @@ export class Redactor {
       if (value.length < MIN_LENGTH) continue;
       const spellings = [
         value,
+        // A control's name has its white space collapsed.
+        value.replace(/\s+/g, ' ').trim(),
         JSON.stringify(value).slice(1, -1),
         new URLSearchParams({ v: value }).toString().slice(2),
       ];
-      for (const spelling of [...spellings, encodeURIComponent(value)]) this.names.set(spelling, name);
+      // Text is redacted more than once on its way, and a placeholder must stay as it is.
+      for (const spelling of [...spellings, encodeURIComponent(value), placeholder(name)])
+        if (spelling.length >= MIN_LENGTH) this.names.set(spelling, name);
     }
     const values = [...this.names.keys()].sort((a, b) => b.length - a.length);
     if (values.length > 0)

@@ -74,7 +74,9 @@ export class Sandbox {
           return { value: message.value };
         }
         if (message.type === 'threw') {
-          const error = /out of memory/.test(message.error.message) ? OUT_OF_MEMORY : message.error;
+          const error = /^(InternalError: )?(Item .*: )?out of memory$/.test(message.error.message)
+            ? OUT_OF_MEMORY
+            : message.error;
           isSound = error.code !== 'limit';
           return { error };
         }

@@ -1,4 +1,4 @@
-import { type AnyNode, parse, type Program } from 'acorn';
+import { type AnyNode, Parser, type Program } from 'acorn';
 import { full } from 'acorn-walk';
 import { Failure, messageOf } from '../../../src-shared/failure';
 import { API, CALL_NAMES } from '../api';
@@ -13,6 +13,13 @@ const GLOBALS = new Set([...BUILT_IN, ...CALL_NAMES]);
 const INPUTS = new Set<string>(CALL_NAMES.filter((name) => API[name].kind === 'input' || name === 'each'));
 const NO_HOST =
   'Scripts have no Node, browser, network, shell, timers or promises: use plain JavaScript and the script API, whose calls are synchronous.';
+
+/** Models write `await` in plain callbacks too. */
+const LenientParser = Parser.extend((base) => {
+  const lenient = class extends base {};
+  Object.defineProperty(lenient.prototype, 'canAwait', { value: true });
+  return lenient;
+});
 
 type Edit = [start: number, end: number, text: string];
 
@@ -29,7 +36,15 @@ export function prepare(code: string, { readOnly }: { readOnly: boolean }): stri
       'Keep data in a file, and read it with files.read or files.rows.',
     );
   }
-  const source = code.replace(/^#!/, '//');
+  try {
+    return rewritten(code.replace(/^#!/, '//'), readOnly);
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new Failure('script', 'preflight', 'The script is nested too deeply.', 'Write it in simpler statements.');
+  }
+}
+
+function rewritten(source: string, readOnly: boolean): string {
   const program = parsed(source);
   const declared = new Set<string>();
   const used: (AnyNode & { type: 'Identifier' })[] = [];
@@ -47,7 +62,11 @@ export function prepare(code: string, { readOnly }: { readOnly: boolean }): stri
     }
     if (node.type === 'UnaryExpression' && node.operator === 'typeof') probed.add(node.argument);
     if (node.type === 'ImportExpression') throw refusal(node, 'import() is not available.', NO_HOST);
-    if (node.type === 'AwaitExpression') edits.push([node.start, node.argument.start, withoutAwait(source, node)]);
+    if (node.type === 'CallExpression' && isChained(node.callee))
+      throw refusal(node, 'No call gives a promise, so .then, .catch and .finally are not available.', 'Use try.');
+    // As a call that gives its argument back, it groups and ends statements just as `await` did.
+    if (node.type === 'AwaitExpression')
+      edits.push([node.start, node.start + 'await'.length, '$await('], [node.end, node.end, ')']);
     if (node.type === 'ForOfStatement' && node.await) blank(node.start, 'await');
     const isMethod = (node.type === 'Property' && node.method) || node.type === 'MethodDefinition';
     const isAsync = isMethod
@@ -68,23 +87,20 @@ export function prepare(code: string, { readOnly }: { readOnly: boolean }): stri
   }
   const last = program.body.at(-1);
   if (last?.type === 'ExpressionStatement') edits.push([last.start, last.start, ';return ']);
-  return edits
-    .sort((a, b) => b[0] - a[0] || b[1] - a[1])
-    .reduce((text, [start, end, replacement]) => text.slice(0, start) + replacement + text.slice(end), source);
+  edits.sort((a, b) => a[0] - b[0] || a[1] - b[1]);
+  const pieces = edits.map(([start, , text], index) => source.slice(edits[index - 1]?.[1] ?? 0, start) + text);
+  return pieces.join('') + source.slice(edits.at(-1)?.[1] ?? 0);
 }
 
-/** Without its `await`, a statement could begin with a bracket and so join the line before it. */
-function withoutAwait(source: string, node: AnyNode & { type: 'AwaitExpression' }): string {
-  const between = source.slice(node.start + 'await'.length, node.argument.start);
-  const startsLine = /[^=(,:?[{+\-*/&|>\s]\s*\n\s*$/.test(source.slice(Math.max(0, node.start - 200), node.start));
-  return (startsLine && /^\s*[([`]/.test(source.slice(node.start + 'await'.length)) ? ';' : '') + between;
+function isChained(callee: AnyNode): boolean {
+  const name = callee.type === 'MemberExpression' && !callee.computed ? callee.property : undefined;
+  return name?.type === 'Identifier' && ['then', 'catch', 'finally'].includes(name.name);
 }
 
 function parsed(source: string): Program {
   try {
-    return parse(source, {
+    return LenientParser.parse(source, {
       ecmaVersion: 2023,
-      allowAwaitOutsideFunction: true,
       allowReturnOutsideFunction: true,
       locations: true,
     });

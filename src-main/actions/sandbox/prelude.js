@@ -12,8 +12,15 @@
     return value;
   }
 
+  // The host reads this on its main thread.
+  function packed(message) {
+    const json = stringify(message, plain);
+    if (json.length > 4e6) throw new RangeError('A value of more than 4 million characters cannot be passed on.');
+    return json;
+  }
+
   function call(name, ...args) {
-    const reply = parse(host(stringify({ name, args, line: lineOf(new Error()) }, plain)));
+    const reply = parse(host(packed({ name, args, line: lineOf(new Error()) })));
     if (reply.error) throw Object.assign(new Error(reply.error.message), { code: reply.error.code });
     return reply.value;
   }
@@ -39,24 +46,40 @@
     if (typeof items?.[Symbol.iterator] !== 'function' || typeof items === 'string' || typeof body !== 'function') {
       throw new TypeError('each takes a list of items and a function.');
     }
-    Array.from(items).forEach((item, index) => {
-      const id = typeof key === 'function' ? key(item, index) : item[key];
-      const { ticket, todo, label } = call('$item', id, item, check ? String(check) : null);
-      if (todo === 'skip') return;
-      if (todo === 'check' && holds(check, item, index, true)) return call('$passed', ticket, false);
-      const alreadyHeld = todo === 'run' && check !== undefined && holds(check, item, index, false);
-      call('$started', ticket);
-      try {
-        body(item, index);
-        if (check && !holds(check, item, index, true))
-          throw Object.assign(new Error('Its check did not hold.'), { code: 'item-check' });
-      } catch (error) {
-        call('$broke', ticket);
-        if (error instanceof Error) error.message = `Item ${label}: ${error.message}`;
-        throw error;
-      }
-      call('$passed', ticket, alreadyHeld);
-    });
+    const position = call('$position');
+    const source = { body: String(body), check: check ? String(check) : undefined };
+    let findsKnownItem = () => true;
+    try {
+      Array.from(items).forEach((item, index) => {
+        const id = typeof key === 'function' ? key(item, index) : item[key];
+        const { ticket, todo, label, isUnknown } = call('$item', id, item, source);
+        if (todo === 'skip') findsKnownItem = () => holds(check, item, index, false);
+        else if (todo === 'check' && holds(check, item, index, isUnknown)) call('$passed', ticket, false);
+        else if (isUnknown && !findsKnownItem()) call('$blind', ticket);
+        else {
+          const alreadyHeld = todo === 'run' && Boolean(check) && holds(check, item, index, false);
+          work(ticket, label, () => {
+            body(item, index);
+            return !check || holds(check, item, index, true);
+          });
+          call('$passed', ticket, alreadyHeld);
+        }
+      });
+    } catch (error) {
+      call('$rewind', position);
+      throw error;
+    }
+  }
+
+  function work(ticket, label, succeeds) {
+    call('$started', ticket);
+    try {
+      if (!succeeds()) throw Object.assign(new Error('Its check did not hold.'), { code: 'item-check' });
+    } catch (error) {
+      call('$broke', ticket);
+      if (error instanceof Error) error.message = `Item ${label}: ${error.message}`;
+      throw error;
+    }
   }
 
   globalThis.files = {};
@@ -65,15 +88,20 @@
     (inner ? globalThis[outer] : globalThis)[inner ?? outer] = (...args) => call(name, ...args);
   }
   const { log } = globalThis;
-  Object.assign(globalThis, { each, before: parse(before), console: { log, info: log, warn: log, error: log } });
+  Object.assign(globalThis, {
+    each,
+    $await: (value) => value,
+    before: parse(before),
+    console: { log, info: log, warn: log, error: log },
+  });
 
   try {
     const value = script();
-    return stringify({ type: 'returned', value: typeof value === 'function' ? value() : value }, plain);
+    return packed({ type: 'returned', value: typeof value === 'function' ? value() : value });
   } catch (error) {
     const own = error instanceof Error && error.name !== 'Error' ? `${error.name}: ` : '';
     // QuickJS throws null when it has no memory left even for an error.
-    const message = error === null ? 'out of memory' : `${own}${error?.message ?? stringify(error)}`;
+    const message = error === null ? 'out of memory' : `${own}${error?.message ?? stringify(error)}`.slice(0, 10_000);
     const code = typeof error?.code === 'string' ? error.code : undefined;
     return stringify({ type: 'threw', error: { message, code, line: lineOf(error) } });
   }
