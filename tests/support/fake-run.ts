@@ -1,0 +1,117 @@
+import { readFile } from 'node:fs/promises';
+import sharp from 'sharp';
+import { expect } from 'vitest';
+import type { Command } from '../../src-shared/commands';
+import { type EventOf, eventSchema, type RunEvent } from '../../src-shared/events';
+import type { Answer, Request } from '../../src-shared/requests';
+import { type Settings, settingsSchema } from '../../src-shared/settings';
+import { startRun } from '../../src-main/agent';
+import { Blocklist } from '../../src-main/grounding/blocklist';
+import { Redactor } from '../../src-main/grounding/redactor';
+import { Sight } from '../../src-main/grounding/sight';
+import type { RunOrder } from '../../src-main/ports/assistant';
+import type { Model } from '../../src-main/ports/model';
+import type { PictureOrder } from '../../src-main/ports/pictures';
+import type { FakeDesktop } from './fake-device';
+import { FakeModel, type Line } from './fake-model';
+
+export type Send = (command: Command) => void;
+
+export interface Scenario extends Partial<Omit<RunOrder, 'script'>> {
+  /** Runs without a model. */
+  script?: string | RunOrder['script'];
+  planner?: Line[];
+  verifier?: Line[];
+  /** Of each call. */
+  cost?: number | null;
+  /** In place of the scripted one. */
+  model?: Model;
+  /** Makes the approver a person, who answers with these in turn, and then approves. Undefined leaves a request open. */
+  answers?: (Answer | ((request: Request, send: Send) => Answer | undefined))[];
+  onStart?(send: Send): void;
+  onEvent?(event: RunEvent, send: Send): void;
+  settings?: Partial<Settings>;
+  secrets?: Record<string, string>;
+  key?: string;
+  home?: string;
+}
+
+const jpeg = await sharp({ create: { width: 8, height: 8, channels: 3, background: 'white' } })
+  .jpeg()
+  .toBuffer();
+
+/** Runs the real agent, grounding and sandbox on a desktop in memory, and checks what must hold of every run. */
+export async function runOn(desktop: FakeDesktop, scenario: Scenario) {
+  const { planner = [], verifier = [], answers, secrets = {}, key = '', home = '/nonexistent', cost } = scenario;
+  const script = typeof scenario.script === 'string' ? { code: scenario.script } : scenario.script;
+  const settings = settingsSchema.parse(scenario.settings ?? {});
+  const model = new FakeModel({ planner: [...planner], verifier: [...verifier] }, cost);
+  const events: RunEvent[] = [];
+  const record: RunEvent[] = [];
+  const pictures: PictureOrder[] = [];
+  const left = [...(answers ?? [])];
+  const done = async (): Promise<void> => {};
+  const reader = { read: async () => [], close: done };
+  const redactor = new Redactor(Object.entries({ ...secrets, 'api-key': key }));
+  const releases = desktop.releases;
+
+  const run = startRun(
+    { instruction: 'Do the work.', approver: answers ? 'person' : 'yes', ...scenario, script },
+    {
+      runId: 'run',
+      conversationId: 'run',
+      earlier: [],
+      settings,
+      secrets: new Map(Object.entries(secrets)),
+      sight: new Sight(desktop.device(home), reader, new Blocklist(settings.blockedApps), redactor),
+      painter: { paint: async (order) => (pictures.push(order), { plain: jpeg, marked: jpeg }), close: done },
+      documents: { readText: (file) => readFile(file, 'utf8'), readTable: async () => [] },
+      recorder: { append: (event) => record.push(event), saveFrame() {}, flush: done, close: done },
+      model: script ? undefined : (scenario.model ?? model),
+    },
+    (event) => {
+      events.push(event);
+      scenario.onEvent?.(event, send);
+      if (event.type !== 'request' || !answers) return;
+      const next = left.shift() ?? { kind: 'approve' };
+      const answer = typeof next === 'function' ? next(event.request, send) : next;
+      if (answer) send({ type: 'answer', requestId: event.requestId, answer });
+    },
+  );
+  const send: Send = (command) => run.send(command);
+  scenario.onStart?.(send);
+  const ended = await run.ended;
+
+  const all = <T extends RunEvent['type']>(type: T) =>
+    events.filter((event): event is EventOf<T> => event.type === type);
+  for (const event of events) eventSchema.parse(event);
+  expect(ended.problem?.code, ended.summary).not.toBe('bug');
+  expect(events[0]?.type).toBe('run.started');
+  expect(all('run.ended')).toEqual([events.at(-1)]);
+  expect(all('request.closed').map(({ requestId }) => requestId)).toEqual(
+    all('request').map(({ requestId }) => requestId),
+  );
+  expect(model.violations).toEqual([]);
+  expect(desktop.releases).toBe(releases + 1);
+  return {
+    ...ended,
+    all,
+    events,
+    record,
+    pictures,
+    model,
+    received: desktop.received,
+    requests: all('request').map(({ request }) => request),
+    kinds: all('request').map(({ request }) => request.kind),
+    states: all('state').map(({ state }) => state),
+    logs: all('script.log').map(({ text }) => text),
+    /** What the planner was told in each call. */
+    told: model.by('planner').map(({ text }) => text),
+  };
+}
+
+/** An `onEvent` that acts on the nth event of a type. */
+export function at(type: RunEvent['type'], nth: number, act: (send: Send) => unknown): Scenario['onEvent'] {
+  let seen = 0;
+  return (event, send) => void (event.type === type && ++seen === nth && act(send));
+}
