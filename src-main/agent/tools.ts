@@ -68,6 +68,7 @@ const PLANNER = {
     description:
       'Replies to small talk, or to a question that the screen or your own knowledge answers. Never for something that the user asked you to do.',
     input: z.object({ text: z.string().trim().min(1) }),
+    spoken: 'text',
   },
   ask_user: {
     description: 'Asks for what only the user knows or can do, such as a choice between two readings, or a login.',
@@ -86,6 +87,7 @@ const VERIFIER = {
   },
   verdict: {
     description: 'Gives your judgement.',
+    spoken: 'answer',
     input: z.object({
       status: z.enum(['passed', 'failed', 'unknown']),
       observed: words.describe('The facts that decide it, in a sentence or two.'),
@@ -98,7 +100,7 @@ const VERIFIER = {
   },
 };
 
-type Table = Record<string, { description: string; input: z.ZodType }>;
+type Table = Record<string, { description: string; input: z.ZodType; spoken?: string }>;
 type CallOf<T extends Table> = { [N in keyof T]: { name: N; input: z.infer<T[N]['input']> } }[keyof T];
 
 export type PlannerCall = CallOf<typeof PLANNER>;
@@ -112,9 +114,9 @@ export interface Toolbox<Call> {
 
 function toolbox<T extends Table>(table: T): Toolbox<CallOf<T>> {
   return {
-    tools: Object.entries(table).map(([name, { description, input }]) => {
+    tools: Object.entries(table).map(([name, { description, input, spoken }]) => {
       const { $schema: _dialect, ...schema } = z.toJSONSchema(input, { io: 'input', override: withoutBounds });
-      return { name, description, schema };
+      return { name, description, schema, spoken };
     }),
     parse({ name, input }) {
       const tool = Object.hasOwn(table, name) ? table[name] : undefined;

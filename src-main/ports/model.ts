@@ -7,6 +7,8 @@ export interface Tool {
   description: string;
   /** JSON Schema of an object. Inputs are validated by the caller, not by the provider. */
   schema: Record<string, unknown>;
+  /** The field of its input that holds words for the user. They stream as the reply. */
+  spoken?: string;
 }
 
 /**

@@ -23,7 +23,11 @@ async function openPortal(options?: Parameters<typeof startPortal>[0]) {
   const portal = await startPortal(options);
   onTestFinished(() => portal.close());
   openChromium(desktop, portal.url);
-  const waited = await oscar(desktop.env, ['exec', '-'], "waitFor({ role: 'button', name: 'Save' }, { timeout: 90000 })");
+  const waited = await oscar(
+    desktop.env,
+    ['exec', '-'],
+    "waitFor({ role: 'button', name: 'Save' }, { timeout: 90000 })",
+  );
   expect(waited).toMatchObject({ status: 0 });
   return portal;
 }
@@ -43,23 +47,44 @@ test('Mousepad: a note is written and saved in two model calls', async () => {
         code: `launch('Mousepad'); type(${JSON.stringify(note)}, { into: { role: 'textbox' } });`,
         check: "read({ role: 'textbox', window: 'Mousepad' }).includes('Größe')",
       },
-      { goal: 'Save it', done_when: 'note.txt exists', code: saveAs('note.txt'), check: "files.read('note.txt').includes('谢谢谢')" },
+      {
+        goal: 'Save it',
+        done_when: 'note.txt exists',
+        code: saveAs('note.txt'),
+        check: "files.read('note.txt').includes('谢谢谢')",
+      },
     ),
     verdict('passed', 'note.txt holds the note.', 'Saved as note.txt.'),
   ]);
   const run = await runTask(desktop, server, 'Write my note and save it as note.txt');
 
-  expect(run.ending).toMatchObject({ outcome: 'verified', summary: 'Saved as note.txt.', done: ['Write the note', 'Save it'] });
+  expect(run.ending).toMatchObject({
+    outcome: 'verified',
+    summary: 'Saved as note.txt.',
+    done: ['Write the note', 'Save it'],
+  });
   expect(run.status).toBe(0);
   expect(await readFile(home('note.txt'), 'utf8')).toBe(note);
-  expect(run.of('state').map(({ state }) => state).join(' ')).toBe('Init Observe Plan Execute Verify Execute Verify Verify Success Reset Init');
-  expect(run.of('verified').map(({ result }) => `${result.status} by ${result.method}`)).toEqual(['passed by tree', 'passed by file', 'passed by model']);
+  expect(
+    run
+      .of('state')
+      .map(({ state }) => state)
+      .join(' '),
+  ).toBe('Init Observe Plan Execute Verify Execute Verify Verify Success Reset Init');
+  expect(run.of('verified').map(({ result }) => `${result.status} by ${result.method}`)).toEqual([
+    'passed by tree',
+    'passed by file',
+    'passed by model',
+  ]);
   expect(server.requests).toHaveLength(2);
   expect(server.requests[1]!.body.messages).toHaveLength(1);
   expect(server.requests[1]!.allText).not.toContain('Write the note');
 
   const folder = home('.local/share/oscar/runs', run.ending.runId);
-  const [header, ...recorded] = (await readFile(path.join(folder, 'events.jsonl'), 'utf8')).trim().split('\n').map((line) => JSON.parse(line));
+  const [header, ...recorded] = (await readFile(path.join(folder, 'events.jsonl'), 'utf8'))
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
   expect(header).toMatchObject({ version: 1 });
   expect(recorded).toEqual(run.events);
   expect(await readdir(path.join(folder, 'frames'))).toHaveLength(run.of('frame').length);
@@ -86,14 +111,21 @@ test('Chromium: a form is filled in by the marks of the picture', async () => {
   ]);
   const run = await runTask(desktop, server, 'Add Müller & Söhne to the portal');
 
-  expect(run.ending).toMatchObject({ outcome: 'verified' });
-  expect(portal.records).toEqual([{ name: 'Müller & Söhne <AG>', email: 'info@example.test', country: 'Germany', newsletter: true }]);
+  expect(run.ending, run.story).toMatchObject({ outcome: 'verified' });
+  expect(portal.records).toEqual([
+    { name: 'Müller & Söhne <AG>', email: 'info@example.test', country: 'Germany', newsletter: true },
+  ]);
 
   // The model's picture has a box where the frame says that the mark is.
   const { frame } = run.of('frame')[0]!;
   const { bounds } = frame.marks.find(({ name }) => name === 'Email')!;
   const scale = frame.image.width / frame.screen.width;
-  const edge = { left: Math.round((bounds.x + bounds.width / 2) * scale), top: Math.round(bounds.y * scale) - 2, width: 1, height: 5 };
+  const edge = {
+    left: Math.round((bounds.x + bounds.width / 2) * scale),
+    top: Math.round(bounds.y * scale) - 2,
+    width: 1,
+    height: 5,
+  };
   const pixels = await sharp(server.requests[0]!.images[0]).extract(edge).raw().toBuffer();
   expect(Math.max(...[0, 1, 2, 3, 4].map((row) => pixels[row * 3]! - pixels[row * 3 + 1]!))).toBeGreaterThan(40);
 });
@@ -129,7 +161,7 @@ test('Thunar: a folder is made and a file is renamed', async () => {
   ]);
   const run = await runTask(desktop, server, 'Tidy my inbox folder');
 
-  expect(run.ending).toMatchObject({ outcome: 'verified' });
+  expect(run.ending, run.story).toMatchObject({ outcome: 'verified' });
   expect((await readdir(home('Inbox'))).sort()).toEqual(['Verträge', 'lease.txt']);
   expect(await readFile(home('Inbox/lease.txt'), 'utf8')).toBe('lease');
 });
@@ -139,7 +171,12 @@ test('when the second of three subtasks fails, only it is patched and the first 
   const second = { goal: 'Add the second line', done_when: 'It is there', check: `read(${editor}).endsWith('two\\n')` };
   const server = await model([
     plan(
-      { goal: 'Add the first line', done_when: 'It is there', code: `launch('Mousepad'); type('one\\n', { into: ${editor} });`, check: `read(${editor}) === 'one\\n'` },
+      {
+        goal: 'Add the first line',
+        done_when: 'It is there',
+        code: `launch('Mousepad'); type('one\\n', { into: ${editor} });`,
+        check: `read(${editor}) === 'one\\n'`,
+      },
       { ...second, code: "menu('Edit', 'Append Line');" },
       { goal: 'Save', done_when: 'The file exists', code: saveAs('lines.txt'), check: "files.stat('lines.txt')" },
     ),
@@ -149,7 +186,7 @@ test('when the second of three subtasks fails, only it is patched and the first 
   ]);
   const run = await runTask(desktop, server, 'Write two lines to lines.txt', '--yes');
 
-  expect(run.ending).toMatchObject({ outcome: 'verified' });
+  expect(run.ending, run.story).toMatchObject({ outcome: 'verified' });
   expect(await readFile(home('lines.txt'), 'utf8')).toBe('one\ntwo\n');
   expect(server.requests[1]!.latestText).toMatch(/There is no item "Append Line".*"Undo"/);
   expect(server.requests[2]!.latestText).toContain('Subtask 1 is finished and cannot be changed.');
@@ -165,7 +202,12 @@ test('a success that the planner only claims does not end in Success', async () 
     code: "launch('Mousepad'); type('never saved', { into: { role: 'textbox' } });",
     check: "files.stat('note.txt') !== null",
   };
-  const server = await model([plan(write), say('Done! I saved note.txt.'), call('finish'), call('answer', { text: 'It is saved.' })]);
+  const server = await model([
+    plan(write),
+    say('Done! I saved note.txt.'),
+    call('finish'),
+    call('answer', { text: 'It is saved.' }),
+  ]);
   const run = await runTask(desktop, server, 'Save a note as note.txt', '--yes');
 
   expect(await readdir(desktop.home)).not.toContain('note.txt');
@@ -176,7 +218,10 @@ test('a success that the planner only claims does not end in Success', async () 
 
 test('30 rows end as exactly 30 records, though the server stores row 17 and then answers 500', async () => {
   const portal = await openPortal({ failsAfterStoring: 17 });
-  const customers = Array.from({ length: 30 }, (_, index) => [`Company ${index + 1}`, `office${index + 1}@example.test`]);
+  const customers = Array.from({ length: 30 }, (_, index) => [
+    `Company ${index + 1}`,
+    `office${index + 1}@example.test`,
+  ]);
   await writeFile(home('customers.csv'), ['Name,Email', ...customers.map(String)].join('\r\n'));
   const enter = (before: string, after: string, check: string) => `
     each(files.rows('customers.csv'), (row) => {
@@ -187,7 +232,11 @@ test('30 rows end as exactly 30 records, though the server stores row 17 and the
       ${after}
     }, { key: (row) => row.Email, check: (row) => ${check} });`;
   const toList = "click({ role: 'link', name: 'Customers' }); waitFor({ role: 'heading', name: 'Customers' });";
-  const subtask = { goal: 'Enter the customers', done_when: 'The last one is there', check: "exists({ name: 'Company 30' })" };
+  const subtask = {
+    goal: 'Enter the customers',
+    done_when: 'The last one is there',
+    check: "exists({ name: 'Company 30' })",
+  };
   const first = enter('', '', "exists({ name: 'Saved ' + row.Name })");
   const server = await model([
     plan({ ...subtask, code: first }),
@@ -195,13 +244,19 @@ test('30 rows end as exactly 30 records, though the server stores row 17 and the
     patch('Try again.', { ...subtask, code: first }),
     patch('Row 17 may have been stored, so the list decides.', {
       ...subtask,
-      code: toList + enter("click({ role: 'link', name: 'Add a customer' });", `waitFor({ name: 'Saved ' + row.Name }); ${toList}`, "exists({ role: 'cell', name: row.Email })"),
+      code:
+        toList +
+        enter(
+          "click({ role: 'link', name: 'Add a customer' });",
+          `waitFor({ name: 'Saved ' + row.Name }); ${toList}`,
+          "exists({ role: 'cell', name: row.Email })",
+        ),
     }),
     verdict('passed', 'The list has 30 customers.'),
   ]);
   const run = await runTask(desktop, server, 'Enter customers.csv into the portal', '--yes');
 
-  expect(run.ending).toMatchObject({ outcome: 'verified' });
+  expect(run.ending, run.story).toMatchObject({ outcome: 'verified' });
   expect(portal.records.map(({ name, email }) => [name, email])).toEqual(customers);
   expect(server.requests[1]!.latestText).toContain('16 item(s) passed');
   expect(server.requests[1]!.latestText).toContain('Outcome unknown, as input was sent: "office17@example.test"');

@@ -27,10 +27,23 @@ export function oscar(env: Record<string, string>, args: string[], input?: strin
 
 /** `oscar run --json` against a scripted model. */
 export async function runTask(desktop: Desktop, server: ModelServer, instruction: string, ...flags: string[]) {
-  const { status, stdout, stderr } = await oscar({ ...desktop.env, ...modelEnv(server) }, ['run', instruction, '--json', ...flags]);
-  const events: RunEvent[] = stdout.trim().split('\n').map((line) => eventSchema.parse(JSON.parse(line)));
-  const of = <T extends RunEvent['type']>(type: T) => events.filter((event): event is EventOf<T> => event.type === type);
-  return { status, stderr, events, of, ending: of('run.ended')[0]! };
+  const { status, stdout, stderr } = await oscar({ ...desktop.env, ...modelEnv(server) }, [
+    'run',
+    instruction,
+    '--json',
+    ...flags,
+  ]);
+  const events: RunEvent[] = stdout
+    .trim()
+    .split('\n')
+    .map((line) => eventSchema.parse(JSON.parse(line)));
+  const of = <T extends RunEvent['type']>(type: T) =>
+    events.filter((event): event is EventOf<T> => event.type === type);
+  // For the message of a failed assertion.
+  const story = of('verified')
+    .map(({ result }) => result.observed)
+    .join('\n');
+  return { status, stderr, events, of, story, ending: of('run.ended')[0]! };
 }
 
 export const plan = (...subtasks: object[]) => call('plan', { subtasks });

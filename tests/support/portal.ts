@@ -29,11 +29,14 @@ const FORM = `<form method="post" action="/">
 export async function startPortal({ failsAfterStoring = 0 } = {}) {
   const records: Customer[] = [];
   const server = createServer((request, response) => {
-    const send = (status: number, html: string) => response.writeHead(status, { 'content-type': 'text/html' }).end(html);
+    const send = (status: number, html: string) =>
+      response.writeHead(status, { 'content-type': 'text/html' }).end(html);
     if (request.method === 'POST') {
       void text(request).then((body) => {
         const form = new URLSearchParams(body);
-        const [name = '', email = '', country = ''] = ['name', 'email', 'country'].map((field) => form.get(field) ?? '');
+        const [name = '', email = '', country = ''] = ['name', 'email', 'country'].map(
+          (field) => form.get(field) ?? '',
+        );
         records.push({ name, email, country, newsletter: form.has('newsletter') });
         if (records.length === failsAfterStoring) send(500, page('Internal Server Error', ''));
         else send(200, page('Add a customer', `<p role="status">Saved ${escaped(name)}</p>${FORM}`));

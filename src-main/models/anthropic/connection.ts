@@ -25,6 +25,7 @@ export interface Patience {
 
 export interface Listener {
   onProgress(progress: Progress): void;
+  onEvent?(event: Anthropic.MessageStreamEvent): void;
   /** Once for each attempt that got as far as being counted, whether or not it succeeded. */
   onUsage(usage: Usage): void;
 }
@@ -68,7 +69,10 @@ export class Connection {
     const client = (this.#client ??= createClient(this.#account, this.#patience));
     const stream = client.messages.stream(params, { signal });
     let usage: Anthropic.Usage | undefined;
-    stream.on('streamEvent', (_event, snapshot) => (usage = snapshot.usage));
+    stream.on('streamEvent', (event, snapshot) => {
+      usage = snapshot.usage;
+      listener.onEvent?.(event);
+    });
     stream.on('text', (text) => listener.onProgress({ type: 'model.text', channel: 'reply', text }));
     stream.on('thinking', (text) => listener.onProgress({ type: 'model.text', channel: 'reasoning', text }));
     try {

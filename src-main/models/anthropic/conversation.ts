@@ -4,6 +4,7 @@ import type { Conversation, Reply, Tool } from '../../ports/model';
 import { costOf, featuresOf } from './catalogue';
 import type { Connection, Listener } from './connection';
 import { CACHED, callsIn, History } from './history';
+import { followSpoken } from './spoken';
 import { declareTools, nameOf } from './tools';
 
 /** Thinking counts towards it. */
@@ -45,7 +46,15 @@ export function converse(connection: Connection, model: string, system: string, 
   return {
     async send(turn, signal, onProgress) {
       history.addTurn(turn);
-      const { ending, content } = await ask(signal, { onProgress, onUsage: (usage) => unreported.push(usage) });
+      const spokenIn = followSpoken(tools);
+      const { ending, content } = await ask(signal, {
+        onProgress,
+        onUsage: (usage) => unreported.push(usage),
+        onEvent(event) {
+          const text = spokenIn(event);
+          if (text) onProgress({ type: 'model.text', channel: 'reply', text });
+        },
+      });
       history.addReply(content);
       const requests = unreported.splice(0);
       return {

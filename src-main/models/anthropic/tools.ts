@@ -54,8 +54,9 @@ export function declareTools(tools: readonly Tool[], features: Features): Anthro
   return [...looking, ...tools.map(declare)];
 }
 
-function declare({ name, description, schema }: Tool): Anthropic.Tool {
-  return { name, description, input_schema: { ...structuredClone(schema), type: 'object' } };
+function declare({ name, description, schema, spoken }: Tool): Anthropic.Tool {
+  const streaming = spoken === undefined ? {} : { eager_input_streaming: true };
+  return { name, description, input_schema: { ...structuredClone(schema), type: 'object' }, ...streaming };
 }
 
 /** A disabled member of the toolset keeps its prefix, so that it cannot pass for one of the caller's tools. */
