@@ -94,6 +94,7 @@ const tool = z.discriminatedUnion('type', [
     name: z.string().regex(/^[a-zA-Z0-9_-]{1,64}$/),
     description: z.string().optional(),
     input_schema: z.looseObject({ type: z.literal('object') }),
+    eager_input_streaming: z.boolean().nullish(),
     strict: z.boolean().optional(),
     ...cacheable,
   }),
