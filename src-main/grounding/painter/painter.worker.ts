@@ -20,14 +20,20 @@ function open({ rgb, width, height }: Raster): Sharp {
   return sharp(rgb, { raw: { width, height, channels: 3 } });
 }
 
+/** The wasm build gives a view of its shared heap, which the next picture would overwrite. */
+async function bytesOf(pipeline: Sharp): Promise<Uint8Array> {
+  const bytes = await pipeline.toBuffer();
+  return bytes.buffer instanceof SharedArrayBuffer ? new Uint8Array(bytes) : bytes;
+}
+
 async function scale(raster: Raster, { width, height }: Size): Promise<Raster> {
   if (raster.width === width && raster.height === height) return raster;
-  return { width, height, rgb: await open(raster).resize(width, height, { fit: 'fill' }).raw().toBuffer() };
+  return { width, height, rgb: await bytesOf(open(raster).resize(width, height, { fit: 'fill' }).raw()) };
 }
 
 function encode(raster: Raster): Promise<Uint8Array> {
   // Colour at full resolution keeps thin boxes and coloured text sharp.
-  return open(raster).jpeg({ quality: 85, chromaSubsampling: '4:4:4', optimiseCoding: false }).toBuffer();
+  return bytesOf(open(raster).jpeg({ quality: 85, chromaSubsampling: '4:4:4', optimiseCoding: false }));
 }
 
 /** Rounds outwards, so that no part of a secret is left. */
