@@ -4,7 +4,8 @@ import type { Application } from './application';
 import type { Budget } from './peer';
 import { type Interface, method, nativeRole, NOTHING, property, type Reference, StateSet } from './protocol';
 
-const LABELLED_BY = 2;
+/** Numbers of AtspiRelationType. */
+const RELATIONS = { labelledBy: 2, flowsTo: 10, flowsFrom: 11 } as const;
 const SCREEN = 0;
 const WINDOW = 1;
 /** GTK places what is not drawn at the lowest integer. */
@@ -108,11 +109,11 @@ export class Accessible {
     );
   }
 
-  async labels(budget: Budget): Promise<Accessible[]> {
+  async related(budget: Budget, relation: keyof typeof RELATIONS): Promise<Accessible[]> {
     const relations = await this.recall(this.passing, 'relations', () =>
       this.call<[number, Reference[]][]>(budget, 'Accessible', 'GetRelationSet'),
     );
-    const targets = relations?.find(([kind]) => kind === LABELLED_BY)?.[1] ?? [];
+    const targets = relations?.find(([kind]) => kind === RELATIONS[relation])?.[1] ?? [];
     return targets.flatMap((target) => this.resolve(target) ?? []);
   }
 

@@ -105,7 +105,7 @@ async function nameOf({ budget, object, role }: Subject, own: string): Promise<s
   // These work labels into the name themselves, and give each run of text a node of its own.
   if (toolkit === 'chromium' || toolkit === 'gtk4') return own;
   if (!isBrowser && (FIELDS.has(role) || PRESSABLE.has(role) || COLLECTIONS.has(role) || role === 'group')) {
-    const labels = await Promise.all((await object.labels(budget)).map((label) => label.name(budget)));
+    const labels = await Promise.all((await object.related(budget, 'labelledBy')).map((label) => label.name(budget)));
     const name = tidy(labels.join(' '));
     if (name) return name;
   }

@@ -130,15 +130,19 @@ function shapeWeb(node: TreeNode): void {
   if (node.children.some(escapes)) remove(node, 'scrollable');
 }
 
-/** Firefox draws a page's drop-down list under a placeless combo box of the window. */
+/** Firefox draws a page's drop-down list under a placeless combo box of the window, right by the true one. */
 function adoptChoices(window: TreeNode): void {
   const standIn = window.children.find(({ role, bounds }) => role === 'combobox' && area(bounds) === 0);
-  if (!standIn) return;
+  const list = standIn?.children[0];
+  if (!list) return;
+  const { x, y, width, height } = list.bounds;
+  const gap = ({ bounds }: TreeNode): number =>
+    Math.min(Math.abs(bounds.x - x), Math.abs(bounds.x + bounds.width - x - width)) +
+    Math.min(Math.abs(bounds.y + bounds.height - y), Math.abs(y + height - bounds.y));
   const combos = descendants(window).filter((node) => node.role === 'combobox' && node !== standIn);
-  const owner =
-    combos.find(({ states }) => states.includes('expanded')) ?? combos.find(({ states }) => states.includes('focused'));
+  const [owner] = combos.sort((a, b) => gap(a) - gap(b));
   if (!owner) return;
-  owner.children = standIn.children.map((list) => ({ ...list, name: '' }));
+  owner.children = [{ ...list, name: '' }];
   expand(owner);
   window.children = window.children.filter((child) => child !== standIn);
 }

@@ -31,11 +31,13 @@ interface View {
   columns: Line[];
   /** Where cells with text lie, which differs from the grid for merged ones. */
   places: Map<string, Rect>;
-  /** Making a cell's object costs more than asking it for its text, and it stays true to its cell. */
-  cells: Map<string, Accessible>;
+  /** Making a cell's object costs more than asking it for its text. */
+  empty: Map<string, Accessible>;
 }
 
 const views = new WeakMap<Accessible, View>();
+/** The formula bar that goes with a sheet. */
+export const inputLines = new WeakMap<Accessible, Accessible>();
 
 export function cellName({ row, column }: Address): string {
   let letters = '';
@@ -52,8 +54,21 @@ export function addressOf(name: string): Address | undefined {
   return { row: Number(digits) - 1, column: column - 1 };
 }
 
-export function cellText(budget: Budget, cell: Accessible): Promise<string | undefined> {
-  return cell.call<string>(budget, 'Text', 'GetText', 'ii', [0, -1]);
+function textOf(budget: Budget, object: Accessible): Promise<string | undefined> {
+  return object.call<string>(budget, 'Text', 'GetText', 'ii', [0, -1]);
+}
+
+/**
+ * An object keeps its last text when its cell is emptied, so `cell` must be a new one. The cell under the cursor
+ * never gets a new one, and only the formula bar shows that it is empty.
+ */
+export async function cellText(budget: Budget, table: Accessible, cell: Accessible): Promise<string | undefined> {
+  const text = await textOf(budget, cell);
+  const line = text && cell.path === table.active?.path ? inputLines.get(table) : undefined;
+  if (!line) return text;
+  line.forget();
+  const [count, first] = await Promise.all([line.childCount(budget), line.child(budget, 0)]);
+  return count === 1 && first && (await textOf(budget, first)) === '' ? '' : text;
 }
 
 /** The toolkit makes a new object whenever it is asked for a cell, so the key comes from the cell's place. */
@@ -71,11 +86,9 @@ export async function readCell(
   const cell = await table.cell(budget, address.row, address.column);
   if (!cell) return undefined;
   cell.forget();
-  const [text, native, extents] = await Promise.all([
-    cellText(budget, cell),
-    cell.states(budget),
-    cell.extents(budget),
-  ]);
+  const [native, extents] = await Promise.all([cell.states(budget), cell.extents(budget)]);
+  if (native.has('focused')) table.active = cell;
+  const text = await cellText(budget, table, cell);
   const states = statesOf('table-cell', 'cell', native);
   if (!native.has('showing') || area(extents) === 0) states.push('offscreen');
   return cellNode(table, cellName(address), text ?? '', place(placement, extents), states);
@@ -91,13 +104,13 @@ export async function readSheet(
   const [view, cursor] = await Promise.all([viewOf(budget, table, extents), table.active?.name(budget)]);
   const read = async ({ row, column }: { row: Line; column: Line }): Promise<TreeNode> => {
     const name = cellName({ row: row.index, column: column.index });
-    let cell = view.cells.get(name);
-    // Changes to cells are not announced, so each text is asked again. An object lapses after some seconds.
-    let text = cell && (await cellText(budget, cell));
-    if (text === undefined && (cell = await table.cell(budget, row.index, column.index))) {
-      view.cells.set(name, cell);
-      text = await cellText(budget, cell);
-    }
+    // Changes to cells are not announced, so each is asked again. An old object is believed only when it says "empty".
+    const old = view.empty.get(name);
+    const stillEmpty = old !== undefined && (await textOf(budget, old)) === '';
+    const cell = stillEmpty ? old : await table.cell(budget, row.index, column.index);
+    const text = cell && !stillEmpty ? await cellText(budget, table, cell) : '';
+    if (cell && !text) view.empty.set(name, cell);
+    else view.empty.delete(name);
     if (text && cell && !view.places.has(name)) view.places.set(name, await cell.extents(budget));
     const inGrid = { x: column.start, y: row.start, width: column.size, height: row.size };
     const states: TreeNode['states'] =
@@ -138,8 +151,8 @@ async function viewOf(budget: Budget, table: Accessible, extents: Rect): Promise
     linesOf(budget, table, extents, 'row'),
     linesOf(budget, table, extents, 'column'),
   ]);
-  const cells = known && known.cells.size < MOST_CELLS ? known.cells : new Map<string, Accessible>();
-  const view = { signature, rows, columns, places: new Map<string, Rect>(), cells };
+  const empty = known && known.empty.size < MOST_CELLS ? known.empty : new Map<string, Accessible>();
+  const view = { signature, rows, columns, places: new Map<string, Rect>(), empty };
   views.set(table, view);
   return view;
 }

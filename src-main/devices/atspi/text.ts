@@ -9,7 +9,7 @@ const MOST_CHARACTERS = 1_000_000;
 const AT_ONCE = 64;
 const EMBEDDED = '\uFFFC';
 const CUT_SHORT = '[The rest is left out: there was no time to read it.]';
-const UNKNOWN_REST = '[Only the rows near those in view can be read; scroll for the others.]';
+const UNKNOWN_REST = '[Only the part near what is in view can be read; scroll for the rest.]';
 const INLINE = new Set(['static', 'text', 'link', 'image', 'subscript', 'superscript', 'mark', 'content-insertion']);
 const CELLS = roles('cell', 'columnheader', 'rowheader');
 /** A sheet is taken to end after this many empty rows or columns. */
@@ -26,7 +26,7 @@ export async function wholeText(budget: Budget, object: Accessible): Promise<str
 interface Piece {
   text: string;
   /** What separates it from its neighbours. */
-  kind: 'inline' | 'cell' | 'block';
+  kind: 'inline' | 'cell' | 'block' | 'line';
 }
 
 function join(pieces: readonly Piece[]): string {
@@ -66,7 +66,8 @@ class Reader {
     const isField = hasText && (states.has('editable') || role === 'textbox') && role !== 'document';
     if (!own.includes(EMBEDDED) && (own || isField)) {
       const text = kind === 'cell' ? tidy(own) : role === 'terminal' ? own.trimEnd() : own;
-      return { text, kind };
+      // An empty paragraph that can be typed in is an empty line.
+      return { text, kind: isField && role === 'paragraph' ? 'line' : kind };
     }
     const inner = await this.contents(object, own, states.has('managesDescendants'));
     const name = inner || isField || this.isCutShort || object.app.toolkit === 'gtk4' ? '' : await object.name(budget);
@@ -85,13 +86,23 @@ class Reader {
       return child ? this.read(child) : ({ text: '', kind: 'inline' } satisfies Piece);
     });
     if (isRow) return children.map(({ text }) => tidy(text)).join('\t');
-    if (object.app.toolkit === 'gtk4' && count >= RECYCLED_ROWS) children.push({ text: UNKNOWN_REST, kind: 'block' });
+    if (await this.holdsMore(object, count)) children.push({ text: UNKNOWN_REST, kind: 'block' });
     // Chromium's children hold all of the text. Elsewhere they fill the gaps in their parent's.
     const runs = object.app.toolkit === 'chromium' ? [] : own.split(EMBEDDED);
     const run = (text = ''): Piece[] => (text ? [{ text, kind: 'inline' }] : []);
     const pieces = children.flatMap((child, index) => [...run(runs[index]), child]);
-    const rest = children.length === count ? run(runs[count]) : [];
-    return join([...pieces, ...rest].filter(({ text, kind }) => text || kind === 'cell'));
+    const rest = children.length >= count ? run(runs[count]) : [];
+    return join([...pieces, ...rest].filter(({ text, kind }) => text || kind === 'cell' || kind === 'line'));
+  }
+
+  /** GTK 4 lists and Writer's documents have objects only for what is about to be seen. */
+  private async holdsMore(object: Accessible, count: number): Promise<boolean> {
+    const { budget } = this;
+    if (object.app.toolkit === 'gtk4') return count >= RECYCLED_ROWS;
+    if (this.isCutShort || (await object.role(budget)) !== 'document-text') return false;
+    const [first, last] = await Promise.all([object.child(budget, 0), object.child(budget, count - 1)]);
+    const beyond = await Promise.all([first?.related(budget, 'flowsFrom'), last?.related(budget, 'flowsTo')]);
+    return beyond.some((neighbours) => neighbours?.length);
   }
 
   /** Reads in order, a batch at a time, so that running out of time leaves a beginning without holes. */
@@ -141,7 +152,7 @@ class Reader {
       for (let used = width; cells.length < used + margin;) {
         const columns = Array.from({ length: used + margin - cells.length }, (_, n) => cells.length + n);
         const objects = await Promise.all(columns.map((column) => table.cell(this.budget, row, column)));
-        const texts = await Promise.all(objects.map(async (cell) => cell && cellText(this.budget, cell)));
+        const texts = await Promise.all(objects.map(async (cell) => cell && cellText(this.budget, table, cell)));
         cells.push(...texts.map((text) => tidy(text ?? '')));
         used = Math.max(used, cells.findLastIndex(Boolean) + 1);
       }

@@ -8,7 +8,7 @@ import { ROOT } from './protocol';
 import type { Registry } from './registry';
 import { revealByScrollBar } from './scroll-bars';
 import { descendants } from './shape';
-import { type Address, addressOf, cellText, readCell, SHEET_CELLS } from './sheet';
+import { type Address, addressOf, cellText, inputLines, readCell, SHEET_CELLS } from './sheet';
 import { wholeText } from './text';
 import { loosePopup, matchToplevel, toplevelsOf, wake } from './toplevels';
 import { type Sighting, type Surroundings, Walk } from './walk';
@@ -51,6 +51,9 @@ export class AtspiTrees implements Trees {
       if (address) return readCell(budget, object, address, sighting.placement);
       const only = sighting.around.row ?? object;
       const { around, popups } = this.sightings.get(only) ?? sighting;
+      // The widgets of a closed GTK 4 window go on answering for as long as something holds them.
+      const isGtk4 = object.app.toolkit === 'gtk4';
+      if (isGtk4 && !(await toplevelsOf(budget, object.app)).includes(around.window)) return undefined;
       const walk = new Walk({ popups, spare: budget, only });
       const top = await walk.read(only, { ...around, budget, trust: 'nothing', peek: 0 });
       const node = top && [top, ...descendants(top)].find((each) => each.key === walked);
@@ -63,7 +66,7 @@ export class AtspiTrees implements Trees {
     const read = async ({ budget, object, address }: Named): Promise<string | undefined> => {
       if (address) {
         const cell = await object.cell(budget, address.row, address.column);
-        return cell && cellText(budget, cell);
+        return cell && cellText(budget, object, cell);
       }
       const seen = this.sightings.get(object)?.node;
       // Its choice is not all the text that it holds.
@@ -130,8 +133,16 @@ export class AtspiTrees implements Trees {
     if (object.app.toolkit === 'chromium') await wake(budget, [object.app.object(ROOT), object]);
 
     const walk = new Walk({ popups, spare, sightings: this.sightings });
-    const around: Surroundings = { budget, placement, clip: window.bounds, setting: 'plain', trust: 'names' };
+    const around: Surroundings = {
+      budget,
+      window: object,
+      placement,
+      clip: window.bounds,
+      setting: 'plain',
+      trust: 'names',
+    };
     const root = await walk.read(object, around);
+    for (const sheet of walk.sheets) if (walk.inputLine) inputLines.set(sheet, walk.inputLine);
     for (const popup of popups) {
       if (walk.popupsFound.has(popup)) continue;
       const own = await loosePopup(budget, top, toplevels, popup).catch(ifUnanswered);

@@ -25,6 +25,7 @@ const HOLDS_LOOSE_TEXT = roles('document', 'dialog', 'group', 'form', 'tabpanel'
 /** What a node takes over from those above it. */
 export interface Surroundings {
   budget: Budget;
+  window: Accessible;
   placement: Placement;
   /** Where LibreOffice's own widgets lie, when that differs from the GTK widgets among them. */
   drawnPlacement?: Placement;
@@ -61,6 +62,9 @@ export interface Scope {
 export class Walk {
   readonly omissions = new Set<string>();
   readonly popupsFound = new Set<AppWindow>();
+  readonly sheets: Accessible[] = [];
+  /** Calc's formula bar, which is the one panel that calls itself dead and still answers. */
+  inputLine?: Accessible;
 
   constructor(private readonly scope: Scope) {}
 
@@ -86,6 +90,9 @@ export class Walk {
       if (isViewport) Object.assign(found, { showing: true, extents: outer.parent.extents });
     }
     const { states, extents } = found;
+    if (toolkit === 'libreoffice' && states.has('defunct') && (await object.role(outer.budget)) === 'panel') {
+      this.inputLine = object;
+    }
     if (!extents) return outer.peek ? this.peek(object, outer) : undefined;
 
     const [around, placement] = await this.locate(object, extents, outer);
@@ -183,6 +190,7 @@ export class Walk {
       toolkit === 'firefox' && HOLDS_LOOSE_TEXT.has(node.role) ? await textIn(budget, object, node) : [];
     if (count <= 0 || !parent) return looseText;
     if (count >= SHEET_CELLS && toolkit === 'libreoffice') {
+      this.sheets.push(object);
       const { children, omission } = await readSheet(budget, object, parent.extents, placement);
       this.omissions.add(omission);
       return children;
