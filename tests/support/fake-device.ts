@@ -114,7 +114,9 @@ export class FakeDesktop {
       input: {
         // It does not look at the signal, so that a late gesture shows in the log.
         perform: async (gesture) => this.perform(gesture),
-        release: async () => void this.releases++,
+        release: async () => {
+          this.releases++;
+        },
         onPerson: (listener) => listen(this.listeners, listener),
       },
       apps: {

@@ -113,5 +113,7 @@ export async function runOn(desktop: FakeDesktop, scenario: Scenario) {
 /** An `onEvent` that acts on the nth event of a type. */
 export function at(type: RunEvent['type'], nth: number, act: (send: Send) => unknown): Scenario['onEvent'] {
   let seen = 0;
-  return (event, send) => void (event.type === type && ++seen === nth && act(send));
+  return (event, send) => {
+    if (event.type === type && ++seen === nth) act(send);
+  };
 }

@@ -30,7 +30,7 @@ describe('await and async are harmless', () => {
     'const o = { async f() { return 1 } }; log(await o.f())',
     'class K { static async f() { return 1 } g = async () => K.f() }\nlog(await new K().g())',
     'async function* g() { yield await 1 }\nfor await (const n of g()) log(n)',
-    'log(`${await 1}`) // await async',
+    'log(+`${await 1}`) // await async',
     "log('await async'.length - 10)",
   ])('%j', async (script) => {
     const logged: unknown[] = [];

@@ -213,7 +213,7 @@ describe('a question', () => {
     for (const answer of [{ kind: 'reply', text: 'The last.' } as const, undefined]) {
       const run = await runOn(office(), {
         planner,
-        answers: [(_request, send) => answer ?? void send({ type: 'steer', text: 'The last.' })],
+        answers: [(_request, send) => answer ?? (send({ type: 'steer', text: 'The last.' }), undefined)],
       });
       expect(run).toMatchObject({ requests: [{ text: 'Which?', options: ['A', 'C'] }], received: ['click C'] });
       expect(run.model.asked[1]?.turn.content).toMatchObject([{ text: expect.stringContaining('The last.') }]);
