@@ -19,9 +19,11 @@ const READABLE = new Set<Role>([
   'rowheader',
   'progressbar',
   'tooltip',
-  'dialog',
-  'alertdialog',
 ]);
+/** Listed even without a name: a dialog explains why the rest is gone, and the others are what read() is given. */
+const HOLDERS = new Set<Role>(['dialog', 'alertdialog', 'document', 'table', 'tree', 'listbox']);
+/** How far above or below its control a label may stand. */
+const LABEL_REACH = 50;
 const SHOWN_STATES = new Set([
   'focused',
   'disabled',
@@ -35,6 +37,7 @@ const SHOWN_STATES = new Set([
   'required',
   'invalid',
   'busy',
+  'modal',
   'default',
 ]);
 
@@ -64,19 +67,24 @@ export function estimateTokens(text: string): number {
   return Math.ceil(letters / 4 + wide + (text.length - letters - wide) / 1.5);
 }
 
-/** The visible controls that are worth telling of. Text that only repeats a control's name is not. */
+/** The visible controls that are worth telling of. Text that only labels or repeats a listed control is not. */
 export function listed({ controls }: WindowView): Control[] {
-  const labels = new Set(controls.filter(isMarked).map(({ name }) => name));
+  const marked = new Map<string, Control[]>();
+  for (const control of controls.filter(isMarked))
+    marked.set(control.name, [...(marked.get(control.name) ?? []), control]);
   const chosen = new Set<Control>();
+  const isLabel = ({ name, role, bounds }: Control): boolean =>
+    role !== 'heading' && (marked.get(name) ?? []).some((named) => Math.abs(named.bounds.y - bounds.y) < LABEL_REACH);
+  const isText = (control: Control): boolean =>
+    READABLE.has(control.role) &&
+    (control.name !== '' || control.value !== undefined) &&
+    !isLabel(control) &&
+    !ancestors(control).some((outer) => chosen.has(outer) && outer.name.includes(control.name));
   for (const control of controls) {
     if (control.presence !== 'visible' || !control.parent) continue;
-    const isText = (): boolean =>
-      READABLE.has(control.role) &&
-      (control.name !== '' || control.value !== undefined) &&
-      !labels.has(control.name) &&
-      !ancestors(control).some((outer) => chosen.has(outer) && outer.name.includes(control.name));
     const isFilled = isSheetCell(control) && (Boolean(control.value) || control.states.includes('focused'));
-    if (isMarked(control) || isFilled || (!isOperable(control) && isText())) chosen.add(control);
+    if (isMarked(control) || isFilled || HOLDERS.has(control.role) || (!isOperable(control) && isText(control)))
+      chosen.add(control);
   }
   return [...chosen];
 }
