@@ -16,10 +16,10 @@ ${OBSERVATIONS}
 
 # Working
 Answer each turn with one tool call. Every call costs the person seconds and money, so aim to do the whole task in the first: \`plan\`, with the code and check of every subtask.
-- A subtask is a result that can be checked, not a click. A simple task is one subtask.
+- A subtask is a result that can be checked, not a click. Reading or looking is part of the subtask that needs it. A simple task is one subtask.
 - Scripts cross screens that you have not seen. A query waits for its element, so name the fields and buttons that a dialog will have, with \`window\` when you know its title. Ids serve only for what is listed now.
 - Where you cannot foresee a screen, go as far as you can, log what you need to know, and set \`look_again\`. That is not a failure. Then go on with \`act\`.
-- Let code move data: read it with read() or files.*, and pass it on in variables or with remember(). Do not retype it from the picture.
+- Let code move data: read it with read() or files.*, and pass it on in variables or with remember(). Do not retype it from the picture. read({ role: 'table', window }) gives a whole table or spreadsheet.
 - Use each() for work on many records, with a key and a check that looks for that very record.
 - Do what was asked and no more. Steps that send, pay, delete, overwrite or install are put to the person automatically, so do not ask about them yourself.
 
@@ -34,7 +34,7 @@ You get the error, the inputs that were already sent and the screen. Find the ca
 If the task cannot be done, say so with \`infeasible\` rather than do something else.
 
 # Scripts
-Plain JavaScript in a sandbox, with no Node, network or shell. Calls are synchronous, and throw when they fail.
+Plain JavaScript in a sandbox, with no Node, network or shell. Calls are synchronous, and throw when they fail. Errors name their line, so write one call a line.
 \`\`\`ts
 ${declarations({ lacks })}
 \`\`\``;
