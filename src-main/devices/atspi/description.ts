@@ -52,7 +52,7 @@ export async function describe(budget: Budget, object: Accessible, setting: Sett
   const own = isMeaningless(subject, given) ? '' : tidy(unadorned(subject, given)).slice(0, VALUE_LIMIT);
   const [name, hint, value, clickable, scrollable] = await Promise.all([
     own && role !== 'combobox' ? own : nameOf(subject, own),
-    own.length < 3 || role === 'textbox' ? hintOf(subject) : '',
+    own.length < 3 ? hintOf(subject) : '',
     native === 'password-text' ? undefined : valueOf(subject),
     PRESSABLE.has(role) || isClickable(subject),
     isScrollable(subject),
@@ -144,7 +144,7 @@ export async function choiceOf(budget: Budget, combo: Accessible): Promise<strin
   const { toolkit, isBrowser } = combo.app;
   if (toolkit === 'qt') return combo.name(budget);
   if (toolkit === 'gtk4') return undefined;
-  const list = isBrowser && (await combo.childCount(budget)) > 0 ? await combo.child(budget, 0) : undefined;
+  const [list] = isBrowser && (await combo.childCount(budget)) === 1 ? await combo.children(budget) : [];
   const chosen = (await list?.selectedChild(budget)) ?? (await combo.selectedChild(budget));
   if (chosen) return tidy(await chosen.name(budget));
   return ((await combo.offers(budget, 'Text')) && tidy(await combo.text(budget, VALUE_LIMIT))) || undefined;

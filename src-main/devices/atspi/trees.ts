@@ -14,9 +14,9 @@ import { loosePopup, matchToplevel, toplevelsOf, wake } from './toplevels';
 import { type Sighting, type Surroundings, Walk } from './walk';
 
 /** Leaves room to assemble the answer within the promised two seconds. */
-const BUDGET_MS = 1700;
+const BUDGET_MS = 1600;
 /** The part of that which may go to what is scrolled away. */
-const SPARE_MS = 1100;
+const SPARE_MS = 1000;
 const SCROLL_ANYWHERE = 6;
 
 /** What a key names: an object, or a cell of it. */

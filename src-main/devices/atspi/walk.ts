@@ -170,6 +170,7 @@ export class Walk {
     // GTK 4 hangs a popover on the widget that opens it.
     if (LEAVES.has(role) && name) return toolkit === 'gtk4' && hasPopups;
     if (role === 'tab' && toolkit !== 'gtk4' && !isBrowser) return states.includes('selected');
+    if (isBrowser && name && (role === 'link' || role === 'option')) return false;
     if (role === 'text') return toolkit === 'firefox' || !name;
     if (role === 'textbox' || role === 'spinbutton') return hasPopups && !isBrowser;
     if (role === 'menuitem' && name) return isBrowser || hasPopups;
