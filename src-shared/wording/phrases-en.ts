@@ -212,6 +212,7 @@ export const phrasesEn = {
   failures: {
     noKey: ['There is no API key yet.', 'Add one in the settings, or try the example.'] as Trouble,
     busy: ['A run is going on.', 'Stop it, or wait until it ends.'] as Trouble,
+    inDialog: ['A file dialog of OSCAR’s is open.', 'Close it first.'] as Trouble,
     noStopKey: ['The stop key does not work, so OSCAR runs only supervised.', 'Choose another key.'] as Trouble,
     badHotkey: (keys: string): Trouble => [`${keys} could not be registered.`, 'Choose another key.'],
     notAFile: (path: string): Trouble => [`${path} is not a file on this computer.`, 'Attach another.'],

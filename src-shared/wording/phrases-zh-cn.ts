@@ -209,6 +209,7 @@ export const phrasesZhCn: typeof phrasesEn = {
   failures: {
     noKey: ['还没有 API 密钥。', '请在设置中添加，或先试试示例。'],
     busy: ['有任务正在运行。', '请停止它，或等它结束。'],
+    inDialog: ['OSCAR 的文件对话框尚未关闭。', '请先关闭它。'],
     noStopKey: ['停止快捷键不可用，OSCAR 只能以监督模式运行。', '请换一个快捷键。'],
     badHotkey: (keys) => [`无法注册 ${keys}。`, '请换一个快捷键。'],
     notAFile: (path) => [`${path} 不是这台电脑上的文件。`, '请添加其他文件。'],

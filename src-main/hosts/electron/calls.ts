@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
-import { app, dialog } from 'electron';
+import { app, dialog, type OpenDialogReturnValue } from 'electron';
 import { Failure } from '../../../src-shared/failure';
 import { API_KEY } from '../../ports/storage';
 import { exportRun, readConversation } from './history';
@@ -53,8 +53,9 @@ export function callsOf(host: Host): Handlers {
     startExample: async () => host.start(await assistant.example()),
     command: (command) => host.command(command),
     async chooseFiles() {
-      await host.run.hold();
-      return (await dialog.showOpenDialog(window.native, { properties: ['openFile', 'multiSelections'] })).filePaths;
+      const choose = (): Promise<OpenDialogReturnValue> =>
+        dialog.showOpenDialog(window.native, { properties: ['openFile', 'multiSelections'] });
+      return (await host.inDialog(choose)).filePaths;
     },
 
     listRuns: (search) => runs.list(search),
@@ -63,7 +64,7 @@ export function callsOf(host: Host): Handlers {
       if (runId === host.run.view?.runId) throw new Failure('setup', 'busy', ...host.phrases.failures.busy);
       await runs.delete(runId);
     },
-    exportRun: (runId) => exportRun(runs, runId, window.native),
+    exportRun: (runId) => host.inDialog(() => exportRun(runs, runId, window.native)),
 
     changeSettings: (change) => andRefresh(settings.update(change)),
     recordHotkey: (recording) => host.record(recording),

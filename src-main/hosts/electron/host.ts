@@ -41,6 +41,7 @@ export class Host {
   readonly #hotkeys: Hotkeys;
   #settings: Settings = settingsSchema.parse({});
   #recording = false;
+  #inDialog = false;
 
   constructor(assistant: Assistant) {
     this.assistant = assistant;
@@ -117,6 +118,7 @@ export class Host {
 
   async start(order: Omit<RunOrder, 'approver'>): Promise<void> {
     if (this.run.active) throw new Failure('setup', 'busy', ...this.phrases.failures.busy);
+    if (this.#inDialog) throw new Failure('setup', 'in-dialog', ...this.phrases.failures.inDialog);
     const hadKeyboard = this.window.native.isFocused();
     try {
       await this.run.start(async () => {
@@ -137,6 +139,19 @@ export class Host {
       throw new Failure('setup', 'no-stop-key', ...this.phrases.failures.noStopKey);
     }
     await this.run.send(command);
+  }
+
+  /** The system's file dialog cannot be hidden from the agent, so it and a run never exist together. */
+  async inDialog<T>(work: () => Promise<T>): Promise<T> {
+    if (this.run.active) throw new Failure('setup', 'busy', ...this.phrases.failures.busy);
+    if (this.#inDialog) throw new Failure('setup', 'in-dialog', ...this.phrases.failures.inDialog);
+    this.#inDialog = true;
+    try {
+      return await work();
+    } finally {
+      this.#inDialog = false;
+      this.window.focus();
+    }
   }
 
   record(recording: boolean): void {

@@ -1,9 +1,14 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
 import { app, Menu } from 'electron';
 import { createAssistant } from '../../index';
 import { callsOf } from './calls';
 import { Host } from './host';
 import { serveCalls } from './ipc';
 import { declareScheme, serveScheme } from './scheme';
+
+/** Quit does not wait for ever. A child that is left behind lets go of its keys and ends by itself. */
+const QUIT_MS = 5000;
 
 async function launch(): Promise<void> {
   await app.whenReady();
@@ -15,12 +20,15 @@ async function launch(): Promise<void> {
   app.on('before-quit', (event) => {
     // The run must let go of its keys, and its processes must end, before this one does.
     event.preventDefault();
-    void assistant.close().finally(() => app.exit());
+    void Promise.race([assistant.close(), delay(QUIT_MS)]).finally(() => app.exit());
   });
   await host.window.load();
 }
 
 if (app.requestSingleInstanceLock()) {
+  // Ending a worker deadlocks when one of V8's background compilers is waiting for it to collect garbage, and then the
+  // process cannot exit either: https://github.com/nodejs/node/issues/54918
+  setFlagsFromString('--no-concurrent-sparkplug --no-maglev');
   declareScheme();
   // The default menu has keys that reload the page and open the developer tools. macOS needs one for copy and paste.
   Menu.setApplicationMenu(process.platform === 'darwin' ? Menu.buildFromTemplate([{ role: 'editMenu' }]) : null);
