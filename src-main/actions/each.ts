@@ -74,13 +74,16 @@ export class Each {
   }
 
   async broke(ticket: number): Promise<void> {
-    const brokeOn = await this.screen().catch(() => undefined);
-    await this.mark(ticket, this.tickets[ticket]?.inputsBefore === this.inputs() ? 'failed' : 'unknown', { brokeOn });
+    await this.abandon(ticket, await this.screen());
   }
 
-  /** For a script that was ended in the middle of an item. */
+  /** For a script that was ended in the middle of an item. The screen had no part in that, so its check may yet tell. */
   async close(): Promise<void> {
-    for (const [ticket, { item }] of this.tickets.entries()) if (item.status === 'started') await this.broke(ticket);
+    for (const [ticket, { item }] of this.tickets.entries()) if (item.status === 'started') await this.abandon(ticket);
+  }
+
+  private async abandon(ticket: number, brokeOn?: string): Promise<void> {
+    await this.mark(ticket, this.tickets[ticket]?.inputsBefore === this.inputs() ? 'failed' : 'unknown', { brokeOn });
   }
 
   private async mark(ticket: number, status: Exclude<Item['status'], 'new'>, more: Partial<Item> = {}): Promise<void> {

@@ -104,6 +104,11 @@ test('no interruption, at any moment, makes a row go in twice or not at all', as
   }
 });
 
+test('a pause in the middle of a row lets the same code go on', async () => {
+  const onEvent = at('step.started', 4, (send) => (send({ type: 'pause' }), send({ type: 'resume' })));
+  expect((await entering({ planner: [plan(all), act({ id: 1 })], onEvent })).stored).toEqual(ROWS);
+});
+
 test('a stop says which rows are in and which is uncertain', async () => {
   const run = await entering({
     planner: [plan(all)],
