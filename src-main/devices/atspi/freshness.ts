@@ -30,7 +30,8 @@ function isShowing(object: Accessible, states: StateSet): boolean {
 export async function probe(budget: Budget, object: Accessible, trust: Trust, evenHidden: boolean): Promise<Probe> {
   const before = object.place;
   // GTK gives no place to what it does not draw, and in a long list that is most of it.
-  if (before === NO_BOUNDS && !evenHidden && !object.app.isBrowser && (await object.extents(budget)) === NO_BOUNDS) {
+  const placeTells = object.app.toolkit === 'gtk4' || (object.app.usesGtk3 && trust === 'nothing');
+  if (before === NO_BOUNDS && !evenHidden && placeTells && (await object.extents(budget)) === NO_BOUNDS) {
     return { states: NO_STATES, showing: false, moved: false };
   }
   if (trust === 'nothing') object.forget();

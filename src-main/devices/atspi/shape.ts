@@ -16,7 +16,7 @@ export function descendants(node: TreeNode): TreeNode[] {
 
 function textsIn(node: TreeNode): string[] {
   return node.children.flatMap((child) => {
-    if (child.role === 'text' || (child.role === 'cell' && node.role === 'cell')) return child.name || textsIn(child);
+    if (child.role === 'text') return child.name || textsIn(child);
     return WRAPPERS.has(child.role) && !child.popup ? textsIn(child) : [];
   });
 }
@@ -24,6 +24,7 @@ function textsIn(node: TreeNode): string[] {
 /** Gives a node whose children have been read the form that it has in every toolkit. */
 export function shape(node: TreeNode, toolkit: Toolkit): void {
   if (toolkit === 'gtk4') shapeGtk4(node);
+  if (toolkit === 'gtk3' || toolkit === 'libreoffice') shapeGtk3(node);
   if (node.role === 'combobox') shapeCombo(node);
   else if (COMPOSED.has(node.role) && node.role !== 'row' && node.role !== 'listitem') {
     node.name ||= textsIn(node).join(' ').slice(0, VALUE_LIMIT);
@@ -80,6 +81,18 @@ function shapeCombo(node: TreeNode): void {
   // Beside a field, the button is the only way to open the list.
   if (!field) node.children = node.children.filter(isList);
   if (node.children.some(isList)) expand(node);
+}
+
+function shapeGtk3(node: TreeNode): void {
+  // A notebook that hides its tabs still has one for each page.
+  if (node.role === 'tab' && area(node.bounds) === 0 && !node.states.includes('offscreen')) {
+    Object.assign(node, { role: 'generic', name: '', states: [] });
+  }
+  // A cell that is drawn in several parts has a child for each, drawn or not.
+  if (ITEMS.has(node.role) && node.role !== 'row' && node.children.every(({ role }) => role === 'cell')) {
+    node.name ||= [...new Set(node.children.flatMap(({ name }) => name || []))].join(' ');
+    node.children = node.children.filter(({ states, bounds }) => states.includes('clickable') && area(bounds) > 0);
+  }
 }
 
 function shapeQt(node: TreeNode): void {

@@ -98,8 +98,10 @@ export class Walk {
     const [around, placement] = await this.locate(object, extents, outer);
     const bounds = place(placement, extents);
     // Browsers know what shows, and their boxes need not hold their children.
-    const isPlaced = isBrowser || extents.width > 0 || extents.height > 0;
-    const inView = found.showing && (isBrowser || !outer.parent || (isPlaced && overlaps(bounds, around.clip)));
+    // GTK 3 gives no place to a tab that is not drawn, though its page is.
+    const needsNoPlace = isBrowser || (usesGtk3 && extents === NO_BOUNDS && outer.parent?.role === 'tablist');
+    const isPlaced = needsNoPlace || extents !== NO_BOUNDS;
+    const inView = found.showing && (needsNoPlace || !outer.parent || (isPlaced && overlaps(bounds, around.clip)));
     if (!inView) {
       const isRow = outer.scrolls === 'rows' && states.has('selectable');
       const mayLackPlace = outer.scrolls === 'rows' || toolkit === 'gtk3';
@@ -169,7 +171,7 @@ export class Walk {
     const hasPopups = this.scope.popups.length > 0;
     // GTK 4 hangs a popover on the widget that opens it.
     if (LEAVES.has(role) && name) return toolkit === 'gtk4' && hasPopups;
-    if (role === 'tab' && toolkit !== 'gtk4' && !isBrowser) return states.includes('selected');
+
     if (isBrowser && name && (role === 'link' || role === 'option')) return false;
     if (role === 'text') return toolkit === 'firefox' || !name;
     if (role === 'textbox' || role === 'spinbutton') return hasPopups && !isBrowser;
