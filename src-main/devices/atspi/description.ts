@@ -12,6 +12,7 @@ import {
   RANGES,
   roleOf,
   roles,
+  SCROLL_PANES,
   type Setting,
   statesOf,
 } from './roles';
@@ -168,6 +169,6 @@ async function isScrollable({ budget, object, role, native, states }: Subject): 
     case 'qt':
       return COLLECTIONS.has(role) || native === 'scroll-pane';
     default:
-      return native === 'scroll-pane' || native === 'viewport';
+      return SCROLL_PANES.has(native) || native === 'viewport';
   }
 }

@@ -52,6 +52,9 @@ const ROLE_OF = new Map(
   Object.entries(NATIVE).flatMap(([role, natives]) => natives.split(' ').map((name) => [name, role as Role] as const)),
 );
 
+/** Thunar gives its scrolled window the second of these native roles. */
+export const SCROLL_PANES: ReadonlySet<string> = new Set(['scroll-pane', 'directory-pane']);
+
 /** What a node lies in, as far as that changes its role. */
 export type Setting = 'plain' | 'menu' | 'choices' | 'tree';
 

@@ -1,6 +1,7 @@
 import { area, centre } from '../../../src-shared/geometry';
 import type { Accessible } from './accessible';
 import type { Budget } from './peer';
+import { SCROLL_PANES } from './roles';
 
 const DEEPEST = 64;
 const MOST_PAGES = 200;
@@ -12,7 +13,7 @@ const MOST_PAGES = 200;
 export async function revealByScrollBar(budget: Budget, object: Accessible): Promise<boolean> {
   const parent = await object.parent(budget);
   let pane = parent;
-  for (let depth = 0; pane && (await pane.role(budget)) !== 'scroll-pane'; depth++) {
+  for (let depth = 0; pane && !SCROLL_PANES.has(await pane.role(budget)); depth++) {
     pane = depth < DEEPEST ? await pane.parent(budget) : undefined;
   }
   const bar = pane && (await verticalBarOf(budget, pane));

@@ -7,6 +7,7 @@ import { COLLECTIONS, ITEMS, MENU_ITEMS, roles } from './roles';
 
 /** Roles whose name or value may have to come from what they hold. */
 export const COMPOSED = roles('button', 'link', 'tab', 'columnheader', 'combobox', ...ITEMS, ...MENU_ITEMS);
+const CANVAS_PX = 100;
 const MOST_ALIASES = 5000;
 const WRAPPERS = roles('generic', 'group');
 
@@ -88,6 +89,9 @@ function shapeGtk3(node: TreeNode): void {
   if (node.role === 'tab' && area(node.bounds) === 0 && !node.states.includes('offscreen')) {
     Object.assign(node, { role: 'generic', name: '', states: [] });
   }
+  // A widget that takes the keyboard and exposes nothing, such as Thunar's icon view, draws its own contents.
+  const isBlank = WRAPPERS.has(node.role) && node.children.length === 0 && node.states.includes('focusable');
+  if (isBlank && Math.min(node.bounds.width, node.bounds.height) >= CANVAS_PX) node.role = 'canvas';
   // A cell that is drawn in several parts has a child for each, drawn or not.
   if (ITEMS.has(node.role) && node.role !== 'row' && node.children.every(({ role }) => role === 'cell')) {
     node.name ||= [...new Set(node.children.flatMap(({ name }) => name || []))].join(' ');
@@ -112,6 +116,8 @@ function shapeGtk4(node: TreeNode): void {
   if (node.role === 'option') {
     const [only] = node.children;
     for (const state of only?.states ?? []) if (state === 'expanded' || state === 'collapsed') add(node, state);
+    // In later versions the row's expander is a button that holds its text.
+    if (only?.role === 'button' && node.children.length === 1) node.name ||= only.name;
     if (only?.role === 'group' && only.name === textsIn(node).join(' ')) only.name = '';
   }
   if ((node.role === 'list' || node.role === 'listbox') && node.children.some(({ role }) => role === 'option')) {

@@ -1,6 +1,6 @@
 import type { Accessible } from './accessible';
 import { choiceOf, tidy } from './description';
-import { RECYCLED_ROWS } from './long-list';
+import { mayHideRows } from './long-list';
 import { type Budget, ifUnanswered } from './peer';
 import { roleOf, roles } from './roles';
 import { cellText, SHEET_CELLS } from './sheet';
@@ -98,8 +98,8 @@ class Reader {
   /** GTK 4 lists and Writer's documents have objects only for what is about to be seen. */
   private async holdsMore(object: Accessible, count: number): Promise<boolean> {
     const { budget } = this;
-    if (object.app.toolkit === 'gtk4') return count >= RECYCLED_ROWS;
-    if (this.isCutShort || (await object.role(budget)) !== 'document-text') return false;
+    if (this.isCutShort) return false;
+    if ((await object.role(budget)) !== 'document-text') return mayHideRows(budget, object, count);
     const [first, last] = await Promise.all([object.child(budget, 0), object.child(budget, count - 1)]);
     const beyond = await Promise.all([first?.related(budget, 'flowsFrom'), last?.related(budget, 'flowsTo')]);
     return beyond.some((neighbours) => neighbours?.length);

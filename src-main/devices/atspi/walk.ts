@@ -5,7 +5,7 @@ import { type Accessible, NO_BOUNDS } from './accessible';
 import { describe, tidy, VALUE_LIMIT } from './description';
 import { type Probe, probe, type Trust } from './freshness';
 import { leftoversAmong } from './leftovers';
-import { readLongList, RECYCLED_ROWS } from './long-list';
+import { mayHideRows, readLongList } from './long-list';
 import { type Budget, ifUnanswered } from './peer';
 import { place, type Placement, SCREEN_PIXELS, unplace } from './placement';
 import { popupOf } from './popups';
@@ -211,7 +211,7 @@ export class Walk {
       }
       return [...looseText, ...children];
     }
-    if (toolkit === 'gtk4' && COLLECTIONS.has(node.role) && count >= RECYCLED_ROWS) {
+    if (await mayHideRows(budget, object, count)) {
       this.omissions.add(`Only the rows near those in view are listed in ${label}; it does not tell how many it has.`);
     }
     const children = await this.visitAll(await object.children(budget), around, PEEK_DEPTH);

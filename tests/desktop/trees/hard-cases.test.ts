@@ -114,6 +114,14 @@ test('a page reads as text, and what is pinned to it shows after its holder has 
   expect(await look.named('link', 'Pinned')).toHaveLength(1);
 });
 
+test('the page of a notebook that hides its tabs is read', async () => {
+  const file = path.join(stage.desktop.home, 'note.txt');
+  writeFileSync(file, 'hello');
+  const editor = stage.desktop.spawn('mousepad', [file]);
+  onTestFinished(() => void editor.kill());
+  await expect.poll(() => lookAt(stage, 'note.txt').find('textbox', '')).toMatchObject({ value: 'hello' });
+});
+
 test('a terminal shows its last lines', async () => {
   const app = stage.desktop.spawn('/usr/bin/python3', [path.join(root, 'tests/fixtures/toolkits/terminal.py')]);
   onTestFinished(() => void app.kill());

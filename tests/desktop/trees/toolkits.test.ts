@@ -42,6 +42,10 @@ describe.each(TOOLKITS)('%s', (toolkit) => {
 
   const receives = (control: string, value: unknown) => expect.poll(() => fixture.last(control)).toEqual(value);
 
+  /** Later versions of GTK 4 expose only the rows that they draw, and the tree must then say so. */
+  const hidesRows = async () =>
+    toolkit === 'gtk4' && (await look.read()).omissions.some((each) => each.includes('"Rows"'));
+
   /** Makes a change, waits until a reader with no memory sees it, and gives the usual reader one try to agree. */
   async function expectNothingStale(change: () => Promise<unknown>, isDone: (nodes: TreeNode[]) => boolean) {
     const listed = (root?: TreeNode) =>
@@ -87,7 +91,9 @@ describe.each(TOOLKITS)('%s', (toolkit) => {
     expect(wanted.filter((name) => showing.includes(name))).toEqual([]);
     await eventually(async () => {
       const all = await names('all');
-      expect(wanted.filter((name) => all.includes(name))).toEqual(['Row 90', 'Job 30']);
+      expect(wanted.filter((name) => all.includes(name))).toEqual(
+        (await hidesRows()) ? ['Job 30'] : ['Row 90', 'Job 30'],
+      );
     });
   });
 
@@ -113,7 +119,10 @@ describe.each(TOOLKITS)('%s', (toolkit) => {
       stage.device.trees.text((await look.find(role, name)).key, signal);
     expect(await textOf('table', 'People')).toBe('Person\tAge\nAda\t36\nAlan\t41');
     const rows = Array.from({ length: 100 }, (_, index) => `Row ${index + 1}`);
-    await expect.poll(() => textOf('listbox', 'Rows')).toBe(rows.join('\n'));
+    const expected = (await hidesRows())
+      ? /^Row 1\nRow 2\n.*scroll for the rest.]$/s
+      : new RegExp(`^${rows.join('\n')}$`);
+    await expect.poll(() => textOf('listbox', 'Rows')).toMatch(expected);
   });
 
   test('open menus are inside their entries, each in its own popup', async () => {
