@@ -103,7 +103,8 @@ async function indexBySearch(budget: Budget, { object, count, view }: LongList):
 export async function mayHideRows(budget: Budget, list: Accessible, count: number): Promise<boolean> {
   if (list.app.toolkit !== 'gtk4' || (await list.role(budget)) !== 'list') return false;
   if (count >= RECYCLED_ROWS) return true;
-  const [pane, row] = await Promise.all([list.extents(budget), (await list.child(budget, count - 1))?.extents(budget)]);
+  const last = await list.child(budget, count - 1);
+  const [pane, row] = await Promise.all([list.extents(budget), last?.extents(budget)]);
   const overflow = row ? row.height * count - pane.height : -1;
   return row !== undefined && overflow >= 0 && overflow <= row.height * 2;
 }
