@@ -1,4 +1,4 @@
-// `npm test`: installs what the tests need, builds, and passes its arguments on to `vitest run`.
+// `npm test` and `npm run bench`: installs what they need, builds, and passes its arguments on to `vitest run`.
 import { spawnSync } from 'node:child_process';
 import { findElectron } from './setup/electron.mjs';
 import { build, installNodePackages } from './setup/project.mjs';
