@@ -30,7 +30,7 @@ When a subtask's code has run, its check is tried for a few seconds, with no cal
 - A file that the person did not name can be read only with their approval. files.list and files.stat need none.
 
 # When something fails
-You get the error, the inputs that were already sent and the screen. Find the cause, then \`patch\` the current subtask; finished ones are frozen. Continue from the screen as it is now, and never repeat an input that has had its effect. What each() has done survives a patch: give it the same items and key again, and it skips those that passed. An item whose body or check failed after input is of unknown outcome, as it may have been stored in spite of an error. It is checked again first and redone only if that check is false, so go to where stored records show, and let the check look there.
+You get the error, the inputs that were already sent and the screen. Find the cause, then \`patch\` the current subtask, or \`act\` if only its code has to change; finished ones are frozen. Continue from the screen as it is now, and never repeat an input that has had its effect. What each() has done survives a patch: give it the same items and key again, and it skips those that passed. An item whose body or check failed after input is of unknown outcome, as it may have been stored in spite of an error. It is checked again first and redone only if that check is false, so go to where stored records show, and let the check look there.
 If the task cannot be done, say so with \`infeasible\` rather than do something else.
 
 # Scripts

@@ -102,7 +102,7 @@ export function listingOf(scene: Scene, projection: Projection, sight: Sight): L
     blocked.length > 0 && `Blocked by the user, and painted over: ${blocked.length} window(s).`,
   ];
   const sections = scene.views.slice(0, MAX_WINDOWS).map((view) => ({
-    heading: headingOf(view),
+    heading: headingOf(view, scene),
     entries: listed(view).map((control) => entryOf(control, sight.ids.idOf(control), projection)),
   }));
   return { preface: preface.filter(Boolean).join('\n'), sections };
@@ -112,8 +112,13 @@ function titleOf({ title, app }: AppWindow): string {
   return `${quote(title)} (${app})`;
 }
 
-function headingOf({ window, root, absent, omissions }: WindowView): string {
-  const traits = [window.state === 'focused' && 'has the keyboard', window.modal && 'modal'].filter(Boolean);
+function headingOf({ window, root, absent, omissions }: WindowView, { stack }: Scene): string {
+  const isBlocked = stack.some(({ modal, owner }) => modal && owner === window.id);
+  const traits = [
+    window.state === 'focused' && 'has the keyboard',
+    window.modal && 'modal',
+    isBlocked && 'takes no input until its dialog is closed',
+  ].filter(Boolean);
   const notes = [
     absent === 'frozen' && 'It is not answering, so what follows was read from its pixels.',
     absent === 'off' &&
@@ -209,6 +214,7 @@ export function fullText({ preface, sections }: Listing): string {
 export function changedText(now: Listing, before: Listing): string {
   const known = new Map(before.sections.flatMap(({ entries }) => entries.map(({ id, words }) => [id, words] as const)));
   const present = new Set(now.sections.flatMap(({ entries }) => entries.map(({ id }) => id)));
+  if (![...present].some((id) => known.has(id))) return fullText(now);
   const gone = before.sections
     .flatMap(({ entries }) => entries)
     .filter(({ id }) => !present.has(id))

@@ -16,14 +16,19 @@ export async function inTurns<K extends string>(rounds: number, contenders: Reco
   for (let round = 0; round <= rounds; round++) {
     for (const [index, [, measure]] of entries.entries()) times[index]!.push(await measure());
   }
-  return Object.fromEntries(entries.map(([name], index) => [name, median(times[index]!.slice(1))])) as Record<K, number>;
+  return Object.fromEntries(entries.map(([name], index) => [name, median(times[index]!.slice(1))])) as Record<
+    K,
+    number
+  >;
 }
 
 export const whole = (value: number) => Math.round(value).toLocaleString('en');
 
 /** A missed target is reported, and fails nothing: only a wrong result does. */
 export function report(measure: string, figures: string, target = '', met = true) {
-  console.log(`\n${target ? (met ? 'MET   ' : 'MISSED') : '      '} ${measure}: ${figures}${target && ` (target: ${target})`}`);
+  console.log(
+    `\n${target ? (met ? 'MET   ' : 'MISSED') : '      '} ${measure}: ${figures}${target && ` (target: ${target})`}`,
+  );
 }
 
 export function reportRatio(measure: string, ours: number, against: string, theirs: number, target: number) {

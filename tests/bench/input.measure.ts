@@ -25,7 +25,9 @@ function scriptRunner(desktop: Desktop) {
   onTestFinished(() => assistant.close());
   return async (code: string) => {
     const events: RunEvent[] = [];
-    const run = await assistant.start({ instruction: 'Measure', script: { code }, approver: 'nobody' }, (event) => events.push(event));
+    const run = await assistant.start({ instruction: 'Measure', script: { code }, approver: 'nobody' }, (event) =>
+      events.push(event),
+    );
     expect(await run.ended).toMatchObject({ outcome: 'ran' });
     return events;
   };
@@ -80,18 +82,32 @@ test('a 300-step run', async () => {
   const { desktop, portal } = await openPortal();
   const records = (turn: number) =>
     [1, 2]
-      .map((n) => `type('Company ${turn}.${n}', { into: { role: 'textbox', name: 'Name' } });
+      .map(
+        (n) => `type('Company ${turn}.${n}', { into: { role: 'textbox', name: 'Name' } });
         type('a@example.test', { into: { role: 'textbox', name: 'Email' } });
         click({ role: 'button', name: 'Save' });
-        waitFor({ name: 'Saved Company ${turn}.${n}' });`)
+        waitFor({ name: 'Saved Company ${turn}.${n}' });`,
+      )
       .join('\n');
   const server = await startModelServer((_request, turn) => {
     const work = { code: records(turn), look_again: turn < 49 };
-    if (turn === 0) return plan({ goal: 'Enter them', done_when: 'The last is saved', check: "exists({ name: 'Saved Company 49.2' })", ...work });
+    if (turn === 0)
+      return plan({
+        goal: 'Enter them',
+        done_when: 'The last is saved',
+        check: "exists({ name: 'Saved Company 49.2' })",
+        ...work,
+      });
     return turn < 50 ? call('act', { subtasks: [{ id: 1, ...work }] }) : verdict('passed', 'All are saved.');
   });
   onTestFinished(() => server.close());
-  const { child, ended } = startOscar({ ...desktop.env, ...modelEnv(server) }, ['run', 'Enter them', '--json', '--max-cost', '100']);
+  const { child, ended } = startOscar({ ...desktop.env, ...modelEnv(server) }, [
+    'run',
+    'Enter them',
+    '--json',
+    '--max-cost',
+    '100',
+  ]);
   const megabytes: number[] = [];
   createInterface({ input: child.stdout }).on('line', (line) => {
     if (JSON.parse(line).type !== 'step.finished') return;
@@ -106,6 +122,11 @@ test('a 300-step run', async () => {
     ['Memory', 'MiB', megabytes.slice(0, 30), megabytes.slice(270)],
   ] as const) {
     const [from, to] = [Math.max(...early), Math.max(...late)];
-    report(`${what} at step 300`, `${whole(to)} ${unit} against ${whole(from)} at step 30, ${(to / from).toFixed(2)}x`, 'within 1.5x', to / from <= 1.5);
+    report(
+      `${what} at step 300`,
+      `${whole(to)} ${unit} against ${whole(from)} at step 30, ${(to / from).toFixed(2)}x`,
+      'within 1.5x',
+      to / from <= 1.5,
+    );
   }
 });

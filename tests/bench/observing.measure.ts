@@ -42,7 +42,13 @@ const treeAlone = (desktop: Desktop, extent: 'showing' | 'all' = 'showing') =>
   });
 
 /** `change` alters one control, and gives the text that the next observation must show. */
-async function measure(name: string, desktop: Desktop, app: string, target: number, change: (seen: Observation) => Promise<string>) {
+async function measure(
+  name: string,
+  desktop: Desktop,
+  app: string,
+  target: number,
+  change: (seen: Observation) => Promise<string>,
+) {
   const tokens = { first: 0, changed: 0 };
   let again = 0;
   const times = await inTurns(ROUNDS, {
@@ -51,13 +57,17 @@ async function measure(name: string, desktop: Desktop, app: string, target: numb
       withNewEyes(desktop, async (observer, sight) => {
         let first!: Observation;
         let second!: Observation;
-        const ms = await timed(async () => (tokens.first = estimateTokens(fullText((first = await observer.observe(signal)).listing))));
+        const ms = await timed(
+          async () => (tokens.first = estimateTokens(fullText((first = await observer.observe(signal)).listing))),
+        );
         expect(first.elements.length).toBeGreaterThan(250);
         const expected = await change(first);
         await sight.activity.changeSince(performance.now(), 200, signal);
         await sight.activity.settle(400, 5000, signal);
         let text = '';
-        again = await timed(async () => (text = changedText((second = await observer.observe(signal)).listing, first.listing)));
+        again = await timed(
+          async () => (text = changedText((second = await observer.observe(signal)).listing, first.listing)),
+        );
         expect(text).toContain(expected);
         expect(second.marked).not.toEqual(first.marked);
         tokens.changed = Math.max(tokens.changed, estimateTokens(text));
@@ -108,7 +118,10 @@ test('ten times the elements', async () => {
       tree: () => treeAlone(desktop),
       all: () => treeAlone(desktop, 'all'),
     });
-    report(`${whole(count)} controls`, `observation ${whole(times.observation)} ms, tree ${whole(times.tree)} ms, with all that is scrolled away ${whole(times.all)} ms`);
+    report(
+      `${whole(count)} controls`,
+      `observation ${whole(times.observation)} ms, tree ${whole(times.tree)} ms, with all that is scrolled away ${whole(times.all)} ms`,
+    );
     await close();
   }
 });

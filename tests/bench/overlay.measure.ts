@@ -14,7 +14,10 @@ const inputs: { kind: string; detail: number; at: number }[] = [];
 
 beforeAll(async () => {
   stage = await openStage({ mode: 'auto' }, '1920x1080');
-  const watcher = spawn('stdbuf', ['-oL', 'xinput', 'test-xi2', '--root'], { env: stage.desktop.env, stdio: ['ignore', 'pipe', 'ignore'] });
+  const watcher = spawn('stdbuf', ['-oL', 'xinput', 'test-xi2', '--root'], {
+    env: stage.desktop.env,
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
   let kind: string | undefined;
   createInterface({ input: watcher.stdout }).on('line', (line) => {
     // Moving the pointer to a point makes no raw event.
@@ -31,24 +34,38 @@ const pressOf = (detail: number) => inputs.findLast((input) => input.kind === 'R
 test('hotkey to caret', async () => {
   const { overlay, desktop } = stage;
   await overlay.app.evaluate(({ BrowserWindow }) => {
-    for (const window of BrowserWindow.getAllWindows()) window.on('focus', () => Object.assign(globalThis, { focusedAt: Date.now() }));
+    for (const window of BrowserWindow.getAllWindows())
+      window.on('focus', () => Object.assign(globalThis, { focusedAt: Date.now() }));
   });
   const times: number[] = [];
   for (let round = 0; round < 11; round++) {
     if (!(await overlay.hasKeyboard())) await overlay.press(OPEN_KEY);
-    await expect.poll(async () => (await overlay.isShowing()) && overlay.press('Escape').then(() => true), { interval: 300 }).toBe(false);
+    await expect
+      .poll(async () => (await overlay.isShowing()) && overlay.press('Escape').then(() => true), { interval: 300 })
+      .toBe(false);
     await desktop.run('xdotool', 'key', '--delay', '0', OPEN_KEY);
     await expect.poll(() => overlay.hasKeyboard()).toBe(true);
     expect(await overlay.page.evaluate(() => document.activeElement?.tagName)).toBe('TEXTAREA');
     times.push((await overlay.app.evaluate(() => globalThis.focusedAt)) - pressOf(KEYCODES.space)!.at);
   }
-  report('Hotkey to caret', `${whole(median(times))} ms, at worst ${whole(Math.max(...times))}`, 'under 100', median(times) < 100);
+  report(
+    'Hotkey to caret',
+    `${whole(median(times))} ms, at worst ${whole(Math.max(...times))}`,
+    'under 100',
+    median(times) < 100,
+  );
 });
 
 test.each([
-  ['typing', `for (let n = 0; ; n++) type('the quick brown fox jumps over the lazy dog ' + n, { into: ${field('Name')}, replace: true });`],
+  [
+    'typing',
+    `for (let n = 0; ; n++) type('the quick brown fox jumps over the lazy dog ' + n, { into: ${field('Name')}, replace: true });`,
+  ],
   ['dragging', 'for (let n = 0; ; n++) drag({ x: 700, y: 500 + n }, { x: 860, y: 640 });'],
-  ['tree walks between clicks', "for (let n = 0; ; n++) { findAll({ role: 'slider' }); click({ x: 500 + (n % 2) * 200, y: 500 + n }); }"],
+  [
+    'tree walks between clicks',
+    "for (let n = 0; ; n++) { findAll({ role: 'slider' }); click({ x: 500 + (n % 2) * 200, y: 500 + n }); }",
+  ],
 ])('stop during %s', async (name, code) => {
   const { overlay, desktop } = stage;
   const last: number[] = [];
@@ -75,7 +92,8 @@ test.each([
 
 test("the main process's event loop during a run", async () => {
   const { overlay, portal } = stage;
-  const record = (n: number) => `${typeInto('Name', `Company ${n}`)} ${typeInto('City', 'Größe 谢谢')} ${clickOn('Save')}`;
+  const record = (n: number) =>
+    `${typeInto('Name', `Company ${n}`)} ${typeInto('City', 'Größe 谢谢')} ${clickOn('Save')}`;
   stage.script(planCode(Array.from({ length: 20 }, (_, n) => record(n)).join('\n')), verdict());
   await overlay.app.evaluate(() => {
     const watch = { last: performance.now(), longest: 0 };
@@ -88,5 +106,10 @@ test("the main process's event loop during a run", async () => {
   await overlay.instruct('Enter them');
   await expect.poll(() => portal.all('customer').length).toBe(20);
   await overlay.says('Done and verified');
-  reportLimit('The longest gap in the event loop', await overlay.app.evaluate(() => globalThis.watch.longest), 'ms', 50);
+  reportLimit(
+    'The longest gap in the event loop',
+    await overlay.app.evaluate(() => globalThis.watch.longest),
+    'ms',
+    50,
+  );
 });
