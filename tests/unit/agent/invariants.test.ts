@@ -8,7 +8,7 @@ import type { Subtask } from '../../../src-shared/plan';
 import { type Answer, ANSWERS } from '../../../src-shared/requests';
 import { elapse, useSimulatedTime } from '../../support/fake-clock';
 import { lostDevice } from '../../support/fake-device';
-import { act, finish, type Line, patch, plan, tool, verdict } from '../../support/fake-model';
+import { act, type FakeReply, finish, type Line, patch, plan, tool, verdict } from '../../support/fake-model';
 import { runOn, type Send } from '../../support/fake-run';
 import { DESIGN } from './design';
 import { office } from './office';
@@ -26,6 +26,7 @@ const statement = often(
     'click({ x: 9, y: 69 })',
     "press('enter')",
     "type('Ada', { into: 'Name' })",
+    "type('Eve', { into: 'Name', replace: true })",
     "launch('Notes'); focus('Office')",
     "try { click('Send') } catch { click('A') }",
     "each([1, 2], () => click('Next'))",
@@ -62,9 +63,10 @@ const reply = often<Line>(
   ),
   badReply,
 );
-const planEdit = few(fc.record({ id: fc.constantFrom(1, 2, undefined), goal: fc.constantFrom('Work', 'Other') }), 2);
-const answer = often<Answer>(
-  fc.constantFrom('once', 'subtask', 'run').map((scope) => ({ kind: 'approve', scope })),
+const planEdit = few(fc.record({ id: fc.constantFrom(1, 2, undefined), goal: fc.constantFrom('Work', 'Other') }), 3);
+const answer = fc.oneof(
+  fc.constantFrom<Answer>({ kind: 'approve' }, { kind: 'skip' }),
+  fc.constantFrom('once', 'subtask', 'run').map((scope) => ({ kind: 'approve', scope }) as const),
   fc.oneof(
     fc.constantFrom<Answer>(
       { kind: 'decline' },
@@ -88,6 +90,16 @@ const command = fc.oneof(
     fc.tuple(upTo(4), answer).map(([requestId, one]): Command => ({ type: 'answer', requestId, answer: one })),
   ),
 );
+/** A command comes with one of the first so many inputs, calls to the device, model replies, or events of a type. */
+const MOMENTS: Record<string, number> = {
+  input: 4,
+  call: 120,
+  reply: 3,
+  state: 10,
+  'step.started': 4,
+  request: 3,
+  verified: 2,
+};
 const world = fc.record({
   mode: fc.constantFrom(...modeSchema.options),
   approver: fc.constantFrom('person', 'person', 'yes', 'nobody'),
@@ -100,12 +112,12 @@ const world = fc.record({
     2,
   ),
   answers: few(answer, 12),
-  /** Moments are counted in events, inputs, or calls to the device. */
   commands: few(
-    fc.record({ on: fc.constantFrom('event', 'input', 'call'), moment: upTo(1000), sent: few(command, 2, 1) }),
-    3,
+    fc.record({ on: fc.constantFrom(...Object.keys(MOMENTS)), moment: upTo(999), sent: few(command, 2, 1) }),
+    4,
+    1,
   ),
-  deviceLostAt: often(fc.constant(-1), upTo(150)),
+  deviceLostAt: often(fc.constant(Infinity), upTo(150)),
 });
 type World = typeof world extends fc.Arbitrary<infer T> ? T : never;
 type Entry = RunEvent | { type: 'input'; input: string } | { type: 'sent'; command: Command };
@@ -113,21 +125,27 @@ type Entry = RunEvent | { type: 'input'; input: string } | { type: 'sent'; comma
 async function play({ commands, answers, deviceLostAt, ...scenario }: World) {
   const desktop = office();
   const timeline: Entry[] = [];
-  const counts = { event: 0, input: 0, call: 0 };
-  const spans = { event: 40, input: 4, call: 120 };
+  const counts = new Map<string, number>();
   let send: Send;
-  const tick = (clock: keyof typeof counts): void => {
-    const now = counts[clock]++;
-    for (const { on, moment, sent } of commands) if (on === clock && moment % spans[on] === now) sent.forEach(send);
+  const tick = (kind: string): number => {
+    const now = counts.get(kind) ?? 0;
+    counts.set(kind, now + 1);
+    for (const { on, moment, sent } of commands)
+      if (on === kind && moment % (MOMENTS[on] ?? 1) === now) sent.forEach(send);
+    return now;
   };
+  const ticking =
+    (line: Line): Line =>
+    () => (tick('reply'), line as FakeReply);
   desktop.onCall = () => {
-    tick('call');
-    if (deviceLostAt >= 0 && counts.call > deviceLostAt) throw lostDevice();
+    if (tick('call') >= deviceLostAt) throw lostDevice();
   };
   desktop.onInput = (input) => (timeline.push({ type: 'input', input }), tick('input'));
   const left = [...answers];
   const run = await runOn(desktop, {
     ...scenario,
+    planner: scenario.planner.map(ticking),
+    verifier: scenario.verifier.map(ticking),
     maxSteps: 12,
     onStart: (given) => (send = (one) => (timeline.push({ type: 'sent', command: one }), given(one))),
     onEvent(event) {
@@ -144,7 +162,7 @@ async function play({ commands, answers, deviceLostAt, ...scenario }: World) {
           both.forEach((one) => send({ type: 'answer', requestId: event.requestId, answer: one })),
         );
       }
-      if (event.type !== 'frame') tick('event');
+      tick(event.type);
     },
   });
   return { run, timeline };
