@@ -4,11 +4,11 @@ import type { Overseer } from './overseer';
 
 type Todo = 'skip' | 'check' | 'run';
 
-function cannotTell(label: string, why: string): Failure {
+function cannotTell(subject: string, why: string): Failure {
   return new Failure(
     'script',
     'unknown-item',
-    `Item ${label} broke after input was sent, so it may or may not have been stored, and ${why}.`,
+    `${subject} broke after input was sent, so it may or may not have been stored, and ${why}.`,
     'Go to where the application lists what it has stored, and give each() a check that looks there. If there is no such place, settle this item outside each(), asking the user if need be, and leave it out of the list.',
   );
 }
@@ -38,9 +38,9 @@ export class Each {
     const item = this.journal.itemFor(key, content, this.running);
     const label = JSON.stringify(item.label);
     const isUnknown = item.status === 'unknown';
-    if (isUnknown && check === undefined) throw cannotTell(label, 'there is no check to tell');
+    if (isUnknown && check === undefined) throw cannotTell(`Item ${label}`, 'there is no check to tell');
     if (isUnknown && check === item.check && item.brokeOn === (await this.screen()))
-      throw cannotTell(label, 'the same check on the same screen cannot tell');
+      throw cannotTell(`Item ${label}`, 'the same check on the same screen cannot tell');
     const mayBeOtherWork = item.isClosed === true && (check === undefined ? body !== item.body : check !== item.check);
     if (mayBeOtherWork && check === undefined) {
       throw new Failure(
@@ -58,11 +58,8 @@ export class Each {
   }
 
   /** For a check that finds neither an unknown item nor one that is known to be there. */
-  refuseBlindCheck(ticket: number): never {
-    throw cannotTell(
-      JSON.stringify(this.tickets[ticket]?.item.label),
-      'the check cannot tell from here, as it does not find the item before it either',
-    );
+  refuseBlindCheck(): never {
+    throw cannotTell('It', 'the check cannot tell from here, as it does not find the item before it either');
   }
 
   async started(ticket: number): Promise<void> {

@@ -10,6 +10,7 @@ import type { Target } from './arguments';
 import type { Front } from './front';
 import type { Locator } from './locator';
 import type { Overseer } from './overseer';
+import { wordsOfDialog } from './risk';
 
 /** How long an application gets to show that it noticed an input, and then to come to rest. */
 const REACTION_MS = 400;
@@ -115,6 +116,8 @@ export class Hands {
     const { holds } = this.overseer;
     this.onInput(step);
     this.overseer.stepStarted(step);
+    const place = aim.control ?? aim.view?.root;
+    const dialog = place && wordsOfDialog(place).join(' ');
     let result: CheckResult | undefined;
     try {
       // Not every step sends a gesture: some start an application or raise a window.
@@ -125,10 +128,10 @@ export class Hands {
         this.locator.lastInput = performance.now();
       });
     } catch (error) {
-      this.overseer.stepFinished(step, 'failed');
+      this.overseer.stepFinished(step, 'failed', undefined, dialog);
       throw error;
     }
-    this.overseer.stepFinished(step, result?.status === 'failed' ? 'failed' : 'sent', result);
+    this.overseer.stepFinished(step, result?.status === 'failed' ? 'failed' : 'sent', result, dialog);
     if (result?.status === 'failed')
       throw new Failure('script', 'no-effect', `Expected: ${result.expected} Observed: ${result.observed}`, '');
   }

@@ -85,8 +85,8 @@ export class Scripts {
     return result;
   }
 
-  async close(): Promise<void> {
-    await this.sandbox.close();
+  close(): void {
+    this.sandbox.close();
   }
 
   private async execute(code: string, run: ScriptRun, before: unknown, signal: AbortSignal): Promise<ScriptResult> {

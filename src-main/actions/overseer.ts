@@ -28,7 +28,10 @@ export interface Overseer {
   /** Resolves if the user has named, attached or now allows this file. */
   admitFile(path: string): Promise<void>;
   stepStarted(step: Step): void;
-  stepFinished(step: Step, status: 'sent' | 'failed', result?: CheckResult): void;
+  /** `dialog` is what the dialog said in which the input was made. */
+  stepFinished(step: Step, status: 'sent' | 'failed', result?: CheckResult, dialog?: string): void;
+  /** What a script has read from the screen or a file. */
+  read(text: string): void;
   /** Resolves once it is in the record. */
   item(key: string, status: EventOf<'item'>['status']): Promise<void>;
   log(text: string): void;

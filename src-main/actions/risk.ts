@@ -58,17 +58,28 @@ export function riskOfActivating(control: Control): Risk | undefined {
   return risk?.kind === 'overwrite' && editsText ? undefined : risk;
 }
 
-/** "OK" means whatever the dialog around it asks. */
-function riskOfDialog(control: Control): Risk | undefined {
-  const dialog = ancestors(control).find(
+/** The dialog around the control, and all that it holds. */
+function dialogAround(control: Control): Control[] {
+  const dialog = [control, ...ancestors(control)].find(
     ({ role, window, parent }) =>
       role === 'dialog' || role === 'alertdialog' || role === 'alert' || (!parent && window.kind === 'dialog'),
   );
-  const inside = dialog ? [dialog, ...descendants(dialog)] : [];
+  return dialog ? [dialog, ...descendants(dialog)] : [];
+}
+
+/** The title and the sentences of the dialog around the control. */
+export function wordsOfDialog(control: Control): string[] {
+  const said = dialogAround(control).filter((one) => one.name !== '' && (one.source === 'pixels' || !isOperable(one)));
+  return [...new Set(said.map(({ name }) => shorten(name, 300)))];
+}
+
+/** "OK" means whatever the dialog around it asks. */
+function riskOfDialog(control: Control): Risk | undefined {
   // A dialog full of settings is not asking a question.
-  if (inside.filter((one) => one.source === 'tree' && isOperable(one)).length > 8) return undefined;
-  const said = inside.filter((one) => one.source === 'pixels' || !isOperable(one));
-  return firstRisk(said, ({ name }) => riskOfQuestion(shorten(name, 300)));
+  if (dialogAround(control).filter((one) => one.source === 'tree' && isOperable(one)).length > 8) return undefined;
+  return wordsOfDialog(control)
+    .map(riskOfQuestion)
+    .find((risk) => risk !== undefined);
 }
 
 export function riskOfDropping(onto: Control): Risk | undefined {

@@ -45,7 +45,7 @@ export class ScriptRun {
   each?: Each;
   private logLength = 0;
   private idle = { ms: 0, calls: 0 };
-  private itemCheck?: { deadline: number; began: number };
+  private itemCheck?: { deadline: number; began: number; saw: string[] };
 
   constructor(
     private readonly around: Surroundings,
@@ -68,6 +68,7 @@ export class ScriptRun {
     } catch (error) {
       this.signal.throwIfAborted();
       if (!(error instanceof Failure) || error.problem.kind !== 'script' || FATAL.has(error.problem.code)) throw error;
+      this.itemCheck?.saw.push(error.message);
       return { error: { code: error.problem.code, message: error.message } };
     } finally {
       const took = performance.now() - began;
@@ -114,7 +115,11 @@ export class ScriptRun {
       Array.isArray(value) ? value.slice(0, 40) : typeof value === 'string' ? value.slice(0, 4000) : value,
       brief,
     );
-    this.looks.push({ call, text: `${call}(${shorten(JSON.stringify(args).slice(1, -1), 200)}) gave ${count}${seen}` });
+    const text = `${call}(${shorten(JSON.stringify(args).slice(1, -1), 200)}) gave ${count}${seen}`;
+    const isReading = call === 'read' || call.startsWith('files.r');
+    if (this.itemCheck) this.itemCheck.saw.push(text);
+    else if (isReading && this.purpose === 'work') this.around.overseer.read(text);
+    this.looks.push({ call, text });
     if (this.looks.length > MAX_LOOKS) this.looks.shift();
   }
 
@@ -144,7 +149,7 @@ export class ScriptRun {
       case '$item':
         return each.next(first, second, third as Parameters<Each['next']>[2]);
       case '$blind':
-        return each.refuseBlindCheck(Number(first));
+        return each.refuseBlindCheck();
       case '$started':
         return each.started(Number(first));
       case '$passed':
@@ -152,13 +157,15 @@ export class ScriptRun {
       case '$broke':
         return each.broke(Number(first));
       case '$check':
-        this.itemCheck = { began: now, deadline: first === true ? now + CHECK_TIMEOUT_MS : 0 };
+        this.itemCheck = { began: now, saw: [], deadline: first === true ? now + CHECK_TIMEOUT_MS : 0 };
         return undefined;
       case '$again':
         return this.awaitAnotherTry();
-      default:
+      default: {
+        const saw = this.itemCheck?.saw.slice(-3) ?? [];
         this.itemCheck = undefined;
-        return undefined;
+        return saw.map((line) => shorten(line, 400)).join('; ');
+      }
     }
   }
 
@@ -168,6 +175,7 @@ export class ScriptRun {
     await pause(15, this.signal);
     await this.around.sight.activity.changeSince(check.began, 250, this.signal);
     check.began = performance.now();
+    check.saw = [];
     return true;
   }
 }

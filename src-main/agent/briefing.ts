@@ -42,17 +42,20 @@ export function assignment({ order, earlier, history, situation, sight }: RunCon
 }
 
 /** With `withCode`, for a planner that has not written the code in this conversation. */
-export function planText({ tasks, maxAttempts }: RunContext, withCode: boolean): string | undefined {
+export function planText({ tasks, history, maxAttempts }: RunContext, withCode: boolean): string | undefined {
+  const stateOf = (subtask: Subtask): string => {
+    const failure = history.failures.at(-1);
+    if (tasks.isReady(subtask)) return 'its code is ready';
+    if (failure?.subtaskId === subtask.id && failure.code === (subtask.code ?? '')) return 'failed: patch it';
+    return subtask.code === undefined || subtask.status === 'active'
+      ? 'needs code'
+      : 'its code needs confirming with act';
+  };
   const lineOf = (subtask: Subtask): string => {
     const { id, goal, doneWhen, status, attempts, code, check } = subtask;
     if (status === 'done') return `${id}. [done] ${goal}`;
-    const codeState = tasks.isReady(subtask)
-      ? 'its code is ready'
-      : code === undefined || status === 'active'
-        ? 'needs code'
-        : 'its code needs confirming with act';
     return [
-      `${id}. [${status === 'active' ? 'current' : 'later'}; ${codeState}${attempts > 0 ? `; ${attempts} of ${maxAttempts} attempts failed` : ''}] ${goal}`,
+      `${id}. [${status === 'active' ? 'current' : 'later'}; ${stateOf(subtask)}${attempts > 0 ? `; ${attempts} of ${maxAttempts} attempts failed` : ''}] ${goal}`,
       doneWhen
         ? withCode && `   Done when: ${doneWhen}`
         : '   The user wrote this goal. It needs a done_when and a check.',
@@ -99,8 +102,10 @@ export function evidence({ tasks, history }: RunContext): (string | undefined)[]
     );
   });
   return [
-    section('Inputs sent', history.inputs.length > 0 ? history.inputs : ['None.']),
-    section('What scripts saw on the way', history.looks),
+    section('What was sent and seen, in order', [
+      ...history.timeline,
+      history.inputCount === 0 && 'No input was sent.',
+    ]),
     section('Checks', checks),
   ];
 }

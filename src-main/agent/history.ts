@@ -2,7 +2,9 @@ import type { Step } from '../../src-shared/action';
 import type { CheckResult } from '../../src-shared/plan';
 import { nameOf, quote, shorten } from '../grounding/control';
 
-const KEPT = { inputs: 30, looks: 6, failures: 8 };
+const KEPT = { inputs: 30, looks: 6, failures: 8, dialogs: 12 };
+
+type Moment = { kind: keyof typeof KEPT; text: string } | { kind: 'gap'; count: number };
 
 export function describeStep({ action: { verb, target, text, point } }: Step): string {
   const where = target ? nameOf(target) : point && `at ${point.x},${point.y}`;
@@ -38,14 +40,19 @@ export class History {
   /** Only what they wrote themselves, without the planner's words that it answers. */
   readonly ownWords: string[] = [];
   readonly failures: FailedAttempt[] = [];
-  /** What scripts saw. The verifier may rely on it, as it is ours and not the planner's. */
-  readonly looks: string[] = [];
   inputCount = 0;
   private readonly latestInputs: string[] = [];
+  private readonly moments: Moment[] = [];
+  private lastDialog?: string;
 
-  noteInput(step: Step, status: string): void {
+  noteInput(step: Step, status: string, dialog?: string): void {
     this.inputCount++;
-    keep(this.latestInputs, `${describeStep(step)}${status === 'sent' ? '' : ` (${status})`}`, KEPT.inputs);
+    const text = `${describeStep(step)}${status === 'sent' ? '' : ` (${status})`}`;
+    keep(this.latestInputs, text, KEPT.inputs);
+    if (!dialog) this.note('inputs', text);
+    else if (dialog === this.lastDialog) this.note('inputs', `${text}, in a dialog that said the same`);
+    else this.note('dialogs', `${text}, in a dialog that said ${quote(dialog, 400)}`);
+    this.lastDialog = dialog;
   }
 
   noteWords(own: string, inContext = own): void {
@@ -54,7 +61,12 @@ export class History {
   }
 
   noteLook(text: string): void {
-    keep(this.looks, shorten(text, 2500), KEPT.looks);
+    this.note('looks', shorten(text, 2500));
+  }
+
+  /** Only for what OSCAR itself found, never for an error that a script worded. */
+  noteTrouble(text: string): void {
+    this.note('failures', `An attempt failed: ${shorten(text, 400)}`);
   }
 
   noteFailure(attempt: FailedAttempt): void {
@@ -64,6 +76,25 @@ export class History {
   get inputs(): string[] {
     const earlier = this.inputCount - this.latestInputs.length;
     return earlier > 0 ? [`(${earlier} earlier)`, ...this.latestInputs] : this.latestInputs;
+  }
+
+  /** Inputs, readings and failures in order. The verifier may rely on it, as it is ours and not the planner's. */
+  get timeline(): string[] {
+    return this.moments.map((moment) => (moment.kind === 'gap' ? `(${moment.count} left out)` : moment.text));
+  }
+
+  /** Each kind has its own room, so that a long loop of inputs does not push out a dialog or a reading. */
+  private note(kind: keyof typeof KEPT, text: string): void {
+    const { moments } = this;
+    if (kind === 'looks' && this.timeline.at(-1) === text) return;
+    moments.push({ kind, text });
+    if (moments.filter((moment) => moment.kind === kind).length <= KEPT[kind]) return;
+    const oldest = moments.findIndex((moment) => moment.kind === kind);
+    const [before = 0, after = 0] = [moments[oldest - 1], moments[oldest + 1]].map((one) =>
+      one?.kind === 'gap' ? one.count : 0,
+    );
+    const from = before > 0 ? oldest - 1 : oldest;
+    moments.splice(from, oldest - from + (after > 0 ? 2 : 1), { kind: 'gap', count: before + 1 + after });
   }
 }
 

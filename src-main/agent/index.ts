@@ -111,7 +111,8 @@ export function startRun(order: RunOrder, parts: RunParts, onEvent: (event: RunE
   const cleanUp = async (): Promise<void> => {
     stopListening();
     sight.close();
-    await Promise.allSettled([device.input.release(), scripts.close()]);
+    scripts.close();
+    await device.input.release();
     await recorder.flush().catch((error: unknown) => emit({ type: 'notice', text: messageOf(error) }));
   };
 

@@ -64,8 +64,8 @@ export class RunOverseer implements Overseer {
     this.run.emit({ type: 'step.started', step });
   }
 
-  stepFinished(step: Step, status: 'sent' | 'failed', result?: CheckResult): void {
-    this.run.history.noteInput(step, status);
+  stepFinished(step: Step, status: 'sent' | 'failed', result?: CheckResult, dialog?: string): void {
+    this.run.history.noteInput(step, status, dialog);
     this.run.emit({ type: 'step.finished', step, status, result });
   }
 
@@ -73,6 +73,10 @@ export class RunOverseer implements Overseer {
     if (status === 'passed') this.run.gate.loops.reset();
     this.run.emit({ type: 'item', subtaskId: this.run.tasks.current?.id ?? 0, key, status });
     await this.recorder.flush();
+  }
+
+  read(text: string): void {
+    this.run.history.noteLook(text);
   }
 
   log(text: string): void {

@@ -92,15 +92,16 @@ export class Sandbox {
       signal.removeEventListener('abort', leave);
       await messages.return?.();
       engine.worker.unref();
-      if (!isSound) await this.close();
+      if (!isSound) this.close();
     }
   }
 
-  async close(): Promise<void> {
+  /** Does not wait for the thread to end: under Electron that has been seen to take for ever. */
+  close(): void {
     const { engine } = this;
     this.engine = undefined;
     engine?.replies.close();
-    await engine?.worker.terminate();
+    void engine?.worker.terminate();
   }
 }
 

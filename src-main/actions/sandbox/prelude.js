@@ -25,6 +25,8 @@
     return reply.value;
   }
 
+  let checkSaw;
+
   function holds(check, item, index, patient) {
     call('$check', patient);
     try {
@@ -33,12 +35,12 @@
           const value = check(item, index);
           if (Array.isArray(value) ? value.length > 0 : value) return true;
         } catch (error) {
-          if (error?.code !== 'not-found') throw error;
+          if (error?.code !== 'not-found') throw inPart('its check', error);
         }
       } while (call('$again'));
       return false;
     } finally {
-      call('$checked');
+      checkSaw = call('$checked');
     }
   }
 
@@ -48,38 +50,52 @@
     }
     const position = call('$position');
     const source = { body: String(body), check: check ? String(check) : undefined };
+    let current;
     let findsKnownItem = () => true;
     try {
       Array.from(items).forEach((item, index) => {
+        current = undefined;
         const id = typeof key === 'function' ? key(item, index) : item[key];
         const { ticket, todo, label, isUnknown } = call('$item', id, item, source);
+        current = label;
         if (todo === 'skip') findsKnownItem = () => holds(check, item, index, false);
         else if (todo === 'check' && holds(check, item, index, isUnknown)) call('$passed', ticket, false);
-        else if (isUnknown && !findsKnownItem()) call('$blind', ticket);
+        else if (isUnknown && !findsKnownItem()) call('$blind');
         else {
           const alreadyHeld = todo === 'run' && Boolean(check) && holds(check, item, index, false);
-          work(ticket, label, () => {
-            body(item, index);
-            return !check || holds(check, item, index, true);
-          });
+          work(
+            ticket,
+            () => body(item, index),
+            () => !check || holds(check, item, index, true),
+          );
           call('$passed', ticket, alreadyHeld);
         }
       });
     } catch (error) {
       call('$rewind', position);
+      if (current && error instanceof Error) error.message = `Item ${current}: ${error.message}`;
       throw error;
     }
   }
 
-  function work(ticket, label, succeeds) {
+  function work(ticket, body, isDone) {
     call('$started', ticket);
+    let hasRun = false;
     try {
-      if (!succeeds()) throw Object.assign(new Error('Its check did not hold.'), { code: 'item-check' });
+      body();
+      hasRun = true;
+      if (isDone()) return;
+      const message = `Its body ran, but its check did not hold. The check saw: ${checkSaw || 'nothing'}`;
+      throw Object.assign(new Error(message), { code: 'item-check' });
     } catch (error) {
       call('$broke', ticket);
-      if (error instanceof Error) error.message = `Item ${label}: ${error.message}`;
-      throw error;
+      throw hasRun ? error : inPart('its body', error);
     }
+  }
+
+  function inPart(part, error) {
+    if (error instanceof Error) error.message = `In ${part}: ${error.message}`;
+    return error;
   }
 
   globalThis.files = {};

@@ -40,7 +40,6 @@ export async function executeState(context: RunContext): Promise<TriggerOf<'Exec
       );
       throw error;
     });
-  for (const { call, text } of result.looks) if (call === 'read' || call.startsWith('files.r')) history.noteLook(text);
   situation.news.push(...report(subtask, result));
   await frames.takeIfChanged(signal);
   const { error, steps } = result;
@@ -60,6 +59,7 @@ export async function executeState(context: RunContext): Promise<TriggerOf<'Exec
     observed: error.message,
     method: 'script',
   };
+  history.noteTrouble(error.code ? error.message : 'The script broke.');
   const madeProgress = passed() > passedBefore;
   // What did not come in time may yet come, and waiting for it had no effect.
   const mayRepeat = madeProgress || (steps.length === 0 && ['not-found', 'stale'].includes(error.code ?? ''));

@@ -31,6 +31,7 @@ async function verifySubtask(
     `The check of subtask ${subtask.id} ${shorten(describeResult(result), result.status === 'passed' ? 200 : 2000)}`,
   );
   if (result.status === 'failed') {
+    if (result.method !== 'model') context.history.noteTrouble(result.observed);
     failAttempt(context, subtask, result, situation.heldFinished ? undefined : situation.attemptScreen);
     situation.failure = result;
     situation.heldFinished = false;

@@ -109,6 +109,15 @@ test('a pause in the middle of a row lets the same code go on', async () => {
   expect((await entering({ planner: [plan(all), act({ id: 1 })], onEvent })).stored).toEqual(ROWS);
 });
 
+test.each([
+  [each(), 'Item "r1": Its body ran, but its check did not hold. The check saw: exists("Saved r1") gave false'],
+  [each(ROWS, "{ check: () => find('Thanks') }"), 'The check saw: Nothing fits {"name":"Thanks"}'],
+  [each(ROWS, '{ check: () => null.x }'), 'Item "r1": In its check: cannot read'],
+  [each(ROWS, '{}', '() => null.x'), 'Item "r1": In its body: cannot read'],
+])('a broken item says which part broke, and what its check saw (%#)', async (script, feedback) => {
+  expect((await entering({ script }, { row: 'r1', stores: false })).summary).toContain(feedback);
+});
+
 test('a stop says which rows are in and which is uncertain', async () => {
   const run = await entering({
     planner: [plan(all)],

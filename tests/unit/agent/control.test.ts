@@ -54,6 +54,13 @@ describe('stop', () => {
     expect([run.outcome, run.received, run.all('request.closed')[0]?.answer]).toEqual(['stopped', [], undefined]);
   });
 
+  test('holds back the rest of a step', async () => {
+    const desktop = office();
+    const onStart = (send: Send) => (desktop.onInput = () => send(stop));
+    const run = await runOn(desktop, { script: "type('Ada', { into: 'Name' })", onStart });
+    expect(run.received).toEqual(['click Name']);
+  });
+
   test('holds back a launch that has passed the gate', async () => {
     const onEvent = at('step.started', 1, (send) => send(stop));
     expect((await runOn(office(), { script: "launch('Notes')", onEvent })).received).toEqual([]);
@@ -157,6 +164,14 @@ describe('a change of course', () => {
     const verifier = [() => (send(steer), verdict('passed'))];
     const run = await runOn(office(), { planner: [plan(A), plan(C)], verifier, onStart: (given) => (send = given) });
     expect(run).toMatchObject({ outcome: 'verified', received: ['click A', 'click C'], done: ['A', 'C'] });
+  });
+
+  test('a message that comes with the last result is heard too', async () => {
+    const run = await runOn(office(), {
+      planner: [finish, plan(C)],
+      onEvent: at('verified', 1, (send) => send(steer)),
+    });
+    expect(run).toMatchObject({ outcome: 'verified', received: ['click C'] });
   });
 
   test('taking over withdraws the request, and handing back shows the planner what was done', async () => {

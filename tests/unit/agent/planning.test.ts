@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { Failure } from '../../../src-shared/failure';
 import { useSimulatedTime } from '../../support/fake-clock';
-import { lostDevice } from '../../support/fake-device';
+import { button, label, lostDevice } from '../../support/fake-device';
 import { act, finish, patch, plan, tool, verdict } from '../../support/fake-model';
 import { at, runOn } from '../../support/fake-run';
 import { clicking, office } from './office';
@@ -25,6 +25,7 @@ describe('the course of a run', () => {
     expect(run.received).toEqual(['click A', 'click Dead', 'click B', 'click C']);
     expect(run).toMatchObject({ outcome: 'verified', done: ['A', 'B', 'C'] });
     expect(run.told[1]).toContain('exists("B done") gave false');
+    expect(run.told[1]).toContain('2. [current; failed: patch it');
   });
 
   test.each([
@@ -200,6 +201,21 @@ describe('verifying', () => {
     const run = await runOn(office(), { planner: [plan({ code: "click('Dead')", check: "exists('Page 1')" })] });
     expect(run.all('verified')[0]?.result).toMatchObject({ status: 'passed', alreadyHeld: true });
     expect(run.model.by('verifier')[0]?.text).toContain('held before the work');
+  });
+
+  test('the verifier gets one timeline, in which readings, failures and dialogs outlast a long loop', async () => {
+    const desktop = office();
+    desktop.open({ title: 'Note', kind: 'dialog', widgets: [label('Prices will change.'), button('Agree')] });
+    const first = "read('Page'); read('Page'); click('Agree'); click('Nowhere')";
+    const loop = "for (let i = 0; i < 33; i++) click('Next')";
+    const run = await runOn(desktop, { planner: [plan({ code: first }), patch({ code: loop })] });
+    expect(run.model.by('verifier')[0]?.text.split('in order\n')[1]?.split('\n').slice(0, 5)).toEqual([
+      'read("Page") gave "Page 1"',
+      'click button "Agree", in a dialog that said "Note Prices will change."',
+      expect.stringMatching(/^An attempt failed: .*Nowhere/),
+      '(3 left out)',
+      'click button "Next"',
+    ]);
   });
 
   test("the verifier gets the facts and none of the planner's claims", async () => {
