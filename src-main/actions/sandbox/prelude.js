@@ -50,11 +50,11 @@
     }
     const position = call('$position');
     const source = { body: String(body), check: check ? String(check) : undefined };
-    let current;
+    let current = '';
     let findsKnownItem = () => true;
     try {
       Array.from(items).forEach((item, index) => {
-        current = undefined;
+        current = '';
         const id = typeof key === 'function' ? key(item, index) : item[key];
         const { ticket, todo, label, isUnknown } = call('$item', id, item, source);
         current = label;
