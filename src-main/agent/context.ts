@@ -41,6 +41,8 @@ export interface RunContext {
 
 /** What one state leaves for the next. */
 export interface Situation {
+  /** The names of the applications that can be launched. */
+  installed?: string[];
   first?: Observation;
   latest?: Observation;
   /** What the planner has not been told yet. */

@@ -77,6 +77,7 @@ test('Mousepad: a note is written and saved in two model calls', async () => {
     'passed by model',
   ]);
   expect(server.requests).toHaveLength(2);
+  expect(server.requests[0]!.latestText).toMatch(/Installed applications: .*Mousepad/);
   expect(server.requests[1]!.body.messages).toHaveLength(1);
   expect(server.requests[1]!.allText).not.toContain('Write the note');
 

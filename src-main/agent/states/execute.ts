@@ -77,15 +77,14 @@ export async function executeState(context: RunContext): Promise<TriggerOf<'Exec
 
 /** Notes what the check will compare with, and whether it holds even now. */
 async function takeBaseline(
-  { tasks, scripts, supervision: { signal } }: RunContext,
+  { tasks, scripts, history, supervision: { signal } }: RunContext,
   { id, before, check, doneWhen }: Subtask,
 ): Promise<void> {
   const progress = tasks.progressOf(id);
   if (!progress.baseline || progress.baseline.script !== before) {
-    progress.baseline = {
-      script: before,
-      value: before === undefined ? undefined : (await scripts.inspect(before, false, signal)).value,
-    };
+    const taken = before === undefined ? undefined : await scripts.inspect(before, false, signal);
+    progress.baseline = { script: before, value: taken?.value };
+    for (const { text } of taken?.looks.slice(-2) ?? []) history.noteLook(text);
   }
   if (check === undefined || progress.inputs > 0) return;
   const { status } = await scripts.check(check, doneWhen, progress.baseline.value, false, signal);

@@ -1,13 +1,20 @@
+import type { Sight } from '../../grounding/sight';
 import { observe, type RunContext } from '../context';
 import type { TriggerOf } from '../machine';
 import type { Intervention } from '../supervision';
 
 export async function observeState(context: RunContext): Promise<TriggerOf<'Observe'>> {
-  const { supervision } = context;
+  const { supervision, order, situation, sight } = context;
   for (const intervention of supervision.takeInterventions()) takeIn(context, intervention);
   await supervision.checkpoint();
   await observe(context);
+  if (!order.script) situation.installed ??= await installedNames(sight);
   return 'grounded';
+}
+
+async function installedNames({ device, blocklist }: Sight): Promise<string[]> {
+  const allowed = (await device.apps.list()).filter(({ name, aliases }) => !blocklist.hasName(name, ...aliases));
+  return [...new Set(allowed.map(({ name }) => name))].sort();
 }
 
 function takeIn({ tasks, history, situation, gate }: RunContext, intervention: Intervention): void {
