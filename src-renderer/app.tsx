@@ -11,7 +11,7 @@ import { PromptBar } from './screens/prompt-bar';
 import { Settings } from './settings/settings';
 import { Welcome } from './settings/welcome';
 import { tell } from './state/host';
-import { type Overlay, useOverlay, usePhrases, useStatus } from './state/store';
+import { type Overlay, overlay, useOverlay, usePhrases, useStatus } from './state/store';
 
 const SURFACES = {
   bar: PromptBar,
@@ -55,7 +55,8 @@ function Surface(): ReactNode {
     const observer = new ResizeObserver(([entry]) => {
       if (!entry) return;
       const { width, height } = entry.target.getBoundingClientRect();
-      tell('resize', { width, height, radius: parseFloat(getComputedStyle(entry.target).borderRadius) });
+      const radius = parseFloat(getComputedStyle(entry.target).borderRadius);
+      tell('resize', { width, height, radius, showsRun: overlay().screen === 'run' });
     });
     if (surface.current) observer.observe(surface.current);
     return () => observer.disconnect();

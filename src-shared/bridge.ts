@@ -37,7 +37,13 @@ const settingsChange = z.record(z.string(), z.unknown()).transform((change, cont
 export const CALLS = {
   /** The page is listening: the host answers with the status and any live run. */
   ready: nothing,
-  resize: z.object({ width: pixels.positive(), height: pixels.positive(), radius: z.number().min(0).max(100) }),
+  /** Only while it `showsRun` does it stay where that run pushed it. */
+  resize: z.object({
+    width: pixels.positive(),
+    height: pixels.positive(),
+    radius: z.number().min(0).max(100),
+    showsRun: z.boolean(),
+  }),
   move: z.object({ x: pixels, y: pixels }),
   rememberPlace: nothing,
   /** The person wants to type. A run that is driving is paused first. */

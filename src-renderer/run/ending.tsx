@@ -19,6 +19,8 @@ export function Ending({ view }: { view: RunView }): ReactNode {
   const vocabulary = useVocabulary();
   const { ending } = view;
   if (!ending) return null;
+  // One verified subtask would only repeat the instruction.
+  const lists = ending.outcome === 'verified' && ending.done.length < 2 ? [] : LISTS;
   const verdict = view.verdicts.at(-1);
   return (
     <div className="stack">
@@ -37,12 +39,12 @@ export function Ending({ view }: { view: RunView }): ReactNode {
         <p className="prose">{ending.summary}</p>
       )}
       {verdict && (
-        <p className="quiet">
-          {vocabulary.check(verdict)} · {vocabulary.methods[verdict.method]}
+        <p className="quiet small">
+          {run.judged(vocabulary.checks[verdict.status], vocabulary.methods[verdict.method], verdict.observed)}
         </p>
       )}
       <ul className="outcome-list">
-        {LISTS.flatMap(([list, sign]) =>
+        {lists.flatMap(([list, sign]) =>
           ending[list].map((goal, index) => (
             <li key={`${list}-${index}`}>
               <Icon {...sign} />

@@ -1,6 +1,6 @@
 import type { Action } from '../../src-shared/action';
 import type { Frame, Mark } from '../../src-shared/elements';
-import { area, centre, contains, type Point, type Rect, type Size } from '../../src-shared/geometry';
+import { area, centre, contains, intersect, type Point, type Rect, type Size } from '../../src-shared/geometry';
 
 /** The closest view shows this many screen pixels for each of the picture's, which keeps text legible. */
 const CLOSEST = 1.25;
@@ -44,6 +44,19 @@ export function neighboursOf(marks: readonly Mark[], target: Mark): Mark[] {
     .filter(({ id, role, bounds }) => id !== target.id && role !== 'text' && !contains(bounds, middle))
     .toSorted((a, b) => distance(a) - distance(b))
     .slice(0, NEIGHBOURS);
+}
+
+/** Beside its mark, on the first side where it covers no other. */
+export function badgeAt({ id, bounds }: Mark, size: Size, gap: number, marks: readonly Mark[]): Point {
+  const { x, y, width, height } = bounds;
+  const right = { x: x + width + gap, y };
+  const sides = [right, { x: x - gap - size.width, y }, { x, y: y + height + gap }, { x, y: y - gap - size.height }];
+  const isFree = (side: Point): boolean =>
+    !marks.some(
+      (other) =>
+        other.id !== id && intersect(other.bounds, { ...side, ...size }) && !contains(other.bounds, centre(bounds)),
+    );
+  return sides.find(isFree) ?? right;
 }
 
 export function markAt(marks: readonly Mark[], point: Point): Mark | undefined {

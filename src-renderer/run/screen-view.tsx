@@ -1,23 +1,33 @@
-import { type ReactNode, useLayoutEffect, useRef, useState } from 'react';
+import { memo, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 import type { Action } from '../../src-shared/action';
 import { frameUrl } from '../../src-shared/bridge';
 import type { Frame, Mark } from '../../src-shared/elements';
 import { intersect, type Size } from '../../src-shared/geometry';
 import { usePhrases } from '../state/store';
-import { captionOf, cropOf, markAt, neighboursOf } from './framing';
+import { badgeAt, captionOf, cropOf, markAt, neighboursOf } from './framing';
 
-/** `unit` is the screen pixels in one pixel of the picture. */
-function MarkBox({ mark, unit, kind }: { mark: Mark; unit: number; kind: 'target' | 'numbered' | 'faint' }): ReactNode {
-  const { x, y, width, height } = mark.bounds;
-  const digits = String(mark.id).length;
+const BADGE_HEIGHT = 13;
+
+interface MarkProps {
+  mark: Mark;
+  /** The screen pixels in one pixel of the picture. */
+  unit: number;
+  kind: 'target' | 'numbered' | 'faint';
+  among: readonly Mark[];
+}
+
+function MarkBox({ mark, unit, kind, among }: MarkProps): ReactNode {
+  const width = 6 + 6 * String(mark.id).length;
+  const badge =
+    kind !== 'faint' && badgeAt(mark, { width: width * unit, height: BADGE_HEIGHT * unit }, 3 * unit, among);
   return (
-    <g className="mark" data-kind={kind} data-mark={mark.id}>
-      {kind === 'target' && <rect className="halo" x={x} y={y} width={width} height={height} rx={2 * unit} />}
-      <rect className="box" x={x} y={y} width={width} height={height} rx={2 * unit} />
-      {kind !== 'faint' && (
-        <g transform={`translate(${x + width + 3 * unit} ${y}) scale(${unit})`}>
-          <rect className="badge" width={6 + 6 * digits} height={13} rx={2} />
-          <text x={3 + 3 * digits} y={10}>
+    <g className="mark" data-kind={kind}>
+      {kind === 'target' && <rect className="halo" {...mark.bounds} rx={2 * unit} />}
+      <rect className="box" {...mark.bounds} rx={2 * unit} />
+      {badge && (
+        <g transform={`translate(${badge.x} ${badge.y}) scale(${unit})`}>
+          <rect className="badge" width={width} height={BADGE_HEIGHT} rx={2} />
+          <text x={width / 2} y={10}>
             {mark.id}
           </text>
         </g>
@@ -38,7 +48,7 @@ interface Props {
 }
 
 /** An untouched screenshot under marks, both in screen pixels. A frame is swapped in only once it has loaded. */
-export function ScreenView({
+export const ScreenView = memo(function ScreenView({
   runId,
   frame: wanted,
   action,
@@ -91,16 +101,22 @@ export function ScreenView({
             />
           ))}
           {others.map((mark) => (
-            <MarkBox key={mark.id} mark={mark} unit={unit} kind={allMarks || target ? 'numbered' : 'faint'} />
+            <MarkBox
+              key={mark.id}
+              mark={mark}
+              unit={unit}
+              among={shown.marks}
+              kind={allMarks || target ? 'numbered' : 'faint'}
+            />
           ))}
-          {target && <MarkBox mark={target} unit={unit} kind="target" />}
+          {target && <MarkBox mark={target} unit={unit} among={shown.marks} kind="target" />}
           {labelled && <rect className="hovered" {...labelled.bounds} rx={2 * unit} />}
           {point && to && <line className="path" x1={point.x} y1={point.y} x2={to.x} y2={to.y} />}
-          {point && <circle className="point" cx={point.x} cy={point.y} r={4 * unit} />}
+          {point && <circle className="point" cx={point.x} cy={point.y} r={5 * unit} />}
         </g>
       </svg>
       {missing === wanted.id && <p className="picture-note">{picture.missing}</p>}
       <output className="caption one-line">{labelled && captionOf(labelled)}</output>
     </>
   );
-}
+});

@@ -51,7 +51,7 @@ export const SubtaskRow = memo(function SubtaskRow({ subtask, live, dropped, lin
       <div className="subtask-body">
         {!open && result && standing !== 'active' && <p className="quiet two-lines">{vocabulary.check(result)}</p>}
         {items.length > 0 && (
-          <p className="quiet">{run.items(items.filter(({ status }) => status === 'passed').length, items.length)}</p>
+          <p className="quiet">{run.items(items.filter(({ status }) => status === 'passed').length)}</p>
         )}
         {!open && standing === 'active' && code && <Code code={code} line={line} excerpt />}
         {open && (

@@ -82,7 +82,8 @@ function idleOffers(state: Overlay, shown: RunView | undefined): (Offer | false)
 }
 
 /** A script without a model has no planner to write the code of a changed goal. */
-export const canEditPlan = (view: RunView): boolean => view.model !== undefined && view.subtasks.length > 0;
+export const canEditPlan = (view: RunView): boolean =>
+  view.model !== undefined && (view.subtasks.length > 0 || view.request?.request.kind === 'plan');
 
 export const widenedOf = ({ subtasks, widenedId }: RunView): SubtaskView | undefined =>
   subtasks.find(({ id, status }) => id === widenedId && status !== 'done');

@@ -29,19 +29,56 @@ export interface Overlay {
   /** Its X window. */
   windowId: string;
   /** What the app has printed, and the errors of its page. */
-  output(): string;
-  isShowing(): Promise<boolean>;
-  hasKeyboard(): Promise<boolean>;
-  bounds(): Promise<Rect>;
+  output: () => string;
+  isShowing: () => Promise<boolean>;
+  hasKeyboard: () => Promise<boolean>;
+  bounds: () => Promise<Rect>;
   /** Clicks with the person's real mouse. */
   click(target: Locator): Promise<void>;
+  /** Presses chords, named as xdotool names them, on the person's real keyboard. */
+  press(...chords: string[]): Promise<unknown>;
+  type(text: string): Promise<unknown>;
+  /** Presses Tab until `target` has the focus. */
+  tabTo(target: Locator, chord?: 'Tab' | 'shift+Tab'): Promise<void>;
+  /** Presses the open key, unless the overlay has the keyboard already, and waits until it does. */
+  summon(): Promise<void>;
+  /** From wherever it is to a running instruction, by keyboard. */
+  instruct(text: string): Promise<void>;
+  button(name: string | RegExp): Locator;
+  /** Waits until the status sentence is this. */
+  says(status: string | RegExp): Promise<void>;
+  /** Presses the approve key once the request that shows `text` is armed, and waits until it has closed. */
+  approve(text: string | RegExp): Promise<void>;
   quit(): Promise<void>;
 }
 
 export function electronCommand(): [program: string, ...args: string[]] {
   const dist = process.env.ELECTRON_OVERRIDE_DIST_PATH;
   const program: string = dist ? path.join(dist, 'electron') : createRequire(import.meta.url)('electron');
-  return [program, root, '--disable-gpu', ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])];
+  return [
+    program,
+    root,
+    '--disable-gpu',
+    '--ozone-platform=x11',
+    ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+  ];
+}
+
+/** Whatever keyring is installed, this desktop has no secret store. */
+async function withoutSecretStore(desktop: Desktop): Promise<void> {
+  const services = path.join(desktop.env.XDG_RUNTIME_DIR, 'dbus-1/services');
+  mkdirSync(services, { recursive: true });
+  writeFileSync(
+    path.join(services, 'org.freedesktop.secrets.service'),
+    '[D-BUS Service]\nName=org.freedesktop.secrets\nExec=/bin/false\n',
+  );
+  await desktop.run(
+    'dbus-send',
+    '--print-reply',
+    '--dest=org.freedesktop.DBus',
+    '/',
+    'org.freedesktop.DBus.ReloadConfig',
+  );
 }
 
 /** Starts the built app on a throw-away desktop, and resolves once it shows its first screen. */
@@ -50,6 +87,7 @@ export async function launchOverlay(desktop: Desktop, { model, settings, env }: 
   mkdirSync(home, { recursive: true });
   if (settings)
     writeFileSync(path.join(home, 'settings.json'), JSON.stringify({ version: 1, welcomed: true, ...settings }));
+  await withoutSecretStore(desktop);
   const [executablePath, ...args] = electronCommand();
   const app = await _electron.launch({
     executablePath,
@@ -70,7 +108,7 @@ export async function launchOverlay(desktop: Desktop, { model, settings, env }: 
   let output = '';
   for (const stream of [child.stdout, child.stderr]) stream?.on('data', (chunk) => (output += chunk));
   const page = await app.firstWindow({ timeout: 90_000 });
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(45_000);
   page.on('pageerror', (error) => (output += `Page error: ${error.stack}\n`));
   page.on('console', (line) => line.type() === 'error' && (output += `Page error: ${line.text()}\n`));
   await page.locator('main').waitFor();
@@ -87,7 +125,9 @@ export async function launchOverlay(desktop: Desktop, { model, settings, env }: 
       height: field('Height'),
     };
   };
-  return {
+  const hasKeyboard = async (): Promise<boolean> =>
+    (await desktop.run('xdotool', 'getwindowfocus').catch(() => '')).trim() === windowId;
+  const overlay: Overlay = {
     app,
     page,
     home,
@@ -95,7 +135,7 @@ export async function launchOverlay(desktop: Desktop, { model, settings, env }: 
     bounds,
     output: () => output,
     isShowing: async () => (await describe()).includes('IsViewable'),
-    hasKeyboard: async () => (await desktop.run('xdotool', 'getwindowfocus').catch(() => '')).trim() === windowId,
+    hasKeyboard,
     async click(target) {
       await target.click({ trial: true });
       await page.waitForFunction(() => Math.abs(document.querySelector('main')!.offsetHeight - innerHeight) <= 1);
@@ -103,9 +143,44 @@ export async function launchOverlay(desktop: Desktop, { model, settings, env }: 
       const [x, y] = [box.x + box.width / 2, box.y + box.height / 2].map((value) => String(Math.round(value)));
       await desktop.run('xdotool', 'mousemove', '--window', windowId, x!, y!, 'click', '1');
     },
+    press: (...chords) => desktop.run('xdotool', 'key', ...chords),
+    type: (text) => desktop.run('xdotool', 'type', '--', text),
+    async tabTo(target, chord = 'Tab') {
+      await target.waitFor();
+      for (let presses = 0; presses < 60; presses++) {
+        if (await target.evaluate((element) => element === document.activeElement)) return;
+        const heard = await page.evaluateHandle(() => ({
+          released: new Promise((resolve) => addEventListener('keyup', ({ key }) => key === 'Tab' && resolve(0))),
+        }));
+        await overlay.press(chord);
+        await heard.evaluate(({ released }) => released);
+      }
+      throw new Error(`Tab never reaches ${target.toString()}.`);
+    },
+    async summon() {
+      if (!(await hasKeyboard())) await overlay.press(OPEN_KEY);
+      await page.locator('main[data-keyboard=true]').waitFor();
+    },
+    async instruct(text) {
+      await overlay.summon();
+      await overlay.press('ctrl+n');
+      await page.locator('main[data-surface=bar] textarea:focus').waitFor();
+      await overlay.type(text);
+      await overlay.press('Return');
+      await page.locator('main:not([data-surface=bar])').waitFor();
+    },
+    button: (name) => page.getByRole('button', { name, exact: true }),
+    says: (status) => page.locator('main > output').getByText(status, { exact: true }).waitFor({ state: 'attached' }),
+    async approve(text) {
+      const card = page.locator('.card', { hasText: text });
+      const armed = await card.locator('[data-look=needs][aria-disabled=false]').elementHandle();
+      await overlay.press(APPROVE_KEY);
+      await page.waitForFunction((button) => !button?.isConnected, armed);
+    },
     async quit() {
       if (child.exitCode === null && child.signalCode === null) await app.close();
       await exited;
     },
   };
+  return overlay;
 }

@@ -81,6 +81,16 @@ describe('placement', () => {
     );
   });
 
+  test('a target too large to avoid is covered as little as can be, and then the panel stays put', () => {
+    const [target, size] = [
+      { x: 1920, y: 32, width: 1200, height: 736 },
+      { width: 440, height: 700 },
+    ];
+    const moved = boundsAt(anchorClearOf(target, boundsAt({ x: 2500, y: 0 }, size, work), work)!, size, work);
+    expect(moved.x + moved.width).toBeGreaterThan(3250);
+    expect(boundsAt(anchorClearOf(target, moved, work)!, size, work)).toEqual(moved);
+  });
+
   test('the shape leaves out the corners and nothing else', () => {
     const shape = roundedShape({ width: 100, height: 48 }, 24);
     const inside = ([x, y]: number[]) => shape.some((row) => contains(row, { x: x!, y: y! }));

@@ -29,7 +29,7 @@ export function callsOf(host: Host): Handlers {
       await host.refresh();
     },
     async resize(shape) {
-      window.resize(shape, !host.run.active);
+      window.resize(shape);
       // The first size means that the page has something to show.
       if (opened) return;
       opened = true;

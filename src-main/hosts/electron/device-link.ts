@@ -45,9 +45,8 @@ export class DeviceLink {
     );
   }
 
-  /** False when the window is gone or would not take the keyboard. */
-  async activate(window: AppWindow): Promise<boolean> {
-    const activation = this.#device?.screen.activate(window.id, AbortSignal.timeout(ACTIVATION_TIMEOUT_MS));
-    return activation?.then(() => true).catch(() => false) ?? false;
+  /** A window that is gone or refuses is no reason to fail: the device sends no key while the overlay has the focus. */
+  async activate(window: AppWindow): Promise<void> {
+    await this.#device?.screen.activate(window.id, AbortSignal.timeout(ACTIVATION_TIMEOUT_MS)).catch(() => {});
   }
 }

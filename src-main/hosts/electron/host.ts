@@ -105,7 +105,7 @@ export class Host {
 
   async open(page?: 'history' | 'settings'): Promise<void> {
     await this.run.hold();
-    if (!this.run.active) this.window.goHome();
+    if (!this.run.active && !this.window.native.isFocused()) this.window.goHome();
     this.window.push({ type: 'opened', screen: page });
     await this.keyboard.take();
   }

@@ -32,10 +32,10 @@ export class Keyboard {
     this.#window.focus();
   }
 
-  /** Does nothing unless the overlay has the keyboard, so an open menu elsewhere stays open. */
+  /** Does nothing unless the overlay has the keyboard, so an open menu elsewhere stays open. On an empty desktop it keeps it. */
   async giveBack(): Promise<void> {
     if (!this.#window.native.isFocused()) return;
     const front = await this.#link.frontWindow();
-    if (!front || !(await this.#link.activate(front))) this.#window.native.blur();
+    if (front) await this.#link.activate(front);
   }
 }

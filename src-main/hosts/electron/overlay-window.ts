@@ -4,7 +4,7 @@ import { type CallInput, ORIGIN, type Push } from '../../../src-shared/bridge';
 import type { Settings } from '../../../src-shared/settings';
 import { PUSH_CHANNEL } from './channels';
 import { iconPath } from './icons';
-import { anchorClearOf, anchorOf, boundsAt, MARGIN, roundedShape } from './placement';
+import { anchorClearOf, anchorOf, boundsAt, roomAt, roundedShape } from './placement';
 
 type Place = NonNullable<Settings['overlayPlace']>;
 
@@ -39,10 +39,12 @@ export class OverlayWindow {
     },
   });
   place = DEFAULT_PLACE;
-  #shape: CallInput<'resize'> = { width: 680, height: 56, radius: 12 };
+  #shape: CallInput<'resize'> = { width: 680, height: 56, radius: 12, showsRun: false };
   #display: Display = screen.getPrimaryDisplay();
   /** Where it stands for now instead of its place: while it is dragged, or out of a run's way. */
   #away: Point | undefined;
+  /** What it last had to keep clear of, and must not grow over. */
+  #target: Rectangle | undefined;
 
   constructor() {
     const page = this.native.webContents;
@@ -69,8 +71,7 @@ export class OverlayWindow {
   }
 
   describeItself(): void {
-    const { width, height } = this.#display.workArea;
-    const room = { width: width - 2 * MARGIN, height: height - 2 * MARGIN };
+    const room = roomAt(this.#anchor(), this.#display.workArea);
     this.push({ type: 'window', room, hasKeyboard: this.native.isFocused() });
   }
 
@@ -85,7 +86,7 @@ export class OverlayWindow {
   }
 
   goHome(): void {
-    this.#away = undefined;
+    this.#away = this.#target = undefined;
     this.#moveTo(screen.getDisplayNearestPoint(screen.getCursorScreenPoint()));
   }
 
@@ -94,14 +95,14 @@ export class OverlayWindow {
     this.native.focus();
   }
 
-  /** With `homeward`, a change of width means that the run it had made way for is no longer shown. */
-  resize(shape: CallInput<'resize'>, homeward: boolean): void {
-    if (homeward && Math.ceil(shape.width) !== this.#shape.width) this.#away = undefined;
+  resize(shape: CallInput<'resize'>): void {
+    if (this.#shape.showsRun && !shape.showsRun) this.#away = this.#target = undefined;
     this.#shape = { ...shape, width: Math.ceil(shape.width), height: Math.ceil(shape.height) };
-    this.#apply();
+    if (!this.#target || !this.keepClearOf(this.#target)) this.#apply();
   }
 
   moveBy({ x, y }: Point): void {
+    this.#target = undefined;
     const from = this.#away ?? anchorOf(this.#bounds());
     this.#away = { x: from.x + x, y: from.y + y };
     this.#moveTo(screen.getDisplayNearestPoint({ x: Math.round(this.#away.x), y: Math.round(this.#away.y) }));
@@ -116,8 +117,9 @@ export class OverlayWindow {
     return this.place;
   }
 
-  /** True when it had to move. */
+  /** True when it was in the way. */
   keepClearOf(target: Rectangle): boolean {
+    this.#target = target;
     const anchor = anchorClearOf(target, this.#bounds(), this.#display.workArea);
     if (!anchor) return false;
     this.#away = anchor;
@@ -127,19 +129,22 @@ export class OverlayWindow {
 
   #moveTo(display: Display): void {
     this.#display = display;
-    this.describeItself();
     this.#apply();
   }
 
-  #bounds(): Rectangle {
+  #anchor(): Point {
     const work = this.#display.workArea;
-    const home = { x: work.x + this.place.x * work.width, y: work.y + this.place.y * work.height };
-    return boundsAt(this.#away ?? home, this.#shape, work);
+    return this.#away ?? { x: work.x + this.place.x * work.width, y: work.y + this.place.y * work.height };
+  }
+
+  #bounds(): Rectangle {
+    return boundsAt(this.#anchor(), this.#shape, this.#display.workArea);
   }
 
   #apply(): void {
     const bounds = this.#bounds();
     this.native.setBounds(bounds);
     if (isLinux) this.native.setShape(roundedShape(bounds, this.#shape.radius));
+    this.describeItself();
   }
 }

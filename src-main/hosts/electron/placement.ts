@@ -3,7 +3,8 @@ import { area, intersect } from '../../../src-shared/geometry';
 
 // Everything here is in Electron's device-independent pixels. An anchor is the middle of the window's top edge.
 
-export const MARGIN = 12;
+const MARGIN = 12;
+const USABLE_HEIGHT = 600;
 const CLEARANCE = 24;
 
 const clamp = (value: number, low: number, high: number): number => Math.round(Math.max(low, Math.min(high, value)));
@@ -22,7 +23,7 @@ export function anchorOf(bounds: Rectangle): Point {
 }
 
 /**
- * Where to go so as not to cover `target`; undefined when the window is clear of it or nowhere is.
+ * Where it covers least of `target`; undefined when it is clear of it already.
  * It goes to a far side, so that the next target nearby does not move it again.
  */
 export function anchorClearOf(target: Rectangle, bounds: Rectangle, work: Rectangle): Point | undefined {
@@ -32,14 +33,20 @@ export function anchorClearOf(target: Rectangle, bounds: Rectangle, work: Rectan
     width: target.width + 2 * CLEARANCE,
     height: target.height + 2 * CLEARANCE,
   };
-  const covers = (rect: Rectangle): boolean => area(intersect(rect, zone) ?? { width: 0, height: 0 }) > 0;
-  if (!covers(bounds)) return undefined;
+  const covered = (rect: Rectangle): number => area(intersect(rect, zone) ?? { width: 0, height: 0 });
+  if (covered(bounds) === 0) return undefined;
   const [left, right] = [work.x, work.x + work.width];
   const sides = target.x + target.width / 2 > (left + right) / 2 ? [left, right] : [right, left];
-  const clear = [bounds.y, work.y, work.y + work.height]
+  const best = [bounds.y, work.y, work.y + work.height]
     .flatMap((y) => sides.map((x) => boundsAt({ x, y }, bounds, work)))
-    .find((candidate) => !covers(candidate));
-  return clear && anchorOf(clear);
+    .reduce((least, candidate) => (covered(candidate) < covered(least) ? candidate : least), bounds);
+  return anchorOf(best);
+}
+
+/** The largest that the window can be. Its top edge gives way only when too little fits below it. */
+export function roomAt(anchor: Point, work: Rectangle): Size {
+  const below = work.y + work.height - anchor.y - MARGIN;
+  return { width: work.width - 2 * MARGIN, height: clamp(Math.max(below, USABLE_HEIGHT), 0, work.height - 2 * MARGIN) };
 }
 
 /** A rounded rectangle as rows of pixels. Unlike transparency, a window's shape needs no compositor. */

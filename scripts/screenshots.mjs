@@ -1,0 +1,13 @@
+// Takes the pictures in docs/images from the real app, on a throw-away desktop with a scripted model. Build first.
+//
+//   node scripts/screenshots.mjs            the pictures that the docs use
+//   node scripts/screenshots.mjs FOLDER     every scene, in both themes and both languages
+import { execFileSync } from 'node:child_process';
+import path from 'node:path';
+import { runnerImport } from 'vite';
+
+process.env.ELECTRON_OVERRIDE_DIST_PATH ??= execFileSync(path.join(import.meta.dirname, 'offline-electron'), {
+  encoding: 'utf8',
+}).trim();
+const { module } = await runnerImport(path.join(import.meta.dirname, 'screenshots/camera.ts'));
+await module.takeScreenshots(process.argv[2]);

@@ -1,0 +1,53 @@
+import { EventEmitter, once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import path from 'node:path';
+import { json } from 'node:stream/consumers';
+import { type Desktop, openChromium } from './desktop';
+
+/**
+ * A form in Chromium that reports all that it receives. Its fields report under their names, the buttons as `click`,
+ * Enter as `key`, and a saved form as `customer`. City is required, Account rejects input, and Refresh does nothing.
+ */
+export interface Portal {
+  windowId: string;
+  all(control: string): unknown[];
+  last(control: string): unknown;
+  /** An empty form in front, and nothing received. */
+  reset(): Promise<void>;
+  close(): void;
+}
+
+export async function openPortal(desktop: Desktop, size = '900,760'): Promise<Portal> {
+  let received: { control: string; value: unknown }[] = [];
+  const page = new EventEmitter();
+  const serve = async (request: IncomingMessage, response: ServerResponse) => {
+    if (request.method === 'POST') {
+      const report = (await json(request)) as (typeof received)[number];
+      received.push(report);
+      page.emit(report.control);
+    }
+    response.setHeader('content-type', 'text/html').setHeader('cache-control', 'no-store');
+    response.end(readFileSync(path.join(import.meta.dirname, 'overlay-portal.html')));
+  };
+  const server = createServer((request, response) => void serve(request, response).catch(() => response.destroy()));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+  openChromium(desktop, `--app=${url}`, { size, position: '40,40' });
+  await once(page, 'loaded');
+  const windowId = (await desktop.run('xdotool', 'search', '--sync', '--onlyvisible', '--name', '^Portal$')).trim();
+  const all: Portal['all'] = (control) => received.filter((one) => one.control === control).map(({ value }) => value);
+  return {
+    windowId,
+    all,
+    last: (control) => all(control).at(-1),
+    async reset() {
+      const loaded = once(page, 'loaded');
+      await desktop.run('xdotool', 'windowactivate', '--sync', windowId, 'key', 'F5');
+      await loaded;
+      received = [];
+    },
+    close: () => server.close().closeAllConnections(),
+  };
+}
