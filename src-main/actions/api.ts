@@ -57,7 +57,7 @@ export const API = {
   type: {
     kind: 'input',
     signature: '(text: string, options?: { into?: Target; replace?: boolean }): void',
-    doc: 'Enters exactly this text, in any language, and reads it back. `into` focuses the field first; `replace` clears it. It never submits: a newline is a line break in a multi-line field and an error elsewhere. Into a spreadsheet cell it replaces the content and commits it.',
+    doc: 'Enters exactly this text, in any language, and reads it back. `into` focuses the field first; `replace` clears it. It never submits: a newline is a line break in a multi-line field and an error elsewhere. A date or time field takes 2030-12-31 or 23:59. Into a spreadsheet cell it replaces the content and commits it; an apostrophe in front keeps 007 as text.',
     args: z.tuple([
       text.pipe(z.string().max(MAX_TEXT)),
       z.strictObject({ into: target.optional(), replace: z.boolean().optional() }).optional(),
@@ -72,7 +72,7 @@ export const API = {
   choose: {
     kind: 'input',
     signature: '(target: Target, option: string | number): void',
-    doc: 'Picks an option of a combo box, list or tab list by its name, or sets a slider to a number.',
+    doc: "Picks an option of a combo box, list or tab list by its name, or sets a slider to a number. In a tree, 'Fruit > Pear' unfolds the way.",
     args: z.tuple([target, text]),
   },
   menu: {
@@ -126,10 +126,10 @@ export const API = {
   },
   waitFor: {
     kind: 'look',
-    signature: '(query: Query, options?: { gone?: boolean; timeout?: number }): UiElement | true',
-    doc: 'Waits until something fits and is enabled, or with `gone` until nothing fits. Throws when time runs out.',
+    signature: '(query: Query | Query[], options?: { gone?: boolean; timeout?: number }): UiElement | true',
+    doc: 'Waits until something fits and is enabled, or with `gone` until nothing fits. Of several queries it gives the element that comes first. Throws when time runs out.',
     args: z.tuple([
-      target,
+      z.preprocess((value) => [value].flat(), z.array(target).min(1).max(8)),
       z
         .strictObject({ gone: z.boolean().optional(), timeout: z.number().min(0).max(MAX_TIMEOUT_MS).optional() })
         .optional(),

@@ -3,6 +3,7 @@ import { Failure } from '../../src-shared/failure';
 import { contains, type Point, toScreen } from '../../src-shared/geometry';
 import { pause } from '../grounding/activity';
 import { type Control, descendants, isEditable } from '../grounding/control';
+import { partsOf } from '../grounding/date-parts';
 import type { Observer } from '../grounding/observer';
 import type { Documents } from '../ports/storage';
 import type { Args, CallName } from './api';
@@ -10,8 +11,9 @@ import type { Files } from './files';
 import type { Hands } from './hands';
 import { FIND_TIMEOUT_MS } from './locator';
 import type { Secrets } from './secrets';
-import { choose, menu } from './verbs/choices';
+import { choose } from './verbs/choices';
 import { press, type } from './verbs/keyboard';
+import { menu } from './verbs/menu';
 import { click, drag, hover, longPress, scroll } from './verbs/pointer';
 import { focus, infoOf, launch, open } from './verbs/windows';
 
@@ -54,6 +56,7 @@ function turnTo({ hands, isChecking }: CallContext, control: Control): Element {
 
 async function textOf({ sight, signal }: Hands, control: Control): Promise<string> {
   if (control.states.includes('password')) return '';
+  if (/^(slider|progressbar)$/.test(control.role) || partsOf(control).length > 0) return control.value ?? '';
   const phrases = [control, ...descendants(control)]
     .filter(({ source }) => source === 'pixels')
     .map(({ name }) => name);
@@ -96,17 +99,15 @@ export const CALLS: Calls = {
   findAll: async ({ hands }, [query]) =>
     (await hands.locator.all(query, 'all', hands.signal)).map((control) => handOut(hands, control)),
   exists: async ({ hands }, [target]) => (await hands.locator.all(target, 'if-missing', hands.signal)).length > 0,
-  async waitFor(context, [target, { gone = false, timeout } = {}]) {
+  async waitFor(context, [targets, { gone = false, timeout } = {}]) {
     const { locator, signal } = context.hands;
-    const control = await locator.waitFor(target, gone, patience(context, timeout), signal);
+    const control = await locator.waitFor(targets, gone, patience(context, timeout), signal);
     return control ? turnTo(context, control) : true;
   },
-  async read(context, [target]) {
+  read(context, [target]) {
     const { hands } = context;
-    return textOf(
-      hands,
-      (await hands.locator.one(target, { purpose: 'look', timeout: patience(context) }, hands.signal)).control,
-    );
+    const wish = { purpose: 'look', timeout: patience(context) } as const;
+    return hands.locator.using(target, wish, hands.signal, ({ control }) => textOf(hands, control));
   },
   windows: async ({ hands: { sight } }) =>
     sight
@@ -114,7 +115,12 @@ export const CALLS: Calls = {
       .filter(({ kind }) => kind !== 'shell')
       .map(infoOf),
 
-  'files.list': ({ files }, [folder]) => files.list(folder),
+  'files.list': async ({ files, hands: { sight } }, [folder]) =>
+    (await files.list(folder)).map((file) => ({
+      ...file,
+      name: sight.redactor.text(file.name),
+      path: sight.redactor.text(file.path),
+    })),
   'files.stat': ({ files }, [file]) => files.stat(file),
   async 'files.read'(context, [file]) {
     const { sight, signal } = context.hands;
@@ -124,7 +130,9 @@ export const CALLS: Calls = {
     const { sight, signal } = context.hands;
     const rows = await context.documents.readTable(await readable(context, file), signal, options);
     return rows.map((row) =>
-      Object.fromEntries(Object.entries(row).map(([header, cell]) => [header, sight.redactor.text(cell)])),
+      Object.fromEntries(
+        Object.entries(row).map(([header, cell]) => [sight.redactor.text(header), sight.redactor.text(cell)]),
+      ),
     );
   },
 

@@ -4,6 +4,10 @@ import { quote } from '../grounding/control';
 import type { Sight } from '../grounding/sight';
 import type { AppWindow } from '../ports/device';
 
+/** When a window opens or closes, nobody has the keyboard for a moment. */
+const HANDOVER_MS = 500;
+const HANDOVER_POLL_MS = 20;
+
 export function sameApp(a: AppWindow, b: AppWindow): boolean {
   return (
     a.id === b.id || a.owner === b.id || b.owner === a.id || (a.pid === undefined ? a.app === b.app : a.pid === b.pid)
@@ -43,7 +47,7 @@ export class Front {
 
   /** The window that keys without a target are meant for, given the keyboard back if a hold took it away. */
   async keyboard(holds: number, signal: AbortSignal): Promise<AppWindow> {
-    const stack = await this.sight.stack();
+    const stack = await this.stackWithFocus(holds === this.holds ? HANDOVER_MS : 0, signal);
     const focused = stack.find(({ state }) => state === 'focused');
     const meant = stack.find(({ id }) => id === this.window?.id);
     const isKin = focused !== undefined && (this.window === undefined || sameApp(focused, this.window));
@@ -70,5 +74,15 @@ export class Front {
     if (window !== focused) await this.sight.device.screen.activate(window.id, signal);
     this.set(window, holds);
     return window;
+  }
+
+  private async stackWithFocus(patience: number, signal: AbortSignal): Promise<AppWindow[]> {
+    const deadline = performance.now() + patience;
+    for (;;) {
+      const began = performance.now();
+      const stack = await this.sight.stack();
+      if (began >= deadline || stack.some(({ state }) => state === 'focused')) return stack;
+      await this.sight.activity.changeSince(began, HANDOVER_POLL_MS, signal);
+    }
   }
 }

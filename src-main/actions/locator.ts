@@ -1,12 +1,11 @@
 import { Failure } from '../../src-shared/failure';
-import { type Control, isEditable, isOperable, nameOf, quote, rowOf, type WindowView } from '../grounding/control';
-import { listed } from '../grounding/listing';
-import { normalise } from '../grounding/query';
+import { pause } from '../grounding/activity';
+import { type Control, isEditable, isOperable, nameOf, pageOf, quote, type WindowView } from '../grounding/control';
 import type { Sight } from '../grounding/sight';
 import { isPoint, type Target } from './arguments';
+import { Explainer } from './explainer';
 import type { Overseer } from './overseer';
 import type { Depth, Found, Search } from './search';
-import { pause } from '../grounding/activity';
 
 export const FIND_TIMEOUT_MS = 10_000;
 /** Some changes are announced by no event. */
@@ -16,7 +15,8 @@ const BREATH_MS = 15;
 const DEEP_EVERY_MS = 1500;
 /** How long after an input a doubtful match waits for a better one. */
 const DOUBT_MS = 600;
-const MAX_CANDIDATES = 12;
+/** How often a query is looked up again when its element goes while it is being used. */
+const LOOKUPS = 3;
 
 export interface Located {
   control: Control;
@@ -25,171 +25,192 @@ export interface Located {
 
 export interface Wish {
   /** What it is for, which decides between a field and the label of the same name. */
-  purpose: 'look' | 'point' | 'type';
+  purpose: 'look' | 'point' | 'type' | 'choose';
   timeout: number;
 }
 
-/** Waits for targets, and explains why when one does not come. */
+function hasCode(error: unknown, code: string): error is Failure {
+  return error instanceof Failure && error.problem.code === code;
+}
+
+/** For `catch`: true when an element has gone. Any other error is thrown on. */
+export function isGone(error: unknown): true {
+  if (hasCode(error, 'element-gone')) return true;
+  throw error;
+}
+
+/** Waits for targets. */
 export class Locator {
   /** When the last input was sent. */
   lastInput = -Infinity;
+  readonly explainer: Explainer;
+  /** The last target of an input, and the control that it meant. */
+  private used?: { target: string; key: string };
+  /** The last page that got an input when it had finished loading. If it is busy again, it is being left. */
+  private loadedPage?: string;
 
   constructor(
     private readonly sight: Sight,
     readonly search: Search,
     private readonly overseer: Overseer,
-  ) {}
+  ) {
+    this.explainer = new Explainer(sight, search);
+  }
 
-  /** Tries again whenever something changes, until `attempt` gives a value or time runs out. A hold costs no time. */
+  /**
+   * Tries again whenever something changes, until `attempt` gives a value or time runs out. A hold costs no time, and
+   * an application that is too busy to answer gets as long as a query does.
+   */
   async until<T>(
     timeout: number,
     signal: AbortSignal,
-    attempt: (isThorough: boolean) => Promise<T | undefined>,
+    attempt: (isThorough: boolean, isLast: boolean) => Promise<T | undefined>,
   ): Promise<T | undefined> {
-    let deadline = performance.now() + timeout;
-    let nextDeep = performance.now() + POLL_MS;
+    let start = performance.now();
+    let nextDeep = start + POLL_MS;
     for (;;) {
       const began = performance.now();
-      const isLast = began >= deadline;
+      const isLast = began >= start + timeout;
       const isThorough = isLast || began >= nextDeep;
-      const result = await attempt(isThorough);
-      if (result !== undefined || isLast) return result;
+      try {
+        const result = await attempt(isThorough, isLast);
+        if (result !== undefined || isLast) return result;
+      } catch (error) {
+        if (!hasCode(error, 'app-frozen') || began >= start + Math.max(timeout, FIND_TIMEOUT_MS)) throw error;
+      }
       if (isThorough) nextDeep = performance.now() + DEEP_EVERY_MS;
       await pause(BREATH_MS, signal);
-      await this.sight.activity.changeSince(
-        began,
-        Math.min(POLL_MS, Math.max(0, deadline - performance.now())),
-        signal,
-      );
+      const left = Math.max(0, start + timeout - performance.now());
+      await this.sight.activity.changeSince(began, Math.min(POLL_MS, left), signal);
       const beforeHold = performance.now();
       await this.overseer.checkpoint();
-      deadline += performance.now() - beforeHold;
+      start += performance.now() - beforeHold;
     }
   }
 
-  /** The one control that the target means. For input it is also enabled, and under no modal dialog. */
+  /** The one control that the target means. For input it is also enabled, and nothing stands in its way. */
   async one(target: Target, { purpose, timeout }: Wish, signal: AbortSignal): Promise<Located> {
-    let trouble: Failure | undefined;
-    const located = await this.until(timeout, signal, async (isThorough) => {
+    const isFixed = typeof target === 'number' || isPoint(target);
+    const written = JSON.stringify(target);
+    let trouble: (() => Failure | Promise<Failure>) | undefined;
+    const located = await this.until(timeout, signal, async (isThorough, isLast) => {
       let found = await this.search.once(target, isThorough ? 'if-inexact' : 'showing', signal);
-      const isEarly = timeout > 0 && performance.now() - this.lastInput < DOUBT_MS;
-      if (found.doubtful && !isThorough) {
-        if (isEarly && purpose !== 'look') return undefined;
-        found = await this.search.once(target, 'if-inexact', signal);
-      }
+      const isEarly = !isLast && performance.now() - this.lastInput < DOUBT_MS;
+      if (found.doubtful && isEarly && purpose !== 'look') return undefined;
+      if (found.doubtful && !isThorough) found = await this.search.once(target, 'if-inexact', signal);
       const candidates = narrowed(found, purpose);
       const [control] = candidates;
       const view = found.views.find(({ window }) => window.id === control?.window.id);
-      if (!control || !view) {
-        trouble = await this.missing(target, found);
-        if (typeof target === 'number' || isPoint(target)) throw trouble;
+      const frozen = purpose === 'look' ? undefined : found.views.find(({ absent }) => absent === 'frozen');
+      // What a busy application still shows may be about to change, and a mark of its tree cannot be looked up.
+      if (frozen && (isFixed ? !control : frozen === view || !control)) {
+        trouble = () => notAnswering(frozen);
         return undefined;
       }
-      if (candidates.length > 1) {
-        trouble = this.ambiguous(target, candidates);
-        if (isEarly) return undefined;
-        throw trouble;
+      if (!control || !view) {
+        trouble = () => this.explainer.missing(target, found.views);
+        if (isFixed) throw await trouble();
+        return undefined;
       }
-      trouble = purpose === 'look' ? undefined : await this.obstacle(control);
-      return trouble ? undefined : { control, view };
+      if (purpose === 'look' && candidates.length === 1) return { control, view };
+      // After a click on "Save as", "Save" means a button that is still to come.
+      const isSpent = (one: Control): boolean => one.key === this.used?.key && written !== this.used.target;
+      if (found.doubtful && !isLast && purpose === 'point' && candidates.some(isSpent)) return undefined;
+      if (candidates.length > 1) {
+        if (isEarly) return undefined;
+        throw this.explainer.ambiguous(target, candidates);
+      }
+      trouble = await this.obstacle(control, signal);
+      if (trouble) return undefined;
+      this.used = { target: written, key: control.key };
+      return { control, view };
     });
     if (located) return located;
-    throw trouble ?? (await this.missing(target, { controls: [], views: [], doubtful: false }));
+    throw await (trouble?.() ?? this.explainer.missing(target, []));
+  }
+
+  /** Finds the target and uses it. A page that reloads takes its elements along, so a query is then looked up again. */
+  async using<T>(target: Target, wish: Wish, signal: AbortSignal, use: (located: Located) => Promise<T>): Promise<T> {
+    for (let lookups = 1; ; lookups++) {
+      try {
+        return await use(await this.one(target, wish, signal));
+      } catch (error) {
+        if (!hasCode(error, 'element-gone')) throw error;
+        if (lookups === LOOKUPS) throw new Failure('script', 'not-found', error.problem.message, '');
+      }
+    }
   }
 
   async all(target: Target, depth: Depth, signal: AbortSignal): Promise<Control[]> {
     return (await this.search.once(target, depth, signal)).controls;
   }
 
-  async waitFor(target: Target, gone: boolean, timeout: number, signal: AbortSignal): Promise<Control | undefined> {
-    let last: Found = { controls: [], views: [], doubtful: false };
+  /** Waits for the first of the targets to be there and enabled, or with `gone` for all of them to have gone. */
+  async waitFor(targets: Target[], gone: boolean, timeout: number, signal: AbortSignal): Promise<Control | undefined> {
+    let last: Found[] = [];
     const result = await this.until(timeout, signal, async (isThorough) => {
-      last = await this.search.once(target, gone || isThorough ? 'if-missing' : 'showing', signal);
-      const control = last.controls.find(({ states }) => !states.includes('disabled'));
-      return (gone ? last.controls.length === 0 : control) ? { control } : undefined;
+      last = [];
+      for (const target of targets) {
+        const found = await this.search.once(target, gone || isThorough ? 'if-missing' : 'showing', signal);
+        const control = found.controls.find(({ states }) => !states.includes('disabled'));
+        if (control && !gone) return { control };
+        last.push(found);
+      }
+      // An application that does not answer lists nothing, though it is all still there.
+      const isEmpty = ({ controls, views }: Found): boolean =>
+        controls.length === 0 && views.every(({ absent }) => absent !== 'frozen');
+      return gone && last.every(isEmpty) ? { control: undefined } : undefined;
     });
     if (result) return result.control;
-    const [there] = last.controls;
-    if (!there) throw await this.missing(target, last);
-    throw new Failure('script', 'not-found', `The ${nameOf(there)} is still ${gone ? 'there' : 'disabled'}.`, '');
+    const [there] = last.flatMap(({ controls }) => controls);
+    const views = last[0]?.views ?? [];
+    const frozen = views.find(({ absent }) => absent === 'frozen');
+    if (there)
+      throw new Failure('script', 'not-found', `The ${nameOf(there)} is still ${gone ? 'there' : 'disabled'}.`, '');
+    if (frozen) throw notAnswering(frozen);
+    const [first = {}, ...others] = targets;
+    const { message, remedy } = (await this.explainer.missing(first, views)).problem;
+    const rest = others.map((other) => ` Nor does ${this.search.describe(other)}.`);
+    throw new Failure('script', 'not-found', message + rest.join(''), remedy);
   }
 
-  private async obstacle(control: Control): Promise<Failure | undefined> {
+  /** Whether the browser has begun to replace the page that holds this control. What is entered now would be lost. */
+  isBeingLeft(control: Control): boolean {
+    const page = pageOf(control);
+    if (page && !page.states.includes('busy')) this.loadedPage = page.key;
+    return page !== undefined && page.states.includes('busy') && page.key === this.loadedPage;
+  }
+
+  private async obstacle(control: Control, signal: AbortSignal): Promise<(() => Promise<Failure>) | undefined> {
+    const because = (why: string, remedy?: () => Promise<string>) => async (): Promise<Failure> =>
+      new Failure('script', 'not-found', `The ${nameOf(control)} ${why}.`, (await remedy?.()) ?? '');
     const dialog = (await this.sight.stack()).find(
       ({ modal, owner, state }) => modal && owner === control.window.id && state !== 'hidden',
     );
     if (dialog)
-      return new Failure(
-        'script',
-        'not-found',
-        `The dialog ${quote(dialog.title)} is in the way of the ${nameOf(control)}.`,
-        'Deal with the dialog first.',
+      return because(
+        'is behind a dialog',
+        async () => `${await this.explainer.dialog(dialog, signal)} Deal with it first.`,
       );
-    return control.states.includes('disabled')
-      ? new Failure('script', 'not-found', `The ${nameOf(control)} is disabled.`, '')
-      : undefined;
-  }
-
-  private async missing(target: Target, { views }: Found): Promise<Failure> {
-    const wanted = this.search.describe(target);
-    if (typeof target === 'number')
-      return new Failure(
-        'script',
-        'not-found',
-        `The ${wanted} is gone or has changed.`,
-        'Use a query, or an id from the latest list.',
-      );
-    if (isPoint(target)) return new Failure('script', 'not-found', `There is no window at ${wanted}.`, '');
-    if (views.length === 0) {
-      const titles = this.sight.allowed(await this.sight.stack()).map(({ title }) => quote(title));
-      return new Failure(
-        'script',
-        'not-found',
-        `Nothing fits ${wanted}.`,
-        titles.length > 0 ? `The open windows are ${titles.join(', ')}.` : 'No window is open.',
-      );
-    }
-    const words = normalise(target.name ?? '')
-      .split(' ')
-      .filter(Boolean);
-    const likeness = ({ role, name }: Control): number =>
-      (role === target.role ? 1 : 0) + 2 * words.filter((word) => name.toLowerCase().includes(word)).length;
-    const similar = views
-      .flatMap(listed)
-      .filter((control) => control.name && likeness(control) > 0)
-      .sort((a, b) => likeness(b) - likeness(a));
-    const where = views.map(({ window }) => quote(window.title)).join(', ');
-    const names = [...new Set(similar.map(nameOf))].slice(0, 8);
-    return new Failure(
-      'script',
-      'not-found',
-      `Nothing fits ${wanted} in ${where}.`,
-      names.length > 0 ? `The most similar: ${names.join(', ')}.` : '',
-    );
-  }
-
-  private ambiguous(target: Target, candidates: readonly Control[]): Failure {
-    const lines = candidates.slice(0, MAX_CANDIDATES).map((control) => {
-      const id = this.sight.ids.idOf(control);
-      const row = rowOf(control)?.name;
-      this.search.issue(id);
-      return `[${id}] ${nameOf(control)}${row ? ` in the row ${quote(row)}` : ''}`;
-    });
-    const more = candidates.length > MAX_CANDIDATES ? ', and more' : '';
-    return new Failure(
-      'script',
-      'ambiguous',
-      `${this.search.describe(target)} fits ${candidates.length} elements: ${lines.join(', ')}${more}.`,
-      'Add a role, near or nth, or use the id.',
-    );
+    if (this.isBeingLeft(control)) return because('is on a page that is being left, and the next is still loading');
+    return control.states.includes('disabled') ? because('is disabled') : undefined;
   }
 }
 
+export function notAnswering({ window }: WindowView): Failure {
+  const remedy = 'Wait for it with waitFor and a long timeout, or click a point.';
+  return new Failure('script', 'not-found', `The window ${quote(window.title)} does not answer.`, remedy);
+}
+
 /** Leaves out the matches that a person would not mean, given another. */
-function narrowed({ controls, distances }: Found, purpose: Wish['purpose']): Control[] {
+export function narrowed(
+  { controls, distances }: Pick<Found, 'controls' | 'distances'>,
+  purpose: Wish['purpose'],
+): Control[] {
   const distance = (control: Control): number => distances?.[controls.indexOf(control)] ?? 0;
   const preferences: ((control: Control, among: Control[]) => boolean)[] = [
     (control) => purpose === 'type' && isEditable(control),
+    ({ role }) => purpose === 'choose' && /^(combobox|listbox|list|tree|table|tablist|slider|spinbutton)$/.test(role),
     isOperable,
     (control, [nearest = control]) => distance(control) - distance(nearest) < 0.5,
     (control, [topmost]) => control.window.id === topmost?.window.id,

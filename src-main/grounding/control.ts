@@ -75,6 +75,10 @@ export function isEditable({ role, states }: Control): boolean {
   return role === 'textbox' || role === 'spinbutton' || role === 'terminal' || states.includes('editable');
 }
 
+export function isMenuItem({ role }: Control): boolean {
+  return role.startsWith('menuitem');
+}
+
 export const CELL_NAME = /^([A-Z]{1,3})([1-9]\d{0,6})$/;
 
 /** A spreadsheet has thousands of cells, and names each by its place. */
@@ -92,6 +96,11 @@ export function descendants(control: Control): Control[] {
   return control.children.flatMap((child) => [child, ...descendants(child)]);
 }
 
+/** The outermost document that holds a control, such as a web page. */
+export function pageOf(control: Control): Control | undefined {
+  return ancestors(control).findLast(({ role }) => role === 'document');
+}
+
 export function rowOf(control: Control): Control | undefined {
   return ancestors(control).find(({ role }) => role === 'row' || role === 'listitem');
 }
@@ -99,6 +108,16 @@ export function rowOf(control: Control): Control | undefined {
 /** Containers report the focus along with what they hold, so the innermost one counts. */
 export function focusedIn(view: WindowView): Control | undefined {
   return view.controls.findLast((control) => control.parent && control.states.includes('focused'));
+}
+
+/** What the window has open in a popup: a menu, or a list of choices or suggestions. */
+export function openPopupOf(view: WindowView): 'menu' | 'list' | undefined {
+  const items = view.controls.filter((one) => one.popup && one.visible && (isMenuItem(one) || one.role === 'option'));
+  if (items.length === 0) return undefined;
+  const focused = focusedIn(view);
+  // Firefox calls a field's suggestions a menu. A true one takes the focus from the field.
+  const isSuggesting = focused !== undefined && isEditable(focused) && pageOf(focused) !== undefined;
+  return items.some(isMenuItem) && !isSuggesting ? 'menu' : 'list';
 }
 
 /** What a click at the point would act on: the smallest operable control there, else the smallest named one. */

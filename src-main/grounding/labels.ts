@@ -1,6 +1,7 @@
 import type { Role } from '../../src-shared/elements';
 import type { Rect } from '../../src-shared/geometry';
 import { type Control, isOperable, shorten } from './control';
+import { dateOf, partNamesOf, partsOf } from './date-parts';
 
 const NAMED_BY_CONTENT = new Set<Role>([
   'button',
@@ -37,15 +38,24 @@ export function label(controls: readonly Control[]): void {
   for (const control of controls.toReversed()) {
     const takesContent = NAMED_BY_CONTENT.has(control.role) || (control.role === 'generic' && isOperable(control));
     if (!control.name && takesContent) control.name = shorten(control.value || contentOf(control), MAX_LABEL);
+    const parts = partsOf(control).map(({ value = '' }) => value);
+    if (parts.length > 0) control.value = dateOf(partNamesOf(control), parts);
   }
   const unnamed = controls.filter(({ name, role }) => !name && NAMED_BY_NEIGHBOUR.has(role));
-  const texts = controls.filter(({ name, role }) => name && name.length <= 60 && role === 'text');
+  const texts = controls.filter(({ name, role }) => role === 'text' && isLabelLike(name));
   for (const control of unnamed) control.name = neighbourOf(control, texts)?.name ?? '';
 }
 
+/** A label is a few words, or a question. A sentence or a status is news, and belongs to no field. */
+function isLabelLike(text: string): boolean {
+  if (text === '' || text.length > 60) return false;
+  return /[:：?？*]$/.test(text) || (text.split(' ').length <= 4 && !/(…|\.\.\.|[!！。]|\p{L}{4}\.)$/u.test(text));
+}
+
+/** A field's name is left out, as it repeats the label beside it. */
 function contentOf(control: Control): string {
   return control.children
-    .filter(({ role }) => role !== 'menu' && role !== 'list')
+    .filter(({ role }) => role !== 'menu' && role !== 'list' && !NAMED_BY_NEIGHBOUR.has(role))
     .map((child) => child.name || contentOf(child))
     .filter(Boolean)
     .join(' ');

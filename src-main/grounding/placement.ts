@@ -1,6 +1,6 @@
 import { area, intersect, type Rect, subtract } from '../../src-shared/geometry';
 import type { AppWindow, TreeNode } from '../ports/device';
-import { ancestors, type Control } from './control';
+import { ancestors, type Control, descendants, pageOf } from './control';
 import type { Redactor } from './redactor';
 
 /** Less than this many pixels across can be neither seen nor hit reliably. */
@@ -86,15 +86,16 @@ function largest(parts: Rect[]): Rect | undefined {
   return parts.filter(({ width, height }) => width >= SLIVER && height >= SLIVER).sort((a, b) => area(b) - area(a))[0];
 }
 
-/** A dialog drawn inside a page hides what is beneath it, though no window does. */
+/** A dialog drawn inside a window or a page hides what is beneath it, though no window does. */
 function coverByInnerDialogs(controls: readonly Control[]): void {
-  const dialog = controls.findLast(
-    ({ role, parent, visible }) => parent && visible && (role === 'dialog' || role === 'alertdialog'),
-  );
-  if (!dialog) return;
-  const around = new Set([dialog, ...ancestors(dialog)]);
-  for (const control of controls) {
-    const isBeneath = !around.has(control) && control.popup === dialog.popup && !ancestors(control).includes(dialog);
-    if (control.visible && isBeneath) expose(control, control.visible, [dialog.bounds]);
+  const dialogs = controls.filter(({ role, parent, visible }) => parent && visible && role.endsWith('dialog'));
+  for (const dialog of [dialogs.findLast(pageOf), dialogs.findLast((one) => !pageOf(one))]) {
+    if (!dialog) continue;
+    const spared = new Set([dialog, ...ancestors(dialog), ...descendants(dialog)]);
+    const page = pageOf(dialog);
+    for (const control of page ? descendants(page) : controls) {
+      if (control.visible && control.popup === dialog.popup && !spared.has(control))
+        expose(control, control.visible, [dialog.bounds]);
+    }
   }
 }

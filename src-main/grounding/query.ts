@@ -93,7 +93,11 @@ export function match(controls: readonly Control[], { role, name }: Pattern): Ma
   // Pixels tell no role.
   const matches = among((control) => !role || hasRole(control, role) || control.source === 'pixels');
   const triesItems = matches.controls.length === 0 && role !== undefined && ITEM_ROLES.includes(role);
-  return triesItems ? among((control) => ITEM_ROLES.includes(control.role)) : matches;
+  if (triesItems) return among((control) => ITEM_ROLES.includes(control.role));
+  if (matches.controls.length > 0) return matches;
+  // A person calls a combo box by what it shows, too.
+  const boxes = controls.filter((control) => control.role === 'combobox' && (role ?? 'combobox') === 'combobox');
+  return { controls: bestNamed(boxes, name, ({ value = '' }) => value).found, exact: false };
 }
 
 /** Letters that reading from pixels confuses. */

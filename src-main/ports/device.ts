@@ -113,10 +113,15 @@ export interface Trees {
   read(window: AppWindow, popups: readonly AppWindow[], extent: 'showing' | 'all', signal: AbortSignal): Promise<Tree>;
   /** Reads one node again, past any cache and without its children. Undefined once it is gone. */
   refresh(key: string): Promise<TreeNode | undefined>;
-  /** All the text of a node and what it holds, scrolled-out parts too: a line for each row, tabs between cells. */
+  /**
+   * All the text of a node and what it holds, scrolled-out parts too: a line for each row, tabs between cells.
+   * A password field gives a bullet for each character.
+   */
   text(key: string, signal: AbortSignal): Promise<string>;
   /** A cell of a spreadsheet's table, counted from 0, whether or not it is showing. */
   cell(tableKey: string, row: number, column: number): Promise<TreeNode | undefined>;
+  /** The keys of what a click at this point of a page would reach, innermost first. Undefined where nobody can tell. */
+  hitTest?(documentKey: string, point: Point): Promise<string[] | undefined>;
   /** Asks the toolkit to scroll the node into view. False when it cannot. */
   reveal(key: string): Promise<boolean>;
   /** Gives the node the keyboard within its window, without a click. False when it cannot. */
@@ -148,8 +153,8 @@ export type PersonInput =
 
 export interface Input {
   /**
-   * Waits until the person holds no key, sends the gesture, and resolves once the display has taken it. An abort ends
-   * it within 100 ms. However it ends, no key or button stays down and the clipboard and layout are as they were.
+   * Waits until the person holds no key, sends the gesture, and resolves once the application has handled it or has
+   * had fair time to. An abort ends it within 100 ms. However it ends, no key or button stays down and the clipboard and layout are as they were.
    */
   perform(gesture: Gesture, signal: AbortSignal): Promise<void>;
   /** Undoes whatever a broken gesture could have left behind. Never rejects. */

@@ -2,131 +2,30 @@ import type { Role } from '../../../src-shared/elements';
 import { Failure } from '../../../src-shared/failure';
 import type { Point } from '../../../src-shared/geometry';
 import type { CheckResult } from '../../../src-shared/plan';
-import { ancestors, type Control, descendants, nameOf, quote, type WindowView } from '../../grounding/control';
-import { bestNamed, normalise } from '../../grounding/query';
+import { type Control, descendants, isMenuItem, nameOf, pageOf, quote, type WindowView } from '../../grounding/control';
+import { normalise } from '../../grounding/query';
 import type { Args } from '../api';
 import type { Hands, Send } from '../hands';
-import { FIND_TIMEOUT_MS, type Located } from '../locator';
+import type { Located } from '../locator';
 import { riskOfActivating } from '../risk';
 import { riskOfWords } from '../risk-words';
-import { key } from './keyboard';
-import { leftClick } from './pointer';
-import { bringIntoView, reach } from './reach';
+import { enter } from './field';
+import { key, leftClick, toKeyboard } from './gestures';
+import { closingOnFailure, itemNamed, OPEN_TIMEOUT_MS, pickByKeys, refuseUnjudged } from './items';
+import { bringIntoView, reach, type Reached } from './reach';
+import { isOutOfPointersReach } from './scrolling';
 
-const OPEN_TIMEOUT_MS = 4000;
-const MENU_ITEMS = new Set<Role>(['menuitem', 'menuitemcheckbox', 'menuitemradio']);
-const OPTIONS = new Set<Role>([...MENU_ITEMS, 'option', 'listitem', 'treeitem', 'cell', 'tab', 'radio']);
-
-/** Waits for the item of this name among those that `itemsOf` picks from the window. */
-async function itemNamed(
-  { sight, locator, signal }: Hands,
-  windowId: string,
-  name: string,
-  itemsOf: (view: WindowView) => Control[],
-  timeout: number,
-): Promise<Located> {
-  let items: Control[] = [];
-  let fitting: Control[] = [];
-  const located = await locator.until(timeout, signal, async (isThorough) => {
-    const view = await sight.viewOf(windowId, { extent: isThorough ? 'all' : 'showing' }, signal);
-    items = view ? itemsOf(view) : [];
-    const { found, exact } = bestNamed(items, name, (item) => item.name);
-    fitting = found;
-    const control = found.find(({ popup }) => popup) ?? found[0];
-    // Until the whole list was read, the exact name may be further down.
-    const isSure = exact || (isThorough && new Set(found.map((item) => item.name)).size === 1);
-    return view && control && isSure && !control.states.includes('disabled') ? { control, view } : undefined;
-  });
-  if (located) return located;
-  const names = (controls: Control[]): string =>
-    [...new Set(controls.filter((item) => item.name).map((item) => quote(item.name)))].slice(0, 40).join(', ');
-  if (fitting.length === 1) throw new Failure('script', 'not-found', `The item ${names(fitting)} is disabled.`, '');
-  if (fitting.length > 1)
-    throw new Failure(
-      'script',
-      'ambiguous',
-      `${quote(name)} fits several items: ${names(fitting)}.`,
-      'Give the whole name.',
-    );
-  throw new Failure(
-    'script',
-    'not-found',
-    `There is no item ${quote(name)}.`,
-    items.length > 0 ? `There are: ${names(items)}.` : 'No menu or list is showing.',
-  );
-}
-
-/** An open menu holds the keyboard and hides what is beneath it, so a failure must not leave one behind. */
-async function closingPopupsOnFailure<T>(hands: Hands, send: Send, work: () => Promise<T>): Promise<T> {
-  try {
-    return await work();
-  } catch (error) {
-    const isOurs = error instanceof Failure && error.problem.kind === 'script' && error.problem.code !== 'interrupted';
-    for (let depth = 0; isOurs && depth < 4; depth++) {
-      if (!(await hands.sight.stack()).some(({ kind }) => kind === 'popup')) break;
-      await hands.sendAndSettle(send, key('escape'));
-    }
-    throw error;
-  }
-}
-
-/** The gate judged the name as it was written, which may be only a harmless part of a risky one. */
-function refuseUnjudged(item: Control, written: string): void {
-  if (riskOfActivating(item) && !riskOfWords(written)) {
-    throw new Failure(
-      'script',
-      'ambiguous',
-      `${quote(written)} is only part of ${quote(item.name)}, which is risky.`,
-      'Give the whole name.',
-    );
-  }
-}
-
-export async function menu(hands: Hands, written: Args<'menu'>): Promise<void> {
-  const { front, overseer, signal } = hands;
-  await hands.step({}, async ({ text }) => {
-    const path = text === undefined ? written : text.split(' > ');
-    const [first = '', ...rest] = path;
-    const isItem = ({ role, source }: Control): boolean => MENU_ITEMS.has(role) || source === 'pixels';
-    const window = await front.keyboard(overseer.holds, signal);
-    const top = await bringIntoView(
-      hands,
-      await itemNamed(hands, window.id, first, (view) => view.controls.filter(isItem), FIND_TIMEOUT_MS),
-    );
-    return {
-      action: { verb: 'menu', point: top.point, text: path.join(' > ') },
-      control: top.control,
-      view: top.view,
-      risk: riskOfWords(rest.at(-1) ?? top.control.name),
-      act: (send) =>
-        closingPopupsOnFailure(hands, send, async () => {
-          let item = top;
-          for (const [index, name] of rest.entries()) {
-            await hands.sendAndSettle(send, leftClick(item.point));
-            const opener = item.control;
-            const itemsOf = (view: WindowView): Control[] => {
-              const showing = view.controls.filter((control) => isItem(control) && control.key !== opener.key);
-              const own = showing.filter((control) => ancestors(control).some((outer) => outer.key === opener.key));
-              return own.length > 0
-                ? own
-                : showing.filter(({ popup }) => popup !== opener.popup && popup !== undefined);
-            };
-            item = await bringIntoView(hands, await itemNamed(hands, window.id, name, itemsOf, OPEN_TIMEOUT_MS), send);
-            if (index === rest.length - 1) refuseUnjudged(item.control, name);
-          }
-          return hands.sendAndSettle(send, leftClick(item.point));
-        }),
-    };
-  });
-}
+const OPTIONS = new Set<Role>(['option', 'listitem', 'treeitem', 'cell', 'tab', 'radio']);
+const UNFOLD_MS = 600;
 
 export async function choose(hands: Hands, [first, wanted]: Args<'choose'>): Promise<void> {
   await hands.step({}, async ({ target = first, text: option = wanted }) => {
-    const { control, view, point } = await reach(hands, target);
+    const { control, view, point } = await reach(hands, target, { purpose: 'choose' });
     if (!control || !view) throw new Failure('script', 'not-found', 'There is no window at that point.', '');
     const isRange = control.role === 'slider' || control.role === 'spinbutton';
-    if (isRange && !Number.isFinite(Number(option)))
+    if (isRange && (option.trim() === '' || !Number.isFinite(Number(option))))
       throw new Failure('script', 'bad-arguments', `The ${nameOf(control)} takes a number.`, '');
+    const reached = { control, view, point };
     return {
       action: { verb: 'choose', point, text: option },
       control,
@@ -134,19 +33,19 @@ export async function choose(hands: Hands, [first, wanted]: Args<'choose'>): Pro
       risk: riskOfActivating(control) ?? (isRange || control.role === 'tablist' ? undefined : riskOfWords(option)),
       act: (send) =>
         isRange
-          ? setRange(hands, control, Number(option))
-          : closingPopupsOnFailure(hands, send, () => pick(hands, send, control, point, option)),
+          ? setRange(hands, send, reached, Number(option))
+          : closingOnFailure(hands, send, view.window.id, () => pick(hands, send, reached, option)),
     };
   });
 }
 
-async function setRange({ sight, locator, signal }: Hands, control: Control, value: number): Promise<CheckResult> {
-  await sight.device.trees.setValue(control.key, value);
-  let shown: string | undefined;
-  const arrived = await locator.until(OPEN_TIMEOUT_MS, signal, async () => {
-    shown = (await sight.device.trees.refresh(control.key))?.value;
-    return Math.abs(parseFloat(shown ?? '') - value) < 1e-4 || undefined;
-  });
+async function setRange(hands: Hands, send: Send, reached: Required<Reached>, value: number): Promise<CheckResult> {
+  const { control, view } = reached;
+  // A page is not told of a number that is set without keys.
+  if (control.role === 'spinbutton' && pageOf(control))
+    return enter(hands, send, String(value), { view, control, aim: () => Promise.resolve(reached) }, true);
+  await hands.sight.device.trees.setValue(control.key, value);
+  const { shown, arrived } = await valueOnce(hands, control, (now) => Math.abs(parseFloat(now ?? '') - value) < 1e-4);
   return {
     status: arrived ? 'passed' : 'failed',
     expected: `The ${nameOf(control)} is at ${value}.`,
@@ -155,48 +54,92 @@ async function setRange({ sight, locator, signal }: Hands, control: Control, val
   };
 }
 
-async function pick(hands: Hands, send: Send, holder: Control, point: Point, option: string): Promise<CheckResult> {
-  const { locator, signal } = hands;
-  const drops = holder.role === 'combobox' || holder.role === 'button' || holder.source === 'pixels';
-  if (drops && !holder.states.includes('expanded')) {
-    // The arrow is at the end, and an editable one opens nowhere else.
-    const { visible } = holder;
-    const arrow =
-      visible && holder.role === 'combobox'
-        ? { x: visible.x + visible.width - Math.min(12, visible.width >> 1), y: point.y }
-        : point;
-    await hands.sendAndSettle(send, leftClick(arrow));
-  }
-  const optionsOf = (view: WindowView): Control[] => {
-    const now = view.controls.find((control) => control.key === holder.key);
-    const isOption = ({ role, source }: Control): boolean => OPTIONS.has(role) || source === 'pixels';
-    const popped = drops ? view.controls.filter((control) => control.popup !== undefined && isOption(control)) : [];
-    const own = now ? descendants(now).filter(isOption) : [];
-    // A page's own widget may put its list anywhere.
-    return (
-      [popped, own].find((list) => list.length > 0) ?? view.controls.filter(({ role }) => drops && role === 'option')
-    );
-  };
-  const item = await bringIntoView(
-    hands,
-    await itemNamed(hands, holder.window.id, option, optionsOf, OPEN_TIMEOUT_MS),
-    send,
-  );
-  refuseUnjudged(item.control, option);
-  const reaction = await hands.sendAndSettle(send, leftClick(item.point));
-  if (holder.role !== 'combobox') return reaction;
-
+async function valueOnce(
+  { sight, locator, signal }: Hands,
+  control: Control,
+  isRight: (value: string | undefined) => boolean,
+): Promise<{ shown?: string; arrived: boolean }> {
   let shown: string | undefined;
   const arrived = await locator.until(OPEN_TIMEOUT_MS, signal, async () => {
-    const node = await hands.sight.device.trees.refresh(holder.key);
-    shown = node?.value;
-    return shown === undefined || normalise(shown) === normalise(item.control.name) || undefined;
+    shown = (await sight.device.trees.refresh(control.key))?.value;
+    return isRight(shown) || undefined;
   });
-  if (shown === undefined) return reaction;
-  return {
+  return { shown: shown && sight.redactor.text(shown), arrived: arrived === true };
+}
+
+function drops({ role, source }: Control): boolean {
+  return role === 'combobox' || role === 'button' || source === 'pixels';
+}
+
+function optionsOf(holder: Control, view: WindowView): Control[] {
+  const now = view.controls.find((control) => control.key === holder.key);
+  const isOption = (one: Control): boolean => OPTIONS.has(one.role) || isMenuItem(one) || one.source === 'pixels';
+  const own = now ? descendants(now).filter(isOption) : [];
+  if (!drops(holder)) return own;
+  const popped = view.controls.filter((control) => control.popup !== undefined && isOption(control));
+  // A page's own widget may put its list anywhere.
+  const loose = pageOf(holder) ? view.controls.filter((one) => one.role === 'option' || isMenuItem(one)) : [];
+  return [popped, own].find((list) => list.length > 0) ?? loose;
+}
+
+/** The arrow is at the end, and an editable combo box opens nowhere else. */
+function arrowOf({ visible, role }: Control, middle: Point): Point {
+  if (!visible || role !== 'combobox') return middle;
+  return { x: visible.x + visible.width - Math.min(12, visible.width >> 1), y: middle.y };
+}
+
+async function pick(hands: Hands, send: Send, reached: Required<Reached>, option: string): Promise<CheckResult> {
+  const { control: holder, point } = reached;
+  const isOpen = holder.states.includes('expanded');
+  const shows = (name: string, shown: string, arrived: boolean): CheckResult => ({
     status: arrived ? 'passed' : 'failed',
-    expected: `The ${nameOf(holder)} shows ${quote(item.control.name)}.`,
+    expected: `The ${nameOf(holder)} shows ${quote(name)}.`,
     observed: `It shows ${quote(shown)}.`,
     method: 'tree',
+  });
+  const isPlainCombo = holder.role === 'combobox' && !holder.states.includes('editable');
+  if (isPlainCombo && !isOpen && holder.value === option) return shows(option, option, true);
+  if (drops(holder) && !isOpen) await hands.sendAndSettle(send, leftClick(arrowOf(holder, point)));
+
+  const isTree = descendants(holder).some(({ states }) => states.includes('collapsed') || states.includes('expanded'));
+  const path = isTree && !drops(holder) ? option.split(' > ') : [option];
+  let branch: Control | undefined;
+  const itemOf = async (name: string): Promise<Located> => {
+    // Toolkits list what a branch holds either inside it or after it.
+    const itemsOf = (view: WindowView): Control[] => {
+      const all = optionsOf(holder, view);
+      return all.slice(all.findIndex((one) => one.key === branch?.key) + 1);
+    };
+    const item = await itemNamed(hands, holder.window.id, name, itemsOf);
+    refuseUnjudged(item.control, name);
+    return item;
   };
+  for (const name of path.slice(0, -1))
+    branch = await unfold(hands, send, await bringIntoView(hands, await itemOf(name), { send }));
+  const located = await itemOf(path.at(-1) ?? option);
+  const item = located.control;
+  const reaction = isOutOfPointersReach(item)
+    ? await pickByKeys(hands, send, item)
+    : await hands.sendAndSettle(send, leftClick((await bringIntoView(hands, located, { send })).point));
+  if (holder.role !== 'combobox') return reaction;
+
+  // An option may say more than the box shows of it, or less.
+  const name = normalise(item.name);
+  const isChosen = (now: string): boolean =>
+    now === name || (now !== '' && now !== normalise(holder.value ?? '') && (name.includes(now) || now.includes(name)));
+  const { shown, arrived } = await valueOnce(hands, holder, (now) => now === undefined || isChosen(normalise(now)));
+  return shown === undefined ? reaction : shows(item.name, shown, arrived);
+}
+
+async function unfold(hands: Hands, send: Send, { control, point }: Required<Reached>): Promise<Control> {
+  const { sight, locator, signal } = hands;
+  if (control.states.includes('expanded')) return control;
+  const isOpen = async (): Promise<true | undefined> =>
+    (await sight.device.trees.refresh(control.key))?.states.includes('expanded') || undefined;
+  await hands.sendAndSettle(send, leftClick(point));
+  for (const chord of pageOf(control) ? ['right'] : ['+', 'right']) {
+    if (await locator.until(chord === 'right' ? UNFOLD_MS : 0, signal, isOpen)) break;
+    await hands.sendAndSettle(toKeyboard(hands, send), key(chord));
+  }
+  return control;
 }

@@ -14,10 +14,6 @@ const LONG_PRESS_MS = 800;
 const TOGGLE_TIMEOUT_MS = 3000;
 const DEFAULT_NOTCHES = 5;
 
-export function leftClick(point: Point): Gesture {
-  return { kind: 'click', point, button: 'left', count: 1, holding: [] };
-}
-
 /** Of the control that was named, and of whatever lies at the point, such as a button in the middle of a row. */
 function riskOfClicking({ control, view, point }: Reached): Risk | undefined {
   if (!control || !view) return undefined;

@@ -1,16 +1,17 @@
 import { Failure } from '../../../src-shared/failure';
-import { centre, type Point, type Rect, sameRect } from '../../../src-shared/geometry';
-import { pause } from '../../grounding/activity';
-import { ancestors, type Control, nameOf, type WindowView } from '../../grounding/control';
-import type { Direction, Gesture } from '../../ports/device';
+import { centre, contains, type Point } from '../../../src-shared/geometry';
+import { type Control, isEditable, isSheetCell, nameOf, openPopupOf, type WindowView } from '../../grounding/control';
 import { isPoint, type Target } from '../arguments';
-import type { Hands, Send } from '../hands';
+import type { Aim, Hands, Send } from '../hands';
 import { FIND_TIMEOUT_MS, type Located, type Wish } from '../locator';
+import { key, toKeyboard } from './gestures';
+import { hitOf, isStill, losesClickToPopup } from './readiness';
+import { isOutOfPointersReach, type Turn, turnTowards } from './scrolling';
+import { goToCell, nameBoxOf } from './sheet';
 
-/** A control that has the same bounds this much later is not moving. */
-const STILL_MS = 34;
 const MAX_TURNS = 60;
-const PIXELS_PER_NOTCH = 120;
+/** How long something that is no control may lie on a target before it is taken for the target's own dressing. */
+const DRESSING_MS = 600;
 
 /** Without a control it is a point where there is no window. */
 export interface Reached {
@@ -19,115 +20,176 @@ export interface Reached {
   view?: WindowView;
 }
 
-export async function reach(hands: Hands, target: Target, purpose: Wish['purpose'] = 'point'): Promise<Reached> {
+interface Manner {
+  /** Within a step, what the way there takes is sent with this. Otherwise each such input is a step of its own. */
+  send?: Send;
+  purpose?: Wish['purpose'];
+}
+
+export async function reach(hands: Hands, target: Target, manner: Manner = {}): Promise<Reached> {
+  const { locator, signal } = hands;
   if (typeof target === 'object' && isPoint(target)) {
-    const { controls, views } = await hands.locator.search.once(target, 'showing', hands.signal);
+    const { controls, views } = await locator.search.once(target, 'showing', signal);
     return { point: target, control: controls[0], view: views[0] };
   }
-  return bringIntoView(hands, await hands.locator.one(target, { purpose, timeout: FIND_TIMEOUT_MS }, hands.signal));
+  const wish = { purpose: manner.purpose ?? 'point', timeout: FIND_TIMEOUT_MS };
+  return locator.using(target, wish, signal, (located) => bringIntoView(hands, located, manner));
 }
 
-/**
- * Raises the control's window, scrolls to it and waits for it to stand still. Within a step, `send` turns the wheel
- * where the toolkit will not scroll by itself; otherwise each turn is a step of its own.
- */
-export async function bringIntoView(hands: Hands, start: Located, send?: Send): Promise<Required<Reached>> {
-  const { sight, locator, signal } = hands;
-  let { control, view } = start;
-  let raised = false;
-  let askedToolkit = false;
-  let turns = 0;
-  let deadline = performance.now() + FIND_TIMEOUT_MS;
-  while (performance.now() < deadline) {
-    const began = performance.now();
-    if (control.visible && !isMostlyHidden(control, askedToolkit)) {
-      if (await isStill(hands, control)) return { point: centre(control.visible), control, view };
-    } else if (control.presence === 'covered' || (view.window.state === 'hidden' && !raised)) {
-      if (!raised) await sight.device.screen.activate(view.window.id, signal);
-      else await sight.activity.changeSince(began, 250, signal);
-      raised = true;
-    } else if (!askedToolkit) {
-      askedToolkit = true;
-      if (await sight.device.trees.reveal(control.key)) await sight.activity.changeSince(began, 500, signal);
-      await sight.activity.settle(60, 600, signal);
-    } else {
-      if (turns++ >= MAX_TURNS || !(await turnWheel(hands, control, view, send))) break;
-      deadline = performance.now() + FIND_TIMEOUT_MS;
+/** Raises the control's window, scrolls to it and waits for it to stand still. */
+export function bringIntoView(hands: Hands, start: Located, manner: Manner = {}): Promise<Required<Reached>> {
+  return new Approach(hands, start, manner).finish();
+}
+
+/** The way to one control, and what has been tried on it. */
+class Approach {
+  private readonly tried = new Set<'raising' | 'revealing' | 'dismissing'>();
+  private readonly turns: Turn[] = [];
+  private deadline = performance.now() + FIND_TIMEOUT_MS;
+  private doubtedSince?: number;
+  /** Why it cannot be used yet. */
+  private trouble = 'keeps moving';
+
+  constructor(
+    private readonly hands: Hands,
+    private located: Located,
+    private readonly manner: Manner,
+  ) {}
+
+  async finish(): Promise<Required<Reached>> {
+    const { locator, overseer, signal } = this.hands;
+    while (performance.now() < this.deadline) {
+      const point = await this.advance();
+      if (point) return { point, ...this.located };
+      const beforeHold = performance.now();
+      await overseer.checkpoint();
+      this.deadline += performance.now() - beforeHold;
+      const found = await locator.search.again(this.located.control, signal);
+      const [[control], [view]] = [found.controls, found.views];
+      if (!control || !view) {
+        const message = `The ${nameOf(this.located.control)} went away before it could be used.`;
+        throw new Failure('script', 'element-gone', message, '');
+      }
+      this.located = { control, view };
     }
-    await hands.overseer.checkpoint();
-    const found = await locator.search.again(control, signal);
-    if (!found.controls[0] || !found.views[0])
-      throw new Failure('script', 'not-found', `The ${nameOf(control)} went away before it could be used.`, '');
-    control = found.controls[0];
-    view = found.views[0];
+    throw new Failure('script', 'not-found', `The ${nameOf(this.located.control)} ${this.trouble}.`, '');
   }
-  const why = {
-    visible: 'keeps moving',
-    covered: 'is covered by a menu, a dialog or another window',
-    scrolled: 'could not be scrolled into view',
-  };
-  throw new Failure('script', 'not-found', `The ${nameOf(control)} ${why[control.presence]}.`, '');
-}
 
-/** A row of which only an edge shows may lie under its list's header. */
-function isMostlyHidden({ visible, bounds }: Control, askedToolkit: boolean): boolean {
-  return !askedToolkit && visible !== undefined && bounds.height < 80 && visible.height < bounds.height / 2;
-}
-
-const lastSeen = new WeakMap<Hands['sight'], Map<string, Rect>>();
-
-async function isStill({ sight, signal }: Hands, control: Control): Promise<boolean> {
-  if (control.source === 'pixels' || !control.parent) return true;
-  const seen = lastSeen.get(sight) ?? new Map<string, Rect>();
-  lastSeen.set(sight, seen);
-  // By name, so that a form that reloads for each record is known to stand where it stood.
-  const name = `${control.window.id} ${nameOf(control)}`;
-  const before = seen.get(name);
-  if (!before || !sameRect(before, control.bounds)) await pause(STILL_MS, signal);
-  const now = await sight.device.trees.refresh(control.key);
-  if (!now || !sameRect(now.bounds, control.bounds)) return false;
-  if (seen.size > 1000) seen.clear();
-  seen.set(name, now.bounds);
-  return true;
-}
-
-async function turnWheel(hands: Hands, control: Control, view: WindowView, send: Send | undefined): Promise<boolean> {
-  const holders = ancestors(control).filter(({ visible }) => visible);
-  const pane = holders.find(({ states }) => states.includes('scrollable')) ?? holders[0];
-  if (!pane?.visible) return false;
-  const { direction, pixels } = wayTo(control, pane.visible, view);
-  const point = centre(pane.visible);
-  const gesture: Gesture = {
-    kind: 'scroll',
-    point,
-    direction,
-    amount: Math.min(30, Math.ceil(pixels / PIXELS_PER_NOTCH)),
-  };
-  let moved = false;
-  const act = async (by: Send): Promise<undefined> => {
-    moved = (await hands.sendAndSettle(by, gesture)).status === 'passed';
-  };
-  if (send) await act(send);
-  else
-    await hands.step({}, () =>
-      Promise.resolve({ action: { verb: 'scroll', point, text: direction }, control: pane, view, act }),
-    );
-  return moved;
-}
-
-/** Some toolkits give no bounds for what is scrolled away; then its place in the reading order tells the way. */
-function wayTo(control: Control, pane: Rect, view: WindowView): { direction: Direction; pixels: number } {
-  const { bounds } = control;
-  if (bounds.width <= 0 || bounds.height <= 0) {
-    const peers = view.controls.filter(
-      ({ role, parent }) => role === control.role && parent?.role === control.parent?.role,
-    );
-    const isAfter = peers.indexOf(control) > peers.findIndex(({ visible }) => visible);
-    return { direction: isAfter ? 'down' : 'up', pixels: pane.height };
+  private async advance(): Promise<Point | undefined> {
+    const { control, view } = this.located;
+    const { visible, bounds, presence } = control;
+    if (isOutOfPointersReach(control))
+      throw new Failure('script', 'not-found', `The ${nameOf(control)} is in a long list.`, 'Pick it with choose().');
+    // A field is given the keyboard without a click, so it may move, or lie under another field's suggestions.
+    const needsNoClick = this.manner.purpose === 'type' && isEditable(control) && !isSheetCell(control);
+    if (needsNoClick && presence !== 'scrolled' && view.window.state === 'focused' && openPopupOf(view) !== 'menu')
+      return centre(visible ?? bounds);
+    if (losesClickToPopup(control, view) && this.isFirst('dismissing')) return this.dismiss();
+    // A row of which only an edge shows may lie under its list's header.
+    const isEdge = visible && bounds.height < 80 && visible.height < bounds.height / 2 && this.turns.length < 2;
+    if (visible && !isEdge) return this.confirm(centre(visible));
+    if (presence === 'covered' || view.window.state === 'hidden') await this.uncover();
+    else if (!(await this.scroll())) {
+      if (visible) return this.confirm(centre(visible));
+      this.deadline = 0;
+    }
+    return undefined;
   }
-  const { x, y } = centre(bounds);
-  const middle = centre(pane);
-  if (y < pane.y || y >= pane.y + pane.height)
-    return { direction: y < middle.y ? 'up' : 'down', pixels: Math.abs(y - middle.y) };
-  return { direction: x < middle.x ? 'left' : 'right', pixels: Math.abs(x - middle.x) };
+
+  private async confirm(point: Point): Promise<Point | undefined> {
+    const { sight, signal } = this.hands;
+    const { control, view } = this.located;
+    const began = performance.now();
+    this.trouble = 'keeps moving';
+    const hit = await hitOf(this.hands, control, view, point);
+    if (!(await isStill(this.hands, control))) return (this.doubtedSince = undefined);
+    if (hit.kind === 'itself') return point;
+    this.doubtedSince ??= began;
+    const isSure = began - this.doubtedSince > DRESSING_MS;
+    if (hit.kind === 'other') {
+      this.trouble = `is covered by ${hit.control ? `the ${nameOf(hit.control)}` : 'something else'}. If the picture shows it on top, click its point`;
+      // It may lie under something that is pinned to the page.
+      if (this.turns.length < 2 && this.doubtedSince < began && (await this.turnWheel())) return undefined;
+    }
+    if (isSure && !hit.control) return point;
+    await sight.activity.changeSince(began, 100, signal);
+    return undefined;
+  }
+
+  private async uncover(): Promise<void> {
+    const { sight, locator, signal } = this.hands;
+    const { control, view } = this.located;
+    const began = performance.now();
+    const stack = await sight.stack();
+    const top = stack.find(({ state, frame }) => state !== 'hidden' && contains(frame, centre(control.bounds)));
+    this.trouble = `is covered by ${locator.explainer.cover(top, view, stack)}`;
+    if (top?.kind === 'popup' && top.owner === view.window.id && !control.popup && this.isFirst('dismissing'))
+      await this.dismiss();
+    else if (this.isFirst('raising')) await sight.device.screen.activate(view.window.id, signal);
+    else await sight.activity.changeSince(began, 250, signal);
+  }
+
+  /** Escape closes a menu or a list. Anything else is taken for a tooltip, which goes when the pointer does. */
+  private async dismiss(): Promise<undefined> {
+    const { hands } = this;
+    const { view } = this.located;
+    const point = { x: view.window.bounds.x + 1, y: view.window.bounds.y + 1 };
+    if (openPopupOf(view))
+      await this.input({ verb: 'press', text: 'escape' }, (send) =>
+        hands.sendAndSettle(toKeyboard(hands, send), key('escape')),
+      );
+    else await this.input({ verb: 'hover', point }, (send) => hands.sendAndSettle(send, { kind: 'move', point }));
+  }
+
+  /** False when nothing more can be done. */
+  private async scroll(): Promise<boolean> {
+    const { hands } = this;
+    const { sight, signal } = hands;
+    const { control, view } = this.located;
+    const began = performance.now();
+    this.trouble = 'could not be scrolled into view';
+    if (view.window.state !== 'focused' && this.isFirst('raising')) {
+      await sight.device.screen.activate(view.window.id, signal);
+      return true;
+    }
+    if (!this.isFirst('revealing')) return this.turns.length < MAX_TURNS && this.turnWheel();
+    const box = isSheetCell(control) ? nameBoxOf(view) : undefined;
+    if (box?.visible) {
+      const point = centre(box.visible);
+      await this.input({ verb: 'scroll', point, text: control.name }, (send) =>
+        goToCell(hands, send, control, box, view, point),
+      );
+    } else if (await sight.device.trees.reveal(control.key)) {
+      await sight.activity.changeSince(began, 500, signal);
+      await sight.activity.settle(60, 600, signal);
+    }
+    return true;
+  }
+
+  private async turnWheel(): Promise<boolean> {
+    const { sight, signal } = this.hands;
+    const turn = turnTowards(this.located.control, this.located.view, this.turns.at(-1));
+    if (!turn) return false;
+    this.turns.push(turn);
+    const { gesture, pane } = turn;
+    let moved = false;
+    const act = async (send: Send): Promise<undefined> => {
+      moved = (await this.hands.sendAndSettle(send, gesture)).status === 'passed';
+      // Scrolling glides on after the wheel has stopped.
+      await sight.activity.settle(100, 1000, signal);
+    };
+    await this.input({ verb: 'scroll', point: gesture.point, text: gesture.direction }, act, pane);
+    return moved;
+  }
+
+  private async input(action: Aim['action'], act: Aim['act'], control?: Control): Promise<void> {
+    const { send } = this.manner;
+    if (send) await act(send);
+    else await this.hands.step({}, () => Promise.resolve({ action, control, view: this.located.view, act }));
+    this.deadline = performance.now() + FIND_TIMEOUT_MS;
+  }
+
+  private isFirst(means: 'raising' | 'revealing' | 'dismissing'): boolean {
+    return !this.tried.has(means) && Boolean(this.tried.add(means));
+  }
 }

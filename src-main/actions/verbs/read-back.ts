@@ -37,3 +37,8 @@ export function firstDifference(expected: string, actual: string): [string, stri
   const excerpt = (text: string): string => (from > 0 ? '…' : '') + text.slice(from);
   return [excerpt(expected), excerpt(actual)];
 }
+
+/** Toolkits count a character outside the basic plane once or twice. */
+export function hasLengthOf(typed: string, bullets: string): boolean {
+  return [typed.length, Array.from(typed).length].includes(bullets.length);
+}

@@ -65,6 +65,7 @@ async function starting(
       risk: verb === 'restart' ? { kind: 'restart', because: app.name } : undefined,
       act: async () => {
         const before = new Map((await sight.stack()).map(({ id, title }) => [id, title]));
+        await overseer.checkpoint();
         await start();
         const began = performance.now();
         const window = await locator.until(START_TIMEOUT_MS, signal, async () => {

@@ -132,7 +132,9 @@ export class Accessible {
       const length = await this.get<number>(budget, 'Text', 'CharacterCount');
       if (!length || length < 0) return '';
       const range = from === 'start' ? [0, Math.min(length, limit)] : [Math.max(0, length - limit), length];
-      return (await this.call<string>(budget, 'Text', 'GetText', 'ii', range)) ?? '';
+      const text = (await this.call<string>(budget, 'Text', 'GetText', 'ii', range)) ?? '';
+      // Firefox pads each character outside the basic plane, so that offsets stay those of UTF-16.
+      return this.app.toolkit === 'firefox' ? text.replaceAll(/(?<=[\u{10000}-\u{10ffff}])\ufeff/gu, '') : text;
     });
   }
 

@@ -29,6 +29,10 @@ const CLASS_NAME = /^((Gtk|Adw)[A-Z]\w+|Tab|Tab list)$/;
 /** Chromium and Qt put an entry's keys into its name. */
 const SHORTCUT = /(\t.*| (Ctrl|Strg|Alt|Shift|Meta)\+\S+)$/;
 
+/** Qt shows a label or tooltip that begins with a tag as rich text, and gives its source. */
+const RICH_TEXT = /^\s*<(!doctype|html|qt|p|b|i|a|div|span|font|center|table|nobr|h\d)\b[^>]*>/i;
+const ENTITIES = new Map(Object.entries({ lt: '<', gt: '>', amp: '&', quot: '"', nbsp: ' ' }));
+
 /** All that a node says of itself. */
 export type Description = Pick<TreeNode, 'role' | 'name' | 'hint' | 'value' | 'states'>;
 
@@ -63,11 +67,24 @@ export async function describe(budget: Budget, object: Accessible, setting: Sett
     name,
     states: statesOf(native, role, states),
   };
+  if (await isDateField(budget, object))
+    description.states = [
+      ...description.states.filter((state) => !/^(readonly|multiline|editable)$/.test(state)),
+      'editable',
+    ];
   if (hint && hint !== name && hint !== value) description.hint = hint;
   if (value !== undefined) description.value = value.slice(0, VALUE_LIMIT);
   if (clickable) description.states.push('clickable');
   if (scrollable) description.states.push('scrollable');
   return description;
+}
+
+/** A page's date or time field, which holds a spin button for each of its parts. */
+export async function isDateField(budget: Budget, object: Accessible): Promise<boolean> {
+  if (!object.app.isBrowser) return false;
+  const native = await object.role(budget);
+  const mayBe = object.app.toolkit === 'firefox' && native === 'panel' && (await object.states(budget)).has('editable');
+  return native === 'date-editor' || (mayBe && (await object.attributes(budget)).tag === 'input');
 }
 
 async function refineRole({ budget, object, native, role, states }: Subject): Promise<Role> {
@@ -77,6 +94,7 @@ async function refineRole({ budget, object, native, role, states }: Subject): Pr
   }
   if (toolkit === 'gtk4' && native === 'list-item') return 'option';
   if (!isBrowser) return role;
+  if (await isDateField(budget, object)) return 'textbox';
   if (native === 'text' && !states.has('editable')) return 'text';
   if (native === 'section' && states.has('editable') && states.has('focusable')) return 'textbox';
   if (native === 'scroll-pane') return 'tabpanel';
@@ -85,7 +103,16 @@ async function refineRole({ budget, object, native, role, states }: Subject): Pr
   return role;
 }
 
+function plainOf(html: string): string {
+  return html
+    .replaceAll(/<(head|style)\b.*?<\/\1>/gis, '')
+    .replaceAll(/<\/?(p|br|div|li|td|tr|h\d)\b[^>]*>/gi, ' ')
+    .replaceAll(/<[^>]*>/g, '')
+    .replaceAll(/&(\w+);/g, (whole, entity: string) => ENTITIES.get(entity) ?? whole);
+}
+
 function unadorned({ object, role, native }: Subject, name: string): string {
+  if (object.app.toolkit === 'qt' && RICH_TEXT.test(name)) return plainOf(name);
   if (object.app.toolkit !== 'gtk4' || native === 'label')
     return MENU_ITEMS.has(role) ? name.replace(SHORTCUT, '') : name;
   // A label with a mnemonic comes twice, as in "_Open Open".
@@ -104,7 +131,7 @@ function isMeaningless({ object, native }: Subject, name: string): boolean {
 async function nameOf({ budget, object, role }: Subject, own: string): Promise<string> {
   const { toolkit, isBrowser } = object.app;
   // These work labels into the name themselves, and give each run of text a node of its own.
-  if (toolkit === 'chromium' || toolkit === 'gtk4') return own;
+  if (toolkit === 'chromium' || (toolkit === 'gtk4' && !MENU_ITEMS.has(role))) return own;
   if (!isBrowser && (FIELDS.has(role) || PRESSABLE.has(role) || COLLECTIONS.has(role) || role === 'group')) {
     const labels = await Promise.all((await object.related(budget, 'labelledBy')).map((label) => label.name(budget)));
     const name = tidy(labels.join(' '));
@@ -122,6 +149,7 @@ async function hintOf({ budget, object, role }: Subject): Promise<string> {
     object.description(budget),
     role === 'textbox' ? object.attributes(budget) : undefined,
   ]);
+  if (object.app.toolkit === 'qt' && RICH_TEXT.test(description)) return tidy(plainOf(description));
   return tidy(description || attributes?.['placeholder-text'] || attributes?.placeholder || '');
 }
 
@@ -133,11 +161,24 @@ async function valueOf({ budget, object, role, states }: Subject): Promise<strin
   if (role === 'combobox') return choiceOf(budget, object);
   if (!RANGES.has(role)) return undefined;
   if (role === 'spinbutton' && object.app.toolkit !== 'qt' && (await object.offers(budget, 'Text'))) {
-    return tidy(await object.text(budget, VALUE_LIMIT));
+    return numberShown(budget, object);
   }
   const number = await object.number(budget);
-  // Browsers keep single precision, so 0.1 arrives as 0.10000000149.
-  return number === undefined ? undefined : String(Number.isInteger(number) ? number : Number(number.toPrecision(7)));
+  return number === undefined ? undefined : written(number);
+}
+
+/** Browsers keep single precision, so 0.1 arrives as 0.10000000149. */
+function written(number: number): string {
+  return String(Number.isInteger(number) ? number : Number(number.toPrecision(7)));
+}
+
+/** The text of a spin button. Chromium's can lag behind its number for as long as it has the keyboard. */
+export async function numberShown(budget: Budget, spinner: Accessible): Promise<string> {
+  const text = tidy(await spinner.text(budget, VALUE_LIMIT));
+  // The parts of its date fields have no text at all.
+  if (text === '' && spinner.app.toolkit === 'chromium') return (await spinner.attributes(budget)).valuetext ?? '';
+  const number = spinner.app.toolkit === 'chromium' && /^-?[\d.]+$/.test(text) && (await spinner.number(budget));
+  return number && Math.fround(Number(text)) !== Math.fround(number) ? written(number) : text;
 }
 
 /** What a combo box is set to, where it says so itself. Otherwise that is the text inside it. */

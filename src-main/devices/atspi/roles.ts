@@ -124,7 +124,10 @@ const SAME_STATES = [
 
 export function statesOf(native: string, role: Role, states: StateSet): ElementState[] {
   const result: ElementState[] = SAME_STATES.filter((state) => states.has(state));
-  if (!states.has('enabled') && !states.has('sensitive')) result.push('disabled');
+  // Chromium calls a read-only field neither.
+  const isUsable =
+    states.has('enabled') || states.has('sensitive') || (states.has('readonly') && states.has('focusable'));
+  if (!isUsable) result.push('disabled');
   // A toggle button that is down is "checked" in GTK and Qt, and "pressed" on the web.
   if (states.has('checked') || states.has('pressed')) result.push(role === 'button' ? 'pressed' : 'checked');
   if (states.has('expandable') && !states.has('expanded')) result.push('collapsed');

@@ -136,7 +136,15 @@ function shapeGtk4(node: TreeNode): void {
 }
 
 function shapeWeb(node: TreeNode): void {
-  if (node.role === 'window') adoptChoices(node);
+  if (node.role === 'window') {
+    adoptChoices(node);
+    markLoading(node);
+    // Chromium draws its bubbles, such as "Save password?", over the page and in no window of their own.
+    for (const child of node.children) if (child.role === 'alert' && child.children.length > 0) child.role = 'dialog';
+  }
+  // The options that a drop-down list has scrolled away lie outside its popup, and still belong to it.
+  const popup = node.role === 'listbox' ? node.children.find((option) => option.popup)?.popup : undefined;
+  if (popup) for (const option of node.children) option.popup = popup;
   if (node.role === 'document' || !node.states.includes('scrollable')) return;
   // What is pinned to the page is not clipped by the pane that holds it.
   const escapes = ({ states, bounds, popup, children }: TreeNode): boolean => {
@@ -147,6 +155,15 @@ function shapeWeb(node: TreeNode): void {
     );
   };
   if (node.children.some(escapes)) remove(node, 'scrollable');
+}
+
+/** Firefox marks a page as busy while the next is fetched. Chromium shows that only in its toolbar. */
+function markLoading(window: TreeNode): void {
+  const around = (node: TreeNode): TreeNode[] =>
+    node.role === 'document' ? [node] : [node, ...node.children.flatMap(around)];
+  const nodes = around(window);
+  if (!nodes.some(({ role, states }) => role === 'button' && states.includes('busy'))) return;
+  for (const page of nodes) if (page.role === 'document') add(page, 'busy');
 }
 
 /** Firefox draws a page's drop-down list under a placeless combo box of the window, right by the true one. */

@@ -1,5 +1,5 @@
 import type { Accessible } from './accessible';
-import { choiceOf, tidy } from './description';
+import { choiceOf, numberShown, tidy } from './description';
 import { mayHideRows } from './long-list';
 import { type Budget, ifUnanswered } from './peer';
 import { roleOf, roles } from './roles';
@@ -21,6 +21,12 @@ export async function wholeText(budget: Budget, object: Accessible): Promise<str
   const reader = new Reader(budget);
   const { text } = await reader.read(object);
   return reader.isCutShort ? `${text}\n${CUT_SHORT}` : text;
+}
+
+/** Asks only for the length, so that the text of a password field is never fetched. */
+export async function bulletsOf(budget: Budget, field: Accessible): Promise<string | undefined> {
+  const length = await field.get<number>(budget, 'Text', 'CharacterCount');
+  return length === undefined ? undefined : '•'.repeat(Math.max(0, length));
 }
 
 interface Piece {
@@ -62,6 +68,7 @@ class Reader {
       const choice = await choiceOf(budget, object);
       if (choice !== undefined) return { text: choice, kind };
     }
+    if (role === 'spinbutton' && hasText) return { text: await numberShown(budget, object), kind };
     const own = hasText ? await object.text(budget, MOST_CHARACTERS) : '';
     const isField = hasText && (states.has('editable') || role === 'textbox') && role !== 'document';
     if (!own.includes(EMBEDDED) && (own || isField)) {
@@ -92,7 +99,11 @@ class Reader {
     const run = (text = ''): Piece[] => (text ? [{ text, kind: 'inline' }] : []);
     const pieces = children.flatMap((child, index) => [...run(runs[index]), child]);
     const rest = children.length >= count ? run(runs[count]) : [];
-    return join([...pieces, ...rest].filter(({ text, kind }) => text || kind === 'cell' || kind === 'line'));
+    const filled = [...pieces, ...rest].filter(({ text, kind }) => text || kind === 'cell' || kind === 'line');
+    // A break that ends a page's paragraph makes no further line, and is all that an empty one holds.
+    const trimmed = (piece: Piece): Piece =>
+      piece.kind === 'inline' ? piece : { ...piece, text: piece.text.replace(/\n$/, '') };
+    return join(object.app.isBrowser ? filled.map(trimmed) : filled);
   }
 
   /** GTK 4 lists and Writer's documents have objects only for what is about to be seen. */

@@ -48,7 +48,10 @@ export async function matchToplevel(
         Math.min(misfit, TITLE_PX * 2) +
         (name === window.title ? 0 : titled ? TITLE_PX / 8 : TITLE_PX) +
         (states.has('active') === (window.state === 'focused') ? 0 : FOCUS_PX);
-      return (sure ? close || titled : close && titled) ? [{ object, placement, cost }] : [];
+      // Chromium's file dialogs have no tree, and may lie just where its window does.
+      const isStranger =
+        object.app.toolkit === 'chromium' && window.modal && name !== '' && window.title !== '' && !titled;
+      return !isStranger && (sure ? close || titled : close && titled) ? [{ object, placement, cost }] : [];
     }),
   );
   return candidates.flat().sort((a, b) => a.cost - b.cost)[0];

@@ -1,6 +1,9 @@
 import { Failure } from '../../../src-shared/failure';
+import type { Point } from '../../../src-shared/geometry';
 import type { AppWindow, Tree, TreeNode, Trees } from '../../ports/device';
+import { Processes } from '../freedesktop/processes';
 import type { Accessible } from './accessible';
+import { hitTest } from './pages';
 import { Budget, ifUnanswered, Unanswered } from './peer';
 import { SCREEN_PIXELS } from './placement';
 import { popupsOf } from './popups';
@@ -9,7 +12,7 @@ import type { Registry } from './registry';
 import { revealByScrollBar } from './scroll-bars';
 import { descendants } from './shape';
 import { type Address, addressOf, cellText, inputLines, readCell, SHEET_CELLS } from './sheet';
-import { wholeText } from './text';
+import { bulletsOf, wholeText } from './text';
 import { loosePopup, matchToplevel, toplevelsOf, wake } from './toplevels';
 import { type Sighting, type Surroundings, Walk } from './walk';
 
@@ -30,6 +33,7 @@ interface Named {
 
 export class AtspiTrees implements Trees {
   private readonly sightings = new WeakMap<Accessible, Sighting>();
+  private readonly processes = new Processes();
 
   constructor(private readonly registry: Registry) {}
 
@@ -72,6 +76,7 @@ export class AtspiTrees implements Trees {
       // Its choice is not all the text that it holds.
       if (seen?.role === 'combobox' && !seen.states.includes('editable')) return (await this.refresh(key))?.value ?? '';
       object.forget();
+      if (seen?.states.includes('password')) return bulletsOf(budget, object);
       return (await object.states(budget)).has('defunct') ? undefined : wholeText(budget, object);
     };
     const text = await this.use(key, read, signal);
@@ -90,6 +95,12 @@ export class AtspiTrees implements Trees {
       if (!within(row, rows) || !within(column, columns)) return undefined;
       return readCell(budget, object, { row, column }, this.sightings.get(object)?.placement ?? SCREEN_PIXELS);
     });
+  }
+
+  hitTest(documentKey: string, point: Point): Promise<string[] | undefined> {
+    return this.use(documentKey, async ({ budget, object }) =>
+      object.app.isBrowser ? hitTest(budget, object, point, this.processes) : undefined,
+    ).catch(() => undefined);
   }
 
   reveal(key: string): Promise<boolean> {

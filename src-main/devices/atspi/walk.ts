@@ -2,20 +2,23 @@ import type { Role } from '../../../src-shared/elements';
 import { area, intersect, type Rect } from '../../../src-shared/geometry';
 import type { AppWindow, TreeNode } from '../../ports/device';
 import { type Accessible, NO_BOUNDS } from './accessible';
-import { describe, tidy, VALUE_LIMIT } from './description';
+import { describe, isDateField, tidy, VALUE_LIMIT } from './description';
 import { type Probe, probe, type Trust } from './freshness';
 import { leftoversAmong } from './leftovers';
 import { mayHideRows, readLongList } from './long-list';
+import { offersToStop } from './pages';
 import { type Budget, ifUnanswered } from './peer';
 import { place, type Placement, SCREEN_PIXELS, unplace } from './placement';
 import { popupOf } from './popups';
 import { COLLECTIONS, ITEMS, LEAVES, OPAQUE, roleOf, roles, type Setting, settingInside } from './roles';
 import { COMPOSED, descendants, keyByContent, keyByName, shape } from './shape';
 import { readSheet, SHEET_CELLS } from './sheet';
+import { wholeText } from './text';
 
 /** Up to this many children are each looked at. Beyond it, those in view are searched for. */
 const MANY = 1000;
 const MANY_ROWS = 64;
+const MANY_PARAGRAPHS = 20;
 const AT_ONCE = 256;
 /** How deep, and through how few children, a scrolled-out part of a page is searched for something pinned. */
 const PEEK_DEPTH = 4;
@@ -125,7 +128,12 @@ export class Walk {
 
     const isReusedRow = (toolkit === 'gtk4' || toolkit === 'qt') && ITEMS.has(node.role) && !around.row;
     if (isReusedRow) around.row = object;
-    if (this.looksInto(object, node)) {
+    const isInToolbar = toolkit === 'chromium' && node.role === 'button' && outer.parent?.role === 'toolbar';
+    if (isInToolbar && (await offersToStop(around.budget, object, node.name))) node.states.push('busy');
+    const isField = isBrowser && node.role === 'textbox';
+    const hasParts = isField && (await isDateField(around.budget, object));
+    if (isField && !hasParts && node.value === '') node.value = await richValue(around.budget, object);
+    if (hasParts || this.looksInto(object, node)) {
       const children = this.childrenOf(object, node, inside(object, node, found, extents, around), placement);
       node.children = (await children.catch((error: unknown) => this.runOutOfTime(error, around.budget))) ?? [];
     }
@@ -266,6 +274,7 @@ function inside(object: Accessible, node: TreeNode, found: Probe, extents: Rect,
   // Qt's scroll areas are not marked as such, but what it hides is not visible either.
   if (object.app.toolkit === 'qt') next.scrolls ??= 'pane';
   if (!isBrowser && COLLECTIONS.has(node.role)) next.scrolls = 'rows';
+  if (isBrowser && around.popup && node.role === 'listbox') next.scrolls ??= 'pane';
   // A closed menu's entries are not scrolled away.
   if (!isBrowser && (node.role === 'menuitem' || node.role === 'combobox')) next.scrolls = undefined;
   if (around.trust === 'nothing' || found.states.has('managesDescendants')) next.trust = 'nothing';
@@ -274,6 +283,13 @@ function inside(object: Accessible, node: TreeNode, found: Probe, extents: Rect,
     next.trust = found.moved ? 'names' : 'everything';
   }
   return next;
+}
+
+/** A page's editor keeps its text in paragraphs. A long one is left to be read on request. */
+async function richValue(budget: Budget, editor: Accessible): Promise<string | undefined> {
+  const count = await editor.childCount(budget);
+  if (count > MANY_PARAGRAPHS) return undefined;
+  return count > 0 ? (await wholeText(budget, editor)).slice(0, VALUE_LIMIT) : '';
 }
 
 /** Firefox has no nodes for text, so text that lies directly in a container gets one. */

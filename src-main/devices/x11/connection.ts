@@ -15,6 +15,7 @@ const ATOM_NAMES = [
   '_NET_FRAME_EXTENTS', '_NET_WM_NAME', '_NET_WM_PID', '_NET_WM_DESKTOP', '_NET_WM_PING',
   '_NET_WM_STATE', '_NET_WM_STATE_HIDDEN', '_NET_WM_STATE_MODAL',
   '_NET_WM_WINDOW_TYPE', '_NET_WM_WINDOW_TYPE_DIALOG', '_NET_WM_WINDOW_TYPE_DESKTOP', '_NET_WM_WINDOW_TYPE_DOCK',
+  '_NET_WM_WINDOW_TYPE_SPLASH',
 ] as const;
 export type AtomName = (typeof ATOM_NAMES)[number];
 const EXTENSIONS = ['xtest', 'xkb', 'xinput', 'composite', 'damage', 'fixes', 'shape', 'res'] as const;

@@ -10,8 +10,9 @@ import { Ledger } from './ledger';
 import type { OwnWindows } from './own-windows';
 import { Person } from './person';
 import { checkPointing, type PointerGesture, Pointing } from './pointing';
-import { focusLineage, screenBounds } from './queries';
+import { focusLineage, screenBounds, windowsAt } from './queries';
 import { checkText, type Keyboard, modifierKeys, press, type } from './typing';
+import { Uptake } from './uptake';
 import { abortable, until, withAny } from './waiting';
 
 const HANDS_OFF_MS = 5000;
@@ -25,6 +26,7 @@ export class X11Input implements Input {
   readonly #injector: Injector;
   readonly #pointing: Pointing;
   readonly #clipboard: Clipboard;
+  readonly #uptake: Uptake;
   readonly #closing = new AbortController();
   #turn: Promise<unknown> = Promise.resolve();
 
@@ -37,12 +39,13 @@ export class X11Input implements Input {
     this.#injector = new Injector(x, env, controls, ledger);
     this.#pointing = new Pointing(x, this.#injector);
     this.#clipboard = new Clipboard(env);
+    this.#uptake = new Uptake(x);
   }
 
   perform(gesture: Gesture, outer: AbortSignal): Promise<void> {
     return withAny([outer, this.#closing.signal, this.#x.lost], async (signal) => {
       const earlier = this.#turn;
-      const done = abortable(earlier, signal).then(() => this.#perform(gesture, signal));
+      const done = abortable(earlier, signal).then(() => this.#performAndWait(gesture, signal));
       this.#turn = Promise.allSettled([earlier, done]).then(() => {});
       try {
         await done;
@@ -70,6 +73,16 @@ export class X11Input implements Input {
     await Promise.all([this.#injector.close(), this.#clipboard.close()]);
   }
 
+  async #performAndWait(gesture: Gesture, signal: AbortSignal): Promise<void> {
+    const isKeyed = gesture.kind === 'type' || gesture.kind === 'press';
+    if (!isKeyed) checkPointing(gesture, await screenBounds(this.#x));
+    const under = isKeyed ? [] : await windowsAt(this.#x, gesture.kind === 'drag' ? gesture.to : gesture.point);
+    // What lies beneath our own window is most likely the application in front.
+    const isHidden = (await this.#own.toplevels()).some((own) => under.includes(own));
+    const windows = isKeyed || isHidden ? await focusLineage(this.#x) : under.reverse();
+    await this.#uptake.after(windows, () => this.#perform(gesture, signal), signal);
+  }
+
   async #perform(gesture: Gesture, outer: AbortSignal): Promise<void> {
     if (gesture.kind !== 'type' && gesture.kind !== 'press') return this.#point(gesture, outer);
     if (gesture.kind === 'type') checkText(gesture.text);
@@ -86,7 +99,6 @@ export class X11Input implements Input {
   }
 
   async #point(gesture: PointerGesture, outer: AbortSignal): Promise<void> {
-    checkPointing(gesture, await screenBounds(this.#x));
     await abortable(this.#clipboard.settle(), outer);
     await this.#injector.run(outer, async (inject, signal) => {
       await this.#pointing.keepApart(gesture, signal);

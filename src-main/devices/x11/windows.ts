@@ -101,6 +101,7 @@ async function describe(x: Connection, id: number, currentDesktop?: number): Pro
   const isElsewhere = desktops.some((desktop) => desktop !== ALL_DESKTOPS && desktop !== (currentDesktop ?? desktop));
   const isHidden = !shown || isElsewhere || states.includes(atoms._NET_WM_STATE_HIDDEN);
   const isShell = types.includes(atoms._NET_WM_WINDOW_TYPE_DESKTOP) || types.includes(atoms._NET_WM_WINDOW_TYPE_DOCK);
+  const isPopup = shown === 'popup' || types.includes(atoms._NET_WM_WINDOW_TYPE_SPLASH);
   const isDialog = types.includes(atoms._NET_WM_WINDOW_TYPE_DIALOG) || owners.length > 0;
   const bounds = inset(rect, shadow);
   const framed =
@@ -115,7 +116,7 @@ async function describe(x: Connection, id: number, currentDesktop?: number): Pro
     title: name || oldName,
     app: appName(wmClass),
     pid: pids[0] ?? serverPid,
-    kind: isShell ? 'shell' : shown === 'popup' ? 'popup' : isDialog ? 'dialog' : 'normal',
+    kind: isShell ? 'shell' : isPopup ? 'popup' : isDialog ? 'dialog' : 'normal',
     bounds,
     frame: framed ?? (toplevel === id ? undefined : await rectOf(x, toplevel)) ?? bounds,
     state: isHidden ? 'hidden' : 'shown',

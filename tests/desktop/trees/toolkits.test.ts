@@ -97,7 +97,7 @@ describe.each(TOOLKITS)('%s', (toolkit) => {
     });
   });
 
-  test('a field gives its exact text, and a password field none', async () => {
+  test('a field gives its exact text, and a password field only its length', async () => {
     const { trees } = stage.device;
     await look.click('textbox', 'Password');
     await look.xdotool('type', 'hunter2');
@@ -109,7 +109,7 @@ describe.each(TOOLKITS)('%s', (toolkit) => {
     await expect.poll(() => trees.text(notes.key, signal)).toBe(' a  b\nc ');
     expect(password.states).toContain('password');
     expect(password.value).toBeUndefined();
-    expect(await trees.text(password.key, signal)).toBe('');
+    expect(await trees.text(password.key, signal)).toBe('•••••••');
     const { root } = await look.read();
     expect(JSON.stringify(root) + (await trees.text(root!.key, signal))).not.toContain('hunter2');
   });

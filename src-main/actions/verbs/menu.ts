@@ -1,0 +1,55 @@
+import { ancestors, type Control, isMenuItem, type WindowView } from '../../grounding/control';
+import type { Args } from '../api';
+import type { Hands } from '../hands';
+import { FIND_TIMEOUT_MS } from '../locator';
+import { riskOfWords } from '../risk-words';
+import { leftClick } from './gestures';
+import { closingOnFailure, itemNamed, refuseUnjudged } from './items';
+import { bringIntoView } from './reach';
+
+function itemsIn({ controls }: WindowView): Control[] {
+  return controls.filter((control) => isMenuItem(control) || control.source === 'pixels');
+}
+
+/** The items of the menu that `opener` has opened. `known` were there before it. */
+function itemsUnder(opener: Control, known: ReadonlySet<string>, view: WindowView): Control[] {
+  const showing = itemsIn(view).filter((control) => control.key !== opener.key);
+  const own = showing.filter((control) => ancestors(control).some((outer) => outer.key === opener.key));
+  const popped = showing.filter(({ popup }) => popup !== opener.popup && popup !== undefined);
+  // A page may put a menu anywhere.
+  const fresh = showing.filter(({ key, visible }) => visible && !known.has(key));
+  return [own, popped].find((list) => list.length > 0) ?? fresh;
+}
+
+export async function menu(hands: Hands, written: Args<'menu'>): Promise<void> {
+  const { front, overseer, signal } = hands;
+  await hands.step({}, async ({ text }) => {
+    const path = text === undefined ? written : text.split(' > ');
+    const [first = '', ...rest] = path;
+    // The window in front may be a dialog that is about to close.
+    const inFront = async (): Promise<string> => (await front.keyboard(overseer.holds, signal)).id;
+    const top = await bringIntoView(hands, await itemNamed(hands, inFront, first, itemsIn, FIND_TIMEOUT_MS));
+    const { id } = top.view.window;
+    return {
+      action: { verb: 'menu', point: top.point, text: path.join(' > ') },
+      control: top.control,
+      view: top.view,
+      risk: [top.control.name, ...rest].map((name) => riskOfWords(name)).findLast(Boolean),
+      act: (send) =>
+        closingOnFailure(hands, send, id, async () => {
+          let item = top;
+          for (const name of rest) {
+            const { control: opener, view, point } = item;
+            const isOpen = opener.states.includes('expanded');
+            const known = new Set(isOpen ? [] : view.controls.flatMap(({ key, visible }) => (visible ? key : [])));
+            // A click would close it again.
+            if (!isOpen) await hands.sendAndSettle(send, leftClick(point));
+            const next = await itemNamed(hands, id, name, (now) => itemsUnder(opener, known, now));
+            item = await bringIntoView(hands, next, { send });
+            refuseUnjudged(item.control, name);
+          }
+          return hands.sendAndSettle(send, leftClick(item.point));
+        }),
+    };
+  });
+}

@@ -1,0 +1,90 @@
+import { Failure } from '../../../src-shared/failure';
+import type { Point } from '../../../src-shared/geometry';
+import type { CheckResult } from '../../../src-shared/plan';
+import { type Control, nameOf, quote, type WindowView } from '../../grounding/control';
+import type { Hands, Send } from '../hands';
+import { compared, enter, type Field, readBack } from './field';
+import { key, leftClick, toKeyboard } from './gestures';
+import { isExactly, isSameNumber } from './read-back';
+
+const PLACE = /^[A-Z]{1,3}\d+(:[A-Z]{1,3}\d+)?$/;
+const FORMULA_ERROR = /^(#[A-Z/0]+[!?]?|Err:\d+)$/;
+const CURSOR_TIMEOUT_MS = 3000;
+
+/** The field that tells where the cursor is, and moves it to any cell that is typed there. */
+export function nameBoxOf(view: WindowView): Control | undefined {
+  return view.controls.find(({ role, value, visible }) => role === 'textbox' && visible && PLACE.test(value ?? ''));
+}
+
+export async function goToCell(
+  hands: Hands,
+  send: Send,
+  cell: Control,
+  box: Control,
+  view: WindowView,
+  point: Point,
+): Promise<CheckResult> {
+  const aim = (): Promise<{ point: Point; control: Control }> => Promise.resolve({ point, control: box });
+  const typed = await enter(hands, send, cell.name, { view, control: box, aim }, true);
+  return typed.status === 'passed' ? hands.sendAndSettle(toKeyboard(hands, send), key('enter')) : typed;
+}
+
+export async function enterCell(
+  hands: Hands,
+  send: Send,
+  text: string,
+  { control: cell, view, aim }: Field & { control: Control },
+): Promise<CheckResult> {
+  const sendKeys = toKeyboard(hands, send);
+  if (aim) await hands.sendAndSettle(send, leftClick((await aim(send)).point));
+  await refuseUnlessAt(hands, cell, nameBoxOf(view));
+  if (text === '') await sendKeys(key('delete'));
+  else {
+    // In the cell's editor a paste is plain text, and asks nothing.
+    for (const gesture of [key('f2'), key('ctrl+a')]) await sendKeys(gesture);
+    await sendKeys({ kind: 'type', text, into: 'field' });
+    // Removes a suggestion from the column's other cells.
+    await sendKeys(key('delete'));
+    await sendKeys(key('enter'));
+  }
+  const question = (await hands.sight.stack()).find(({ modal, owner }) => modal && owner === view.window.id);
+  const expected = `The ${nameOf(cell)} takes ${quote(hands.sight.redactor.text(text))}.`;
+  if (question)
+    return {
+      status: 'failed',
+      expected,
+      observed: await hands.locator.explainer.dialog(question, hands.signal),
+      method: 'tree',
+    };
+
+  if (text.startsWith('=')) {
+    const shown = (await readBack(hands, cell, () => true)) ?? '';
+    const observed = `It shows ${quote(hands.sight.redactor.text(shown))}.`;
+    return { status: FORMULA_ERROR.test(shown) ? 'failed' : 'unknown', expected, observed, method: 'tree' };
+  }
+  // An apostrophe in front keeps a number as text, and is not shown.
+  const isRight = (now: string): boolean =>
+    isExactly(text, now) || isExactly(text.replace(/^'/, ''), now) || isSameNumber(text, now);
+  const after = (await readBack(hands, cell, isRight)) ?? '';
+  const result = compared(hands, cell, text, after, isRight(after), true);
+  return isRight(after) || !/\d/.test(text)
+    ? result
+    : { ...result, observed: `${result.observed} To keep it as it is written, put an apostrophe in front.` };
+}
+
+/** While a formula is being written, a click adds the cell to it and leaves the cursor where it was. */
+async function refuseUnlessAt(
+  { sight, locator, signal }: Hands,
+  cell: Control,
+  box: Control | undefined,
+): Promise<void> {
+  const isThere = async (): Promise<true | undefined> =>
+    !box || (await sight.device.trees.text(box.key, signal)).split(':')[0] === cell.name || undefined;
+  if (await locator.until(CURSOR_TIMEOUT_MS, signal, isThere)) return;
+  throw new Failure(
+    'script',
+    'no-effect',
+    `The cursor did not move to the ${nameOf(cell)}, which may be merged with another, or another is being edited.`,
+    'Nothing was typed.',
+  );
+}

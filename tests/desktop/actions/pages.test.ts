@@ -1,0 +1,152 @@
+import type { ChildProcess } from 'node:child_process';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { openChromium } from '../../support/desktop';
+import { openFirefox } from '../../support/toolkits';
+import { type Site, startSite } from './site';
+import { json, useStage } from './stage';
+
+const stage = useStage();
+const times = <T>(count: number, make: (index: number) => T) => Array.from({ length: count }, (_, n) => make(n));
+
+describe.each(['chromium', 'firefox'])('%s', (name) => {
+  let site: Site;
+  let browser: ChildProcess;
+  beforeAll(async () => {
+    site = await startSite();
+    const { url, title } = site.serve('<h1>Start</h1>');
+    browser =
+      name === 'firefox' ? openFirefox(stage.desktop, url) : openChromium(stage.desktop, url, { size: '900,700' });
+    await stage.ready(title, { role: 'heading', name: 'Start' });
+  });
+  afterAll(() => {
+    browser.kill('SIGKILL');
+    site.close();
+  });
+
+  /** Goes there by the address bar, which suggests earlier addresses meanwhile. */
+  async function show(body: string) {
+    const { url, title } = site.serve(body);
+    await stage.run(`
+      type(${json(url)}, { into: { role: 'textbox', name: 'address' }, replace: true });
+      press('enter');
+      waitFor({ role: 'document', name: ${json(title)} });`);
+  }
+  const got = (field: string) => expect.poll(() => site.last(field), { timeout: 10_000 });
+  const clicks = () => expect.poll(() => site.all('click'), { timeout: 10_000 });
+
+  test('every kind of field takes its text, and is read back', async () => {
+    await show(`
+      <div aria-label="Letter" contenteditable style="min-height: 60px"><p>Dear Ada,</p></div>
+      <input aria-label="Amount" type="number" step="any"> <input aria-label="Due" type="date">
+      <input aria-label="Start" type="time"> <input aria-label="Find" type="search" value="old">
+      <input aria-label="City" list="cities"><datalist id="cities"><option>Paris<option>Parma</datalist>`);
+    const { checks, logs } = await stage.run(`
+      type(' hello', { into: 'Letter' });
+      type('One  two\\nGröße 😀\\n\\nEnd', { into: 'Letter', replace: true });
+      type('-12.50', { into: 'Amount' });
+      type('2027-03-04', { into: 'Due' });
+      type('1999-12-31', { into: 'Due', replace: true });
+      type('14:05', { into: 'Start' });
+      type('Par', { into: 'City' });
+      type('er', { into: 'Find' });
+      log(read('Due'), read('Start'), find('Due').value);`);
+    expect(checks).toEqual(Array(8).fill('passed'));
+    expect(logs).toEqual(['1999-12-31 14:05 1999-12-31']);
+    await got('Find').toBe('older');
+    expect(site.all('Letter').map((text) => String(text).trim())).toContain('Dear Ada, hello');
+    expect(site.last('Letter')).toMatch(/^One\s\stwo\n+Größe 😀\n\n+End\s*$/);
+    expect(['Amount', 'Due', 'Start', 'City'].map(site.last)).toEqual(['-12.50', '1999-12-31', '14:05', 'Par']);
+  });
+
+  test.each([
+    ['maxlength="3"', 'It holds "abc"'],
+    ['oninput="value = value.toUpperCase()"', 'It holds "ABCDEF"'],
+    ['onbeforeinput="return false"', 'It holds ""'],
+    ["oninput=\"value += value.length == 6 ? '!' : ''\"", 'It holds "abcdef!"'],
+    ['type="password" maxlength="3"', '3 characters'],
+    ['readonly', 'is read-only'],
+  ])('a field with %s is reported before the next input', async (attributes, message) => {
+    await show(`<input aria-label="Code" ${attributes}><button>Go</button>`);
+    expect(await stage.failure("type('abcdef', { into: 'Code' }); click('Go')")).toContain(message);
+    expect(site.all('click')).toEqual([]);
+  });
+
+  test('no click goes to the control that the last click has moved into its place', async () => {
+    await show(`<div id="list" onclick="style.paddingTop = style.paddingTop ? '' : '30px'">
+      ${times(3, (n) => `<button style="display: block; height: 30px; width: 99px">Key ${n}</button>`).join('')}</div>`);
+    const order = times(20, (n) => `Key ${(n * 2) % 3}`);
+    await stage.run(`for (const name of ${json(order)}) click(name)`);
+    await clicks().toEqual(order);
+  });
+
+  test('nothing is typed into a form that is being sent', async () => {
+    await show(`<form><input type="hidden" name="lag" value="1200">
+      <input aria-label="First" name="first" autocomplete="off"><input aria-label="Last" name="last" autocomplete="off">
+      <button>Add</button></form>`);
+    const people = times(3, (n) => ({ first: `Ada ${n}`, last: `King ${n}` }));
+    await stage.run(`for (const { first, last } of ${json(people)}) {
+      type(first, { into: 'First' }); type(last, { into: 'Last' }); click('Add'); }
+      hover('First');`);
+    await expect.poll(() => site.all('form')).toEqual(people);
+  });
+
+  test('a target that slides in is clicked where it comes to rest', async () => {
+    await show(`<button onclick="panel.style.marginLeft = '500px'">Open</button>
+      <div id="panel" style="margin-left: 0; transition: 1.5s linear; white-space: nowrap"><button>No</button><button>Yes</button></div>`);
+    await stage.run("click('Open'); click('Yes')");
+    await clicks().toEqual(['Open', 'Yes']);
+  });
+
+  test('the button of a dialog that takes 3 s to open is clicked once', async () => {
+    await show(`<button onclick="setTimeout(() => ask.showModal(), 3000)">Continue later</button>
+      <dialog id="ask" aria-label="Sure?"><button onclick="ask.close()">Continue</button></dialog><button>Next</button>`);
+    await stage.run("click('Continue later'); click({ role: 'button', name: 'Continue' }); click('Next')");
+    await clicks().toEqual(['Continue later', 'Continue', 'Next']);
+  });
+
+  test('what lies under a pinned header or a veil is not hit through it', async () => {
+    await show(`<header style="position: fixed; inset: 0 0 auto; height: 90px"><button style="width: 100%; height: 100%">Header</button></header>
+      <main style="padding-top: 90px">${times(60, (n) => `<button style="display: block; height: 40px">Line ${n}</button>`).join('')}</main>`);
+    await stage.run("click('Line 50'); click('Line 3'); click('Line 2'); scroll('Line 6', 'down', 2); click('Line 6')");
+    await clicks().toEqual(['Line 50', 'Line 3', 'Line 2', 'Line 6']);
+  });
+
+  test('the wheel moves only the pane under it, four ways', async () => {
+    const pane = (
+      label: string,
+    ) => `<div role="group" aria-label="${label}" onscroll="tell(ariaLabel, [scrollLeft, scrollTop])"
+      style="float: left; width: 300px; height: 300px; overflow: auto"><div style="width: 3000px; height: 3000px">Text</div></div>`;
+    await show(pane('One') + pane('Two'));
+    const place = () => (site.last('Two') as number[] | undefined)?.map(Math.sign);
+    const turns = { down: [2, 0, 1], right: [2, 1, 1], up: [6, 1, 0], left: [6, 0, 0] };
+    for (const [direction, [notches, ...signs]] of Object.entries(turns)) {
+      await stage.run(`scroll('Two', '${direction}', ${notches})`);
+      await expect.poll(place).toEqual(signs);
+    }
+    expect(site.all('One')).toEqual([]);
+  });
+
+  test('a long drop-down list is scrolled to its option', async () => {
+    await show(`<select aria-label="Year">${times(200, (n) => `<option>${1900 + n}`).join('')}</select>`);
+    await stage.run("choose('Year', 2071); choose('Year', 1905)");
+    await expect.poll(() => site.all('Year')).toEqual(['2071', '1905']);
+  });
+
+  test.runIf(name === 'chromium')("no click goes to the browser's own bubble that lies on the page", async () => {
+    await show(`<form onsubmit="history.pushState(0, '', 'in'); remove(); return false">
+      <input aria-label="Password" type="password"><button>Log in</button></form>
+      <button style="position: fixed; left: 560px; top: 120px">Orders</button>`);
+    await stage.run("type('made up', { into: 'Password' }); click('Log in'); waitFor({ role: 'dialog' })");
+    expect(await stage.failure("click('Orders')")).toMatch(/covered by the dialog "Save password\?".*"Never"/);
+    await stage.run("click({ role: 'button', name: 'Close', near: 'Save password?' }); click('Orders')");
+    await clicks().toEqual(['Log in', 'Orders']);
+  });
+
+  test('a canvas is driven by the names drawn on it', async () => {
+    await show(`<canvas id="board" width="600" height="200" onclick="tell('click', words[Math.floor(event.offsetX / 200)])"></canvas>
+      <script>const words = ['Start game', '保存文件', 'Options'], pen = board.getContext('2d');
+      pen.font = '22px sans-serif'; words.forEach((word, n) => pen.fillText(word, 200 * n + 30, 100));</script>`);
+    await stage.run("click('Options'); click('保存文件'); click({ role: 'button', name: 'Start game' })");
+    await clicks().toEqual(['Options', '保存文件', 'Start game']);
+  });
+});
