@@ -29,6 +29,7 @@ async function shoot({ desktop, overlay }: Stage, look: Look, whole: boolean, fi
     await overlay.page.locator(`html[lang=${worn.language}][data-theme=${worn.theme}]`).waitFor({ state: 'attached' });
   };
   await wear(look);
+  await overlay.page.mouse.move(0, 0);
   await delay(PAINT_MS);
   await desktop.run('import', '-window', 'root', '.screen.png');
   const picture = sharp(readFileSync(path.join(desktop.home, '.screen.png')));

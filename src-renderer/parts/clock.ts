@@ -10,3 +10,15 @@ export function useNow(ticking: boolean): number {
   }, [ticking]);
   return now;
 }
+
+/** A press or click that was meant for something else must not land on a button that has just appeared. */
+const ARMING_MS = 500;
+
+export function useArmed(): boolean {
+  const [armed, setArmed] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setArmed(true), ARMING_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  return armed;
+}

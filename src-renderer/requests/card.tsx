@@ -1,20 +1,9 @@
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useEffect } from 'react';
+import { useArmed } from '../parts/clock';
 import { Button } from '../parts/controls';
 import { Scroller } from '../parts/scroller';
 import { answer, takeOver } from '../state/intents';
 import { useOverlay, usePhrases, useStatus } from '../state/store';
-
-/** A press or click that was meant for something else must not land on a request that has just appeared. */
-const ARMING_MS = 500;
-
-export function useArmed(): boolean {
-  const [armed, setArmed] = useState(false);
-  useEffect(() => {
-    const timer = setTimeout(() => setArmed(true), ARMING_MS);
-    return () => clearTimeout(timer);
-  }, []);
-  return armed;
-}
 
 /** The approve key works only while this button is showing and armed, and no correction is half written. */
 export function ApproveButton({ label }: { label: string }): ReactNode {

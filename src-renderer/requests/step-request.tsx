@@ -3,13 +3,14 @@ import type { Action } from '../../src-shared/action';
 import type { Request } from '../../src-shared/requests';
 import type { RunView } from '../../src-shared/view';
 import { describeAction } from '../../src-shared/wording';
+import { useArmed } from '../parts/clock';
 import { Button } from '../parts/controls';
 import { useEscape } from '../parts/shortcuts';
 import { captionOf } from '../run/framing';
 import { tell } from '../state/host';
 import { answer } from '../state/intents';
 import { update, useOverlay, usePhrases, useStatus, useVocabulary } from '../state/store';
-import { ApproveButton, Card, DeclineButton, TakeOverButton, useArmed } from './card';
+import { ApproveButton, Card, DeclineButton, TakeOverButton } from './card';
 
 const stopEditing = (): void => update({ editing: undefined });
 

@@ -10,9 +10,24 @@ import { holdOffer } from '../state/offers';
 import { overlay, update, useOverlay, usePhrases, useStatus } from '../state/store';
 import { Spending } from './run-header';
 
-export function Composer({ view, live }: { view: RunView; live: boolean }): ReactNode {
+/** The one global key that matters most while the keyboard is elsewhere. */
+function KeyHint({ view }: { view: RunView }): ReactNode {
   const { run, commands } = usePhrases();
   const { hotkeys } = useStatus().settings;
+  const unasked = view.paused
+    ? { label: holdOffer(overlay(), view).label, chord: hotkeys.pause }
+    : { label: commands.stop, chord: hotkeys.stop };
+  const { label, chord } = view.request ? { label: run.toType, chord: hotkeys.open } : unasked;
+  return (
+    <span className="tag quiet">
+      {label}
+      <Keys chord={chord} />
+    </span>
+  );
+}
+
+export function Composer({ view, live }: { view: RunView; live: boolean }): ReactNode {
+  const { run, commands } = usePhrases();
   const reply = useOverlay((state) => state.reply);
   const hasKeyboard = useOverlay((state) => state.hasKeyboard);
   const kind = view.request?.request.kind;
@@ -42,14 +57,7 @@ export function Composer({ view, live }: { view: RunView; live: boolean }): Reac
           <span className="quiet figures fill">
             <Spending view={view} />
           </span>
-          {hasKeyboard ? (
-            <PaletteButton />
-          ) : (
-            <span className="tag quiet">
-              {view.paused && !kind ? holdOffer(overlay(), view).label : run.toType}
-              <Keys chord={view.paused && !kind ? hotkeys.pause : hotkeys.open} />
-            </span>
-          )}
+          {hasKeyboard ? <PaletteButton /> : <KeyHint view={view} />}
         </div>
       )}
     </footer>

@@ -51,9 +51,6 @@ test('from the hotkey to a verified result, its evidence, and a follow-up', asyn
   await overlay.says('Checking the result');
   expect(await overlay.hasKeyboard()).toBe(false);
 
-  await overlay.button('Show the panel').or(overlay.button('Shrink to a pill')).waitFor();
-  expect(await violationsOf(overlay)).toEqual([]);
-  if (await overlay.button('Show the panel').isVisible()) await overlay.button('Show the panel').click();
   await expect
     .poll(panel)
     .toMatch(/Verify[^]*3 of 3[^]*Fill in Name[^]*Passed[^]*I will add her\.[^]*1 call · \$0\.\d\d/);

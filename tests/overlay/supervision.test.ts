@@ -235,6 +235,10 @@ test('the mouse and the pause key pause the run, and nothing is sent until it re
   await overlay.says('Paused');
   await overlay.press(PAUSE_KEY);
   await overlay.says('Planning');
+  await overlay.click(overlay.button('Pause'));
+  await overlay.says(/^Paused/);
+  await overlay.press(PAUSE_KEY);
+  await overlay.says('Planning');
   let x = 1000;
   const nudged = async () => {
     await desktop.run('xdotool', 'mousemove', `${(x += 2)}`, '20');

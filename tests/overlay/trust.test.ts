@@ -34,7 +34,7 @@ async function screenshot() {
 const isMagenta = (red: number, green: number, blue: number) => red > 245 && green < 10 && blue > 245;
 const isTint = (red: number, green: number, blue: number) => red === 0x7c && green === 0x9c && blue === 0xff;
 
-test('the model sees through the overlay, which moves off the target and never hides', async () => {
+test('the model sees through the overlay, which moves off the target, shrinks, and never hides', async () => {
   const { overlay, portal, model, desktop } = stage;
   await stage.reset({ overlayPlace: { x: 0, y: 0 } });
   await overlay.page.evaluate(() => document.documentElement.style.setProperty('--surface', '#f0f'));
@@ -42,7 +42,8 @@ test('the model sees through the overlay, which moves off the target and never h
     BrowserWindow.getAllWindows()[0]!.on('hide', () => console.log('It hid.')),
   );
   const thinking = stall(planCode(`${clickOn('Refresh')} ${typeInto('Name', 'Ada')}`));
-  stage.script(thinking, passes());
+  const judging = stall(passes());
+  stage.script(thinking, judging);
   await overlay.instruct('Press the button');
   await stage.reached(thinking);
   expect(contains(await overlay.bounds(), NAME_FIELD)).toBe(true);
@@ -50,6 +51,9 @@ test('the model sees through the overlay, which moves off the target and never h
   expect(await pixelsLike(seen, isMagenta)).toBeGreaterThan(50_000);
   expect(await pixelsLike(seen, isTint)).toBeGreaterThan(10_000);
   thinking.release();
+  await stage.reached(judging);
+  await expect.poll(overlay.bounds).toMatchObject({ height: 48 });
+  judging.release();
   await overlay.says('Done and verified');
 
   for (const image of model.requests.flatMap(({ images }) => images))

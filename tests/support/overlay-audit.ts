@@ -3,6 +3,8 @@ import type { Overlay } from './overlay';
 
 /** What axe finds wrong with the screen that is showing, in both themes. */
 export async function violationsOf({ page }: Overlay): Promise<string[]> {
+  // A button that is being armed fades in, and has its colours only afterwards.
+  await page.locator('[aria-disabled=true]:is(.card *, header *)').first().waitFor({ state: 'detached' });
   if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
   return page.evaluate(async () => {
     const { dataset } = document.documentElement;
