@@ -41,9 +41,14 @@ export function label(controls: readonly Control[]): void {
     const parts = partsOf(control).map(({ value = '' }) => value);
     if (parts.length > 0) control.value = dateOf(partNamesOf(control), parts);
   }
-  const unnamed = controls.filter(({ name, role }) => !name && NAMED_BY_NEIGHBOUR.has(role));
+  const unnamed = controls.filter((one) => !one.name && (NAMED_BY_NEIGHBOUR.has(one.role) || isDropDown(one)));
   const texts = controls.filter(({ name, role }) => role === 'text' && isLabelLike(name));
   for (const control of unnamed) control.name = neighbourOf(control, texts)?.name ?? '';
+}
+
+/** LibreOffice's drop-down lists are wide buttons with nothing on them. */
+function isDropDown({ role, bounds }: Control): boolean {
+  return role === 'button' && bounds.width > 3 * bounds.height;
 }
 
 /** A label is a few words, or a question. A sentence or a status is news, and belongs to no field. */

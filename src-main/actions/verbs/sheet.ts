@@ -43,9 +43,8 @@ export async function enterCell(
     // In the cell's editor a paste is plain text, and asks nothing.
     for (const gesture of [key('f2'), key('ctrl+a')]) await sendKeys(gesture);
     await sendKeys({ kind: 'type', text, into: 'field' });
-    // Removes a suggestion from the column's other cells.
-    await sendKeys(key('delete'));
-    await sendKeys(key('enter'));
+    // Delete removes a suggestion from the column's other cells, and selected text is not corrected on Enter.
+    for (const chord of ['delete', 'ctrl+a', 'enter']) await sendKeys(key(chord));
   }
   const question = (await hands.sight.stack()).find(({ modal, owner }) => modal && owner === view.window.id);
   const expected = `The ${nameOf(cell)} takes ${quote(hands.sight.redactor.text(text))}.`;
@@ -59,7 +58,8 @@ export async function enterCell(
 
   if (text.startsWith('=')) {
     const shown = (await readBack(hands, cell, () => true)) ?? '';
-    const observed = `It shows ${quote(hands.sight.redactor.text(shown))}.`;
+    // Calc gives no text for an error.
+    const observed = shown ? `It shows ${quote(hands.sight.redactor.text(shown))}.` : 'It shows nothing, or an error.';
     return { status: FORMULA_ERROR.test(shown) ? 'failed' : 'unknown', expected, observed, method: 'tree' };
   }
   // An apostrophe in front keeps a number as text, and is not shown.

@@ -48,9 +48,9 @@ export async function matchToplevel(
         Math.min(misfit, TITLE_PX * 2) +
         (name === window.title ? 0 : titled ? TITLE_PX / 8 : TITLE_PX) +
         (states.has('active') === (window.state === 'focused') ? 0 : FOCUS_PX);
-      // Chromium's file dialogs have no tree, and may lie just where its window does.
-      const isStranger =
-        object.app.toolkit === 'chromium' && window.modal && name !== '' && window.title !== '' && !titled;
+      // A dialog that is closing has no toplevel, nor has Chromium's file dialog, and either may lie just on its owner.
+      const isOtherwiseTitled = window.kind === 'dialog' && name !== '' && window.title !== '' && !titled;
+      const isStranger = isOtherwiseTitled && (await object.role(budget)) === 'frame';
       return !isStranger && (sure ? close || titled : close && titled) ? [{ object, placement, cost }] : [];
     }),
   );

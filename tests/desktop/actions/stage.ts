@@ -10,6 +10,17 @@ interface Options extends Partial<RunOrder> {
   onEvent?: (event: RunEvent, run: Run) => void;
 }
 
+/** Answers each step's approval once `meanwhile` has happened. */
+export const approvingAfter = (meanwhile: () => Promise<unknown>) => ({
+  mode: 'supervised' as const,
+  approver: 'person' as const,
+  onEvent(event: RunEvent, run: Run) {
+    if (event.type !== 'request') return;
+    const approve = () => run.send({ type: 'answer', requestId: event.requestId, answer: { kind: 'approve' } });
+    void (event.request.kind === 'step' ? meanwhile() : Promise.resolve()).then(approve);
+  },
+});
+
 /** One desktop and one assistant for the tests of a file, and ways to run scripts on them. */
 export function useStage(screen = '1280x900') {
   const stage = {

@@ -36,8 +36,8 @@ describe.each(TOOLKITS)('%s', (toolkit) => {
       waitFor({ role: 'button', name: 'Cancel' }, { timeout: 30000 });
       press('ctrl+l');
       type(${json(file)});
-      press('enter');`);
-    await got('File').toContain(path.basename(file));
+      click({ role: 'button', name: 'Open' });`);
+    await got('File').toBe(toolkit === 'chromium' || toolkit === 'firefox' ? path.basename(file) : file);
     expect(all('Question')).toEqual(['Yes']);
   });
 
