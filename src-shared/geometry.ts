@@ -89,3 +89,13 @@ export function toImage({ screen, image }: Projection, rect: Rect): Rect<'image'
     height: Math.max(1, Math.round(rect.height * scaleY)),
   };
 }
+
+/** The smallest rectangle around them all. */
+export function hull(parts: readonly Rect[]): Rect | undefined {
+  if (parts.length === 0) return undefined;
+  const x = Math.min(...parts.map((part) => part.x));
+  const y = Math.min(...parts.map((part) => part.y));
+  const right = Math.max(...parts.map((part) => part.x + part.width));
+  const bottom = Math.max(...parts.map((part) => part.y + part.height));
+  return { x, y, width: right - x, height: bottom - y };
+}

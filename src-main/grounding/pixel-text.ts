@@ -1,4 +1,4 @@
-import { area, intersect, type Rect, sameRect } from '../../src-shared/geometry';
+import { area, hull, intersect, type Rect, sameRect } from '../../src-shared/geometry';
 import type { AppWindow, Screen, TreeNode } from '../ports/device';
 import type { Phrase, TextReader } from '../ports/pictures';
 import { pause } from './activity';
@@ -113,15 +113,6 @@ export function canvasesOf(window: AppWindow, popups: readonly AppWindow[]): Tre
 function hasCanvas(node: TreeNode): boolean {
   if (node.children.length > 0) return node.children.some(hasCanvas);
   return node.role === 'canvas' && area(node.bounds) >= MIN_CANVAS_AREA;
-}
-
-function hull(parts: readonly Rect[]): Rect | undefined {
-  if (parts.length === 0) return undefined;
-  const x = Math.min(...parts.map((part) => part.x));
-  const y = Math.min(...parts.map((part) => part.y));
-  const right = Math.max(...parts.map((part) => part.x + part.width));
-  const bottom = Math.max(...parts.map((part) => part.y + part.height));
-  return { x, y, width: right - x, height: bottom - y };
 }
 
 function nodesOf(phrases: readonly Phrase[], ownerKey: string): TreeNode[] {

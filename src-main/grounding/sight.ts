@@ -1,13 +1,14 @@
-import type { Rect } from '../../src-shared/geometry';
-import type { AppWindow, Device, Tree, TreeNode } from '../ports/device';
+import { intersect, type Rect, subtract } from '../../src-shared/geometry';
+import type { AppWindow, Device, Tree, TreeNode, Undisturbed } from '../ports/device';
 import type { TextReader } from '../ports/pictures';
 import { Activity } from './activity';
 import type { Blocklist } from './blocklist';
 import type { Control, Scene, WindowView } from './control';
+import { Disturbances } from './disturbances';
 import { label } from './labels';
 import { MarkIds } from './mark-ids';
 import { canvasesOf, PixelText } from './pixel-text';
-import { exposedParts, place } from './placement';
+import { coversOf, exposedParts, place } from './placement';
 import type { Redactor } from './redactor';
 
 const OCR_WAIT_MS = 15_000;
@@ -26,6 +27,7 @@ export interface Scope {
 export class Sight {
   readonly ids = new MarkIds();
   readonly activity: Activity;
+  private readonly disturbances: Disturbances;
   private readonly pixelText: PixelText;
   /** Placing a tree again is wasted while neither it nor any window has changed. */
   private readonly placed = new WeakMap<TreeNode, { layout: string; controls: Control[] }>();
@@ -37,6 +39,7 @@ export class Sight {
     readonly redactor: Redactor,
   ) {
     this.activity = new Activity(device);
+    this.disturbances = new Disturbances(device.screen);
     this.pixelText = new PixelText(device.screen, reader);
   }
 
@@ -74,6 +77,7 @@ export class Sight {
 
   close(): void {
     this.activity.close();
+    this.disturbances.close();
     this.pixelText.close();
   }
 
@@ -85,7 +89,19 @@ export class Sight {
   ): Promise<WindowView> {
     const { stack, screen } = layout;
     const popups = stack.filter(({ kind }) => kind === 'popup');
-    const tree: Tree = await this.device.trees.read(window, popups, extent, signal);
+    // What is covered or off the screen changes without being drawn.
+    const covers = coversOf(window, stack);
+    const undisturbed: Undisturbed = (bounds, since) =>
+      !covers.some((cover) => intersect(cover, bounds)) && this.disturbances.isUndisturbed(bounds, since);
+    const isOnScreen = window.state !== 'hidden' && subtract(window.bounds, [screen]).length === 0;
+    await this.disturbances.narrow(window);
+    const tree: Tree = await this.device.trees.read(
+      window,
+      popups,
+      extent,
+      signal,
+      isOnScreen ? undisturbed : undefined,
+    );
     const omissions = [...tree.omissions];
     const exposed = exposedParts(window, stack, screen);
 
@@ -107,6 +123,7 @@ export class Sight {
     const node = tree.root ? await fill(bare) : { ...bare, children: await Promise.all(bare.children.map(fill)) };
 
     const controls = this.controlsOf(node, window, layout);
+    if (isOnScreen) this.disturbances.watch(window, controls.length);
     const [root] = controls;
     if (!root) throw new Error('A tree always has its root.');
     return { window, root, controls, exposed, absent: tree.absent, omissions };

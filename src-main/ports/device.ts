@@ -104,13 +104,23 @@ export interface Tree {
   omissions: string[];
 }
 
+/** Whether this part of the screen is known to look as it did at that `performance.now()`. */
+export type Undisturbed = (bounds: Rect, since: number) => boolean;
+
 export interface Trees {
   /**
    * The window's tree as it is now, within 2 s whatever the application does. Cheap when little has changed.
    * `showing` leaves out what is scrolled away or closed; `all` adds what is scrolled away, as far as time allows.
-   * `popups` are the popups on the screen. Nodes are never changed once returned.
+   * `popups` are the popups on the screen. Nodes are never changed once returned. With `undisturbed`, what has been
+   * neither redrawn nor announced as changed need not be asked for again.
    */
-  read(window: AppWindow, popups: readonly AppWindow[], extent: 'showing' | 'all', signal: AbortSignal): Promise<Tree>;
+  read(
+    window: AppWindow,
+    popups: readonly AppWindow[],
+    extent: 'showing' | 'all',
+    signal: AbortSignal,
+    undisturbed?: Undisturbed,
+  ): Promise<Tree>;
   /** Reads one node again, past any cache and without its children. Undefined once it is gone. */
   refresh(key: string): Promise<TreeNode | undefined>;
   /**

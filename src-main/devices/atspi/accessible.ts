@@ -18,6 +18,8 @@ export class Accessible {
   usedAt = 0;
   /** Where it was when last asked, in the toolkit's own coordinates. */
   place?: Rect;
+  /** Counts the times that all was forgotten, so that what was worked out from its answers can be dropped too. */
+  generation = 0;
   /** The item that has the cursor, as last announced. */
   active?: Accessible;
   /** Counts the events after which what it holds may lie elsewhere. */
@@ -40,6 +42,7 @@ export class Accessible {
     // A new map, so that an answer which is still on its way lands in the old one.
     this.passing = new Map(what && this.passing);
     if (what) this.passing.delete(what);
+    else this.generation++;
     if (what === 'children') this.passing.delete('ChildCount');
   }
 

@@ -1,10 +1,12 @@
 import { type Rect, sameRect } from '../../../src-shared/geometry';
+import type { Undisturbed } from '../../ports/device';
 import { type Accessible, NO_BOUNDS } from './accessible';
 import type { Budget } from './peer';
 import { StateSet } from './protocol';
 
 /**
- * How far events can be relied on. No toolkit announces every move, so places are always asked again.
+ * How far events can be relied on. No toolkit announces every move, so places are asked again wherever the screen
+ * may have changed.
  * - `everything`: inside a web page.
  * - `names`: widgets, which announce names and texts, but not always what they hold or whether they show.
  * - `nothing`: rows that a list makes up on demand.
@@ -52,4 +54,27 @@ export async function probe(budget: Budget, object: Accessible, trust: Trust, ev
   // Having no place marks it as hidden, so that next time its state is asked first.
   object.place = undefined;
   return { states, showing, extents: evenHidden ? extents : undefined, moved };
+}
+
+/** A probe's result, and the part of the screen that would show it if that were no longer true. */
+interface Finding {
+  probe: Probe;
+  evenHidden: boolean;
+  generation: number;
+  at: number;
+  witness: Rect;
+}
+
+const findings = new WeakMap<Accessible, Finding>();
+
+/** The last probe's result, while no event has come for the object and its part of the screen has not been redrawn. */
+export function standingProbe(object: Accessible, evenHidden: boolean, undisturbed: Undisturbed): Probe | undefined {
+  const last = findings.get(object);
+  if (last?.generation !== object.generation || (evenHidden && !last.evenHidden && !last.probe.showing))
+    return undefined;
+  return undisturbed(last.witness, last.at) ? { ...last.probe, moved: false } : undefined;
+}
+
+export function keepProbe(object: Accessible, finding: Finding): void {
+  findings.set(object, finding);
 }

@@ -1,5 +1,5 @@
 import { area, type Point, type Rect } from '../../../src-shared/geometry';
-import type { TreeNode } from '../../ports/device';
+import type { TreeNode, Undisturbed } from '../../ports/device';
 import type { Accessible } from './accessible';
 import { VALUE_LIMIT } from './description';
 import { type Budget, ifUnanswered } from './peer';
@@ -33,6 +33,7 @@ interface View {
   places: Map<string, Rect>;
   /** Making a cell's object costs more than asking it for its text. */
   empty: Map<string, Accessible>;
+  texts: Map<string, { text: string; at: number }>;
 }
 
 const views = new WeakMap<Accessible, View>();
@@ -100,22 +101,34 @@ export async function readSheet(
   table: Accessible,
   extents: Rect,
   placement: Placement,
+  undisturbed: Undisturbed | undefined,
 ): Promise<{ children: TreeNode[]; omission: string }> {
   const [view, cursor] = await Promise.all([viewOf(budget, table, extents), table.active?.name(budget)]);
-  const read = async ({ row, column }: { row: Line; column: Line }): Promise<TreeNode> => {
-    const name = cellName({ row: row.index, column: column.index });
-    // Changes to cells are not announced, so each is asked again. An old object is believed only when it says "empty".
+  const ask = async (name: string, { row, column }: Address): Promise<string> => {
+    // An old object is believed only when it says "empty".
     const old = view.empty.get(name);
     const stillEmpty = old !== undefined && (await textOf(budget, old)) === '';
-    const cell = stillEmpty ? old : await table.cell(budget, row.index, column.index);
+    const cell = stillEmpty ? old : await table.cell(budget, row, column);
     const text = cell && !stillEmpty ? await cellText(budget, table, cell) : '';
     if (cell && !text) view.empty.set(name, cell);
     else view.empty.delete(name);
     if (text && cell && !view.places.has(name)) view.places.set(name, await cell.extents(budget));
+    return text ?? '';
+  };
+  const read = async ({ row, column }: { row: Line; column: Line }): Promise<TreeNode> => {
+    const address = { row: row.index, column: column.index };
+    const name = cellName(address);
     const inGrid = { x: column.start, y: row.start, width: column.size, height: row.size };
+    const boundsNow = (): Rect => place(placement, view.places.get(name) ?? inGrid);
+    // Changes to cells are not announced, so each one that may have been redrawn is asked again.
+    let known = view.texts.get(name);
+    if (!known || !undisturbed?.(boundsNow(), known.at)) {
+      known = { at: performance.now(), text: await ask(name, address) };
+      view.texts.set(name, known);
+    }
     const states: TreeNode['states'] =
       name === cursor ? ['focused', 'focusable', 'editable'] : ['focusable', 'editable'];
-    return cellNode(table, name, text ?? '', place(placement, view.places.get(name) ?? inGrid), states);
+    return cellNode(table, name, known.text, boundsNow(), states);
   };
 
   const wanted = view.rows.flatMap((row) => view.columns.map((column) => ({ row, column }))).slice(0, MOST_CELLS);
@@ -152,7 +165,7 @@ async function viewOf(budget: Budget, table: Accessible, extents: Rect): Promise
     linesOf(budget, table, extents, 'column'),
   ]);
   const empty = known && known.empty.size < MOST_CELLS ? known.empty : new Map<string, Accessible>();
-  const view = { signature, rows, columns, places: new Map<string, Rect>(), empty };
+  const view: View = { signature, rows, columns, empty, places: new Map(), texts: new Map() };
   views.set(table, view);
   return view;
 }

@@ -1,6 +1,6 @@
 import { Failure } from '../../../src-shared/failure';
 import type { Point } from '../../../src-shared/geometry';
-import type { AppWindow, Tree, TreeNode, Trees } from '../../ports/device';
+import type { AppWindow, Tree, TreeNode, Trees, Undisturbed } from '../../ports/device';
 import { Processes } from '../freedesktop/processes';
 import type { Accessible } from './accessible';
 import { hitTest } from './pages';
@@ -37,9 +37,15 @@ export class AtspiTrees implements Trees {
 
   constructor(private readonly registry: Registry) {}
 
-  read(window: AppWindow, popups: readonly AppWindow[], extent: 'showing' | 'all', signal: AbortSignal): Promise<Tree> {
+  read(
+    window: AppWindow,
+    popups: readonly AppWindow[],
+    extent: 'showing' | 'all',
+    signal: AbortSignal,
+    undisturbed?: Undisturbed,
+  ): Promise<Tree> {
     const read = async (budget: Budget, spare?: Budget): Promise<Tree> =>
-      (await this.readWindow(budget, spare, window, popupsOf(window, popups)).catch(ifUnanswered)) ?? {
+      (await this.readWindow(budget, spare, window, popupsOf(window, popups), undisturbed).catch(ifUnanswered)) ?? {
         absent: 'frozen',
         omissions: [`${window.app || 'The application'} does not answer, so its controls are not listed.`],
       };
@@ -134,6 +140,7 @@ export class AtspiTrees implements Trees {
     spare: Budget | undefined,
     window: AppWindow,
     popups: AppWindow[],
+    undisturbed: Undisturbed | undefined,
   ): Promise<Tree | undefined> {
     const { apps, sure } = await this.registry.ownersOf(budget, window.pid);
     const answers = await Promise.all(apps.map((app) => toplevelsOf(budget, app).catch(ifUnanswered)));
@@ -143,7 +150,7 @@ export class AtspiTrees implements Trees {
     const { object, placement } = top;
     if (object.app.toolkit === 'chromium') await wake(budget, [object.app.object(ROOT), object]);
 
-    const walk = new Walk({ popups, spare, sightings: this.sightings });
+    const walk = new Walk({ popups, spare, sightings: this.sightings, undisturbed });
     const around: Surroundings = {
       budget,
       window: object,

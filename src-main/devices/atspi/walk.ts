@@ -1,9 +1,9 @@
 import type { Role } from '../../../src-shared/elements';
-import { area, intersect, type Rect } from '../../../src-shared/geometry';
-import type { AppWindow, TreeNode } from '../../ports/device';
+import { area, hull, intersect, type Rect } from '../../../src-shared/geometry';
+import type { AppWindow, TreeNode, Undisturbed } from '../../ports/device';
 import { type Accessible, NO_BOUNDS } from './accessible';
 import { describe, isDateField, tidy, VALUE_LIMIT } from './description';
-import { type Probe, probe, type Trust } from './freshness';
+import { keepProbe, type Probe, probe, standingProbe, type Trust } from './freshness';
 import { leftoversAmong } from './leftovers';
 import { mayHideRows, readLongList } from './long-list';
 import { offersToStop } from './pages';
@@ -59,6 +59,7 @@ export interface Scope {
   /** Reads this node, and no more of what it holds than it takes to name it. */
   only?: Accessible;
   sightings?: WeakMap<Accessible, Sighting>;
+  undisturbed?: Undisturbed;
 }
 
 /** One reading of a tree. */
@@ -86,7 +87,7 @@ export class Walk {
     const { spare, popups } = this.scope;
     const { toolkit, isBrowser, usesGtk3 } = object.app;
     const reachesOut = spare !== undefined && outer.scrolls !== undefined;
-    const found = await probe(outer.budget, object, outer.trust, reachesOut && !spare.over);
+    const found = await this.probe(object, outer, reachesOut && !spare.over);
     if (!found.showing && usesGtk3 && outer.parent?.scrolls && found.states.has('visible')) {
       // A viewport that has scrolled by more than its height believes itself out of view.
       const isViewport = (await object.role(outer.budget)) === 'viewport';
@@ -141,6 +142,28 @@ export class Walk {
     if (isReusedRow) keyByContent(node);
     if (toolkit === 'qt' && node.role === 'tree') object.aliases = keyByName(node, object.aliases);
     return node;
+  }
+
+  private async probe(
+    object: Accessible,
+    { budget, trust, placement, drawnPlacement, clip }: Surroundings,
+    evenHidden: boolean,
+  ): Promise<Probe> {
+    const { undisturbed, popups } = this.scope;
+    // An open menu shows what was hidden, outside its window.
+    const mayStand = undisturbed !== undefined && trust !== 'nothing' && popups.length === 0;
+    const standing = mayStand ? standingProbe(object, evenHidden, undisturbed) : undefined;
+    if (standing) return standing;
+    const at = performance.now();
+    const found = await probe(budget, object, trust, evenHidden);
+    // What does not show may turn up anywhere in its pane.
+    const places =
+      found.showing && found.extents
+        ? [placement, drawnPlacement ?? placement].map((one) => intersect(place(one, found.extents ?? NO_BOUNDS), clip))
+        : [];
+    const witness = places.length > 0 && places.every((one) => one !== undefined) ? hull(places) : clip;
+    keepProbe(object, { probe: { ...found }, evenHidden, generation: object.generation, at, witness: witness ?? clip });
+    return found;
   }
 
   /** Works out the surface that an object is drawn on, and how its coordinates become the screen's. */
@@ -202,7 +225,7 @@ export class Walk {
     if (count <= 0 || !parent) return looseText;
     if (count >= SHEET_CELLS && toolkit === 'libreoffice') {
       this.sheets.push(object);
-      const { children, omission } = await readSheet(budget, object, parent.extents, placement);
+      const { children, omission } = await readSheet(budget, object, parent.extents, placement, this.scope.undisturbed);
       this.omissions.add(omission);
       return children;
     }
