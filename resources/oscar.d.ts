@@ -1,0 +1,79 @@
+type Role = 'window' | 'dialog' | 'alertdialog' | 'alert' | 'status' | 'tooltip' | 'document' | 'group' | 'form' | 'toolbar' | 'separator' | 'menubar' | 'menu' | 'menuitem' | 'menuitemcheckbox' | 'menuitemradio' | 'button' | 'link' | 'checkbox' | 'radio' | 'switch' | 'textbox' | 'spinbutton' | 'slider' | 'combobox' | 'listbox' | 'option' | 'tablist' | 'tab' | 'tabpanel' | 'list' | 'listitem' | 'tree' | 'treeitem' | 'table' | 'row' | 'cell' | 'columnheader' | 'rowheader' | 'heading' | 'paragraph' | 'text' | 'img' | 'progressbar' | 'scrollbar' | 'terminal' | 'canvas' | 'generic';
+type State = 'focused' | 'disabled' | 'checked' | 'selected' | 'expanded' | 'collapsed' | 'pressed' | 'editable' | 'readonly' | 'multiline' | 'password' | 'required' | 'invalid' | 'busy' | 'modal' | 'default' | 'focusable' | 'clickable' | 'scrollable' | 'offscreen';
+/**
+ * `name` is the label, or the text itself; case and a closing ":" or "…" do not matter, and an exact name beats a
+ * partial one. `window` is part of a title, or an application; without it the front application is searched first.
+ * `near` picks the match closest to some text or element, such as the one in its row. `nth` counts from 0.
+ * A query that fits several elements fails and lists them. A spreadsheet's cell is { role: 'cell', name: 'B7' }.
+ */
+interface Query { role?: Role; name?: string; window?: string; near?: string | Target; nth?: number }
+/** In screen pixels. */
+interface Point { x: number; y: number }
+interface UiElement { id: number; role: Role; name: string; value?: string; states: State[]; window: string; bounds: Point & { width: number; height: number } }
+/** A number is a mark id. An input waits up to 10 s for its target to be there, enabled and still, and brings it into view. */
+type Target = number | UiElement | Query | Point;
+interface AppWindow { title: string; app: string; focused: boolean; minimised: boolean; bounds: UiElement['bounds'] }
+/** `modified` is in milliseconds since 1970. */
+interface FileInfo { name: string; path: string; type: 'file' | 'folder'; size: number; modified: number }
+/** Clicks. `holding` names modifiers, such as "ctrl" or "ctrl+shift". */
+declare function click(target: Target, options?: { button?: 'left' | 'middle' | 'right'; count?: 1 | 2 | 3; holding?: string }): void;
+/** Moves the pointer there. */
+declare function hover(target: Target): void;
+/** Drags with the left button. */
+declare function drag(from: Target, to: Target, options?: { holding?: string }): void;
+/** Turns the wheel over the target, by 5 notches unless told. Queries scroll by themselves. */
+declare function scroll(target: Target, direction: 'up' | 'down' | 'left' | 'right', amount?: number): void;
+/** Enters exactly this text, in any language, and reads it back. `into` focuses the field first; `replace` clears it. It never submits: a newline is a line break in a multi-line field and an error elsewhere. A date or time field takes 2030-12-31 or 23:59. Into a spreadsheet cell it replaces the content and commits it; an apostrophe in front keeps 007 as text. */
+declare function type(text: string, options?: { into?: Target; replace?: boolean }): void;
+/** Presses one key or chord: "enter", "ctrl+s", "alt+f4". */
+declare function press(keys: string): void;
+/** Picks an option of a combo box, list or tab list by its name, or sets a slider to a number. In a tree, 'Fruit > Pear' unfolds the way. */
+declare function choose(target: Target, option: string | number): void;
+/** Picks an item from the front window's menu bar, or from the menu that is open: menu('File', 'Save As'). */
+declare function menu(...path: string[]): void;
+/** Presses and holds. */
+declare function longPress(target: Target): void;
+/** Swipes; with a mouse, the same as drag. */
+declare function swipe(from: Target, to: Target): void;
+/** Starts an installed application by name and waits for its window. `restart` closes and reopens one that is running without its accessibility tree, if the user agrees. */
+declare function launch(app: string, options?: { restart?: boolean }): AppWindow;
+/** Opens a file, folder or address in its usual application, or the one named, and waits for the window. */
+declare function open(pathOrUrl: string, options?: { with?: string }): AppWindow;
+/** Brings a window to the front, by title or application. */
+declare function focus(windowTitle: string): AppWindow;
+/** Waits for the one element that fits, 10 s unless told, and throws when time runs out. */
+declare function find(query: Query, options?: { timeout?: number }): UiElement;
+/** All that fit now, in reading order, scrolled-out ones too. Does not wait. */
+declare function findAll(query: Query): UiElement[];
+/** Whether anything fits now. Does not wait. */
+declare function exists(query: Query): boolean;
+/** Waits until something fits and is enabled, or with `gone` until nothing fits. Of several queries it gives the element that comes first. Throws when time runs out. */
+declare function waitFor(query: Query | Query[], options?: { gone?: boolean; timeout?: number }): UiElement | true;
+/** The whole text of a field, table, page or window, scrolled-out parts too. A table's rows are lines, with tabs between cells. */
+declare function read(target: Target): string;
+/** The open windows, topmost first. */
+declare function windows(): AppWindow[];
+/** Does the same work on many records, and stops at the first that fails. `check` is read-only, and is tried for a few seconds after each body. When the work is run again, items that passed are skipped, and one that broke halfway is redone only if `check` says that it is not there. */
+declare function each<T>(items: T[], body: (item: T, index: number) => void, options?: { key?: (item: T) => string; check?: (item: T) => unknown }): void;
+/** Turns a point of the picture into a point of the screen. */
+declare function at(x: number, y: number): Point;
+/** Sleeps. Waiting for an element is nearly always better. */
+declare function wait(ms: number): void;
+/** Stands for a secret from the user's settings. Only `type` turns it into the real text. */
+declare function secret(name: string): string;
+/** Prints values. */
+declare function log(...values: unknown[]): void;
+/** Keeps plain data for later scripts and checks of this run. Variables do not last. */
+declare function remember(key: string, value: unknown): void;
+/** What `remember` kept, or undefined. */
+declare function recall(key: string): any;
+declare const files: {
+  /** What a folder holds. Paths may begin with `~`; relative ones start there. Hidden files are out of reach. */
+  list(dir: string): FileInfo[];
+  /** Null when there is no such file. */
+  stat(path: string): FileInfo | null;
+  /** The text of a plain, CSV, xlsx, docx or PDF file. */
+  read(path: string): string;
+  /** The rows of a CSV, TSV or xlsx file, keyed by its column headers. */
+  rows(path: string, options?: { sheet?: string }): Record<string, string>[];
+};
