@@ -1,7 +1,8 @@
-import { type Rect, sameRect } from '../../../src-shared/geometry';
+import { hull, intersect, type Rect, sameRect } from '../../../src-shared/geometry';
 import type { Undisturbed } from '../../ports/device';
 import { type Accessible, NO_BOUNDS } from './accessible';
 import type { Budget } from './peer';
+import { place, type Placement } from './placement';
 import { StateSet } from './protocol';
 
 /**
@@ -29,7 +30,7 @@ function isShowing(object: Accessible, states: StateSet): boolean {
 }
 
 /** Asks as little as it can to make sure that what is remembered of an object is still true. */
-export async function probe(budget: Budget, object: Accessible, trust: Trust, evenHidden: boolean): Promise<Probe> {
+async function ask(budget: Budget, object: Accessible, trust: Trust, evenHidden: boolean): Promise<Probe> {
   const before = object.place;
   // GTK gives no place to what it does not draw, and in a long list that is most of it.
   const placeTells = object.app.toolkit === 'gtk4' || (object.app.usesGtk3 && trust === 'nothing');
@@ -67,14 +68,40 @@ interface Finding {
 
 const findings = new WeakMap<Accessible, Finding>();
 
-/** The last probe's result, while no event has come for the object and its part of the screen has not been redrawn. */
-export function standingProbe(object: Accessible, evenHidden: boolean, undisturbed: Undisturbed): Probe | undefined {
-  const last = findings.get(object);
-  if (last?.generation !== object.generation || (evenHidden && !last.evenHidden && !last.probe.showing))
-    return undefined;
-  return undisturbed(last.witness, last.at) ? { ...last.probe, moved: false } : undefined;
+interface Whereabouts {
+  budget: Budget;
+  trust: Trust;
+  clip: Rect;
+  placement: Placement;
+  drawnPlacement?: Placement;
 }
 
-export function keepProbe(object: Accessible, finding: Finding): void {
-  findings.set(object, finding);
+/** The last result stands while no event has come for the object and its part of the screen is undisturbed. */
+export async function probe(
+  object: Accessible,
+  around: Whereabouts,
+  evenHidden: boolean,
+  undisturbed: Undisturbed | undefined,
+): Promise<Probe> {
+  const last = findings.get(object);
+  const applies = last?.generation === object.generation && (last.evenHidden || last.probe.showing || !evenHidden);
+  if (applies && around.trust !== 'nothing' && undisturbed?.(last.witness, last.at))
+    return { ...last.probe, moved: false };
+  const at = performance.now();
+  const found = await ask(around.budget, object, around.trust, evenHidden);
+  findings.set(object, {
+    probe: found,
+    evenHidden,
+    generation: object.generation,
+    at,
+    witness: witnessOf(found, around),
+  });
+  return { ...found };
+}
+
+/** What does not show may turn up anywhere in its pane. */
+function witnessOf({ showing, extents }: Probe, { clip, placement, drawnPlacement = placement }: Whereabouts): Rect {
+  if (!showing || !extents) return clip;
+  const places = [placement, drawnPlacement].map((one) => intersect(place(one, extents), clip) ?? clip);
+  return hull(places) ?? clip;
 }

@@ -1,9 +1,9 @@
 import type { Role } from '../../../src-shared/elements';
-import { area, hull, intersect, type Rect } from '../../../src-shared/geometry';
+import { area, intersect, type Rect } from '../../../src-shared/geometry';
 import type { AppWindow, TreeNode, Undisturbed } from '../../ports/device';
 import { type Accessible, NO_BOUNDS } from './accessible';
 import { describe, isDateField, tidy, VALUE_LIMIT } from './description';
-import { keepProbe, type Probe, probe, standingProbe, type Trust } from './freshness';
+import { type Probe, probe, type Trust } from './freshness';
 import { leftoversAmong } from './leftovers';
 import { mayHideRows, readLongList } from './long-list';
 import { offersToStop } from './pages';
@@ -87,7 +87,9 @@ export class Walk {
     const { spare, popups } = this.scope;
     const { toolkit, isBrowser, usesGtk3 } = object.app;
     const reachesOut = spare !== undefined && outer.scrolls !== undefined;
-    const found = await this.probe(object, outer, reachesOut && !spare.over);
+    // An open menu shows what was hidden, outside its window.
+    const undisturbed = popups.length === 0 ? this.scope.undisturbed : undefined;
+    const found = await probe(object, outer, reachesOut && !spare.over, undisturbed);
     if (!found.showing && usesGtk3 && outer.parent?.scrolls && found.states.has('visible')) {
       // A viewport that has scrolled by more than its height believes itself out of view.
       const isViewport = (await object.role(outer.budget)) === 'viewport';
@@ -142,28 +144,6 @@ export class Walk {
     if (isReusedRow) keyByContent(node);
     if (toolkit === 'qt' && node.role === 'tree') object.aliases = keyByName(node, object.aliases);
     return node;
-  }
-
-  private async probe(
-    object: Accessible,
-    { budget, trust, placement, drawnPlacement, clip }: Surroundings,
-    evenHidden: boolean,
-  ): Promise<Probe> {
-    const { undisturbed, popups } = this.scope;
-    // An open menu shows what was hidden, outside its window.
-    const mayStand = undisturbed !== undefined && trust !== 'nothing' && popups.length === 0;
-    const standing = mayStand ? standingProbe(object, evenHidden, undisturbed) : undefined;
-    if (standing) return standing;
-    const at = performance.now();
-    const found = await probe(budget, object, trust, evenHidden);
-    // What does not show may turn up anywhere in its pane.
-    const places =
-      found.showing && found.extents
-        ? [placement, drawnPlacement ?? placement].map((one) => intersect(place(one, found.extents ?? NO_BOUNDS), clip))
-        : [];
-    const witness = places.length > 0 && places.every((one) => one !== undefined) ? hull(places) : clip;
-    keepProbe(object, { probe: { ...found }, evenHidden, generation: object.generation, at, witness: witness ?? clip });
-    return found;
   }
 
   /** Works out the surface that an object is drawn on, and how its coordinates become the screen's. */
