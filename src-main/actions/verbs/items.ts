@@ -15,6 +15,10 @@ const MAX_ROUNDS = 8;
 const HIGHLIGHT_QUIET_MS = 150;
 const MAX_LISTED = 40;
 
+function isDisabled({ states }: Control): boolean {
+  return states.includes('disabled');
+}
+
 /** Waits for the item of this name among those that `itemsOf` picks from the window. */
 export async function itemNamed(
   { sight, locator, signal }: Hands,
@@ -38,7 +42,10 @@ export async function itemNamed(
     const control = found.find(({ popup }) => popup) ?? found[0];
     // Until the whole list was read, the exact name may be further down.
     const isSure = exact || (isThorough && new Set(found.map((item) => item.name)).size === 1);
-    if (view && control && isSure && !control.states.includes('disabled')) return { control, view };
+    // Chromium goes on calling all options disabled when their list was, and no longer is.
+    const isUsable =
+      control && (!isDisabled(control) || items.every((item) => item.role === 'option' && isDisabled(item)));
+    if (view && isUsable && isSure) return { control, view };
     if (!isThorough) return undefined;
     if (listed.count !== items.length) listed = { count: items.length, since: performance.now() };
     return items.some(({ popup }) => popup) && performance.now() - listed.since > COMPLETE_MS ? false : undefined;
@@ -66,7 +73,8 @@ export async function pickByKeys(hands: Hands, send: Send, option: Control): Pro
   const pageRows = (option.parent?.children.filter(({ visible }) => visible).length ?? 0) - 1;
   const rowsToGo = async (): Promise<number | undefined> => {
     const view = await sight.viewOf(option.window.id, { extent: 'all' }, signal);
-    const rows = view?.controls.filter(({ role, popup }) => role === 'option' && popup === option.popup) ?? [];
+    const rows =
+      view?.controls.filter(({ role, parent }) => role === 'option' && parent?.key === option.parent?.key) ?? [];
     const [at = -1] = (['focused', 'selected'] as const)
       .map((state) => rows.findIndex(({ states }) => states.includes(state)))
       .filter((index) => index >= 0);

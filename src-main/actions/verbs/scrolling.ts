@@ -18,7 +18,7 @@ export interface Turn {
 /** Chromium places the options of a page's drop-down list as if it were never scrolled. */
 export function isOutOfPointersReach(option: Control): boolean {
   const box =
-    option.role === 'option' && option.popup && pageOf(option)
+    option.role === 'option' && (option.popup || option.presence === 'covered') && pageOf(option)
       ? ancestors(option).find(({ role }) => role === 'combobox')
       : undefined;
   if (!box) return false;

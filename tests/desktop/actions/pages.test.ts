@@ -1,4 +1,5 @@
 import type { ChildProcess } from 'node:child_process';
+import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { openChromium } from '../../support/desktop';
 import { openFirefox } from '../../support/toolkits';
@@ -104,7 +105,7 @@ describe.each(['chromium', 'firefox'])('%s', (name) => {
     await clicks().toEqual(['Continue later', 'Continue', 'Next']);
   });
 
-  test('what lies under a pinned header or a veil is not hit through it', async () => {
+  test('what lies under a pinned header is not hit through it', async () => {
     await show(`<header style="position: fixed; inset: 0 0 auto; height: 90px"><button style="width: 100%; height: 100%">Header</button></header>
       <main style="padding-top: 90px">${times(60, (n) => `<button style="display: block; height: 40px">Line ${n}</button>`).join('')}</main>`);
     await stage.run("click('Line 50'); click('Line 3'); click('Line 2'); scroll('Line 6', 'down', 2); click('Line 6')");
@@ -140,6 +141,20 @@ describe.each(['chromium', 'firefox'])('%s', (name) => {
     expect(await stage.failure("click('Orders')")).toMatch(/covered by the dialog "Save password\?".*"Never"/);
     await stage.run("click({ role: 'button', name: 'Close', near: 'Save password?' }); click('Orders')");
     await clicks().toEqual(['Log in', 'Orders']);
+  });
+
+  test.runIf(name === 'chromium')('a page is printed to a file through the print and save dialogs', async () => {
+    await show('<h1>Invoice 17</h1>');
+    const file = path.join(stage.desktop.home, 'invoice.pdf');
+    await stage.run(`
+      press('ctrl+p');
+      waitFor({ role: 'button', name: 'Save' }, { timeout: 60000 });
+      choose('Layout', 'Landscape');
+      click({ role: 'button', name: 'Save' });
+      waitFor({ name: 'Cancel', window: 'Save File' }, { timeout: 60000 });
+      type(${json(file)}, { replace: true });
+      click({ role: 'button', name: 'Save', window: 'Save File' });`);
+    await expect.poll(() => stage.desktop.run('pdfinfo', file).catch(String)).toMatch(/Page size: +(792|84\d)\S* x /);
   });
 
   test('a canvas is driven by the names drawn on it', async () => {

@@ -132,6 +132,30 @@ test('Thunar is driven by name in its icon view and its list view', async () => 
   await contentOf('Inbox/Letters/lease.txt').toBe('lease');
 });
 
+test('keys wait for a dialog that keeps its application busy for 3 s, and its button is clicked once', async () => {
+  const program = `
+import gi, time
+gi.require_version('Gtk', '3.0')
+from gi.repository import Gtk
+def ask(_):
+    time.sleep(3)
+    dialog, entry = Gtk.Dialog(title='Slow', transient_for=window, modal=True), Gtk.Entry()
+    dialog.get_content_area().add(entry)
+    dialog.add_buttons('Go', 1)
+    dialog.connect('response', lambda *_: (print(entry.get_text(), file=open('slow.txt', 'a')), dialog.destroy()))
+    dialog.show_all()
+window, button = Gtk.Window(title='Busy'), Gtk.Button(label='Go')
+button.connect('clicked', ask)
+window.add(button)
+window.show_all()
+Gtk.main()`;
+  const busy = stage.desktop.spawn('/usr/bin/python3', ['-c', program]);
+  onTestFinished(() => void busy.kill());
+  await stage.ready('Busy', { role: 'button', name: 'Go' });
+  await stage.run("click('Go'); click('Go'); click('Go'); type('second'); click('Go')");
+  await contentOf('slow.txt').toBe('\nsecond\n');
+});
+
 test('a terminal gets its text, and never a newline', async () => {
   stage.desktop.spawn('xterm', ['-T', 'Reader', '-e', 'sh', '-c', 'read -r line; printf %s "$line" > line.txt']);
   await stage.run("focus('Reader'); type('wrong'); type('Größe $(x) 谢谢', { replace: true })");
