@@ -26,6 +26,10 @@ export const usageSchema = z.object({
 });
 export type Usage = z.infer<typeof usageSchema>;
 
+/** How long a frame's tree took to read, and its picture to capture and encode. */
+const timingsSchema = z.object({ treeMs: z.number(), captureMs: z.number() });
+export type Timings = z.infer<typeof timingsSchema>;
+
 export const outcomeSchema = z.enum([
   // These end in Success. `answered` sent no input; `ran` is a script that had no check.
   'verified',
@@ -69,7 +73,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     attachments: z.array(z.string()),
   }),
   event('state', { state: stateSchema }),
-  event('frame', { frame: frameSchema }),
+  /** Older records have no `timings`. */
+  event('frame', { frame: frameSchema, timings: timingsSchema.optional() }),
   event('plan', { subtasks: z.array(subtaskSchema) }),
   event('model.started', { purpose: z.enum(['plan', 'verify']) }),
   /** A piece of the reply as it streams in. */

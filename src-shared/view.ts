@@ -1,6 +1,6 @@
 import type { Action, Step } from './action';
 import type { Frame } from './elements';
-import type { EventOf, RunEvent, State, Usage } from './events';
+import type { EventOf, RunEvent, State, Timings, Usage } from './events';
 import type { CheckResult, Subtask } from './plan';
 import type { Answer, Request } from './requests';
 
@@ -9,6 +9,8 @@ export interface StepView extends Step {
   startedAt: number;
   durationMs: number;
   before?: Frame;
+  /** Of the `before` frame. */
+  timings?: Timings;
   after?: Frame;
   result?: CheckResult;
 }
@@ -16,6 +18,8 @@ export interface StepView extends Step {
 /** One run of one script. A subtask has several when it explores or fails. */
 export interface ScriptView {
   code: string;
+  /** How long the model call that wrote it took. */
+  modelMs?: number;
   steps: StepView[];
   logs: string[];
   check?: CheckResult;
@@ -24,6 +28,8 @@ export interface ScriptView {
 export interface SubtaskView extends Subtask {
   scripts: ScriptView[];
   items: Pick<EventOf<'item'>, 'key' | 'status'>[];
+  /** How long the model call that wrote its present code took. */
+  modelMs?: number;
   /** Its latest check. */
   result?: CheckResult;
 }
@@ -61,6 +67,7 @@ export interface RunView extends Omit<EventOf<'run.started'>, 'type'> {
   state: State;
   frame?: Frame;
   frameAt?: number;
+  frameTimings?: Timings;
   subtasks: SubtaskView[];
   /** Subtasks that had been worked on when they left the plan. */
   dropped: SubtaskView[];
@@ -71,7 +78,15 @@ export interface RunView extends Omit<EventOf<'run.started'>, 'type'> {
   /** Steps that the next frame will be the `after` of. */
   unpictured: Step[];
   /** The model call in flight. */
-  call?: { purpose: 'plan' | 'verify'; reply: string; reasoning: string; retry?: { reason: string; until: number } };
+  call?: {
+    purpose: 'plan' | 'verify';
+    at: number;
+    reply: string;
+    reasoning: string;
+    retry?: { reason: string; until: number };
+  };
+  /** How long the last call took. */
+  callMs?: number;
   /** The reasoning of the last call that had any. */
   reasoning: string;
   messages: Message[];
@@ -136,7 +151,7 @@ function change(view: RunView, event: RunEvent): Partial<RunView> {
     case 'plan':
       return withPlan(view, event.subtasks);
     case 'model.started':
-      return { call: { purpose: event.purpose, reply: '', reasoning: '' } };
+      return { call: { purpose: event.purpose, at: event.at, reply: '', reasoning: '' } };
     case 'model.text':
       return { call: call && { ...call, retry: undefined, [event.channel]: call[event.channel] + event.text } };
     case 'model.retrying': {
@@ -146,6 +161,7 @@ function change(view: RunView, event: RunEvent): Partial<RunView> {
     case 'model.finished':
       return {
         call: undefined,
+        callMs: call && event.at - call.at,
         reasoning: call?.reasoning || view.reasoning,
         messages: say('model', call?.reply),
         totals: withCall(totals, event),
@@ -153,8 +169,8 @@ function change(view: RunView, event: RunEvent): Partial<RunView> {
     case 'script.started':
       return {
         runningId: event.subtaskId,
-        ...inSubtask(view, event.subtaskId, ({ scripts }) => ({
-          scripts: [...scripts, { code: event.code, steps: [], logs: [] }],
+        ...inSubtask(view, event.subtaskId, ({ scripts, modelMs }) => ({
+          scripts: [...scripts, { code: event.code, modelMs, steps: [], logs: [] }],
         })),
       };
     case 'script.log':
@@ -222,14 +238,14 @@ function withPlan(view: RunView, plan: readonly Subtask[]): Plan {
   const known = [...view.dropped, ...view.subtasks];
   return {
     subtasks: plan.map((subtask) => {
-      const { scripts = [], items = [], result } = known.find(({ id }) => id === subtask.id) ?? {};
-      return { ...subtask, scripts, items, result };
+      const { scripts = [], items = [], result, code, modelMs } = known.find(({ id }) => id === subtask.id) ?? {};
+      return { ...subtask, scripts, items, result, modelMs: code === subtask.code ? modelMs : view.callMs };
     }),
     dropped: known.filter(({ id, scripts }) => scripts.length > 0 && !plan.some((subtask) => subtask.id === id)),
   };
 }
 
-function withFrame(view: RunView, { frame, at }: EventOf<'frame'>): Partial<RunView> {
+function withFrame(view: RunView, { frame, at, timings }: EventOf<'frame'>): Partial<RunView> {
   const waiting = new Set(view.unpictured.map(({ id }) => id));
   const picture = (script: ScriptView): ScriptView =>
     script.steps.findLast(({ id }) => waiting.has(id))
@@ -239,7 +255,7 @@ function withFrame(view: RunView, { frame, at }: EventOf<'frame'>): Partial<RunV
     (before, id) => inSubtask(before, id, ({ scripts }) => ({ scripts: scripts.map(picture) })),
     { subtasks: view.subtasks, dropped: view.dropped },
   );
-  return { ...plan, frame, frameAt: at, unpictured: [] };
+  return { ...plan, frame, frameAt: at, frameTimings: timings, unpictured: [] };
 }
 
 function withStep(view: RunView, event: EventOf<'step.started' | 'step.finished'>): Partial<RunView> {
@@ -253,6 +269,7 @@ function withStep(view: RunView, event: EventOf<'step.started' | 'step.finished'
     startedAt,
     durationMs: event.at - startedAt,
     before: begun?.before ?? view.frame,
+    timings: begun ? begun.timings : view.frameTimings,
   };
   return {
     ...inScript(view, step.subtaskId, ({ steps }) => ({ steps: begun ? steps.with(-1, step) : [...steps, step] })),

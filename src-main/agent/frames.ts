@@ -18,12 +18,12 @@ export class Frames {
     private readonly emit: Emit,
   ) {}
 
-  publish({ plain, screen, image, marks }: Snapshot, taken = performance.now()): void {
+  publish({ plain, screen, image, marks, timings }: Snapshot, taken = performance.now()): void {
     if (taken < this.lastTaken) return;
     const id = String(++this.count);
     this.lastTaken = taken;
     this.recorder.saveFrame(id, plain);
-    this.emit({ type: 'frame', frame: { id, screen, image, marks } });
+    this.emit({ type: 'frame', frame: { id, screen, image, marks }, timings });
   }
 
   async take(signal: AbortSignal): Promise<void> {

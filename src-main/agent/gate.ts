@@ -3,7 +3,6 @@ import { Failure } from '../../src-shared/failure';
 import type { Subtask } from '../../src-shared/plan';
 import type { Proposal, Verdict } from '../actions/overseer';
 import { describeStep } from './history';
-import { GiveUp } from './interruptions';
 import type { Limits } from './limits';
 import { LoopWatch } from './loops';
 import type { Emit, Supervision } from './supervision';
@@ -47,7 +46,8 @@ export class Gate {
     if (!(risk || isSupervised) || isGranted) return { kind: 'go', step };
 
     if (this.supervision.approver === 'person') await this.showScreen();
-    const answer = await this.supervision.ask({ kind: 'step', step, risk });
+    const request = { kind: 'step', step, risk } as const;
+    const answer = await this.supervision.ask(request);
     if (answer?.kind === 'edit-step' && isInput) return { kind: 'edit', text: answer.text, target: answer.target };
     if (answer?.kind === 'skip' || answer?.kind === 'edit-step') {
       this.emit({ type: 'step.finished', step, status: 'skipped' });
@@ -55,6 +55,7 @@ export class Gate {
     }
     if (answer?.kind !== 'approve')
       throw this.supervision.refusal(
+        request,
         answer,
         `the step ${describeStep(step)}${risk ? `, which is risky (${risk.kind})` : ''}`,
       );
@@ -80,11 +81,11 @@ export class Gate {
   }
 
   private async askAboutLoop(step: Step): Promise<void> {
-    const answer = await this.supervision.ask({ kind: 'loop', step });
+    const request = { kind: 'loop', step } as const;
+    const answer = await this.supervision.ask(request);
     const what = `${describeStep(step)} would be sent a third time to a screen that has not changed`;
     if (!answer) throw new Failure('script', 'looping', `The step ${what}, so it was not.`, 'Find another way.');
     this.loops.reset();
-    if (answer.kind === 'decline' && answer.message === undefined) throw new GiveUp('looping', `The step ${what}.`);
-    if (answer.kind !== 'approve') throw this.supervision.refusal(answer, `going on after the step ${what}`);
+    if (answer.kind !== 'approve') throw this.supervision.refusal(request, answer, `going on after the step ${what}`);
   }
 }

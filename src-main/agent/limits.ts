@@ -1,4 +1,4 @@
-import type { Outcome } from '../../src-shared/events';
+import { describeRefusal } from '../../src-shared/wording/endings';
 import { GiveUp } from './interruptions';
 import type { Supervision } from './supervision';
 
@@ -7,20 +7,11 @@ const MAX_CALLS = 60;
 
 type Limit = 'cost' | 'steps' | 'calls';
 
-const SPENT: Record<Limit, { outcome: Outcome; summary: (cap: number) => string }> = {
-  cost: {
-    outcome: 'budget-spent',
-    summary: (cap) =>
-      `Another model call would pass the limit of $${cap.toFixed(2)}. Raise it with --max-cost or in the settings.`,
-  },
-  steps: {
-    outcome: 'steps-spent',
-    summary: (cap) => `The limit of ${cap} steps was reached. Raise it with --max-steps or in the settings.`,
-  },
-  calls: {
-    outcome: 'budget-spent',
-    summary: (cap) => `The limit of ${cap} model calls was reached. Try a smaller task.`,
-  },
+/** For a run that had nobody to ask, which only a command can start. */
+const ADVICE: Record<Limit, string> = {
+  cost: ' Raise it with --max-cost or in the settings.',
+  steps: ' Raise it with --max-steps or in the settings.',
+  calls: '',
 };
 
 /** Counts what a run spends, and at a limit offers to go on for as much again. */
@@ -64,8 +55,12 @@ export class Limits {
   private async allow(limit: Limit, next: number): Promise<void> {
     const cap = this.caps[limit];
     if (this.used[limit] + next <= cap + 1e-9) return;
-    const answer = await this.supervision.ask({ kind: 'limit', limit, used: this.used[limit], cap });
-    if (answer?.kind !== 'approve') throw new GiveUp(SPENT[limit].outcome, SPENT[limit].summary(cap));
+    const request = { kind: 'limit', limit, used: this.used[limit], cap } as const;
+    const answer = await this.supervision.ask(request);
+    if (answer?.kind !== 'approve') {
+      const summary = describeRefusal(request) + (answer ? '' : ADVICE[limit]);
+      throw new GiveUp(limit === 'steps' ? 'steps-spent' : 'budget-spent', summary);
+    }
     this.caps[limit] += this.portions[limit];
   }
 }

@@ -3,6 +3,8 @@ import type { Command } from '../../src-shared/commands';
 import type { EventBody, EventOf } from '../../src-shared/events';
 import type { PlanEdit } from '../../src-shared/plan';
 import { type Answer, ANSWERS, type Request } from '../../src-shared/requests';
+import { WORDING } from '../../src-shared/wording';
+import { describeRefusal, type Refusable } from '../../src-shared/wording/endings';
 import type { RunOrder } from '../ports/assistant';
 import { GiveUp, Redirect } from './interruptions';
 
@@ -46,7 +48,7 @@ export class Supervision {
     if (this.stop) return;
     switch (command.type) {
       case 'stop':
-        this.stop = new GiveUp('stopped', 'Stopped by the user.');
+        this.stop = new GiveUp('stopped', WORDING.en.endings.stopped);
         this.interrupt(this.stop);
         // Work that was already unwinding for a change of course must end in the stop as well.
         this.work = new AbortController();
@@ -112,11 +114,11 @@ export class Supervision {
   }
 
   /** What to throw for a request that was not approved: with a message the planner goes on, otherwise the run ends. */
-  refusal(answer: Answer | undefined, what: string): Error {
+  refusal(request: Refusable, answer: Answer | undefined, what: string): Error {
     const text = answer?.kind === 'decline' ? answer.message : answer?.kind === 'reply' ? answer.text : undefined;
     if (text !== undefined && this.hasPlanner) return this.changeOfCourse({ kind: 'declined', what, text });
     const unasked = `There was nobody to approve ${what}. Run it where you can answer, or pass --yes.`;
-    return new GiveUp('declined', answer ? `The user declined ${what}.` : unasked);
+    return new GiveUp(request.kind === 'loop' ? 'looping' : 'declined', answer ? describeRefusal(request) : unasked);
   }
 
   changeOfCourse(intervention: Intervention): Error {

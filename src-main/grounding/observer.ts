@@ -1,4 +1,5 @@
 import type { Element, Mark } from '../../src-shared/elements';
+import type { Timings } from '../../src-shared/events';
 import { Failure } from '../../src-shared/failure';
 import { area, intersect, type Projection, type Rect, type Size, toScreen } from '../../src-shared/geometry';
 import type { AppWindow } from '../ports/device';
@@ -18,6 +19,7 @@ const MAX_ZOOM = 3;
 export interface Snapshot extends Projection {
   plain: Uint8Array;
   marks: Mark[];
+  timings: Timings;
 }
 
 export interface Observation extends Snapshot {
@@ -38,6 +40,11 @@ function fitted({ width, height }: Size, maxScale = 1): Size {
   return { width: Math.max(1, Math.round(width * scale)), height: Math.max(1, Math.round(height * scale)) };
 }
 
+async function timed<T>(work: () => Promise<T>): Promise<[result: T, ms: number]> {
+  const start = performance.now();
+  return [await work(), Math.round(performance.now() - start)];
+}
+
 /** Joins the two groundings: a picture with numbered boxes, and a list with the same numbers. */
 export class Observer {
   /** How the last picture that a model got relates to the screen. */
@@ -49,19 +56,20 @@ export class Observer {
   ) {}
 
   async observe(signal: AbortSignal): Promise<Observation> {
-    const scene = await this.sight.scan({}, signal);
+    const [scene, treeMs] = await timed(() => this.sight.scan({}, signal));
     const projection = { screen: scene.screen, image: fitted(scene.screen) };
     const elements = scene.views.flatMap(listed).map((control) => this.sight.ids.elementOf(control));
     const marks = this.marksOf(scene);
-    const painting = this.paint(scene, projection, marks);
+    const painting = timed(() => this.paint(scene, projection, marks));
     const listing = listingOf(scene, projection, this.sight);
-    const { plain, marked = plain } = await painting;
+    const [{ plain, marked = plain }, captureMs] = await painting;
     this.projection = projection;
     return {
       ...projection,
       plain,
       marked,
       marks,
+      timings: { treeMs, captureMs },
       listing,
       elements,
       fingerprint: fingerprint(scene.views),
@@ -70,9 +78,10 @@ export class Observer {
   }
 
   async snapshot(signal: AbortSignal): Promise<Snapshot> {
-    const scene = await this.sight.scan({ pixels: 'last' }, signal);
+    const [scene, treeMs] = await timed(() => this.sight.scan({ pixels: 'last' }, signal));
     const projection = { screen: scene.screen, image: fitted(scene.screen) };
-    return { ...projection, plain: (await this.paint(scene, projection)).plain, marks: this.marksOf(scene) };
+    const [{ plain }, captureMs] = await timed(() => this.paint(scene, projection));
+    return { ...projection, plain, marks: this.marksOf(scene), timings: { treeMs, captureMs } };
   }
 
   /** A closer look, without boxes, at a region of the last picture. */

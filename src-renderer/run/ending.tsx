@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { RunView } from '../../src-shared/view';
+import { summaryOf } from '../../src-shared/wording/endings';
 import { Button } from '../parts/controls';
 import { Icon } from '../parts/icon';
 import { Notice } from '../parts/notices';
@@ -17,6 +18,7 @@ const LISTS = [
 export function Ending({ view }: { view: RunView }): ReactNode {
   const { run, commands } = usePhrases();
   const vocabulary = useVocabulary();
+  const { language } = useStatus();
   const { ending } = view;
   if (!ending) return null;
   // One verified subtask would only repeat the instruction.
@@ -36,7 +38,7 @@ export function Ending({ view }: { view: RunView }): ReactNode {
           )}
         </Notice>
       ) : (
-        <p className="prose">{ending.summary}</p>
+        <p className="prose">{summaryOf(view, language)}</p>
       )}
       {verdict && (
         <p className="quiet small">

@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useRef } from 'react';
 import type { RunView } from '../../src-shared/view';
+import { summaryOf } from '../../src-shared/wording/endings';
 import { Button } from '../parts/controls';
 import { Feedback } from '../parts/notices';
 import { Scroller } from '../parts/scroller';
@@ -8,7 +9,7 @@ import { PlanEditor } from '../requests/plan-editor';
 import { RequestCard } from '../requests/request-card';
 import { tell } from '../state/host';
 import { review, show, takeOver } from '../state/intents';
-import { shownRunOf, update, useOverlay, usePhrases } from '../state/store';
+import { shownRunOf, update, useOverlay, usePhrases, useStatus } from '../state/store';
 import { Composer } from './composer';
 import { EarlierActions, Ending, EndingActions } from './ending';
 import { Picture } from './picture';
@@ -50,12 +51,13 @@ function LiveRun({ view }: { view: RunView }): ReactNode {
 }
 
 function Review({ view }: { view: RunView }): ReactNode {
+  const { language } = useStatus();
   useEscape(() => review(undefined));
   return (
     <div className="panel-body" data-height="full">
       <Picture view={view} />
       <StateTrack view={view} live={false} />
-      {view.ending && <p className="two-lines">{view.ending.summary}</p>}
+      {view.ending && <p className="two-lines">{summaryOf(view, language)}</p>}
       <Work view={view} live={false} />
       <EndingActions key={view.runId} view={view} reviewing />
     </div>

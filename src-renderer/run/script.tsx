@@ -31,7 +31,29 @@ const STEP_SIGNS = {
   failed: CHECK_SIGNS.failed,
 } as const;
 
-const StepRow = memo(function StepRow({ step }: { step: StepView }): ReactNode {
+interface StepProps {
+  step: StepView;
+  modelMs?: number;
+}
+
+const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
+
+/** A time that is not known, as that of the model in a script that had none, is left out. */
+function Times({ step: { timings, durationMs }, modelMs }: StepProps): ReactNode {
+  const { times } = usePhrases().run;
+  const parts: [name: string, ms?: number][] = [
+    [times.capture, timings?.captureMs],
+    [times.tree, timings?.treeMs],
+    [times.model, modelMs],
+    [times.action, durationMs],
+  ];
+  const known = parts.flatMap(([name, ms]) =>
+    ms === undefined ? [] : `${name} ${ms < 1000 ? `${ms} ms` : seconds(ms)}`,
+  );
+  return <p className="step-times quiet small">{known.join(' · ')}</p>;
+}
+
+const StepRow = memo(function StepRow({ step, modelMs }: StepProps): ReactNode {
   const { run } = usePhrases();
   const { language } = useStatus();
   const pinned = useOverlay((state) => state.pinned === step.id);
@@ -48,15 +70,16 @@ const StepRow = memo(function StepRow({ step }: { step: StepView }): ReactNode {
       >
         <Icon {...sign} label={run.step[step.status]} />
         <span className="one-line fill">{describeAction(step.action, language).line}</span>
-        <span className="quiet figures">{(step.durationMs / 1000).toFixed(1)} s</span>
+        <span className="quiet figures">{seconds(step.durationMs)}</span>
       </button>
+      {pinned && <Times step={step} modelMs={modelMs} />}
       {pinned && step.result && <Evidence result={step.result} />}
     </li>
   );
 });
 
 /** One attempt: its code, what it sent, what it logged, and how it was checked. */
-export function Script({ script: { code, steps, logs, check } }: { script: ScriptView }): ReactNode {
+export function Script({ script: { code, steps, logs, check, modelMs } }: { script: ScriptView }): ReactNode {
   const { run } = usePhrases();
   const pinned = useOverlay((state) => steps.findLastIndex(({ id }) => id === state.pinned));
   const [shown, setShown] = useState(PAGE);
@@ -72,7 +95,7 @@ export function Script({ script: { code, steps, logs, check } }: { script: Scrip
       {steps.length > 0 && (
         <ol>
           {steps.slice(hidden).map((step) => (
-            <StepRow key={step.id} step={step} />
+            <StepRow key={step.id} step={step} modelMs={modelMs} />
           ))}
         </ol>
       )}

@@ -6,6 +6,8 @@ function forms(doing: string, verb: string, rest: string, detailed = rest): Acti
 
 const lead = (word: string, target: string): string => (target ? ` ${word} ${target}` : '');
 
+export const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`;
+
 const CLICKS: Record<string, string> = { right: 'Right-', middle: 'Middle-', double: 'Double-', triple: 'Triple-' };
 
 const checks = { passed: 'Passed', failed: 'Failed', unknown: 'Could not check' };
@@ -61,6 +63,19 @@ export const en: Vocabulary = {
     'budget-spent': 'Spending limit reached',
     error: 'Something broke',
   },
+  endings: {
+    stopped: 'The run was stopped before it finished.',
+    plan: 'The plan was declined, so it was not followed.',
+    replan: 'The change to the plan was declined, so the run ended there.',
+    question: 'The question was left unanswered, so the run ended there.',
+    step: (step) => `This step was declined, and was not done: ${step}.`,
+    loop: (step) => `This step kept changing nothing, so the run ended there: ${step}.`,
+    limit: {
+      cost: (cap) => `Another model call would pass the limit of $${cap.toFixed(2)}.`,
+      steps: (cap) => `The limit of ${count(cap, 'step')} was reached.`,
+      calls: (cap) => `The limit of ${count(cap, 'model call')} was reached. Try a smaller task.`,
+    },
+  },
   states: {
     Init: 'Init',
     Observe: 'Observe',
@@ -91,6 +106,6 @@ export const en: Vocabulary = {
       ? `${checks.passed}: ${expected || observed}`
       : `${checks[status]}: expected “${expected}”, saw “${observed}”`,
   alreadyHeld: 'This was already so before the work began.',
-  calls: (count) => (count === 1 ? '1 call' : `${count} calls`),
+  calls: (n) => count(n, 'call'),
   unknownCost: 'cost unknown',
 };

@@ -1,6 +1,6 @@
-type Trouble = [message: string, remedy: string];
+import { count } from './en';
 
-const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`;
+type Trouble = [message: string, remedy: string];
 
 export const phrasesEn = {
   commands: {
@@ -73,6 +73,7 @@ export const phrasesEn = {
     items: (passed: number) => `${count(passed, 'item')} done`,
     earlier: (n: number) => `Show ${count(n, 'earlier step')}`,
     step: { running: 'Under way', sent: 'Sent', failed: 'Failed', skipped: 'Skipped' },
+    times: { capture: 'Capture', tree: 'Tree', model: 'Model', action: 'Action' },
     expected: 'Expected',
     observed: 'Observed',
     judged: (status: string, method: string, observed: string) => `${status} (${method}): ${observed}`,

@@ -71,6 +71,7 @@ export const phrasesZhCn: typeof phrasesEn = {
     items: (passed) => `已完成 ${passed} 项`,
     earlier: (n) => `显示之前的 ${n} 步`,
     step: { running: '进行中', sent: '已发送', failed: '失败', skipped: '已跳过' },
+    times: { capture: '截图', tree: '控件树', model: '模型', action: '操作' },
     expected: '预期',
     observed: '实际',
     judged: (status, method, observed) => `${status}（${method}）：${observed}`,

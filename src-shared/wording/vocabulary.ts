@@ -1,6 +1,7 @@
 import type { Action, Mode, Risk } from '../action';
 import type { Outcome, State } from '../events';
 import type { CheckResult } from '../plan';
+import type { Request } from '../requests';
 
 /** The pieces of an action, ready to go into a sentence. */
 export interface ActionParts {
@@ -19,6 +20,11 @@ export interface Vocabulary {
   /** `why` it asks, and what can be said about undoing it. */
   risks: Record<Risk['kind'], { why: string; undo: string }>;
   outcomes: Record<Outcome, string>;
+  /** Why a run ended, where the person ended it. `step` is an action's `line`. */
+  endings: Record<'stopped' | 'plan' | 'replan' | 'question', string> &
+    Record<'step' | 'loop', (step: string) => string> & {
+      limit: Record<Extract<Request, { kind: 'limit' }>['limit'], (cap: number) => string>;
+    };
   states: Record<State, string>;
   modes: Record<Mode, { name: string; asks: string }>;
   checks: Record<CheckResult['status'], string>;

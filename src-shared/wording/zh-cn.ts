@@ -64,6 +64,19 @@ export const zhCn: Vocabulary = {
     'budget-spent': '已达费用上限',
     error: '出现故障',
   },
+  endings: {
+    stopped: '运行在完成之前被停止。',
+    plan: '计划被拒绝，未予执行。',
+    replan: '计划调整被拒绝，运行到此结束。',
+    question: '问题未获回答，运行到此结束。',
+    step: (step) => `这一步被拒绝，未予执行：${step}。`,
+    loop: (step) => `这一步反复执行却没有变化，运行到此结束：${step}。`,
+    limit: {
+      cost: (cap) => `再调用一次模型就会超过 $${cap.toFixed(2)} 的上限。`,
+      steps: (cap) => `已达到 ${cap} 步的上限。`,
+      calls: (cap) => `已达到 ${cap} 次模型调用的上限。请把任务拆小一些。`,
+    },
+  },
   states: {
     Init: '就绪',
     Observe: '观察',

@@ -106,7 +106,7 @@ describe('exec', () => {
   test('--max-steps ends it before the step too many', async () => {
     const { status, stderr } = await exec(addCustomer('One step only'), '--max-steps', '1');
     expect(status).toBe(1);
-    expect(stderr).toContain('limit of 1 steps');
+    expect(stderr).toContain('limit of 1 step was reached. Raise it with --max-steps');
     expect(names()).not.toContain('One step only');
   });
 });

@@ -37,6 +37,21 @@ describe('the view of a run', () => {
     expect(pictures).toEqual(['a-b', 'a-b', 'a-b', 'b-undefined']);
   });
 
+  test('gives a script the time of the call that wrote it, and a step the timings of the frame before it', () => {
+    const written = (waits: number, ...codes: string[]): EventBody[] => [
+      { type: 'model.started', purpose: 'plan' },
+      ...Array<EventBody>(waits).fill({ type: 'model.text', channel: 'reply', text: '.' }),
+      { type: 'model.finished', usage, cost: 0 },
+      { type: 'plan', subtasks: codes.map((code, index) => ({ ...subtask(index + 1), code })) },
+    ];
+    const timings = { treeMs: 30, captureMs: 20 };
+    const first = [...written(0, 'a', 'b'), { ...frame('a'), timings }, script(1), ...sent(1)];
+    const view = after(...first, ...written(4, 'c', 'b'), frame('b'), script(1), ...sent(2), script(2));
+    const scripts = view.subtasks.flatMap((one) => one.scripts);
+    expect(scripts.map(({ modelMs }) => modelMs)).toEqual([1000, 5000, 1000]);
+    expect(scripts.flatMap(({ steps }) => steps.map((one) => one.timings))).toEqual([timings, undefined]);
+  });
+
   test('lists a skipped step without counting it', () => {
     const view = after(plan(1), script(1), { type: 'step.finished', step: step(1), status: 'skipped' }, ...sent(2));
     expect(view.subtasks[0]!.scripts[0]!.steps.map(({ status }) => status)).toEqual(['skipped', 'sent']);

@@ -1,4 +1,5 @@
 import type { CheckResult, Subtask } from '../../../src-shared/plan';
+import { count } from '../../../src-shared/wording/en';
 import type { RunContext } from '../context';
 import { GiveUp } from '../interruptions';
 
@@ -20,16 +21,16 @@ export function failAttempt(context: RunContext, subtask: Subtask, result: Check
   if (attempts >= maxAttempts)
     throw new GiveUp(
       'attempts-spent',
-      `"${subtask.goal}" failed ${attempts} time(s). The last time: ${result.observed}`,
+      `“${subtask.goal}” was not done after ${count(attempts, 'attempt')}: ${result.observed}`,
     );
 }
 
 export function countBadReply({ situation, emit }: RunContext, fault: string): void {
-  emit({ type: 'notice', text: `The model's reply could not be used: ${fault}` });
+  emit({ type: 'notice', text: `The model's reply could not be used. It was told: ${fault}` });
   if (++situation.badReplies >= MAX_BAD_REPLIES) {
     throw new GiveUp(
       'bad-model-output',
-      `The model gave ${MAX_BAD_REPLIES} replies in a row that could not be used. Try again, or choose another model. The last: ${fault}`,
+      `The model gave ${MAX_BAD_REPLIES} replies in a row that could not be used. Try again, or choose another model.`,
     );
   }
 }

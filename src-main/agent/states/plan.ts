@@ -1,5 +1,6 @@
 import { Failure } from '../../../src-shared/failure';
 import type { Subtask } from '../../../src-shared/plan';
+import type { Refusable } from '../../../src-shared/wording/endings';
 import { prepare } from '../../actions/sandbox/preflight';
 import type { RunContext } from '../context';
 import { GiveUp } from '../interruptions';
@@ -49,7 +50,8 @@ async function askUser(
   planner: Planner,
   { question, options = [] }: { question: string; options?: string[] },
 ): Promise<TriggerOf<'Plan'> | undefined> {
-  const answer = await supervision.ask({ kind: 'question', text: question, options });
+  const request = { kind: 'question', text: question, options } as const;
+  const answer = await supervision.ask(request);
   if (!answer) {
     if (situation.askedInVain) throw new GiveUp('infeasible', `There was nobody to answer this: ${question}`);
     situation.askedInVain = true;
@@ -58,7 +60,7 @@ async function askUser(
     );
     return undefined;
   }
-  if (answer.kind !== 'reply') throw supervision.refusal(answer, 'to answer the question');
+  if (answer.kind !== 'reply') throw supervision.refusal(request, answer, 'to answer the question');
   history.noteWords(answer.text, `(Asked ${JSON.stringify(question)}) ${answer.text}`);
   situation.mayPlanAnew = true;
   situation.news.push('The user has answered.');
@@ -175,20 +177,19 @@ async function approve(
   if (isReplan && (!isAsked || supervision.approver === 'yes')) emit({ type: 'notice', text: `Re-planned: ${reason}` });
   if (!isAsked) return isReplan;
 
-  const answer = await supervision.ask(
-    isReplan
-      ? {
-          kind: 'replan',
-          reason,
-          evidence: situation.failure,
-          removed: old.filter((subtask) => differs(subtask, proposed)),
-          added: proposed.filter((subtask) => differs(subtask, old)),
-          subtasks,
-          attempt: (tasks.current?.attempts ?? 0) + 1,
-          maxAttempts,
-        }
-      : { kind: 'plan', subtasks },
-  );
+  const request: Refusable = isReplan
+    ? {
+        kind: 'replan',
+        reason,
+        evidence: situation.failure,
+        removed: old.filter((subtask) => differs(subtask, proposed)),
+        added: proposed.filter((subtask) => differs(subtask, old)),
+        subtasks,
+        attempt: (tasks.current?.attempts ?? 0) + 1,
+        maxAttempts,
+      }
+    : { kind: 'plan', subtasks };
+  const answer = await supervision.ask(request);
   if (answer?.kind === 'edit-plan') {
     const isSame =
       JSON.stringify(answer.subtasks.map(({ id, goal }) => [id, goal])) ===
@@ -197,6 +198,7 @@ async function approve(
     tasks.apply(revision);
     throw supervision.changeOfCourse({ kind: 'edit', subtasks: answer.subtasks });
   }
-  if (answer?.kind !== 'approve') throw supervision.refusal(answer, isReplan ? 'the change to the plan' : 'the plan');
+  if (answer?.kind !== 'approve')
+    throw supervision.refusal(request, answer, isReplan ? 'the change to the plan' : 'the plan');
   return isReplan;
 }

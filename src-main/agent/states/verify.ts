@@ -1,4 +1,5 @@
 import type { CheckResult, Subtask } from '../../../src-shared/plan';
+import { count } from '../../../src-shared/wording/en';
 import { shorten } from '../../grounding/control';
 import type { Model } from '../../ports/model';
 import { describeResult } from '../briefing';
@@ -72,7 +73,7 @@ async function confirmed(
   if (result.status !== 'unknown') return result;
   const said = await supervision.ask({ kind: 'confirm', result });
   if (said?.kind === 'approve')
-    return { ...result, status: 'passed', observed: 'The user confirmed it.', method: 'user' };
+    return { ...result, status: 'passed', observed: 'It was confirmed to be done.', method: 'user' };
   if (said?.kind === 'decline' && said.message !== undefined)
     return { ...result, status: 'failed', observed: `The user says: ${said.message}`, method: 'user' };
   emit({ type: 'verified', subtaskId, result });
@@ -91,7 +92,7 @@ async function verifyInstruction(context: RunContext, model: Model): Promise<Tri
   if (++situation.repairs >= maxAttempts)
     throw new GiveUp(
       'attempts-spent',
-      `The instruction is not fulfilled after ${situation.repairs} attempt(s): ${result.observed}`,
+      `The instruction was not fulfilled after ${count(situation.repairs, 'attempt')}: ${result.observed}`,
     );
   const repair = tasks.append({
     goal: `Repair: ${shorten(result.observed, 200)}`,

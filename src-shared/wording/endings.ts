@@ -1,0 +1,22 @@
+import type { Request } from '../requests';
+import type { RunView } from '../view';
+import { describeAction, type Language, WORDING } from './index';
+
+/** A result that the person would not confirm is not among them, as what was seen is the reason there. */
+export type Refusable = Exclude<Request, { kind: 'confirm' }>;
+
+/** Why a run ended when this request was refused. */
+export function describeRefusal(request: Refusable, language: Language = 'en'): string {
+  const { endings } = WORDING[language];
+  if (request.kind === 'limit') return endings.limit[request.limit](request.cap);
+  if ('step' in request) return endings[request.kind](describeAction(request.step.action, language).line);
+  return endings[request.kind];
+}
+
+/** The record's summary is in English, so an ending that the person chose is worded afresh. */
+export function summaryOf({ ending, exchanges }: RunView, language: Language): string | undefined {
+  if (ending?.outcome === 'stopped') return WORDING[language].endings.stopped;
+  const request = exchanges.at(-1)?.request;
+  const wasRefused = ['declined', 'looping', 'steps-spent', 'budget-spent'].includes(ending?.outcome ?? '');
+  return wasRefused && request && request.kind !== 'confirm' ? describeRefusal(request, language) : ending?.summary;
+}
