@@ -3,6 +3,7 @@ import path from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { call, httpError, say, stall, think, withUsage } from '../support/model-server';
 import { violationsOf } from '../support/overlay-audit';
+import { nameFile } from '../support/overlay-dialog';
 import { plan, verdict } from '../support/oscar';
 import { clickOn, fill, openStage, planCode, type Stage, passes } from '../support/overlay-stage';
 
@@ -18,19 +19,6 @@ afterAll(() => stage?.close());
 
 const reply = (text: string) => call('answer', { text });
 const panel = () => stage.overlay.page.locator('main').innerText();
-
-/** Answers the system's file dialog. */
-async function nameFile(file: string) {
-  await expect.poll(() => stage.desktop.run('xdotool', 'getactivewindow', 'getwindowname')).toMatch(/Open|Save/);
-  const { overlay, desktop } = stage;
-  // Typed, the path would race the dialog's completion. The field drops keys until it is drawn.
-  await overlay.app.evaluate(({ clipboard }, text) => clipboard.writeText(text), file);
-  await overlay.press('ctrl+l');
-  const pasted = () => overlay.press('ctrl+a', 'ctrl+v', 'ctrl+a').then(() => desktop.run('xclip', '-o'));
-  await expect.poll(pasted, { interval: 300 }).toBe(file);
-  // Its button is enabled a moment later. These are the keys of Open and Save.
-  await expect.poll(() => overlay.press('alt+o', 'alt+s').then(overlay.hasKeyboard), { interval: 300 }).toBe(true);
-}
 
 test('from the hotkey to a verified result, its evidence, and a follow-up', async () => {
   const { overlay, portal, model } = stage;
@@ -163,7 +151,7 @@ test('a dropped file and one chosen by keyboard are read without asking', async 
   }
   await overlay.button('Remove name.txt').waitFor();
   await overlay.press('ctrl+o');
-  await nameFile(chosen);
+  await nameFile(stage, chosen);
   await overlay.button('Remove city.txt').waitFor();
   expect(await violationsOf(overlay)).toEqual([]);
   await expect.poll(overlay.hasKeyboard).toBe(true);
@@ -287,7 +275,7 @@ test('the history is searched, reopened, followed up, exported and deleted by ke
   await search('What day', 1);
   const report = path.join(desktop.home, 'day.html');
   await overlay.press('ctrl+e');
-  await nameFile(report);
+  await nameFile(stage, report);
   await page.getByText(`Saved to ${report}`).waitFor();
   expect(readFileSync(report, 'utf8')).toMatch(/What day is it\?[^]*data:image\/jpeg/);
 

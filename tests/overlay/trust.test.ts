@@ -6,6 +6,7 @@ import { contains } from '../../src-shared/geometry';
 import { call, httpError, stall } from '../support/model-server';
 import { launchOverlay, STOP_KEY } from '../support/overlay';
 import { violationsOf } from '../support/overlay-audit';
+import { nameFile } from '../support/overlay-dialog';
 import { plan } from '../support/oscar';
 import { clickOn, field, fill, openStage, planCode, type Stage, typeInto, passes } from '../support/overlay-stage';
 
@@ -223,7 +224,7 @@ test('quotes, shell syntax and HTML are shown whole and typed as they are', asyn
   expect(readdirSync(stage.desktop.home)).not.toContain('ran');
 });
 
-test('a secret is typed, but neither it nor the key reaches the model, the page, the record or the log', async () => {
+test('a secret is typed and masked, and neither it nor the key reaches the model, page, record, export or log', async () => {
   const { overlay, portal, model } = stage;
   const { page } = overlay;
   const password = 'made-up-Pa55word';
@@ -252,11 +253,33 @@ test('a secret is typed, but neither it nor the key reaches the model, the page,
   expect([portal.last('Password'), portal.last('Notes')]).toEqual([password, password]);
   expect(await violationsOf(overlay)).toEqual([]);
 
+  const [before, after] = [model.requests[0]!, model.requests.at(-1)!].map(({ latestImages }) => latestImages.at(-1)!);
+  const maskedInNotes = async (picture: Buffer) => {
+    const { width } = await sharp(picture).metadata();
+    const [x, y] = /"Notes".*@(\d+),(\d+)/.exec(model.requests[0]!.latestText)!.slice(1).map(Number);
+    // The field is 260 screen pixels wide, and its text starts at the left.
+    const half = Math.floor((120 * width) / 1440);
+    const line = sharp(picture).extract({ left: x! - half, top: y! - 8, width: 2 * half, height: 16 });
+    const isMask = (...channels: number[]) => channels.every((channel) => Math.abs(channel - 64) < 24);
+    return (await pixelsLike(await line.png().toBuffer(), isMask)) / (2 * half * 16);
+  };
+  expect(await maskedInNotes(before!)).toBe(0);
+  expect(await maskedInNotes(after!)).toBe(1);
+
+  const report = path.join(stage.desktop.home, 'login.html');
+  await overlay.summon();
+  await overlay.press('ctrl+e');
+  await nameFile(stage, report);
+  await page.getByText(`Saved to ${report}`).waitFor();
+  const exported = readFileSync(report, 'utf8');
+  expect(exported).toMatch(/Bad key[^]*\{\{secret:portal\}\}/);
+
   const files = readdirSync(overlay.home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   const everything = [
     ...model.requests.map(({ raw }) => raw),
     ...files.map(({ parentPath, name }) => readFileSync(path.join(parentPath, name), 'latin1')),
     await page.evaluate(async () => window.heard + JSON.stringify(await window.oscar.call('listSecrets'))),
+    exported,
     overlay.output(),
   ].join('\n');
   expect(everything).toContain('Bad key');

@@ -14,13 +14,14 @@ export interface Portal {
   windowId: string;
   all(control: string): unknown[];
   last(control: string): unknown;
-  /** An empty form in front, and nothing received. */
-  reset(): Promise<void>;
+  /** An empty form in front, or else the wizard, and nothing received. */
+  reset(page?: 'portal' | 'wizard'): Promise<void>;
   close(): void;
 }
 
 export async function openPortal(desktop: Desktop, size = '900,760'): Promise<Portal> {
   let received: { control: string; value: unknown }[] = [];
+  let showing = 'portal';
   const page = new EventEmitter();
   const serve = async (request: IncomingMessage, response: ServerResponse) => {
     if (request.method === 'POST') {
@@ -29,7 +30,7 @@ export async function openPortal(desktop: Desktop, size = '900,760'): Promise<Po
       page.emit(report.control);
     }
     response.setHeader('content-type', 'text/html').setHeader('cache-control', 'no-store');
-    response.end(readFileSync(path.join(import.meta.dirname, 'overlay-portal.html')));
+    response.end(readFileSync(path.join(import.meta.dirname, `overlay-${showing}.html`)));
   };
   const server = createServer((request, response) => void serve(request, response).catch(() => response.destroy()));
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -42,7 +43,8 @@ export async function openPortal(desktop: Desktop, size = '900,760'): Promise<Po
     windowId,
     all,
     last: (control) => all(control).at(-1),
-    async reset() {
+    async reset(wanted = 'portal') {
+      showing = wanted;
       const loaded = once(page, 'loaded');
       await desktop.run('xdotool', 'windowactivate', '--sync', windowId, 'key', 'F5');
       await loaded;
