@@ -10,9 +10,9 @@ const TAG: Colour = [184, 10, 120];
 const DIGIT: Colour = [255, 255, 255];
 
 export function drawMarks(raster: Raster, projection: Projection, marks: readonly Mark[]): void {
-  const boxes = marks.flatMap(({ id, bounds }) => {
+  const boxes = marks.flatMap(({ id, role, bounds }) => {
     const box = intersect(bounds, projection.screen) && clip(raster, toImage(projection, bounds));
-    return box ? [{ id, box }] : [];
+    return box ? [{ id, box, isData: role === 'cell' }] : [];
   });
   const tags = layOutTags(raster, boxes);
   for (const { box } of boxes) {

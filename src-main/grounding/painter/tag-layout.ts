@@ -5,6 +5,8 @@ import type { Box, Raster } from './raster';
 export interface NumberedBox {
   id: number;
   box: Box;
+  /** Its text says more than its number, so it goes without a tag rather than have that hidden. */
+  isData?: boolean;
 }
 export interface Tag extends NumberedBox {
   font: Font;
@@ -20,6 +22,8 @@ const TOUCH_COST = 40;
 const TOUCH_DISTANCE = 3;
 /** The share of a tag that may lie on another control. */
 const MOST_TRESPASS = 0.3;
+/** As much as a few borders count for. */
+const STRAY_INK = 4;
 const INK_CONTRAST = 28;
 
 /** Finds each box a place for its tag, on or against its edge. A box with no free place gets none. */
@@ -28,7 +32,7 @@ export function layOutTags(raster: Raster, boxes: readonly NumberedBox[]): Tag[]
   const outlines = boxes.map(({ box }) => box);
   const reserved: Box[] = [];
   // Small boxes have the fewest places, so they choose first.
-  for (const { id, box } of boxes.toSorted((a, b) => area(a.box) - area(b.box))) {
+  for (const { id, box, isData } of boxes.toSorted((a, b) => area(a.box) - area(b.box))) {
     const largest = tagSize(id, REGULAR);
     const reach = grow(box, largest.width + TOUCH_DISTANCE, largest.height + TOUCH_DISTANCE);
     const taken = reserved.filter((tag) => overlaps(tag, reach));
@@ -41,8 +45,9 @@ export function layOutTags(raster: Raster, boxes: readonly NumberedBox[]): Tag[]
         if (cost >= lowest || taken.some((tag) => overlaps(tag, place))) return;
         cost += ambiguity(place, box, rivals);
         if (cost >= lowest) return;
-        cost += ink(raster, place);
-        if (cost >= lowest) return;
+        const hidden = ink(raster, place);
+        cost += hidden;
+        if (cost >= lowest || (isData && hidden > STRAY_INK)) return;
         lowest = cost;
         best = { id, box: place, font };
       });

@@ -92,6 +92,14 @@ test('a tag keeps off the text in and around its box', () => {
   expect(intersect(tag!.box, text)).toBeUndefined();
 });
 
+test('a cell that is full of text goes without a tag', () => {
+  const raster = white(100, 60);
+  for (let y = 0; y < 60; y += 2)
+    for (let x = 0; x < 100; x += 3) fill(raster, { x, y, width: 1, height: 1 }, [0, 0, 0]);
+  const box = { x: 30, y: 20, width: 24, height: 14 };
+  expect([false, true].map((isData) => layOutTags(raster, [{ id: 12, box, isData }]).length)).toEqual([1, 0]);
+});
+
 test('tags stay apart, on the picture and on their box in any crowd', () => {
   const upTo = (max: number, min = 0) => fc.integer({ min, max });
   const box = fc.record({ x: upTo(100), y: upTo(60), width: upTo(60, 1), height: upTo(30, 1) });
