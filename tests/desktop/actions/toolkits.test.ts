@@ -29,6 +29,8 @@ describe.each(TOOLKITS)('%s', (toolkit) => {
   test('a dialog is answered, and a file is picked', async () => {
     const file = path.join(stage.desktop.home, `Größe ${toolkit}.txt`);
     await writeFile(file, '');
+    // Chromium makes Cancel the default, and GTK 4's Open ignores a typed path among recent files.
+    const accept = toolkit === 'chromium' ? "click({ role: 'button', name: 'Open' })" : "press('enter')";
     await stage.run(`
       click('Ask');
       click({ role: 'button', name: 'Yes' });
@@ -36,7 +38,7 @@ describe.each(TOOLKITS)('%s', (toolkit) => {
       waitFor({ role: 'button', name: 'Cancel' }, { timeout: 30000 });
       press('ctrl+l');
       type(${json(file)});
-      click({ role: 'button', name: 'Open' });`);
+      ${accept};`);
     await got('File').toBe(toolkit === 'chromium' || toolkit === 'firefox' ? path.basename(file) : file);
     expect(all('Question')).toEqual(['Yes']);
   });
