@@ -15,6 +15,7 @@ const BREATH_MS = 15;
 const DEEP_EVERY_MS = 1500;
 /** How long after an input a doubtful match waits for a better one. */
 const DOUBT_MS = 600;
+const ELSEWHERE_MS = 5000;
 /** How often a query is looked up again when its element goes while it is being used. */
 const LOOKUPS = 3;
 
@@ -96,7 +97,9 @@ export class Locator {
     const located = await this.until(timeout, signal, async (isThorough, isLast) => {
       let found = await this.search.once(target, isThorough ? 'if-inexact' : 'showing', signal);
       const isEarly = !isLast && performance.now() - this.lastInput < DOUBT_MS;
-      if (found.doubtful && isEarly && purpose !== 'look') return undefined;
+      // A name in another application is more likely chance than what the last input is about to bring up.
+      const isHasty = found.isElsewhere && !isLast && performance.now() - this.lastInput < ELSEWHERE_MS;
+      if (found.doubtful && (isEarly || isHasty) && purpose !== 'look') return undefined;
       if (found.doubtful && !isThorough) found = await this.search.once(target, 'if-inexact', signal);
       const candidates = narrowed(found, purpose);
       const [control] = candidates;

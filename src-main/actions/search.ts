@@ -18,6 +18,7 @@ export interface Found {
   views: WindowView[];
   /** A better match may still be on its way: this one is partial, or in another application. */
   doubtful: boolean;
+  isElsewhere?: boolean;
 }
 
 /** `showing` is quick. `if-missing` looks at what is scrolled away when nothing fits; `if-inexact` also for a better fit. */
@@ -117,13 +118,20 @@ export class Search {
           if (cell) return { controls: [cell], views, doubtful: false };
         }
         if (matches.controls.length === 0) continue;
-        const found = { ...ranked(matches.controls, anchors, query.nth), views, doubtful: stage > 0 || !matches.exact };
+        const found = {
+          ...ranked(matches.controls, anchors, query.nth),
+          views,
+          doubtful: stage > 0 || !matches.exact,
+          isElsewhere: stage > 0,
+        };
         if (matches.exact) return found;
         if (!best || isOnlyPixels(best)) best = found;
         if (depth === 'if-missing') break;
       }
       // Part of a line of pixels, such as a terminal's echo of this very script, is the weakest of matches.
       if (best && !isOnlyPixels(best)) break;
+      // The application in front may well have it, and is too busy to say.
+      if (searched.some(({ absent }) => absent === 'frozen')) break;
     }
     return best ?? { controls: [], views: searched, doubtful: false };
   }
