@@ -124,11 +124,7 @@ export function StepRequest({
         {action.window && <p className="quiet small one-line">{action.window}</p>}
       </div>
       {shortened && <pre className="code">{action.text}</pre>}
-      {risk && (
-        <p className="quiet small">
-          {requests.because(risk.because)} {risk.undo}
-        </p>
-      )}
+      {risk && <p className="quiet small">{requests.because(risk.because, risk.undo)}</p>}
     </Card>
   );
 }

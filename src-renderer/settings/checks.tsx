@@ -14,12 +14,13 @@ const SIGNS = {
 } as const;
 
 export function DiagnosisLine({ diagnosis: { name, status, detail, remedy } }: { diagnosis: Diagnosis }): ReactNode {
-  const { diagnoses } = usePhrases().settings;
+  const { diagnoses, checkNames } = usePhrases().settings;
   return (
     <div className="diagnosis">
       <Icon {...SIGNS[status]} label={diagnoses[status]} />
       <p className="fill">
-        {name} <span className="quiet">{detail}</span> {remedy}
+        {checkNames[name] ?? name}
+        {detail && <span className="quiet"> · {detail}</span>} {remedy}
       </p>
     </div>
   );
@@ -31,7 +32,7 @@ export function Checks({ brief }: { brief?: boolean }): ReactNode {
   const [diagnoses, again] = useFetched(() => ask('diagnose'));
   if (!diagnoses) return <p className="quiet patient">{settings.checking}</p>;
   const passed = diagnoses.filter(({ status }) => brief && status === 'ok');
-  const name = passed.map((one) => one.name).join(' · ');
+  const name = passed.map((one) => settings.checkNames[one.name] ?? one.name).join(' · ');
   return (
     <div className="stack">
       {name && <DiagnosisLine diagnosis={{ name, status: 'ok', detail: '' }} />}

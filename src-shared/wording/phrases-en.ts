@@ -109,7 +109,7 @@ export const phrasesEn = {
     replan: 'Change the plan?',
     step: 'Do this step?',
     question: 'A question for you',
-    because: (sign: string) => `Because of “${sign}”.`,
+    because: (sign: string, undo: string) => `Because of “${sign}”. ${undo}`,
     loop: 'This changes nothing. Go on?',
     confirm: 'Is this done?',
     limit: { cost: 'Spending limit reached', steps: 'Step limit reached', calls: 'Call limit reached' },
@@ -167,6 +167,8 @@ export const phrasesEn = {
     overridden: 'Set by the environment',
     test: 'Test the connection',
     checking: 'Checking…',
+    /** By the English name that a check gives itself, which stands where there is no other. */
+    checkNames: {} as Partial<Record<string, string>>,
     checkAgain: 'Check again',
     diagnoses: { ok: 'OK', warning: 'Warning', failed: 'Failed' },
     sent: 'What is sent to the model',

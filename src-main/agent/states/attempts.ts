@@ -21,7 +21,7 @@ export function failAttempt(context: RunContext, subtask: Subtask, result: Check
   if (attempts >= maxAttempts)
     throw new GiveUp(
       'attempts-spent',
-      `“${subtask.goal}” was not done after ${count(attempts, 'attempt')}: ${result.observed}`,
+      `“${subtask.goal}” was not done after ${count(attempts, 'attempt')}. ${result.observed}`,
     );
 }
 

@@ -92,7 +92,7 @@ async function verifyInstruction(context: RunContext, model: Model): Promise<Tri
   if (++situation.repairs >= maxAttempts)
     throw new GiveUp(
       'attempts-spent',
-      `The instruction was not fulfilled after ${count(situation.repairs, 'attempt')}: ${result.observed}`,
+      `The instruction was not fulfilled after ${count(situation.repairs, 'attempt')}. ${result.observed}`,
     );
   const repair = tasks.append({
     goal: `Repair: ${shorten(result.observed, 200)}`,
