@@ -7,7 +7,7 @@ import { FIND_TIMEOUT_MS, type Located, type Wish } from '../locator';
 import { key, toKeyboard } from './gestures';
 import { hitOf, isStill, losesClickToPopup } from './readiness';
 import { isOutOfPointersReach, type Turn, turnTowards } from './scrolling';
-import { goToCell, nameBoxOf } from './sheet';
+import { goToCell } from './sheet';
 
 const MAX_TURNS = 60;
 /** How long something that is no control may lie on a target before it is taken for the target's own dressing. */
@@ -153,12 +153,8 @@ class Approach {
       return true;
     }
     if (!this.isFirst('revealing')) return this.turns.length < MAX_TURNS && this.turnWheel();
-    const box = isSheetCell(control) ? nameBoxOf(view) : undefined;
-    if (box?.visible) {
-      const point = centre(box.visible);
-      await this.input({ verb: 'scroll', point, text: control.name }, (send) =>
-        goToCell(hands, send, control, box, view, point),
-      );
+    if (isSheetCell(control)) {
+      await this.input({ verb: 'scroll', text: control.name }, (send) => goToCell(hands, send, control, view));
     } else if (await sight.device.trees.reveal(control.key)) {
       await sight.activity.changeSince(began, 500, signal);
       await sight.activity.settle(60, 600, signal);

@@ -1,5 +1,5 @@
 import { Failure } from '../../../src-shared/failure';
-import type { Point } from '../../../src-shared/geometry';
+import { centre } from '../../../src-shared/geometry';
 import type { CheckResult } from '../../../src-shared/plan';
 import { type Control, nameOf, quote, type WindowView } from '../../grounding/control';
 import type { Hands, Send } from '../hands';
@@ -10,23 +10,44 @@ import { isExactly, isSameNumber } from './read-back';
 const PLACE = /^[A-Z]{1,3}\d+(:[A-Z]{1,3}\d+)?$/;
 const FORMULA_ERROR = /^(#[A-Z/0]+[!?]?|Err:\d+)$/;
 const CURSOR_TIMEOUT_MS = 3000;
+const NAME_BOX_KEYS = 'ctrl+shift+f5';
 
-/** The field that tells where the cursor is, and moves it to any cell that is typed there. */
-export function nameBoxOf(view: WindowView): Control | undefined {
+/** The field that tells where the cursor is, and moves it to any cell that is typed there. LibreOffice 25 hides it. */
+function nameBoxOf(view: WindowView): Control | undefined {
   return view.controls.find(({ role, value, visible }) => role === 'textbox' && visible && PLACE.test(value ?? ''));
 }
 
-export async function goToCell(
-  hands: Hands,
-  send: Send,
-  cell: Control,
-  box: Control,
-  view: WindowView,
-  point: Point,
-): Promise<CheckResult> {
-  const aim = (): Promise<{ point: Point; control: Control }> => Promise.resolve({ point, control: box });
-  const typed = await enter(hands, send, cell.name, { view, control: box, aim }, true);
-  return typed.status === 'passed' ? hands.sendAndSettle(toKeyboard(hands, send), key('enter')) : typed;
+export async function goToCell(hands: Hands, send: Send, cell: Control, view: WindowView): Promise<CheckResult> {
+  const { sight, locator, signal } = hands;
+  const sendKeys = toKeyboard(hands, send);
+  const box = nameBoxOf(view);
+  if (box?.visible) {
+    const reached = { point: centre(box.visible), control: box };
+    const typed = await enter(
+      hands,
+      send,
+      cell.name,
+      { view, control: box, aim: () => Promise.resolve(reached) },
+      true,
+    );
+    if (typed.status !== 'passed') return typed;
+  } else {
+    await hands.sendAndSettle(sendKeys, key(NAME_BOX_KEYS));
+    // Were the keyboard still on the sheet, the name would be written into a cell.
+    const hasLeft = async (): Promise<true | undefined> =>
+      (await sight.device.trees.refresh(cell.parent?.key ?? ''))?.states.includes('focused') === false || undefined;
+    if (!(await locator.until(CURSOR_TIMEOUT_MS, signal, hasLeft))) {
+      throw new Failure(
+        'script',
+        'no-effect',
+        `The way to the ${nameOf(cell)} is the Name Box, which would not take the keyboard.`,
+        'Switch the formula bar on, or scroll there.',
+      );
+    }
+    await sendKeys(key('ctrl+a'));
+    await sendKeys({ kind: 'type', text: cell.name, into: 'field' });
+  }
+  return hands.sendAndSettle(sendKeys, key('enter'));
 }
 
 export async function enterCell(
@@ -78,8 +99,11 @@ async function refuseUnlessAt(
   cell: Control,
   box: Control | undefined,
 ): Promise<void> {
+  const { trees } = sight.device;
   const isThere = async (): Promise<true | undefined> =>
-    !box || (await sight.device.trees.text(box.key, signal)).split(':')[0] === cell.name || undefined;
+    (box
+      ? (await trees.text(box.key, signal)).split(':')[0] === cell.name
+      : (await trees.refresh(cell.key))?.states.includes('focused')) || undefined;
   if (await locator.until(CURSOR_TIMEOUT_MS, signal, isThere)) return;
   throw new Failure(
     'script',

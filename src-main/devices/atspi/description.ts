@@ -133,7 +133,10 @@ async function nameOf({ budget, object, role }: Subject, own: string): Promise<s
   // These work labels into the name themselves, and give each run of text a node of its own.
   if (toolkit === 'chromium' || (toolkit === 'gtk4' && !MENU_ITEMS.has(role))) return own;
   if (!isBrowser && (FIELDS.has(role) || PRESSABLE.has(role) || COLLECTIONS.has(role) || role === 'group')) {
-    const labels = await Promise.all((await object.related(budget, 'labelledBy')).map((label) => label.name(budget)));
+    // The label of a GTK 4.18 menu item has a text, but no name.
+    const wordsOf = async (label: Accessible): Promise<string> =>
+      (await label.name(budget)) || (toolkit === 'gtk4' ? label.text(budget, VALUE_LIMIT) : '');
+    const labels = await Promise.all((await object.related(budget, 'labelledBy')).map(wordsOf));
     const name = tidy(labels.join(' '));
     if (name) return name;
   }

@@ -37,8 +37,7 @@ describe('Calc', () => {
     await look.find('cell', 'J20');
   });
   const sheet = async () => nodesOf((await look.read()).root).find(({ role }) => role === 'table')!;
-  const nameBox = async () =>
-    nodesOf((await look.read()).root).find(({ role, value }) => role === 'textbox' && /^[A-Z]\d+$/.test(value!));
+  const cursor = async () => (await sheet()).children.find(({ states }) => states.includes('focused'))?.name;
 
   test('lists only the cells in view, and says so', async () => {
     expect(await look.find('cell', 'B7')).toMatchObject({ value: '60', states: expect.arrayContaining(['editable']) });
@@ -51,7 +50,7 @@ describe('Calc', () => {
   test('a cell is where it is said to be, keeps its key, and shows what is typed or deleted', async () => {
     const { key } = await look.find('cell', 'D9');
     await look.click('cell', 'D9');
-    await expect.poll(nameBox).toMatchObject({ value: 'D9' });
+    await expect.poll(cursor).toBe('D9');
     await look.xdotool('type', 'fresh\r');
     await expect.poll(() => stage.device.trees.text(key, signal)).toBe('fresh');
     expect(await look.find('cell', 'D9')).toMatchObject({ key, value: 'fresh' });
@@ -80,7 +79,7 @@ describe('Calc', () => {
     expect((await look.find('cell', 'A75')).value).toBe('Item 75');
     await expect.poll(async () => (await sheet()).children[0]?.name).toBe('A61');
     await look.click('cell', 'B70');
-    await expect.poll(nameBox).toMatchObject({ value: 'B70' });
+    await expect.poll(cursor).toBe('B70');
   });
 
   test('its menus and dialogs can be followed', async () => {
