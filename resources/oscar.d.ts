@@ -1,5 +1,5 @@
 type Role = 'window' | 'dialog' | 'alertdialog' | 'alert' | 'status' | 'tooltip' | 'document' | 'group' | 'form' | 'toolbar' | 'separator' | 'menubar' | 'menu' | 'menuitem' | 'menuitemcheckbox' | 'menuitemradio' | 'button' | 'link' | 'checkbox' | 'radio' | 'switch' | 'textbox' | 'spinbutton' | 'slider' | 'combobox' | 'listbox' | 'option' | 'tablist' | 'tab' | 'tabpanel' | 'list' | 'listitem' | 'tree' | 'treeitem' | 'table' | 'row' | 'cell' | 'columnheader' | 'rowheader' | 'heading' | 'paragraph' | 'text' | 'img' | 'progressbar' | 'scrollbar' | 'terminal' | 'canvas' | 'generic';
-type State = 'focused' | 'disabled' | 'checked' | 'selected' | 'expanded' | 'collapsed' | 'pressed' | 'editable' | 'readonly' | 'multiline' | 'password' | 'required' | 'invalid' | 'busy' | 'modal' | 'default' | 'focusable' | 'clickable' | 'scrollable' | 'offscreen';
+type State = 'focused' | 'disabled' | 'checked' | 'selected' | 'expanded' | 'collapsed' | 'pressed' | 'editable' | 'readonly' | 'multiline' | 'password' | 'required' | 'invalid' | 'busy' | 'modal' | 'default' | 'focusable' | 'clickable' | 'scrollable' | 'offscreen' | 'partial';
 /**
  * `name` is the label, or the text itself; case and a closing ":" or "…" do not matter, and an exact name beats a
  * partial one. `window` is part of a title, or an application; without it the front application is searched first.

@@ -75,6 +75,8 @@ export const STATES = [
   'clickable',
   'scrollable',
   'offscreen',
+  // A list of which the tree holds only the rows near those in view.
+  'partial',
 ] as const;
 export type ElementState = (typeof STATES)[number];
 

@@ -126,6 +126,7 @@ export class Hands {
         await this.refuseIfHeldSince(holds);
         await this.sight.device.input.perform(gesture, this.signal);
         this.locator.lastInput = performance.now();
+        if (gesture.kind === 'click') this.locator.lastClick = gesture.point;
       });
     } catch (error) {
       this.overseer.stepFinished(step, 'failed', undefined, dialog);

@@ -1,4 +1,5 @@
 import { Failure } from '../../src-shared/failure';
+import type { Point } from '../../src-shared/geometry';
 import { pause } from '../grounding/activity';
 import { type Control, isEditable, isOperable, nameOf, pageOf, quote, type WindowView } from '../grounding/control';
 import type { Sight } from '../grounding/sight';
@@ -44,6 +45,7 @@ export function isGone(error: unknown): true {
 export class Locator {
   /** When the last input was sent. */
   lastInput = -Infinity;
+  lastClick?: Point;
   readonly explainer: Explainer;
   /** The last target of an input, and the control that it meant. */
   private used?: { target: string; key: string };

@@ -21,7 +21,9 @@ export class LoopWatch {
   wouldLoop({ action, screen }: Proposal): boolean {
     const isMove = action.verb === 'scroll' || (action.verb === 'press' && MOVES.test(action.text ?? ''));
     if (isMove && this.inScript++ > 0) return false;
-    const step = JSON.stringify([action.verb, action.text, action.target?.name, action.point, action.to, screen]);
+    // A button is the same button wherever on it the click lands.
+    const place = action.target?.role === 'button' ? action.target.bounds : action.point;
+    const step = JSON.stringify([action.verb, action.text, action.target?.name, place, action.to, screen]);
     this.trail = [...this.trail.slice(-2 * MAX_CYCLE), step];
     for (let cycle = 1; cycle <= MAX_CYCLE; cycle++) {
       const last = this.trail.slice(-(2 * cycle + 1));

@@ -28,7 +28,7 @@ const ALSO: Partial<Record<Role, readonly Role[]>> = {
   paragraph: ['text'],
 };
 /** Tried only with a name, and only when the role itself finds nothing. */
-const ITEM_ROLES: readonly Role[] = ['option', 'listitem', 'treeitem', 'cell', 'row'];
+export const ITEM_ROLES: readonly Role[] = ['option', 'listitem', 'treeitem', 'cell', 'row'];
 
 function hasRole(control: Control, role: Role): boolean {
   if (control.role === role || ALSO[role]?.includes(control.role)) return true;

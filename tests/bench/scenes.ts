@@ -82,4 +82,5 @@ export async function openSheet(desktop: Desktop) {
     .not.toContain('offscreen');
   // Its notice for a first start comes late, and moves the whole sheet.
   await awaitElement(desktop, { role: 'button', name: 'Release Notes' });
+  await exec(desktop, "if (exists({ window: 'Tip of the Day' })) click({ role: 'button', name: 'OK' })");
 }

@@ -12,6 +12,7 @@ import { riskOfWords } from '../risk-words';
 import { enter } from './field';
 import { key, leftClick, toKeyboard } from './gestures';
 import { closingOnFailure, itemNamed, OPEN_TIMEOUT_MS, pickByKeys, refuseUnjudged } from './items';
+import { isPartial, leafThrough } from './leafing';
 import { bringIntoView, reach, type Reached } from './reach';
 import { isOutOfPointersReach } from './scrolling';
 
@@ -103,6 +104,8 @@ async function pick(hands: Hands, send: Send, reached: Required<Reached>, option
 
   const isTree = descendants(holder).some(({ states }) => states.includes('collapsed') || states.includes('expanded'));
   const path = isTree && !drops(holder) ? option.split(' > ') : [option];
+  const partial = drops(holder) || isTree ? undefined : [holder, ...descendants(holder)].find(isPartial);
+  if (partial) await leafThrough(hands, send, partial, option);
   let branch: Control | undefined;
   const itemOf = async (name: string): Promise<Located> => {
     // Toolkits list what a branch holds either inside it or after it.

@@ -1,4 +1,4 @@
-import { ancestors, type Control, isMenuItem, type WindowView } from '../../grounding/control';
+import { ancestors, type Control, descendants, isMenuItem, pageOf, type WindowView } from '../../grounding/control';
 import type { Args } from '../api';
 import type { Hands } from '../hands';
 import { FIND_TIMEOUT_MS } from '../locator';
@@ -40,7 +40,9 @@ export async function menu(hands: Hands, written: Args<'menu'>): Promise<void> {
           let item = top;
           for (const name of rest) {
             const { control: opener, view, point } = item;
-            const isOpen = opener.states.includes('expanded');
+            // GTK 4.18 goes on calling an entry expanded after its menu has closed.
+            const hasItems = pageOf(opener) !== undefined || descendants(opener).some(isMenuItem);
+            const isOpen = opener.states.includes('expanded') && hasItems;
             const known = new Set(isOpen ? [] : view.controls.flatMap(({ key, visible }) => (visible ? key : [])));
             // A click would close it again.
             if (!isOpen) await hands.sendAndSettle(send, leftClick(point));

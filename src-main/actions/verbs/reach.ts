@@ -1,15 +1,17 @@
 import { Failure } from '../../../src-shared/failure';
-import { centre, contains, type Point } from '../../../src-shared/geometry';
+import { centre, contains, type Point, type Rect } from '../../../src-shared/geometry';
 import { type Control, isEditable, isSheetCell, nameOf, openPopupOf, type WindowView } from '../../grounding/control';
 import { isPoint, type Target } from '../arguments';
 import type { Aim, Hands, Send } from '../hands';
 import { FIND_TIMEOUT_MS, type Located, type Wish } from '../locator';
 import { key, toKeyboard } from './gestures';
+import { leafTo } from './leafing';
 import { hitOf, isStill, losesClickToPopup } from './readiness';
 import { isOutOfPointersReach, type Turn, turnTowards } from './scrolling';
 import { goToCell } from './sheet';
 
 const MAX_TURNS = 60;
+const ASIDE_PX = 14;
 /** How long something that is no control may lie on a target before it is taken for the target's own dressing. */
 const DRESSING_MS = 600;
 
@@ -32,6 +34,7 @@ export async function reach(hands: Hands, target: Target, manner: Manner = {}): 
     const { controls, views } = await locator.search.once(target, 'showing', signal);
     return { point: target, control: controls[0], view: views[0] };
   }
+  if (typeof target === 'object' && !manner.send) await leafTo(hands, target);
   const wish = { purpose: manner.purpose ?? 'point', timeout: FIND_TIMEOUT_MS };
   return locator.using(target, wish, signal, (located) => bringIntoView(hands, located, manner));
 }
@@ -39,6 +42,13 @@ export async function reach(hands: Hands, target: Target, manner: Manner = {}): 
 /** Raises the control's window, scrolls to it and waits for it to stand still. */
 export function bringIntoView(hands: Hands, start: Located, manner: Manner = {}): Promise<Required<Reached>> {
   return new Approach(hands, start, manner).finish();
+}
+
+/** A second click on the same spot has to wait until it cannot make a double click. One a little aside need not. */
+function pointOn({ role }: Control, visible: Rect, lastClick: Point | undefined): Point {
+  const { x, y } = centre(visible);
+  const isRepeat = role === 'button' && visible.width >= 3 * ASIDE_PX && lastClick?.x === x && lastClick.y === y;
+  return { x: isRepeat ? x - ASIDE_PX : x, y };
 }
 
 /** The way to one control, and what has been tried on it. */
@@ -87,7 +97,7 @@ class Approach {
     if (losesClickToPopup(control, view) && this.isFirst('dismissing')) return this.dismiss();
     // A row of which only an edge shows may lie under its list's header.
     const isEdge = visible && bounds.height < 80 && visible.height < bounds.height / 2 && this.turns.length < 2;
-    if (visible && !isEdge) return this.confirm(centre(visible));
+    if (visible && !isEdge) return this.confirm(pointOn(control, visible, this.hands.locator.lastClick));
     if (presence === 'covered' || view.window.state === 'hidden') await this.uncover();
     else if (!(await this.scroll())) {
       if (visible) return this.confirm(centre(visible));

@@ -136,7 +136,7 @@ export class Walk {
     const isField = isBrowser && node.role === 'textbox';
     const hasParts = isField && (await isDateField(around.budget, object));
     if (isField && !hasParts && node.value === '') node.value = await richValue(around.budget, object);
-    if (hasParts || this.looksInto(object, node)) {
+    if (hasParts || this.looksInto(object, node, outer)) {
       const children = this.childrenOf(object, node, inside(object, node, found, extents, around), placement);
       node.children = (await children.catch((error: unknown) => this.runOutOfTime(error, around.budget))) ?? [];
     }
@@ -176,13 +176,12 @@ export class Walk {
     return [around, around.placement];
   }
 
-  private looksInto(object: Accessible, { role, name, states }: TreeNode): boolean {
+  private looksInto(object: Accessible, { role, name, states }: TreeNode, { parent }: Surroundings): boolean {
     const { toolkit, isBrowser } = object.app;
     if (OPAQUE.has(role) || (object === this.scope.only && !COMPOSED.has(role))) return false;
     const hasPopups = this.scope.popups.length > 0;
-    // GTK 4 hangs a popover on the widget that opens it.
-    if (LEAVES.has(role) && name) return toolkit === 'gtk4' && hasPopups;
-
+    // GTK 4 hangs a popover on the widget that opens it, and keeps a drop-down's choice inside its button.
+    if (LEAVES.has(role) && name) return toolkit === 'gtk4' && (hasPopups || parent?.role === 'combobox');
     if (isBrowser && name && (role === 'link' || role === 'option')) return false;
     if (role === 'text') return toolkit === 'firefox' || !name;
     if (role === 'textbox' || role === 'spinbutton') return hasPopups && !isBrowser;
@@ -218,11 +217,13 @@ export class Walk {
       const [first, last, total] = [listed.first, listed.last, listed.total].map((n) => n.toLocaleString('en'));
       if (listed.last < listed.first) this.omissions.add(`None of the ${total} rows of ${label} is listed.`);
       else if (listed.last - listed.first + 1 < listed.total) {
+        node.states.push('partial');
         this.omissions.add(`Only rows ${first}-${last} of ${total} are listed in ${label}.`);
       }
       return [...looseText, ...children];
     }
     if (await mayHideRows(budget, object, count)) {
+      node.states.push('partial');
       this.omissions.add(`Only the rows near those in view are listed in ${label}; it does not tell how many it has.`);
     }
     const children = await this.visitAll(await object.children(budget), around, PEEK_DEPTH);

@@ -23,6 +23,13 @@ describe('a list of 10,000 rows', () => {
     expect(app.last('Rows')).toBe('Row 3');
   });
 
+  test('a row that the tree does not hold is leafed to, either way', async () => {
+    await stage.run("click({ role: 'option', name: 'Row 150' })");
+    expect(app.last('Rows')).toBe('Row 150');
+    await stage.run("choose('Rows', 'Row 1')");
+    expect(app.last('Rows')).toBe('Row 1');
+  });
+
   test('its suspended application is said not to answer, and takes a click by coordinates', async () => {
     const point = await stage.value(pointOf('Row 4'));
     app.process.kill('SIGSTOP');

@@ -1,0 +1,55 @@
+import { centre } from '../../../src-shared/geometry';
+import { type Control, descendants } from '../../grounding/control';
+import { bestNamed, ITEM_ROLES } from '../../grounding/query';
+import type { Query } from '../arguments';
+import type { Hands, Send } from '../hands';
+
+const MAX_TURNS = 150;
+/** No toolkit moves further for one notch of the wheel, so no row is passed over. */
+const ROWS_PER_NOTCH = 3;
+
+export function isPartial({ states, visible }: Control): boolean {
+  return visible !== undefined && states.includes('partial');
+}
+
+/** Scrolls through a list whose tree holds only the rows near those in view, until the row of this name is among them. */
+export async function leafThrough(hands: Hands, send: Send, list: Control, name: string): Promise<void> {
+  const point = centre(list.visible ?? list.bounds);
+  const rowsNow = async (): Promise<Control[]> => {
+    const view = await hands.sight.viewOf(list.window.id, { pixels: 'last' }, hands.signal);
+    const now = view?.controls.find(({ key }) => key === list.key);
+    return now ? descendants(now).filter((row) => row.visible && row.name && ITEM_ROLES.includes(row.role)) : [];
+  };
+  const placesOf = (rows: Control[]): string => JSON.stringify(rows.map((row) => [row.name, row.bounds.y]));
+  let rows = await rowsNow();
+  // Most lists are sorted, which tells the likelier way.
+  const isAbove = name.localeCompare(rows[0]?.name ?? '', undefined, { numeric: true }) < 0;
+  for (const [index, direction] of (isAbove ? (['up', 'down'] as const) : (['down', 'up'] as const)).entries()) {
+    for (let turn = 0; turn < MAX_TURNS * (index + 1); turn++) {
+      if (bestNamed(rows, name, (row) => row.name).exact) return;
+      const before = placesOf(rows);
+      const lines = new Set(rows.map(({ bounds }) => bounds.y)).size;
+      const amount = Math.max(1, Math.floor((lines - 1) / ROWS_PER_NOTCH));
+      await hands.sendAndSettle(send, { kind: 'scroll', point, direction, amount });
+      rows = await rowsNow();
+      if (placesOf(rows) === before) break;
+    }
+  }
+}
+
+/** For a row that is nowhere in the tree. Each list that is searched is one step. */
+export async function leafTo(hands: Hands, query: Query): Promise<void> {
+  const { name, role } = query;
+  if (name === undefined || role === undefined || !ITEM_ROLES.includes(role)) return;
+  const searched = new Set<string>();
+  for (;;) {
+    const { controls, views } = await hands.locator.search.once(query, 'if-missing', hands.signal);
+    const list = views.flatMap((view) => view.controls).find((one) => isPartial(one) && !searched.has(one.key));
+    if (controls.length > 0 || !list) return;
+    searched.add(list.key);
+    const view = views.find(({ window }) => window.id === list.window.id);
+    const action = { verb: 'scroll', point: centre(list.visible ?? list.bounds), text: name } as const;
+    const act = (send: Send): Promise<undefined> => leafThrough(hands, send, list, name).then(() => undefined);
+    await hands.step({}, () => Promise.resolve({ action, control: list, view, act }));
+  }
+}
