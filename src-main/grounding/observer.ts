@@ -2,7 +2,7 @@ import type { Element, Mark } from '../../src-shared/elements';
 import type { Timings } from '../../src-shared/events';
 import { Failure } from '../../src-shared/failure';
 import { area, intersect, type Projection, type Rect, type Size, toScreen } from '../../src-shared/geometry';
-import type { AppWindow } from '../ports/device';
+import type { AppWindow, Capture } from '../ports/device';
 import type { Painter } from '../ports/pictures';
 import type { Scene } from './control';
 import { fingerprint } from './fingerprint';
@@ -56,11 +56,14 @@ export class Observer {
   ) {}
 
   async observe(signal: AbortSignal): Promise<Observation> {
-    const [scene, treeMs] = await timed(() => this.sight.scan({}, signal));
-    const projection = { screen: scene.screen, image: fitted(scene.screen) };
+    const [[scene, treeMs], capture] = await Promise.all([
+      timed(() => this.sight.scan({}, signal)),
+      this.sight.device.screen.capture(),
+    ]);
+    const projection = { screen: capture.rect, image: fitted(capture.rect) };
     const elements = scene.views.flatMap(listed).map((control) => this.sight.ids.elementOf(control));
     const marks = this.marksOf(scene);
-    const painting = timed(() => this.paint(scene, projection, marks));
+    const painting = timed(() => this.paint(scene, projection, marks, capture));
     const listing = listingOf(scene, projection, this.sight);
     const [{ plain, marked = plain }, captureMs] = await painting;
     this.projection = projection;
@@ -116,8 +119,13 @@ export class Observer {
       .map((control) => this.sight.ids.markOf(control));
   }
 
-  private async paint(scene: Scene, { screen, image }: Projection, marks?: Mark[]): ReturnType<Painter['paint']> {
-    const capture = await this.sight.device.screen.capture(screen);
+  private async paint(
+    scene: Scene,
+    { screen, image }: Projection,
+    marks?: Mark[],
+    taken?: Capture,
+  ): ReturnType<Painter['paint']> {
+    const capture = taken ?? (await this.sight.device.screen.capture(screen));
     // A blocked window may have opened or moved since the scene was read.
     const stacks = [scene.stack, await this.sight.stack()];
     const masks: Rect[] = [

@@ -8,8 +8,9 @@ import { createPainter } from '../../src-main/grounding/painter';
 import { Redactor } from '../../src-main/grounding/redactor';
 import { Sight } from '../../src-main/grounding/sight';
 import type { Desktop } from '../support/desktop';
-import { inTurns, report, reportLimit, reportRatio, timed, whole } from './figures';
-import { freshDesktop, here, openControls, openSheet } from './scenes';
+import { openFixture } from '../support/toolkits';
+import { inTurns, median, report, reportLimit, reportRatio, timed, whole } from './figures';
+import { awaitElement, freshDesktop, here, openControls, openSheet } from './scenes';
 
 const ROUNDS = 7;
 const { signal } = new AbortController();
@@ -51,6 +52,7 @@ async function measure(
 ) {
   const tokens = { first: 0, changed: 0 };
   let again = 0;
+  const parts: Observation['timings'][] = [];
   const times = await inTurns(ROUNDS, {
     pyatspi: () => baseline(desktop, '/usr/bin/python3', here('pyatspi-observe.py'), app),
     first: () =>
@@ -68,6 +70,7 @@ async function measure(
         again = await timed(
           async () => (text = changedText((second = await observer.observe(signal)).listing, first.listing)),
         );
+        parts.push(second.timings);
         expect(text).toContain(expected);
         expect(second.marked).not.toEqual(first.marked);
         tokens.changed = Math.max(tokens.changed, estimateTokens(text));
@@ -77,6 +80,10 @@ async function measure(
   });
   reportRatio(`A whole observation of ${name}`, times.first, 'pyatspi and a screenshot', times.pyatspi, target);
   reportRatio(`Observing ${name} again after a small change`, times.again, 'the first observation', times.first, 3);
+  const [tree, picture] = (['treeMs', 'captureMs'] as const).map((part) =>
+    whole(median(parts.map((one) => one![part]))),
+  );
+  report('Of that', `the tree beside the capture ${tree} ms, then scaling, marks and encoding ${picture} ms`);
   reportLimit(`Observation text of ${name}`, tokens.first, 'estimated tokens', 2500);
   reportLimit(`Observation text of ${name} after the change`, tokens.changed, 'estimated tokens', 500);
 }
@@ -107,6 +114,25 @@ test('Calc', async () => {
     await desktop.run('xdotool', 'type', `${text}\r`);
     return text;
   });
+});
+
+test('a 10,000-row list, and then its application frozen', async () => {
+  const desktop = await freshDesktop();
+  const app = await openFixture(desktop, 'gtk3', { rows: 10_000 });
+  await awaitElement(desktop, { name: 'Row 1' });
+  const slowest = async (says: string) => {
+    const times: number[] = [];
+    for (let round = 0; round < 3; round++) {
+      const look = (observer: Observer) =>
+        timed(async () => expect(fullText((await observer.observe(signal)).listing)).toContain(says));
+      times.push(await withNewEyes(desktop, look));
+    }
+    return Math.max(...times);
+  };
+  reportLimit('Observing a 10,000-row list, at worst', await slowest('of 10,000'), 'ms', 2000);
+  app.process.kill('SIGSTOP');
+  reportLimit('Observing a frozen application, at worst', await slowest('not answering'), 'ms', 2000);
+  app.process.kill('SIGCONT');
 });
 
 test('ten times the elements', async () => {
