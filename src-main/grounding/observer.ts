@@ -56,23 +56,23 @@ export class Observer {
   ) {}
 
   async observe(signal: AbortSignal): Promise<Observation> {
-    const [[scene, treeMs], capture] = await Promise.all([
+    const [[scene, treeMs], [capture, takingMs]] = await Promise.all([
       timed(() => this.sight.scan({}, signal)),
-      this.sight.device.screen.capture(),
+      timed(() => this.sight.device.screen.capture()),
     ]);
     const projection = { screen: capture.rect, image: fitted(capture.rect) };
     const elements = scene.views.flatMap(listed).map((control) => this.sight.ids.elementOf(control));
     const marks = this.marksOf(scene);
     const painting = timed(() => this.paint(scene, projection, marks, capture));
     const listing = listingOf(scene, projection, this.sight);
-    const [{ plain, marked = plain }, captureMs] = await painting;
+    const [{ plain, marked = plain }, paintingMs] = await painting;
     this.projection = projection;
     return {
       ...projection,
       plain,
       marked,
       marks,
-      timings: { treeMs, captureMs },
+      timings: { treeMs, captureMs: takingMs + paintingMs },
       listing,
       elements,
       fingerprint: fingerprint(scene.views),

@@ -83,7 +83,7 @@ async function measure(
   const [tree, picture] = (['treeMs', 'captureMs'] as const).map((part) =>
     whole(median(parts.map((one) => one![part]))),
   );
-  report('Of that', `the tree beside the capture ${tree} ms, then scaling, marks and encoding ${picture} ms`);
+  report('Of that', `the tree ${tree} ms and, partly beside it, capture, scaling, marks and encoding ${picture} ms`);
   reportLimit(`Observation text of ${name}`, tokens.first, 'estimated tokens', 2500);
   reportLimit(`Observation text of ${name} after the change`, tokens.changed, 'estimated tokens', 500);
 }
