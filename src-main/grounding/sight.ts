@@ -1,4 +1,4 @@
-import { intersect, type Rect, subtract } from '../../src-shared/geometry';
+import { intersect, type Rect, sameRect, subtract } from '../../src-shared/geometry';
 import type { AppWindow, Device, Tree, TreeNode, Undisturbed } from '../ports/device';
 import type { TextReader } from '../ports/pictures';
 import { Activity } from './activity';
@@ -121,12 +121,18 @@ export class Sight {
       return this.pixelText.fill(node, popup ? exposedParts(popup, stack, screen) : exposed, waitMs, late, signal);
     };
     const node = tree.root ? await fill(bare) : { ...bare, children: await Promise.all(bare.children.map(fill)) };
+    // A dialog loses its tree just before it closes, and the pixels then read are those of what lay beneath it.
+    const isGone = !tree.root && waitMs > 0 && !(await this.isStillThere(window));
 
-    const controls = this.controlsOf(node, window, layout);
+    const controls = this.controlsOf(isGone ? { ...bare, children: [] } : node, window, layout);
     if (isOnScreen) this.disturbances.watch(window, controls.length);
     const [root] = controls;
     if (!root) throw new Error('A tree always has its root.');
     return { window, root, controls, exposed, absent: tree.absent, omissions };
+  }
+
+  private async isStillThere({ id, bounds }: AppWindow): Promise<boolean> {
+    return (await this.device.screen.windows()).some((now) => now.id === id && sameRect(now.bounds, bounds));
   }
 
   private controlsOf(node: TreeNode, window: AppWindow, layout: { stack: AppWindow[]; screen: Rect }): Control[] {
