@@ -3,6 +3,7 @@ import { Failure } from '../../../src-shared/failure';
 import { formatChord, parseChord } from '../../../src-shared/keys';
 import type { CheckResult } from '../../../src-shared/plan';
 import {
+  type Control,
   ancestors,
   descendants,
   focusedIn,
@@ -22,6 +23,8 @@ import { dateEntry } from './date-field';
 import { enter, type Field, FOCUS_TIMEOUT_MS, isReadable } from './field';
 import { bringIntoView, reach } from './reach';
 import { enterCell } from './sheet';
+
+const VALIDATION_MS = 1000;
 
 /** The control that has the keyboard. A window that has just been raised takes a moment to say which that is. */
 async function focusedField({ sight, locator, front, overseer, signal }: Hands, isText: boolean): Promise<Field> {
@@ -44,9 +47,23 @@ async function focusedField({ sight, locator, front, overseer, signal }: Hands, 
   return field;
 }
 
+/** A dialog enables its button a moment after its field was filled in, and ignores Enter until then. */
+async function awaitValidation({ sight, locator, signal }: Hands): Promise<void> {
+  const left = locator.lastInput + VALIDATION_MS - performance.now();
+  const dialog = left > 0 && (await sight.stack()).find(({ kind, state }) => kind === 'dialog' && state === 'focused');
+  if (!dialog) return;
+  await locator.until(left, signal, async () => {
+    const view = await sight.viewOf(dialog.id, { pixels: 'last' }, signal);
+    const isWaiting = ({ role, visible, states }: Control): boolean =>
+      role === 'button' && visible !== undefined && states.includes('disabled');
+    return view?.controls.some(isWaiting) ? undefined : true;
+  });
+}
+
 export async function press(hands: Hands, [keys]: Args<'press'>): Promise<void> {
   await hands.step({}, async ({ text = keys }) => {
     const chord = parseChord(text);
+    if (formatChord(chord) === 'enter') await awaitValidation(hands);
     const isBare = (await hands.sight.stack()).every(({ state }) => state === 'hidden');
     // With no window open the keys go to the desktop, which has shortcuts of its own.
     const { view, control } = isBare ? ({} as Partial<Field>) : await focusedField(hands, false);

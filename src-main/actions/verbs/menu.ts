@@ -1,11 +1,13 @@
 import { ancestors, type Control, descendants, isMenuItem, pageOf, type WindowView } from '../../grounding/control';
 import type { Args } from '../api';
-import type { Hands } from '../hands';
+import type { Hands, Send } from '../hands';
 import { FIND_TIMEOUT_MS } from '../locator';
 import { riskOfWords } from '../risk-words';
 import { leftClick } from './gestures';
 import { closingOnFailure, itemNamed, refuseUnjudged } from './items';
-import { bringIntoView } from './reach';
+import { bringIntoView, type Reached } from './reach';
+
+const HOVER_MS = 800;
 
 function itemsIn({ controls }: WindowView): Control[] {
   return controls.filter((control) => isMenuItem(control) || control.source === 'pixels');
@@ -19,6 +21,22 @@ function itemsUnder(opener: Control, known: ReadonlySet<string>, view: WindowVie
   // A page may put a menu anywhere.
   const fresh = showing.filter(({ key, visible }) => visible && !known.has(key));
   return [own, popped].find((list) => list.length > 0) ?? fresh;
+}
+
+/** A submenu opens by itself shortly after the pointer has come, and a click that crosses with that closes it. */
+async function opensOnHover(
+  hands: Hands,
+  send: Send,
+  { control, point }: Required<Reached>,
+  known: ReadonlySet<string>,
+): Promise<boolean> {
+  if (!control.popup || control.source === 'pixels') return false;
+  await send({ kind: 'move', point });
+  const opened = await hands.locator.until(HOVER_MS, hands.signal, async () => {
+    const view = await hands.sight.viewOf(control.window.id, { pixels: 'last' }, hands.signal);
+    return view?.controls.some((one) => isMenuItem(one) && one.visible && !known.has(one.key)) || undefined;
+  });
+  return opened === true;
 }
 
 export async function menu(hands: Hands, written: Args<'menu'>): Promise<void> {
@@ -45,7 +63,8 @@ export async function menu(hands: Hands, written: Args<'menu'>): Promise<void> {
             const isOpen = opener.states.includes('expanded') && hasItems;
             const known = new Set(isOpen ? [] : view.controls.flatMap(({ key, visible }) => (visible ? key : [])));
             // A click would close it again.
-            if (!isOpen) await hands.sendAndSettle(send, leftClick(point));
+            if (!isOpen && !(await opensOnHover(hands, send, item, known)))
+              await hands.sendAndSettle(send, leftClick(point));
             const next = await itemNamed(hands, id, name, (now) => itemsUnder(opener, known, now));
             item = await bringIntoView(hands, next, { send });
             refuseUnjudged(item.control, name);

@@ -106,5 +106,5 @@ export async function mayHideRows(budget: Budget, list: Accessible, count: numbe
   const last = await list.child(budget, count - 1);
   const [pane, row] = await Promise.all([list.extents(budget), last?.extents(budget)]);
   const overflow = row ? row.height * count - pane.height : -1;
-  return row !== undefined && overflow >= 0 && overflow <= row.height * 2;
+  return row !== undefined && overflow >= 0 && overflow <= row.height * 3;
 }
