@@ -2,8 +2,9 @@ import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { stall } from '../support/model-server';
+import { verdict } from '../support/oscar';
 import { OPEN_KEY, STOP_KEY } from '../support/overlay';
-import { clickOn, field, openStage, planCode, type Stage, typeInto, verdict } from '../support/overlay-stage';
+import { clickOn, field, openStage, planCode, type Stage, typeInto } from '../support/overlay-stage';
 import { median, report, reportLimit, whole } from './figures';
 
 const KEYCODES = { backspace: 22, space: 65 };
@@ -64,7 +65,7 @@ test.each([
   ['dragging', 'for (let n = 0; ; n++) drag({ x: 700, y: 500 + n }, { x: 860, y: 640 });'],
   [
     'tree walks between clicks',
-    "for (let n = 0; ; n++) { findAll({ role: 'slider' }); click({ x: 500 + (n % 2) * 200, y: 500 + n }); }",
+    "for (let n = 0; ; n++) { findAll({ role: 'slider' }); click({ x: 700 + (n % 2) * 100, y: 680 + n }); }",
   ],
 ])('stop during %s', async (name, code) => {
   const { overlay, desktop } = stage;
@@ -94,7 +95,10 @@ test("the main process's event loop during a run", async () => {
   const { overlay, portal } = stage;
   const record = (n: number) =>
     `${typeInto('Name', `Company ${n}`)} ${typeInto('City', 'Größe 谢谢')} ${clickOn('Save')}`;
-  stage.script(planCode(Array.from({ length: 20 }, (_, n) => record(n)).join('\n')), verdict());
+  stage.script(
+    planCode(Array.from({ length: 20 }, (_, n) => record(n)).join('\n')),
+    verdict('passed', 'All are saved.'),
+  );
   await overlay.app.evaluate(() => {
     const watch = { last: performance.now(), longest: 0 };
     setInterval(() => {
