@@ -1,4 +1,5 @@
 import { stat } from 'node:fs/promises';
+import { DESKTOP } from '../src-shared/devices';
 import type { RunEvent } from '../src-shared/events';
 import { type Diagnosis, Failure, messageOf } from '../src-shared/failure';
 import { MAX_MESSAGE_LENGTH } from '../src-shared/requests';
@@ -6,7 +7,8 @@ import type { Settings } from '../src-shared/settings';
 import { startRun } from './agent';
 import { type Environment, keyFor, noKey, overridden } from './configuration';
 import { conversationOf } from './conversation';
-import { x11Driver } from './devices/x11';
+import { Connections } from './connections';
+import { driverFor, listDevices } from './drivers';
 import { exampleFor } from './example';
 import { Blocklist } from './grounding/blocklist';
 import { fullText } from './grounding/listing';
@@ -27,28 +29,16 @@ const MAX_ATTACHMENTS = 50;
 
 /** Picks the parts and wires them. Of its surroundings it knows only what `env` says. */
 export function createAssistant(env: Environment): Assistant {
-  const { runs, settings: saved, vault } = openStorage(env);
-  const driver = x11Driver(env);
+  const { home, runs, settings: saved, vault } = openStorage(env);
+  const connections = new Connections(env, home);
   const reader = createTextReader();
   let startedPainter: Painter | undefined;
-  let connection: Promise<Device> | undefined;
   let active: Promise<Run> | undefined;
 
   const painter = (): Painter => (startedPainter ??= createPainter());
   const settingsNow = async (): Promise<Settings> => overridden((await saved.load()).settings, env);
   const keyNow = (baseUrl: string): ReturnType<typeof keyFor> =>
     keyFor(env, () => vault.get(API_KEY), isAnthropicAddress(baseUrl));
-
-  function device(): Promise<Device> {
-    const previous = connection;
-    connection = (async () => {
-      const old = await previous?.catch(() => undefined);
-      if (old && (await old.screen.windows().catch(() => undefined))) return old;
-      await old?.close();
-      return driver.connect();
-    })();
-    return connection;
-  }
 
   async function secretsNow(): Promise<Map<string, string>> {
     const names = (await vault.list()).map(({ name }) => name).filter((name) => name !== API_KEY);
@@ -75,7 +65,6 @@ export function createAssistant(env: Environment): Assistant {
     if (problem) throw new Failure('setup', problem.code, problem.message, problem.remedy);
     const settings = await settingsNow();
     const parts = { settings, painter: painter(), documents: { readText: readDocument, readTable } };
-    const on = await device();
     const key = order.script ? env.OSCAR_API_KEY : (await keyNow(settings.baseUrl))?.key;
     if (!order.script && !key) throw noKey();
     const model =
@@ -84,6 +73,7 @@ export function createAssistant(env: Environment): Assistant {
         : createAnthropicModel({ apiKey: key, baseUrl: settings.baseUrl, model: settings.model });
     const secrets = await secretsNow();
     const { conversationId, earlier, attachments } = await conversationOf(runs, order.follows);
+    const { device: on, release } = await connections.claim(order.device ?? DESKTOP);
     const { runId, recorder } = runs.create();
     const whole = { ...order, attachments: [...new Set([...attachments, ...(order.attachments ?? [])])] };
     const sight = sightOf(on, settings, secrets, key);
@@ -96,12 +86,12 @@ export function createAssistant(env: Environment): Assistant {
       },
     );
     // Old runs that cannot be deleted now will be after the next run.
-    return { ...run, ended: run.ended.finally(() => runs.prune(settings).catch(() => {})) };
+    return { ...run, ended: run.ended.finally(() => Promise.allSettled([release(), runs.prune(settings)])) };
   }
 
-  async function observe(): Promise<Look> {
+  async function observe(device = DESKTOP): Promise<Look> {
     const pictures = painter();
-    const sight = sightOf(await device(), await settingsNow(), await secretsNow(), env.OSCAR_API_KEY);
+    const sight = sightOf(await connections.get(device), await settingsNow(), await secretsNow(), env.OSCAR_API_KEY);
     try {
       const began = performance.now();
       const { elements, listing, marked } = await new Observer(sight, pictures).observe(new AbortController().signal);
@@ -111,7 +101,8 @@ export function createAssistant(env: Environment): Assistant {
     }
   }
 
-  async function diagnose(): Promise<Diagnosis[]> {
+  async function diagnose(device = DESKTOP): Promise<Diagnosis[]> {
+    const driver = await driverFor(device, env, home);
     const settings = await diagnosis('Settings', async () => {
       const { problem } = await saved.load();
       if (problem) throw new Failure('setup', problem.code, problem.message, problem.remedy);
@@ -138,10 +129,12 @@ export function createAssistant(env: Environment): Assistant {
     settings: saved,
     vault,
     runs,
-    device,
+    devices: () => listDevices(env),
+    device: (id = DESKTOP) => connections.get(id),
+    disconnect: (id) => connections.close(id),
     observe,
     diagnose,
-    example: async () => exampleFor(await device()),
+    example: async (device = DESKTOP) => exampleFor(await connections.get(device)),
     async effective() {
       const settings = await settingsNow();
       return { settings, key: (await keyNow(settings.baseUrl))?.from ?? 'none' };
@@ -167,8 +160,7 @@ export function createAssistant(env: Environment): Assistant {
       const run = await active?.catch(() => undefined);
       run?.send({ type: 'stop' });
       await run?.ended;
-      const connected = await connection?.catch(() => undefined);
-      await Promise.allSettled([connected?.close(), startedPainter?.close(), reader.close()]);
+      await Promise.allSettled([connections.closeAll(), startedPainter?.close(), reader.close()]);
     },
   };
 }

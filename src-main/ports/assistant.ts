@@ -1,11 +1,15 @@
 import type { Mode } from '../../src-shared/action';
 import type { Command } from '../../src-shared/commands';
+import type { DeviceChoice } from '../../src-shared/devices';
 import type { Element } from '../../src-shared/elements';
 import type { EventOf, RunEvent } from '../../src-shared/events';
 import type { Diagnosis } from '../../src-shared/failure';
 import type { Settings } from '../../src-shared/settings';
 import type { Device } from './device';
 import type { RunStore, SettingsStore, Vault } from './storage';
+
+/** The paper's ablations: the Set-of-Mark boxes, the list of labels, and re-planning only the failing subtask. */
+export type Ablation = 'marks' | 'labels' | 'patches';
 
 export interface RunOrder {
   /** With `script`, this is only its title. */
@@ -18,6 +22,10 @@ export interface RunOrder {
   follows?: string;
   /** The window that "this" means. */
   windowId?: string;
+  /** The id of what to drive. Here and below, the user's desktop by default. */
+  device?: string;
+  /** For evaluation: parts of the agent to do without. */
+  without?: readonly Ablation[];
   mode?: Mode;
   maxSteps?: number;
   maxCost?: number;
@@ -50,16 +58,19 @@ export interface Assistant {
   readonly runs: RunStore;
   /** The saved settings under the environment's, and where the key would come from. */
   effective(): Promise<{ settings: Settings; key: 'environment' | 'saved' | 'none' }>;
+  devices(): Promise<DeviceChoice[]>;
   /** Connects on first use, and again after the device was lost. */
-  device(): Promise<Device>;
+  device(id?: string): Promise<Device>;
+  /** Lets go of a device that is not in a run. A background desktop ends with that. */
+  disconnect(id: string): Promise<void>;
   /** One run at a time. Events begin after the promise has resolved. Hosts listen for the hotkeys themselves. */
   start(order: RunOrder, onEvent: (event: RunEvent) => void): Promise<Run>;
-  observe(): Promise<Look>;
-  diagnose(): Promise<Diagnosis[]>;
+  observe(device?: string): Promise<Look>;
+  diagnose(device?: string): Promise<Diagnosis[]>;
   /** Tries the model with the effective settings, or with those given in their place. Never rejects. */
   testModel(instead?: { apiKey?: string; model?: string; baseUrl?: string }): Promise<Diagnosis>;
   /** The bundled example, which needs no model, for an application that is installed. */
-  example(): Promise<Pick<RunOrder, 'instruction' | 'script'>>;
+  example(device?: string): Promise<Pick<RunOrder, 'instruction' | 'script'>>;
   /** Stops any run, and ends every process that OSCAR started for itself. */
   close(): Promise<void>;
 }

@@ -9,6 +9,7 @@ const FOLDERS = {
   cli: 'src-main/hosts/cli',
   app: 'src-main/hosts/electron',
   index: 'src-main',
+  evaluation: 'src-main/evaluation',
   agent: 'src-main/agent',
   actions: 'src-main/actions',
   grounding: 'src-main/grounding',
@@ -30,7 +31,8 @@ const BASE: Target[] = ['ports', 'shared', 'node'];
 const ALLOWED: Record<Layer, Target[]> = {
   cli: ['index', ...BASE],
   app: ['index', 'electron', ...BASE],
-  index: ['agent', 'actions', 'grounding', 'devices', 'models', 'storage', ...BASE],
+  index: ['evaluation', 'agent', 'actions', 'grounding', 'devices', 'models', 'storage', ...BASE],
+  evaluation: ['actions', 'grounding', ...BASE],
   agent: ['actions', 'grounding', ...BASE],
   actions: ['grounding', ...BASE],
   grounding: BASE,

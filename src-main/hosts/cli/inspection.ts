@@ -1,14 +1,33 @@
 import path from 'node:path';
+import type { Command } from 'commander';
 import { Failure } from '../../../src-shared/failure';
 import type { Assistant } from '../../ports/assistant';
+import { action } from './commands';
 import { EXIT } from './exit';
 import { print, printJson, save } from './output';
 
 const SIGNS = { ok: '✓', warning: '!', failed: '✗' };
 
-export async function observe(
+export function addInspection(program: Command): void {
+  action(
+    program
+      .command('observe')
+      .description('show what the model would see')
+      .option('--image <file>', 'save the annotated screenshot, as .png or .jpg'),
+    observe,
+  );
+  action(
+    program
+      .command('doctor')
+      .description('say what works here, and how to mend what does not')
+      .option('--model', 'also send the model one small request'),
+    doctor,
+  );
+}
+
+async function observe(
   assistant: Assistant,
-  { json, image: file }: { json?: boolean; image?: string },
+  { json, device, image: file }: { json?: boolean; device?: string; image?: string },
 ): Promise<number> {
   const extension = path.extname(file ?? '').toLowerCase();
   if (!['', '.png', '.jpg', '.jpeg'].includes(extension)) {
@@ -19,7 +38,7 @@ export async function observe(
       'Give a file that ends in .png or .jpg.',
     );
   }
-  const { elements, text, image, elapsedMs } = await assistant.observe();
+  const { elements, text, image, elapsedMs } = await assistant.observe(device);
   if (file !== undefined)
     await save(file, extension === '.png' ? await (await import('sharp')).default(image).png().toBuffer() : image);
   if (json) printJson({ elements, text, elapsedMs });
@@ -27,11 +46,11 @@ export async function observe(
   return EXIT.success;
 }
 
-export async function doctor(
+async function doctor(
   assistant: Assistant,
-  { json, model }: { json?: boolean; model?: boolean },
+  { json, device, model }: { json?: boolean; device?: string; model?: boolean },
 ): Promise<number> {
-  const checks = [...(await assistant.diagnose()), ...(model ? [await assistant.testModel()] : [])];
+  const checks = [...(await assistant.diagnose(device)), ...(model ? [await assistant.testModel()] : [])];
   for (const check of checks) {
     if (json) printJson({ type: 'check', ...check });
     else print(`${SIGNS[check.status]} ${check.name}: ${check.detail}${check.remedy ? `\n    ${check.remedy}` : ''}`);

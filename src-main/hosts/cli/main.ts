@@ -1,62 +1,28 @@
 #!/usr/bin/env node
-import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
-import { modeSchema } from '../../../src-shared/action';
 import { Failure, messageOf } from '../../../src-shared/failure';
-import type { Assistant } from '../../ports/assistant';
+import { action, driving, positive } from './commands';
+import { addEval } from './evaluation';
 import { EXIT, exitOfProblem } from './exit';
 import { listRuns, writeReport } from './history';
-import { doctor, observe } from './inspection';
+import { addInspection } from './inspection';
 import { printError, printJson } from './output';
+import { addRoutines } from './routines';
 import { carryOut, type RunFlags, scriptOrder } from './running';
-
-function positive(text: string): number {
-  const value = Number(text);
-  if (!Number.isFinite(value) || value <= 0) throw new InvalidArgumentError('Give a number above 0.');
-  return value;
-}
-
-function count(text: string): number {
-  if (!Number.isInteger(positive(text))) throw new InvalidArgumentError('Give a whole number.');
-  return Number(text);
-}
 
 const program = new Command('oscar')
   .description('Does what you ask in your own applications, and shows its evidence.')
   .version(version)
   .option('--json', 'print JSON: for a run, one event a line')
   .option('-y, --yes', 'approve every plan and step, risky ones too')
-  .addOption(new Option('--device <name>', 'what to drive').choices(['desktop']))
+  .option('--device <name>', 'what to drive: desktop, virtual, android or android:SERIAL')
   .configureHelp({ showGlobalOptions: true })
   .showHelpAfterError('Run with --help to see what is accepted.')
   .exitOverride();
 
-/** Gives a command the assistant and its flags, and makes what it returns the exit status. */
-function action<Flags>(
-  command: Command,
-  work: (assistant: Assistant, flags: Flags, args: string[]) => Promise<number>,
-): void {
-  command.action(async () => {
-    // Loaded only now, so that help and wrong usage answer at once.
-    const assistant = (await import('../../index')).createAssistant(process.env);
-    try {
-      process.exitCode = await work(assistant, command.optsWithGlobals() as Flags, command.args);
-    } finally {
-      await assistant.close();
-    }
-  });
-}
-
-function driving(usage: string, description: string): Command {
-  return program
-    .command(usage)
-    .description(description)
-    .addOption(new Option('--mode <mode>', 'what to ask before').choices(modeSchema.options))
-    .option('--max-steps <n>', 'the most inputs to send', count);
-}
-
 action<RunFlags>(
-  driving('run <instruction...>', 'carry out an instruction')
+  driving(program, 'run <instruction...>', 'carry out an instruction')
     .option('--max-cost <dollars>', 'the most to spend on the model', positive)
     .option('--attach <file>', 'let OSCAR read this file; may be repeated', (file, files?: string[]) => [
       ...(files ?? []),
@@ -65,26 +31,15 @@ action<RunFlags>(
   (assistant, flags, words) => carryOut(assistant, { instruction: words.join(' ') }, flags),
 );
 action<RunFlags>(
-  driving('exec <file>', 'run an action script with no model; - reads it from standard input'),
+  driving(program, 'exec <file>', 'run an action script with no model; - reads it from standard input'),
   async (assistant, flags, [file = '']) => carryOut(assistant, await scriptOrder(file), flags),
 );
-action<RunFlags>(driving('example', 'run the bundled example, which needs no model'), async (assistant, flags) =>
-  carryOut(assistant, await assistant.example(), flags),
+action<RunFlags>(
+  driving(program, 'example', 'run the bundled example, which needs no model'),
+  async (assistant, flags) => carryOut(assistant, await assistant.example(flags.device), flags),
 );
-action(
-  program
-    .command('observe')
-    .description('show what the model would see')
-    .option('--image <file>', 'save the annotated screenshot, as .png or .jpg'),
-  observe,
-);
-action(
-  program
-    .command('doctor')
-    .description('say what works here, and how to mend what does not')
-    .option('--model', 'also send the model one small request'),
-  doctor,
-);
+addRoutines(program);
+addInspection(program);
 action(program.command('runs [words...]').description('list past runs, or those that hold these words'), listRuns);
 action(
   program
@@ -93,6 +48,7 @@ action(
     .option('-o, --output <file>', 'where to write it; - is standard output'),
   writeReport,
 );
+addEval(program);
 
 // A reader that has gone, such as `head`, is no reason to drop a run halfway.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});

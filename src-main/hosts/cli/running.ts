@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs';
 import path from 'node:path';
 import type { Mode } from '../../../src-shared/action';
 import type { Command } from '../../../src-shared/commands';
+import { DESKTOP } from '../../../src-shared/devices';
 import type { RunEvent } from '../../../src-shared/events';
 import { Failure, messageOf } from '../../../src-shared/failure';
 import { fold, type RunView, startView } from '../../../src-shared/view';
@@ -17,6 +18,7 @@ const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 export interface RunFlags {
   json?: boolean;
   yes?: boolean;
+  device?: string;
   mode?: Mode;
   maxSteps?: number;
   maxCost?: number;
@@ -60,7 +62,7 @@ function decoded(bytes: Buffer, name: string): string {
 export async function carryOut(
   assistant: Assistant,
   job: Job,
-  { json, yes, mode, maxSteps, maxCost, attach = [] }: RunFlags,
+  { json, yes, device, mode, maxSteps, maxCost, attach = [] }: RunFlags,
 ): Promise<number> {
   const { hotkeys } = (await assistant.settings.load()).settings;
   const approver = yes ? 'yes' : process.stdin.isTTY && !process.stdin.readableEnded ? 'person' : 'nobody';
@@ -73,20 +75,23 @@ export async function carryOut(
     else if (view && before) showProgress(event, view, before);
     terminal?.onEvent(event);
   };
-  const device = await assistant.device();
+  // The stop key is pressed on the user's own keyboard, whatever is driven. A machine without one still has ctrl+c.
+  const desktop = await assistant.device().catch((error: unknown) => {
+    if ((device ?? DESKTOP) === DESKTOP) throw error;
+  });
   const attachments = attach.map((file) => path.resolve(file));
-  const run: Run = await assistant.start({ ...job, mode, maxSteps, maxCost, approver, attachments }, onEvent);
+  const run: Run = await assistant.start({ ...job, device, mode, maxSteps, maxCost, approver, attachments }, onEvent);
   const terminal = approver === 'person' ? askAtTerminal(send) : undefined;
 
   const stop = (): void => send({ type: 'stop' });
   for (const signal of STOP_SIGNALS) process.on(signal, stop);
-  const stopListening = device.input.onPerson((input) => {
+  const stopListening = desktop?.input.onPerson((input) => {
     if (input.kind !== 'chord') return;
     if (input.chord === hotkeys.stop) stop();
     if (input.chord === hotkeys.pause) send({ type: view?.paused ? 'resume' : 'pause' });
   });
   const ended = await run.ended;
-  stopListening();
+  stopListening?.();
   terminal?.close();
   for (const signal of STOP_SIGNALS) process.off(signal, stop);
   return exitOfEnding(ended);

@@ -1,0 +1,34 @@
+import { DESKTOP, type DeviceChoice } from '../src-shared/devices';
+import { Failure } from '../src-shared/failure';
+import type { Environment } from './configuration';
+import type { DeviceDriver } from './ports/device';
+
+/** `home` is the folder of what OSCAR stores. A driver is loaded on demand, as some need their own system's libraries. */
+export async function driverFor(id: string, env: Environment, home: string): Promise<DeviceDriver> {
+  const [, kind, address] = /^([^:]*)(?::(.+))?$/s.exec(id) ?? [];
+  if (id === DESKTOP) return desktopDriver(env, home);
+  if (id === 'virtual') return (await import('./devices/virtual')).virtualDriver(env, home);
+  if (kind === 'android') return (await import('./devices/android')).androidDriver(env, address);
+  if (kind === 'osworld' && address) return (await import('./devices/osworld')).osworldDriver(address);
+  throw new Failure(
+    'setup',
+    'unknown-device',
+    `There is no device ${JSON.stringify(id)}.`,
+    'Give desktop, virtual, android, android:SERIAL or osworld:URL.',
+  );
+}
+
+async function desktopDriver(env: Environment, home: string): Promise<DeviceDriver> {
+  if (process.platform === 'win32') return (await import('./devices/windows')).windowsDriver(env);
+  if (process.platform === 'darwin') return (await import('./devices/macos')).macosDriver(env);
+  // A Wayland session has a DISPLAY too, on which only some of its windows can be seen.
+  const isWayland = env.XDG_SESSION_TYPE === 'wayland' || (Boolean(env.WAYLAND_DISPLAY) && !env.DISPLAY);
+  if (isWayland) return (await import('./devices/wayland')).waylandDriver(env, home);
+  return (await import('./devices/x11')).x11Driver(env);
+}
+
+export async function listDevices(env: Environment): Promise<DeviceChoice[]> {
+  const background: DeviceChoice[] = process.platform === 'linux' ? [{ id: 'virtual', kind: 'virtual' }] : [];
+  const phones = await (await import('./devices/android')).listPhones(env);
+  return [{ id: DESKTOP, kind: 'desktop' }, ...background, ...phones];
+}

@@ -1,0 +1,38 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { modeSchema } from '../../../src-shared/action';
+import type { Assistant } from '../../ports/assistant';
+
+export function positive(text: string): number {
+  const value = Number(text);
+  if (!Number.isFinite(value) || value <= 0) throw new InvalidArgumentError('Give a number above 0.');
+  return value;
+}
+
+export function count(text: string): number {
+  if (!Number.isInteger(positive(text))) throw new InvalidArgumentError('Give a whole number.');
+  return Number(text);
+}
+
+/** Gives a command the assistant and its flags, and makes what it returns the exit status. */
+export function action<Flags>(
+  command: Command,
+  work: (assistant: Assistant, flags: Flags, args: string[]) => Promise<number>,
+): void {
+  command.action(async () => {
+    // Loaded only now, so that help and wrong usage answer at once.
+    const assistant = (await import('../../index')).createAssistant(process.env);
+    try {
+      process.exitCode = await work(assistant, command.optsWithGlobals() as Flags, command.args);
+    } finally {
+      await assistant.close();
+    }
+  });
+}
+
+export function driving(program: Command, usage: string, description: string): Command {
+  return program
+    .command(usage)
+    .description(description)
+    .addOption(new Option('--mode <mode>', 'what to ask before').choices(modeSchema.options))
+    .option('--max-steps <n>', 'the most inputs to send', count);
+}
