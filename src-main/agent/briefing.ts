@@ -1,6 +1,6 @@
 import type { CheckResult, Subtask } from '../../src-shared/plan';
 import { quote, shorten } from '../grounding/control';
-import type { RunContext } from './context';
+import { lacks, type RunContext } from './context';
 
 export function section(title: string, lines: readonly (string | false | undefined)[]): string | undefined {
   const present = lines.filter(Boolean);
@@ -42,11 +42,13 @@ export function assignment({ order, earlier, history, situation, sight }: RunCon
 }
 
 /** With `withCode`, for a planner that has not written the code in this conversation. */
-export function planText({ tasks, history, maxAttempts }: RunContext, withCode: boolean): string | undefined {
+export function planText(context: RunContext, withCode: boolean): string | undefined {
+  const { tasks, history, maxAttempts } = context;
   const stateOf = (subtask: Subtask): string => {
     const failure = history.failures.at(-1);
     if (tasks.isReady(subtask)) return 'its code is ready';
-    if (failure?.subtaskId === subtask.id && failure.code === (subtask.code ?? '')) return 'failed: patch it';
+    if (failure?.subtaskId === subtask.id && failure.code === (subtask.code ?? ''))
+      return lacks(context, 'patches') ? 'failed' : 'failed: patch it';
     return subtask.code === undefined || subtask.status === 'active'
       ? 'needs code'
       : 'its code needs confirming with act';

@@ -2,7 +2,7 @@ import type { CheckResult } from '../../src-shared/plan';
 import type { Scripts } from '../actions';
 import type { Observation, Observer } from '../grounding/observer';
 import type { Sight } from '../grounding/sight';
-import type { RunOrder } from '../ports/assistant';
+import type { Ablation, RunOrder } from '../ports/assistant';
 import type { Frames } from './frames';
 import type { Gate } from './gate';
 import type { History } from './history';
@@ -61,6 +61,10 @@ export interface Situation {
   /** The planner has been told that nobody can answer its questions. */
   askedInVain?: boolean;
   success?: { outcome: 'verified' | 'answered' | 'ran'; summary: string };
+}
+
+export function lacks({ order }: RunContext, part: Ablation): boolean {
+  return order.without?.includes(part) ?? false;
 }
 
 /** Observes the screen once it has come to rest, and publishes the frame. */

@@ -2,7 +2,7 @@ import { Failure } from '../../src-shared/failure';
 import { changedText, fullText, type Listing } from '../grounding/listing';
 import type { Observation } from '../grounding/observer';
 import type { Content, Conversation, Model, Reply, ToolCall, ToolResult } from '../ports/model';
-import { observe, type RunContext } from './context';
+import { lacks, observe, type RunContext } from './context';
 import { type Toolbox, zoomInput } from './tools';
 
 const TROUBLE: Record<Exclude<Reply['ending'], 'whole'>, string> = {
@@ -64,7 +64,8 @@ export class Dialogue<Call> {
     if (this.seen?.observation === observation) return;
     const list = this.seen ? changedText(observation.listing, this.seen.listing) : fullText(observation.listing);
     this.seen = { observation, listing: observation.listing };
-    this.tell(text(`${heading}\n${list}`), { type: 'image', jpeg: observation.marked });
+    const jpeg = lacks(this.context, 'marks') ? observation.plain : observation.marked;
+    this.tell(text(lacks(this.context, 'labels') ? heading : `${heading}\n${list}`), { type: 'image', jpeg });
   }
 
   /** One reply. Undefined when it only asked to look, and has been shown. */

@@ -1,10 +1,10 @@
 import { Failure } from '../../src-shared/failure';
 import type { Model } from '../ports/model';
 import { plannerBriefing, planText, section } from './briefing';
-import type { RunContext } from './context';
+import { lacks, type RunContext } from './context';
 import { Dialogue, type Heard, text } from './dialogue';
 import { plannerPrompt } from './prompts';
-import { type PlannerCall, plannerToolbox } from './tools';
+import { patchlessToolbox, type PlannerCall, plannerToolbox } from './tools';
 
 /** History cannot be pruned, so a conversation that has grown this much gives way to a new one. */
 const MAX = { pictures: 4, turns: 8 };
@@ -56,8 +56,9 @@ export class Planner {
     const { context } = this;
     const { history, situation, sight } = context;
     const isNew = this.dialogue === undefined;
-    const dialogue =
-      this.dialogue ?? new Dialogue(context, this.model, 'plan', plannerPrompt(sight.device.platform), plannerToolbox);
+    const prompt = plannerPrompt(sight.device.platform, context.order.without);
+    const toolbox = lacks(context, 'patches') ? patchlessToolbox : plannerToolbox;
+    const dialogue = this.dialogue ?? new Dialogue(context, this.model, 'plan', prompt, toolbox);
     const happened = section('What just happened', isNew ? this.unanswered : news);
     dialogue.tell(text(...(isNew ? plannerBriefing(context) : []), happened, planText(context, isNew)));
     if (situation.latest) dialogue.show(situation.latest);

@@ -25,6 +25,8 @@ export interface Revision {
   ready: number[];
   /** Its new subtasks split the current one, and share its journal. Otherwise they may redo any earlier work. */
   isPatch?: boolean;
+  /** The finished subtasks go too. Only the ablation that re-plans the whole task does that. */
+  startsOver?: boolean;
 }
 
 function refusal(message: string, remedy: string): Failure {
@@ -70,6 +72,12 @@ export class TaskList {
   replacing(drafts: readonly Draft[]): Revision {
     const unfinished = drafts.map((draft) => this.created(draft, 0));
     return { unfinished, ready: withCode(unfinished) };
+  }
+
+  /** In place of everything. Attempts go on counting, or a failing run would never end. */
+  startingOver(drafts: readonly Draft[]): Revision {
+    const unfinished = drafts.map((draft) => this.created(draft, this.current?.attempts ?? 0));
+    return { unfinished, ready: withCode(unfinished), startsOver: true };
   }
 
   /** In place of the current subtask only. The parts inherit its attempts, and one of them is still it. */
@@ -129,7 +137,8 @@ export class TaskList {
     return { unfinished, ready: [] };
   }
 
-  apply({ unfinished, ready, isPatch }: Revision): void {
+  apply({ unfinished, ready, isPatch, startsOver }: Revision): void {
+    if (startsOver) this.finished.length = 0;
     const earlier = Journal.joined([...this.progress.values()].map(({ journal }) => journal));
     const redone = earlier.isEmpty ? undefined : earlier;
     const journal = isPatch && this.current ? this.progressOf(this.current.id).journal : redone;

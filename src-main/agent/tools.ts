@@ -148,5 +148,7 @@ function withoutBounds({ jsonSchema }: { jsonSchema: Record<string, unknown> }):
 }
 
 export const plannerToolbox = toolbox(PLANNER);
+const { patch: _patch, ...PATCHLESS } = PLANNER;
+export const patchlessToolbox: Toolbox<PlannerCall> = toolbox(PATCHLESS);
 export const verifierToolbox = toolbox(VERIFIER);
 export const zoomInput = z.object({ region: z.tuple([z.number(), z.number(), z.number(), z.number()]) });

@@ -3,7 +3,7 @@ import { shorten } from '../grounding/control';
 import { fullText } from '../grounding/listing';
 import type { Model } from '../ports/model';
 import { assignment, evidence, section } from './briefing';
-import { observe, type RunContext } from './context';
+import { lacks, observe, type RunContext } from './context';
 import { Dialogue, text } from './dialogue';
 import { verifierPrompt } from './prompts';
 import { verifierToolbox } from './tools';
@@ -22,14 +22,18 @@ export async function judge(context: RunContext, model: Model, part?: string): P
   const { scripts, supervision, situation, order, sight, history } = context;
   const expected = part ?? order.instruction;
   const last = await observe(context);
-  const dialogue = new Dialogue(context, model, 'verify', verifierPrompt(sight.device.platform), verifierToolbox);
+  const dialogue = new Dialogue(
+    context,
+    model,
+    'verify',
+    verifierPrompt(sight.device.platform, order.without),
+    verifierToolbox,
+  );
   const question = part && `The work is still going on. Judge only whether this holds now: ${part}`;
   dialogue.tell(text(...assignment(context), section('Your question', [question]), ...evidence(context)));
   if (situation.first && history.inputCount > 0) {
-    dialogue.tell(text(`The screen before the work:\n${fullText(situation.first.listing)}`), {
-      type: 'image',
-      jpeg: situation.first.plain,
-    });
+    const list = lacks(context, 'labels') ? '' : `\n${fullText(situation.first.listing)}`;
+    dialogue.tell(text(`The screen before the work:${list}`), { type: 'image', jpeg: situation.first.plain });
   }
   dialogue.show(last);
 

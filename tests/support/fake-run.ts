@@ -39,6 +39,7 @@ export interface Scenario extends Partial<Omit<RunOrder, 'script'>> {
 const jpeg = await sharp({ create: { width: 8, height: 8, channels: 3, background: 'white' } })
   .jpeg()
   .toBuffer();
+const marked = Buffer.from(jpeg);
 
 /** Runs the real agent, grounding and sandbox on a desktop in memory, and checks what must hold of every run. */
 export async function runOn(desktop: FakeDesktop, scenario: Scenario) {
@@ -64,7 +65,7 @@ export async function runOn(desktop: FakeDesktop, scenario: Scenario) {
       settings,
       secrets: new Map(Object.entries(secrets)),
       sight: new Sight(desktop.device(home), reader, new Blocklist(settings.blockedApps), redactor),
-      painter: { paint: async (order) => (pictures.push(order), { plain: jpeg, marked: jpeg }), close: done },
+      painter: { paint: async (order) => (pictures.push(order), { plain: jpeg, marked }), close: done },
       documents: { readText: (file) => readFile(file, 'utf8'), readTable: async () => [] },
       recorder: { append: (event) => record.push(event), saveFrame() {}, flush: done, close: done },
       model: script ? undefined : (scenario.model ?? model),
@@ -99,6 +100,7 @@ export async function runOn(desktop: FakeDesktop, scenario: Scenario) {
     events,
     record,
     pictures,
+    marked,
     model,
     received: desktop.received,
     requests: all('request').map(({ request }) => request),

@@ -2,7 +2,7 @@ import { Failure } from '../../../src-shared/failure';
 import type { Subtask } from '../../../src-shared/plan';
 import type { Refusable } from '../../../src-shared/wording/endings';
 import { prepare } from '../../actions/sandbox/preflight';
-import type { RunContext } from '../context';
+import { lacks, type RunContext } from '../context';
 import { GiveUp } from '../interruptions';
 import type { TriggerOf } from '../machine';
 import type { Planner } from '../planner';
@@ -105,7 +105,11 @@ async function change(context: RunContext, planner: Planner, call: Change): Prom
   return undefined;
 }
 
-function revisionOf({ tasks, situation }: RunContext, call: Change): Revision {
+function revisionOf(context: RunContext, call: Change): Revision {
+  const { tasks, situation } = context;
+  const startsOver = lacks(context, 'patches') && tasks.current !== undefined;
+  if (startsOver && call.name === 'act' && situation.failure)
+    throw new Failure('script', 'bad-plan', 'The plan has failed.', 'Plan the whole task again with plan.');
   for (const [index, written] of call.input.subtasks.entries()) preflight(written, index);
   if (call.name === 'act') {
     const revision = tasks.coding(call.input.subtasks.map((written) => ({ ...fieldsOf(written), id: written.id })));
@@ -120,6 +124,7 @@ function revisionOf({ tasks, situation }: RunContext, call: Change): Revision {
     doneWhen: written.done_when,
   }));
   if (call.name === 'patch') return tasks.patching(drafts, call.input.drop ?? []);
+  if (startsOver) return tasks.startingOver(drafts);
   if (tasks.current && !situation.mayPlanAnew)
     throw new Failure('script', 'bad-plan', 'There is a plan already.', 'Change its current subtask with patch.');
   return tasks.replacing(drafts);

@@ -3,7 +3,7 @@ import { count } from '../../../src-shared/wording/en';
 import { shorten } from '../../grounding/control';
 import type { Model } from '../../ports/model';
 import { describeResult } from '../briefing';
-import type { RunContext } from '../context';
+import { lacks, type RunContext } from '../context';
 import { GiveUp } from '../interruptions';
 import type { TriggerOf } from '../machine';
 import { judge } from '../verifier';
@@ -101,7 +101,7 @@ async function verifyInstruction(context: RunContext, model: Model): Promise<Tri
   history.noteFailure({ subtaskId: repair.id, goal: 'The whole instruction', code: '', result });
   situation.news.push(
     `The verifier found the instruction not fulfilled: ${result.observed}`,
-    `Subtask ${repair.id} was added for the repair. Patch it.`,
+    `Subtask ${repair.id} was added for the repair.${lacks(context, 'patches') ? '' : ' Patch it.'}`,
   );
   situation.failure = result;
   situation.heldFinished = false;
