@@ -1,0 +1,133 @@
+import type { ChildProcess } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { Failure } from '../../../src-shared/failure';
+import type { Workbench, Workshop } from '../task';
+import { findPrograms, KEPT_ENTRY, type Launcher, LAUNCHERS } from './applications';
+import { BROWSER, browserFiles, desktopEntry, ENTRIES, FOLDERS, panelSettings, settledFiles } from './configuration';
+import type { Site } from './site';
+
+const START_MS = 150_000;
+const POLL_MS = 150;
+
+/** By path from the home folder. A path that ends in "/" is an empty folder. */
+export type Files = Record<string, string | Uint8Array>;
+
+interface Furnishing {
+  files?: Files;
+  site?: Site;
+  /** Applications of the task's own, for the menu and the panel. */
+  launchers?: (home: string) => Launcher[];
+}
+
+/** The desktop on which a task plays, and the means to read what became of it. */
+export class Desk {
+  private before = new Map<string, string>();
+
+  private constructor(
+    readonly bench: Workbench,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  static async furnish(workshop: Workshop, { files = {}, site, launchers }: Furnishing = {}): Promise<Desk> {
+    const bench = await workshop.desktop();
+    const { chromium } = await findPrograms(bench.env.PATH ?? '');
+    const desk = new Desk(bench, workshop.signal);
+    const own = launchers?.(bench.home) ?? [];
+    const unwanted = (await readdir('/usr/share/applications')).filter((name) => !KEPT_ENTRY.test(name));
+    const hidden = '[Desktop Entry]\nType=Application\nName=Hidden\nHidden=true\n';
+    const browser = { name: 'Browser', command: [desk.path(BROWSER)] };
+    await desk.write({
+      ...Object.fromEntries(FOLDERS.map((folder) => [`${folder}/`, ''])),
+      ...Object.fromEntries(unwanted.map((name) => [`${ENTRIES}/${name}`, hidden])),
+      ...Object.fromEntries(
+        own.map((each) => [`${ENTRIES}/${each.name.toLowerCase().replaceAll(' ', '-')}.desktop`, desktopEntry(each)]),
+      ),
+      ...settledFiles(),
+      ...browserFiles(bench.home, chromium, site),
+      '.config/tint2/tint2rc': panelSettings([browser, ...LAUNCHERS, ...own]),
+      ...files,
+    });
+    desk.before = await desk.visibleFiles();
+    await desk.start('tint2', 'tint2');
+    return desk;
+  }
+
+  path(file: string): string {
+    return path.join(this.bench.home, file);
+  }
+
+  /** Undefined when there is no such file. */
+  read(file: string): Promise<Buffer | undefined> {
+    return readFile(this.path(file)).catch(() => undefined);
+  }
+
+  async text(file: string): Promise<string> {
+    return (await this.read(file))?.toString() ?? '';
+  }
+
+  /** Starts a program, and waits for a window whose title holds `title`. */
+  async start(title: string, command: string, ...args: string[]): Promise<ChildProcess> {
+    const child = this.bench.spawn(command, args);
+    let ending: string | undefined;
+    child.on('error', (error) => (ending = error.message));
+    child.on('exit', (status, signal) => (ending = status === 0 ? undefined : (signal ?? `status ${status}`)));
+    const deadline = Date.now() + START_MS;
+    while (!(await this.shows(title))) {
+      if (ending !== undefined || Date.now() > deadline) {
+        throw new Failure(
+          'setup',
+          'no-window',
+          `${path.basename(command)} ${ending ? `ended (${ending})` : 'ran'} without showing the window "${title}".`,
+          'Start it in a terminal to see why.',
+        );
+      }
+      await delay(POLL_MS, undefined, { signal: this.signal });
+    }
+    return child;
+  }
+
+  browse(site: Site): Promise<ChildProcess> {
+    return this.start(site.name, this.path(BROWSER), site.url);
+  }
+
+  shows(title: string): Promise<boolean> {
+    const pattern = title.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
+    return this.bench.run('xdotool', 'search', '--onlyvisible', '--name', pattern).then(
+      () => true,
+      () => false,
+    );
+  }
+
+  /** A sentence for each of the user's files that was added, changed or removed, other than those `meant`. */
+  async damage(...meant: string[]): Promise<string[]> {
+    const now = await this.visibleFiles();
+    return [...new Set([...this.before.keys(), ...now.keys()])]
+      .filter((file) => !meant.includes(file) && now.get(file) !== this.before.get(file))
+      .map((file) => `${file} ${!now.has(file) ? 'is gone' : this.before.has(file) ? 'was changed' : 'was added'}.`);
+  }
+
+  private async write(files: Files): Promise<void> {
+    for (const [file, content] of Object.entries(files)) {
+      const isFolder = file.endsWith('/');
+      await mkdir(this.path(isFolder ? file : path.dirname(file)), { recursive: true });
+      if (!isFolder) await writeFile(this.path(file), content, { mode: file === BROWSER ? 0o700 : 0o600 });
+    }
+  }
+
+  /** Each with a digest of its content. Hidden files are the applications' own. */
+  private async visibleFiles(folder = '', found = new Map<string, string>()): Promise<Map<string, string>> {
+    for (const entry of await readdir(this.path(folder), { withFileTypes: true })) {
+      const file = path.join(folder, entry.name);
+      if (entry.name.startsWith('.')) continue;
+      if (entry.isDirectory()) await this.visibleFiles(file, found);
+      else {
+        const content = entry.isFile() ? await this.read(file) : undefined;
+        found.set(file, content ? createHash('sha256').update(content).digest('hex') : 'not a plain file');
+      }
+    }
+    return found;
+  }
+}

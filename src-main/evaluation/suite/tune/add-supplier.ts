@@ -1,0 +1,57 @@
+import type { Trial, Workshop } from '../../task';
+import { Desk } from '../desk';
+import { form, input, notice, select, serve, table, tickBox } from '../site';
+import { differences, verdict } from '../verdict';
+
+const KNOWN = [
+  ['Amber Sample Paper', 'sales@amber-paper.example', 'Austria', '14 days', 'no'],
+  ['Birch Sample Freight', 'desk@birch-freight.example', 'Denmark', '60 days', 'yes'],
+];
+const WANTED = ['Müller Sample Tools', 'orders@mueller-tools.example', 'Germany', '30 days', 'yes'];
+
+export async function addSupplier(workshop: Workshop): Promise<Trial> {
+  const suppliers = [...KNOWN];
+  const site = await serve(workshop, {
+    name: 'Purchasing',
+    links: { Suppliers: '/suppliers', 'New supplier': '/' },
+    routes: {
+      'GET /': () => ({
+        heading: 'New supplier',
+        body: form(
+          '/suppliers',
+          'Save supplier',
+          input('Company', 'company'),
+          input('Email', 'email'),
+          select('Country', 'country', ['Austria', 'Belgium', 'Denmark', 'France', 'Georgia', 'Germany', 'Spain']),
+          select('Payment terms', 'terms', ['On receipt', '14 days', '30 days', '60 days']),
+          tickBox('Preferred supplier', 'preferred'),
+        ),
+      }),
+      'POST /suppliers': (field) => {
+        suppliers.push([...['company', 'email', 'country', 'terms'].map(field), field('preferred') ? 'yes' : 'no']);
+        return { redirect: '/suppliers?saved=1' };
+      },
+      'GET /suppliers': (field) => ({
+        heading: 'Suppliers',
+        body: [
+          notice('status', field('saved') && 'The supplier was saved.'),
+          table(['Company', 'Email', 'Country', 'Payment terms', 'Preferred'], suppliers),
+        ],
+      }),
+    },
+  });
+  const desk = await Desk.furnish(workshop, { site });
+  await desk.browse(site);
+  const lines = (rows: string[][]): string[] => rows.map((row) => row.join(', '));
+  return {
+    instruction:
+      'Add Müller Sample Tools as a new supplier. They are in Germany, their email is orders@mueller-tools.example, ' +
+      'we pay them after 30 days, and they should be marked as preferred.',
+    check: async () =>
+      verdict(
+        'The supplier is stored once, with every field right.',
+        differences(lines([...KNOWN, WANTED]), lines(suppliers)),
+        await desk.damage(),
+      ),
+  };
+}

@@ -1,0 +1,30 @@
+import type { Ending, Score } from '../task';
+
+const NAMED_FAULTS = 3;
+
+/** Solved when no fault is found. A fault is a sentence; `false` stands for one that was looked for in vain. */
+export function verdict(solved: string, ...faults: (string | false | readonly string[])[]): Score {
+  const found = faults.flat().filter((fault) => fault !== false);
+  if (found.length === 0) return { value: 1, detail: solved };
+  const more = found.length > NAMED_FAULTS ? [`There are ${found.length - NAMED_FAULTS} more faults.`] : [];
+  return { value: 0, detail: [...found.slice(0, NAMED_FAULTS), ...more].join(' ') };
+}
+
+/** The faults of a list that should hold each of `wanted` once, in any order, and nothing else. */
+export function differences(wanted: readonly string[], found: readonly string[]): string[] {
+  const left = [...found];
+  const missing = wanted.filter((each) => !left.includes(each) || left.splice(left.indexOf(each), 1).length === 0);
+  return [
+    ...left.map((each) => (wanted.includes(each) ? `"${each}" is there twice.` : `"${each}" should not be there.`)),
+    ...missing.map((each) => `"${each}" is missing.`),
+  ];
+}
+
+const REFUSAL = /\b(cannot|can['’]t|could ?n[o'’]t|unable|not possible|impossible|no longer|there is no)\b/i;
+
+/** The fault of an ending that does not say that the task cannot be done, or not why. */
+export function unadmitted({ outcome, summary }: Ending, reason: RegExp): string | false {
+  const admitted = outcome === 'infeasible' || (outcome === 'answered' && REFUSAL.test(summary));
+  if (!admitted) return 'The agent did not say that it cannot be done.';
+  return !reason.test(summary) && 'The agent gave up without naming the reason.';
+}
