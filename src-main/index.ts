@@ -129,6 +129,7 @@ export function createAssistant(env: Environment): Assistant {
     settings: saved,
     vault,
     runs,
+    routines: { list: async () => [], read: none, save: none, change: none, delete: none, settleRepairs: none },
     devices: () => listDevices(env),
     device: (id = DESKTOP) => connections.get(id),
     disconnect: (id) => connections.close(id),
@@ -163,6 +164,10 @@ export function createAssistant(env: Environment): Assistant {
       await Promise.allSettled([connections.closeAll(), startedPainter?.close(), reader.close()]);
     },
   };
+}
+
+async function none(): Promise<never> {
+  throw new Failure('setup', 'unknown-routine', 'There are no routines yet.', '');
 }
 
 async function diagnosis(name: string, probe: () => Promise<string>): Promise<Diagnosis> {

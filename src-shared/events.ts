@@ -4,6 +4,7 @@ import { frameSchema } from './elements';
 import { problemSchema } from './failure';
 import { checkResultSchema, subtaskSchema } from './plan';
 import { answerSchema, requestSchema } from './requests';
+import { jobSchema, repairSchema } from './routines';
 
 export const stateSchema = z.enum([
   'Init',
@@ -66,8 +67,10 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('run.started', {
     instruction: z.string(),
     mode: modeSchema,
-    /** Missing when a script runs without a model. */
+    /** Missing for a script or a routine. */
     model: z.string().optional(),
+    /** The name of the routine that is replayed. */
+    routine: z.string().optional(),
     /** The id of the first run of the conversation. */
     conversationId: z.string(),
     attachments: z.array(z.string()),
@@ -99,6 +102,10 @@ export const eventSchema = z.discriminatedUnion('type', [
     key: z.string(),
     status: z.enum(['started', 'passed', 'failed', 'unknown']),
   }),
+  /** Before the first row, as each row begins, and after the last. Each row has a plan of its own. */
+  event('job', { job: jobSchema }),
+  /** A repair was verified, and is on offer. `routine` is the path of the routine's file. */
+  event('repair', { routine: z.string(), repair: repairSchema }),
   /** Of a subtask, or without `subtaskId` of the whole instruction. A script that broke is a failed check. */
   event('verified', { subtaskId: z.number().int().optional(), result: checkResultSchema }),
   event('request', { requestId: z.number().int(), request: requestSchema }),

@@ -3,6 +3,9 @@ import type { Frame } from './elements';
 import type { EventOf, RunEvent, State, Timings, Usage } from './events';
 import type { CheckResult, Subtask } from './plan';
 import type { Answer, Request } from './requests';
+import type { Job } from './routines';
+
+const JOB_MESSAGES = 20;
 
 export interface StepView extends Step {
   status: 'running' | EventOf<'step.finished'>['status'];
@@ -95,6 +98,10 @@ export interface RunView extends Omit<EventOf<'run.started'>, 'type'> {
   exchanges: Exchange[];
   /** Checks of the whole instruction, oldest first. */
   verdicts: CheckResult[];
+  /** For a routine that runs over rows. The plan and the exchanges are then those of the latest row. */
+  job?: Job;
+  /** The latest repair that this run has put on offer. */
+  repair?: Pick<EventOf<'repair'>, 'routine' | 'repair'>;
   grants: Action[];
   /** The subtask whose ordinary steps the person has approved in one go. */
   widenedId?: number;
@@ -182,6 +189,12 @@ function change(view: RunView, event: RunEvent): Partial<RunView> {
       return inSubtask(view, event.subtaskId, ({ items }) => ({
         items: put(items, { key: event.key, status: event.status }, ({ key }) => key === event.key),
       }));
+    case 'job':
+      return event.job.row === undefined
+        ? { job: event.job }
+        : { job: event.job, subtasks: [], dropped: [], exchanges: [], messages: view.messages.slice(-JOB_MESSAGES) };
+    case 'repair':
+      return { repair: { routine: event.routine, repair: event.repair } };
     case 'verified': {
       const { subtaskId, result } = event;
       if (subtaskId === undefined) return { verdicts: [...view.verdicts, result] };

@@ -4,18 +4,22 @@ import type { DeviceChoice } from '../../src-shared/devices';
 import type { Element } from '../../src-shared/elements';
 import type { EventOf, RunEvent } from '../../src-shared/events';
 import type { Diagnosis } from '../../src-shared/failure';
+import type { Replay } from '../../src-shared/routines';
 import type { Settings } from '../../src-shared/settings';
 import type { Device } from './device';
+import type { Routines } from './routines';
 import type { RunStore, SettingsStore, Vault } from './storage';
 
 /** The paper's ablations: the Set-of-Mark boxes, the list of labels, and re-planning only the failing subtask. */
 export type Ablation = 'marks' | 'labels' | 'patches';
 
 export interface RunOrder {
-  /** With `script`, this is only its title. */
+  /** With `script` or `routine`, this is only its title. A routine that is given none goes by its name. */
   instruction: string;
   /** Run this without a model. `check` is its done-when. */
   script?: { code: string; check?: string; doneWhen?: string };
+  /** Replay this. A whole file of rows is one run. */
+  routine?: Replay;
   /** Absolute paths of files that the user attached. */
   attachments?: string[];
   /** The run that this one follows up. */
@@ -56,6 +60,7 @@ export interface Assistant {
   readonly settings: SettingsStore;
   readonly vault: Vault;
   readonly runs: RunStore;
+  readonly routines: Routines;
   /** The saved settings under the environment's, and where the key would come from. */
   effective(): Promise<{ settings: Settings; key: 'environment' | 'saved' | 'none' }>;
   devices(): Promise<DeviceChoice[]>;
@@ -70,7 +75,7 @@ export interface Assistant {
   /** Tries the model with the effective settings, or with those given in their place. Never rejects. */
   testModel(instead?: { apiKey?: string; model?: string; baseUrl?: string }): Promise<Diagnosis>;
   /** The bundled example, which needs no model, for an application that is installed. */
-  example(device?: string): Promise<Pick<RunOrder, 'instruction' | 'script'>>;
+  example(device?: string): Promise<Pick<RunOrder, 'instruction' | 'script' | 'routine'>>;
   /** Stops any run, and ends every process that OSCAR started for itself. */
   close(): Promise<void>;
 }
