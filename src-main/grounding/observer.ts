@@ -22,6 +22,12 @@ export interface Snapshot extends Projection {
   timings: Timings;
 }
 
+/** Pixels, and the windows as they were just afterwards. */
+interface Shot {
+  capture: Capture;
+  after: AppWindow[];
+}
+
 export interface Observation extends Snapshot {
   /** The Set-of-Mark picture. */
   marked: Uint8Array;
@@ -56,14 +62,14 @@ export class Observer {
   ) {}
 
   async observe(signal: AbortSignal): Promise<Observation> {
-    const [[scene, treeMs], [capture, takingMs]] = await Promise.all([
+    const [[scene, treeMs], [shot, takingMs]] = await Promise.all([
       timed(() => this.sight.scan({}, signal)),
-      timed(() => this.sight.device.screen.capture()),
+      timed(() => this.shoot()),
     ]);
-    const projection = { screen: capture.rect, image: fitted(capture.rect) };
+    const projection = { screen: shot.capture.rect, image: fitted(shot.capture.rect) };
     const elements = scene.views.flatMap(listed).map((control) => this.sight.ids.elementOf(control));
     const marks = this.marksOf(scene);
-    const painting = timed(() => this.paint(scene, projection, marks, capture));
+    const painting = timed(() => this.paint(scene, projection.image, shot, marks));
     const listing = listingOf(scene, projection, this.sight);
     const [{ plain, marked = plain }, paintingMs] = await painting;
     this.projection = projection;
@@ -83,7 +89,9 @@ export class Observer {
   async snapshot(signal: AbortSignal): Promise<Snapshot> {
     const [scene, treeMs] = await timed(() => this.sight.scan({ pixels: 'last' }, signal));
     const projection = { screen: scene.screen, image: fitted(scene.screen) };
-    const [{ plain }, captureMs] = await timed(() => this.paint(scene, projection));
+    const [{ plain }, captureMs] = await timed(async () =>
+      this.paint(scene, projection.image, await this.shoot(scene.screen)),
+    );
     return { ...projection, plain, marks: this.marksOf(scene), timings: { treeMs, captureMs } };
   }
 
@@ -103,7 +111,7 @@ export class Observer {
         `Give [x0, y0, x1, y1] within ${width}x${height}.`,
       );
     }
-    return (await this.paint(scene, { screen: region, image: fitted(region, MAX_ZOOM) })).plain;
+    return (await this.paint(scene, fitted(region, MAX_ZOOM), await this.shoot(region))).plain;
   }
 
   /** Before any picture was made, the one that would be. */
@@ -119,15 +127,14 @@ export class Observer {
       .map((control) => this.sight.ids.markOf(control));
   }
 
-  private async paint(
-    scene: Scene,
-    { screen, image }: Projection,
-    marks?: Mark[],
-    taken?: Capture,
-  ): ReturnType<Painter['paint']> {
-    const capture = taken ?? (await this.sight.device.screen.capture(screen));
-    // A blocked window may have opened or moved since the scene was read.
-    const stacks = [scene.stack, await this.sight.stack()];
+  private async shoot(region?: Rect): Promise<Shot> {
+    const capture = await this.sight.device.screen.capture(region);
+    return { capture, after: await this.sight.stack() };
+  }
+
+  private paint(scene: Scene, image: Size, { capture, after }: Shot, marks?: Mark[]): ReturnType<Painter['paint']> {
+    // A blocked window may have opened or moved between the reading of the scene and the capture.
+    const stacks = [scene.stack, after];
     const masks: Rect[] = [
       ...stacks.flatMap((stack) =>
         stack

@@ -18,8 +18,10 @@ const painter = createPainter();
 const reader = createTextReader();
 afterAll(() => Promise.all([painter.close(), reader.close()]));
 
-/** A new connection each time, so that nothing is cached. */
+/** A new connection each time, and a painter that has just seen something else, so that nothing is cached. */
 async function withNewEyes<T>(desktop: Desktop, use: (observer: Observer, sight: Sight) => Promise<T>) {
+  const dot = { x: 0, y: 0, width: 1, height: 1 };
+  await painter.paint({ capture: { rect: dot, pixels: new Uint8Array(4) }, image: dot, masks: [] });
   const device = await x11Driver(desktop.env).connect();
   const sight = new Sight(device, reader, new Blocklist([]), new Redactor([]));
   try {

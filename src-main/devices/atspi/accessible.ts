@@ -38,7 +38,7 @@ export class Accessible {
     return this.app.peer.name + this.path;
   }
 
-  forget(what?: 'states' | 'children'): void {
+  forget(what?: 'states' | 'children' | 'choice'): void {
     // A new map, so that an answer which is still on its way lands in the old one.
     this.passing = new Map(what && this.passing);
     if (what) this.passing.delete(what);
@@ -157,6 +157,11 @@ export class Accessible {
   async selectedChild(budget: Budget): Promise<Accessible | undefined> {
     if (!(await this.offers(budget, 'Selection'))) return undefined;
     return this.resolve(await this.call(budget, 'Selection', 'GetSelectedChild', 'i', [0]));
+  }
+
+  /** What `find` last made of a combo box's choice. */
+  choice(find: () => Promise<string | undefined>): Promise<string | undefined> {
+    return this.recall(this.passing, 'choice', find);
   }
 
   async parent(budget: Budget): Promise<Accessible | undefined> {

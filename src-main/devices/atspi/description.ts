@@ -161,7 +161,7 @@ async function valueOf({ budget, object, role, states }: Subject): Promise<strin
   if (role === 'textbox' || (role === 'combobox' && states.has('editable'))) {
     return (await object.text(budget, VALUE_LIMIT)).replaceAll('\uFFFC', '');
   }
-  if (role === 'combobox') return choiceOf(budget, object);
+  if (role === 'combobox') return object.choice(() => choiceOf(budget, object));
   if (!RANGES.has(role)) return undefined;
   if (role === 'spinbutton' && object.app.toolkit !== 'qt' && (await object.offers(budget, 'Text'))) {
     return numberShown(budget, object);

@@ -40,6 +40,8 @@ async function ask(budget: Budget, object: Accessible, trust: Trust, evenHidden:
   if (trust === 'nothing') object.forget();
   else if (trust === 'names' || !before) object.forget('states');
   if (trust === 'names') object.forget('children');
+  // Not every toolkit announces a new choice on the combo box itself.
+  object.forget('choice');
 
   let [states, extents] = await Promise.all([object.states(budget), before && object.extents(budget)]);
   const moved = before !== undefined && extents !== undefined && !sameRect(before, extents);

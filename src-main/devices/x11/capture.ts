@@ -4,9 +4,8 @@ import type { Capture } from '../../ports/device';
 import type { Connection } from './connection';
 import type { OwnWindows } from './own-windows';
 import { outline, readStack, screenBounds, SHAPE, shapeOf, type Toplevel } from './queries';
+import { ALL_PLANES, type SharedMemory, TRUE_COLOUR_DEPTHS, Z_PIXMAP } from './shared-memory';
 
-const Z_PIXMAP = 2;
-const ALL_PLANES = 0xffffffff;
 const WITH_ALPHA = 32;
 /** A reply is copied in one piece, so a large screen is asked for in strips that each take a moment. */
 const STRIP_PIXELS = 1 << 18;
@@ -19,7 +18,7 @@ interface Patch {
   data: Buffer;
 }
 
-export async function capture(x: Connection, own: OwnWindows, region?: Rect): Promise<Capture> {
+export async function capture(x: Connection, own: OwnWindows, memory: SharedMemory, region?: Rect): Promise<Capture> {
   const screen = await screenBounds(x);
   const rect = region ? intersect(wholePixels(region), screen) : screen;
   if (!rect) {
@@ -33,8 +32,8 @@ export async function capture(x: Connection, own: OwnWindows, region?: Rect): Pr
   const picture: Capture = { rect, pixels: new Uint8Array(area(rect) * 4) };
   // Our windows may move meanwhile, so both where they were and where they are get painted over.
   const before = await own.covers();
-  if (!(await paintScreen(x, screen, picture))) {
-    if (!sameRect(screen, await screenBounds(x))) return capture(x, own, region);
+  if (!(await memory.read(rect, screen, picture.pixels)) && !(await paintScreen(x, screen, picture))) {
+    if (!sameRect(screen, await screenBounds(x))) return capture(x, own, memory, region);
     throw new Failure('device', 'no-capture', 'The display gives no true-colour picture.', 'Set it to 24-bit colour.');
   }
   const holes = [...(await own.covers()), ...before].reduce<Rect[]>(
@@ -104,7 +103,7 @@ async function readPixels(x: Connection, from: { id: number; rect: Rect }, rect:
   const image = await x.ask<{ depth: number; data: Buffer }>((reply) =>
     x.client.GetImage(Z_PIXMAP, from.id, left, top, rect.width, rect.height, ALL_PLANES, reply),
   );
-  return image && [24, WITH_ALPHA].includes(image.depth) ? { rect, depth: image.depth, data: image.data } : undefined;
+  return image && TRUE_COLOUR_DEPTHS.includes(image.depth) ? { rect, depth: image.depth, data: image.data } : undefined;
 }
 
 function eachRow({ rect, data }: Patch, picture: Capture, paint: (row: Buffer, offset: number) => void): void {

@@ -18,7 +18,7 @@ const ATOM_NAMES = [
   '_NET_WM_WINDOW_TYPE_SPLASH',
 ] as const;
 export type AtomName = (typeof ATOM_NAMES)[number];
-const EXTENSIONS = ['xtest', 'xkb', 'xinput', 'composite', 'damage', 'fixes', 'shape', 'res'] as const;
+const EXTENSIONS = ['xtest', 'xkb', 'xinput', 'composite', 'damage', 'fixes', 'shape', 'res', 'shm'] as const;
 
 const HANDSHAKE_MS = 5000;
 /** A server that owes an answer and says nothing for this long is frozen. */

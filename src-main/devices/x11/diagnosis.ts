@@ -7,6 +7,7 @@ import { startInputProcess } from './injector';
 import { OwnWindows } from './own-windows';
 import { screenBounds } from './queries';
 import { openSession } from './session';
+import { SharedMemory } from './shared-memory';
 import { windowManager } from './windows';
 
 type Finding = Omit<Diagnosis, 'name'>;
@@ -25,7 +26,7 @@ const CHECKS: Record<string, (x: Connection, env: Env) => Promise<Finding>> = {
     return { status: 'warning', detail, remedy: 'Start one, such as Openbox.' };
   },
   async Capture(x) {
-    await capture(x, new OwnWindows(x), { x: 0, y: 0, width: 1, height: 1 });
+    await capture(x, new OwnWindows(x), new SharedMemory(x), { x: 0, y: 0, width: 1, height: 1 });
     const { composite, damage, fixes, shape } = x.extensions;
     const found = { Composite: composite, DAMAGE: damage, XFIXES: fixes, SHAPE: shape };
     const missing = Object.entries(found).flatMap(([name, extension]) => (extension ? [] : [name]));

@@ -64,6 +64,15 @@ declare module 'x11' {
   export interface Extensions {
     xtest: { FakeInput(type: number, detail: number, time: number, root: number, x: number, y: number): void };
     composite: { RedirectSubwindows(window: number, update: number): void };
+    shm: {
+      Attach(segment: number, key: number, readOnly: boolean): void;
+      Detach(segment: number): void;
+      // prettier-ignore
+      GetImage(
+        drawable: number, x: number, y: number, width: number, height: number, planes: number, format: number,
+        segment: number, offset: number, reply: Reply<{ depth: number }>,
+      ): void;
+    };
     damage: {
       Create(damage: number, drawable: number, level: number): void;
       Destroy(damage: number): void;

@@ -1,9 +1,11 @@
 import type { Sharp } from 'sharp';
 import type { Rect, Size } from '../../../src-shared/geometry';
 import type { Painter, PictureOrder } from '../../ports/pictures';
+import { changedBands } from './bands';
 import { drawMarks } from './marks';
 import { serve } from './pixel-thread';
 import { type Box, type Colour, fill, type Raster, toRaster } from './raster';
+import type { Layout } from './tag-layout';
 
 const MASK: Colour = [64, 64, 64];
 
@@ -26,9 +28,15 @@ async function bytesOf(pipeline: Sharp): Promise<Uint8Array> {
   return bytes.buffer instanceof SharedArrayBuffer ? new Uint8Array(bytes) : bytes;
 }
 
-async function scale(raster: Raster, { width, height }: Size): Promise<Raster> {
-  if (raster.width === width && raster.height === height) return raster;
-  return { width, height, rgb: await bytesOf(open(raster).resize(width, height, { fit: 'fill' }).raw()) };
+async function scale(source: Raster, { width, height }: Size, bands: Box[], earlier?: Raster): Promise<Raster> {
+  if (source.width === width && source.height === height) return source;
+  const scaled = (): Sharp => open(source).resize(width, height, { fit: 'fill' });
+  if (!earlier) return { width, height, rgb: await bytesOf(scaled().raw()) };
+  const rgb = new Uint8Array(earlier.rgb);
+  const renew = async ({ y, height: rows }: Box): Promise<void> =>
+    rgb.set(await bytesOf(scaled().extract({ left: 0, top: y, width, height: rows }).raw()), y * width * 3);
+  await Promise.all(bands.map(renew));
+  return { width, height, rgb };
 }
 
 function encode(raster: Raster): Promise<Uint8Array> {
@@ -44,19 +52,30 @@ function maskBox(mask: Rect, origin: Rect): Box {
   return { x, y, width, height: Math.ceil(mask.y + mask.height - origin.y) - y };
 }
 
+/** Most of a screen stays as it was, so only what differs from the last picture is worked out again. */
+let last: { source: Raster; raster: Raster; layout?: Layout } | undefined;
+
+function sameSize(a: Size, b: Size): boolean {
+  return a.width === b.width && a.height === b.height;
+}
+
 async function paint({ capture, image, masks, marks }: PictureOrder): ReturnType<Painter['paint']> {
   const source = toRaster(capture);
   for (const mask of masks) fill(source, maskBox(mask, capture.rect), MASK);
-  const raster = await scale(source, image);
-  if (!marks) return { plain: await encode(raster) };
-  const encodeMarked = async (): Promise<Uint8Array> => {
-    // sharp is still reading the original, on another thread.
-    const copy = { ...raster, rgb: new Uint8Array(raster.rgb) };
-    drawMarks(copy, { screen: capture.rect, image }, marks);
-    return encode(copy);
-  };
-  const [plain, marked] = await Promise.all([encode(raster), encodeMarked()]);
-  return { plain, marked };
+  const earlier = last && sameSize(last.source, source) && sameSize(last.raster, image) ? last : undefined;
+  const bands = earlier ? changedBands(earlier.source, source, image) : [];
+  const raster = await scale(source, image, bands, earlier?.raster);
+  const plain = encode(raster);
+  if (!marks) {
+    last = { source, raster };
+    return { plain: await plain };
+  }
+  // sharp is still reading the original, on another thread.
+  const copy = { ...raster, rgb: new Uint8Array(raster.rgb) };
+  const since = earlier?.layout && { layout: earlier.layout, redrawn: bands };
+  last = { source, raster, layout: drawMarks(copy, { screen: capture.rect, image }, marks, since) };
+  const both = await Promise.all([plain, encode(copy)]);
+  return { plain: both[0], marked: both[1] };
 }
 
 // libvips sets its operations up on first use, which is slow in wasm.

@@ -1,4 +1,4 @@
-import { area, intersect, type Size } from '../../../src-shared/geometry';
+import { area, intersect, sameRect, type Size } from '../../../src-shared/geometry';
 import { COMPACT, type Font, REGULAR, tagSize } from './digits';
 import type { Box, Raster } from './raster';
 
@@ -10,6 +10,15 @@ export interface NumberedBox {
 }
 export interface Tag extends NumberedBox {
   font: Font;
+}
+export interface Layout {
+  boxes: readonly NumberedBox[];
+  tags: readonly Tag[];
+}
+/** The layout of the picture before, and where its pixels have changed. */
+export interface Since {
+  layout: Layout;
+  redrawn: readonly Box[];
 }
 
 // Costs are in hidden pixels of ink.
@@ -27,14 +36,15 @@ const STRAY_INK = 4;
 const INK_CONTRAST = 28;
 
 /** Finds each box a place for its tag, on or against its edge. A box with no free place gets none. */
-export function layOutTags(raster: Raster, boxes: readonly NumberedBox[]): Tag[] {
-  const tags: Tag[] = [];
+export function layOutTags(raster: Raster, boxes: readonly NumberedBox[], since?: Since): Tag[] {
+  const settled = since ? undisturbed(boxes, since) : new Set<number>();
+  const tags = since?.layout.tags.filter(({ id }) => settled.has(id)) ?? [];
   const outlines = boxes.map(({ box }) => box);
-  const reserved: Box[] = [];
+  const reserved = tags.map(({ box }) => grow(box, 1, 1));
+  const open = boxes.filter(({ id }) => !settled.has(id));
   // Small boxes have the fewest places, so they choose first.
-  for (const { id, box, isData } of boxes.toSorted((a, b) => area(a.box) - area(b.box))) {
-    const largest = tagSize(id, REGULAR);
-    const reach = grow(box, largest.width + TOUCH_DISTANCE, largest.height + TOUCH_DISTANCE);
+  for (const { id, box, isData } of open.toSorted((a, b) => area(a.box) - area(b.box))) {
+    const reach = reachOf({ id, box });
     const taken = reserved.filter((tag) => overlaps(tag, reach));
     const rivals = outlines.filter((other) => overlaps(other, reach) && !holds(other, box));
     let best: Tag | undefined;
@@ -57,6 +67,26 @@ export function layOutTags(raster: Raster, boxes: readonly NumberedBox[]): Tag[]
     reserved.push(grow(best.box, 1, 1));
   }
   return tags;
+}
+
+/** All that a box's tag could lie on or touch. */
+function reachOf({ id, box }: NumberedBox): Box {
+  const largest = tagSize(id, REGULAR);
+  return grow(box, largest.width + TOUCH_DISTANCE, largest.height + TOUCH_DISTANCE);
+}
+
+/** The ids of the boxes near which no pixel has changed, and no box has come, gone or moved. */
+function undisturbed(boxes: readonly NumberedBox[], { layout, redrawn }: Since): Set<number> {
+  const novel = (some: readonly NumberedBox[], others: readonly NumberedBox[]): Box[] => {
+    const places = new Map(others.map(({ id, box }) => [id, box]));
+    return some.flatMap(({ id, box }) => {
+      const place = places.get(id);
+      return place && sameRect(place, box) ? [] : [box];
+    });
+  };
+  const changes = [...redrawn, ...novel(boxes, layout.boxes), ...novel(layout.boxes, boxes)];
+  const isCalm = (reach: Box): boolean => !changes.some((change) => overlaps(change, reach));
+  return new Set(boxes.filter((one) => isCalm(reachOf(one))).map(({ id }) => id));
 }
 
 /** In order of preference. */

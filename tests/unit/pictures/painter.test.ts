@@ -126,3 +126,40 @@ test('a thread that dies fails its work, and the next order gets a new one', asy
   expect(await thread.run(order, new ArrayBuffer(0))).toHaveProperty('plain');
   await thread.close();
 });
+
+test.each([0.37, 0.76, 2.5])('a picture that follows a like one is as if made alone, at scale %s', async (scale) => {
+  const size = { width: Math.round(401 * scale), height: Math.round(203 * scale) };
+  const speck = fc.record({ at: fc.nat(area(rect) * 4 - 1), value: fc.nat(255) });
+  const paint = async (specks: { at: number; value: number }[], masks: Rect[] = []) => {
+    const capture = orange();
+    for (const { at, value } of specks) capture.pixels[at] = value;
+    return Buffer.from((await painter.paint({ capture, image: size, masks })).plain);
+  };
+  await fc.assert(
+    fc.asyncProperty(fc.array(speck, { maxLength: 4 }), fc.array(speck, { maxLength: 4 }), async (before, now) => {
+      const masks = [{ x: 0, y: 50 + ((now[0]?.value ?? 0) % 190), width: 40, height: 9 }];
+      await paint(before);
+      const following = await paint(now, masks);
+      await painter.paint({ capture: orange(), image: { width: 9, height: 9 }, masks: [] });
+      expect(following.equals(await paint(now, masks))).toBe(true);
+    }),
+    { numRuns: 20, seed: 1 },
+  );
+});
+
+test('tags stay where they were, except near new ink and new boxes', () => {
+  const row = (id: number): NumberedBox => ({ id, box: { x: 50, y: id * 60, width: 120, height: 24 } });
+  const boxes = [1, 2, 3].map(row);
+  const raster = white(300, 300);
+  const tags = layOutTags(raster, boxes);
+  const [first, second, third] = [1, 2, 3].map((id) => tags.find((tag) => tag.id === id)!.box);
+  for (let x = 0; x < first!.width; x += 2)
+    fill(raster, { ...first!, x: first!.x + x, width: 1, height: 5 }, [0, 0, 0]);
+  const moved = { id: 3, box: { ...row(3).box, x: 90 } };
+  const next = layOutTags(raster, [row(1), row(2), moved, row(4)], { layout: { boxes, tags }, redrawn: [first!] });
+  const placeOf = (id: number) => next.find((tag) => tag.id === id)!.box;
+  expect(placeOf(1)).not.toEqual(first);
+  expect(placeOf(2)).toBe(second);
+  expect(placeOf(3)).toEqual({ ...third, x: third!.x + 40 });
+  expect(next).toHaveLength(4);
+});
