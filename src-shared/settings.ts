@@ -18,6 +18,7 @@ const PASSWORD_MANAGERS = [
   'KWallet',
   'QtPass',
   'Keychain Access',
+  'Passwords',
 ];
 
 /** What the user can change and keep. Every field has a default, so `{}` is valid. Secrets are not here. */

@@ -42,6 +42,16 @@ export async function startDesktop({ screen = '1920x1080' } = {}): Promise<Deskt
   };
 }
 
+export const OFFLINE_CHROMIUM = [
+  ...(process.getuid?.() === 0 ? ['--no-sandbox', '--test-type'] : []),
+  '--disable-gpu',
+  '--disable-quic',
+  '--disable-sync',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+];
+
 /** Opens a page in a Chromium that has a new profile and makes no connections of its own. */
 export function openChromium(
   desktop: Desktop,
@@ -49,17 +59,11 @@ export function openChromium(
   { size = '1200,900', position = '0,0', flags = [] as string[] } = {},
 ) {
   return desktop.spawn('chromium', [
-    ...(process.getuid?.() === 0 ? ['--no-sandbox', '--test-type'] : []),
     '--force-renderer-accessibility',
     '--no-first-run',
     '--no-default-browser-check',
     '--password-store=basic',
-    '--disable-gpu',
-    '--disable-quic',
-    '--disable-sync',
-    '--disable-background-networking',
-    '--disable-component-update',
-    '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+    ...OFFLINE_CHROMIUM,
     `--user-data-dir=${path.join(desktop.home, `.chromium-${crypto.randomUUID()}`)}`,
     `--window-size=${size}`,
     `--window-position=${position}`,

@@ -1,9 +1,13 @@
 # Keeps a private X desktop (Xvfb, Openbox, and a D-Bus with AT-SPI) until its standard input closes, which also
 # happens when whoever started it is killed. Prints the variables that lead to the desktop, then an empty line.
 #
-#   bash desktop.sh WIDTHxHEIGHT SECONDS_FOR_APPLICATIONS_TO_QUIT
+#   bash desktop.sh WIDTHxHEIGHT SECONDS_FOR_APPLICATIONS_TO_QUIT [FOLDER_TO_LOCK]
 set -euo pipefail
 screen=$1 patience=$2
+if [[ ${3:-} ]]; then
+  exec 9<"$3"
+  flock -w 30 9 || { echo 'The last one has not ended yet.' >&2; exit 2; }
+fi
 
 unset DISPLAY XAUTHORITY WAYLAND_DISPLAY WAYLAND_SOCKET AT_SPI_BUS_ADDRESS SESSION_MANAGER
 # A socket's path must be short, and a D-Bus address plain.
@@ -11,6 +15,8 @@ unset DISPLAY XAUTHORITY WAYLAND_DISPLAY WAYLAND_SOCKET AT_SPI_BUS_ADDRESS SESSI
 run=$(mktemp -d -p "$parent" oscar.XXXXXX)
 vars=(XDG_RUNTIME_DIR="$run" XAUTHORITY="$run/xauth" DBUS_SESSION_BUS_ADDRESS="unix:path=$run/bus"
   XDG_SESSION_TYPE=x11 ACCESSIBILITY_ENABLED=1 SAL_USE_VCLPLUGIN=gtk3)
+# Some applications find their running instance there.
+[[ ${TMPDIR:-} ]] || { mkdir "$run/t" && vars+=(TMPDIR="$run/t"); }
 
 having() { grep -lszxF "$1" /proc/[0-9]*/environ | cut -d/ -f3; }
 
@@ -64,7 +70,7 @@ finish() {
 trap finish EXIT
 trap exit INT TERM HUP PIPE
 
-service() { setsid -f env "${vars[@]}" DESKTOP_SERVICE="$run" "$@" </dev/null >/dev/null 2>&1; }
+service() { setsid -f env "${vars[@]}" DESKTOP_SERVICE="$run" "$@" </dev/null >/dev/null 2>&1 9<&-; }
 await() {
   for _ in {1..600}; do "${@:2}" && return; sleep 0.05; done
   echo "$1 did not start." >&2

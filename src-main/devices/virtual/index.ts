@@ -1,7 +1,102 @@
-import type { DeviceDriver } from '../../ports/device';
+import { mkdir, realpath } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { type Diagnosis, Failure, messageOf } from '../../../src-shared/failure';
+import { tryLock } from '../../lock';
+import type { Device, DeviceDriver } from '../../ports/device';
+import { readEntries } from '../freedesktop/entries';
+import type { Environment } from '../freedesktop/folders';
+import { x11Driver } from '../x11/index';
+import { closeApplications } from './closing';
+import { checkPrograms, type PrivateDesktop, startPrivateDesktop } from './private-desktop';
+import { isConfined, prepareProfile } from './profile';
 
-type Env = Readonly<Record<string, string | undefined>>;
+/** Small enough to be read in the overlay's live view. */
+const SCREEN = { width: 1280, height: 800 };
+const HABITS = [
+  "This is a background desktop: it has the user's files, but not their windows, clipboard or browser profile.",
+  'It has no panel or menu, so start applications with launch or open.',
+  'Save any work: applications are closed afterwards.',
+  'Where a login is needed, ask the user to take over and log in.',
+].join(' ');
 
-export function virtualDriver(_env: Env, _home: string): DeviceDriver {
-  throw new Error('This device is not built yet.');
+/** A private desktop on the user's files. `home` is OSCAR's folder, where its applications keep their profiles. */
+export function virtualDriver(env: Environment, home: string): DeviceDriver {
+  const user = { ...env, HOME: env.HOME || homedir() };
+  const folder = path.join(home, 'background-desktop');
+  return { connect: () => connect(user, folder), diagnose: () => diagnose(user, folder) };
+}
+
+async function openDesktop(env: Environment & { HOME: string }, folder: string): Promise<PrivateDesktop> {
+  await checkPrograms(env);
+  const unwritable = (error: unknown): never => {
+    const remedy = 'Check that it is yours to write, or set OSCAR_HOME to another folder.';
+    throw new Failure('setup', 'storage-failed', `Could not write ${folder} (${messageOf(error)}).`, remedy);
+  };
+  await mkdir(folder, { recursive: true, mode: 0o700 }).catch(unwritable);
+  // Two desktops on one profile would open their windows on each other's screen.
+  const unlock = await tryLock(`profile ${await realpath(folder)}`);
+  if (!unlock) {
+    const remedy = 'Wait for its run to end, or close the background desktop in the overlay.';
+    throw new Failure('setup', 'busy', 'Another OSCAR has the background desktop open.', remedy);
+  }
+  try {
+    const desktop = await startPrivateDesktop({
+      home: env.HOME,
+      env: await prepareProfile(env, folder).catch(unwritable),
+      screen: SCREEN,
+      profile: folder,
+    });
+    return { env: desktop.env, stop: () => desktop.stop().finally(unlock) };
+  } catch (error) {
+    await unlock();
+    throw error;
+  }
+}
+
+async function connect(env: Environment & { HOME: string }, folder: string): Promise<Device> {
+  const desktop = await openDesktop(env, folder);
+  try {
+    const device = await x11Driver(desktop.env).connect();
+    return {
+      ...device,
+      platform: { ...device.platform, habits: `${HABITS} ${device.platform.habits}` },
+      async close() {
+        // A desktop that is lost has no windows to close.
+        await closeApplications(desktop.env, device.screen).catch(() => {});
+        await device.close().finally(() => desktop.stop());
+      },
+    };
+  } catch (error) {
+    await desktop.stop();
+    throw error;
+  }
+}
+
+/** Tries a desktop without the profile, which a run may be using. */
+async function diagnose(env: Environment & { HOME: string }, folder: string): Promise<Diagnosis[]> {
+  const name = 'Background desktop';
+  let desktop: PrivateDesktop;
+  try {
+    desktop = await startPrivateDesktop({ home: env.HOME, env, screen: SCREEN });
+  } catch (error) {
+    const { message, remedy } =
+      error instanceof Failure ? error.problem : { message: messageOf(error), remedy: 'Try again.' };
+    return [{ name, status: 'failed', detail: message, remedy }];
+  }
+  const abilities = await x11Driver(desktop.env).diagnose();
+  await desktop.stop();
+  const confined = (await readEntries(env)).filter((entry) => entry.inMenu && isConfined(entry));
+  const missing: Diagnosis = {
+    name: 'Applications',
+    status: 'warning',
+    detail: `Flatpaks and snaps cannot have a second profile, and are left out: ${confined.map((entry) => entry.name).join(', ')}.`,
+    remedy: 'Install those that you need there from a .deb or .rpm package.',
+  };
+  return [
+    { name, status: 'ok', detail: `It starts. Its logins are kept in ${folder}.` },
+    // The stop key is heard on the user's own desktop.
+    ...abilities.filter((ability) => ability.name !== 'Stop key'),
+    ...(confined.length > 0 ? [missing] : []),
+  ];
 }

@@ -24,6 +24,8 @@ export interface DesktopOrder {
   /** What they inherit. It needs a PATH. */
   env: Environment;
   screen: { width: number; height: number };
+  /** A folder that its applications write to. It waits for the last desktop on it, which may outlast a killed OSCAR. */
+  profile?: string;
 }
 
 export interface PrivateDesktop {
@@ -35,6 +37,9 @@ export interface PrivateDesktop {
 
 /** Fails with a `setup` Failure that names the missing packages. */
 export async function checkPrograms(env: Environment): Promise<void> {
+  if (process.platform !== 'linux') {
+    throw new Failure('setup', 'no-background-desktop', 'A background desktop needs Linux.', 'Use your own desktop.');
+  }
   const needed = Object.entries(PACKAGE_OF);
   const found = await Promise.all(needed.map(([program]) => findProgram(env, program)));
   const missing = needed.filter((_, index) => !found[index]);
@@ -48,14 +53,14 @@ export async function checkPrograms(env: Environment): Promise<void> {
 }
 
 /** An X desktop that nobody sees. It also ends when this process does, however that comes about. */
-export async function startPrivateDesktop({ home, env: base, screen }: DesktopOrder): Promise<PrivateDesktop> {
+export async function startPrivateDesktop({ home, env: base, screen, profile }: DesktopOrder): Promise<PrivateDesktop> {
   await checkPrograms(base);
   const env: Record<string, string> = {};
   for (const [name, value] of Object.entries(base)) if (value !== undefined && !WITHHELD.test(name)) env[name] = value;
   env.HOME = home;
   const size = `${screen.width}x${screen.height}`;
   // Detached, so that Ctrl+C in a terminal does not end it before it has tidied up. Bash reads .bashrc on a socket.
-  const child = spawn('bash', ['--norc', '-c', keeper, 'oscar-desktop', size, String(QUIT_SECONDS)], {
+  const child = spawn('bash', ['--norc', '-c', keeper, 'oscar-desktop', size, String(QUIT_SECONDS), profile ?? ''], {
     env,
     cwd: home,
     detached: true,
