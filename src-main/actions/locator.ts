@@ -11,6 +11,7 @@ import type { Depth, Found, Search } from './search';
 export const FIND_TIMEOUT_MS = 10_000;
 /** Some changes are announced by no event. */
 const POLL_MS = 250;
+/** Between two looks the application gets as long as the last one took, up to this. */
 const BREATH_MS = 15;
 /** Reading what is scrolled away is slow, so while waiting it is done only this often. */
 const DEEP_EVERY_MS = 1500;
@@ -82,7 +83,7 @@ export class Locator {
         if (!hasCode(error, 'app-frozen') || began >= start + Math.max(timeout, FIND_TIMEOUT_MS)) throw error;
       }
       if (isThorough) nextDeep = performance.now() + DEEP_EVERY_MS;
-      await pause(BREATH_MS, signal);
+      await pause(Math.min(BREATH_MS, performance.now() - began), signal);
       const left = Math.max(0, start + timeout - performance.now());
       await this.sight.activity.changeSince(began, Math.min(POLL_MS, left), signal);
       const beforeHold = performance.now();
