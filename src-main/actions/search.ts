@@ -105,8 +105,11 @@ export class Search {
     let searched: WindowView[] = [];
 
     for (const [stage, pick] of this.stages(title, anchors).entries()) {
+      let isWhole = false;
       for (const extent of extents) {
+        if (isWhole) break;
         const { views } = await this.sight.scan({ pick, extent }, signal);
+        isWhole = views.every((view) => view.isWhole);
         if (stage === 0) searched = views;
         const matches = match(
           views.flatMap((view) => view.controls),

@@ -32,6 +32,7 @@ export interface WindowView {
   /** The parts of the window that nothing covers. */
   exposed: Rect[];
   absent?: 'off' | 'frozen';
+  isWhole?: boolean;
   omissions: string[];
 }
 

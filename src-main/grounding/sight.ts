@@ -128,7 +128,7 @@ export class Sight {
     if (isOnScreen) this.disturbances.watch(window, controls.length);
     const [root] = controls;
     if (!root) throw new Error('A tree always has its root.');
-    return { window, root, controls, exposed, absent: tree.absent, omissions };
+    return { window, root, controls, exposed, absent: tree.absent, isWhole: tree.isWhole, omissions };
   }
 
   private async isStillThere({ id, bounds }: AppWindow): Promise<boolean> {

@@ -102,6 +102,8 @@ export interface Tree {
   absent?: 'off' | 'frozen';
   /** What was left out, in sentences for the model, such as "Only rows 1-40 of 10,000 are listed." */
   omissions: string[];
+  /** Nothing is scrolled away, so reading `all` would give no more. */
+  isWhole?: boolean;
 }
 
 /** Whether this part of the screen is known to look as it did at that `performance.now()`. */

@@ -169,7 +169,8 @@ export class AtspiTrees implements Trees {
     }
     this.registry.assertOpen();
     if (object.app.peer.frozen) return undefined;
-    return root ? { root, omissions: [...walk.omissions] } : { absent: 'off', omissions: [] };
+    const isWhole = !walk.passedOver && walk.omissions.size === 0;
+    return root ? { root, omissions: [...walk.omissions], isWhole } : { absent: 'off', omissions: [] };
   }
 
   private async act(

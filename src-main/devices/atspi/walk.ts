@@ -69,6 +69,8 @@ export class Walk {
   readonly sheets: Accessible[] = [];
   /** Calc's formula bar, which is the one panel that calls itself dead and still answers. */
   inputLine?: Accessible;
+  /** Something was passed over that may only be scrolled away. */
+  passedOver = false;
 
   constructor(private readonly scope: Scope) {}
 
@@ -99,6 +101,7 @@ export class Walk {
     if (toolkit === 'libreoffice' && states.has('defunct') && (await object.role(outer.budget)) === 'panel') {
       this.inputLine = object;
     }
+    this.passedOver ||= outer.scrolls !== undefined && !found.showing;
     if (!extents) return outer.peek ? this.peek(object, outer) : undefined;
 
     const [around, placement] = await this.locate(object, extents, outer);
@@ -109,6 +112,7 @@ export class Walk {
     const isPlaced = needsNoPlace || extents !== NO_BOUNDS;
     const inView = found.showing && (needsNoPlace || !outer.parent || (isPlaced && overlaps(bounds, around.clip)));
     if (!inView) {
+      this.passedOver ||= outer.scrolls !== undefined;
       const isRow = outer.scrolls === 'rows' && states.has('selectable');
       const mayLackPlace = outer.scrolls === 'rows' || toolkit === 'gtk3';
       const exists = isRow || (states.has('visible') && (mayLackPlace || area(extents) > 0));
@@ -229,6 +233,7 @@ export class Walk {
     const children = await this.visitAll(await object.children(budget), around, PEEK_DEPTH);
     if (toolkit !== 'gtk4') return [...looseText, ...children];
     const leftovers = await leftoversAmong({ budget, object, node, placement }, children);
+    this.passedOver ||= leftovers.length > 0;
     if (!this.scope.spare || !COLLECTIONS.has(node.role)) return children.filter((child) => !leftovers.includes(child));
     for (const gone of leftovers.flatMap((row) => [row, ...descendants(row)])) {
       Object.assign(gone, { bounds: NO_BOUNDS, states: [...gone.states, 'offscreen'] });
