@@ -45,8 +45,11 @@ export interface Trial {
   /** As `--device` takes it. */
   device?: string;
   maxSteps?: number;
-  /** Reads the real end state. It may be called after each of several attempts. */
-  check(ending: Ending): Promise<Score>;
+  /**
+   * Reads the real end state. It may be called after each of several attempts. One that rejects gives no score.
+   * Missing when the answers are hidden: the task is run and reported, but not scored.
+   */
+  check?(ending: Ending): Promise<Score>;
 }
 
 /** What the agent said of its own work. */

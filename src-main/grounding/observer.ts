@@ -13,7 +13,7 @@ import type { Sight } from './sight';
 
 /** The largest picture that every model takes without shrinking it, which would shift its coordinates. */
 const MAX_PICTURE = { pixels: 1456 * 819, side: 1568 };
-const MAX_ZOOM = 3;
+export const MAX_ZOOM = 3;
 
 /** A screenshot for people, who get the boxes drawn over it. */
 export interface Snapshot extends Projection {
@@ -37,7 +37,7 @@ export interface Observation extends Snapshot {
   stack: AppWindow[];
 }
 
-function fitted({ width, height }: Size, maxScale = 1): Size {
+export function fitted({ width, height }: Size, maxScale = 1): Size {
   const scale = Math.min(
     maxScale,
     Math.sqrt(MAX_PICTURE.pixels / (width * height)),

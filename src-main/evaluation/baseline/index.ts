@@ -1,0 +1,73 @@
+import { type EventBody, type EventOf, isSuccess, type RunEvent } from '../../../src-shared/events';
+import { Failure, messageOf } from '../../../src-shared/failure';
+import { WORDING } from '../../../src-shared/wording';
+import type { Assistant, Run, RunOrder } from '../../ports/assistant';
+import type { Model } from '../../ports/model';
+import type { Painter } from '../../ports/pictures';
+import type { Contender } from '../trial';
+import { Loop } from './loop';
+import { Operator } from './operator';
+
+type Ended = EventOf<'run.ended'>;
+
+/** A plain screenshot-and-click agent. It borrows a device and a place for its records, and closes what it is given. */
+export function createBaseline(
+  host: Pick<Assistant, 'device' | 'runs' | 'close'>,
+  model: Model,
+  painter: Painter,
+): Contender {
+  async function start(order: RunOrder, onEvent: (event: RunEvent) => void): Promise<Run> {
+    const device = await host.device(order.device);
+    const { runId, recorder } = host.runs.create();
+    const stop = new AbortController();
+    const { signal } = stop;
+    const operator = new Operator(device, painter, signal);
+    const emit = (body: EventBody): void => {
+      const event = { ...body, runId, at: Date.now() };
+      recorder.append(event);
+      onEvent(event);
+    };
+    // A record hangs its steps on a subtask.
+    const plan = (status: 'active' | 'done'): void =>
+      emit({ type: 'plan', subtasks: [{ id: 1, goal: 'The baseline’s batches', doneWhen: '', status, attempts: 0 }] });
+
+    const run = async (): Promise<Ended> => {
+      await new Promise(setImmediate);
+      const { instruction, attachments = [], follows = runId } = order;
+      emit({ type: 'run.started', instruction, mode: 'auto', model: model.id, conversationId: follows, attachments });
+      plan('active');
+      const ending = await new Loop(order, { device, model, operator, recorder, signal, emit })
+        .run()
+        .catch((error: unknown) => endingOf(error, signal));
+      if (isSuccess(ending.outcome)) plan('done');
+      emit({ type: 'state', state: 'Reset' });
+      await operator.close();
+      const ended: Ended = {
+        type: 'run.ended',
+        runId,
+        at: Date.now(),
+        ...ending,
+        done: [],
+        uncertain: [],
+        remaining: [],
+      };
+      recorder.append(ended);
+      // The score does not depend on the record, and a disk that is full fails the report next.
+      await recorder.close().catch(() => {});
+      onEvent(ended);
+      return ended;
+    };
+    const send: Run['send'] = ({ type }) => {
+      if (type === 'stop') stop.abort();
+    };
+    return { id: runId, ended: run(), send };
+  }
+
+  return { start, close: () => host.close().finally(() => painter.close()) };
+}
+
+function endingOf(error: unknown, signal: AbortSignal): Pick<Ended, 'outcome' | 'summary' | 'problem'> {
+  if (signal.aborted) return { outcome: 'stopped', summary: WORDING.en.endings.stopped };
+  if (error instanceof Failure) return { outcome: 'error', summary: error.problem.message, problem: error.problem };
+  return { outcome: 'error', summary: `The baseline itself broke: ${messageOf(error)}.` };
+}

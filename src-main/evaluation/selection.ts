@@ -1,0 +1,61 @@
+import { Failure } from '../../src-shared/failure';
+import type { Task } from './task';
+
+const MAX_NAMED = 30;
+
+/** A task must match every list that is given, by any of its entries. */
+export interface Picks {
+  task?: string[];
+  group?: string[];
+  tag?: string[];
+}
+
+/** `index` counts from 1. */
+export interface Shard {
+  index: number;
+  of: number;
+}
+
+const NAMES: Record<keyof Picks, (task: Task) => readonly string[]> = {
+  task: ({ id }) => [id],
+  group: ({ group }) => [group],
+  tag: ({ tags }) => tags,
+};
+
+export function pick(tasks: readonly Task[], picks: Picks): Task[] {
+  const ids = new Set<string>();
+  const twin = tasks.find(({ id }) => ids.size === ids.add(id).size);
+  if (twin)
+    throw new Failure(
+      'setup',
+      'twin-tasks',
+      `Two tasks have the id ${JSON.stringify(twin.id)}.`,
+      'Remove one of them.',
+    );
+  let picked = [...tasks];
+  for (const kind of ['task', 'group', 'tag'] as const) {
+    const wanted = picks[kind];
+    if (!wanted) continue;
+    const known = [...new Set(tasks.flatMap(NAMES[kind]))];
+    const unknown = wanted.find((name) => !known.includes(name));
+    if (unknown !== undefined) {
+      const choices =
+        known.length > 0 && known.length <= MAX_NAMED ? `Give one of ${known.join(', ')}.` : 'See --list.';
+      throw new Failure('setup', 'unknown-pick', `There is no ${kind} ${JSON.stringify(unknown)}.`, choices);
+    }
+    picked = picked.filter((task) => NAMES[kind](task).some((name) => wanted.includes(name)));
+  }
+  if (picked.length === 0) throw new Failure('setup', 'no-tasks', 'No task fits what was picked.', 'See --list.');
+  return picked;
+}
+
+/** By the order of ids, which is the same on every machine. */
+export function shardOf(tasks: readonly Task[], { index, of }: Shard = { index: 1, of: 1 }): Task[] {
+  const ids = new Set(
+    tasks
+      .map(({ id }) => id)
+      .sort()
+      .filter((_id, place) => place % of === index - 1),
+  );
+  return tasks.filter(({ id }) => ids.has(id));
+}
