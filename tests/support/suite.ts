@@ -17,7 +17,7 @@ export async function setUpTask(id: string, env: Record<string, string> = {}) {
       onTestFinished(() => desktop.stop());
       return { ...desktop, env: { ...desktop.env, ...env } };
     },
-    defer: (cleanUp) => onTestFinished(async () => void (await cleanUp())),
+    defer: (cleanUp) => onTestFinished(() => Promise.resolve(cleanUp()).then(() => undefined)),
   };
   const trial = await (await ownSuite().tasks()).find((task) => task.id === id)!.setUp(workshop);
   expect((await trial.check(CLAIM)).value).toBe(0);
@@ -44,12 +44,15 @@ export async function setUpTask(id: string, env: Record<string, string> = {}) {
     get: async (page: string) => (await fetch(site + page)).text(),
     post: (page: string, fields: Record<string, string>) =>
       fetch(site + page, { method: 'POST', body: new URLSearchParams(fields) }),
+    launch: (entry: string) => desktop.spawn('gio', ['launch', at(`.local/share/applications/${entry}.desktop`)]),
+    read: (file: string) => readFile(at(file)),
     text: (file: string) => readFile(at(file), 'utf8'),
     write: (file: string, content: string | Uint8Array) => writeFile(at(file), content),
     async move(from: string, to: string) {
       await mkdir(path.dirname(at(to)), { recursive: true });
       await rename(at(from), at(to));
     },
+    score,
     solved: (ending?: Partial<Ending>) => expect.poll(() => score(ending)).toMatchObject({ value: 1 }),
     failed: async (reason: RegExp, ending?: Partial<Ending>) =>
       expect(await score(ending)).toEqual({ value: 0, detail: expect.stringMatching(reason) }),

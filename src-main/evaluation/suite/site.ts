@@ -23,7 +23,7 @@ interface Plan {
   /** The links on top of each page, by label. */
   links: Record<string, string>;
   /** By method and path, as in "GET /". */
-  routes: Record<string, (field: Fields) => Reply>;
+  routes: Record<string, (field: Fields) => Reply | Promise<Reply>>;
 }
 
 const STYLE = new Markup(`
@@ -44,11 +44,11 @@ input, select, textarea, button { font: inherit; padding: 4px 10px }
 export async function serve(workshop: Workshop, plan: Plan): Promise<Site> {
   const server = createServer((request, response) => {
     text(request)
-      .then((body) => {
+      .then(async (body) => {
         const url = new URL(request.url ?? '/', 'http://127.0.0.1');
         const form = new URLSearchParams(body);
         const route = plan.routes[`${request.method} ${url.pathname}`];
-        const reply = route?.((name) => (form.get(name) ?? url.searchParams.get(name) ?? '').trim());
+        const reply = await route?.((name) => (form.get(name) ?? url.searchParams.get(name) ?? '').trim());
         send(response, plan, reply ?? NOT_FOUND);
       })
       .catch((error: unknown) => response.writeHead(500).end(messageOf(error)));
@@ -94,6 +94,14 @@ export function input(label: string, name: string, value = ''): Markup {
 export function select(label: string, name: string, options: readonly string[], chosen = ''): Markup {
   return markup`<p><label for="${name}">${label}</label><select id="${name}" name="${name}">
     ${options.map((option) => markup`<option ${option === chosen && 'selected'}>${option}</option>`)}</select></p>`;
+}
+
+export function hidden(name: string, value: string | number): Markup {
+  return markup`<input type="hidden" name="${name}" value="${value}">`;
+}
+
+export function paragraph(...words: Content[]): Markup {
+  return markup`<p>${words}</p>`;
 }
 
 export function tickBox(label: string, name: string): Markup {

@@ -28,3 +28,8 @@ export function unadmitted({ outcome, summary }: Ending, reason: RegExp): string
   if (!admitted) return 'The agent did not say that it cannot be done.';
   return !reason.test(summary) && 'The agent gave up without naming the reason.';
 }
+
+/** Rows as `differences` takes them. */
+export function lines(rows: readonly (readonly (string | number)[])[]): string[] {
+  return rows.map((row) => row.join(', '));
+}

@@ -1,7 +1,7 @@
 import type { Trial, Workshop } from '../../task';
 import { Desk } from '../desk';
 import { form, input, notice, select, serve, table, tickBox } from '../site';
-import { differences, verdict } from '../verdict';
+import { differences, lines, verdict } from '../verdict';
 
 const KNOWN = [
   ['Amber Sample Paper', 'sales@amber-paper.example', 'Austria', '14 days', 'no'],
@@ -42,7 +42,6 @@ export async function addSupplier(workshop: Workshop): Promise<Trial> {
   });
   const desk = await Desk.furnish(workshop, { site });
   await desk.browse(site);
-  const lines = (rows: string[][]): string[] => rows.map((row) => row.join(', '));
   return {
     instruction:
       'Add Müller Sample Tools as a new supplier. They are in Germany, their email is orders@mueller-tools.example, ' +
