@@ -65,7 +65,7 @@ export function electronCommand(): [program: string, ...args: string[]] {
 }
 
 /** Whatever keyring is installed, this desktop has no secret store. */
-async function withoutSecretStore(desktop: Desktop): Promise<void> {
+export async function withoutSecretStore(desktop: Desktop): Promise<void> {
   const services = path.join(desktop.env.XDG_RUNTIME_DIR, 'dbus-1/services');
   mkdirSync(services, { recursive: true });
   writeFileSync(

@@ -9,6 +9,7 @@ import { x11Driver } from '../../../src-main/devices/x11/index';
 import type { Device } from '../../../src-main/ports/device';
 import { backgroundProcesses, installOfflineChromium } from '../../support/background';
 import { type Desktop, startDesktop } from '../../support/desktop';
+import { withoutSecretStore } from '../../support/overlay';
 
 const OFFLINE_FIREFOX = Object.entries({
   'browser.preonboarding.enabled': false,
@@ -44,6 +45,7 @@ function write(file: string, text: string) {
 beforeAll(async () => {
   desktop = await startDesktop({ screen: '1280x800' });
   oscarHome = path.join(desktop.home, '.the "oscar" $home');
+  await withoutSecretStore(desktop);
   installOfflineChromium(desktop.home);
   write('.config/chromium/First Run', '');
   write('.mozilla/firefox/profiles.ini', '[Profile0]\nName=default\nIsRelative=1\nPath=usual\nDefault=1\n');
