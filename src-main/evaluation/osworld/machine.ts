@@ -1,0 +1,131 @@
+import { execFile } from 'node:child_process';
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Workbench } from '../task';
+import { APPLICATIONS, type Command, VM_HOME } from './commands';
+import { furnish, KIT } from './furnishing';
+import { describe, processesOf } from './processes';
+import { unfit } from './unfit';
+
+const COMMAND_MS = 120_000;
+const WINDOW_MS = 90_000;
+const SETTLE_MS = 20_000;
+const POLL_MS = 100;
+const QUIET_POLLS = 6;
+
+/** A throw-away desktop in the place of OSWorld's virtual machine. */
+export class Machine {
+  private readonly env: Record<string, string>;
+
+  private constructor(
+    private readonly bench: Workbench,
+    readonly signal: AbortSignal,
+    private readonly placeholders: Map<string, number>,
+  ) {
+    const PATH = `${path.join(bench.home, KIT, 'bin')}:${bench.env.PATH}`;
+    this.env = { ...bench.env, PATH, QT_LINUX_ACCESSIBILITY_ALWAYS_ON: '1' };
+  }
+
+  static async on(bench: Workbench, signal: AbortSignal): Promise<Machine> {
+    // It takes the place of /home/user inside shell and Python text.
+    if (!/^[\w./-]+$/.test(bench.home))
+      throw unfit(`The folder ${bench.home} has a character that a shell would read.`, 'Set TMPDIR to a plain path.');
+    await furnish(bench.home);
+    const root = await bench.run('xwininfo', '-root');
+    const sizes = ['Width', 'Height'].flatMap((side): [string, number][] => {
+      const [name, size] = [`SCREEN_${side.toUpperCase()}`, Number(new RegExp(`${side}: (\\d+)`).exec(root)?.[1])];
+      return [
+        [name, size],
+        [`${name}_HALF`, Math.floor(size / 2)],
+      ];
+    });
+    return new Machine(bench, signal, new Map(sizes));
+  }
+
+  /** The text with the virtual machine's home folder and screen size replaced by this desktop's. */
+  localise(text: string): string {
+    return text
+      .replace(VM_HOME, this.bench.home)
+      .replace(/\{(SCREEN_\w+)\}/g, (whole, name: string) => String(this.placeholders.get(name) ?? whole));
+  }
+
+  /** Undefined when there is no such file in the home folder. */
+  read(name: string): Promise<string | undefined> {
+    return readFile(path.join(this.bench.home, name), 'utf8').catch(() => undefined);
+  }
+
+  /** A status other than 0 is a result, as it is to OSWorld's server. */
+  execute(argv: readonly string[]): Promise<{ output: string; error: string; status: number }> {
+    const [program = '', ...args] = this.wordsOf(argv);
+    const { env, signal } = this;
+    return new Promise((resolve, reject) => {
+      const options = { env, signal, cwd: this.bench.home, timeout: COMMAND_MS, maxBuffer: 2 ** 26 };
+      execFile(program, args, options, (failure, output, error) => {
+        const status = failure ? failure.code : 0;
+        if (typeof status === 'number') return resolve({ output, error, status });
+        if (signal.aborted) return reject(signal.reason);
+        reject(unfit(`${program} ${status === 'ENOENT' ? 'is not installed' : 'did not finish'}.`));
+      }).stdin?.end();
+    });
+  }
+
+  /** OSWorld gives an application a minute to start. This waits for its window, and until it rests. */
+  async launch({ argv, programs }: Command): Promise<void> {
+    const before = await this.windows();
+    const [program = '', ...args] = this.wordsOf(argv);
+    const child = this.bench.spawn(program, args, this.env);
+    let hasFailed = false;
+    child.on('error', () => (hasFailed = true));
+    const application = programs.find((name) => APPLICATIONS.has(name));
+    if (application) {
+      const ended = (): boolean => hasFailed || child.exitCode !== null;
+      await this.until(WINDOW_MS, async () => ended() || (await this.windows()).some((id) => !before.includes(id)));
+    }
+    await this.settle();
+    // One that was running already has been handed the command.
+    if (application && (hasFailed || child.exitCode || (await this.windows()).length === 0))
+      throw unfit(`${application} did not start.`, 'Start it by hand to see why.');
+  }
+
+  /** What `pkill NAME` does, but only on this desktop. Resolves once they have saved their settings and ended. */
+  async end(name: string): Promise<void> {
+    const all = await processesOf(this.bench);
+    const named = all.filter((one) => one.name.replace(/^chromium/, 'chrome').includes(name));
+    // A browser ends its own helpers, after it has written what it holds in memory.
+    const heads = named.filter((one) => !named.some((other) => other.pid === one.parent && other.name === one.name));
+    for (const { pid } of heads) {
+      try {
+        process.kill(pid);
+      } catch {
+        // It has ended meanwhile.
+      }
+    }
+    await this.until(SETTLE_MS, async () => !(await Promise.all(heads.map(({ pid }) => describe(pid)))).some(Boolean));
+  }
+
+  /** Stands for OSWorld's fixed waits: until nothing on the desktop is at work, or for as long as it waits. */
+  async settle(): Promise<void> {
+    let quiet = 0;
+    await this.until(SETTLE_MS, async () => {
+      quiet = (await processesOf(this.bench)).some(({ isBusy }) => isBusy) ? 0 : quiet + 1;
+      return quiet >= QUIET_POLLS;
+    });
+  }
+
+  private async windows(): Promise<string[]> {
+    return (await this.bench.run('xprop', '-root', '_NET_CLIENT_LIST')).match(/0x\w+/g) ?? [];
+  }
+
+  private wordsOf(argv: readonly string[]): string[] {
+    return argv.map((word) => this.localise(word.replace(/^~\//, '/home/user/')));
+  }
+
+  private async until(ms: number, holds: () => Promise<boolean>): Promise<void> {
+    const deadline = performance.now() + ms;
+    while (performance.now() < deadline && !(await holds())) {
+      await delay(POLL_MS);
+      this.signal.throwIfAborted();
+    }
+  }
+}
