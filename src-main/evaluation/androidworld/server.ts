@@ -67,7 +67,12 @@ export class TaskServer {
     }).catch((error: unknown) => {
       this.signal?.throwIfAborted();
       const why = messageOf(error instanceof Error ? (error.cause ?? error) : error);
-      throw new Failure('setup', 'no-server', `AndroidWorld's server at ${url.origin} does not answer (${why}).`, REMEDY);
+      throw new Failure(
+        'setup',
+        'no-server',
+        `AndroidWorld's server at ${url.origin} does not answer (${why}).`,
+        REMEDY,
+      );
     });
     const { data, success } = schema.safeParse(await response.json().catch(() => undefined));
     if (response.ok && success) return data;

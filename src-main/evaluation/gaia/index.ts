@@ -28,7 +28,11 @@ export function gaiaBenchmark(source: string): Benchmark {
     },
     files: (endings) => ({
       'submission.jsonl': endings
-        .map((ending) => ({ task_id: ending.taskId, model_answer: finalAnswer(ending), reasoning_trace: ending.summary }))
+        .map((ending) => ({
+          task_id: ending.taskId,
+          model_answer: finalAnswer(ending),
+          reasoning_trace: ending.summary,
+        }))
         .map((line) => `${JSON.stringify(line)}\n`)
         .join(''),
     }),

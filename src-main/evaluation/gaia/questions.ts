@@ -43,7 +43,8 @@ export async function readQuestions(source: string): Promise<{ folder: string; q
     const where = `Line ${index + 1} of ${file}`;
     const row = parseData(rowSchema, line.trim(), where);
     if (row.task_id === PLACEHOLDER_ID) continue;
-    if (questions.has(row.task_id)) throw badData(`${where} repeats the task ${row.task_id}.`, 'Remove one of the two.');
+    if (questions.has(row.task_id))
+      throw badData(`${where} repeats the task ${row.task_id}.`, 'Remove one of the two.');
     const answer = row['Final answer'];
     questions.set(row.task_id, {
       id: row.task_id,

@@ -11,7 +11,8 @@ const DECIMAL = new RegExp(String.raw`^[+-]?(?:${DIGITS}\.?|(?:${DIGITS})?\.${DI
 /** GAIA's rule. The true answer decides whether the two are compared as numbers, as lists or as words. */
 export function isCorrect(answer: string, truth: string): boolean {
   if (numberOf(truth) !== undefined) return sameNumber(answer, truth);
-  if (!SEPARATOR.test(truth)) return squeeze(answer).replace(PUNCTUATION, '') === squeeze(truth).replace(PUNCTUATION, '');
+  if (!SEPARATOR.test(truth))
+    return squeeze(answer).replace(PUNCTUATION, '') === squeeze(truth).replace(PUNCTUATION, '');
   const given = answer.split(SEPARATOR);
   const wanted = truth.split(SEPARATOR);
   return given.length === wanted.length && wanted.every((item, index) => sameItem(given[index] ?? '', item));

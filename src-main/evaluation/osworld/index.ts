@@ -35,7 +35,10 @@ async function setUp(task: TaskSpec, workshop: Workshop): Promise<Trial> {
   async function check({ outcome }: Ending): Promise<Score> {
     const gaveUp = outcome === 'infeasible';
     if (!evaluator)
-      return { value: Number(gaveUp), detail: `The task cannot be done, and the agent ${gaveUp ? 'said' : 'did not say'} so.` };
+      return {
+        value: Number(gaveUp),
+        detail: `The task cannot be done, and the agent ${gaveUp ? 'said' : 'did not say'} so.`,
+      };
     if (gaveUp) return { value: 0, detail: 'The agent said that the task cannot be done, but it can.' };
     await machine.settle();
     for (const step of after) await step.run(machine);

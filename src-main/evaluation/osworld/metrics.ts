@@ -23,7 +23,9 @@ const METRICS: Record<string, (rules: unknown, name: string) => Metric> = {
     (text, { url }) => withoutQuery(text) === withoutQuery(url),
   ),
   check_left_panel: () => (result) => {
-    const passes = treeSchema.parse(result).some(({ role, name }) => role === 'document frame' && name === 'Slides View');
+    const passes = treeSchema
+      .parse(result)
+      .some(({ role, name }) => role === 'document frame' && name === 'Slides View');
     return { passes, found: passes ? 'the slide pane' : 'no slide pane' };
   },
   check_config_status(rules, name) {
@@ -32,7 +34,13 @@ const METRICS: Record<string, (rules: unknown, name: string) => Metric> = {
     const keys = [key].flat();
     return (result) => {
       const values = linesOf(result)
-        .map((line) => line.trim().replace(/^\(+|\)+$/g, '').trim().split(/\s+/))
+        .map((line) =>
+          line
+            .trim()
+            .replace(/^\(+|\)+$/g, '')
+            .trim()
+            .split(/\s+/),
+        )
         .filter((words) => keys.every((one, index) => words[index] === one))
         .map((words) => words.at(-1));
       return { passes: values.includes(value), found: `${keys.join(' ')} ${values.join(', ') || 'unset'}` };
