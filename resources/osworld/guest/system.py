@@ -1,0 +1,69 @@
+"""Applications and files. Follows prelude.py."""
+
+import stat
+
+from gi.repository import Gio
+
+
+def home():
+    return os.path.expanduser("~")
+
+
+def applications():
+    return [
+        dict(
+            id=app.get_id()[: -len(".desktop")],
+            name=app.get_name(),
+            genericName=app.get_generic_name(),
+            keywords=app.get_keywords() or [],
+            command=(app.get_commandline() or "").split(),
+            windowClass=app.get_startup_wm_class(),
+            categories=(app.get_categories() or "").split(";"),
+            inMenu=app.should_show(),
+        )
+        for app in Gio.AppInfo.get_all()
+        if not app.get_boolean("Terminal")
+    ]
+
+
+def handler(target):
+    if target.startswith("/"):
+        info = Gio.File.new_for_path(target).query_info("standard::content-type", Gio.FileQueryInfoFlags.NONE, None)
+        app = Gio.AppInfo.get_default_for_type(info.get_content_type(), False)
+    else:
+        app = Gio.AppInfo.get_default_for_uri_scheme(target.split(":")[0])
+    return app and app.get_id()[: -len(".desktop")]
+
+
+def launch(id, target=None):
+    os.environ.update(ACCESSIBILITY_ENABLED="1", GNOME_ACCESSIBILITY="1", QT_LINUX_ACCESSIBILITY_ALWAYS_ON="1")
+    uris = [Gio.File.new_for_path(target).get_uri() if target.startswith("/") else target] if target else []
+    sys.stdout = os.fdopen(os.dup(1), "w")
+    leave_pipes()
+    os.setsid()
+    os.chdir(home())
+    try:
+        Gio.DesktopAppInfo.new(id + ".desktop").launch_uris(uris, None)
+        # An application that is started over D-Bus has only been queued so far.
+        Gio.bus_get_sync(Gio.BusType.SESSION).flush_sync()
+    except Exception as problem:
+        return str(problem)
+
+
+def inspect(path):
+    try:
+        found = os.stat(path)
+    except (OSError, ValueError):
+        return dict(real=os.path.realpath(path))
+    facts = dict(isFolder=stat.S_ISDIR(found.st_mode), size=found.st_size, modified=found.st_mtime_ns // 10**6)
+    return dict(real=os.path.realpath(path), facts=facts)
+
+
+def entries(path, most):
+    try:
+        return {name: inspect(os.path.join(path, name)) for name in os.listdir(path)[:most]}
+    except OSError as problem:
+        return problem.strerror
+
+
+serve(home, applications, handler, launch, inspect, entries)
