@@ -15,8 +15,10 @@ const BROWSER_FLAGS = [
   '--disable-background-networking',
   '--disable-component-update',
   '--start-maximized',
+  // Otherwise a bar warns of the next flag.
+  '--test-type',
   "'--host-resolver-rules=MAP * ~NOTFOUND'",
-  ...(process.getuid?.() === 0 ? ['--no-sandbox', '--test-type'] : []),
+  ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
 ];
 /** The system's, since a version manager's lacks the accessibility bindings. */
 const PYTHON = `#!/bin/sh\nPYTHONPATH="$HOME/${KIT}/python" exec /usr/bin/python3 "$@"\n`;
