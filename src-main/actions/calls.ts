@@ -69,7 +69,7 @@ async function textOf({ sight, signal }: Hands, control: Control): Promise<strin
 async function readable({ files, hands }: CallContext, written: string): Promise<string> {
   const { path } = await files.existing(written);
   await hands.overseer.admitFile(path);
-  return path;
+  return files.fetch(path);
 }
 
 export const CALLS: Calls = {

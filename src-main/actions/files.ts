@@ -1,8 +1,8 @@
-import type { Stats } from 'node:fs';
-import { readdir, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { Failure, messageOf } from '../../src-shared/failure';
+import { Failure } from '../../src-shared/failure';
 import { quote } from '../grounding/control';
+import type { Disk, DiskEntry } from '../ports/device';
+import { LOCAL_DISK } from './local-disk';
 
 const MAX_ENTRIES = 10_000;
 const MAX_PATH = 4096;
@@ -20,22 +20,10 @@ export function absolute(written: string, home: string): string {
   return path.resolve(home, written.replace(/^~(?=$|[/\\])/, '.'));
 }
 
-/** Follows links as far as the path exists, so that a missing file cannot be told from a present one behind a link. */
-async function resolved(file: string): Promise<string> {
-  const folder = path.dirname(file);
-  return realpath(file).catch(async () =>
-    folder === file ? file : path.join(await resolved(folder), path.basename(file)),
-  );
-}
-
-function infoOf(file: string, stats: Stats): FileInfo {
-  return {
-    name: path.basename(file),
-    path: file,
-    type: stats.isDirectory() ? 'folder' : 'file',
-    size: stats.size,
-    modified: Math.floor(stats.mtimeMs),
-  };
+function infoOf(file: string, { facts }: DiskEntry): FileInfo | null {
+  if (!facts) return null;
+  const { isFolder, size, modified } = facts;
+  return { name: path.basename(file), path: file, type: isFolder ? 'folder' : 'file', size, modified };
 }
 
 /** The files that a script may know of: nothing hidden, by its own path or through a link, unless it was attached. */
@@ -43,14 +31,15 @@ export class Files {
   constructor(
     private readonly home: string,
     private readonly attachments: readonly string[],
+    private readonly disk: Disk = LOCAL_DISK,
   ) {}
 
   async stat(written: string): Promise<FileInfo | null> {
     const file = absolute(written, this.home);
     if (file.length > MAX_PATH)
       throw new Failure('script', 'bad-arguments', `The path is longer than ${MAX_PATH} characters.`, '');
-    const real = await resolved(file);
-    if (!this.attachments.includes(file) && [file, real].some((one) => this.isHidden(one))) {
+    const entry = await this.diskOf(file).inspect(file);
+    if (!this.isInReach(file, entry)) {
       throw new Failure(
         'script',
         'hidden-file',
@@ -58,8 +47,7 @@ export class Files {
         'The user can attach a file instead.',
       );
     }
-    const stats = await stat(file).catch(() => undefined);
-    return stats ? infoOf(file, stats) : null;
+    return infoOf(file, entry);
   }
 
   async existing(written: string): Promise<FileInfo> {
@@ -70,15 +58,8 @@ export class Files {
 
   async list(written: string): Promise<FileInfo[]> {
     const folder = await this.existing(written);
-    const names = await readdir(folder.path).catch((error: unknown) => {
-      throw new Failure(
-        'script',
-        'unreadable',
-        `${quote(folder.path, 300)} cannot be listed: ${messageOf(error)}.`,
-        'Give a folder that the user can open.',
-      );
-    });
-    if (names.length > MAX_ENTRIES) {
+    const listing = await this.diskOf(folder.path).list(folder.path, MAX_ENTRIES);
+    if (listing === 'too-many') {
       throw new Failure(
         'script',
         'too-many',
@@ -86,10 +67,34 @@ export class Files {
         'Ask for a file by name with files.stat.',
       );
     }
-    const entries = await Promise.all(
-      names.sort().map((name) => this.stat(path.join(folder.path, name)).catch(() => null)),
-    );
-    return entries.filter((entry) => entry !== null);
+    if ('reason' in listing) {
+      throw new Failure(
+        'script',
+        'unreadable',
+        `${quote(folder.path, 300)} cannot be listed: ${listing.reason}.`,
+        'Give a folder that the user can open.',
+      );
+    }
+    return listing.entries
+      .sort(([one], [other]) => (one < other ? -1 : 1))
+      .flatMap(([name, entry]) => {
+        const file = path.join(folder.path, name);
+        return (this.isInReach(file, entry) && infoOf(file, entry)) || [];
+      });
+  }
+
+  /** Where on this computer the file can be read. */
+  fetch(file: string): Promise<string> {
+    return this.diskOf(file).fetch(file);
+  }
+
+  /** What the user attached lies on this computer, whichever device is driven. */
+  private diskOf(file: string): Disk {
+    return this.attachments.includes(file) ? LOCAL_DISK : this.disk;
+  }
+
+  private isInReach(file: string, { real }: DiskEntry): boolean {
+    return this.attachments.includes(file) || !(this.isHidden(file) || this.isHidden(real));
   }
 
   private isHidden(file: string): boolean {

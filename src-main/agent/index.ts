@@ -101,7 +101,7 @@ export function startRun(order: RunOrder, parts: RunParts, onEvent: (event: RunE
     notes,
     secrets,
     documents: parts.documents,
-    files: new Files(device.platform.home, attachments),
+    files: new Files(device.platform.home, attachments, device.disk),
   };
   const scripts = new Scripts(sight, belongings, new RunOverseer(shared, recorder));
   const stopListening = device.input.onPerson(({ kind }) => {

@@ -16,6 +16,8 @@ export interface Device {
   readonly trees: Trees;
   readonly input: Input;
   readonly apps: Apps;
+  /** Only where the device's files are not this computer's. */
+  readonly disk?: Disk;
   close(): Promise<void>;
 }
 
@@ -193,4 +195,20 @@ export interface Apps {
   launch(app: InstalledApp, pathOrUrl?: string): Promise<void>;
   /** Asks the window's application to close, never by force, and starts it again with its tree switched on. */
   restart(window: AppWindow, signal: AbortSignal): Promise<void>;
+}
+
+export interface DiskEntry {
+  /** The path with its links followed, as far as it exists. */
+  real: string;
+  /** Missing when there is no such file. `modified` is in milliseconds since 1970. */
+  facts?: { isFolder: boolean; size: number; modified: number };
+}
+
+/** Paths are absolute. */
+export interface Disk {
+  inspect(path: string): Promise<DiskEntry>;
+  /** A folder's entries by name, or the reason why it cannot be listed. Of more than `most` it gives none. */
+  list(folder: string, most: number): Promise<{ entries: [string, DiskEntry][] } | { reason: string } | 'too-many'>;
+  /** The path on this computer of a file with the same name and content. */
+  fetch(path: string): Promise<string>;
 }

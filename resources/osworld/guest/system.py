@@ -61,9 +61,23 @@ def inspect(path):
 
 def entries(path, most):
     try:
-        return {name: inspect(os.path.join(path, name)) for name in os.listdir(path)[:most]}
+        names = os.listdir(path)
     except OSError as problem:
-        return problem.strerror
+        return dict(reason=problem.strerror)
+    return "too-many" if len(names) > most else dict(entries=[[one, inspect(os.path.join(path, one))] for one in names])
 
 
-serve(home, applications, handler, launch, inspect, entries)
+def content(path, most):
+    """The server's /file would expand a "$" in the name."""
+    try:
+        if not os.path.isfile(path):
+            return dict(reason="it is not an ordinary file")
+        if os.path.getsize(path) > most:
+            return dict(reason=f"it is larger than {most >> 20} MB")
+        with open(path, "rb") as file:
+            return dict(data=base64.b64encode(file.read()).decode())
+    except OSError as problem:
+        return dict(reason=problem.strerror)
+
+
+serve(home, applications, handler, launch, inspect, entries, content)

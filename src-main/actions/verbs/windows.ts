@@ -1,4 +1,3 @@
-import { stat } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { Failure } from '../../../src-shared/failure';
 import type { Rect } from '../../../src-shared/geometry';
@@ -9,6 +8,7 @@ import { normalise, windowsNamed } from '../../grounding/query';
 import type { AppWindow, InstalledApp } from '../../ports/device';
 import type { Args } from '../api';
 import { absolute } from '../files';
+import { LOCAL_DISK } from '../local-disk';
 import type { Hands } from '../hands';
 import { FIND_TIMEOUT_MS } from '../locator';
 
@@ -116,11 +116,11 @@ export async function launch(
 }
 
 export async function open(hands: Hands, [written, options = {}]: Args<'open'>): Promise<WindowInfo | undefined> {
-  const { apps, platform } = hands.sight.device;
+  const { apps, platform, disk = LOCAL_DISK } = hands.sight.device;
   return starting(hands, 'open', written, async (text) => {
     const isAddress = /^[a-z][a-z\d+.-]+:/i.test(text) && !text.startsWith('file:');
     const location = isAddress ? text : absolute(text.startsWith('file:') ? fileURLToPath(text) : text, platform.home);
-    if (!isAddress && !(await stat(location).catch(() => undefined))) {
+    if (!isAddress && !(await disk.inspect(location)).facts) {
       throw new Failure(
         'script',
         'not-found',

@@ -58,7 +58,7 @@ export const SCROLL_PANES: ReadonlySet<string> = new Set(['scroll-pane', 'direct
 /** What a node lies in, as far as that changes its role. */
 export type Setting = 'plain' | 'menu' | 'choices' | 'tree';
 
-export function roleOf(native: string, states: StateSet, setting: Setting): Role {
+export function roleOf(native: string, states: Pick<StateSet, 'has'>, setting: Setting): Role {
   const role = ROLE_OF.get(native) ?? 'generic';
   switch (role) {
     case 'menu':
@@ -122,7 +122,7 @@ const SAME_STATES = [
   'focusable',
 ] as const satisfies (ElementState & NativeState)[];
 
-export function statesOf(native: string, role: Role, states: StateSet): ElementState[] {
+export function statesOf(native: string, role: Role, states: Pick<StateSet, 'has'>): ElementState[] {
   const result: ElementState[] = SAME_STATES.filter((state) => states.has(state));
   // Chromium calls a read-only field neither.
   const isUsable =

@@ -1,5 +1,83 @@
-import type { DeviceDriver } from '../../ports/device';
+import { z } from 'zod';
+import { type Diagnosis, Failure, messageOf } from '../../../src-shared/failure';
+import type { Device, DeviceDriver } from '../../ports/device';
+import { remoteApps } from './apps';
+import { RemoteDisk } from './disk';
+import { parseDump } from './dump';
+import { RemoteInput } from './input';
+import { RemoteScreen } from './screen';
+import { Server } from './server';
+import { RemoteTrees } from './trees';
 
-export function osworldDriver(_url: string): DeviceDriver {
-  throw new Error('This device is not built yet.');
+const HABITS = [
+  'Shortcuts use ctrl, and alt with an underlined letter opens a menu.',
+  "In a file dialog, ctrl+l takes a whole path and enter accepts it; in Chrome's, click its button instead.",
+  'A terminal copies and pastes with ctrl+shift+c and ctrl+shift+v.',
+  'File names are case-sensitive.',
+  'Each step takes seconds on this machine, so prefer few steps: a shortcut to a menu, a range to its cells.',
+].join(' ');
+
+/** A Linux desktop behind the HTTP server of OSWorld's virtual machine. */
+export function osworldDriver(url: string): DeviceDriver {
+  return { connect: () => connect(url), diagnose: () => diagnose(url) };
+}
+
+async function connect(url: string): Promise<Device> {
+  const server = new Server(url);
+  const system = (await server.ask('platform')).toString().trim();
+  if (system === 'Windows' || system === 'Darwin')
+    throw new Failure(
+      'setup',
+      'unsupported-guest',
+      `The virtual machine runs ${system}.`,
+      "Use OSWorld's Ubuntu image.",
+    );
+  if (system !== 'Linux') throw server.strange('platform', `it said ${JSON.stringify(system.slice(0, 60))}`);
+  const [screen, home] = await Promise.all([
+    RemoteScreen.of(server),
+    server.run('system', { operation: 'home' }, z.string()),
+  ]);
+  await screen.windows();
+  server.blame = 'device';
+
+  const trees = new RemoteTrees(server);
+  const disk = new RemoteDisk(server);
+  return {
+    platform: { name: 'Linux (X11)', habits: HABITS, lacks: [], home },
+    screen,
+    trees,
+    disk,
+    input: new RemoteInput(server, screen, () => trees.forget()),
+    apps: remoteApps(server, screen, () => trees.forget()),
+    async close() {
+      server.close();
+      await disk.close();
+    },
+  };
+}
+
+async function diagnose(url: string): Promise<Diagnosis[]> {
+  let device: Device | undefined;
+  const reached = await probe("OSWorld's server", async () => {
+    device = await connect(url);
+    const { rect } = await device.screen.capture();
+    return `It answers, with a screen of ${rect.width}x${rect.height}.`;
+  });
+  await device?.close();
+  if (reached.status !== 'ok') return [reached];
+  const trees = await probe('Application trees', async () => {
+    const { AT } = await new Server(url).json('accessibility', z.object({ AT: z.string() }));
+    return `Applications with a tree: ${parseDump(AT).length}.`;
+  });
+  return [reached, trees];
+}
+
+async function probe(name: string, attempt: () => Promise<string>): Promise<Diagnosis> {
+  try {
+    return { name, status: 'ok', detail: await attempt() };
+  } catch (error) {
+    const { message, remedy } =
+      error instanceof Failure ? error.problem : { message: messageOf(error), remedy: "Read the server's log." };
+    return { name, status: 'failed', detail: message, remedy };
+  }
 }

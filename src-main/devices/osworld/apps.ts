@@ -1,0 +1,93 @@
+import path from 'node:path';
+import { z } from 'zod';
+import { Failure } from '../../../src-shared/failure';
+import type { Apps, InstalledApp, Screen } from '../../ports/device';
+import type { Entry } from '../freedesktop/entries';
+import { entriesNamed, nearestNames, takesNoOptions } from '../freedesktop/names';
+import { until } from '../x11/waiting';
+import type { Server } from './server';
+
+const CLOSE_MS = 15_000;
+
+const entrySchema = z
+  .object({
+    id: z.string(),
+    name: z.string(),
+    genericName: z.string().nullable(),
+    keywords: z.array(z.string()),
+    command: z.array(z.string()),
+    windowClass: z.string().nullable(),
+    categories: z.array(z.string()),
+    inMenu: z.boolean(),
+  })
+  .transform(({ genericName, windowClass, ...entry }): Entry => ({
+    ...entry,
+    file: '',
+    names: [entry.name],
+    genericNames: genericName ? [genericName] : [],
+    program: path.posix.basename(entry.command.find((word) => !/^(.*\/)?env$|=/.test(word)) ?? ''),
+    windowClass: windowClass ?? undefined,
+    mimeTypes: [],
+    needsTerminal: false,
+  }));
+
+export function remoteApps(server: Server, screen: Screen, onLaunch: () => void): Apps {
+  const installed = (): Promise<Entry[]> => server.run('system', { operation: 'applications' }, z.array(entrySchema));
+
+  async function find(name: string): Promise<InstalledApp> {
+    const entries = await installed();
+    const { found, kind } = entriesNamed(entries, name);
+    const entry = found.find(takesNoOptions) ?? found[0];
+    if (entry && (kind || found.every((one) => one.name === entry.name))) return summarise(entry);
+    const names = entry ? found.map((one) => one.name) : nearestNames(entries, name, 5);
+    throw new Failure(
+      'script',
+      entry ? 'ambiguous-app' : 'unknown-app',
+      `${entry ? 'More than one' : 'No'} installed application is called ${JSON.stringify(name.slice(0, 100))}.`,
+      `The nearest names are: ${names.join(', ')}.`,
+    );
+  }
+
+  async function launch(app: InstalledApp, target?: string): Promise<void> {
+    const problem = await server.run('system', { operation: 'launch', id: app.id, target }, z.string().nullable());
+    onLaunch();
+    if (problem === null) return;
+    throw new Failure(
+      'script',
+      'launch-failed',
+      `${app.name} could not be started (${problem}).`,
+      'Use another application.',
+    );
+  }
+
+  return {
+    list: async () => (await installed()).filter(({ inMenu }) => inMenu).map(summarise),
+    find,
+    launch,
+    async handlerOf(target) {
+      const id = await server.run('system', { operation: 'handler', target }, z.string().nullable());
+      const entry = (await installed()).find((one) => one.id === id);
+      if (entry) return summarise(entry);
+      const message = `No installed application opens ${target}.`;
+      throw new Failure('script', 'no-handler', message, 'Launch an application and open it from there.');
+    },
+    async restart(window, signal) {
+      const app = await find(window.app);
+      const own = async (): Promise<string[]> =>
+        (await screen.windows())
+          .filter(
+            ({ id, pid, kind }) => id === window.id || (kind === 'normal' && pid !== undefined && pid === window.pid),
+          )
+          .map(({ id }) => id);
+      for (const id of await own()) await server.run('windows', { operation: 'close', id }, z.null());
+      if (await until(async () => (await own()).length === 0, CLOSE_MS, signal)) return launch(app);
+      const message = `${window.app} did not close. It may be asking about unsaved work.`;
+      throw new Failure('script', 'still-running', message, 'Answer it, then try again.');
+    },
+  };
+}
+
+function summarise({ id, name, program, windowClass, categories }: Entry): InstalledApp {
+  const aliases = [...new Set([program, windowClass ?? program, id])];
+  return { id, name, aliases, isTerminal: categories.includes('TerminalEmulator') };
+}
