@@ -23,7 +23,7 @@ export function closingLines({ switches, tasks }: Results, other?: Results): str
     ...byGroup.map(
       (one) => `  ${one.group}: ${one.solved} of ${one.scored}, a median of ${figure(one.medianCalls)} calls`,
     ),
-    unscored && `In no figure: ${unscored}.`,
+    unscored && `Not scored: ${unscored}.`,
     solved < scored && `Failures: ${failures.map((one) => `${one.tasks} ${one.class}`).join(', ')}.`,
     scored > 0 && `${count(summary.calls, 'model call')}, ${formatCost(summary.cost)}, ${formatDuration(summary.ms)}.`,
     summary.replans > 0 && `${count(summary.replans, 're-plan')}, with a redundancy of ${percent(summary.redundancy)}.`,

@@ -4,7 +4,7 @@ import { failureClassOf, type Summary } from './summary';
 
 const ABLATIONS = { marks: 'no Set-of-Mark', labels: 'no labels', patches: 're-planning the whole task' };
 const UNSCORED = {
-  answered: 'Run, not scored',
+  answered: 'Hidden answer',
   pending: 'Not run yet',
   error: 'Error, to run again',
   'not-set-up': 'Could not be set up',
@@ -34,7 +34,7 @@ export function unscoredOf({ pending, errors, notSetUp, answered }: Summary): st
     pending > 0 && `${pending} not run yet`,
     errors > 0 && `${errors} lost to an error`,
     notSetUp > 0 && `${notSetUp} could not be set up`,
-    answered > 0 && `${answered} run, whose answers are hidden`,
+    answered > 0 && `${answered} with a hidden answer`,
   ]
     .filter(Boolean)
     .join(', ');

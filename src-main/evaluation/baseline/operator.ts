@@ -3,6 +3,7 @@ import type { Action } from '../../../src-shared/action';
 import { Failure } from '../../../src-shared/failure';
 import { contains, intersect, type Point, type Projection, toScreen } from '../../../src-shared/geometry';
 import { formatChord, parseChord } from '../../../src-shared/keys';
+import { isTerminal } from '../../actions/risk';
 import { Activity, pause } from '../../grounding/activity';
 import { fitted, MAX_ZOOM } from '../../grounding/observer';
 import type { Device, Gesture, InstalledApp } from '../../ports/device';
@@ -64,7 +65,8 @@ export class Operator {
         : path.resolve(platform.home, input.target.replace(/^~(?=$|\/)/, '.'));
       return { action: { verb: 'open', text }, send: async () => this.launch(await apps.handlerOf(text), text) };
     }
-    if (input.action === 'type') return sending({ verb: 'type', text: input.text }, ...keystrokes(input.text));
+    if (input.action === 'type')
+      return { action: { verb: 'type', text: input.text }, send: () => this.type(input.text) };
     if (input.action === 'key') {
       const chord = parseChord(input.key);
       const presses = Array.from({ length: input.repeat ?? 1 }, (): Gesture => ({ kind: 'press', chord }));
@@ -105,6 +107,12 @@ export class Operator {
     }
   }
 
+  private async type(text: string): Promise<void> {
+    const focused = (await this.device.screen.windows()).find(({ state }) => state === 'focused');
+    // Long text is pasted, which takes other keys in a terminal.
+    await this.perform(keystrokes(text, focused && isTerminal(focused) ? 'terminal' : 'unknown'));
+  }
+
   private async launch(app: InstalledApp, target?: string): Promise<void> {
     const titles = async (): Promise<string[]> =>
       (await this.device.screen.windows()).flatMap(({ kind, id, title }) => (kind === 'popup' ? [] : id + title));
@@ -140,13 +148,13 @@ export class Operator {
   }
 }
 
-function keystrokes(text: string): Gesture[] {
+function keystrokes(text: string, into: 'terminal' | 'unknown'): Gesture[] {
   return text
     .split(/(\r?\n|\t)/)
     .filter(Boolean)
     .map((part) =>
       /^(\r?\n|\t)$/.test(part)
         ? { kind: 'press', chord: parseChord(part === '\t' ? 'tab' : 'enter') }
-        : { kind: 'type', text: part, into: 'unknown' },
+        : { kind: 'type', text: part, into },
     );
 }

@@ -46,6 +46,7 @@ export function comparisonSection(ours: Results, theirs: Results): Markup {
   return section(
     'Side by side',
     `Over the ${count(pairs.length, 'task')} scored in both`,
+    limitsOf(ours) !== limitsOf(theirs) && markup`<p>${badge('unknown', 'The two had different limits.')}</p>`,
     charts(bars('Solved', 'solved', pairs.length), bars('Model calls', 'calls')),
     table('Side by side', ['Measure', ourName, theirName, 'Ratio'], rows),
     markup`<details><summary>Task by task</summary>${table('Side by side, by task', ['Task', ourName, theirName], byTask)}</details>`,
@@ -56,4 +57,8 @@ function namesOf({ switches: ours }: Results, { switches: theirs }: Results): [s
   const [one, other] = [nameOf(ours), nameOf(theirs)];
   if (ours.model !== theirs.model) return [`${one}, ${ours.model}`, `${other}, ${theirs.model}`];
   return one === other ? ['This result', 'The other'] : [one, other];
+}
+
+function limitsOf({ switches: { maxSteps, settings } }: Results): string {
+  return JSON.stringify([maxSteps, settings.maxSteps, settings.maxCost]);
 }

@@ -24,7 +24,7 @@ export function resultSection(summary: Summary, { switches }: Results): Markup {
   return section(
     'Result',
     `${count(scored, 'task')} scored`,
-    unscored && markup`<p>${badge('unknown', 'In no figure:')} ${unscored}.</p>`,
+    unscored && markup`<p>${badge('unknown', 'Not scored:')} ${unscored}.</p>`,
     switches.protocol === 'four-attempts' &&
       markup`<p>${badge('unknown', 'Four attempts:')} the agent was told when the checker rejected its work.</p>`,
     scored > 0 && [
