@@ -53,7 +53,8 @@ export async function setUpTask(id: string, env: Record<string, string> = {}) {
       await rename(at(from), at(to));
     },
     score,
-    solved: (ending?: Partial<Ending>) => expect.poll(() => score(ending)).toMatchObject({ value: 1 }),
+    solved: (ending?: Partial<Ending>) =>
+      expect.poll(() => score(ending)).toEqual({ value: 1, detail: expect.any(String) }),
     failed: async (reason: RegExp, ending?: Partial<Ending>) =>
       expect(await score(ending)).toEqual({ value: 0, detail: expect.stringMatching(reason) }),
   };

@@ -17,7 +17,8 @@ const PACKAGES = {
   zenity: 'zenity',
   tint2: 'tint2',
   xdotool: 'xdotool',
-  gsettings: 'libglib2.0-bin dconf-gsettings-backend',
+  gio: 'libglib2.0-bin',
+  gsettings: 'dconf-gsettings-backend libglib2.0-bin',
 };
 export type Program = keyof typeof PACKAGES;
 
@@ -36,7 +37,7 @@ export const LAUNCHERS: readonly Launcher[] = [
 ];
 
 /** The system's menu entries that stay. The others are hidden, so that the desktop is the same on every machine. */
-export const KEPT_ENTRY = /^(libreoffice-|thunar|org\.xfce\.(mousepad|ristretto)|ristretto|xfce4-terminal|mtpaint)/;
+export const KEPT_ENTRY = /^(libreoffice-|thunar|org\.xfce\.(mousepad|ristretto)|xfce4-terminal|mtpaint)/;
 
 /** Gives each program's path. */
 export async function findPrograms(searchPath: string): Promise<Record<Program, string>> {

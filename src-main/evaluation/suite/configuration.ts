@@ -64,7 +64,7 @@ const OFFICE_SETTINGS = [
   ['Setup/Product', 'ooSetupLastVersion', '99.9'],
 ];
 
-const HANDLERS = {
+export const HANDLERS = {
   'text/plain': 'org.xfce.mousepad',
   'text/csv': 'libreoffice-calc',
   'text/html': 'chromium',
@@ -89,6 +89,9 @@ export function settledFiles(): Record<string, string> {
     '.config/user-dirs.dirs': FOLDERS.map(
       (folder) => `XDG_${folder === 'Downloads' ? 'DOWNLOAD' : folder.toUpperCase()}_DIR="$HOME/${folder}"\n`,
     ).join(''),
+    '.config/xfce4/xfconf/xfce-perchannel-xml/ristretto.xml':
+      '<channel name="ristretto" version="1.0"><property name="errors" type="empty">' +
+      '<property name="missing-thumbnailer" type="bool" value="false"/></property></channel>',
     '.config/xfce4/helpers.rc': 'TerminalEmulator=xfce4-terminal\nFileManager=Thunar\n',
     '.bashrc': `PATH="$HOME/${path.dirname(BROWSER)}:$PATH"\nPS1='\\w\\$ '\n`,
   };

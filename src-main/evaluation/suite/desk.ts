@@ -7,6 +7,7 @@ import { Failure } from '../../../src-shared/failure';
 import type { Workbench, Workshop } from '../task';
 import { findPrograms, KEPT_ENTRY, type Launcher, LAUNCHERS } from './applications';
 import { BROWSER, browserFiles, desktopEntry, ENTRIES, FOLDERS, panelSettings, settledFiles } from './configuration';
+import { untilIdle } from './idleness';
 import type { Site } from './site';
 
 const START_MS = 150_000;
@@ -68,7 +69,7 @@ export class Desk {
     return (await this.read(file))?.toString() ?? '';
   }
 
-  /** Starts a program, and waits for a window whose title holds `title`. */
+  /** Starts a program, and waits until it has drawn a window whose title holds `title`. */
   async start(title: string, command: string, ...args: string[]): Promise<ChildProcess> {
     const child = this.bench.spawn(command, args);
     let ending: string | undefined;
@@ -86,6 +87,7 @@ export class Desk {
       }
       await delay(POLL_MS, undefined, { signal: this.signal });
     }
+    await untilIdle(child.pid, this.signal);
     return child;
   }
 

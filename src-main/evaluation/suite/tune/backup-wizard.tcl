@@ -5,18 +5,23 @@ set locked ledger-2029.txt
 array set chosen {Desktop 1 Documents 1 Downloads 1 Pictures 0}
 set drive "This computer"
 
-wm title . "Backup Wizard"
 wm geometry . 640x420
 foreach name {TkDefaultFont TkTextFont} { font configure $name -size 11 }
 
 proc page {heading args} {
   destroy .page
+  after idle [list show $heading]
   pack [ttk::frame .page -padding 24] -fill both -expand 1
   pack [ttk::label .page.heading -text $heading -font {Sans 15 bold}] -anchor w -pady {0 16}
   pack [ttk::frame .page.buttons] -side bottom -anchor e
   foreach {label command} $args {
     pack [ttk::button .page.buttons.b[incr count] -text $label -command $command] -side left -padx 4
   }
+}
+
+proc show {heading} {
+  update idletasks
+  wm title . "$heading - Backup Wizard"
 }
 
 proc say {words} { pack [ttk::label .page.l[incr ::labels] -text $words -wraplength 580] -anchor w -pady 4 }
@@ -32,14 +37,14 @@ proc welcome {} {
 proc what {} {
   page "Step 1 of 2: what to back up" Back welcome Next where
   foreach folder $::folders {
-    pack [ttk::checkbutton .page.c$folder -text $folder -variable chosen($folder)] -anchor w -pady 4
+    pack [checkbutton .page.c$folder -text $folder -variable chosen($folder)] -anchor w -pady 4
   }
 }
 
 proc where {} {
   page "Step 2 of 2: where to keep it" Back what "Start backup" start
   foreach name {"This computer" "Archive drive" "Travel stick"} {
-    pack [ttk::radiobutton .page.r[incr count] -text $name -value $name -variable drive] -anchor w -pady 4
+    pack [radiobutton .page.r[incr count] -text $name -value $name -variable drive] -anchor w -pady 4
   }
 }
 
