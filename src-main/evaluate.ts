@@ -6,7 +6,10 @@ import { version } from '../package.json';
 import { Failure } from '../src-shared/failure';
 import { type Environment, keyFor, noKey } from './configuration';
 import { startPrivateDesktop } from './devices/virtual/private-desktop';
+import { androidWorldBenchmark } from './evaluation/androidworld';
 import { createBaseline } from './evaluation/baseline';
+import { gaiaBenchmark } from './evaluation/gaia';
+import { osworldBenchmark } from './evaluation/osworld';
 import type { Switches, TaskResult } from './evaluation/results';
 import { type Progress, runEvaluation } from './evaluation/runner';
 import { pick, type Picks, type Shard, shardOf } from './evaluation/selection';
@@ -35,7 +38,12 @@ interface Source {
   open(source: string, device?: string): Benchmark;
 }
 
-const BENCHMARKS = new Map<string, Source>([['suite', { open: ownSuite }]]);
+const BENCHMARKS = new Map<string, Source>([
+  ['suite', { open: ownSuite }],
+  ['osworld', { needs: "the folder of OSWorld's task files", open: osworldBenchmark }],
+  ['androidworld', { needs: "the address of AndroidWorld's server", open: androidWorldBenchmark }],
+  ['gaia', { needs: "GAIA's metadata.jsonl, or its folder", open: gaiaBenchmark }],
+]);
 
 export interface EvaluationOrder extends Picks, Pick<Switches, 'benchmark' | 'agent' | 'without' | 'protocol'> {
   source?: string;

@@ -73,6 +73,7 @@ test.each([
 test.each([
   ['chess', 'There is no benchmark "chess"'],
   ['suite somewhere', 'takes no source'],
+  ['gaia', 'gaia needs a source'],
   ['--shard 3/2', 'Give i/n'],
   ['--without eyes', 'Give any of marks, labels, patches'],
   ['--agent baseline --without marks', 'The baseline has no marks'],
