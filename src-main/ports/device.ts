@@ -29,6 +29,10 @@ export interface Platform {
   lacks: readonly Action['verb'][];
   /** The user's home folder, for `~` and relative paths. */
   home: string;
+  /** Its own buttons, which are pressed by these names, such as `back`. */
+  buttons?: readonly string[];
+  /** Only where trees hold nothing that is scrolled away: about how many pixels one notch scrolls. */
+  blindNotch?: number;
 }
 
 /** Connects, or fails with a `setup` Failure that names the remedy. */
@@ -113,7 +117,7 @@ export type Undisturbed = (bounds: Rect, since: number) => boolean;
 
 export interface Trees {
   /**
-   * The window's tree as it is now, within 2 s whatever the application does. Cheap when little has changed.
+   * The window's tree as it is now, within 2 s (on a phone, 12) whatever the application does. Cheap when little changed.
    * `showing` leaves out what is scrolled away or closed; `all` adds what is scrolled away, as far as time allows.
    * `popups` are the popups on the screen. Nodes are never changed once returned. With `undisturbed`, what has been
    * neither redrawn nor announced as changed need not be asked for again.
@@ -153,7 +157,8 @@ export type Gesture =
   | { kind: 'move'; point: Point }
   | { kind: 'click'; point: Point; button: MouseButton; count: number; holding: Modifier[] }
   | { kind: 'hold'; point: Point; ms: number }
-  | { kind: 'drag'; from: Point; to: Point; holding: Modifier[] }
+  /** On a touch screen a swipe moves at once, and a drag holds first. */
+  | { kind: 'drag'; from: Point; to: Point; holding: Modifier[]; isSwipe?: boolean }
   /** `amount` is in notches of a wheel. */
   | { kind: 'scroll'; point: Point; direction: Direction; amount: number }
   | { kind: 'press'; chord: Chord }
@@ -168,7 +173,8 @@ export type PersonInput =
 export interface Input {
   /**
    * Waits until the person holds no key, sends the gesture, and resolves once the application has handled it or has
-   * had fair time to. An abort ends it within 100 ms. However it ends, no key or button stays down and the clipboard and layout are as they were.
+   * had fair time to. An abort ends it within 100 ms, or on a phone with the touch under way.
+   * However it ends, no key or button stays down and the clipboard and layout are as they were.
    */
   perform(gesture: Gesture, signal: AbortSignal): Promise<void>;
   /** Undoes whatever a broken gesture could have left behind. Never rejects. */

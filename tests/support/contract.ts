@@ -144,6 +144,7 @@ export function deviceContract(title: string, start: () => Promise<Stage>, canno
     given(['tree'], 'reads a tree whose keys are distinct and outlast a change of value', async () => {
       await enterEmptyField();
       const before = await fieldNode();
+      const copy = structuredClone(before);
       expect(contains(window.bounds, centre(before.bounds))).toBe(true);
       const keys = (await nodes()).map(({ key }) => key);
       expect(new Set(keys).size).toBe(keys.length);
@@ -156,7 +157,7 @@ export function deviceContract(title: string, start: () => Promise<Stage>, canno
         states: expect.arrayContaining(['focused', 'editable']),
       });
       expect(await stage.device.trees.text(before.key, never)).toBe('seen 1');
-      expect(before.value ?? '').toBe('');
+      expect(before).toEqual(copy);
     });
 
     given(['button'], 'lands each click once', async () => {

@@ -62,10 +62,11 @@ async function awaitValidation({ sight, locator, signal }: Hands): Promise<void>
 
 export async function press(hands: Hands, [keys]: Args<'press'>): Promise<void> {
   await hands.step({}, async ({ text = keys }) => {
-    const chord = parseChord(text);
+    const button = hands.sight.device.platform.buttons?.find((name) => name === text.trim().toLowerCase());
+    const chord = button ? { modifiers: [], key: button } : parseChord(text);
     if (formatChord(chord) === 'enter') await awaitValidation(hands);
-    const isBare = (await hands.sight.stack()).every(({ state }) => state === 'hidden');
-    // With no window open the keys go to the desktop, which has shortcuts of its own.
+    // With no window open the keys go to the desktop, which has shortcuts of its own. So do a phone's buttons, but Back.
+    const isBare = button ? button !== 'back' : (await hands.sight.stack()).every(({ state }) => state === 'hidden');
     const { view, control } = isBare ? ({} as Partial<Field>) : await focusedField(hands, false);
     return {
       action: { verb: 'press', text: formatChord(chord) },

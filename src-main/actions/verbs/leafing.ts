@@ -1,12 +1,16 @@
 import { centre } from '../../../src-shared/geometry';
 import { type Control, descendants } from '../../grounding/control';
-import { bestNamed, ITEM_ROLES } from '../../grounding/query';
+import { bestNamed, ITEM_ROLES, match, type Pattern } from '../../grounding/query';
 import type { Query } from '../arguments';
 import type { Hands, Send } from '../hands';
 
 const MAX_TURNS = 150;
 /** No toolkit moves further for one notch of the wheel, so no row is passed over. */
 const ROWS_PER_NOTCH = 3;
+/** On a phone a turn takes seconds, and a feed has no end. */
+const MAX_BLIND_TURNS = 20;
+/** The share of a pane that one such turn moves, which leaves room for the list to glide on. */
+const BLIND_SHARE = 0.65;
 
 export function isPartial({ states, visible }: Control): boolean {
   return visible !== undefined && states.includes('partial');
@@ -14,6 +18,7 @@ export function isPartial({ states, visible }: Control): boolean {
 
 /** Scrolls through a list whose tree holds only the rows near those in view, until the row of this name is among them. */
 export async function leafThrough(hands: Hands, send: Send, list: Control, name: string): Promise<void> {
+  if (hands.sight.device.platform.blindNotch) return leafBlindly(hands, send, list, { name });
   const point = centre(list.visible ?? list.bounds);
   const rowsNow = async (): Promise<Control[]> => {
     const view = await hands.sight.viewOf(list.window.id, { pixels: 'last' }, hands.signal);
@@ -37,10 +42,32 @@ export async function leafThrough(hands: Hands, send: Send, list: Control, name:
   }
 }
 
+/** Where a tree holds nothing that is scrolled away, any control may be further down or up. */
+async function leafBlindly(hands: Hands, send: Send, pane: Control, pattern: Pattern): Promise<void> {
+  const { sight, signal } = hands;
+  const room = pane.visible ?? pane.bounds;
+  const amount = Math.max(1, Math.floor((room.height * BLIND_SHARE) / (sight.device.platform.blindNotch ?? 1)));
+  const showing = async (): Promise<Control[]> =>
+    (await sight.viewOf(pane.window.id, { pixels: 'last' }, signal))?.controls ?? [];
+  const placesOf = (all: Control[]): string => JSON.stringify(all.map(({ name, bounds }) => [name, bounds.y]));
+  let controls = await showing();
+  for (const [index, direction] of (['down', 'up'] as const).entries()) {
+    for (let turn = 0; turn < MAX_BLIND_TURNS * (index + 1); turn++) {
+      // The pane is gone if the screen was still on its way out.
+      if (match(controls, pattern).controls.length > 0 || !controls.some(({ key }) => key === pane.key)) return;
+      const before = placesOf(controls);
+      await hands.sendAndSettle(send, { kind: 'scroll', point: centre(room), direction, amount });
+      controls = await showing();
+      if (placesOf(controls) === before) break;
+    }
+  }
+}
+
 /** For a row that is nowhere in the tree. Each list that is searched is one step. */
 export async function leafTo(hands: Hands, query: Query): Promise<void> {
   const { name, role } = query;
-  if (name === undefined || role === undefined || !ITEM_ROLES.includes(role)) return;
+  const isBlind = hands.sight.device.platform.blindNotch !== undefined;
+  if (name === undefined || !(isBlind || (role && ITEM_ROLES.includes(role)))) return;
   const searched = new Set<string>();
   for (;;) {
     const { controls, views } = await hands.locator.search.once(query, 'if-missing', hands.signal);
@@ -49,7 +76,9 @@ export async function leafTo(hands: Hands, query: Query): Promise<void> {
     searched.add(list.key);
     const view = views.find(({ window }) => window.id === list.window.id);
     const action = { verb: 'scroll', point: centre(list.visible ?? list.bounds), text: name } as const;
-    const act = (send: Send): Promise<undefined> => leafThrough(hands, send, list, name).then(() => undefined);
+    const act = async (send: Send): Promise<undefined> => {
+      await (isBlind ? leafBlindly(hands, send, list, { role, name }) : leafThrough(hands, send, list, name));
+    };
     await hands.step({}, () => Promise.resolve({ action, control: list, view, act }));
   }
 }

@@ -131,7 +131,14 @@ export async function drag(
       control: from.control,
       view: from.view,
       risk,
-      act: (send) => hands.sendAndSettle(send, { kind: 'drag', from: from.point, to: end.point, holding }),
+      act: (send) =>
+        hands.sendAndSettle(send, {
+          kind: 'drag',
+          from: from.point,
+          to: end.point,
+          holding,
+          isSwipe: verb === 'swipe',
+        }),
     };
   });
 }

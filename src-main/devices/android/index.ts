@@ -1,12 +1,137 @@
-import type { DeviceDriver } from '../../ports/device';
 import type { DeviceChoice } from '../../../src-shared/devices';
-type Env = Readonly<Record<string, string | undefined>>;
+import { type Diagnosis, Failure, messageOf } from '../../../src-shared/failure';
+import type { Device, DeviceDriver } from '../../ports/device';
+import { choosePhone, type Env, listAttached, troubleWith } from './adb';
+import { createApps } from './apps';
+import { AndroidInput } from './input';
+import { BUTTONS } from './keys';
+import { BARRIERS, Phone } from './phone';
+import { AndroidScreen } from './screen';
+import { Shell } from './shell';
+import { NOTCH_DP } from './touches';
+import { AndroidTrees } from './trees';
+import { hasHelperKeyboard } from './typing';
 
-export function androidDriver(_env: Env, _serial?: string): DeviceDriver {
-  throw new Error('This device is not built yet.');
+/** Android 8. */
+const OLDEST_LEVEL = 26;
+
+const HABITS = [
+  'It is a touch screen: click() taps, longPress() opens menus and selects, swipe() flicks, and drag() holds before it moves.',
+  "press('back'), press('home') and press('recents') are its buttons, and back first puts away the on-screen keyboard.",
+  'Only what shows can be found or read. An input scrolls to a target that it names; find(), waitFor() and read() do not, so scroll() for them.',
+  'An empty field may give its hint as its value. Move a slider with swipe().',
+  'launch() takes a name or a package, and open() an address. files.* reads the computer, not the phone.',
+  'Each input takes a second or two.',
+].join(' ');
+
+/** The phone with this serial, else the one in ANDROID_SERIAL, else the only one. */
+export function androidDriver(env: Env, serial?: string): DeviceDriver {
+  return {
+    connect: async () => deviceOn(await reach(env, serial), env),
+    async diagnose() {
+      const checks: Diagnosis[] = [];
+      try {
+        await examine(env, serial, checks);
+      } catch (error) {
+        const { message: detail, remedy } =
+          error instanceof Failure ? error.problem : { message: messageOf(error), remedy: 'Try again.' };
+        checks.push({ name: checks.length > 0 ? 'Screenshots' : 'Phone', status: 'failed', detail, remedy });
+      }
+      return checks;
+    },
+  };
 }
 
 /** Never rejects: without adb there are none. */
-export async function listPhones(_env: Env): Promise<DeviceChoice[]> {
-  return [];
+export async function listPhones(env: Env): Promise<DeviceChoice[]> {
+  return (await listAttached(env).catch(() => [])).map(({ serial, state, model }) => ({
+    id: `android:${serial}`,
+    kind: 'android',
+    name: model,
+    unusable: troubleWith(serial, state, 'setup')?.message,
+  }));
+}
+
+/** Opens the search of the phone's own settings: a field that every phone has, and in which typing changes nothing. */
+export async function openSettingsSearch(env: Env, serial?: string): Promise<void> {
+  // The flags begin it anew, with an empty field.
+  await (await reach(env, serial)).change('am start -W -a android.settings.APP_SEARCH_SETTINGS -f 0x10008000');
+}
+
+async function reach(env: Env, wanted: string | undefined): Promise<Phone> {
+  const { serial } = choosePhone(await listAttached(env), wanted ?? (env.ANDROID_SERIAL || undefined));
+  const shell = new Shell(env, serial);
+  try {
+    const level = Number((await shell.bytes('getprop ro.build.version.sdk')).toString());
+    if (level > 0 && level < OLDEST_LEVEL)
+      throw new Failure('setup', 'phone-too-old', `The phone ${serial} is older than Android 8.`, 'Use a newer one.');
+    const phone = new Phone(shell, level);
+    const { barrier } = await phone.layout();
+    if (!barrier) return phone;
+    const remedy = 'Unlock it. "Stay awake" in its developer options keeps it so while it charges.';
+    throw new Failure('setup', `phone-${barrier}`, BARRIERS[barrier], remedy);
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    throw new Failure('setup', error.problem.code, error.problem.message, error.problem.remedy);
+  }
+}
+
+async function deviceOn(phone: Phone, env: Env): Promise<Device> {
+  const [{ dp }, typesAnything] = await Promise.all([phone.layout(), hasHelperKeyboard(phone)]);
+  const apps = createApps(phone);
+  const screen = new AndroidScreen(phone, apps);
+  const trees = new AndroidTrees(phone);
+  const input = new AndroidInput(phone, trees, screen);
+  return {
+    platform: {
+      name: 'Android',
+      habits: typesAnything ? HABITS : `${HABITS} On this phone type() takes only ASCII, and no newline or tab.`,
+      lacks: ['hover', 'menu', 'restart'],
+      home: env.HOME ?? env.USERPROFILE ?? '/',
+      buttons: BUTTONS,
+      blindNotch: NOTCH_DP * dp,
+    },
+    screen,
+    trees,
+    input,
+    apps,
+    async close() {
+      await input.release();
+      await phone.shell.close();
+    },
+  };
+}
+
+async function examine(env: Env, serial: string | undefined, checks: Diagnosis[]): Promise<void> {
+  const phone = await reach(env, serial);
+  const check = (name: string, isWell: boolean, well: string, detail: string, remedy: string): void =>
+    void checks.push(isWell ? { name, status: 'ok', detail: well } : { name, status: 'warning', detail, remedy });
+  checks.push({ name: 'Phone', status: 'ok', detail: `${phone.shell.serial} answers, at API level ${phone.level}.` });
+
+  const { rect, pixels } = await new AndroidScreen(phone, createApps(phone)).capture();
+  const { mapped, reason, layout } = await new AndroidTrees(phone).current();
+  const isSecure = layout.active?.isSecure === true;
+  check(
+    'Screenshots',
+    !isSecure && pixels.some(Boolean),
+    `They are ${rect.width}x${rect.height}.`,
+    isSecure ? 'The application in front forbids screenshots.' : 'The screenshot is all black, for no known reason.',
+    isSecure
+      ? 'Its controls can still be read and used.'
+      : "Go to the home screen. Try an emulator's other graphics mode.",
+  );
+  check(
+    'Accessibility tree',
+    mapped !== undefined,
+    `The window in front has ${mapped?.byKey.size} views.`,
+    reason ? 'The window in front keeps moving or names no controls.' : 'uiautomator gives no tree.',
+    reason ? 'Such a screen is read from its pixels.' : 'End other automation tools, such as Appium.',
+  );
+  check(
+    'Typing',
+    await hasHelperKeyboard(phone),
+    'Any text can be typed, through ADB Keyboard.',
+    'Only ASCII can be typed, without newlines.',
+    'For other text, install ADB Keyboard (github.com/senzhk/ADBKeyBoard) on the phone.',
+  );
 }

@@ -1,0 +1,90 @@
+import { Failure } from '../../../src-shared/failure';
+import { intersect, type Rect, type Size } from '../../../src-shared/geometry';
+import type { AppWindow, Apps, Capture, Screen } from '../../ports/device';
+import { pause } from '../x11/waiting';
+import { CAPTURE_SCRIPT, cutOut, decodePicture, differ, type Picture } from './capture';
+import { KEYBOARD, type Layout } from './layout';
+import type { Phone } from './phone';
+
+const ACTIVATE_MS = 10_000;
+const POLL_MS = 150;
+
+function isWide({ width, height }: Size): boolean {
+  return width > height;
+}
+
+export class AndroidScreen implements Screen {
+  private last?: Picture;
+  private readonly listeners = new Set<(region: Rect) => void>();
+
+  constructor(
+    private readonly phone: Phone,
+    private readonly apps: Apps,
+  ) {}
+
+  async bounds(): Promise<Rect> {
+    return (await this.phone.layout()).screen;
+  }
+
+  async windows(): Promise<AppWindow[]> {
+    const { windows, barrier, screen } = await this.phone.layout();
+    if (!barrier) return windows;
+    const title = barrier === 'asleep' ? 'Screen off' : 'Lock screen';
+    const place = { bounds: screen, frame: screen };
+    return [{ id: barrier, title, app: 'System', kind: 'normal', ...place, state: 'focused', modal: false }];
+  }
+
+  async capture(region?: Rect): Promise<Capture> {
+    const [sent, early] = await Promise.all([this.phone.shell.bytes(CAPTURE_SCRIPT), this.phone.layout()]);
+    const picture = await decodePicture(sent);
+    const layout = picture && isWide(picture) === isWide(early.screen) ? early : await this.phone.layoutNow();
+    const { screen } = layout;
+    const rect = intersect(region ?? screen, screen);
+    if (!rect) throw new Failure('script', 'off-screen', 'That region is not on the screen.', '');
+    if (!picture) return this.blackOrFailure(layout, rect);
+    // The phone was turned since the picture was taken.
+    if (isWide(picture) !== isWide(screen) && layout.screen.width !== early.screen.width) return this.capture(region);
+    const hasChanged = this.last !== undefined && differ(this.last, picture);
+    this.last = picture;
+    if (hasChanged) for (const listener of this.listeners) listener(screen);
+    return cutOut(picture, screen, rect);
+  }
+
+  /** For the window in front, it puts away the on-screen keyboard, which is all that can cover it. */
+  async activate(windowId: string, signal: AbortSignal): Promise<void> {
+    await this.phone.layoutNow();
+    const { windows } = await this.phone.unlocked();
+    const window = windows.find(({ id }) => id === windowId);
+    if (!window) throw new Failure('script', 'window-gone', 'That window is no longer open.', 'Look again.');
+    signal.throwIfAborted();
+    if (window.state === 'focused') {
+      if (windows.some(({ id }) => id === KEYBOARD)) await this.phone.change('input keyevent KEYCODE_BACK');
+      return;
+    }
+    // A dialog keeps the keyboard for the application beneath it.
+    const isFront = ({ active }: Layout): boolean => active?.package === window.package;
+    if (isFront(await this.phone.layout())) return;
+    await this.apps.launch({ id: window.package, name: window.title, aliases: [], isTerminal: false });
+    for (const deadline = performance.now() + ACTIVATE_MS; !isFront(await this.phone.layout());) {
+      const message = `${window.title} did not come to the front.`;
+      if (performance.now() > deadline) throw new Failure('script', 'no-effect', message, 'Look again.');
+      await pause(POLL_MS, signal);
+    }
+  }
+
+  exclude(): void {}
+
+  /** A phone tells of no redraw, so one is reported when a capture differs from the one before. */
+  onRedraw(listener: (region: Rect) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** Older versions give no picture at all of a protected window, where newer ones black it out. */
+  private blackOrFailure({ windows, barrier }: Layout, rect: Rect): Capture {
+    if (barrier || windows.some(({ isSecure, state }) => isSecure && state !== 'hidden'))
+      return { rect, pixels: new Uint8Array(rect.width * rect.height * 4) };
+    const remedy = 'See whether adb exec-out screencap -p gives a picture, and restart the phone if not.';
+    throw new Failure('device', 'capture-failed', 'The phone sent no usable screenshot.', remedy);
+  }
+}

@@ -1,0 +1,161 @@
+import { Failure } from '../../../src-shared/failure';
+import { sameRect } from '../../../src-shared/geometry';
+import type { AppWindow, Tree, TreeNode, Trees } from '../../ports/device';
+import { abortable } from '../x11/waiting';
+import { parseDump } from './dump';
+import type { Layout } from './layout';
+import { type Mapped, mapViews, textOf } from './nodes';
+import { BARRIERS, type Phone } from './phone';
+
+/** A dump stands for as long as it took, up to this, unless there is input or another window comes up. */
+const BELIEVED_MS = 1500;
+/** Finding out that a screen never rests takes ten seconds, so it is not asked again for this long. */
+const RESTLESS_MS = 20_000;
+const TRIES = 3;
+const MAX_FIELDS = 2000;
+
+/** A file of its own each time: uiautomator exits with 0 when it fails, and leaves an old dump where it was. */
+const DUMP_SCRIPT = [
+  'file="${TMPDIR:-/data/local/tmp}/oscar-$$-$RANDOM.xml"',
+  `trap 'rm -f "$file"' EXIT`,
+  'uiautomator dump "$file"',
+  'cat "$file" 2>/dev/null',
+].join('; ');
+
+const REASONS = {
+  restless: 'Android cannot list the controls of a screen that keeps moving, as a video or a timer does.',
+  failed: "Android's uiautomator gave no list of controls. Another automation tool may be holding it.",
+  blank: 'The application names none of its controls.',
+};
+
+export interface Reading {
+  layout: Layout;
+  mapped?: Mapped;
+  reason?: keyof typeof REASONS;
+  /** The count of inputs when it began. */
+  inputs: number;
+  until: number;
+}
+
+function isSameScene(a: Layout, b: Layout): boolean {
+  return a.active?.token === b.active?.token && sameRect(a.screen, b.screen) && a.barrier === b.barrier;
+}
+
+/** Trees from `uiautomator dump`, which reads only the active window, once that has rested for a second. */
+export class AndroidTrees implements Trees {
+  private last?: Reading;
+  /** Two dumps at once break each other. */
+  private pending?: Promise<Reading>;
+  private signature = '';
+  private readonly firstTexts = new Map<string, string>();
+  private readonly listeners = new Set<() => void>();
+
+  constructor(private readonly phone: Phone) {}
+
+  async read(window: AppWindow, _popups: unknown, _extent: unknown, signal: AbortSignal): Promise<Tree> {
+    const rootOf = (children: TreeNode[]): TreeNode => {
+      return { key: `window:${window.id}`, role: 'window', name: '', states: [], bounds: window.bounds, children };
+    };
+    const isFront = ({ windows }: Layout): boolean =>
+      windows.some(({ id, state }) => id === window.id && state === 'focused');
+    const before = await abortable(this.phone.layout(), signal);
+    const reading = isFront(before) ? await abortable(this.current(), signal) : undefined;
+    const { windows, active, barrier } = reading?.layout ?? before;
+    if (barrier) return { root: rootOf([]), omissions: [`${BARRIERS[barrier]} Ask the user to unlock it.`] };
+    if (!reading || !isFront(reading.layout)) {
+      // In a split screen the other half can be seen and touched, so its pixels are read.
+      const isBeside = window.kind === 'normal' && window.state === 'shown' && active?.kind === 'normal';
+      return isBeside ? { absent: 'off', omissions: [] } : { root: rootOf([]), omissions: [] };
+    }
+
+    const { mapped, reason } = reading;
+    const secure = active?.isSecure ? ['The application forbids screenshots, so it is black in the picture.'] : [];
+    if (!mapped) return { absent: 'off', omissions: [REASONS[reason ?? 'failed'], ...secure] };
+    // Suggestions under a field never become the active window.
+    const suggestions = windows
+      .filter((one) => one.kind === 'popup' && one.owner === window.id && one !== active)
+      .map(({ id, bounds }): TreeNode => {
+        return { key: `canvas:${id}`, role: 'canvas', name: '', states: [], bounds, popup: id, children: [] };
+      });
+    const isPartial = [...mapped.byKey.values()].some(({ node }) => node.states.includes('partial'));
+    return {
+      root: rootOf([active?.kind === 'popup' ? { ...mapped.root, popup: active.id } : mapped.root, ...suggestions]),
+      omissions: [...(isPartial ? ['It scrolls, and only what shows is listed.'] : []), ...secure],
+    };
+  }
+
+  async refresh(key: string): Promise<TreeNode | undefined> {
+    const node = (await this.current()).mapped?.byKey.get(key)?.node;
+    return node && { ...node, children: [] };
+  }
+
+  async text(key: string, signal: AbortSignal): Promise<string> {
+    const { mapped, layout } = await abortable(this.current(), signal);
+    const isWindow = layout.windows.some(({ id, state }) => key === `window:${id}` && state === 'focused');
+    const node = isWindow ? mapped?.root : mapped?.byKey.get(key)?.node;
+    if (mapped && node) return textOf(node, mapped.byKey);
+    throw new Failure('script', 'element-gone', 'That control is no longer on the screen.', 'Look again.');
+  }
+
+  cell = async (): Promise<undefined> => undefined;
+  reveal = async (): Promise<boolean> => false;
+  focus = async (): Promise<boolean> => false;
+  setValue = async (): Promise<boolean> => false;
+
+  /** Android announces nothing to the shell, so a change is told of when a dump differs from the one before. */
+  onChange(listener: () => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** A reading that began after the last input, of the window that is now in front. */
+  async current(): Promise<Reading> {
+    const { inputs } = this.phone;
+    for (;;) {
+      const layout = await this.phone.layout();
+      const { last } = this;
+      const isAfterInput = last !== undefined && (last.inputs >= inputs || last.reason === 'restless');
+      if (isAfterInput && performance.now() < last.until && isSameScene(last.layout, layout))
+        return { ...last, layout };
+      this.pending ??= this.dump().finally(() => (this.pending = undefined));
+      const reading = await this.pending;
+      if (reading.inputs >= inputs) return reading;
+    }
+  }
+
+  private async dump(): Promise<Reading> {
+    const { inputs, shell } = this.phone;
+    const began = performance.now();
+    for (let tries = 1; ; tries++) {
+      const printed = await shell.run(DUMP_SCRIPT);
+      const layout = await this.phone.layoutNow();
+      const { active, dp, barrier } = layout;
+      const view = parseDump(printed);
+      const isRestless = !view && printed.includes('could not get idle state');
+      // Between two windows there is no root, or the views are those of the application that has just left.
+      const isOwn = view !== undefined && active !== undefined && view.attributes.package === active.package;
+      if (!isOwn && !isRestless && !barrier && tries < TRIES) continue;
+
+      if (this.firstTexts.size > MAX_FIELDS) this.firstTexts.clear();
+      const setting = { dp, inPopup: active?.kind === 'popup', firstTexts: this.firstTexts };
+      const mapped = isOwn && !barrier ? mapViews(view, { ...setting, token: active.token }) : undefined;
+      const isBlank = mapped && [...mapped.byKey.values()].every(({ node }) => !node.name && node.role !== 'textbox');
+      const now = performance.now();
+      this.last = {
+        layout,
+        mapped: isBlank ? undefined : mapped,
+        reason: isRestless ? 'restless' : isBlank ? 'blank' : undefined,
+        inputs,
+        until: now + (isRestless ? RESTLESS_MS : Math.min(BELIEVED_MS, now - began)),
+      };
+      this.tellIfChanged(JSON.stringify([layout.windows, mapped?.root]));
+      return this.last;
+    }
+  }
+
+  private tellIfChanged(signature: string): void {
+    if (signature === this.signature) return;
+    this.signature = signature;
+    for (const listener of this.listeners) listener();
+  }
+}
