@@ -1,8 +1,8 @@
-import { mkdtemp, readdir, readFile, rm, stat } from 'node:fs/promises';
+import { mkdtemp, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { call, httpError, type Script, startModelServer } from '../support/model-server';
+import { call, httpError, type Script, stall, startModelServer } from '../support/model-server';
 import { modelEnv, oscar, plan, startOscar, verdict } from '../support/oscar';
 import { processesWith } from '../support/processes';
 
@@ -101,4 +101,28 @@ test('the baseline is lost to the model once, then solves the task by pixels and
   expect(summary).toMatchObject({ calls: 2, steps: 4, errors: 0 });
   expect(await readFile(path.join(home, 'baseline', tasks[0].reports[0]), 'utf8')).toContain('data:image/jpeg');
   expect(server.requests.at(-1)!.raw).not.toContain('Payment terms');
+});
+
+test('two shards run at once into one submission, and one that is stopped goes on', async () => {
+  const questions = [
+    { task_id: 'q1', Question: 'What is six times seven?', Level: 1, 'Final answer': '42', file_name: '' },
+    { task_id: 'q2', Question: 'What is the hidden number?', Level: 2, 'Final answer': '?', file_name: '' },
+  ];
+  await writeFile(path.join(home, 'metadata.jsonl'), questions.map((one) => JSON.stringify(one)).join('\n'));
+  let isStopped = false;
+  const { env } = await userWith(({ latestText }) => {
+    if (isStopped || !latestText.includes('hidden number')) return call('answer', { text: 'FINAL ANSWER: 42' });
+    isStopped = second.child.kill('SIGINT');
+    return stall();
+  });
+  const args = ['eval', 'gaia', 'metadata.jsonl', '--json'];
+  const [first, second] = ['1/2', '2/2'].map((shard) => startOscar(env, [...args, '--shard', shard]));
+  expect(await Promise.all([first.ended, second.ended])).toMatchObject([{ status: 0 }, { status: 130 }]);
+  expect((await resultsIn('oscar-eval-gaia')).summary).toMatchObject({ solved: 1, pending: 1, errors: 0 });
+
+  const { stdout } = await oscar(env, args);
+  expect(JSON.parse(stdout.trim().split('\n').at(-1)!)).toMatchObject({ summary: { scored: 1, answered: 1 } });
+  await oscar(env, ['eval', '--out', 'merged', '--merge', 'oscar-eval-gaia']);
+  const submission = await readFile(path.join(home, 'merged/submission.jsonl'), 'utf8');
+  expect(submission.match(/"model_answer":"42"/g)).toHaveLength(2);
 });
