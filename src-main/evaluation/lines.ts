@@ -20,9 +20,7 @@ export function closingLines({ switches, tasks }: Results, other?: Results): str
   const unscored = unscoredOf(summary);
   const lines = [
     `${nameOf(switches)} solved ${solved} of ${count(scored, 'scored task')} (${percent(summary.solvedShare)}).`,
-    ...byGroup.map(
-      (one) => `  ${one.group}: ${one.solved} of ${one.scored}, a median of ${figure(one.medianCalls)} calls`,
-    ),
+    ...byGroup.map((one) => `  ${one.group}: ${one.solved} of ${one.scored}, median calls ${figure(one.medianCalls)}`),
     unscored && `Not scored: ${unscored}.`,
     solved < scored && `Failures: ${failures.map((one) => `${one.tasks} ${one.class}`).join(', ')}.`,
     scored > 0 && `${count(summary.calls, 'model call')}, ${formatCost(summary.cost)}, ${formatDuration(summary.ms)}.`,

@@ -6,7 +6,7 @@ import { formatChord, parseChord } from '../../../src-shared/keys';
 import { isTerminal } from '../../actions/risk';
 import { Activity, pause } from '../../grounding/activity';
 import { fitted, MAX_ZOOM } from '../../grounding/observer';
-import type { Device, Gesture, InstalledApp } from '../../ports/device';
+import type { AppWindow, Device, Gesture, InstalledApp } from '../../ports/device';
 import type { Painter } from '../../ports/pictures';
 import type { Move } from './tools';
 
@@ -68,7 +68,8 @@ export class Operator {
     if (input.action === 'type')
       return { action: { verb: 'type', text: input.text }, send: () => this.type(input.text) };
     if (input.action === 'key') {
-      const chord = parseChord(input.key);
+      const button = platform.buttons?.find((name) => name === input.key.toLowerCase());
+      const chord = button ? { modifiers: [], key: button } : parseChord(input.key);
       const presses = Array.from({ length: input.repeat ?? 1 }, (): Gesture => ({ kind: 'press', chord }));
       return sending({ verb: 'press', text: formatChord(chord) }, ...presses);
     }
@@ -86,6 +87,10 @@ export class Operator {
       case 'drag': {
         const to = this.pointAt(input.to_x, input.to_y);
         return sending({ verb: 'drag', point, to }, { kind: 'drag', from: point, to, holding: input.holding ?? [] });
+      }
+      case 'swipe': {
+        const to = this.pointAt(input.to_x, input.to_y);
+        return sending({ verb: 'swipe', point, to }, { kind: 'drag', from: point, to, holding: [], isSwipe: true });
       }
       case 'scroll': {
         const { direction, amount } = input;
@@ -109,8 +114,7 @@ export class Operator {
 
   private async type(text: string): Promise<void> {
     const focused = (await this.device.screen.windows()).find(({ state }) => state === 'focused');
-    // Long text is pasted, which takes other keys in a terminal.
-    await this.perform(keystrokes(text, focused && isTerminal(focused) ? 'terminal' : 'unknown'));
+    await this.perform(text.split(/(\r?\n|\t)/).flatMap((part) => keystrokes(part, focused)));
   }
 
   private async launch(app: InstalledApp, target?: string): Promise<void> {
@@ -148,13 +152,13 @@ export class Operator {
   }
 }
 
-function keystrokes(text: string, into: 'terminal' | 'unknown'): Gesture[] {
-  return text
-    .split(/(\r?\n|\t)/)
-    .filter(Boolean)
-    .map((part) =>
-      /^(\r?\n|\t)$/.test(part)
-        ? { kind: 'press', chord: parseChord(part === '\t' ? 'tab' : 'enter') }
-        : { kind: 'type', text: part, into },
-    );
+/** The device may paste a text, and this makes that act as a keyboard would. */
+function keystrokes(text: string, focused: AppWindow | undefined): Gesture[] {
+  const press = (key: string): Gesture => ({ kind: 'press', chord: parseChord(key) });
+  if (/^(\r?\n|\t)$/.test(text)) return [press(text === '\t' ? 'tab' : 'enter')];
+  // A key starts editing a spreadsheet's cell, whereas pasting over one raises a question.
+  const first = /libreoffice|soffice/i.test(focused?.app ?? '') ? (/^[ -~]/.exec(text)?.[0] ?? '') : '';
+  const rest = text.slice(first.length);
+  const typing: Gesture = { kind: 'type', text: rest, into: focused && isTerminal(focused) ? 'terminal' : 'unknown' };
+  return [...(first ? [press(first)] : []), ...(rest ? [typing] : [])];
 }

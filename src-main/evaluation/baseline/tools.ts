@@ -18,6 +18,7 @@ const moveSchema = z.discriminatedUnion('action', [
   z.object({ action: z.literal('hover'), ...place }),
   z.object({ action: z.literal('long_press'), ...place }),
   z.object({ action: z.literal('drag'), ...place, to_x: z.number(), to_y: z.number(), holding }),
+  z.object({ action: z.literal('swipe'), ...place, to_x: z.number(), to_y: z.number() }),
   z.object({
     action: z.literal('scroll'),
     ...place,
