@@ -5,6 +5,7 @@ import { problemSchema } from './failure';
 import { checkResultSchema, subtaskSchema } from './plan';
 import { answerSchema, requestSchema } from './requests';
 import { jobSchema, repairSchema } from './routines';
+import { effectSchema, meaningSchema } from './trace';
 
 export const stateSchema = z.enum([
   'Init',
@@ -88,6 +89,10 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('model.finished', { usage: usageSchema, cost: z.number().nullable() }),
   event('script.started', { subtaskId: z.number().int(), code: z.string() }),
   event('script.log', { text: z.string() }),
+  /** With `script.finished`, what it takes to make a routine of the run. */
+  event('target', { meaning: meaningSchema }),
+  /** `brokeAt` is the top-level statement, counted from 0, in which it broke or was interrupted. */
+  event('script.finished', { effects: z.array(effectSchema), brokeAt: z.number().int().optional() }),
   /** Comes once the gate has been passed, just before the input. The latest frame shows the screen before it. */
   event('step.started', { step: stepSchema }),
   /** The next frame shows the screen after it. A skipped step has no `step.started`. */

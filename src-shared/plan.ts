@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 export const subtaskSchema = z.object({
-  /** Never reused within a run. */
+  /** Never reused within a run, except that each row of a job counts from 1 again. */
   id: z.number().int(),
   goal: z.string(),
   /** In words. Empty after the user has changed the goal, until the planner writes it anew. */

@@ -18,7 +18,7 @@ export interface Routine {
   hotkey?: string;
   /** On offer, until they are accepted or rejected. */
   repairs: Repair[];
-  /** Why it cannot run. Its name is then that of its file. */
+  /** Why it cannot run. */
   problem?: Problem;
 }
 

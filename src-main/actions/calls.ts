@@ -1,6 +1,7 @@
 import type { Element } from '../../src-shared/elements';
 import { Failure } from '../../src-shared/failure';
 import { contains, type Point, toScreen } from '../../src-shared/geometry';
+import type { Meaning } from '../../src-shared/trace';
 import { pause } from '../grounding/activity';
 import { type Control, descendants, isEditable } from '../grounding/control';
 import { partsOf } from '../grounding/date-parts';
@@ -27,6 +28,8 @@ export interface Belongings {
   secrets: Secrets;
   /** As JSON. */
   notes: Map<string, string>;
+  /** Hears what each mark id and point of a script stood for. */
+  onTarget?: (meaning: Meaning) => void;
 }
 
 export interface CallContext extends Belongings {

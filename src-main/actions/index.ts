@@ -6,15 +6,17 @@ import { fingerprint } from '../grounding/fingerprint';
 import type { Observation } from '../grounding/observer';
 import type { Sight } from '../grounding/sight';
 import type { Belongings } from './calls';
+import { DurableTargets } from './durable-targets';
 import { Each } from './each';
 import { Front } from './front';
 import type { Journal } from './journal';
 import { Locator } from './locator';
 import type { Overseer } from './overseer';
-import { type Ending, Sandbox, type ScriptError } from './sandbox';
+import { type Ending, Sandbox, type Scope, type ScriptError } from './sandbox';
 import { prepare } from './sandbox/preflight';
 import { CHECK_TIMEOUT_MS, type Look, ScriptRun, type Surroundings } from './script-run';
 import { Search } from './search';
+import type { Trace } from './trace';
 
 export interface ScriptResult {
   value?: unknown;
@@ -29,17 +31,21 @@ export interface ScriptResult {
 
 /** Runs the scripts and checks of one run. Each method rejects only when the run is interrupted or the device lost. */
 export class Scripts {
+  /** While a routine is replayed: what its scripts share, and the names that this defines. */
+  scope?: Scope & { known: readonly string[] };
   private readonly sandbox = new Sandbox();
   private readonly around: Surroundings;
 
   constructor(sight: Sight, belongings: Belongings, overseer: Overseer) {
     const front = new Front(sight);
+    const search = new Search(sight, front);
     this.around = {
       ...belongings,
       sight,
       front,
       overseer,
-      locator: new Locator(sight, new Search(sight, front), overseer),
+      locator: new Locator(sight, search, overseer),
+      targets: new DurableTargets(sight, search, front, belongings.onTarget),
     };
   }
 
@@ -52,9 +58,10 @@ export class Scripts {
     else front.follow(stack, overseer.holds);
   }
 
-  async work(code: string, subtaskId: number, journal: Journal, signal: AbortSignal): Promise<ScriptResult> {
-    const { sight, overseer } = this.around;
-    const run = new ScriptRun(this.around, 'work', signal);
+  async work(code: string, subtaskId: number, journal: Journal, signal: AbortSignal, trace?: Trace): Promise<ScriptResult> {
+    const { sight, overseer, targets } = this.around;
+    targets.newScript();
+    const run = new ScriptRun(this.around, 'work', signal, trace);
     const screen = async (): Promise<string> => fingerprint((await sight.scan({ pixels: 'last' }, signal)).views);
     run.each = new Each(journal, subtaskId, overseer, () => run.steps.length, screen);
     try {
@@ -93,10 +100,11 @@ export class Scripts {
     let ending: Ending;
     try {
       ending = await this.sandbox.run(
-        prepare(code, { readOnly: !run.each }),
+        prepare(code, { readOnly: !run.each, known: this.scope?.known }),
         before,
         (...call) => run.answer(...call),
         signal,
+        this.scope,
       );
     } catch (error) {
       if (!(error instanceof Failure) || error.problem.kind !== 'script') throw error;

@@ -1,18 +1,21 @@
 import type { z } from 'zod';
 import type { Step } from '../../src-shared/action';
 import { Failure } from '../../src-shared/failure';
+import type { Point } from '../../src-shared/geometry';
 import { pause } from '../grounding/activity';
 import { shorten } from '../grounding/control';
 import type { Sight } from '../grounding/sight';
 import { API, type CallName } from './api';
 import { parseArguments } from './arguments';
 import { type Belongings, type CallContext, CALLS } from './calls';
+import type { DurableTargets } from './durable-targets';
 import type { Each } from './each';
 import type { Front } from './front';
-import { Hands } from './hands';
 import type { Locator } from './locator';
 import type { Overseer } from './overseer';
 import type { CallReply } from './sandbox';
+import { INPUTS } from './sandbox/preflight';
+import { Trace, TracedHands } from './trace';
 
 export const CHECK_TIMEOUT_MS = 5000;
 /** A script that goes on this long without an input is taken to be endless. One long wait counts as little. */
@@ -27,6 +30,7 @@ export interface Surroundings extends Belongings {
   locator: Locator;
   front: Front;
   overseer: Overseer;
+  targets: DurableTargets;
 }
 
 /** One call that looked at the screen or a file, and what it saw. Unlike a log, a script cannot make it up. */
@@ -52,9 +56,11 @@ export class ScriptRun {
     /** `check` neither sends input nor waits. `inspection` sends none. */
     private readonly purpose: 'work' | 'check' | 'inspection',
     private readonly signal: AbortSignal,
+    private readonly trace = new Trace(),
   ) {}
 
-  async answer(name: string, args: unknown[], line: number | undefined): Promise<CallReply> {
+  async answer(name: string, args: unknown[], line?: number, statement = 0): Promise<CallReply> {
+    this.trace.statement = statement;
     const { overseer } = this.around;
     const { holds } = overseer;
     const began = performance.now();
@@ -68,6 +74,7 @@ export class ScriptRun {
     } catch (error) {
       this.signal.throwIfAborted();
       if (!(error instanceof Failure) || error.problem.kind !== 'script' || FATAL.has(error.problem.code)) throw error;
+      this.trace.missedInput = INPUTS.has(name) && this.steps.length === stepsBefore;
       this.itemCheck?.saw.push(error.message);
       return { error: { code: error.problem.code, message: error.message } };
     } finally {
@@ -90,7 +97,7 @@ export class ScriptRun {
   }
 
   private async call(name: CallName, given: unknown[], line: number | undefined): Promise<unknown> {
-    const { sight, locator, front, overseer } = this.around;
+    const { sight, locator, front, overseer, targets } = this.around;
     if (!Object.hasOwn(CALLS, name)) throw new Failure('script', 'bad-arguments', `There is no call ${name}.`, '');
     const { kind, signature, args: schema } = API[name];
     const isChecking = this.purpose === 'check' || this.itemCheck !== undefined;
@@ -99,10 +106,13 @@ export class ScriptRun {
     if (sight.device.platform.lacks.some((verb) => verb === name))
       throw new Failure('script', 'bad-arguments', `This device cannot ${name}().`, '');
     const args = parseArguments(name + signature, schema as z.ZodType<unknown[]>, given);
-    const hands = new Hands(sight, locator, front, overseer, this.signal, line, (step) => this.steps.push(step));
+    const { trace, signal, steps } = this;
+    await targets.note(name, given, this.purpose === 'work' ? trace.statement : undefined, signal);
+    const hands = new TracedHands(trace, targets, sight, locator, front, overseer, signal, line, (step) => steps.push(step));
     const context: CallContext = { ...this.around, hands, isChecking, log: (text) => this.log(text) };
     const perform = CALLS[name as keyof typeof CALLS] as (context: CallContext, args: unknown[]) => unknown;
     const value: unknown = await perform(context, args);
+    if (name === 'at') targets.noteAt(given, value as Point);
     if (kind === 'look' && name !== 'log') this.noteLook(name, given, value);
     return value;
   }

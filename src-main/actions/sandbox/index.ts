@@ -6,20 +6,21 @@ import { CALL_NAMES } from '../api';
 import {
   type CallReply,
   MEMORY_MIB,
+  type Scope,
   type ScriptError,
   type ScriptOrder,
   type WorkerMessage,
   type WorkerSetup,
 } from './protocol';
 
-export type { CallReply, ScriptError };
+export type { CallReply, Scope, ScriptError };
 
 /** How long a script may compute between two calls. Time inside a call, and so any hold, does not count. */
 const COMPUTE_MS = 5000;
 
 export type Ending = { value: unknown } | { error: ScriptError };
 /** To reject is to end the script, which cannot catch that. */
-export type CallHandler = (name: string, args: unknown[], line: number | undefined) => Promise<CallReply>;
+export type CallHandler = (name: string, args: unknown[], line?: number, statement?: number) => Promise<CallReply>;
 
 interface Engine {
   worker: Worker;
@@ -42,7 +43,7 @@ export class Sandbox {
   private engine: Engine | undefined = startEngine();
 
   /** `body` comes from `prepare`. */
-  async run(body: string, before: unknown, handle: CallHandler, signal: AbortSignal): Promise<Ending> {
+  async run(body: string, before: unknown, handle: CallHandler, signal: AbortSignal, scope?: Scope): Promise<Ending> {
     signal.throwIfAborted();
     const engine = this.engine && this.engine.worker.threadId >= 0 ? this.engine : startEngine();
     this.engine = engine;
@@ -57,6 +58,7 @@ export class Sandbox {
       body,
       names: CALL_NAMES,
       before: JSON.stringify(before ?? null),
+      scope,
     } satisfies ScriptOrder);
     try {
       for (;;) {
@@ -81,7 +83,7 @@ export class Sandbox {
           return { error };
         }
         if (message.type === 'call') {
-          engine.replies.postMessage(await handle(message.name, message.args, message.line));
+          engine.replies.postMessage(await handle(message.name, message.args, message.line, message.statement));
           Atomics.store(engine.bell, 0, 1);
           Atomics.notify(engine.bell, 0);
         }

@@ -1,4 +1,4 @@
-import { type AnyNode, Parser, type Program } from 'acorn';
+import { type AnyNode, type Comment, Parser, type Program } from 'acorn';
 import { full } from 'acorn-walk';
 import { Failure, messageOf } from '../../../src-shared/failure';
 import { API, CALL_NAMES } from '../api';
@@ -10,7 +10,7 @@ const BUILT_IN = `globalThis undefined NaN Infinity arguments console before Obj
   ReferenceError ArrayBuffer DataView Uint8Array Int32Array Uint32Array Float64Array parseInt parseFloat isNaN isFinite
   encodeURI decodeURI encodeURIComponent decodeURIComponent eval files`.split(/\s+/);
 const GLOBALS = new Set([...BUILT_IN, ...CALL_NAMES]);
-const INPUTS = new Set<string>(CALL_NAMES.filter((name) => API[name].kind === 'input' || name === 'each'));
+export const INPUTS = new Set<string>(CALL_NAMES.filter((name) => API[name].kind === 'input' || name === 'each'));
 const NO_HOST =
   'Scripts have no Node, browser, network, shell, timers or promises: use plain JavaScript and the script API, whose calls are synchronous.';
 
@@ -21,13 +21,35 @@ const LenientParser = Parser.extend((base) => {
   return lenient;
 });
 
-type Edit = [start: number, end: number, text: string];
+export type Edit = [start: number, end: number, text: string];
+
+interface Terms {
+  readOnly: boolean;
+  /** What is defined beside the script API. */
+  known?: readonly string[];
+}
 
 /**
  * Finds what is sure to break before any of the script runs, so that such a script sends no input. Returns the body of
  * a function that gives the value of the script's last expression, line for line the same and with nothing asynchronous.
  */
-export function prepare(code: string, { readOnly }: { readOnly: boolean }): string {
+export function prepare(code: string, terms: Terms): string {
+  return checked(code, terms, true);
+}
+
+/** The same for the declarations that a routine's subtasks share. They stay a script of their own. */
+export function prepareShared(code: string): string {
+  return checked(code, { readOnly: false, known: ['params'] }, false);
+}
+
+/** Edits that begin at the same place stay in their order, and none may overlap. */
+export function edited(source: string, unsorted: readonly Edit[]): string {
+  const edits = unsorted.toSorted((a, b) => a[0] - b[0] || a[1] - b[1]);
+  const pieces = edits.map(([start, , text], index) => source.slice(edits[index - 1]?.[1] ?? 0, start) + text);
+  return pieces.join('') + source.slice(edits.at(-1)?.[1] ?? 0);
+}
+
+function checked(code: string, terms: Terms, isBody: boolean): string {
   if (code.length > MAX_SCRIPT_LENGTH) {
     throw new Failure(
       'script',
@@ -37,16 +59,16 @@ export function prepare(code: string, { readOnly }: { readOnly: boolean }): stri
     );
   }
   try {
-    return rewritten(code.replace(/^#!/, '//'), readOnly);
+    return rewritten(code.replace(/^#!/, '//'), terms, isBody);
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     throw new Failure('script', 'preflight', 'The script is nested too deeply.', 'Write it in simpler statements.');
   }
 }
 
-function rewritten(source: string, readOnly: boolean): string {
+function rewritten(source: string, { readOnly, known = [] }: Terms, isBody: boolean): string {
   const program = parsed(source);
-  const declared = new Set<string>();
+  const declared = new Set(known);
   const used: (AnyNode & { type: 'Identifier' })[] = [];
   const probed = new Set<AnyNode>();
   const edits: Edit[] = [];
@@ -85,11 +107,11 @@ function rewritten(source: string, readOnly: boolean): string {
     if (readOnly && INPUTS.has(node.name))
       throw refusal(node, `${node.name}() is not allowed here.`, 'A check can only look.');
   }
+  if (!isBody) return edited(source, edits);
+  for (const [index, { start }] of program.body.entries()) if (index > 0) edits.push([start, start, `;$at=${index};`]);
   const last = program.body.at(-1);
   if (last?.type === 'ExpressionStatement') edits.push([last.start, last.start, ';return ']);
-  edits.sort((a, b) => a[0] - b[0] || a[1] - b[1]);
-  const pieces = edits.map(([start, , text], index) => source.slice(edits[index - 1]?.[1] ?? 0, start) + text);
-  return pieces.join('') + source.slice(edits.at(-1)?.[1] ?? 0);
+  return edited(source, edits);
 }
 
 function isChained(callee: AnyNode): boolean {
@@ -97,12 +119,13 @@ function isChained(callee: AnyNode): boolean {
   return name?.type === 'Identifier' && ['then', 'catch', 'finally'].includes(name.name);
 }
 
-function parsed(source: string): Program {
+export function parsed(source: string, onComment?: Comment[]): Program {
   try {
     return LenientParser.parse(source, {
       ecmaVersion: 2023,
       allowReturnOutsideFunction: true,
       locations: true,
+      onComment,
     });
   } catch (error) {
     const isModule = /'import' and 'export'/.test(messageOf(error));

@@ -1,6 +1,6 @@
 // Runs inside QuickJS. It defines the script API on top of `host`, runs the script, and returns how that ended, as JSON.
 // oxlint-disable-next-line no-unused-expressions -- the worker takes the value of this file
-(host, names, before, script) => {
+(host, names, before, script, params, declareShared) => {
   const { parse, stringify } = JSON;
   const lineOf = (error) => Number(/script\.js:(\d+)/.exec(error?.stack ?? '')?.[1]) || undefined;
 
@@ -20,7 +20,7 @@
   }
 
   function call(name, ...args) {
-    const reply = parse(host(packed({ name, args, line: lineOf(new Error()) })));
+    const reply = parse(host(packed({ name, args, line: lineOf(new Error()), statement: globalThis.$at })));
     if (reply.error) throw Object.assign(new Error(reply.error.message), { code: reply.error.code });
     return reply.value;
   }
@@ -107,11 +107,17 @@
   Object.assign(globalThis, {
     each,
     $await: (value) => value,
+    // The script sets it before each top-level statement.
+    $at: 0,
     before: parse(before),
     console: { log, info: log, warn: log, error: log },
   });
 
   try {
+    if (parse(params)) {
+      globalThis.params = Object.freeze(parse(params));
+      declareShared();
+    }
     const value = script();
     return packed({ type: 'returned', value: typeof value === 'function' ? value() : value });
   } catch (error) {
@@ -119,6 +125,6 @@
     // QuickJS throws null when it has no memory left even for an error.
     const message = error === null ? 'out of memory' : `${own}${error?.message ?? stringify(error)}`.slice(0, 10_000);
     const code = typeof error?.code === 'string' ? error.code : undefined;
-    return stringify({ type: 'threw', error: { message, code, line: lineOf(error) } });
+    return stringify({ type: 'threw', error: { message, code, line: lineOf(error), statement: globalThis.$at } });
   }
 };

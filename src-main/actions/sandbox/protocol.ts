@@ -13,6 +13,14 @@ export interface ScriptOrder {
   names: readonly string[];
   /** JSON. */
   before: string;
+  scope?: Scope;
+}
+
+/** What all the scripts of a routine can use. */
+export interface Scope {
+  params: Record<string, string>;
+  /** Its own declarations, as `prepareShared` gives them. */
+  shared: string;
 }
 
 export interface ScriptError {
@@ -20,12 +28,14 @@ export interface ScriptError {
   /** The code of the host's Failure; none for an error of the script's own. */
   code?: string;
   line?: number;
+  /** The top-level statement, counted from 0. */
+  statement?: number;
 }
 
 export type CallReply = { value: unknown } | { error: ScriptError };
 
 export type WorkerMessage =
   | { type: 'started' }
-  | { type: 'call'; name: string; args: unknown[]; line?: number }
+  | { type: 'call'; name: string; args: unknown[]; line?: number; statement?: number }
   | { type: 'returned'; value: unknown }
   | { type: 'threw'; error: ScriptError };

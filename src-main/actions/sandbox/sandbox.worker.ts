@@ -23,7 +23,7 @@ function callHost(json: string): string {
   return JSON.stringify(receiveMessageOnPort(replies)?.message);
 }
 
-function run({ body, names, before }: ScriptOrder): WorkerMessage {
+function run({ body, names, before, scope: routine }: ScriptOrder): WorkerMessage {
   return Scope.withScope((scope) => {
     const vm = scope.manage(quickJs.newContext());
     vm.runtime.setMaxStackSize(STACK_BYTES);
@@ -33,6 +33,8 @@ function run({ body, names, before }: ScriptOrder): WorkerMessage {
       vm.newString(JSON.stringify(names)),
       vm.newString(before),
       vm.unwrapResult(vm.evalCode(`(function () {${body}\n})`, 'script.js')),
+      vm.newString(JSON.stringify(routine?.params ?? null)),
+      vm.newFunction('declareShared', () => vm.evalCode(routine?.shared ?? '', 'script.js')),
     ].map((handle) => scope.manage(handle));
     const ending = scope.manage(vm.unwrapResult(vm.callFunction(main, vm.undefined, args)));
     return JSON.parse(vm.getString(ending)) as WorkerMessage;
