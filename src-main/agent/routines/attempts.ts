@@ -1,0 +1,64 @@
+import type { Action } from '../../../src-shared/action';
+import type { RunEvent } from '../../../src-shared/events';
+import type { Subtask } from '../../../src-shared/plan';
+import type { Effect, Meaning } from '../../../src-shared/trace';
+
+/** One run of one script. */
+export interface Attempt {
+  code: string;
+  effects: Effect[];
+  meanings: Meaning[];
+  brokeAt?: number;
+  /** Why it, or the check after it, failed. */
+  failure?: string;
+  /** The code is a routine's own, and not the planner's. */
+  isOwn?: boolean;
+  /** False in a record from before scripts were traced. */
+  isTraced: boolean;
+}
+
+/** A finished subtask, with every script that ran since the one before it finished. */
+export interface Achievement {
+  subtask: Subtask;
+  attempts: Attempt[];
+}
+
+/** Follows a run's events, and keeps what a routine is made of. */
+export class Attempts {
+  readonly achieved: Achievement[] = [];
+  /** Those that no finished subtask has claimed yet. */
+  open: Attempt[] = [];
+  /** Of scripts and checks alike. A mark means one control all through a run. */
+  readonly meanings: Meaning[] = [];
+  readonly actions: Action[] = [];
+
+  hear(event: RunEvent): void {
+    const last = this.open.at(-1);
+    switch (event.type) {
+      case 'script.started':
+        this.open.push({ code: event.code, effects: [], meanings: [], isTraced: false });
+        return;
+      case 'script.finished':
+        if (last) Object.assign(last, { effects: event.effects, brokeAt: event.brokeAt, isTraced: true });
+        return;
+      case 'target':
+        this.meanings.push(event.meaning);
+        if (event.meaning.statement !== undefined) last?.meanings.push(event.meaning);
+        return;
+      case 'step.started':
+        this.actions.push(event.step.action);
+        return;
+      case 'verified':
+        if (last && event.result.status === 'failed') last.failure ??= event.result.observed;
+        return;
+      case 'plan':
+        for (const subtask of event.subtasks) {
+          if (subtask.status !== 'done' || this.achieved.some((known) => known.subtask.id === subtask.id)) continue;
+          this.achieved.push({ subtask, attempts: this.open });
+          this.open = [];
+        }
+        return;
+      default:
+    }
+  }
+}
