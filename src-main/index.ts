@@ -1,8 +1,7 @@
-import { stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import { DESKTOP } from '../src-shared/devices';
 import type { RunEvent } from '../src-shared/events';
 import { type Diagnosis, Failure, messageOf } from '../src-shared/failure';
-import { MAX_MESSAGE_LENGTH } from '../src-shared/requests';
 import type { Settings } from '../src-shared/settings';
 import { startRun } from './agent';
 import { type Environment, keyFor, noKey, overridden } from './configuration';
@@ -18,18 +17,20 @@ import { createPainter } from './grounding/painter';
 import { Redactor } from './grounding/redactor';
 import { Sight } from './grounding/sight';
 import { createAnthropicModel, isAnthropicAddress } from './models/anthropic';
+import { refuseBadOrder, titleOf, whyNoRepair } from './orders';
 import type { Assistant, Look, Run, RunOrder } from './ports/assistant';
 import type { Device } from './ports/device';
+import type { Model } from './ports/model';
 import type { Painter } from './ports/pictures';
 import { API_KEY } from './ports/storage';
+import { RoutineLibrary } from './routines';
 import { openStorage, readDocument, readTable } from './storage';
 
 const TEST_TIMEOUT_MS = 60_000;
-const MAX_ATTACHMENTS = 50;
 
 /** Picks the parts and wires them. Of its surroundings it knows only what `env` says. */
 export function createAssistant(env: Environment): Assistant {
-  const { home, runs, settings: saved, vault } = openStorage(env);
+  const { home, runs, routines: store, settings: saved, vault } = openStorage(env);
   const connections = new Connections(env, home);
   const reader = createTextReader();
   let startedPainter: Painter | undefined;
@@ -39,6 +40,19 @@ export function createAssistant(env: Environment): Assistant {
   const settingsNow = async (): Promise<Settings> => overridden((await saved.load()).settings, env);
   const keyNow = (baseUrl: string): ReturnType<typeof keyFor> =>
     keyFor(env, () => vault.get(API_KEY), isAnthropicAddress(baseUrl));
+
+  const modelWith = ({ baseUrl, model }: Settings, apiKey: string | undefined): Model | undefined =>
+    apiKey ? createAnthropicModel({ apiKey, baseUrl, model }) : undefined;
+  const routines = new RoutineLibrary({
+    store,
+    runs,
+    readTable,
+    home: env.HOME ?? homedir(),
+    async model() {
+      const settings = await settingsNow();
+      return modelWith(settings, (await keyNow(settings.baseUrl))?.key);
+    },
+  });
 
   async function secretsNow(): Promise<Map<string, string>> {
     const names = (await vault.list()).map(({ name }) => name).filter((name) => name !== API_KEY);
@@ -58,6 +72,15 @@ export function createAssistant(env: Environment): Assistant {
     );
   }
 
+  /** A script takes the key only to keep it off the record. A routine runs without one, also if the keyring fails. */
+  async function keyOf({ script, routine }: RunOrder, { baseUrl }: Settings): Promise<string | undefined> {
+    if (script || routine?.repair === false) return env.OSCAR_API_KEY;
+    if (routine) return (await keyNow(baseUrl).catch(() => undefined))?.key;
+    const found = await keyNow(baseUrl);
+    if (!found) throw noKey();
+    return found.key;
+  }
+
   async function begin(order: RunOrder, onEvent: (event: RunEvent) => void): Promise<Run> {
     await refuseBadOrder(order);
     const { problem } = await saved.load();
@@ -65,21 +88,26 @@ export function createAssistant(env: Environment): Assistant {
     if (problem) throw new Failure('setup', problem.code, problem.message, problem.remedy);
     const settings = await settingsNow();
     const parts = { settings, painter: painter(), documents: { readText: readDocument, readTable } };
-    const key = order.script ? env.OSCAR_API_KEY : (await keyNow(settings.baseUrl))?.key;
-    if (!order.script && !key) throw noKey();
-    const model =
-      order.script || !key
-        ? undefined
-        : createAnthropicModel({ apiKey: key, baseUrl: settings.baseUrl, model: settings.model });
+    const key = await keyOf(order, settings);
+    const noRepair = order.routine && whyNoRepair(order, order.mode ?? settings.mode, key !== undefined);
+    const model = order.script || noRepair !== undefined ? undefined : modelWith(settings, key);
     const secrets = await secretsNow();
     const { conversationId, earlier, attachments } = await conversationOf(runs, order.follows);
+    const openReplay = order.routine && (await routines.prepare(order.routine));
     const { device: on, release } = await connections.claim(order.device ?? DESKTOP);
+    // The journal of a job is touched only once the run is sure to begin.
+    const opened = await openReplay?.().catch(async (error: unknown) => {
+      await release();
+      throw error;
+    });
+    const replay = opened && { ...opened, noRepair };
+    const instruction = order.instruction.trim() || !replay ? order.instruction : titleOf(replay, order);
     const { runId, recorder } = runs.create();
-    const whole = { ...order, attachments: [...new Set([...attachments, ...(order.attachments ?? [])])] };
+    const whole = { ...order, instruction, attachments: [...new Set([...attachments, ...(order.attachments ?? [])])] };
     const sight = sightOf(on, settings, secrets, key);
     const run = startRun(
       whole,
-      { ...parts, runId, conversationId: conversationId ?? runId, earlier, secrets, sight, recorder, model },
+      { ...parts, runId, conversationId: conversationId ?? runId, earlier, secrets, sight, recorder, model, replay },
       (event) => {
         if (event.type === 'run.ended') active = undefined;
         onEvent(event);
@@ -129,7 +157,7 @@ export function createAssistant(env: Environment): Assistant {
     settings: saved,
     vault,
     runs,
-    routines: { list: async () => [], read: none, save: none, change: none, delete: none, settleRepairs: none },
+    routines,
     devices: () => listDevices(env),
     device: (id = DESKTOP) => connections.get(id),
     disconnect: (id) => connections.close(id),
@@ -166,10 +194,6 @@ export function createAssistant(env: Environment): Assistant {
   };
 }
 
-async function none(): Promise<never> {
-  throw new Failure('setup', 'unknown-routine', 'There are no routines yet.', '');
-}
-
 async function diagnosis(name: string, probe: () => Promise<string>): Promise<Diagnosis> {
   try {
     return { name, status: 'ok', detail: await probe() };
@@ -177,21 +201,5 @@ async function diagnosis(name: string, probe: () => Promise<string>): Promise<Di
     const { message, remedy } =
       error instanceof Failure ? error.problem : { message: messageOf(error), remedy: 'Try again.' };
     return { name, status: 'failed', detail: message, remedy };
-  }
-}
-
-async function refuseBadOrder({ instruction, attachments = [] }: RunOrder): Promise<void> {
-  const refusal = (message: string, remedy: string): Failure => new Failure('setup', 'bad-order', message, remedy);
-  if (instruction.trim() === '') throw refusal('The instruction is empty.', 'Say what OSCAR should do.');
-  if (instruction.length > MAX_MESSAGE_LENGTH)
-    throw refusal(
-      `The instruction is longer than ${MAX_MESSAGE_LENGTH} characters.`,
-      'Put the data in a file, and name or attach it.',
-    );
-  if (attachments.length > MAX_ATTACHMENTS)
-    throw refusal(`More than ${MAX_ATTACHMENTS} files are attached.`, 'Name their folder instead.');
-  for (const file of attachments) {
-    if (!(await stat(file).catch(() => undefined)))
-      throw refusal(`The attached file ${file} does not exist.`, 'Attach it again from where it is now.');
   }
 }

@@ -72,6 +72,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     model: z.string().optional(),
     /** The name of the routine that is replayed. */
     routine: z.string().optional(),
+    /** As `--device` takes it. Missing for the user's own desktop. */
+    device: z.string().optional(),
     /** The id of the first run of the conversation. */
     conversationId: z.string(),
     attachments: z.array(z.string()),

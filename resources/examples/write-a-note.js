@@ -1,7 +1,26 @@
-launch(editor);
-press('ctrl+n');
-type(note, { into: { role: 'textbox' } });
-press('ctrl+s');
-waitFor({ role: 'button', name: 'Cancel' });
-type(file, { replace: true });
-press('enter');
+routine({
+  version: 1,
+  name: 'Write a note',
+  params: { editor: 'Text editor', note: 'Note', file: 'Path of a new file' },
+});
+
+subtask(
+  `Write the note in ${params.editor}`,
+  () => {
+    launch(params.editor);
+    press('ctrl+n');
+    type(params.note, { into: { role: 'textbox' } });
+  },
+  () => read({ role: 'textbox' }).trim() === params.note.trim(),
+);
+
+subtask(
+  `Save it as ${params.file}`,
+  () => {
+    press('ctrl+s');
+    waitFor({ role: 'button', name: 'Cancel' });
+    type(params.file.replace(/^(~[/\\]|(?![/\\]|\w:))/, `${files.stat('~').path}/`), { replace: true });
+    press('enter');
+  },
+  () => files.read(params.file).trim() === params.note.trim(),
+);

@@ -58,7 +58,13 @@ export class Scripts {
     else front.follow(stack, overseer.holds);
   }
 
-  async work(code: string, subtaskId: number, journal: Journal, signal: AbortSignal, trace?: Trace): Promise<ScriptResult> {
+  async work(
+    code: string,
+    subtaskId: number,
+    journal: Journal,
+    signal: AbortSignal,
+    trace?: Trace,
+  ): Promise<ScriptResult> {
     const { sight, overseer, targets } = this.around;
     targets.newScript();
     const run = new ScriptRun(this.around, 'work', signal, trace);

@@ -108,7 +108,9 @@ export class ScriptRun {
     const args = parseArguments(name + signature, schema as z.ZodType<unknown[]>, given);
     const { trace, signal, steps } = this;
     await targets.note(name, given, this.purpose === 'work' ? trace.statement : undefined, signal);
-    const hands = new TracedHands(trace, targets, sight, locator, front, overseer, signal, line, (step) => steps.push(step));
+    const hands = new TracedHands(trace, targets, sight, locator, front, overseer, signal, line, (step) =>
+      steps.push(step),
+    );
     const context: CallContext = { ...this.around, hands, isChecking, log: (text) => this.log(text) };
     const perform = CALLS[name as keyof typeof CALLS] as (context: CallContext, args: unknown[]) => unknown;
     const value: unknown = await perform(context, args);

@@ -1,4 +1,4 @@
-import type { CheckResult } from '../../src-shared/plan';
+import type { CheckResult, Subtask } from '../../src-shared/plan';
 import type { Scripts } from '../actions';
 import type { Observation, Observer } from '../grounding/observer';
 import type { Sight } from '../grounding/sight';
@@ -7,6 +7,7 @@ import type { Frames } from './frames';
 import type { Gate } from './gate';
 import type { History } from './history';
 import type { Limits } from './limits';
+import type { Replay } from './routines/replay';
 import type { Emit, Supervision } from './supervision';
 import type { TaskList } from './task-list';
 
@@ -25,7 +26,7 @@ export interface RunContext {
   readonly earlier: readonly Exchange[];
   readonly maxAttempts: number;
   readonly secretNames: readonly string[];
-  readonly notes: ReadonlyMap<string, string>;
+  readonly notes: Map<string, string>;
   readonly emit: Emit;
   readonly sight: Sight;
   readonly observer: Observer;
@@ -37,6 +38,7 @@ export interface RunContext {
   readonly tasks: TaskList;
   readonly history: History;
   readonly situation: Situation;
+  readonly replay?: Replay;
 }
 
 /** What one state leaves for the next. */
@@ -67,6 +69,16 @@ export function lacks({ order }: RunContext, part: Ablation): boolean {
   return order.without?.includes(part) ?? false;
 }
 
+/** The code in hand is the user's own: a script, or a routine that is not being repaired. */
+export function isScripted({ order, replay }: Pick<RunContext, 'order' | 'replay'>): boolean {
+  return replay ? !replay.isRepairing : order.script !== undefined;
+}
+
+/** A script of a subtask as it is run. A routine's own keeps the line numbers of its file. */
+export function runnable({ replay }: RunContext, subtask: Subtask, field: 'code' | 'check' | 'before'): string {
+  return replay?.pieceOf(subtask, field)?.placed ?? subtask[field] ?? '';
+}
+
 /** Observes the screen once it has come to rest, and publishes the frame. */
 export async function observe(context: RunContext): Promise<Observation> {
   const { sight, observer, frames, scripts, supervision, situation, history, order } = context;
@@ -74,7 +86,7 @@ export async function observe(context: RunContext): Promise<Observation> {
   const observation = await observer.observe(supervision.signal);
   frames.publish(observation);
   // A script that the user wrote has seen no list, so no number means anything to it.
-  const elements = order.script ? [] : observation.elements;
+  const elements = isScripted(context) ? [] : observation.elements;
   scripts.startFrom({ elements, stack: observation.stack }, history.inputCount === 0 ? order.windowId : undefined);
   situation.first ??= observation;
   situation.latest = observation;

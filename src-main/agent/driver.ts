@@ -1,10 +1,11 @@
 import type { EventBody, State } from '../../src-shared/events';
 import { Failure, messageOf, type Problem } from '../../src-shared/failure';
 import type { Model } from '../ports/model';
-import type { RunContext } from './context';
+import type { RunContext, Situation } from './context';
 import { GiveUp, Redirect } from './interruptions';
 import { transition, type Trigger, type TriggerOf } from './machine';
 import { Planner } from './planner';
+import { endJob, skipsRow } from './routines/rounds';
 import { executeState } from './states/execute';
 import { observeState } from './states/observe';
 import { planState } from './states/plan';
@@ -21,6 +22,8 @@ export async function drive(
   const { emit, supervision, situation } = context;
   const planner = model && new Planner(context, model);
   let cause: unknown;
+  const job = context.replay?.order.job;
+  let worded = (summary: string): string => summary;
   const ended = (): 'ended' => 'ended';
   const handlers: { [S in State]: () => TriggerOf<S> | Promise<TriggerOf<S>> } = {
     Init: () => 'instructed',
@@ -31,10 +34,15 @@ export async function drive(
     Success: ended,
     Fail: ended,
     Error: ended,
-    Reset: () => cleanUp().then(() => 'cleaned-up'),
+    async Reset(): Promise<'cleaned-up'> {
+      if (job) worded = await endJob(context, job, cause);
+      await cleanUp();
+      return 'cleaned-up';
+    },
   };
 
   let state: State = 'Init';
+  if (job) emit({ type: 'job', job: job.progress });
   emit({ type: 'state', state });
   do {
     let trigger: Trigger;
@@ -45,18 +53,23 @@ export async function drive(
     } catch (error) {
       // Work that was cut short may fail in any way; the reason for cutting it short is what counts.
       const reason: unknown = supervision.signal.aborted ? supervision.signal.reason : error;
-      trigger = reason instanceof Redirect ? 'redirected' : reason instanceof GiveUp ? 'gave-up' : 'lost';
+      const goesOn = reason instanceof Redirect || (await skipsRow(context, reason));
+      trigger = goesOn ? 'redirected' : reason instanceof GiveUp ? 'gave-up' : 'lost';
       if (trigger !== 'redirected') cause = reason;
     }
     state = transition(state, trigger);
     emit({ type: 'state', state });
   } while (state !== 'Init');
 
-  const stock = stockOf(context, cause === undefined);
-  if (cause === undefined && situation.success) return { type: 'run.ended', ...situation.success, ...stock };
-  if (cause instanceof GiveUp) return { type: 'run.ended', outcome: cause.outcome, summary: cause.message, ...stock };
+  const ending = endingOf(situation.success, cause);
+  return { type: 'run.ended', ...ending, summary: worded(ending.summary), ...stockOf(context, cause === undefined) };
+}
+
+function endingOf(success: Situation['success'], cause: unknown): Pick<Ending, 'outcome' | 'summary' | 'problem'> {
+  if (cause === undefined && success) return success;
+  if (cause instanceof GiveUp) return { outcome: cause.outcome, summary: cause.message };
   const problem = problemOf(cause);
-  return { type: 'run.ended', outcome: 'error', summary: problem.message, problem, ...stock };
+  return { outcome: 'error', summary: problem.message, problem };
 }
 
 function problemOf(error: unknown): Problem {

@@ -10,13 +10,35 @@ const LIVE_EVERY_MS = 700;
 export class Frames {
   private count = 0;
   private lastTaken = 0;
+  /** Of a job: how many rows have begun, the count when the latest did, and the frames of the latest that passed. */
+  private rows = { begun: 0, since: 0, spare: [] as string[] };
 
   constructor(
     private readonly sight: Sight,
     private readonly observer: Observer,
     private readonly recorder: Recorder,
     private readonly emit: Emit,
+    private readonly isPaused: () => boolean = () => false,
   ) {}
+
+  /** A job's first row shows what all of them look like. */
+  get showsEachStep(): boolean {
+    return this.rows.begun <= 1;
+  }
+
+  newRow(): void {
+    this.rows = { ...this.rows, begun: this.rows.begun + 1, since: this.count };
+  }
+
+  /** Of the rows that pass, only the first and the latest keep their pictures. */
+  rowPassed(): void {
+    const { begun, since, spare } = this.rows;
+    // The latest frame is still being shown.
+    const shown = spare.filter((id) => id === String(this.count));
+    for (const id of spare) if (!shown.includes(id)) this.recorder.dropFrame(id);
+    const taken = Array.from({ length: begun > 1 ? this.count - since : 0 }, (_, at) => String(since + at + 1));
+    this.rows.spare = [...shown, ...taken];
+  }
 
   publish({ plain, screen, image, marks, timings }: Snapshot, taken = performance.now()): void {
     if (taken < this.lastTaken) return;
@@ -41,7 +63,9 @@ export class Frames {
     const following = (async () => {
       for (;;) {
         await pause(LIVE_EVERY_MS, over.signal);
-        if (performance.now() - this.lastTaken >= LIVE_EVERY_MS) await this.takeIfChanged(over.signal);
+        // What a person does during a pause, such as logging in, is not for the record.
+        if (!this.isPaused() && performance.now() - this.lastTaken >= LIVE_EVERY_MS)
+          await this.takeIfChanged(over.signal);
       }
       // If the device is lost, the work finds that out by itself.
     })().catch(() => {});

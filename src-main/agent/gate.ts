@@ -8,7 +8,7 @@ import { LoopWatch } from './loops';
 import type { Emit, Supervision } from './supervision';
 
 /** These change nothing by themselves, so a subtask's declared risk waits for its first real input. */
-const HARMLESS = new Set<Action['verb']>(['hover', 'scroll', 'focus', 'launch', 'readFile']);
+export const HARMLESS = new Set<Action['verb']>(['hover', 'scroll', 'focus', 'launch', 'readFile']);
 
 /** Every input passes here at the moment it is made, whoever asked for it. */
 export class Gate {
@@ -26,7 +26,7 @@ export class Gate {
     /** Publishes the screen as it is, so that a request shows its target. */
     private readonly showScreen: () => Promise<void>,
     /** A script that the user wrote may repeat itself as it likes. */
-    private readonly watchesLoops: boolean,
+    public watchesLoops: boolean,
   ) {}
 
   async admit(proposal: Proposal, subtask: Subtask | undefined): Promise<Verdict> {
@@ -72,6 +72,11 @@ export class Gate {
     this.grants.clear();
     this.forgetSubtasks();
     this.emit({ type: 'grants', grants: [] });
+  }
+
+  /** A declared risk is put to the user for each row of a job, unless they have approved the whole subtask. */
+  newRow(): void {
+    for (const id of this.accepted) if (!this.widened.has(id)) this.accepted.delete(id);
   }
 
   /** What was approved for a subtask does not carry over to a new plan or a new goal. */

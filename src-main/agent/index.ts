@@ -1,7 +1,9 @@
 import type { Command } from '../../src-shared/commands';
+import { DESKTOP } from '../../src-shared/devices';
 import type { EventOf, RunEvent } from '../../src-shared/events';
 import { messageOf } from '../../src-shared/failure';
 import type { Settings } from '../../src-shared/settings';
+import type { Meaning } from '../../src-shared/trace';
 import { Scripts } from '../actions';
 import { Files } from '../actions/files';
 import { Secrets } from '../actions/secrets';
@@ -18,6 +20,7 @@ import { Gate } from './gate';
 import { History } from './history';
 import { Limits } from './limits';
 import { RunOverseer } from './overseeing';
+import { Replay, type ReplayOrder } from './routines/replay';
 import { type Emit, Supervision } from './supervision';
 import { TaskList } from './task-list';
 
@@ -34,14 +37,17 @@ export interface RunParts {
   painter: Painter;
   documents: Documents;
   recorder: Recorder;
-  /** Missing for a script. */
+  /** Missing for a script. A routine uses it only for a repair. */
   model?: Model;
+  replay?: ReplayOrder;
 }
 
 export function startRun(order: RunOrder, parts: RunParts, onEvent: (event: RunEvent) => void): Run {
   const { runId, conversationId, earlier, settings, sight, recorder, model } = parts;
   const { device, redactor } = sight;
   const attachments = order.attachments ?? [];
+  const replay = parts.replay && new Replay(parts.replay);
+  const isPlanned = model !== undefined && !replay;
   let phase: 'starting' | 'live' | 'over' = 'starting';
   const early: Command[] = [];
   const stamped = (body: Parameters<Emit>[0]): RunEvent => redactor.data({ ...body, runId, at: Date.now() });
@@ -49,6 +55,7 @@ export function startRun(order: RunOrder, parts: RunParts, onEvent: (event: RunE
     const event = stamped(body);
     // Once the outcome is settled, no command can change it.
     if (event.type === 'state' && ['Success', 'Fail', 'Error'].includes(event.state)) phase = 'over';
+    replay?.hear(event);
     recorder.append(event);
     deliver(event);
   };
@@ -69,18 +76,19 @@ export function startRun(order: RunOrder, parts: RunParts, onEvent: (event: RunE
     else supervision.receive(command);
   };
 
-  const supervision = new Supervision(order.mode ?? settings.mode, order.approver, model !== undefined, emit);
+  const supervision = new Supervision(order.mode ?? settings.mode, order.approver, isPlanned, emit);
   const limits = new Limits(
     { maxCost: order.maxCost ?? settings.maxCost, maxSteps: order.maxSteps ?? settings.maxSteps },
     supervision,
   );
   const observer = new Observer(sight, parts.painter);
-  const frames = new Frames(sight, observer, recorder, emit);
-  const gate = new Gate(supervision, limits, emit, () => frames.takeIfChanged(supervision.signal), model !== undefined);
+  const frames = new Frames(sight, observer, recorder, emit, () => supervision.isPaused);
+  const gate = new Gate(supervision, limits, emit, () => frames.takeIfChanged(supervision.signal), isPlanned);
   const secrets = new Secrets(parts.secrets);
   const notes = new Map<string, string>();
   const shared: Omit<RunContext, 'scripts'> = {
     order,
+    replay,
     earlier,
     notes,
     emit,
@@ -101,6 +109,11 @@ export function startRun(order: RunOrder, parts: RunParts, onEvent: (event: RunE
     notes,
     secrets,
     documents: parts.documents,
+    onTarget:
+      model &&
+      ((meaning: Meaning) => {
+        if (supervision.hasPlanner) emit({ type: 'target', meaning });
+      }),
     files: new Files(device.platform.home, attachments, device.disk),
   };
   const scripts = new Scripts(sight, belongings, new RunOverseer(shared, recorder));
@@ -124,7 +137,9 @@ export function startRun(order: RunOrder, parts: RunParts, onEvent: (event: RunE
       type: 'run.started',
       instruction: order.instruction,
       mode: supervision.mode,
-      model: model?.id,
+      model: isPlanned ? model.id : undefined,
+      routine: replay?.order.routine.name,
+      device: order.device === DESKTOP ? undefined : order.device,
       conversationId,
       attachments,
     });

@@ -34,6 +34,11 @@ export class Limits {
     await this.allow('steps', 1);
   }
 
+  /** The limit on steps holds for each row of a job. */
+  newRow(): void {
+    this.used.steps = 0;
+  }
+
   afterStep(): void {
     this.used.steps++;
     this.used.calls = this.unpricedCalls;

@@ -6,6 +6,7 @@ import type { CheckResult } from '../../src-shared/plan';
 import type { Overseer, Proposal, Verdict } from '../actions/overseer';
 import type { Recorder } from '../ports/storage';
 import type { RunContext } from './context';
+import { HARMLESS } from './gate';
 
 /** A subtask's first steps each get a picture. After them it is a loop, and the live frames are enough. */
 const PICTURED_STEPS = 12;
@@ -28,10 +29,12 @@ export class RunOverseer implements Overseer {
   }
 
   async admit(proposal: Proposal): Promise<Verdict> {
-    const { gate, tasks, frames, supervision, situation } = this.run;
+    const { gate, tasks, frames, supervision, situation, replay } = this.run;
     const subtask = tasks.current;
-    if (subtask && tasks.progressOf(subtask.id).inputs < PICTURED_STEPS) await frames.takeIfChanged(supervision.signal);
-    const verdict = await gate.admit(proposal, subtask);
+    const isPictured = subtask && frames.showsEachStep && tasks.progressOf(subtask.id).inputs < PICTURED_STEPS;
+    if (isPictured) await frames.takeIfChanged(supervision.signal);
+    const verdict = await gate.admit({ ...proposal, line: this.shownLine(proposal.line) }, subtask);
+    if (verdict.kind === 'go' && !HARMLESS.has(proposal.action.verb)) await replay?.order.job?.beforeInput();
     if (verdict.kind !== 'go')
       situation.news.push(
         `The user ${verdict.kind === 'skip' ? 'skipped' : 'changed'} the ${proposal.action.verb} in line ${proposal.line}.`,
@@ -61,6 +64,8 @@ export class RunOverseer implements Overseer {
   stepStarted(step: Step): void {
     this.run.limits.afterStep();
     this.run.tasks.progressOf(step.subtaskId).inputs++;
+    const job = this.run.replay?.order.job;
+    if (job && !HARMLESS.has(step.action.verb)) job.hasInput = true;
     this.run.emit({ type: 'step.started', step });
   }
 
@@ -83,13 +88,23 @@ export class RunOverseer implements Overseer {
     this.run.emit({ type: 'script.log', text });
   }
 
+  /** A routine counts lines in its file, and a step in the code of its subtask. */
+  private shownLine(line: number | undefined): number | undefined {
+    const { replay, tasks } = this.run;
+    const piece = tasks.current && replay?.pieceOf(tasks.current, 'code');
+    if (!piece || line === undefined) return line;
+    const within = line - piece.firstLine + 1;
+    return within >= 1 && within <= piece.shown.split('\n').length ? within : undefined;
+  }
+
   private wasNamed(file: string): boolean {
-    const { order, history, earlier } = this.run;
+    const { order, history, earlier, replay } = this.run;
     if (order.attachments?.includes(file)) return true;
     const said = [
       order.instruction,
       order.script?.code,
       order.script?.check,
+      ...(replay?.words ?? []),
       ...history.ownWords,
       ...earlier.map(({ instruction }) => instruction),
     ];

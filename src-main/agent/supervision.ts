@@ -34,14 +34,18 @@ export class Supervision {
   constructor(
     public mode: Mode,
     readonly approver: RunOrder['approver'],
-    /** A script without a model has nobody to take a new course to. */
-    private readonly hasPlanner: boolean,
+    /** A script without a model has nobody to take a new course to, and a routine only while it is repaired. */
+    public hasPlanner: boolean,
     private readonly emit: Emit,
   ) {}
 
   /** Aborts with a `GiveUp` or a `Redirect`. */
   get signal(): AbortSignal {
     return this.work.signal;
+  }
+
+  get isPaused(): boolean {
+    return this.pause !== undefined;
   }
 
   receive(command: Exclude<Command, { type: 'revoke-grants' }>): void {

@@ -150,6 +150,14 @@ export class TaskList {
     this.onChange(this.all);
   }
 
+  /** For the next row of a job, whose subtasks get the same ids, so that what was approved for one still holds. */
+  clear(): void {
+    this.finished.length = this.lastId = 0;
+    this.unfinished = [];
+    this.ready.clear();
+    this.progress.clear();
+  }
+
   /** Code runs once. To run again it has to be written, or confirmed, again. */
   spend(subtask: Subtask): void {
     this.ready.delete(subtask.id);

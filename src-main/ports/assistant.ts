@@ -75,7 +75,7 @@ export interface Assistant {
   /** Tries the model with the effective settings, or with those given in their place. Never rejects. */
   testModel(instead?: { apiKey?: string; model?: string; baseUrl?: string }): Promise<Diagnosis>;
   /** The bundled example, which needs no model, for an application that is installed. */
-  example(device?: string): Promise<Pick<RunOrder, 'instruction' | 'script' | 'routine'>>;
+  example(device?: string): Promise<Pick<RunOrder, 'instruction' | 'routine'>>;
   /** Stops any run, and ends every process that OSCAR started for itself. */
   close(): Promise<void>;
 }

@@ -1,5 +1,6 @@
 import type { RunEvent, RunSummary } from '../../src-shared/events';
 import type { Problem } from '../../src-shared/failure';
+import type { Repair } from '../../src-shared/routines';
 import type { Settings } from '../../src-shared/settings';
 
 /** Writes one run as it goes, in order and without blocking. */
@@ -7,6 +8,8 @@ export interface Recorder {
   append(event: RunEvent): void;
   /** The frame can be read back at once, even before it is on disk. */
   saveFrame(frameId: string, jpeg: Uint8Array): void;
+  /** Frees the room of a frame that nobody will want to see. */
+  dropFrame(frameId: string): void;
   /** Resolves once all that was given is written. Rejects with a `Failure` if any of it could not be. */
   flush(): Promise<void>;
   close(): Promise<void>;
@@ -23,6 +26,53 @@ export interface RunStore {
   delete(runId: string): Promise<void>;
   /** Deletes the runs that are beyond the limits, except those still being written. */
   prune(limits: Pick<Settings, 'keepDays' | 'keepRuns'>): Promise<void>;
+}
+
+/** What OSCAR knows of a routine beyond its file. */
+export interface RoutineFacts {
+  /** A digest of the text that last replayed. */
+  replayed?: string;
+  hotkey?: string;
+  repairs?: Repair[];
+}
+
+/** Routines are known by the absolute paths of their files, which may lie anywhere. */
+export interface RoutineStore {
+  /** Those in OSCAR's own folder. */
+  files(): Promise<string[]>;
+  /** With LF line ends. Nothing when there is no such file. */
+  read(file: string): Promise<string | undefined>;
+  /** Overwrites nothing, and gives the new file. */
+  create(name: string, source: string): Promise<string>;
+  rewrite(file: string, source: string): Promise<void>;
+  /** Only from OSCAR's own folder. */
+  delete(file: string): Promise<void>;
+  facts(file: string): Promise<RoutineFacts>;
+  changeFacts(file: string, change: (old: RoutineFacts) => RoutineFacts): Promise<void>;
+  openJob(file: string, rowsFile: string): Promise<JobJournal>;
+}
+
+export interface RowMark {
+  status: 'pending' | 'passed' | 'failed' | 'unknown';
+  detail?: string;
+  /** The row's number, and how many rows there were. */
+  place?: [number, number];
+}
+
+/** What one routine has done with one file of rows, through all its runs. */
+export interface JobJournal {
+  /** The latest mark of each row, by its key. */
+  readonly marks: ReadonlyMap<string, RowMark>;
+  /** When it was last closed, every row had passed. */
+  readonly isFinished: boolean;
+  /** The path of the results file. */
+  readonly results: string;
+  /** Resolves once it is on the disk. */
+  mark(key: string, mark: RowMark): Promise<void>;
+  clear(): Promise<void>;
+  /** Replaces the results file. */
+  report(table: readonly (readonly string[])[]): Promise<void>;
+  close(isFinished: boolean): Promise<void>;
 }
 
 export interface SettingsStore {

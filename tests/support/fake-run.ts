@@ -6,6 +6,7 @@ import { type EventOf, eventSchema, type RunEvent } from '../../src-shared/event
 import type { Answer, Request } from '../../src-shared/requests';
 import { type Settings, settingsSchema } from '../../src-shared/settings';
 import { startRun } from '../../src-main/agent';
+import type { ReplayOrder } from '../../src-main/agent/routines/replay';
 import { Blocklist } from '../../src-main/grounding/blocklist';
 import { Redactor } from '../../src-main/grounding/redactor';
 import { Sight } from '../../src-main/grounding/sight';
@@ -20,6 +21,8 @@ export type Send = (command: Command) => void;
 export interface Scenario extends Partial<Omit<RunOrder, 'script'>> {
   /** Runs without a model. */
   script?: string | RunOrder['script'];
+  /** Replays a routine. */
+  replay?: ReplayOrder;
   planner?: Line[];
   verifier?: Line[];
   /** Of each call. */
@@ -49,6 +52,7 @@ export async function runOn(desktop: FakeDesktop, scenario: Scenario) {
   const model = new FakeModel({ planner: [...planner], verifier: [...verifier] }, cost);
   const events: RunEvent[] = [];
   const record: RunEvent[] = [];
+  const droppedFrames: string[] = [];
   const pictures: PictureOrder[] = [];
   const left = [...(answers ?? [])];
   const done = async (): Promise<void> => {};
@@ -67,8 +71,15 @@ export async function runOn(desktop: FakeDesktop, scenario: Scenario) {
       sight: new Sight(desktop.device(home), reader, new Blocklist(settings.blockedApps), redactor),
       painter: { paint: async (order) => (pictures.push(order), { plain: jpeg, marked }), close: done },
       documents: { readText: (file) => readFile(file, 'utf8'), readTable: async () => [] },
-      recorder: { append: (event) => record.push(event), saveFrame() {}, flush: done, close: done },
-      model: script ? undefined : (scenario.model ?? model),
+      recorder: {
+        append: (event) => record.push(event),
+        saveFrame() {},
+        dropFrame: (id) => droppedFrames.push(id),
+        flush: done,
+        close: done,
+      },
+      replay: scenario.replay,
+      model: script || scenario.replay?.noRepair !== undefined ? undefined : (scenario.model ?? model),
     },
     (event) => {
       events.push(event);
@@ -99,6 +110,7 @@ export async function runOn(desktop: FakeDesktop, scenario: Scenario) {
     all,
     events,
     record,
+    droppedFrames,
     pictures,
     marked,
     model,

@@ -21,7 +21,9 @@ export function givenValues(
   const keys = Object.keys(params);
   const values = Object.fromEntries(
     Object.entries(given).map(([name, value]) => {
-      const key = keys.includes(name) ? name : keys.find((one) => [one, params[one] ?? ''].map(plain).includes(plain(name)));
+      const key = keys.includes(name)
+        ? name
+        : keys.find((one) => [one, params[one] ?? ''].map(plain).includes(plain(name)));
       if (key !== undefined) return [key, value];
       const remedy = keys.length > 0 ? `Its parameters are ${listed(params)}.` : 'It takes none.';
       throw new Failure('setup', 'bad-params', `The routine has no parameter ${JSON.stringify(name)}.`, remedy);

@@ -31,7 +31,10 @@ export async function draftRoutine(order: DraftOrder): Promise<{ name: string; s
   const run = new Attempts();
   for (const event of events) run.hear(event);
   if (run.achieved.some(({ attempts }) => attempts.some(({ isTraced }) => !isTraced)))
-    throw unsavable('This record does not say what its marks stood for.', 'Run the instruction again, and save that run.');
+    throw unsavable(
+      'This record does not say what its marks stood for.',
+      'Run the instruction again, and save that run.',
+    );
   const work = run.achieved
     .map((achieved) => ({ ...achieved, ...merge(achieved.attempts, run.meanings) }))
     .filter(({ moves }) => moves.length > 0);
@@ -48,16 +51,15 @@ export async function draftRoutine(order: DraftOrder): Promise<{ name: string; s
   const hidden = (text: string): string => passwords.reduce((rest, { value }) => rest.replaceAll(value, '…'), text);
   const general = (code: string): string =>
     hidden(withStandIns(code, [...params, ...passwords, ...usualStandIns(code, home)]));
-  const durable = (script: string | undefined): string | undefined => script && general(withQueries(script, run.meanings));
-  const subtasks = work.map(
-    ({ subtask, moves }): WrittenSubtask => ({
-      goal: expressionOf(cut(hidden(subtask.goal), params)),
-      code: general(codeOf(moves)),
-      check: durable(subtask.check),
-      before: durable(subtask.before),
-      risk: subtask.risk && hidden(subtask.risk),
-    }),
-  );
+  const durable = (script: string | undefined): string | undefined =>
+    script && general(withQueries(script, run.meanings));
+  const subtasks = work.map(({ subtask, moves }): WrittenSubtask => ({
+    goal: expressionOf(cut(hidden(subtask.goal), params)),
+    code: general(codeOf(moves)),
+    check: durable(subtask.check),
+    before: durable(subtask.before),
+    risk: subtask.risk && hidden(subtask.risk),
+  }));
 
   const [start] = run.actions;
   const [first] = subtasks;
@@ -136,9 +138,15 @@ function passwordsIn(work: readonly Merged[]): StandIn[] {
 }
 
 function shortName(instruction: string): string {
-  const line = instruction.replace(/[\s\p{Cc}]+/gu, ' ').trim().replace(/[.。!]$/, '');
+  const line = instruction
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim()
+    .replace(/[.。!]$/, '');
   if (line.length <= NAME_LENGTH) return line || 'Routine';
-  return Array.from(line).slice(0, NAME_LENGTH).join('').replace(/[\s,;:]+\S*$/, '');
+  return Array.from(line)
+    .slice(0, NAME_LENGTH)
+    .join('')
+    .replace(/[\s,;:]+\S*$/, '');
 }
 
 function storyOf(attempts: Achievement['attempts']): string {

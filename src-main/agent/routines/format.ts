@@ -34,7 +34,7 @@ export interface Piece {
 export interface Part {
   node: NodeOf<'CallExpression'>;
   /** With `params` left out, each parameter stands as `[key]`. */
-  goal(params?: Record<string, string>): string;
+  goal: (params?: Record<string, string>) => string;
   code: Piece;
   check?: Piece;
   before?: Piece;
@@ -110,7 +110,9 @@ function structureOf(source: string, where: string): ParsedRoutine {
   if (calls.length === 0) throw fault(undefined, 'It has no subtask.', SUBTASK);
   if (calls.length > MAX_SUBTASKS) throw fault(calls[MAX_SUBTASKS], `It has more than ${MAX_SUBTASKS} subtasks.`, '');
   const declarations = own
-    .map(({ start, end }, index) => `${breaks(source.slice(own[index - 1]?.end ?? 0, start))}${source.slice(start, end)};`)
+    .map(
+      ({ start, end }, index) => `${breaks(source.slice(own[index - 1]?.end ?? 0, start))}${source.slice(start, end)};`,
+    )
     .join('');
   const known = ['params', ...declaredIn(declarations)];
   const shared = prepareShared(declarations);

@@ -29,7 +29,8 @@ export function rowsOf(
   const wanted = Object.keys(params).filter((key) => !Object.hasOwn(given, key));
   if (wanted.length === 0)
     throw refusal('The routine has no parameter left for the rows to fill.', 'Give it one, or replay it without rows.');
-  if (table.length === 0) throw refusal(`${file} has no rows below its header.`, 'Put the names of the parameters in its first line.');
+  if (table.length === 0)
+    throw refusal(`${file} has no rows below its header.`, 'Put the names of the parameters in its first line.');
   if (table.length > MAX_ROWS) throw refusal(`${file} has more than ${MAX_ROWS} rows.`, 'Split it.');
   const columns = [...columnsFor(params, wanted, Object.keys(table[0] ?? {}), file)];
   const seen = new Map<string, number>();
@@ -47,6 +48,9 @@ export function rowsOf(
 /** A routine's way through a file of rows. A row is in the journal before its first input is sent. */
 export class Job {
   row?: Row;
+  /** The row in hand has had an input that may have left something behind. */
+  hasInput = false;
+  readonly passedEarlier: number;
   private readonly todo: Row[];
   private isStarted = false;
   private failuresInARow = 0;
@@ -57,22 +61,18 @@ export class Job {
     private readonly keepGoing: boolean,
   ) {
     this.todo = rows.filter((row) => ['pending', 'failed'].includes(this.markOf(row).status));
+    this.passedEarlier = this.progress.passed;
   }
 
-  /** Takes over the journal, and closes it if the job cannot begin. */
   static async resume(rows: readonly Row[], journal: JobJournal, each: NonNullable<Replay['each']>): Promise<Job> {
     const { file, redo = [], keepGoing = false } = each;
-    try {
-      const again = redo === 'all' ? [] : redo.map((number) => rowNumbered(rows, number, file));
-      if (redo === 'all' || isAnotherJob(rows, journal, file)) await journal.clear();
-      for (const { key } of again) await journal.mark(key, { status: 'pending' });
-      const job = new Job(rows, journal, keepGoing);
-      await job.report();
-      return job;
-    } catch (error) {
-      await journal.close();
-      throw error;
-    }
+    const again = redo === 'all' ? [] : redo.map((number) => rowNumbered(rows, number, file));
+    if (redo === 'all' || isAnotherJob(rows, journal, file)) await journal.clear();
+    await passOnFlags(rows, journal);
+    for (const { key } of again) await journal.mark(key, { status: 'pending' });
+    const job = new Job(rows, journal, keepGoing);
+    await job.report();
+    return job;
   }
 
   get progress(): Progress {
@@ -89,11 +89,11 @@ export class Job {
   }
 
   get goesOn(): boolean {
-    return this.keepGoing && this.failuresInARow < MAX_FAILURES;
+    return this.keepGoing && this.failuresInARow + 1 < MAX_FAILURES;
   }
 
   next(): Row | undefined {
-    this.isStarted = false;
+    this.isStarted = this.hasInput = false;
     this.row = this.todo.shift();
     return this.row;
   }
@@ -101,18 +101,26 @@ export class Job {
   /** Resolves once a crash could no longer hide that this row was begun. */
   async beforeInput(): Promise<void> {
     if (this.isStarted || !this.row) return;
-    await this.journal.mark(this.row.key, { status: 'unknown', detail: CUT_OFF });
+    await this.journal.mark(this.row.key, {
+      status: 'unknown',
+      detail: CUT_OFF,
+      place: [this.row.number, this.rows.length],
+    });
     this.isStarted = true;
     await this.tryToReport();
   }
 
   /** Ends the row in hand. */
-  async settle({ status, detail }: RowMark): Promise<void> {
+  async settle({ status, detail }: Omit<RowMark, 'place'>): Promise<void> {
     const { row } = this;
     if (!row) return;
     this.row = undefined;
     this.failuresInARow = status === 'passed' ? 0 : this.failuresInARow + 1;
-    await this.journal.mark(row.key, { status, detail: detail && shorten(detail, 500) });
+    await this.journal.mark(row.key, {
+      status,
+      detail: detail && shorten(detail, 500),
+      place: [row.number, this.rows.length],
+    });
     await this.tryToReport();
   }
 
@@ -147,17 +155,30 @@ function rowNumbered(rows: readonly Row[], number: number, file: string): Row {
   throw new Failure('setup', 'bad-rows', `${file} has no row ${number}.`, 'Use the numbers of the results file.');
 }
 
+/** A row of unknown outcome whose values were corrected is still that row, unless rows have been deleted since. */
+async function passOnFlags(rows: readonly Row[], journal: JobJournal): Promise<void> {
+  const keys = new Set(rows.map(({ key }) => key));
+  for (const [key, mark] of Array.from(journal.marks)) {
+    const [number, among = Infinity] = mark.place ?? [];
+    if (mark.status !== 'unknown' || keys.has(key) || rows.length < among) continue;
+    const heir = rows.find((row) => row.number === number && !journal.marks.has(row.key));
+    if (!heir) continue;
+    await journal.mark(heir.key, { ...mark, detail: 'It got input before its values were changed.' });
+    await journal.mark(key, { status: 'pending' });
+  }
+}
+
 /** True for wholly new rows where all the old ones passed. Throws where a new row may be an entered one, respelled. */
 function isAnotherJob(rows: readonly Row[], { marks, isFinished }: JobJournal, file: string): boolean {
   const keys = new Set(rows.map(({ key }) => key));
-  const entered = [...marks].filter(([, { status }]) => status === 'passed' || status === 'unknown');
-  const gone = entered.filter(([key]) => !keys.has(key));
+  const passed = [...marks].filter(([, { status }]) => status === 'passed');
+  const gone = passed.filter(([key]) => !keys.has(key));
   if (gone.length === 0 || rows.every(({ key }) => marks.has(key))) return false;
-  if (isFinished && gone.length === entered.length) return true;
+  if (isFinished && gone.length === passed.length) return true;
   throw new Failure(
     'setup',
     'rows-changed',
-    `${count(gone.length, 'row')} that got input earlier ${gone.length === 1 ? 'is' : 'are'} no longer in ${file} with the same values, so OSCAR cannot tell which rows are new.`,
+    `${count(gone.length, 'row')} that passed earlier ${gone.length === 1 ? 'is' : 'are'} no longer in ${file} with the same values, so OSCAR cannot tell which rows are new.`,
     'Put the rows that are still to do in a file of another name, or give --redo all to run every row.',
   );
 }

@@ -47,7 +47,8 @@ function movesOf(attempt: Attempt, index: number, everywhere: readonly Meaning[]
     const known = [...meanings.filter((one) => one.statement === at), ...meanings, ...marks];
     const durable = withQueries(statement.text, known, indirect);
     const text = effect ? asSent(durable, effect) : durable;
-    if (text === undefined) doubts.push('A step was changed by hand in the run, and is written here as it was planned.');
+    if (text === undefined)
+      doubts.push('A step was changed by hand in the run, and is written here as it was planned.');
     const isSuspect = failure !== undefined || brokeAt !== undefined;
     return { ...statement, text: text ?? durable, attempt: index, isSuspect, isOwn, effect };
   });
@@ -181,7 +182,9 @@ function returnsEarly(code: string): boolean {
     ...nodesOf(code, 'FunctionExpression'),
     ...nodesOf(code, 'FunctionDeclaration'),
   ];
-  return nodesOf(code, 'ReturnStatement').some(({ start }) => !inner.some((one) => one.start < start && start < one.end));
+  return nodesOf(code, 'ReturnStatement').some(
+    ({ start }) => !inner.some((one) => one.start < start && start < one.end),
+  );
 }
 
 /** Whether inputs of a failed attempt are still in it, beside those of another. */

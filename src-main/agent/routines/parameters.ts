@@ -20,7 +20,9 @@ function tokensOf(words: string): string[] {
   const single = words
     .split(/[\s\p{Script=Han}，。]+/u)
     .map((word) => word.replace(/^[("'“‘<]+|[)"'”’>.,;:!?]+$/g, ''))
-    .filter((word) => FILE.test(word) || ADDRESS.test(word) || /.@.+\./.test(word) || (word.length > 2 && /\d/.test(word)));
+    .filter(
+      (word) => FILE.test(word) || ADDRESS.test(word) || /.@.+\./.test(word) || (word.length > 2 && /\d/.test(word)),
+    );
   return [...quotations, ...single];
 }
 
@@ -63,7 +65,12 @@ export function findParameters(scripts: readonly string[], words: string, action
   for (const script of scripts) {
     walk(parsed(script), (node, parents) => {
       const isNumber = node.type === 'Literal' && /^(type|choose)$/.test(calleeOf(parents[0]) ?? '');
-      const text = node.type === 'TemplateElement' ? node.value.cooked : node.type === 'Literal' ? (stringOf(node) ?? (isNumber ? node.raw : '')) : '';
+      const text =
+        node.type === 'TemplateElement'
+          ? node.value.cooked
+          : node.type === 'Literal'
+            ? (stringOf(node) ?? (isNumber ? node.raw : ''))
+            : '';
       for (const value of valuesIn(text ?? '', useOf(node, parents), words, tokens)) values.add(value);
     });
   }

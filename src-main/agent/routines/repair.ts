@@ -58,7 +58,12 @@ function updateOf({ source }: ParsedRoutine, mending: Mending): Repair | string 
             ...attempt,
             code: part.code.placed,
             isOwn: true,
-            effects: attempt.effects.map((effect) => ({ ...effect, intoEmpty: false, edit: undefined, sent: effect.sent || 1 })),
+            effects: attempt.effects.map((effect) => ({
+              ...effect,
+              intoEmpty: false,
+              edit: undefined,
+              sent: effect.sent || 1,
+            })),
           },
     ),
     meanings,
@@ -81,10 +86,12 @@ function updateOf({ source }: ParsedRoutine, mending: Mending): Repair | string 
   const functionOf = (script: string | undefined): string | undefined =>
     script && valueText(general(withQueries(script, meanings)));
   const textOf = (at: AnyNode | undefined): string | undefined => at && source.slice(at.start, at.end);
-  if (part.check && checkedBy && checkedBy.check === undefined) return 'Its check no longer holds, and it has no other.';
+  if (part.check && checkedBy && checkedBy.check === undefined)
+    return 'Its check no longer holds, and it has no other.';
   const check = functionOf(checkedBy?.check);
   const options = optionsText(checkedBy ? functionOf(checkedBy.before) : textOf(part.before?.node), risk);
-  const hasNewOptions = risk !== part.risk || (checkedBy !== undefined && (checkedBy.before ?? part.before) !== undefined);
+  const hasNewOptions =
+    risk !== part.risk || (checkedBy !== undefined && (checkedBy.before ?? part.before) !== undefined);
   const [, , oldCheck, oldOptions] = node.arguments;
   const append = (text: string): void => {
     const last = node.arguments.at(-1) ?? node;

@@ -52,7 +52,10 @@ export async function tidied(
       if (hasFixedTarget(code) || !hasInput(code)) return 'its code could not have been replayed.';
       better.set(index, printed(statementsOf(code)));
     }
-    const subtasks = routine.subtasks.map((subtask, index) => ({ ...subtask, code: better.get(index) ?? subtask.code }));
+    const subtasks = routine.subtasks.map((subtask, index) => ({
+      ...subtask,
+      code: better.get(index) ?? subtask.code,
+    }));
     parseRoutine(routineText({ ...routine, subtasks }), 'its code');
     return better;
   } catch (error) {

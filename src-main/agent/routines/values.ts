@@ -101,7 +101,9 @@ export function withStandIns(code: string, standIns: readonly StandIn[]): string
     if (typeof text !== 'string' || parents[1]?.type === 'TaggedTemplateExpression') return undefined;
     const use = useOf(node, parents);
     const isButton = stringOf(fieldOf(parents[1], 'role')) === 'button' && keyOf(parents[0]) === 'name';
-    const usable = standIns.filter(({ kind, value }) => kind === 'secret' || (use !== 'fixed' && !(isButton && value === text)));
+    const usable = standIns.filter(
+      ({ kind, value }) => kind === 'secret' || (use !== 'fixed' && !(isButton && value === text)),
+    );
     let pieces = cut(text, usable);
     // A check for a part of a value would not hold for another value.
     const whole = usable.find(({ kind, value }) => kind === 'param' && text.length > 2 && value.includes(text));
@@ -114,8 +116,10 @@ export function withStandIns(code: string, standIns: readonly StandIn[]): string
 
 /** What stands in for secrets that the record has blanked out, and for the home folder, which differs between machines. */
 export function usualStandIns(code: string, home: string): StandIn[] {
-  const secrets = [...code.matchAll(/\{\{secret:([\w.-]+)\}\}/g)].map(
-    ([value, name = '']): StandIn => ({ value, expression: `secret(${quoted(name)})`, kind: 'secret' }),
-  );
+  const secrets = [...code.matchAll(/\{\{secret:([\w.-]+)\}\}/g)].map(([value, name = '']): StandIn => ({
+    value,
+    expression: `secret(${quoted(name)})`,
+    kind: 'secret',
+  }));
   return home.length > 1 ? [...secrets, { value: home, expression: "files.stat('~').path", kind: 'home' }] : secrets;
 }

@@ -2,13 +2,20 @@ import type { CheckResult, Subtask } from '../../../src-shared/plan';
 import { count } from '../../../src-shared/wording/en';
 import type { RunContext } from '../context';
 import { GiveUp } from '../interruptions';
+import type { Breakage } from '../routines/replay';
 
 /** The first reply, and two tries at mending it. */
 const MAX_BAD_REPLIES = 3;
 
 /** Counts a failed attempt at the subtask, and ends the run if it was the last. */
-export function failAttempt(context: RunContext, subtask: Subtask, result: CheckResult, futileOn?: string): void {
-  const { tasks, history, order, maxAttempts, emit } = context;
+export function failAttempt(
+  context: RunContext,
+  subtask: Subtask,
+  result: CheckResult,
+  futileOn?: string,
+  breakage?: Breakage,
+): void {
+  const { tasks, history, order, maxAttempts, emit, replay } = context;
   const attempts = (tasks.current?.attempts ?? 0) + 1;
   emit({ type: 'verified', subtaskId: subtask.id, result });
   if (order.script)
@@ -16,6 +23,7 @@ export function failAttempt(context: RunContext, subtask: Subtask, result: Check
       'script-failed',
       result.method === 'script' ? result.observed : `Expected: ${result.expected} Observed: ${result.observed}`,
     );
+  if (replay && !replay.isRepairing) replay.fail(context, subtask, result, breakage);
   tasks.setAttempts(attempts);
   history.noteFailure({ subtaskId: subtask.id, goal: subtask.goal, code: subtask.code ?? '', result, futileOn });
   if (attempts >= maxAttempts)

@@ -1,8 +1,9 @@
 import type { CheckResult, Subtask } from '../../../src-shared/plan';
 import type { ScriptResult } from '../../actions';
+import { Trace } from '../../actions/trace';
 import { shorten } from '../../grounding/control';
 import { fingerprint } from '../../grounding/fingerprint';
-import { observe, type RunContext } from '../context';
+import { isScripted, observe, runnable, type RunContext } from '../context';
 import { abridged, describeStep } from '../history';
 import type { TriggerOf } from '../machine';
 import { countBadReply, failAttempt } from './attempts';
@@ -12,17 +13,16 @@ const SLIPS = new Set(['unknown-mark', 'off-screen', 'bad-arguments', 'unknown-k
 const MAX_LOG = 12_000;
 
 export async function executeState(context: RunContext): Promise<TriggerOf<'Execute'>> {
-  const { tasks, scripts, frames, supervision, situation, history, gate, emit, order, sight } = context;
+  const { tasks, scripts, frames, supervision, situation, history, gate, emit, sight, replay } = context;
   const { signal } = supervision;
   const subtask = tasks.current;
   if (subtask?.code === undefined) throw new Error('Execute was entered without code.');
   const { code } = subtask;
+  const isOwn = isScripted(context);
   await supervision.checkpoint();
   tasks.spend(subtask);
   await takeBaseline(context, subtask);
-  situation.attemptScreen = order.script
-    ? undefined
-    : fingerprint((await sight.scan({ pixels: 'last' }, signal)).views);
+  situation.attemptScreen = isOwn ? undefined : fingerprint((await sight.scan({ pixels: 'last' }, signal)).views);
 
   const { journal } = tasks.progressOf(subtask.id);
   const passed = (): number => journal.items.filter(({ status }) => status === 'passed').length;
@@ -30,9 +30,15 @@ export async function executeState(context: RunContext): Promise<TriggerOf<'Exec
   const inputsBefore = history.inputCount;
   gate.loops.newScript();
   emit({ type: 'script.started', subtaskId: subtask.id, code });
+  const trace = new Trace();
+  const finish = (brokeAt: number | undefined): void => {
+    // A lone script can become no routine.
+    if (!isOwn || replay) emit({ type: 'script.finished', effects: trace.effects, brokeAt });
+  };
   const result = await frames
-    .during(() => scripts.work(code, subtask.id, journal, signal))
+    .during(() => scripts.work(runnable(context, subtask, 'code'), subtask.id, journal, signal, trace))
     .catch((error: unknown) => {
+      finish(trace.statement);
       const sent = history.inputCount - inputsBefore;
       situation.news.push(
         `The code of subtask ${subtask.id} was interrupted after ${sent} input(s).`,
@@ -40,12 +46,13 @@ export async function executeState(context: RunContext): Promise<TriggerOf<'Exec
       );
       throw error;
     });
+  finish(result.error && (result.error.statement ?? trace.statement));
   situation.news.push(...report(subtask, result));
   await frames.takeIfChanged(signal);
   const { error, steps } = result;
   // The user's pause is no fault of the code.
-  if (error?.code === 'interrupted' && !order.script) return 'goes-on';
-  const isSlip = error !== undefined && steps.length === 0 && SLIPS.has(error.code ?? '') && !order.script;
+  if (error?.code === 'interrupted' && !isOwn) return 'goes-on';
+  const isSlip = error !== undefined && steps.length === 0 && SLIPS.has(error.code ?? '') && !isOwn;
   if (!isSlip) situation.badReplies = 0;
   if (!error) return subtask.lookAgain ? 'goes-on' : 'subtask-ended';
   if (isSlip) {
@@ -64,7 +71,17 @@ export async function executeState(context: RunContext): Promise<TriggerOf<'Exec
   // What did not come in time may yet come, and waiting for it had no effect.
   const mayRepeat = madeProgress || (steps.length === 0 && ['not-found', 'stale'].includes(error.code ?? ''));
   if (madeProgress) tasks.setAttempts(0);
-  failAttempt(context, subtask, failure, mayRepeat ? undefined : situation.attemptScreen);
+  failAttempt(context, subtask, failure, mayRepeat ? undefined : situation.attemptScreen, {
+    code: error.code,
+    missedInput: trace.missedInput,
+  });
+  // Whatever the planner does about a routine is a change to it, and it has yet to see the screen.
+  if (isOwn) {
+    situation.failure = failure;
+    if (steps.length > 0) return 'broke-after-input';
+    await observe(context);
+    return 'broke-before-input';
+  }
   if (steps.length > 0) {
     situation.failure = failure;
     return 'broke-after-input';
@@ -76,18 +93,29 @@ export async function executeState(context: RunContext): Promise<TriggerOf<'Exec
 }
 
 /** Notes what the check will compare with, and whether it holds even now. */
-async function takeBaseline(
-  { tasks, scripts, history, supervision: { signal } }: RunContext,
-  { id, before, check, doneWhen }: Subtask,
-): Promise<void> {
+async function takeBaseline(context: RunContext, subtask: Subtask): Promise<void> {
+  const {
+    tasks,
+    scripts,
+    history,
+    supervision: { signal },
+  } = context;
+  const { id, before, check, doneWhen } = subtask;
   const progress = tasks.progressOf(id);
   if (!progress.baseline || progress.baseline.script !== before) {
-    const taken = before === undefined ? undefined : await scripts.inspect(before, false, signal);
+    const taken =
+      before === undefined ? undefined : await scripts.inspect(runnable(context, subtask, 'before'), false, signal);
     progress.baseline = { script: before, value: taken?.value };
     for (const { text } of taken?.looks.slice(-2) ?? []) history.noteLook(text);
   }
   if (check === undefined || progress.inputs > 0) return;
-  const { status } = await scripts.check(check, doneWhen, progress.baseline.value, false, signal);
+  const { status } = await scripts.check(
+    runnable(context, subtask, 'check'),
+    doneWhen,
+    progress.baseline.value,
+    false,
+    signal,
+  );
   progress.heldBefore = status === 'passed' ? check : undefined;
 }
 

@@ -1,14 +1,14 @@
 import type { Sight } from '../../grounding/sight';
-import { observe, type RunContext } from '../context';
+import { isScripted, observe, type RunContext } from '../context';
 import type { TriggerOf } from '../machine';
 import type { Intervention } from '../supervision';
 
 export async function observeState(context: RunContext): Promise<TriggerOf<'Observe'>> {
-  const { supervision, order, situation, sight } = context;
+  const { supervision, situation, sight } = context;
   for (const intervention of supervision.takeInterventions()) takeIn(context, intervention);
   await supervision.checkpoint();
   await observe(context);
-  if (!order.script) situation.installed ??= await installedNames(sight);
+  if (!isScripted(context)) situation.installed ??= await installedNames(sight);
   return 'grounded';
 }
 
@@ -17,7 +17,7 @@ async function installedNames({ device, blocklist }: Sight): Promise<string[]> {
   return [...new Set(allowed.map(({ name }) => name))].sort();
 }
 
-function takeIn({ tasks, history, situation, gate }: RunContext, intervention: Intervention): void {
+function takeIn({ tasks, history, situation, gate, replay }: RunContext, intervention: Intervention): void {
   situation.heldFinished = false;
   situation.badReplies = 0;
   gate.loops.reset();
@@ -26,6 +26,7 @@ function takeIn({ tasks, history, situation, gate }: RunContext, intervention: I
   for (const failure of history.failures) failure.futileOn = undefined;
   tasks.unconfirmAll();
   if (intervention.kind === 'edit') {
+    replay?.overrule();
     const written = intervention.subtasks.filter(({ goal }) => !tasks.all.some((old) => old.goal === goal));
     tasks.apply(tasks.editing(intervention.subtasks));
     situation.failure = undefined;

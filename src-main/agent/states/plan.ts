@@ -6,6 +6,7 @@ import { lacks, type RunContext } from '../context';
 import { GiveUp } from '../interruptions';
 import type { TriggerOf } from '../machine';
 import type { Planner } from '../planner';
+import { beginRound } from '../routines/rounds';
 import type { Draft, Revision } from '../task-list';
 import type { PlannerCall } from '../tools';
 import { countBadReply, failAttempt } from './attempts';
@@ -14,7 +15,13 @@ type Change = Extract<PlannerCall, { name: 'plan' | 'act' | 'patch' }>;
 type Written = Partial<Extract<PlannerCall, { name: 'plan' }>['input']['subtasks'][number]>;
 
 export async function planState(context: RunContext, planner: Planner | undefined): Promise<TriggerOf<'Plan'>> {
-  const { order, tasks, situation } = context;
+  const { order, tasks, situation, replay } = context;
+  if (replay && !replay.isRepairing) {
+    if (!tasks.current) return tasks.all.length === 0 && beginRound(context, replay) ? 'code-ready' : 'held-finished';
+    // What the user said during a repair has put the later subtasks' code in doubt, but it is their own.
+    tasks.apply(tasks.coding([{ id: tasks.current.id }]));
+    return 'code-ready';
+  }
   if (!planner) {
     const { code = '', check, doneWhen = 'The script runs to its end.' } = order.script ?? {};
     tasks.apply(tasks.replacing([{ goal: order.instruction, doneWhen, code, check }]));
@@ -110,7 +117,14 @@ function revisionOf(context: RunContext, call: Change): Revision {
   const startsOver = lacks(context, 'patches') && tasks.current !== undefined;
   if (startsOver && call.name === 'act' && situation.failure)
     throw new Failure('script', 'bad-plan', 'The plan has failed.', 'Plan the whole task again with plan.');
-  for (const [index, written] of call.input.subtasks.entries()) preflight(written, index);
+  for (const [index, written] of call.input.subtasks.entries()) preflight(written, index, context.scripts.scope?.known);
+  if (context.replay)
+    refuseBeyondRepair(
+      call,
+      context.replay.untouchable.filter(
+        (id) => id !== tasks.current?.id && tasks.all.some((one) => one.id === id && one.code !== undefined),
+      ),
+    );
   if (call.name === 'act') {
     const revision = tasks.coding(call.input.subtasks.map((written) => ({ ...fieldsOf(written), id: written.id })));
     const lacking = revision.unfinished.find(({ id, doneWhen }) => doneWhen === '' && revision.ready.includes(id));
@@ -130,6 +144,23 @@ function revisionOf(context: RunContext, call: Change): Revision {
   return tasks.replacing(drafts);
 }
 
+/** The planner is there for one subtask of a routine, and cannot do without that one either. */
+function refuseBeyondRepair(call: Change, others: readonly number[]): void {
+  const named =
+    call.name === 'act'
+      ? call.input.subtasks.map(({ id }) => id)
+      : call.name === 'patch'
+        ? (call.input.drop ?? [])
+        : [];
+  if (call.name !== 'plan' && call.input.subtasks.length > 0 && !named.some((id) => others.includes(id))) return;
+  throw new Failure(
+    'script',
+    'bad-plan',
+    'Only the current subtask of a routine can be changed, and it cannot be dropped.',
+    'Use act or patch on it alone.',
+  );
+}
+
 function fieldsOf({
   done_when: doneWhen,
   code,
@@ -142,10 +173,10 @@ function fieldsOf({
 }
 
 /** A fault in any script of a reply is found before the first one runs. */
-function preflight(written: Written, index: number): void {
+function preflight(written: Written, index: number, known?: readonly string[]): void {
   for (const field of ['code', 'check', 'before'] as const) {
     try {
-      prepare(written[field] ?? '', { readOnly: field !== 'code' });
+      prepare(written[field] ?? '', { readOnly: field !== 'code', known });
     } catch (error) {
       if (error instanceof Failure)
         throw new Failure('script', 'preflight', `In subtasks[${index}].${field}: ${error.message}`, '');

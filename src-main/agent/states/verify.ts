@@ -3,16 +3,18 @@ import { count } from '../../../src-shared/wording/en';
 import { shorten } from '../../grounding/control';
 import type { Model } from '../../ports/model';
 import { describeResult } from '../briefing';
-import { lacks, type RunContext } from '../context';
+import { isScripted, lacks, runnable, type RunContext } from '../context';
 import { GiveUp } from '../interruptions';
 import type { TriggerOf } from '../machine';
+import { endRound } from '../routines/rounds';
 import { judge } from '../verifier';
 import { failAttempt } from './attempts';
 
 export async function verifyState(context: RunContext, model: Model | undefined): Promise<TriggerOf<'Verify'>> {
   await context.supervision.checkpoint();
   const subtask = context.tasks.current;
-  if (subtask) return verifySubtask(context, model, subtask);
+  if (subtask) return verifySubtask(context, isScripted(context) ? undefined : model, subtask);
+  if (context.replay) return endRound(context, context.replay);
   return model ? verifyInstruction(context, model) : concludeScript(context);
 }
 
@@ -21,10 +23,19 @@ async function verifySubtask(
   model: Model | undefined,
   subtask: Subtask,
 ): Promise<TriggerOf<'Verify'>> {
-  const { tasks, situation, emit, gate } = context;
+  const { tasks, situation, emit, gate, replay } = context;
   let result = await checked(context, subtask);
+  const endsRepair = replay?.endsRepair(context, subtask) === true;
+  const goal = endsRepair && result.status !== 'failed' ? replay.goalInRepair : undefined;
+  const needsJudge = goal !== undefined && !(await replay?.ownCheckHolds(context, subtask, result));
+  const hasNewCheck = needsJudge && !(result.status === 'passed' && replay?.pieceOf(subtask, 'check'));
+  if (needsJudge && model) result = await confirmed(context, (await judge(context, model, goal)).result, subtask.id);
+  if (replay && !model && result.status === 'unknown' && subtask.check !== undefined) {
+    emit({ type: 'verified', subtaskId: subtask.id, result });
+    throw new GiveUp('unverified', `${replay.nameOf(subtask)} could not be verified. ${result.observed}`);
+  }
   // What the last subtask leaves open, the judgement of the whole settles without a call of its own.
-  const leavesItOpen = situation.heldFinished || tasks.all.at(-1)?.id === subtask.id;
+  const leavesItOpen = !replay && (situation.heldFinished || tasks.all.at(-1)?.id === subtask.id);
   if (result.status === 'unknown' && model && !leavesItOpen) {
     result = await confirmed(context, (await judge(context, model, subtask.doneWhen)).result, subtask.id);
   }
@@ -40,22 +51,29 @@ async function verifySubtask(
   }
   if (model || subtask.check !== undefined) emit({ type: 'verified', subtaskId: subtask.id, result });
   gate.loops.reset();
+  if (endsRepair) await replay.finishRepair(context, hasNewCheck ? subtask : undefined);
   tasks.finishCurrent(result);
+  replay?.moveOn(context);
   const next = tasks.current;
   if (!next || situation.heldFinished) return 'more-to-verify';
   return tasks.isReady(next) ? 'next-code-ready' : 'more-to-plan';
 }
 
-async function checked(
-  { tasks, scripts, supervision }: RunContext,
-  { id, check, before, doneWhen }: Subtask,
-): Promise<CheckResult> {
+async function checked(context: RunContext, subtask: Subtask): Promise<CheckResult> {
+  const { tasks, scripts, supervision } = context;
+  const { id, check, before, doneWhen } = subtask;
   const { baseline, heldBefore, journal } = tasks.progressOf(id);
   if (check === undefined)
     return { status: 'unknown', expected: doneWhen, observed: 'It has no check.', method: 'script' };
   if (before !== undefined && !baseline)
     return { status: 'unknown', expected: doneWhen, observed: 'Its code never ran.', method: 'script' };
-  const result = await scripts.check(check, doneWhen, baseline?.value, true, supervision.signal);
+  const result = await scripts.check(
+    runnable(context, subtask, 'check'),
+    doneWhen,
+    baseline?.value,
+    true,
+    supervision.signal,
+  );
   // A script can catch an item's failure and go on, but that does not make the item done.
   const undone = journal.items.filter(({ status, subtaskId }) => status !== 'passed' && subtaskId === id);
   if (result.status !== 'passed') return result;

@@ -13,6 +13,7 @@ const CHECKS: Record<CheckResult['status'], [string, Style]> = {
 /** Tells of one event. Progress goes to standard error; an answer, or a script's log, to standard output. */
 export function showProgress(event: RunEvent, view: RunView, before: RunView): void {
   const hasModel = view.model !== undefined;
+  if (view.job && ['script.started', 'step.started', 'verified'].includes(event.type)) return;
   switch (event.type) {
     case 'run.started':
       return say(
@@ -30,7 +31,8 @@ export function showProgress(event: RunEvent, view: RunView, before: RunView): v
       return;
     case 'script.started': {
       const index = view.subtasks.findIndex(({ id }) => id === event.subtaskId);
-      if (hasModel) say(`${index + 1} of ${view.subtasks.length}: ${view.subtasks[index]?.goal}`, 'bold');
+      if (hasModel || view.routine)
+        say(`${index + 1} of ${view.subtasks.length}: ${view.subtasks[index]?.goal}`, 'bold');
       return;
     }
     case 'script.log':
@@ -46,6 +48,12 @@ export function showProgress(event: RunEvent, view: RunView, before: RunView): v
           `  ${word} (${WORDING.en.methods[method]}${alreadyHeld ? '; it held before too' : ''}): ${observed}`,
           style,
         );
+      return;
+    }
+    case 'job': {
+      const { row, total, passed, failed, unknown } = event.job;
+      const troubled = failed + unknown.length > 0 ? `, ${failed + unknown.length} not` : '';
+      if (row !== undefined) say(`Row ${row} (${passed} of ${total} passed${troubled})`);
       return;
     }
     case 'notice':
@@ -67,16 +75,17 @@ function showEnding(
   view: RunView,
 ): void {
   const hasModel = view.model !== undefined;
-  const spent = hasModel ? [WORDING.en.calls(view.totals.calls), formatCost(view.totals.cost)] : [];
+  const spent =
+    hasModel || view.totals.calls > 0 ? [WORDING.en.calls(view.totals.calls), formatCost(view.totals.cost)] : [];
   const facts = [formatDuration(view.updatedAt - view.at), ...spent, `run ${view.runId}`].join(' · ');
   say(`${WORDING.en.outcomes[outcome]} (${facts})`, isSuccess(outcome) ? 'green' : 'red');
   if (isSuccess(outcome)) {
     if (hasModel) print(summary);
-    else if (outcome === 'verified') say(summary);
+    else if (outcome === 'verified' || view.routine) say(summary);
     return;
   }
   say([summary, problem?.remedy].filter(Boolean).join('\n'));
-  for (const [title, list] of hasModel
+  for (const [title, list] of hasModel || (view.routine && !view.job)
     ? Object.entries({ Done: done, Uncertain: uncertain, Remaining: remaining })
     : []) {
     if (list.length > 0) say(`${title}:\n${list.map((goal) => `  - ${goal}`).join('\n')}`);

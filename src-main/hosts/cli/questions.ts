@@ -22,9 +22,15 @@ const STEP_WORDS = new Map<string, Answer>([
 const OR_WORDS = '[y]es, [n]o, or say what to do instead';
 
 function lines(sign: string, subtasks: readonly Subtask[]): string[] {
-  return subtasks.map(
-    ({ goal, doneWhen, check }) =>
-      `  ${sign} ${goal}\n      done when: ${doneWhen}${check ? `\n      check: ${check}` : ''}`,
+  return subtasks.map(({ goal, doneWhen, check, code }) =>
+    [
+      `  ${sign} ${goal}`,
+      // A routine has no done-when in words, and what its repair changes is the code.
+      doneWhen === goal ? code?.replace(/^/gm, '      ') : `      done when: ${doneWhen}`,
+      check && `      check: ${check}`,
+    ]
+      .filter(Boolean)
+      .join('\n'),
   );
 }
 
@@ -83,6 +89,27 @@ function answerOf(request: Request, line: string): Answer | undefined {
   const word = text.toLowerCase();
   const short = WORDS.get(word) ?? (request.kind === 'step' ? STEP_WORDS.get(word) : undefined);
   return short ?? (text.length > 1 && request.kind !== 'limit' ? { kind: 'decline', message: text } : undefined);
+}
+
+export function hasPerson(): boolean {
+  return process.stdin.isTTY && !process.stdin.readableEnded;
+}
+
+/** Undefined when the person leaves without an answer. */
+export async function askYesOrNo(question: string): Promise<boolean | undefined> {
+  const input = createInterface({ input: process.stdin, output: process.stderr, prompt: `${question} [y]es, [n]o: ` });
+  input.on('SIGINT', () => input.close());
+  try {
+    input.prompt();
+    for await (const line of input) {
+      const answer = WORDS.get(line.trim().toLowerCase());
+      if (answer) return answer === YES;
+      input.prompt();
+    }
+    return undefined;
+  } finally {
+    input.close();
+  }
 }
 
 /** Puts a run's requests to the person at the terminal. Whatever was typed before a question is no answer to it. */

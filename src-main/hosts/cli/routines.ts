@@ -1,3 +1,195 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
+import type { EventOf } from '../../../src-shared/events';
+import { Failure } from '../../../src-shared/failure';
+import type { Repair, Routine } from '../../../src-shared/routines';
+import type { Assistant } from '../../ports/assistant';
+import { action, count, driving, positive } from './commands';
+import { EXIT } from './exit';
+import { print, printJson, say } from './output';
+import { askYesOrNo, hasPerson } from './questions';
+import { carryOut, type RunFlags } from './running';
 
-export function addRoutines(_program: Command): void {}
+interface Flags {
+  json?: boolean;
+}
+
+interface ReplayFlags extends RunFlags {
+  param?: [string, string][];
+  each?: string;
+  redo?: 'all' | number[];
+  keepGoing?: boolean;
+  repair: boolean;
+}
+
+export function addRoutines(program: Command): void {
+  const routines = program.command('routines').description('list, save and keep routines');
+  const add = (usage: string, description: string): Command => routines.command(usage).description(description);
+  action(routines.command('list', { isDefault: true }).description('list the routines'), list);
+  action(
+    add('save [run]', 'make a routine of a verified run, by default the latest')
+      .option('--name <name>', 'what to call it')
+      .option('--no-merge', 'never ask the model to merge several attempts'),
+    save,
+  );
+  action(add('show <routine>', 'print its text, and any repair that is on offer'), show);
+  action<Flags>(
+    add('rename <routine> <name>', 'give it another name'),
+    async ({ routines: kept }, flags, [old = '', name]) => told(await kept.change(old, { name }), flags, 'Renamed to'),
+  );
+  for (const [verdict, description, done] of [
+    ['accept', 'write the repairs on offer into its file', 'Updated'],
+    ['reject', 'forget the repairs on offer', 'Left unchanged:'],
+  ] as const)
+    action<Flags>(add(`${verdict} <routine>`, description), async ({ routines: kept }, flags, [name = '']) =>
+      told(await kept.settleRepairs(name, verdict), flags, done),
+    );
+  action<Flags>(add('delete <routine>', 'delete its file'), async ({ routines: kept }, flags, [name = '']) => {
+    const routine = await kept.read(name);
+    await kept.delete(name);
+    return told(routine, flags, 'Deleted');
+  });
+
+  action(
+    driving(program, 'replay <routine>', 'run a routine, by name or file, with no model')
+      .option('--param <key=value>', 'the value of a parameter; may be repeated', param)
+      .option('--each <file>', 'once for each row of a CSV, TSV or xlsx file; the same command resumes')
+      .option('--keep-going', 'with --each: go on after a row that fails')
+      .option('--redo <rows>', 'with --each: run these again, as 3,17 or all', rows)
+      .option('--no-repair', 'never give a failing subtask to the model')
+      .option('--max-cost <dollars>', 'the most to spend on repairs', positive),
+    replay,
+  );
+}
+
+function param(text: string, earlier: [string, string][] = []): [string, string][] {
+  const at = text.indexOf('=');
+  const key = text.slice(0, at).trim();
+  if (at < 0 || key === '') throw new InvalidArgumentError('Give it as key=value.');
+  if (earlier.some(([other]) => other === key)) throw new InvalidArgumentError(`${key} has a value already.`);
+  return [...earlier, [key, text.slice(at + 1)]];
+}
+
+function rows(text: string): 'all' | number[] {
+  return text === 'all' ? text : text.split(',').map(count);
+}
+
+/** As a shell takes it, for a command that the user may copy. */
+function word(text: string): string {
+  if (/^[\w./:-]+$/.test(text)) return text;
+  return /["$`\\!]/.test(text) ? `'${text.replaceAll("'", "'\\''")}'` : `"${text}"`;
+}
+
+function told(routine: Routine, { json }: Flags, what: string): number {
+  if (json) printJson({ type: 'routine', ...routine });
+  else say(`${what} “${routine.name}” (${routine.file}).`);
+  return EXIT.success;
+}
+
+async function list({ routines }: Assistant, { json }: Flags): Promise<number> {
+  const all = await routines.list();
+  const width = Math.max(...all.map(({ name }) => name.length));
+  for (const routine of all) {
+    const { name, params, file, draft, repairs, problem } = routine;
+    const state = problem
+      ? 'broken'
+      : repairs.length > 0
+        ? 'repair on offer'
+        : draft
+          ? 'draft'
+          : file
+            ? 'ready'
+            : 'bundled';
+    if (json) printJson({ type: 'routine', ...routine });
+    else
+      print(
+        `${name.padEnd(width)}  ${state.padEnd(15)}  ${problem?.message ?? Object.keys(params).join(', ')}`.trimEnd(),
+      );
+  }
+  return EXIT.success;
+}
+
+async function save(
+  { routines, runs }: Assistant,
+  { json, name, merge }: Flags & { name?: string; merge: boolean },
+  [given]: string[],
+): Promise<number> {
+  const runId = given ?? (await runs.list())[0]?.id;
+  if (runId === undefined)
+    throw new Failure('setup', 'no-runs', 'There are no runs yet.', 'Start one with `oscar run`.');
+  const { routine, notes } = await routines.save(runId, { name, merge });
+  if (json) printJson({ type: 'routine', ...routine, notes });
+  else {
+    print(routine.source.trimEnd());
+    for (const note of notes) say(note, 'yellow');
+    const params = Object.keys(routine.params).map((key) => ` --param ${key}=…`);
+    say(`Saved as ${routine.file}. It is a draft until it has replayed:`);
+    say(`  oscar replay ${word(routine.name)}${params.join('')}`);
+  }
+  return EXIT.success;
+}
+
+async function show({ routines }: Assistant, { json }: Flags, [name = '']: string[]): Promise<number> {
+  const routine = await routines.read(name);
+  if (json) printJson({ type: 'routine', ...routine });
+  else {
+    print(routine.source.trimEnd());
+    if (routine.file) say(routine.file, 'dim');
+    if (routine.problem) say(`${routine.problem.message} ${routine.problem.remedy}`, 'red');
+    for (const repair of routine.repairs) showRepair(repair);
+    if (routine.repairs.length > 0) sayHowToSettle(name);
+  }
+  return EXIT.success;
+}
+
+/** The lines that differ, between those that the two texts begin and end with. */
+function showRepair({ goal, old, new: mended }: Repair): void {
+  const [before, after] = [old.split('\n'), mended.split('\n')];
+  const head = before.findIndex((line, at) => line !== after[at]);
+  const room = Math.min(before.length, after.length) - head;
+  const differing = before.toReversed().findIndex((line, at) => at >= room || line !== after.at(-1 - at));
+  const tail = differing < 0 ? room : differing;
+  say(`A repair of “${goal}” was verified:`, 'bold');
+  for (const line of before.slice(0, head)) say(`  ${line}`, 'dim');
+  for (const line of before.slice(head, before.length - tail)) say(`- ${line}`, 'red');
+  for (const line of after.slice(head, after.length - tail)) say(`+ ${line}`, 'green');
+  for (const line of before.slice(before.length - tail)) say(`  ${line}`, 'dim');
+}
+
+function sayHowToSettle(name: string): void {
+  say(`To keep it: oscar routines accept ${word(name)}`);
+}
+
+async function replay(assistant: Assistant, flags: ReplayFlags, [name = '']: string[]): Promise<number> {
+  const { param: params = [], each: file, redo, keepGoing, repair, json, yes } = flags;
+  if (file === undefined && (redo !== undefined || keepGoing))
+    throw new Failure('setup', 'bad-order', '--redo and --keep-going are about rows.', 'Give --each as well.');
+  const each = file === undefined ? undefined : { file, redo, keepGoing };
+  const offers: EventOf<'repair'>[] = [];
+  let unknown: number[] = [];
+  const status = await carryOut(
+    assistant,
+    { instruction: '', routine: { name, params: Object.fromEntries(params), each, repair } },
+    flags,
+    (event) => {
+      if (event.type === 'repair') offers.push(event);
+      if (event.type === 'job') unknown = event.job.unknown;
+    },
+  );
+  if (json) return status;
+  if (each && status !== EXIT.success) {
+    const again = unknown.length > 0 ? ` To enter a row of unknown outcome again, add --redo ${unknown[0]}.` : '';
+    say(`The same command${redo ? ', without --redo,' : ''} goes on from here.${again}`);
+  }
+  const [offer] = offers;
+  if (!offer) return status;
+  for (const one of (await assistant.routines.read(offer.routine)).repairs) showRepair(one);
+  const isWanted = hasPerson() && !yes ? await askYesOrNo('Update the routine?') : undefined;
+  if (isWanted === undefined) sayHowToSettle(name);
+  else
+    told(
+      await assistant.routines.settleRepairs(offer.routine, isWanted ? 'accept' : 'reject'),
+      flags,
+      isWanted ? 'Updated' : 'Left unchanged:',
+    );
+  return status;
+}

@@ -5,14 +5,14 @@ import type { Command } from '../../../src-shared/commands';
 import { DESKTOP } from '../../../src-shared/devices';
 import type { RunEvent } from '../../../src-shared/events';
 import { Failure, messageOf } from '../../../src-shared/failure';
+import { MAX_SCRIPT_BYTES, scriptText } from '../../../src-shared/script-text';
 import { fold, type RunView, startView } from '../../../src-shared/view';
 import type { Assistant, Run, RunOrder } from '../../ports/assistant';
 import { exitOfEnding } from './exit';
 import { printJson } from './output';
 import { showProgress } from './progress';
-import { askAtTerminal } from './questions';
+import { askAtTerminal, hasPerson } from './questions';
 
-const MAX_SCRIPT_BYTES = 1_000_000;
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export interface RunFlags {
@@ -25,7 +25,7 @@ export interface RunFlags {
   attach?: string[];
 }
 
-type Job = Pick<RunOrder, 'instruction' | 'script'>;
+type Job = Pick<RunOrder, 'instruction' | 'script' | 'routine'>;
 
 export async function scriptOrder(file: string): Promise<Job> {
   const name = file === '-' ? 'standard input' : file;
@@ -45,17 +45,7 @@ export async function scriptOrder(file: string): Promise<Job> {
       'Give the path of a script, or - for standard input.',
     );
   }
-  return { instruction: `Script from ${name}`, script: { code: decoded(Buffer.concat(chunks), name) } };
-}
-
-/** A guessed encoding would type the wrong characters, so only those that identify themselves are read. */
-function decoded(bytes: Buffer, name: string): string {
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
-  } catch {
-    throw new Failure('setup', 'encoding', `The script from ${name} is not UTF-8 or UTF-16 text.`, 'Save it as UTF-8.');
-  }
+  return { instruction: `Script from ${name}`, script: { code: scriptText(Buffer.concat(chunks), name) } };
 }
 
 /** Runs a job to its end, with progress and questions at the terminal, and gives the exit status. */
@@ -63,9 +53,10 @@ export async function carryOut(
   assistant: Assistant,
   job: Job,
   { json, yes, device, mode, maxSteps, maxCost, attach = [] }: RunFlags,
+  listener?: (event: RunEvent) => void,
 ): Promise<number> {
   const { hotkeys } = (await assistant.settings.load()).settings;
-  const approver = yes ? 'yes' : process.stdin.isTTY && !process.stdin.readableEnded ? 'person' : 'nobody';
+  const approver = yes ? 'yes' : hasPerson() ? 'person' : 'nobody';
   let view: RunView | undefined;
   const send = (command: Command): void => run.send(command);
   const onEvent = (event: RunEvent): void => {
@@ -74,6 +65,7 @@ export async function carryOut(
     if (json) printJson(event);
     else if (view && before) showProgress(event, view, before);
     terminal?.onEvent(event);
+    listener?.(event);
   };
   // The stop key is pressed on the user's own keyboard, whatever is driven. A machine without one still has ctrl+c.
   const desktop = await assistant.device().catch((error: unknown) => {

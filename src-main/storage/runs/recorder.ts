@@ -1,4 +1,4 @@
-import { open } from 'node:fs/promises';
+import { open, rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { RunEvent, RunSummary } from '../../../src-shared/events';
 import type { Recorder } from '../../ports/storage';
@@ -35,6 +35,12 @@ export class RunRecorder implements Recorder {
   saveFrame(frameId: string, jpeg: Uint8Array): void {
     this.frames.set(frameId, jpeg);
     this.schedule();
+  }
+
+  dropFrame(frameId: string): void {
+    this.frames.delete(frameId);
+    // One that cannot be deleted only takes up room.
+    void this.inTurn(() => rm(frameFile(this.folder, frameId), { force: true })).catch(() => {});
   }
 
   waitingFrame(frameId: string): Uint8Array | undefined {

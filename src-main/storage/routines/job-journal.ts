@@ -1,0 +1,93 @@
+import { createHash } from 'node:crypto';
+import { open, readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { z } from 'zod';
+import type { JobJournal, RowMark } from '../../ports/storage';
+import { diskFailure, isMissing, makeFolder, OWNER_ONLY, replaceFile } from '../disk';
+import { damagedFile, newerFormat, parseJson } from '../versioned-file';
+import { claimResultsFile, csvText } from './results-file';
+
+const VERSION = 1;
+
+const versionSchema = z.object({ format: z.literal('oscar-job'), version: z.number() });
+const headerSchema = z.object({ results: z.string() });
+const markSchema = z.object({
+  key: z.string(),
+  status: z.enum(['pending', 'passed', 'failed', 'unknown']),
+  detail: z.string().optional(),
+  place: z.tuple([z.number(), z.number()]).optional(),
+});
+const endSchema = z.object({ finished: z.literal(true) });
+
+/** One for each routine and file of rows. Lines are only added, and each is on the disk before the job goes on. */
+export async function openJobJournal(folder: string, routine: string, rows: string): Promise<JobJournal> {
+  const id = createHash('sha256')
+    .update(JSON.stringify([routine, rows]))
+    .digest('hex')
+    .slice(0, 16);
+  const file = path.join(folder, `${id}.jsonl`);
+  const writing = async <T>(target: string, work: () => Promise<T>): Promise<T> =>
+    work().catch((error: unknown) => {
+      throw diskFailure('write', target, error);
+    });
+
+  await writing(folder, () => makeFolder(folder));
+  const { marks, isFinished, isTorn, results: known } = await load(file);
+  const results = known ?? (await claimResultsFile(rows, path.join(folder, `${id}.results.csv`)));
+  const header = `${JSON.stringify({ format: 'oscar-job', version: VERSION, routine, rows, results })}\n`;
+  const clear = (): Promise<void> => writing(file, () => replaceFile(file, header, { flush: true }));
+  if (known === undefined) await clear();
+  let needsBreak = isTorn;
+  const append = (line: object): Promise<void> =>
+    writing(file, async () => {
+      const handle = await open(file, 'a', OWNER_ONLY);
+      try {
+        const text = `${needsBreak ? '\n' : ''}${JSON.stringify(line)}\n`;
+        needsBreak = true;
+        await handle.writeFile(text);
+        await handle.sync();
+        needsBreak = false;
+      } finally {
+        await handle.close();
+      }
+    });
+  return {
+    results,
+    marks,
+    isFinished,
+    async mark(key, mark) {
+      await append({ key, ...mark });
+      marks.set(key, mark);
+    },
+    async clear() {
+      await clear();
+      marks.clear();
+    },
+    report: (table) => writing(results, () => replaceFile(results, csvText(table))),
+    close: async (finished) => (finished ? append({ finished }) : undefined),
+  };
+}
+
+async function load(
+  file: string,
+): Promise<{ marks: Map<string, RowMark>; isFinished: boolean; isTorn: boolean; results?: string }> {
+  const text = await readFile(file, 'utf8').catch((error: unknown) => {
+    if (!isMissing(error)) throw diskFailure('read', file, error);
+  });
+  const marks = new Map<string, RowMark>();
+  if (text === undefined) return { marks, isFinished: false, isTorn: false };
+  const [first, ...lines] = text.split('\n').map(parseJson);
+  const version = versionSchema.safeParse(first).data?.version ?? 0;
+  if (version > VERSION) throw newerFormat(file, version, VERSION);
+  const results = version > 0 ? headerSchema.safeParse(first).data?.results : undefined;
+  // To begin afresh would enter every row again.
+  if (results === undefined) throw damagedFile(file, 'its first line does not say what job it is the journal of');
+  let isFinished = false;
+  for (const line of lines) {
+    // A torn line was being written when the job was cut off, so nothing had yet followed from it.
+    const { key, ...mark } = markSchema.safeParse(line).data ?? {};
+    if (key !== undefined) marks.set(key, mark as RowMark);
+    isFinished = key === undefined && (isFinished || endSchema.safeParse(line).success);
+  }
+  return { marks, isFinished, isTorn: !text.endsWith('\n'), results };
+}
