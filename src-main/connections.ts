@@ -36,7 +36,9 @@ export class Connections {
       throw new Failure('setup', 'busy', `Another run is using ${what}.`, 'Stop it, or wait for it to end.');
     }
     try {
-      return { device: await this.get(id), release };
+      const device = await this.get(id);
+      await device.obtainConsent?.();
+      return { device, release };
     } catch (error) {
       await release();
       throw error;

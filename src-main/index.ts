@@ -119,7 +119,9 @@ export function createAssistant(env: Environment): Assistant {
 
   async function observe(device = DESKTOP): Promise<Look> {
     const pictures = painter();
-    const sight = sightOf(await connections.get(device), await settingsNow(), await secretsNow(), env.OSCAR_API_KEY);
+    const on = await connections.get(device);
+    await on.obtainConsent?.();
+    const sight = sightOf(on, await settingsNow(), await secretsNow(), env.OSCAR_API_KEY);
     try {
       const began = performance.now();
       const { elements, listing, marked } = await new Observer(sight, pictures).observe(new AbortController().signal);

@@ -18,6 +18,8 @@ export interface Device {
   readonly apps: Apps;
   /** Only where the device's files are not this computer's. */
   readonly disk?: Disk;
+  /** Only where the system asks the person before the screen is seen or used. Rejects with a `setup` Failure on a no. */
+  obtainConsent?(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -181,6 +183,11 @@ export interface Input {
   release(): Promise<void>;
   /** Returns the way to stop listening. */
   onPerson(listener: (input: PersonInput) => void): () => void;
+  /**
+   * Only where the system tells of no chord unless asked to: takes this one from the applications, so that `onPerson`
+   * hears it. Gives the way to hand it back, or nothing when another program has it.
+   */
+  reserve?(chord: string): Promise<(() => void) | undefined>;
 }
 
 export interface InstalledApp {

@@ -201,7 +201,7 @@ export class Accessible {
   }
 
   private get coordinates(): number {
-    return this.app.toolkit === 'gtk4' ? WINDOW : SCREEN;
+    return this.app.toolkit === 'gtk4' || this.app.countsFromSurface ? WINDOW : SCREEN;
   }
 
   private async ask<T>(budget: Budget, message: Message): Promise<T | undefined> {

@@ -16,6 +16,7 @@ const BELIEVED_MS = 3000;
 /** One program with an accessible tree, and what is remembered of its objects. */
 export class Application {
   toolkit: Toolkit = 'gtk3';
+  isOnWayland = false;
   /** The paths of the last objects to show or to take the keyboard, newest first. */
   newcomers: string[] = [];
   private reads = 0;
@@ -36,6 +37,11 @@ export class Application {
   /** LibreOffice's dialogs are made of GTK 3 widgets. */
   get usesGtk3(): boolean {
     return this.toolkit === 'gtk3' || this.toolkit === 'libreoffice';
+  }
+
+  /** On Wayland GTK 3 does not know where its popups lie beside their window, so each is measured by itself. */
+  get countsFromSurface(): boolean {
+    return this.isOnWayland && this.usesGtk3;
   }
 
   object(path: string): Accessible {

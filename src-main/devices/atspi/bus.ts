@@ -43,14 +43,18 @@ export function noBus(what: string, error: unknown, remedy: string): Failure {
 
 export const INSTALL_REMEDY = 'Install the package at-spi2-core, then log out and in again.';
 
-/** Asks the session's accessibility launcher one thing. */
-export async function askLauncher(env: Environment, message: Message): Promise<unknown> {
+export async function joinSession(env: Environment): Promise<Connection> {
   const address =
     env.DBUS_SESSION_BUS_ADDRESS || (env.XDG_RUNTIME_DIR && `unix:path=${path.join(env.XDG_RUNTIME_DIR, 'bus')}`);
+  if (!address) throw new Error('DBUS_SESSION_BUS_ADDRESS is not set');
+  return join(address);
+}
+
+/** Asks the session's accessibility launcher one thing. */
+export async function askLauncher(env: Environment, message: Message): Promise<unknown> {
   let session: Connection;
   try {
-    if (!address) throw new Error('DBUS_SESSION_BUS_ADDRESS is not set');
-    session = await join(address);
+    session = await joinSession(env);
   } catch (error) {
     throw noBus(
       'The accessibility bus cannot be found without a D-Bus session',

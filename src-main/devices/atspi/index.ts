@@ -1,11 +1,12 @@
 import { type Diagnosis, Failure, messageOf } from '../../../src-shared/failure';
 import type { Trees } from '../../ports/device';
 import { askLauncher, type Environment, INSTALL_REMEDY } from './bus';
+import type { Surfaces } from './placement';
 import { Registry } from './registry';
 import { AtspiTrees } from './trees';
 
-export async function connectTrees(env: Environment): Promise<Trees & { close(): Promise<void> }> {
-  return new AtspiTrees(await Registry.open(env));
+export async function connectTrees(env: Environment, surfaces?: Surfaces): Promise<Trees & { close(): Promise<void> }> {
+  return new AtspiTrees(await Registry.open(env), surfaces);
 }
 
 export async function diagnoseTrees(env: Environment): Promise<Diagnosis[]> {

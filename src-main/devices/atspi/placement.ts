@@ -8,7 +8,19 @@ export interface Placement {
   scale: number;
   x: number;
   y: number;
+  /** The scale of Chromium's pages, which count in the monitor's own pixels. 1 unless given. */
+  pageScale?: number;
 }
+
+/** What a Wayland window draws on, shadow included. Its toolkit does not know where that lies, and counts from its corner. */
+export interface Surface {
+  rect: Rect;
+  /** The monitor's own pixels for each of the screen's. */
+  density: number;
+}
+/** By window id. */
+export type Surfaces = () => Promise<ReadonlyMap<string, Surface>>;
+export type PlacedWindow = AppWindow & { surface?: Surface };
 
 export const SCREEN_PIXELS: Placement = { scale: 1, x: 0, y: 0 };
 const SHADOW_PX = 40;
@@ -41,11 +53,11 @@ export function coincide(a: Rect, b: Rect, scale: number): boolean {
 }
 
 /** Compares what a toolkit says of its toplevel with where the window really is. */
-export function calibrate(toolkit: Toolkit, extents: Rect, { bounds }: AppWindow): Placement {
+export function calibrate(toolkit: Toolkit, extents: Rect, { bounds, surface }: PlacedWindow): Placement {
+  if (surface && area(extents) > 0 && toolkit !== 'gtk4') return calibrateOn(surface, toolkit, extents, bounds);
   if (area(extents) === 0 || toolkit === 'firefox') return SCREEN_PIXELS;
   const ratio = bounds.width / extents.width;
-  // Scale factors come in twentieths, and GTK's are whole.
-  const fine = (factor: number): number => Math.max(0.5, Math.round(factor * 20) / 20);
+  // GTK's scale factors are whole.
   const whole = Math.max(1, Math.round(ratio));
   if (toolkit === 'gtk4') return centredOn(bounds, extents, whole);
   if (toolkit === 'qt') return centredOn(bounds, extents, fine(ratio));
@@ -53,6 +65,24 @@ export function calibrate(toolkit: Toolkit, extents: Rect, { bounds }: AppWindow
   // Chromium counts its shadow in, which spoils the ratio of the widths but not that of the middles.
   const byMiddle = { ...SCREEN_PIXELS, scale: fine(centre(bounds).x / centre(extents).x) };
   return coincide(place(byMiddle, extents), bounds, byMiddle.scale) ? byMiddle : { ...byMiddle, scale: fine(ratio) };
+}
+
+/** Scale factors come in twentieths. */
+function fine(factor: number): number {
+  return Math.max(0.5, Math.round(factor * 20) / 20);
+}
+
+function calibrateOn({ rect, density }: Surface, toolkit: Toolkit, extents: Rect, bounds: Rect): Placement {
+  const { x, y } = rect;
+  if (toolkit === 'firefox') return { x, y, scale: bounds.width / extents.width };
+  const ratio = rect.width / extents.width;
+  if (toolkit === 'chromium') return { x, y, scale: fine(ratio), pageScale: 1 / density };
+  const scale = Math.max(1, Math.floor(ratio + 0.2));
+  if (toolkit !== 'qt') return { x, y, scale };
+  // Qt leaves out the decoration that it draws, which is as thick below as at the sides.
+  const side = (rect.width - extents.width * scale) / 2;
+  const top = rect.height - side - extents.height * scale;
+  return { scale, x: x + side - extents.x * scale, y: y + top - extents.y * scale };
 }
 
 export function centredOn(real: Rect, extents: Rect, scale: number): Placement {

@@ -2,7 +2,7 @@ import type { Role } from '../../../src-shared/elements';
 import { centre, contains, type Rect } from '../../../src-shared/geometry';
 import type { AppWindow } from '../../ports/device';
 import type { Toolkit } from './application';
-import { centredOn, coincide, distance, place, type Placement } from './placement';
+import { centredOn, coincide, distance, place, type PlacedWindow, type Placement } from './placement';
 import { MENU_ITEMS, roles } from './roles';
 
 const SURFACES = roles('menu', 'listbox', 'list', 'window', 'dialog', 'tooltip');
@@ -32,15 +32,26 @@ export function popupsOf(window: AppWindow, popups: readonly AppWindow[]): AppWi
 }
 
 /** The popup that a node is drawn in, when the node is a popup's surface or an entry of a menu. */
-export function popupOf(node: Candidate, popups: readonly AppWindow[], current?: AppWindow): Drawn | undefined {
+export function popupOf(node: Candidate, popups: readonly PlacedWindow[], current?: AppWindow): Drawn | undefined {
   const { role, parentRole, placement } = node;
-  if (node.toolkit === 'gtk4') return popoverOf(node, popups.slice(current ? popups.indexOf(current) + 1 : 0));
+  const later = popups.slice(current ? popups.indexOf(current) + 1 : 0);
+  if (node.toolkit === 'gtk4') return popoverOf(node, later);
   const bounds = place(placement, node.extents);
   const sideways = ({ x, width }: Rect): number => Math.abs(x - bounds.x) + Math.abs(width - bounds.width);
   // GTK 3 has no node for a menu, and Chromium's for a drop-down list lies on its button.
   const isEntry =
     (parentRole === 'menuitem' && (MENU_ITEMS.has(role) || role === 'separator')) ||
     (parentRole === 'listbox' && role === 'option' && !current);
+  if ((node.toolkit === 'gtk3' || node.toolkit === 'libreoffice') && popups.some(({ surface }) => surface)) {
+    // Its place tells nothing, so it is in the next popup that has its size.
+    const isSurface = (role === 'menu' || role === 'listbox') && parentRole !== 'window';
+    const holds = (one: Drawn): boolean => {
+      const there = place(one.placement, node.extents);
+      if (isEntry) return Math.abs(there.width - one.popup.bounds.width) <= ENTRY_MARGIN_PX * placement.scale;
+      return isSurface && coincide(there, one.popup.bounds, placement.scale);
+    };
+    return later.map((popup) => onSurface(popup, placement)).find(holds);
+  }
   const fits = ({ bounds: surface }: AppWindow): boolean => {
     if (isEntry) return contains(surface, centre(bounds)) && sideways(surface) <= ENTRY_MARGIN_PX * placement.scale;
     const mayBeSurface = SURFACES.has(role) || (PANELS.has(role) && parentRole === 'window');
@@ -49,6 +60,12 @@ export function popupOf(node: Candidate, popups: readonly AppWindow[], current?:
   const misfit = ({ bounds: surface }: AppWindow): number => (isEntry ? sideways(surface) : distance(surface, bounds));
   const [popup] = popups.filter(fits).sort((a, b) => misfit(a) - misfit(b));
   return popup && { popup, placement };
+}
+
+/** For what counts from the corner of the popup's own surface. */
+export function onSurface(popup: PlacedWindow, { scale }: Placement): Drawn {
+  const { x, y } = popup.surface?.rect ?? popup.bounds;
+  return { popup, placement: { scale, x, y } };
 }
 
 /** GTK 4 may report a popover as lying on its parent, so it is known by its size and placed by its window. */

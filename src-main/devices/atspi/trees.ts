@@ -5,8 +5,8 @@ import { Processes } from '../freedesktop/processes';
 import type { Accessible } from './accessible';
 import { hitTest } from './pages';
 import { Budget, ifUnanswered, Unanswered } from './peer';
-import { SCREEN_PIXELS } from './placement';
-import { popupsOf } from './popups';
+import { type PlacedWindow, SCREEN_PIXELS, type Surfaces, unplace } from './placement';
+import { onSurface, popupsOf } from './popups';
 import { ROOT } from './protocol';
 import type { Registry } from './registry';
 import { revealByScrollBar } from './scroll-bars';
@@ -35,17 +35,23 @@ export class AtspiTrees implements Trees {
   private readonly sightings = new WeakMap<Accessible, Sighting>();
   private readonly processes = new Processes();
 
-  constructor(private readonly registry: Registry) {}
+  constructor(
+    private readonly registry: Registry,
+    private readonly surfaces?: Surfaces,
+  ) {}
 
-  read(
+  async read(
     window: AppWindow,
     popups: readonly AppWindow[],
     extent: 'showing' | 'all',
     signal: AbortSignal,
     undisturbed?: Undisturbed,
   ): Promise<Tree> {
+    const surfaces = await this.surfaces?.();
+    const placed = (one: AppWindow): PlacedWindow => (surfaces ? { ...one, surface: surfaces.get(one.id) } : one);
+    const own = popupsOf(window, popups).map(placed);
     const read = async (budget: Budget, spare?: Budget): Promise<Tree> =>
-      (await this.readWindow(budget, spare, window, popupsOf(window, popups), undisturbed).catch(ifUnanswered)) ?? {
+      (await this.readWindow(budget, spare, placed(window), own, undisturbed).catch(ifUnanswered)) ?? {
         absent: 'frozen',
         omissions: [`${window.app || 'The application'} does not answer, so its controls are not listed.`],
       };
@@ -104,9 +110,10 @@ export class AtspiTrees implements Trees {
   }
 
   hitTest(documentKey: string, point: Point): Promise<string[] | undefined> {
-    return this.use(documentKey, async ({ budget, object }) =>
-      object.app.isBrowser ? hitTest(budget, object, point, this.processes) : undefined,
-    ).catch(() => undefined);
+    return this.use(documentKey, async ({ budget, object }) => {
+      const own = unplace(this.sightings.get(object)?.placement ?? SCREEN_PIXELS, { ...point, width: 0, height: 0 });
+      return object.app.isBrowser ? hitTest(budget, object, own, this.processes) : undefined;
+    }).catch(() => undefined);
   }
 
   reveal(key: string): Promise<boolean> {
@@ -138,8 +145,8 @@ export class AtspiTrees implements Trees {
   private async readWindow(
     budget: Budget,
     spare: Budget | undefined,
-    window: AppWindow,
-    popups: AppWindow[],
+    window: PlacedWindow,
+    popups: PlacedWindow[],
     undisturbed: Undisturbed | undefined,
   ): Promise<Tree | undefined> {
     const { apps, sure } = await this.registry.ownersOf(budget, window.pid);
@@ -148,6 +155,7 @@ export class AtspiTrees implements Trees {
     const top = await matchToplevel(budget, toplevels, window, sure);
     if (!top) return sure && answers.includes(undefined) ? undefined : { absent: 'off', omissions: [] };
     const { object, placement } = top;
+    object.app.isOnWayland = window.surface !== undefined;
     if (object.app.toolkit === 'chromium') await wake(budget, [object.app.object(ROOT), object]);
 
     const walk = new Walk({ popups, spare, sightings: this.sightings, undisturbed });
@@ -163,8 +171,11 @@ export class AtspiTrees implements Trees {
     for (const sheet of walk.sheets) if (walk.inputLine) inputLines.set(sheet, walk.inputLine);
     for (const popup of popups) {
       if (walk.popupsFound.has(popup)) continue;
-      const own = await loosePopup(budget, top, toplevels, popup).catch(ifUnanswered);
-      const node = own && (await walk.visit(own, { ...around, popup, clip: popup.bounds }));
+      const drawn = object.app.countsFromSurface ? onSurface(popup, placement) : { popup, placement };
+      const own = await loosePopup(budget, { object, placement: drawn.placement }, toplevels, popup).catch(
+        ifUnanswered,
+      );
+      const node = own && (await walk.visit(own, { ...around, ...drawn, clip: popup.bounds }));
       root?.children.push(popupNode(popup, node));
     }
     this.registry.assertOpen();

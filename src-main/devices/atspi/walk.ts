@@ -8,7 +8,7 @@ import { leftoversAmong } from './leftovers';
 import { mayHideRows, readLongList } from './long-list';
 import { offersToStop } from './pages';
 import { type Budget, ifUnanswered } from './peer';
-import { place, type Placement, SCREEN_PIXELS, unplace } from './placement';
+import { place, type Placement, unplace } from './placement';
 import { popupOf } from './popups';
 import { COLLECTIONS, ITEMS, LEAVES, OPAQUE, roleOf, roles, type Setting, settingInside } from './roles';
 import { COMPOSED, descendants, keyByContent, keyByName, shape } from './shape';
@@ -157,13 +157,13 @@ export class Walk {
     const { toolkit } = object.app;
     if (toolkit === 'chromium' && (await object.role(budget)) === 'document-web') {
       // Its own widgets are measured in scaled units, and its pages in pixels.
-      around.placement = SCREEN_PIXELS;
+      around.placement = { ...outer.placement, scale: outer.placement.pageScale ?? 1 };
     }
     if (toolkit === 'libreoffice' && parent && (await object.role(budget)) === 'root-pane') {
       // It overlooks its menu bar until the pointer has crossed the window.
       const [x, y] = [parent.extents.x - extents.x, parent.extents.y - extents.y];
-      const { scale } = outer.placement;
-      if (x !== 0 || y !== 0) around.drawnPlacement = { scale, x: x * scale, y: y * scale };
+      const { scale, x: left, y: top } = outer.placement;
+      if (x !== 0 || y !== 0) around.drawnPlacement = { scale, x: left + x * scale, y: top + y * scale };
     }
     if (around.drawnPlacement && (await object.attributes(budget)).toolkit !== 'gtk') {
       return [around, around.drawnPlacement];

@@ -1,6 +1,7 @@
 import type { Device, DeviceDriver } from '../../ports/device';
 import { connectTrees, diagnoseTrees } from '../atspi/index';
 import { createApps } from '../freedesktop/apps';
+import { HABITS } from '../freedesktop/habits';
 import type { Env } from './address';
 import { findControls } from './controls';
 import { diagnoseDisplay } from './diagnosis';
@@ -9,13 +10,6 @@ import { OwnWindows } from './own-windows';
 import { createScreen } from './screen';
 import { openSession } from './session';
 import { closeWindow } from './windows';
-
-const HABITS = [
-  'Shortcuts use ctrl, and alt with an underlined letter opens a menu.',
-  "In a file dialog, ctrl+l takes a whole path and enter accepts it; in Chromium's, click its button instead.",
-  'A terminal copies and pastes with ctrl+shift+c and ctrl+shift+v.',
-  'File names are case-sensitive.',
-].join(' ');
 
 /** The Linux desktop that `env` describes. Nothing is taken from this process's own environment. */
 export function x11Driver(env: Env): DeviceDriver {

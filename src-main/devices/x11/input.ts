@@ -101,7 +101,7 @@ export class X11Input implements Input {
   async #point(gesture: PointerGesture, outer: AbortSignal): Promise<void> {
     await abortable(this.#clipboard.settle(), outer);
     await this.#injector.run(outer, async (inject, signal) => {
-      await this.#pointing.keepApart(gesture, signal);
+      await this.#pointing.presses.keepApart(gesture, signal);
       await this.#handsOff(signal);
       const keymap = await this.#keymap();
       const keys = {

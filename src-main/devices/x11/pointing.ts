@@ -14,7 +14,7 @@ const BUTTONS = { left: 1, middle: 2, right: 3, up: 4, down: 5 };
 const SIDEWAYS = { left: 6, right: 7 };
 /** Toolkits join presses within 500 ms and 5 pixels, or twice the pixels when scaled. GTK takes a third for 800 ms. */
 const DOUBLE_CLICK = { ms: 520, thirdMs: 820, pixels: 12 };
-const DRAG = { gripMs: 60, moves: 12, moveMs: 12, restMs: 50 };
+export const DRAG = { gripMs: 60, moves: 12, moveMs: 12, restMs: 50 };
 const LIMITS = { count: 3, ms: 60_000, amount: 1000 };
 const OWNER_CHANGES = 1;
 
@@ -43,17 +43,9 @@ export interface PointerKeys {
   escape: number | undefined;
 }
 
-/** Turns pointer gestures into steps. */
-export class Pointing {
-  readonly #x: Connection;
-  readonly #injector: Injector;
+/** Keeps two clicks from being taken for a double click. */
+export class Presses {
   #lastPress: { point: Point; button: string; joinsUntil: number } | undefined;
-
-  constructor(x: Connection, injector: Injector) {
-    this.#x = x;
-    this.#injector = injector;
-    x.extensions.fixes?.SelectSelectionInput(x.root, x.atoms.XdndSelection, OWNER_CHANGES);
-  }
 
   /** Waits for as long as this press would make a double click with the last one. */
   async keepApart(gesture: PointerGesture, signal: AbortSignal): Promise<void> {
@@ -64,6 +56,25 @@ export class Pointing {
     if (distance <= DOUBLE_CLICK.pixels && left > 0) await pause(left, signal);
   }
 
+  note(gesture: PointerGesture): void {
+    const pressed = pressOf(gesture);
+    const ms = gesture.kind === 'click' && gesture.count > 1 ? DOUBLE_CLICK.thirdMs : DOUBLE_CLICK.ms;
+    this.#lastPress = pressed && { ...pressed, joinsUntil: performance.now() + ms };
+  }
+}
+
+/** Turns pointer gestures into steps. */
+export class Pointing {
+  readonly presses = new Presses();
+  readonly #x: Connection;
+  readonly #injector: Injector;
+
+  constructor(x: Connection, injector: Injector) {
+    this.#x = x;
+    this.#injector = injector;
+    x.extensions.fixes?.SelectSelectionInput(x.root, x.atoms.XdndSelection, OWNER_CHANGES);
+  }
+
   async perform(gesture: PointerGesture, keys: PointerKeys, inject: Inject, signal: AbortSignal): Promise<void> {
     // A left-handed person, or one who scrolls the other way, may have swapped the buttons.
     const mapping = await this.#x.demand<number[]>((reply) => this.#x.client.GetPointerMapping(reply));
@@ -71,9 +82,7 @@ export class Pointing {
     const left = [physical(BUTTONS.left)];
     const press = async (steps: Step[]): Promise<void> => {
       await inject(steps);
-      const pressed = pressOf(gesture);
-      const ms = gesture.kind === 'click' && gesture.count > 1 ? DOUBLE_CLICK.thirdMs : DOUBLE_CLICK.ms;
-      this.#lastPress = pressed && { ...pressed, joinsUntil: performance.now() + ms };
+      this.presses.note(gesture);
     };
     switch (gesture.kind) {
       case 'move':
@@ -131,12 +140,10 @@ async function glide(x: Connection, from: Point, to: Point, inject: Inject, sign
   const catchUp = (windows: number[]): Promise<void> => abortable(caughtUp(x, windows), signal);
   const source = await windowsAt(x, whole(from));
   await Promise.all([pause(DRAG.gripMs, signal), catchUp(source)]);
-  for (let index = 1; index <= DRAG.moves; index++) {
-    // Slow at both ends: the first moves stay on what is dragged, and the last ones are over the target.
-    const part = (1 - Math.cos((Math.PI * index) / DRAG.moves)) / 2;
-    await inject([move({ x: from.x + (to.x - from.x) * part, y: from.y + (to.y - from.y) * part })]);
+  for (const [index, point] of wayOf(from, to).entries()) {
+    await inject([move(point)]);
     await pause(DRAG.moveMs, signal);
-    if (index === DRAG.moves / 2) await catchUp(source);
+    if (index + 1 === DRAG.moves / 2) await catchUp(source);
   }
   const target = await windowsAt(x, whole(to));
   // The source offers and the target answers. Some accept only when they are asked a second time.
@@ -147,13 +154,21 @@ async function glide(x: Connection, from: Point, to: Point, inject: Inject, sign
   }
 }
 
+/** Slow at both ends: the first moves stay on what is dragged, and the last ones are over the target. */
+export function wayOf(from: Point, to: Point): Point[] {
+  return Array.from({ length: DRAG.moves }, (_, index) => {
+    const part = (1 - Math.cos((Math.PI * (index + 1)) / DRAG.moves)) / 2;
+    return { x: from.x + (to.x - from.x) * part, y: from.y + (to.y - from.y) * part };
+  });
+}
+
 function pressOf(gesture: PointerGesture): { point: Point; button: string } | undefined {
   if (gesture.kind === 'click') return { point: gesture.point, button: gesture.button };
   if (gesture.kind === 'hold') return { point: gesture.point, button: 'left' };
   return gesture.kind === 'drag' ? { point: gesture.from, button: 'left' } : undefined;
 }
 
-function whole({ x, y }: Point): Point {
+export function whole({ x, y }: Point): Point {
   return { x: Math.floor(x), y: Math.floor(y) };
 }
 

@@ -13,10 +13,10 @@ import { holding, type Step } from './steps';
 import { abortable } from './waiting';
 
 /** Few enough to leave in one piece, so that a person's stop chord cannot turn our letters into shortcuts. */
-const MAX_KEYED = 64;
+export const MAX_KEYED = 64;
 const MAX_LENGTH = 1_000_000;
 /** These correct and complete what is typed, but not what is pasted. */
-const REWRITERS = /libreoffice|soffice/i;
+export const REWRITERS = /libreoffice|soffice/i;
 
 export interface Keyboard {
   x: Connection;

@@ -1,0 +1,178 @@
+import { Failure } from '../../../src-shared/failure';
+import type { Gesture, Input, PersonInput } from '../../ports/device';
+import { Processes } from '../freedesktop/processes';
+import { checkPointing, type PointerGesture, whole } from '../x11/pointing';
+import { checkText } from '../x11/typing';
+import { abortable, until, withAny } from '../x11/waiting';
+import { Injector } from './injector';
+import type { OwnWindows } from './own-windows';
+import { BUTTONS_MASK, Person } from './person';
+import { Pointing } from './pointing';
+import type { PortalSession } from './portal';
+import { checkReceivers, receiversOf } from './receivers';
+import type { Sharing } from './sharing';
+import type { Hands, Scene, Shell } from './shell';
+import { type Strike, strikeOf, strikesOf } from './typing';
+import { boundsOf } from './windows';
+
+const HANDS_OFF_MS = 5000;
+const FETCH_MS = 2000;
+const UPTAKE = { cpuMs: 200, ms: 3000 };
+/** Shift, Ctrl, Alt, Super and the buttons. Of other keys the shell tells nothing. */
+const HELD_MASK = 0x1 | 0x4 | 0x8 | 0x40 | BUTTONS_MASK;
+
+/** What holds at the moment that a gesture is sent. */
+interface Moment {
+  hands: Hands;
+  scene: Scene;
+  injector: Injector;
+  /** Waits until the applications that get the gesture have nothing left to do. */
+  catchUp: () => Promise<void>;
+}
+
+/** Performs gestures one at a time, and tidies up after each however it ends. */
+export class WaylandInput implements Input {
+  readonly #person: Person;
+  readonly #pointing = new Pointing();
+  readonly #processes = new Processes();
+  readonly #closing = new AbortController();
+  #turn: Promise<unknown> = Promise.resolve();
+  #restored: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly shell: Shell,
+    private readonly sharing: Sharing,
+    private readonly own: OwnWindows,
+  ) {
+    this.#person = new Person(shell);
+    this.#person.watchPointer(() => sharing.isInUse);
+  }
+
+  perform(gesture: Gesture, outer: AbortSignal): Promise<void> {
+    return withAny([outer, this.#closing.signal], (signal) => {
+      const earlier = Promise.all([this.#turn, this.#restored]);
+      const done = abortable(earlier, signal).then(() => this.#perform(gesture, signal));
+      this.#turn = Promise.allSettled([earlier, done]).then(() => this.#restored);
+      return done.catch((error: unknown) => {
+        signal.throwIfAborted();
+        throw error;
+      });
+    });
+  }
+
+  /** Every gesture lets go by itself, so only its end and the clipboard's return are left to wait for. */
+  async release(): Promise<void> {
+    await this.#turn;
+  }
+
+  onPerson(listener: (input: PersonInput) => void): () => void {
+    return this.#person.listen(listener);
+  }
+
+  reserve(chord: string): Promise<(() => void) | undefined> {
+    return this.#person.reserve(chord);
+  }
+
+  async close(reason: Failure): Promise<void> {
+    this.#closing.abort(reason);
+    this.#person.close();
+    await this.release();
+  }
+
+  async #perform(gesture: Gesture, outer: AbortSignal): Promise<void> {
+    if (gesture.kind === 'type') checkText(gesture.text);
+    else if (gesture.kind !== 'press') checkPointing(gesture, boundsOf(await this.shell.scene()));
+    if (gesture.kind === 'type' && gesture.text === '') return;
+    const send = async (portal: PortalSession, signal: AbortSignal): Promise<void> => {
+      if (gesture.kind !== 'type' && gesture.kind !== 'press') await this.#pointing.presses.keepApart(gesture, signal);
+      const moment = await this.#ready(gesture, portal, signal);
+      if (gesture.kind === 'press') await this.#strike([strikeOf(gesture.chord, moment.hands)], moment);
+      else if (gesture.kind === 'type') await this.#type(gesture, moment);
+      else await this.#point(gesture, moment);
+      await moment.catchUp();
+      await abortable(this.sharing.catchUp(), signal);
+    };
+    await this.sharing.use((portal) => withAny([outer, portal.ended], (signal) => send(portal, signal)), outer);
+  }
+
+  async #ready(gesture: Gesture, portal: PortalSession, signal: AbortSignal): Promise<Moment> {
+    const { shell } = this;
+    // The hotkey that approved this gesture may still be down, and would mix with it.
+    if (!(await until(async () => !((await shell.hands()).mask & HELD_MASK), HANDS_OFF_MS, signal))) {
+      const message = `A key or mouse button has been held down for ${HANDS_OFF_MS / 1000} seconds, so nothing was sent.`;
+      throw new Failure('script', 'key-held', message, 'Let go of it. If it is stuck, press it once.');
+    }
+    const [hands, scene] = await abortable(Promise.all([shell.hands(), shell.scene()]), signal);
+    await abortable(checkReceivers(gesture, scene, portal), signal);
+    const catchUp = async (): Promise<void> => {
+      const pids = receiversOf(gesture, scene).flatMap(({ pid }) => (pid > 0 ? this.#processes.familyOf(pid) : []));
+      // The work may be passing through the shell.
+      const between = (): Promise<boolean> => shell.hands().then(() => signal.aborted);
+      await abortable(this.#processes.idle([...new Set(pids)], UPTAKE, between), signal);
+    };
+    return { hands, scene, catchUp, injector: new Injector(portal, shell, scene.monitors, signal) };
+  }
+
+  /** While `work` lasts, the shell takes these keys for OSCAR's own, and lets a pointer through OSCAR's windows. */
+  async #announced(keys: string[] | 'pointer', { portal }: Injector, work: () => Promise<void>): Promise<void> {
+    await this.shell.call('Sending', 'asb', keys === 'pointer' ? [] : keys, keys === 'pointer');
+    try {
+      await work();
+    } finally {
+      await portal.flush();
+      await this.shell.call('Sent');
+    }
+  }
+
+  #point(gesture: PointerGesture, { hands, scene, injector, catchUp }: Moment): Promise<void> {
+    const end = whole(gesture.kind === 'drag' ? gesture.to : gesture.point);
+    const point = (): Promise<void> =>
+      this.#announced('pointer', injector, () => this.#pointing.perform(gesture, injector, catchUp));
+    return this.#person.whilePointing(hands, end, () => this.own.pierced(scene, point));
+  }
+
+  #strike(strikes: Strike[], { injector }: Moment): Promise<void> {
+    const names = strikes.flatMap((strike) => strike.names);
+    return this.#announced(names, injector, async () => {
+      for (const { keys } of strikes) await injector.holding(keys);
+    });
+  }
+
+  async #type(gesture: Extract<Gesture, { kind: 'type' }>, moment: Moment): Promise<void> {
+    const { shell } = this;
+    const { portal, signal } = moment.injector;
+    const [focus] = receiversOf(gesture, moment.scene);
+    const strikes = strikesOf(gesture.text, moment.hands, focus?.wmClass ?? '');
+    if (strikes) return this.#strike(strikes, moment);
+
+    let wasAsked = false;
+    try {
+      await abortable(shell.call('Lend', 's', gesture.text), signal);
+      // Saving the clipboard can take a while.
+      const now = await this.#ready(gesture, portal, signal);
+      if (receiversOf(gesture, now.scene)[0]?.id !== focus?.id) {
+        const message = 'Another window took the keyboard, so nothing was typed.';
+        throw new Failure('script', 'focus-lost', message, 'Focus the field and type again.');
+      }
+      const modifiers = gesture.into === 'terminal' ? (['ctrl', 'shift'] as const) : (['ctrl'] as const);
+      const paste = strikeOf({ modifiers: [...modifiers], key: 'v' }, now.hands);
+      await now.catchUp();
+      const before = await shell.call<number>('Pastes');
+      wasAsked = true;
+      await this.#strike([paste], now);
+      await now.catchUp();
+      const isFetched = await until(async () => (await shell.call<number>('Pastes')) > before, FETCH_MS, signal);
+      // Some applications fetch the text a second time.
+      if (isFetched) return await now.catchUp();
+      throw new Failure(
+        'script',
+        'paste-refused',
+        'The application did not take the pasted text.',
+        'Make sure that a text field has the keyboard. If it refuses pasting, type plain pieces of up to 64 characters.',
+      );
+    } finally {
+      this.#restored = shell.call('Restore', 'b', wasAsked).catch(() => {});
+      if (!signal.aborted) await this.#restored;
+    }
+  }
+}

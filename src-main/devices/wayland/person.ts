@@ -1,0 +1,107 @@
+import type { Point } from '../../../src-shared/geometry';
+import { formatChord, parseChord } from '../../../src-shared/keys';
+import type { PersonInput } from '../../ports/device';
+import { acceleratorOf } from './accelerators';
+import type { Hands, Shell } from './shell';
+
+const LOOK_MS = 50;
+export const BUTTONS_MASK = 0x1f00;
+
+export function isNear(a: Point, b: Point): boolean {
+  return Math.abs(a.x - b.x) <= 1 && Math.abs(a.y - b.y) <= 1;
+}
+
+/** Hears the person: the hotkeys that have been reserved, and a pointer that is not where OSCAR left it. */
+export class Person {
+  readonly #shell: Shell;
+  readonly #listeners = new Set<(input: PersonInput) => void>();
+  readonly #reserved = new Set<{ chord: string; accelerator: string }>();
+  #timer: NodeJS.Timeout | undefined;
+  #rest: Point | undefined;
+  /** Odd while OSCAR moves the pointer. */
+  #gestures = 0;
+  #isLooking = false;
+
+  constructor(shell: Shell) {
+    this.#shell = shell;
+    shell.on('Pressed', (pressed) => {
+      const chord = [...this.#reserved].find(({ accelerator }) => accelerator === pressed)?.chord;
+      if (chord) this.#tell({ kind: 'chord', chord });
+    });
+    shell.on('Started', () => {
+      for (const { accelerator } of this.#reserved) shell.call('Reserve', 's', accelerator).catch(() => {});
+    });
+  }
+
+  async reserve(text: string): Promise<(() => void) | undefined> {
+    const chord = parseChord(text);
+    const entry = { chord: formatChord(chord), accelerator: acceleratorOf(chord) };
+    const giveBack = (): void => {
+      const isLast = this.#reserved.delete(entry) && ![...this.#reserved].some((other) => other.chord === entry.chord);
+      if (isLast) this.#shell.call('Unreserve', 's', entry.accelerator).catch(() => {});
+    };
+    this.#reserved.add(entry);
+    let isHeld = false;
+    try {
+      isHeld = await this.#shell.call<boolean>('Reserve', 's', entry.accelerator);
+    } finally {
+      if (!isHeld) giveBack();
+    }
+    return isHeld ? giveBack : undefined;
+  }
+
+  listen(listener: (input: PersonInput) => void): () => void {
+    const entry = (input: PersonInput): void => listener(input);
+    this.#listeners.add(entry);
+    return () => this.#listeners.delete(entry);
+  }
+
+  /** The shell has to be asked where the pointer is, so that is done only while `isWanted`. */
+  watchPointer(isWanted: () => boolean): void {
+    this.#timer = setInterval(() => {
+      if (this.#listeners.size > 0 && isWanted()) this.#look();
+      else this.#rest = undefined;
+    }, LOOK_MS).unref();
+  }
+
+  /** Runs a gesture that leaves the pointer at `end`. */
+  async whilePointing(before: Hands, end: Point, gesture: () => Promise<void>): Promise<void> {
+    this.#notice(before);
+    this.#gestures++;
+    // A gesture that broke may have left the pointer anywhere.
+    this.#rest = undefined;
+    try {
+      await gesture();
+      this.#rest = end;
+    } finally {
+      this.#gestures++;
+    }
+  }
+
+  close(): void {
+    clearInterval(this.#timer);
+  }
+
+  #look(): void {
+    const gestures = this.#gestures;
+    if (this.#isLooking || gestures % 2 === 1) return;
+    this.#isLooking = true;
+    this.#shell
+      .hands()
+      .then((hands) => gestures === this.#gestures && this.#notice(hands))
+      // The loss of the shell is told by whatever is called next.
+      .catch(() => {})
+      .finally(() => (this.#isLooking = false));
+  }
+
+  #notice({ point, mask }: Hands): void {
+    if (this.#rest && isNear(point, this.#rest) && !(mask & BUTTONS_MASK)) return;
+    if (this.#rest) this.#tell({ kind: 'pointer', point });
+    this.#rest = point;
+  }
+
+  #tell(input: PersonInput): void {
+    // Apart from our own work, so that a listener's bug is neither hidden nor able to break a gesture.
+    for (const listener of this.#listeners) queueMicrotask(() => listener(input));
+  }
+}

@@ -1,0 +1,69 @@
+import type { Point } from '../../../src-shared/geometry';
+import { DRAG, type PointerGesture, Presses, wayOf, whole } from '../x11/pointing';
+import { pause } from '../x11/waiting';
+import { type Held, type Injector, MODIFIER_KEYS } from './injector';
+
+const BUTTONS = { left: 0x110, right: 0x111, middle: 0x112 };
+
+/** Turns pointer gestures into what the portal takes. */
+export class Pointing {
+  readonly presses = new Presses();
+
+  /** `catchUp` waits for the applications to have done with what they were sent so far. */
+  async perform(gesture: PointerGesture, injector: Injector, catchUp: () => Promise<void>): Promise<void> {
+    const { signal } = injector;
+    const modifiers = 'holding' in gesture ? gesture.holding.map((name) => MODIFIER_KEYS[name]) : [];
+    const button: Held = ['PointerButton', BUTTONS[gesture.kind === 'click' ? gesture.button : 'left']];
+    const press = (inside?: () => Promise<void>): Promise<void> =>
+      injector.holding([button], () => {
+        this.presses.note(gesture);
+        return inside?.() ?? Promise.resolve();
+      });
+    await injector.move(whole(gesture.kind === 'drag' ? gesture.from : gesture.point));
+    switch (gesture.kind) {
+      case 'move':
+        return;
+      case 'click':
+        return injector.holding(modifiers, async () => {
+          for (let count = 0; count < gesture.count; count++) await press();
+        });
+      case 'hold':
+        return press(() => pause(gesture.ms, signal));
+      case 'scroll': {
+        const { direction } = gesture;
+        const axis = direction === 'up' || direction === 'down' ? 'vertical' : 'horizontal';
+        const step = direction === 'up' || direction === 'left' ? -1 : 1;
+        for (let notch = 0; notch < gesture.amount; notch++) await injector.wheel(axis, step);
+        return;
+      }
+      case 'drag':
+        return injector.holding(modifiers, () => press(() => glide(gesture, injector, catchUp)));
+    }
+  }
+}
+
+/** Applications begin a drag on moves that follow the press, and agree on a drop while the pointer rests. */
+async function glide(
+  drag: { from: Point; to: Point },
+  injector: Injector,
+  catchUp: () => Promise<void>,
+): Promise<void> {
+  const rest = (ms: number): Promise<unknown> => Promise.all([pause(ms, injector.signal), catchUp()]);
+  try {
+    await rest(DRAG.gripMs);
+    for (const point of wayOf(drag.from, drag.to)) {
+      // Between monitors of different sizes the way may lead off the screen.
+      await injector.move(whole(point)).catch(() => injector.signal.throwIfAborted());
+      await rest(DRAG.moveMs);
+    }
+    // The shell tells a window only of a pointer that has moved.
+    for (const x of [drag.to.x + (drag.to.x > drag.from.x ? -1 : 1), drag.to.x]) {
+      await injector.move(whole({ x, y: drag.to.y }));
+      await rest(DRAG.restMs);
+    }
+  } catch (error) {
+    // It goes back to where it began before the button is let go, so that nothing lands halfway.
+    await injector.move(whole(drag.from), injector.portal.ended).catch(() => {});
+    throw error;
+  }
+}

@@ -1,0 +1,36 @@
+import { Failure } from '../../../src-shared/failure';
+import { contains, type Point } from '../../../src-shared/geometry';
+import type { Gesture } from '../../ports/device';
+import type { PortalSession } from './portal';
+import type { Scene, ShellWindow } from './shell';
+
+function pointsOf(gesture: Gesture): Point[] | undefined {
+  if (gesture.kind === 'type' || gesture.kind === 'press') return undefined;
+  return gesture.kind === 'drag' ? [gesture.from, gesture.to] : [gesture.point];
+}
+
+/** The windows that would get the gesture. */
+export function receiversOf(gesture: Gesture, { windows }: Scene): ShellWindow[] {
+  const under = (point: Point): ShellWindow | undefined =>
+    windows.find(({ isOwn, isShown, frame }) => isShown && !isOwn && contains(frame, point));
+  return pointsOf(gesture)?.flatMap((point) => under(point) ?? []) ?? windows.filter(({ hasFocus }) => hasFocus);
+}
+
+/** Refuses a gesture that would reach OSCAR itself, or a question that GNOME is asking the person. */
+export async function checkReceivers(gesture: Gesture, scene: Scene, portal: PortalSession): Promise<void> {
+  const receivers = receiversOf(gesture, scene);
+  if (!scene.modal && receivers.some(({ isOwn }) => isOwn)) {
+    const message = "OSCAR's own window has the keyboard, so no key was sent.";
+    throw new Failure('script', 'own-window-focused', message, 'Focus the application first.');
+  }
+  // The same process shows file dialogs, and titles depend on the language. Keys could switch to its window.
+  const asker = await portal.askingProcess();
+  const reached = pointsOf(gesture) ? receivers : scene.windows;
+  if (scene.modal?.kind !== 'dialog' && !reached.some(({ pid }) => pid === asker)) return;
+  throw new Failure(
+    'script',
+    'persons-dialog',
+    'GNOME is asking for a permission or a confirmation, which only the user may answer, so nothing was sent.',
+    'Ask the user to answer it.',
+  );
+}

@@ -1,0 +1,185 @@
+import { Failure } from '../../../src-shared/failure';
+import { area, intersect, type Rect } from '../../../src-shared/geometry';
+import type { Capture } from '../../ports/device';
+import type { Environment } from '../atspi/bus';
+import { abortable, pause } from '../x11/waiting';
+import { Frames } from './frames';
+import { PortalSession } from './portal';
+import { keepToken } from './restore-token';
+import type { Shell } from './shell';
+
+const IDLE_MS = 5000;
+const FRAME = { ms: 20_000, againMs: 500 };
+
+/**
+ * The shared screen. It is shared only when needed: an overlay that waits for its hotkey asks for no consent and
+ * reads no pictures.
+ */
+export class Sharing {
+  readonly #listeners = new Set<(region: Rect) => void>();
+  #session: { portal: PortalSession; started: Promise<void> } | undefined;
+  #casts: Frames[] | undefined;
+  #onFrame = (): void => {};
+  #turn: Promise<unknown> = Promise.resolve();
+  #nextFrame: Promise<Frames[]> | undefined;
+  #users = 0;
+  #idle: NodeJS.Timeout | undefined;
+  #closed: Failure | undefined;
+
+  constructor(
+    private readonly shell: Shell,
+    private readonly env: Environment,
+    private readonly home: string,
+  ) {}
+
+  get isInUse(): boolean {
+    return this.#idle !== undefined || this.#users > 0 || this.#listeners.size > 0;
+  }
+
+  /** Whoever watches the screen is in the middle of a job, and is not asked again after a refusal. */
+  async use<T>(work: (portal: PortalSession) => Promise<T>, signal?: AbortSignal): Promise<T> {
+    if (this.#closed) throw this.#closed;
+    if (this.#session?.portal.ended.aborted && this.#listeners.size === 0) this.#session = undefined;
+    const { portal, started } = (this.#session ??= this.#start());
+    this.#users++;
+    try {
+      await (signal ? abortable(started, signal) : started);
+      portal.ended.throwIfAborted();
+      return await work(portal);
+    } finally {
+      this.#users--;
+      this.#restLater();
+    }
+  }
+
+  async capture(rect: Rect): Promise<Capture> {
+    const pixels = new Uint8Array(area(rect) * 4);
+    for (const { rect: monitor, latest } of await this.#fresh()) {
+      const part = intersect(monitor, rect);
+      if (!part || !latest) continue;
+      for (let y = part.y; y < part.y + part.height; y++) {
+        const from = ((y - monitor.y) * monitor.width + part.x - monitor.x) * 4;
+        latest.copy(pixels, ((y - rect.y) * rect.width + part.x - rect.x) * 4, from, from + part.width * 4);
+      }
+    }
+    return { rect, pixels };
+  }
+
+  listen(listener: (region: Rect) => void): () => void {
+    const entry = (region: Rect): void => listener(region);
+    // A failure is told by whatever is called next.
+    if (this.#listeners.size === 0) this.#fresh().catch(() => {});
+    this.#listeners.add(entry);
+    return () => {
+      this.#listeners.delete(entry);
+      this.#restLater();
+    };
+  }
+
+  /** Resolves once all that has been drawn so far has been told to those who listen. */
+  async catchUp(): Promise<void> {
+    if (this.#listeners.size > 0) await this.#fresh();
+  }
+
+  close(reason: Failure): void {
+    this.#closed = reason;
+    clearTimeout(this.#idle);
+    this.#session?.portal.close(reason);
+  }
+
+  #start(): { portal: PortalSession; started: Promise<void> } {
+    const portal = new PortalSession(this.shell.bus);
+    portal.ended.addEventListener('abort', () => {
+      this.#stopCasts();
+      if ((portal.ended.reason as Failure).problem.code !== 'consent-revoked') return;
+      // Locking the screen ends a session too, and takes no consent back. The extension is silent then.
+      this.shell
+        .scene()
+        .then(() => keepToken(this.home, undefined))
+        .catch(() => {});
+    });
+    return { portal, started: portal.start(this.home) };
+  }
+
+  /** Frames painted after this call. Callers who come while one wait is going on share the next. */
+  #fresh(): Promise<Frames[]> {
+    return this.use((portal) => {
+      this.#nextFrame ??= this.#turn.then(() => {
+        this.#nextFrame = undefined;
+        return this.#awaitMark(portal);
+      });
+      this.#turn = this.#nextFrame.catch(() => {});
+      return this.#nextFrame;
+    });
+  }
+
+  async #awaitMark({ streams, ended }: PortalSession): Promise<Frames[]> {
+    // With eight colours, the frame that is already there may have the right one by chance.
+    const counts = new Map(this.#casts?.map((cast) => [cast, cast.count]));
+    // The first mark also hides OSCAR's windows, so it comes before the first frame.
+    const marks = [await this.shell.call<number>('Mark')];
+    ended.throwIfAborted();
+    if (this.#casts?.some(({ failure }) => failure)) for (const cast of this.#casts.splice(0)) cast.stop();
+    if (!this.#casts?.length)
+      this.#casts = streams.map((stream) => new Frames(this.env, stream, (all) => this.#tell(all)));
+    const casts = this.#casts;
+    const waiting = new Set(casts);
+    const deadline = performance.now() + FRAME.ms;
+    for (let again = performance.now() + FRAME.againMs; ;) {
+      for (const cast of waiting)
+        if (cast.count > (counts.get(cast) ?? 0) && marks.includes(cast.mark)) waiting.delete(cast);
+      if (waiting.size === 0) return casts;
+      const failure = casts.find((cast) => cast.failure)?.failure ?? (performance.now() > deadline && noFrame());
+      if (failure) {
+        // The cast is the first to notice that the session has ended, and knows least about why.
+        await pause(FRAME.againMs, ended);
+        throw failure;
+      }
+      await this.#frameOr(again - performance.now(), ended);
+      if (performance.now() < again) continue;
+      // A cast that is still being set up misses a frame, and another OSCAR may have moved the mark on.
+      marks.push(await this.shell.call<number>('Mark'));
+      again = performance.now() + FRAME.againMs;
+    }
+  }
+
+  async #frameOr(ms: number, signal: AbortSignal): Promise<void> {
+    let timer: NodeJS.Timeout | undefined;
+    const next = new Promise<void>((resolve) => (timer = setTimeout((this.#onFrame = resolve), Math.max(0, ms))));
+    await abortable(next, signal).finally(() => clearTimeout(timer));
+  }
+
+  #tell(regions: Rect[]): void {
+    this.#onFrame();
+    for (const region of regions) for (const listener of this.#listeners) listener(region);
+  }
+
+  #restLater(): void {
+    clearTimeout(this.#idle);
+    if (this.#closed) return;
+    this.#idle = setTimeout(() => {
+      this.#idle = undefined;
+      if (this.isInUse) return;
+      this.#stopCasts();
+      // Without a token, ending the session would mean asking the person again.
+      const portal = this.#session?.portal;
+      if (portal?.isRemembered) portal.close(new Failure('device', 'idle', 'Sharing has ended.', 'Try again.'));
+    }, IDLE_MS).unref();
+  }
+
+  #stopCasts(): void {
+    for (const cast of this.#casts ?? []) cast.stop();
+    this.#casts = undefined;
+    this.shell.call('Unmark').catch(() => {});
+  }
+}
+
+function noFrame(): Failure {
+  const message = `GNOME sent no picture of the screen within ${FRAME.ms / 1000} seconds.`;
+  return new Failure(
+    'device',
+    'no-capture',
+    message,
+    'Check that PipeWire and WirePlumber are running, and try again.',
+  );
+}
