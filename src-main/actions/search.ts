@@ -158,7 +158,10 @@ export class Search {
     signal: AbortSignal,
   ): Promise<Control[]> {
     const isQuery = typeof near === 'object' && !isPoint(near);
-    return (await this.once(isQuery ? { window: title, ...near } : near, depth, signal)).controls;
+    const { controls } = await this.once(isQuery ? { window: title, ...near } : near, depth, signal);
+    if (typeof near === 'number' || !isPoint(near)) return controls;
+    // An element is not near itself, but what lies at a point is the nearest to it.
+    return controls.map((control) => ({ ...control, key: 'point', bounds: { ...near, width: 1, height: 1 } }));
   }
 
   /** A spreadsheet lists only the cells that show, but gives any other when asked for its place. */

@@ -14,6 +14,8 @@ import type { Redactor } from './redactor';
 const OCR_WAIT_MS = 15_000;
 /** A frozen application has already cost the tree's time-out. */
 const FROZEN_OCR_WAIT_MS = 600;
+/** On a busy machine a reading can run out of time. Part of a tree misleads, and the next reading has less to ask. */
+const MAX_READINGS = 3;
 
 export interface Scope {
   /** Which of the windows that may be read are. By default, those that a person can see some of. */
@@ -95,13 +97,10 @@ export class Sight {
       !covers.some((cover) => intersect(cover, bounds)) && this.disturbances.isUndisturbed(bounds, since);
     const isOnScreen = window.state !== 'hidden' && subtract(window.bounds, [screen]).length === 0;
     await this.disturbances.narrow(window);
-    const tree: Tree = await this.device.trees.read(
-      window,
-      popups,
-      extent,
-      signal,
-      isOnScreen ? undisturbed : undefined,
-    );
+    const read = (): Promise<Tree> =>
+      this.device.trees.read(window, popups, extent, signal, isOnScreen ? undisturbed : undefined);
+    let tree = await read();
+    for (let readings = 1; tree.isCutShort && readings < MAX_READINGS; readings++) tree = await read();
     const omissions = [...tree.omissions];
     const exposed = exposedParts(window, stack, screen);
 

@@ -112,6 +112,8 @@ export interface Tree {
   omissions: string[];
   /** Nothing is scrolled away, so reading `all` would give no more. */
   isWhole?: boolean;
+  /** Time ran out before all that shows was read, though the application answers. */
+  isCutShort?: boolean;
 }
 
 /** Whether this part of the screen is known to look as it did at that `performance.now()`. */

@@ -71,6 +71,7 @@ export class Walk {
   inputLine?: Accessible;
   /** Something was passed over that may only be scrolled away. */
   passedOver = false;
+  isCutShort = false;
 
   constructor(private readonly scope: Scope) {}
 
@@ -80,6 +81,7 @@ export class Walk {
 
   private runOutOfTime(error: unknown, budget: Budget): undefined {
     ifUnanswered(error);
+    this.isCutShort ||= budget !== this.scope.spare;
     const what = budget === this.scope.spare ? 'all that is scrolled out of view' : 'every control';
     this.omissions.add(`There was no time to list ${what}.`);
     return undefined;

@@ -1,0 +1,45 @@
+import { expect, test } from 'vitest';
+import { useSimulatedTime } from '../../support/fake-clock';
+import { button, FakeDesktop, label } from '../../support/fake-device';
+import { runOn } from '../../support/fake-run';
+
+useSimulatedTime();
+
+/** Three like buttons, 20 pixels apart, which tell their number. */
+function rows() {
+  const pressed: number[] = [];
+  const widgets = [label('Reports'), ...[1, 2, 3].map((nth) => button('Download', () => pressed.push(nth)))];
+  return { pressed, desktop: new FakeDesktop({ title: 'Reports', widgets }) };
+}
+
+test('what lies at a point is the nearest to it', async () => {
+  const { desktop, pressed } = rows();
+  await runOn(desktop, { script: "click({ name: 'Download', near: { x: 100, y: 50 } })" });
+  expect(pressed).toEqual([2]);
+});
+
+test('an element is not near itself', async () => {
+  const { desktop, pressed } = rows();
+  await runOn(desktop, { script: "click({ name: 'Download', near: find({ name: 'Download', nth: 0 }) })" });
+  expect(pressed).toEqual([2]);
+});
+
+test('a tree that ran out of time is read again before anything is counted in it', async () => {
+  const { desktop } = rows();
+  const connect = desktop.device.bind(desktop);
+  let readings = 0;
+  desktop.device = (home) => {
+    const device = connect(home);
+    const read = device.trees.read.bind(device.trees);
+    device.trees.read = async (...args) => {
+      const tree = await read(...args);
+      const part = { ...tree.root!, children: tree.root!.children.slice(0, 2) };
+      return ++readings % 3 === 0 ? tree : { root: part, omissions: [], isCutShort: true };
+    };
+    return device;
+  };
+  const { logs } = await runOn(desktop, {
+    script: "for (const n of [1, 2]) log(findAll({ name: 'Download' }).length)",
+  });
+  expect(logs).toEqual(['3', '3']);
+});
