@@ -72,8 +72,8 @@ declare const files: {
   list(dir: string): FileInfo[];
   /** Null when there is no such file. */
   stat(path: string): FileInfo | null;
-  /** The text of a plain, CSV, xlsx, docx or PDF file. */
+  /** The text of a plain, CSV, xlsx, docx, ods, odt, odp or PDF file. */
   read(path: string): string;
-  /** The rows of a CSV, TSV or xlsx file, keyed by its column headers. */
+  /** The rows of a CSV, TSV, xlsx or ods file, keyed by its column headers. */
   rows(path: string, options?: { sheet?: string }): Record<string, string>[];
 };

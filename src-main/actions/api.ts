@@ -157,13 +157,13 @@ export const API = {
   'files.read': {
     kind: 'look',
     signature: '(path: string): string',
-    doc: 'The text of a plain, CSV, xlsx, docx or PDF file.',
+    doc: 'The text of a plain, CSV, xlsx, docx, ods, odt, odp or PDF file.',
     args: z.tuple([name]),
   },
   'files.rows': {
     kind: 'look',
     signature: '(path: string, options?: { sheet?: string }): Record<string, string>[]',
-    doc: 'The rows of a CSV, TSV or xlsx file, keyed by its column headers.',
+    doc: 'The rows of a CSV, TSV, xlsx or ods file, keyed by its column headers.',
     args: z.tuple([name, z.strictObject({ sheet: z.string().optional() }).optional()]),
   },
   each: {

@@ -16,7 +16,7 @@ function withoutPrefix(name: string): string {
   return name.slice(name.indexOf(':') + 1);
 }
 
-/** A zip of XML parts, as xlsx and docx are. Only the parts that are asked for get unpacked. */
+/** A zip of XML parts, as office documents are. Only the parts that are asked for get unpacked. */
 export class Archive {
   /** The names as stored, by their lower case: the format ignores case. */
   private readonly names = new Map<string, string>();
@@ -34,12 +34,16 @@ export class Archive {
     if (size > MAX_UNZIPPED_MB * MB) throw tooLarge(`unpacks to more than ${MAX_UNZIPPED_MB} MB`);
   }
 
+  has(part: string): boolean {
+    return this.names.has(part.toLowerCase());
+  }
+
   /** The parts that `part` refers to; for '' those of the package itself. */
   relations(part: string): { id: string; type: string; part: string }[] {
     const { dir, base } = path.posix.parse(part);
     const list = path.posix.join(dir, '_rels', `${base}.rels`);
     const found: { id: string; type: string; part: string }[] = [];
-    if (!this.names.has(list.toLowerCase())) return found;
+    if (!this.has(list)) return found;
     this.walk(list, {
       open(name, { Id = '', Type = '', Target = '' }) {
         if (name !== 'Relationship') return;

@@ -1,74 +1,10 @@
-import type { Failure } from '../../../src-shared/failure';
 import type { Archive, Attributes } from './archive';
 import { builtInFormat, serialOf, showNumber } from './cell-format';
-import { checkLength, refusal } from './limits';
-import { isFilled, type Line } from './table';
+import { checkLength } from './limits';
+import type { Cells, Sheet } from './workbook';
 
-interface Sheet {
-  name: string;
-  part: string;
-  hidden: boolean;
-}
-
-/** Both levels have holes where nothing is. `uncalculated` names a formula cell that was saved without a result. */
-interface Cells {
-  rows: (string | undefined)[][];
-  width: number;
-  uncalculated?: string;
-}
-
-/** The sheets as CSV, each under its name if there are several. */
-export function workbookText(archive: Archive, main: string): string {
-  const workbook = new Workbook(archive, main);
-  const sheets = workbook.sheets
-    .map((sheet) => ({ ...sheet, csv: toCsv(workbook.cellsOf(sheet)) }))
-    .filter(({ csv }) => csv);
-  return sheets.map(({ name, csv }) => (sheets.length > 1 ? `# Sheet: ${name}\n${csv}` : csv)).join('\n');
-}
-
-/** The lines of the sheet that is asked for, or else of the first visible one that has any. */
-export function sheetLines(archive: Archive, main: string, wanted?: string | number): Line[] {
-  const workbook = new Workbook(archive, main);
-  const sheets =
-    wanted === undefined ? workbook.sheets.filter(({ hidden }) => !hidden) : [pickSheet(workbook.sheets, wanted)];
-  const isWide = ({ rows }: Cells): boolean => rows.some((row) => row.filter(isFilled).length > 1);
-  for (const [index, sheet] of sheets.entries()) {
-    const cells = workbook.cellsOf(sheet);
-    if (cells.width === 0) continue;
-    if (cells.uncalculated) {
-      const what = `has a formula in ${cells.uncalculated} that was saved without its result.`;
-      throw refusal('not-calculated', what, 'Open it in a spreadsheet application and save it again.');
-    }
-    if (!isWide(cells) && sheets.slice(index + 1).some((later) => isWide(workbook.cellsOf(later)))) {
-      throw noSuchSheet('has several sheets, and the first may be only a cover.', sheets);
-    }
-    return cells.rows.flatMap((row, at) => ({
-      number: at + 1,
-      cells: padded(row, cells.width).map((cell) => cell.trim()),
-    }));
-  }
-  return [];
-}
-
-function noSuchSheet(what: string, sheets: Sheet[]): Failure {
-  const names = sheets.map(({ name }) => JSON.stringify(name)).join(', ');
-  return refusal('unknown-sheet', what, `Give one of ${names} as the option "sheet".`);
-}
-
-function pickSheet(sheets: Sheet[], wanted: string | number): Sheet {
-  const same = (name: string): boolean => name.trim().toLowerCase() === String(wanted).trim().toLowerCase();
-  const sheet = typeof wanted === 'number' ? sheets[wanted - 1] : sheets.find(({ name }) => same(name));
-  if (!sheet) throw noSuchSheet(`has no sheet ${JSON.stringify(wanted)}.`, sheets);
-  return sheet;
-}
-
-function padded(row: (string | undefined)[] | undefined, width: number): string[] {
-  return Array.from({ length: width }, (_, column) => row?.[column] ?? '');
-}
-
-function toCsv({ rows, width }: Cells): string {
-  const quoted = (cell: string): string => (/[",\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell);
-  return Array.from(rows, (row) => `${padded(row, width).map(quoted).join(',')}\n`).join('');
+export function xlsxSheets(archive: Archive, main: string): Sheet[] {
+  return new Workbook(archive, main).sheets;
 }
 
 /** XML cannot hold every character, so the format writes some as `_x000D_`. */
@@ -106,7 +42,7 @@ class Workbook {
       open: (element, { name = '', id, state = 'visible', date1904 }) => {
         if (element === 'workbookPr' && date1904) this.from1904 = date1904 === '1' || date1904 === 'true';
         const part = element === 'sheet' && worksheets.find((sheet) => sheet.id === id)?.part;
-        if (part) this.sheets.push({ name, part, hidden: state !== 'visible' });
+        if (part) this.sheets.push({ name, hidden: state !== 'visible', cells: () => this.cellsOf(part) });
       },
     });
 
@@ -131,11 +67,11 @@ class Workbook {
     });
   }
 
-  cellsOf(sheet: Sheet): Cells {
+  private cellsOf(part: string): Cells {
     const cells: Cells = { rows: [], width: 0 };
     let [row, column] = [-1, -1];
     let cell: { attributes: Attributes; value: string; formula?: string } = { attributes: {}, value: '' };
-    this.archive.walk(sheet.part, {
+    this.archive.walk(part, {
       open: (element, attributes) => {
         const { r: place } = attributes;
         if (element === 'row') [row, column] = [place ? Number(place) - 1 : row + 1, -1];

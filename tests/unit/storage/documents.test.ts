@@ -105,6 +105,36 @@ Chair\t\t€ 15.50
 `);
 });
 
+test('an ods reads as the xlsx that it was saved from', async () => {
+  const [ods, xlsx] = [sample('customers.ods'), sample('customers.xlsx')];
+  expect(await readDocument(ods, signal)).toBe(await readDocument(xlsx, signal));
+  expect(await readTable(ods, signal)).toEqual(await readTable(xlsx, signal));
+  expect(await readTable(ods, signal, { sheet: 'Cities' })).toEqual([{ City: 'Zürich', Country: 'CH' }]);
+});
+
+/** The sample spreadsheet with nothing but these rows. */
+async function spreadsheetWith(rows: string) {
+  const parts = unzipSync(await readFile(sample('customers.ods')));
+  parts['content.xml'] = strToU8(`<spreadsheet><table name="One">${rows}</table></spreadsheet>`);
+  return saved('changed.ods', zipSync(parts));
+}
+
+test('an ods spells out repeated cells, rows and spaces, and leaves out comments', async () => {
+  const file = await spreadsheetWith(`
+    <table-row number-rows-repeated="2">
+      <table-cell number-columns-repeated="2"><annotation><p>Why?</p></annotation><p>a <s c="2"/>b</p></table-cell>
+      <covered-table-cell/><table-cell value="7"/><table-cell number-columns-repeated="16380"/>
+    </table-row>
+    <table-row number-rows-repeated="1048574"><table-cell number-columns-repeated="16384"/></table-row>`);
+  expect(await readDocument(file, signal)).toBe('a   b,a   b,,7\n'.repeat(2));
+});
+
+test('an odt has its table and notes, but not what was deleted', async () => {
+  expect(await readDocument(sample('letter.odt'), signal)).toBe(
+    'Your order is ready.[1]\n谢谢\nItem\tCount\tPrice\nCafé table\t2\t€ 80.00\nChair\t\t€ 15.50\nPay\nby card\nCollect\nUntil Friday.\n',
+  );
+});
+
 test('a PDF is read column by column, and its table row by row', async () => {
   const text = await readDocument(sample('columns.pdf'), signal);
   const column = (side: string) =>
@@ -163,6 +193,14 @@ const REFUSED: [string, string, () => string | Promise<string>][] = [
     'a small zip that unpacks to too much',
     'file-too-large',
     () => saved('big.xlsx', zipSync({ 'xl/big.xml': new Uint8Array(201 * 2 ** 20) }, { level: 1 })),
+  ],
+  [
+    'one value repeated in every cell',
+    'file-too-large',
+    () =>
+      spreadsheetWith(
+        '<table-row number-rows-repeated="1048576"><table-cell number-columns-repeated="16384" value="1"/></table-row>',
+      ),
   ],
   [
     'a value in the last of all cells',
