@@ -1,7 +1,7 @@
 import { area, hull, intersect, type Rect } from '../../../src-shared/geometry';
 import { Failure } from '../../../src-shared/failure';
 import type { AppWindow } from '../../ports/device';
-import { nameOfPackage } from './names';
+import { HOME_SCREEN, nameOfPackage } from './names';
 
 export interface PhoneWindow extends AppWindow {
   package: string;
@@ -122,7 +122,7 @@ function windowOf(block: string, focused: readonly unknown[], screen: Rect, dp: 
   const isBar = type === 'bar' && !hasFocus;
   const kind =
     type === 'activity' ? 'normal' : type === 'popup' ? type : isBar || type === 'keyboard' ? 'shell' : 'dialog';
-  const activity = /\/.*?(\w+?)(?:Activity)?$/.exec(name)?.[1];
+  const activity = app === HOME_SCREEN ? undefined : /\/.*?(\w+?)(?:Activity)?$/.exec(name)?.[1];
   const title = type === 'keyboard' ? 'On-screen keyboard' : owner === 'com.android.systemui' ? name : app;
   return {
     id: type === 'activity' ? owner : type === 'keyboard' ? KEYBOARD : token,

@@ -39,6 +39,7 @@ const KNOWN: Record<string, string[]> = {
   'com.tencent.mobileqq': ['QQ'],
   'com.xingin.xhs': ['Xiaohongshu', '小红书'],
 };
+export const HOME_SCREEN = 'Home screen';
 const FILLER = /^(android|google|apps?|mobile|client|main|free|pro|lite|release)$/i;
 
 export function wordsOfPackage(name: string): string[] {
@@ -53,5 +54,6 @@ export function nameOfPackage(name: string): string {
 }
 
 export function knownNames(name: string): string[] {
+  if (/launcher\d*$|^com\.miui\.home$/.test(name)) return [HOME_SCREEN];
   return Object.hasOwn(KNOWN, name) ? (KNOWN[name] ?? []) : [];
 }

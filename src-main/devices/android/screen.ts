@@ -34,16 +34,20 @@ export class AndroidScreen implements Screen {
     return [{ id: barrier, title, app: 'System', kind: 'normal', ...place, state: 'focused', modal: false }];
   }
 
-  async capture(region?: Rect): Promise<Capture> {
-    const [sent, early] = await Promise.all([this.phone.shell.bytes(CAPTURE_SCRIPT), this.phone.layout()]);
-    const picture = await decodePicture(sent);
-    const layout = picture && isWide(picture) === isWide(early.screen) ? early : await this.phone.layoutNow();
+  capture(region?: Rect): Promise<Capture> {
+    return this.take(region, false);
+  }
+
+  private async take(region: Rect | undefined, isRepeat: boolean): Promise<Capture> {
+    const picture = await decodePicture(await this.phone.shell.bytes(CAPTURE_SCRIPT));
+    // Whoever asks for the windows next, to paint over a blocked one, must learn of all that are in the picture.
+    const layout = await this.phone.layoutNow();
     const { screen } = layout;
     const rect = intersect(region ?? screen, screen);
     if (!rect) throw new Failure('script', 'off-screen', 'That region is not on the screen.', '');
     if (!picture) return this.blackOrFailure(layout, rect);
     // The phone was turned since the picture was taken.
-    if (isWide(picture) !== isWide(screen) && layout.screen.width !== early.screen.width) return this.capture(region);
+    if (isWide(picture) !== isWide(screen) && !isRepeat) return this.take(region, true);
     const hasChanged = this.last !== undefined && differ(this.last, picture);
     this.last = picture;
     if (hasChanged) for (const listener of this.listeners) listener(screen);

@@ -81,6 +81,8 @@ export class AndroidTrees implements Trees {
     return {
       root: rootOf([active?.kind === 'popup' ? { ...mapped.root, popup: active.id } : mapped.root, ...suggestions]),
       omissions: [...(isPartial ? ['It scrolls, and only what shows is listed.'] : []), ...secure],
+      // What is scrolled away cannot be read at all.
+      isWhole: true,
     };
   }
 

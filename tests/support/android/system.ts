@@ -125,9 +125,7 @@ export class System {
   key(code: string, withCtrl = false) {
     const { focus } = this.front;
     const move = (caret: number) =>
-      void (
-        focus && Object.assign(focus, { caret: Math.min(Math.max(0, caret), focus.value.length), isSelected: false })
-      );
+      focus && Object.assign(focus, { caret: Math.min(Math.max(0, caret), focus.value.length), isSelected: false });
     const field = flat(this.viewsOf(this.front)).find((view) => focus && view.field?.content === focus)?.field;
     if (code === 'BACK' && this.isKeyboardShown) this.isKeyboardShown = false;
     else if (code === 'BACK') this.close();

@@ -17,13 +17,13 @@ export interface View {
   colour?: string;
   checked?: boolean;
   /** Makes it an EditText's. */
-  field?: { content: Text; hint: string; isPassword?: boolean; isMultiline?: boolean; onEnter?(): void };
-  onTap?(): void;
-  onLongPress?(): void;
-  onSwipe?(way: 'left' | 'right'): void;
-  onDrag?(to: { x: number; y: number }): void;
+  field?: { content: Text; hint: string; isPassword?: boolean; isMultiline?: boolean; onEnter?: () => void };
+  onTap?: () => void;
+  onLongPress?: () => void;
+  onSwipe?: (way: 'left' | 'right') => void;
+  onDrag?: (to: { x: number; y: number }) => void;
   /** By how many pixels the content is to move up. */
-  onScroll?(pixels: number): void;
+  onScroll?: (pixels: number) => void;
   children?: View[];
 }
 
