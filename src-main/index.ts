@@ -165,6 +165,7 @@ export function createAssistant(env: Environment): Assistant {
     disconnect: (id) => connections.close(id),
     observe,
     diagnose,
+    selfTest: async (device = DESKTOP) => (await import('./self-test')).selfTest(device, connections, env),
     example: async (device = DESKTOP) => exampleFor(await connections.get(device)),
     async effective() {
       const settings = await settingsNow();

@@ -72,6 +72,8 @@ export interface Assistant {
   start(order: RunOrder, onEvent: (event: RunEvent) => void): Promise<Run>;
   observe(device?: string): Promise<Look>;
   diagnose(device?: string): Promise<Diagnosis[]>;
+  /** Opens a window, and proves capture, tree, click and typing on it. Never rejects. */
+  selfTest(device?: string): Promise<Diagnosis[]>;
   /** Tries the model with the effective settings, or with those given in their place. Never rejects. */
   testModel(instead?: { apiKey?: string; model?: string; baseUrl?: string }): Promise<Diagnosis>;
   /** The bundled example, which needs no model, for an application that is installed. */

@@ -20,7 +20,8 @@ export function addInspection(program: Command): void {
     program
       .command('doctor')
       .description('say what works here, and how to mend what does not')
-      .option('--model', 'also send the model one small request'),
+      .option('--model', 'also send the model one small request')
+      .option('--self-test', 'also click and type in a window of its own, and see what arrives'),
     doctor,
   );
 }
@@ -48,9 +49,13 @@ async function observe(
 
 async function doctor(
   assistant: Assistant,
-  { json, device, model }: { json?: boolean; device?: string; model?: boolean },
+  { json, device, model, selfTest }: { json?: boolean; device?: string; model?: boolean; selfTest?: boolean },
 ): Promise<number> {
-  const checks = [...(await assistant.diagnose(device)), ...(model ? [await assistant.testModel()] : [])];
+  const checks = [
+    ...(await assistant.diagnose(device)),
+    ...(model ? [await assistant.testModel()] : []),
+    ...(selfTest ? await assistant.selfTest(device) : []),
+  ];
   for (const check of checks) {
     if (json) printJson({ type: 'check', ...check });
     else print(`${SIGNS[check.status]} ${check.name}: ${check.detail}${check.remedy ? `\n    ${check.remedy}` : ''}`);

@@ -186,7 +186,8 @@ export function installApps(system: System) {
     }));
   function search() {
     const field = { content: textOf(), hint: 'Search settings' };
-    return activity('SearchActivity', (room) => [{ kind: 'EditText', bounds: row(room, room.y), field }]);
+    const window = activity('SearchActivity', (room) => [{ kind: 'EditText', bounds: row(room, room.y), field }]);
+    return { ...window, focus: field.content };
   }
   function browse(address = 'about:blank') {
     visited.push(address);

@@ -14,6 +14,8 @@ export interface Window {
   /** An activity's class. */
   name: string;
   isSecure?: boolean;
+  /** The text of the field that has the keyboard. */
+  focus?: Text;
   /** `room` is the screen less its bars and the keyboard. A dialog's or popup's frame is its root's bounds. */
   build(room: Rect): View;
 }
@@ -21,7 +23,6 @@ export interface Window {
 export interface OpenWindow extends Window {
   package: string;
   token: string;
-  focus?: Text;
 }
 
 export interface App {

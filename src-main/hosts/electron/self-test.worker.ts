@@ -1,0 +1,12 @@
+import { app, BrowserWindow, Menu } from 'electron';
+
+// The self-test's window, as an application of its own: OSCAR never sends input to its overlay.
+Menu.setApplicationMenu(process.platform === 'darwin' ? Menu.buildFromTemplate([{ role: 'editMenu' }]) : null);
+app
+  .whenReady()
+  .then(() => {
+    app.setAccessibilitySupportEnabled(true);
+    const window = new BrowserWindow({ width: 700, height: 560, webPreferences: { spellcheck: false } });
+    return window.loadURL(process.argv.at(-1) ?? '');
+  })
+  .catch(() => app.exit(1));
