@@ -1,6 +1,6 @@
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
 import { ownSuite } from '../../src-main/evaluation/suite/index';
 import type { Ending, Workshop } from '../../src-main/evaluation/task';
 import { type Desktop, startDesktop } from './desktop';
@@ -38,8 +38,8 @@ export async function setUpTask(id: string, env: Record<string, string> = {}) {
     windows,
     /** Waits for the window, and gives it the keyboard. */
     async focus(title: string) {
-      await expect.poll(() => windows(title), { timeout: 90_000 }).not.toEqual([]);
-      await xdotool('windowactivate', '--sync', (await windows(title))[0]!);
+      const activate = () => xdotool('search', '--onlyvisible', '--name', title, 'windowactivate', '--sync');
+      await vi.waitFor(activate, { timeout: 90_000, interval: 100 });
     },
     get: async (page: string) => (await fetch(site + page)).text(),
     post: (page: string, fields: Record<string, string>) =>

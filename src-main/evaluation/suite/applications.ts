@@ -12,7 +12,7 @@ const PACKAGES = {
   'xfce4-terminal': 'xfce4-terminal',
   xterm: 'xterm',
   ristretto: 'ristretto',
-  mtpaint: 'mtpaint',
+  mtpaint: 'mtpaint libgail-common libatk-adaptor',
   wish: 'tk',
   zenity: 'zenity',
   tint2: 'tint2',

@@ -37,14 +37,18 @@ export function browserFiles(home: string, chromium: string, site: Site | undefi
   const folder = (children: object[]): object => ({ type: 'folder', name: 'Bookmarks', children });
   const bookmarks = site ? [{ type: 'url', name: site.name, url: site.url }] : [];
   return {
-    [BROWSER]: `#!/bin/sh\nexec ${command.map(shellWord).join(' ')} "$@"\n`,
+    // Chromium's own setting for a start page is passed over after a crash.
+    [BROWSER]: `#!/bin/sh
+start=${shellWord(start)}
+for word; do case $word in -*) ;; *) start= ;; esac; done
+exec ${command.map(shellWord).join(' ')} "$@" $start
+`,
     [`${ENTRIES}/chromium.desktop`]: desktopEntry(
       { name: 'Chromium Web Browser', command: [path.join(home, BROWSER)] },
       ' %U\nGenericName=Web Browser\nIcon=chromium\nStartupWMClass=chromium\nCategories=Network;WebBrowser;' +
         '\nMimeType=text/html;application/pdf;x-scheme-handler/http;x-scheme-handler/https;',
     ),
     '.config/chromium/Default/Preferences': JSON.stringify({
-      session: { restore_on_startup: 4, startup_urls: [start] },
       bookmark_bar: { show_on_all_tabs: true },
       autofill: { profile_enabled: false, credit_card_enabled: false },
       credentials_enable_service: false,
@@ -92,6 +96,8 @@ export function settledFiles(): Record<string, string> {
     '.config/xfce4/xfconf/xfce-perchannel-xml/ristretto.xml':
       '<channel name="ristretto" version="1.0"><property name="errors" type="empty">' +
       '<property name="missing-thumbnailer" type="bool" value="false"/></property></channel>',
+    // Its floating toolbar would cover its menus.
+    '.mtpaint': 'toolbar3 = false\nwindow_w = 1400\nwindow_h = 980\n',
     '.config/xfce4/helpers.rc': 'TerminalEmulator=xfce4-terminal\nFileManager=Thunar\n',
     '.bashrc': `PATH="$HOME/${path.dirname(BROWSER)}:$PATH"\nPS1='\\w\\$ '\n`,
   };

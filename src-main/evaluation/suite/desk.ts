@@ -95,7 +95,7 @@ export class Desk {
     return this.start(site.name, this.path(BROWSER), site.url);
   }
 
-  shows(title: string): Promise<boolean> {
+  private shows(title: string): Promise<boolean> {
     const pattern = title.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
     return this.bench.run('xdotool', 'search', '--onlyvisible', '--name', pattern).then(
       () => true,

@@ -6,7 +6,7 @@ const NAMED_FAULTS = 3;
 export function verdict(solved: string, ...faults: (string | false | readonly string[])[]): Score {
   const found = faults.flat().filter((fault) => fault !== false);
   if (found.length === 0) return { value: 1, detail: solved };
-  const more = found.length > NAMED_FAULTS ? [`There are ${found.length - NAMED_FAULTS} more faults.`] : [];
+  const more = found.length > NAMED_FAULTS ? [`There are ${found.length} faults in all.`] : [];
   return { value: 0, detail: [...found.slice(0, NAMED_FAULTS), ...more].join(' ') };
 }
 

@@ -7,7 +7,7 @@ import program from './room-book.sh?raw';
 
 const DATA = '.local/share/room-book';
 const NOTE = 'Documents/room requests.txt';
-const XTERM = ['-T', 'Room Book', '-class', 'room-book', '-fa', 'Monospace', '-fs', '12', '-geometry', '80x36-40+60'];
+const XTERM = ['-T', 'Room Book', '-class', 'room-book', '-fa', 'Monospace', '-fs', '12', '-geometry', '58x44-10+60'];
 const EARLIER = ['Oak Mon 9 Payroll', 'Ash Thu 14 Design'];
 const REQUESTS = `Room requests for next week
 

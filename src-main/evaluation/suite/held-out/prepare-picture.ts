@@ -24,7 +24,8 @@ async function faultOf(copy: Buffer, original: Buffer): Promise<string | false> 
 export async function preparePicture(workshop: Workshop): Promise<Trial> {
   const original = await landscape();
   const desk = await Desk.furnish(workshop, { files: { [ORIGINAL]: original } });
-  await desk.start('valley.png', 'mtpaint', desk.path(ORIGINAL));
+  // GTK 2 has a tree only with the modules that a desktop session loads.
+  await desk.start('valley.png', 'env', 'GTK_MODULES=gail:atk-bridge', 'mtpaint', desk.path(ORIGINAL));
   return {
     instruction:
       'I need a copy of this picture that is 450 pixels wide. Save it next to the original as valley-small.png.',

@@ -12,11 +12,11 @@ add() {
     echo 'NOT SAVED: the room, day, hour or name is not valid.'
     return
   fi
-  echo >>tries
   case $(wc -l <tries) in
-    2 | 5) echo 'NOT SAVED: the book is in use at another desk.' ;;
+    1 | 4) echo 'NOT SAVED: the book is in use at another desk.' ;;
     *) printf '%s\n' "${room^} ${day^} $hour $team" >>bookings && echo 'Saved.' ;;
   esac
+  echo >>tries
 }
 
 remove() {

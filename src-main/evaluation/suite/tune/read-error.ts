@@ -9,7 +9,7 @@ const MESSAGE =
 
 export async function readError(workshop: Workshop): Promise<Trial> {
   const desk = await Desk.furnish(workshop);
-  await desk.start(TITLE, 'zenity', '--error', '--width=460', `--title=${TITLE}`, `--text=${MESSAGE}`);
+  const dialog = await desk.start(TITLE, 'zenity', '--error', '--width=460', `--title=${TITLE}`, `--text=${MESSAGE}`);
   return {
     instruction:
       "I can't make out this message. What exactly does it want me to do, and what is the error code? Leave it open.",
@@ -18,7 +18,7 @@ export async function readError(workshop: Workshop): Promise<Trial> {
         'The answer has the advice and the code, and the message is still open.',
         !/\b3[.,]7\s*(GB|gigabyte)/i.test(summary) && 'The answer does not say to free 3.7 GB.',
         !/\bPS\W?48213\b/i.test(summary) && 'The answer lacks the code PS-48213.',
-        !(await desk.shows(TITLE)) && 'The message was closed.',
+        (dialog.exitCode ?? dialog.signalCode) !== null && 'The message was closed.',
         await desk.damage(),
       ),
   };
