@@ -72,7 +72,7 @@ export const API = {
   choose: {
     kind: 'input',
     signature: '(target: Target, option: string | number): void',
-    doc: "Picks an option of a combo box, list or tab list by its name, or sets a slider to a number. In a tree, 'Fruit > Pear' unfolds the way.",
+    doc: "Picks an option of a combo box, list or tab list by its name or a part of it, or sets a slider to a number. In a tree, 'Fruit > Pear' unfolds the way.",
     args: z.tuple([target, text]),
   },
   menu: {

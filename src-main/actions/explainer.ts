@@ -25,9 +25,10 @@ export class Explainer {
       return failure(`The ${wanted} is gone or has changed.`, 'Use a query, or an id from the latest list.');
     if (isPoint(target)) return failure(`There is no window at ${wanted}.`);
     if (views.length === 0) {
-      const titles = this.sight.allowed(await this.sight.stack()).map(({ title }) => quote(title));
+      const windows = this.sight.allowed(await this.sight.stack()).filter(({ kind }) => kind !== 'shell');
+      const titles = windows.map(({ title }) => quote(title));
       const open = titles.length > 0 ? `The open windows are ${titles.join(', ')}.` : 'No window is open.';
-      return failure(`Nothing fits ${wanted}.`, open);
+      return failure(`Nothing fits ${wanted}.`, 'Its window has closed, or has not opened.', open);
     }
     const dialog = views.flatMap(({ controls }) => controls).find((one) => one.visible && one.role.endsWith('dialog'));
     const similar = similarTo(target, views);

@@ -10,7 +10,7 @@ import type { Target } from './arguments';
 import type { Front } from './front';
 import type { Locator } from './locator';
 import type { Overseer } from './overseer';
-import { wordsOfDialog } from './risk';
+import { surroundingsOf } from './surroundings';
 
 /** How long an application gets to show that it noticed an input, and then to come to rest. */
 const REACTION_MS = 400;
@@ -116,8 +116,7 @@ export class Hands {
     const { holds } = this.overseer;
     this.onInput(step);
     this.overseer.stepStarted(step);
-    const place = aim.control ?? aim.view?.root;
-    const dialog = place && wordsOfDialog(place).join(' ');
+    const around = surroundingsOf(aim.control, aim.view);
     let result: CheckResult | undefined;
     try {
       // Not every step sends a gesture: some start an application or raise a window.
@@ -129,10 +128,10 @@ export class Hands {
         if (gesture.kind === 'click') this.locator.lastClick = gesture.point;
       });
     } catch (error) {
-      this.overseer.stepFinished(step, 'failed', undefined, dialog);
+      this.overseer.stepFinished(step, 'failed', undefined, around);
       throw error;
     }
-    this.overseer.stepFinished(step, result?.status === 'failed' ? 'failed' : 'sent', result, dialog);
+    this.overseer.stepFinished(step, result?.status === 'failed' ? 'failed' : 'sent', result, around);
     if (result?.status === 'failed')
       throw new Failure('script', 'no-effect', `Expected: ${result.expected} Observed: ${result.observed}`, '');
   }

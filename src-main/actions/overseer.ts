@@ -1,6 +1,7 @@
 import type { Action, Risk, Step } from '../../src-shared/action';
 import type { EventOf } from '../../src-shared/events';
 import type { CheckResult } from '../../src-shared/plan';
+import type { Surroundings } from './surroundings';
 
 /** An input that is about to be made. */
 export interface Proposal {
@@ -29,7 +30,7 @@ export interface Overseer {
   admitFile(path: string): Promise<void>;
   stepStarted(step: Step): void;
   /** `dialog` is what the dialog said in which the input was made. */
-  stepFinished(step: Step, status: 'sent' | 'failed', result?: CheckResult, dialog?: string): void;
+  stepFinished(step: Step, status: 'sent' | 'failed', result: CheckResult | undefined, around: Surroundings): void;
   /** What a script has read from the screen or a file. */
   read(text: string): void;
   /** Resolves once it is in the record. */

@@ -122,7 +122,7 @@ export class Search {
         }
         if (matches.controls.length === 0) continue;
         const found = {
-          ...ranked(matches.controls, anchors, query.nth),
+          ...ranked(matches.controls, anchors, query),
           views,
           doubtful: stage > 0 || !matches.exact,
           isElsewhere: stage > 0,
@@ -160,7 +160,7 @@ export class Search {
     const isQuery = typeof near === 'object' && !isPoint(near);
     const { controls } = await this.once(isQuery ? { window: title, ...near } : near, depth, signal);
     if (typeof near === 'number' || !isPoint(near)) return controls;
-    // An element is not near itself, but what lies at a point is the nearest to it.
+    // The point itself, or what lies there would be passed over as not being near itself.
     return controls.map((control) => ({ ...control, key: 'point', bounds: { ...near, width: 1, height: 1 } }));
   }
 
@@ -185,13 +185,17 @@ function isOnlyPixels({ controls }: Found): boolean {
   return controls.every(({ source }) => source === 'pixels');
 }
 
+const LABELLED = /^(textbox|spinbutton|combobox|listbox|checkbox|radio|switch|slider)$/;
+
 function ranked(
   controls: Control[],
   anchors: Control[] | undefined,
-  nth: number | undefined,
+  { near, nth }: Query,
 ): Pick<Found, 'controls' | 'distances'> {
+  // An element is not near itself, but a field is near its own label, whose text it has for a name.
+  const isByLabel = typeof near === 'object' && !isPoint(near) && near.role === undefined;
   const scored = controls
-    .filter((control) => !anchors?.some(({ key }) => key === control.key))
+    .filter((control) => (isByLabel && LABELLED.test(control.role)) || !anchors?.some(({ key }) => key === control.key))
     .map((control) => ({
       control,
       distance: anchors ? Math.min(...anchors.map((anchor) => nearness(control, anchor))) : 0,

@@ -74,10 +74,11 @@ export function planText(context: RunContext, withCode: boolean): string | undef
 /** All that a planner needs to carry on in a new conversation, at a size that does not grow with the run. */
 export function plannerBriefing(context: RunContext): (string | undefined)[] {
   const { history, notes, secretNames, earlier, tasks, supervision } = context;
-  const { installed = [] } = context.situation;
+  const { installed = [], previews = [] } = context.situation;
   const unfinished = new Set(tasks.all.filter(({ status }) => status !== 'done').map(({ id }) => id));
   return [
     ...assignment(context),
+    section('Attached files', previews),
     installed.length > 0 ? `Installed applications: ${shorten(installed.join(', '), 2000)}.` : undefined,
     secretNames.length > 0 ? `Secrets that secret() can type: ${secretNames.join(', ')}.` : undefined,
     supervision.approver === 'person' ? undefined : 'Nobody is there to answer questions.',

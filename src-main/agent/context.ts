@@ -45,6 +45,8 @@ export interface RunContext {
 export interface Situation {
   /** The names of the applications that can be launched. */
   installed?: string[];
+  /** How the attached tables and texts begin. */
+  previews?: string[];
   first?: Observation;
   latest?: Observation;
   /** What the planner has not been told yet. */

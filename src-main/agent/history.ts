@@ -1,5 +1,6 @@
 import type { Step } from '../../src-shared/action';
 import type { CheckResult } from '../../src-shared/plan';
+import type { Surroundings } from '../actions/surroundings';
 import { nameOf, quote, shorten } from '../grounding/control';
 
 const KEPT = { inputs: 30, looks: 6, failures: 8, dialogs: 12 };
@@ -45,9 +46,9 @@ export class History {
   private readonly moments: Moment[] = [];
   private lastDialog?: string;
 
-  noteInput(step: Step, status: string, dialog?: string): void {
+  noteInput(step: Step, status: string, { dialog, row }: Surroundings): void {
     this.inputCount++;
-    const text = `${describeStep(step)}${status === 'sent' ? '' : ` (${status})`}`;
+    const text = `${describeStep(step)}${row ? ` in the row ${quote(row, 160)}` : ''}${status === 'sent' ? '' : ` (${status})`}`;
     keep(this.latestInputs, text, KEPT.inputs);
     if (!dialog) this.note('inputs', text);
     else if (dialog === this.lastDialog) this.note('inputs', `${text}, in a dialog that said the same`);

@@ -4,6 +4,7 @@ import type { EventOf } from '../../src-shared/events';
 import { Failure } from '../../src-shared/failure';
 import type { CheckResult } from '../../src-shared/plan';
 import type { Overseer, Proposal, Verdict } from '../actions/overseer';
+import type { Surroundings } from '../actions/surroundings';
 import type { Recorder } from '../ports/storage';
 import type { RunContext } from './context';
 import { HARMLESS } from './gate';
@@ -69,8 +70,8 @@ export class RunOverseer implements Overseer {
     this.run.emit({ type: 'step.started', step });
   }
 
-  stepFinished(step: Step, status: 'sent' | 'failed', result?: CheckResult, dialog?: string): void {
-    this.run.history.noteInput(step, status, dialog);
+  stepFinished(step: Step, status: 'sent' | 'failed', result: CheckResult | undefined, around: Surroundings): void {
+    this.run.history.noteInput(step, status, around);
     this.run.emit({ type: 'step.finished', step, status, result });
   }
 

@@ -1,4 +1,5 @@
 import { Failure } from '../../src-shared/failure';
+import { quote } from '../grounding/control';
 import type { Model } from '../ports/model';
 import { plannerBriefing, planText, section } from './briefing';
 import { lacks, type RunContext } from './context';
@@ -25,10 +26,13 @@ export class Planner {
 
   /** Tells the planner all that is new, on entering Plan. */
   brief(): void {
-    const { situation } = this.context;
+    const { situation, sight, history } = this.context;
     const size = this.dialogue?.size;
     if (size && (size.pictures >= MAX.pictures || size.turns >= MAX.turns)) this.dialogue = undefined;
     const news = situation.news.splice(0);
+    const messages = sight.announcements.take().map((message) => quote(message, 300));
+    if (messages.length > 0 && history.inputCount > 0)
+      news.push(`The last messages that showed meanwhile, oldest first: ${messages.join(', ')}.`);
     this.unanswered.push(...news);
     this.passOn(news);
   }

@@ -28,19 +28,20 @@ ${observations(without)}
 Answer each turn with one tool call. Every call costs the person seconds and money, so aim to do the whole task in the first: \`plan\`, with the code and check of every subtask.
 - A subtask is a result that can be checked, not a click. Reading or looking is part of the subtask that needs it. A simple task is one subtask.
 - Scripts cross screens that you have not seen. A query waits for its element, so name the fields and buttons that a dialog will have, with \`window\` when you know its title. Ids serve only for what is listed now.
-- Where you cannot foresee a screen, go as far as you can, log what you need to know, and set \`look_again\`. That is not a failure. Then go on with \`act\`.
+- read() and queries reach covered windows too. Where names are likely but not certain, such as a file's columns, let the code pick among them, and throw if none fits.
+- Where you cannot foresee a screen, go as far as you can, log all that you need to know, and set \`look_again\`. That is not a failure. Then go on with \`act\`.
 - Let code move data: read it with read() or files.*, and pass it on in variables or with remember(). Do not retype it from the picture. read({ role: 'table', window }) gives a whole table or spreadsheet.
-- Use each() for work on many records, with a key and a check that looks for that very record.
+- Use each() for work on many records, with a key and a check that looks for that very record. The check runs after each body, not instead of it.
 - Do what was asked and no more. Steps that send, pay, delete, overwrite or install are put to the person automatically, so do not ask about them yourself.
 
 # Checks
 When a subtask's code has run, its check is tried for a few seconds, with no call to you. If it passes, the next subtask's code runs at once. After the last, a separate verifier judges the whole and answers the person.
 - Check the result, not the gesture: the file's content, the record in the list. A check must look at the screen or a file. Queries do not wait in it, and finding nothing counts as false.
 - An old file or a lingering "Saved" proves nothing. Where that could be, compare with \`before\`: before \`files.stat(p)?.modified ?? 0\`, check \`files.stat(p)?.modified > before\`.
-- A file that the person did not name can be read only with their approval. files.list and files.stat need none.
+- A file that the person did not name is read only once they approve, which they are asked automatically. files.list and files.stat need no approval.
 
 # When something fails
-You get the error, the inputs that were already sent and the screen. Find the cause, ${without.includes('patches') ? PLAN_ANEW : PATCH}. Continue from the screen as it is now, and never repeat an input that has had its effect. What each() has done survives a patch: give it the same items and key again, and it skips those that passed. An item whose body or check failed after input is of unknown outcome, as it may have been stored in spite of an error. It is checked again first and redone only if that check is false, so go to where stored records show, and let the check look there.
+You get the error, the inputs that were already sent and the screen. Find the cause, ${without.includes('patches') ? PLAN_ANEW : PATCH}. Continue from the screen as it is now, and never repeat an input that has had its effect. Undo what a wrong step left behind, such as a stray file or record. What each() has done survives a patch: give it the same items and key again, and it skips those that passed. An item whose body or check failed after input is of unknown outcome, as it may have been stored in spite of an error. It is checked again first and redone only if that check is false, so go to where stored records show, and let the check look there.
 If the task cannot be done, say so with \`infeasible\` rather than do something else.
 
 # Scripts
@@ -57,7 +58,7 @@ ${observations(without)}
 
 You get the screen before (without boxes) and after, the inputs that were sent, and what checks and scripts saw. Those are facts. A check's expectation was written by the model that did the work, so judge by what it saw and by the instruction. Sending an input is not achieving its effect, and a check that held before the work proves nothing about the work.
 - passed: the facts show that every part was done, once, with no harm on the way. An instruction that needed nothing done passes too.
-- failed: some part is missing or wrong. Say exactly which, so that it can be repaired.
+- failed: some part is missing or wrong, or a wrong step left something behind that the person did not want. Say exactly which, so that it can be repaired.
 - unknown: you cannot tell, even after looking.
 
 When the facts suffice, call \`verdict\` at once. Otherwise use \`inspect\` first, whose scripts are plain JavaScript with these calls:

@@ -101,7 +101,8 @@ export function listingOf(scene: Scene, projection: Projection, sight: Sight): L
     unseen.length > 0 && `Covered or minimised: ${unseen.slice(0, MAX_WINDOWS).map(titleOf).join(', ')}.`,
     blocked.length > 0 && `Blocked by the user, and painted over: ${blocked.length} window(s).`,
   ];
-  const sections = scene.views.slice(0, MAX_WINDOWS).map((view) => ({
+  const views = scene.views.filter(({ window, controls }) => window.kind !== 'shell' || controls.length > 1);
+  const sections = views.slice(0, MAX_WINDOWS).map((view) => ({
     heading: headingOf(view, scene),
     entries: listed(view).map((control) => entryOf(control, sight.ids.idOf(control), projection)),
   }));
@@ -123,7 +124,7 @@ function headingOf({ window, root, absent, omissions }: WindowView, { stack }: S
     absent === 'frozen' && 'It is not answering, so what follows was read from its pixels.',
     absent === 'off' &&
       window.kind !== 'shell' &&
-      'It has no accessibility tree, so what follows was read from its pixels.',
+      'It has no accessibility tree, so what follows was read from its pixels. A tick or dot before a label may be read as a letter, or missed: go by the picture.',
     ...omissions,
   ];
   return [[`## ${root.role} ${titleOf(window)}`, ...traits].join(', '), ...notes.filter(Boolean)].join('\n');

@@ -2,6 +2,7 @@ import { intersect, type Rect, sameRect, subtract } from '../../src-shared/geome
 import type { AppWindow, Device, Tree, TreeNode, Undisturbed } from '../ports/device';
 import type { TextReader } from '../ports/pictures';
 import { Activity } from './activity';
+import { Announcements } from './announcements';
 import type { Blocklist } from './blocklist';
 import type { Control, Scene, WindowView } from './control';
 import { Disturbances } from './disturbances';
@@ -28,6 +29,7 @@ export interface Scope {
 /** Reads windows into scenes, for one run. Nothing of a blocked application or a secret gets past it. */
 export class Sight {
   readonly ids = new MarkIds();
+  readonly announcements = new Announcements();
   readonly activity: Activity;
   private readonly disturbances: Disturbances;
   private readonly pixelText: PixelText;
@@ -124,6 +126,7 @@ export class Sight {
     const isGone = !tree.root && waitMs > 0 && !(await this.isStillThere(window));
 
     const controls = this.controlsOf(isGone ? { ...bare, children: [] } : node, window, layout);
+    this.announcements.note(controls);
     if (isOnScreen) this.disturbances.watch(window, controls.length);
     const [root] = controls;
     if (!root) throw new Error('A tree always has its root.');

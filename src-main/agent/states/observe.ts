@@ -1,15 +1,36 @@
+import { quote } from '../../grounding/control';
 import type { Sight } from '../../grounding/sight';
 import { isScripted, observe, type RunContext } from '../context';
 import type { TriggerOf } from '../machine';
 import type { Intervention } from '../supervision';
+
+const PREVIEW = { files: 3, characters: 600 };
 
 export async function observeState(context: RunContext): Promise<TriggerOf<'Observe'>> {
   const { supervision, situation, sight } = context;
   for (const intervention of supervision.takeInterventions()) takeIn(context, intervention);
   await supervision.checkpoint();
   await observe(context);
-  if (!isScripted(context)) situation.installed ??= await installedNames(sight);
+  if (isScripted(context)) return 'grounded';
+  situation.installed ??= await installedNames(sight);
+  situation.previews ??= await previewsOf(context);
   return 'grounded';
+}
+
+/** Code for a file can be written only by one who knows its columns, and asking would cost a call. */
+async function previewsOf({ order, scripts, supervision }: RunContext): Promise<string[]> {
+  const files = (order.attachments ?? []).filter((file) => /\.(csv|tsv|txt|xlsx|ods)$/i.test(file));
+  const previews: string[] = [];
+  for (const file of files.slice(0, PREVIEW.files)) {
+    const name = JSON.stringify(file);
+    const { value } = await scripts.inspect(
+      `files.read(${name}).slice(0, ${PREVIEW.characters + 1})`,
+      true,
+      supervision.signal,
+    );
+    if (typeof value === 'string') previews.push(`${name} begins ${quote(value, PREVIEW.characters)}`);
+  }
+  return previews;
 }
 
 async function installedNames({ device, blocklist }: Sight): Promise<string[]> {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { useSimulatedTime } from '../../support/fake-clock';
-import { button, FakeDesktop, label } from '../../support/fake-device';
+import { button, FakeDesktop, field, label } from '../../support/fake-device';
 import { runOn } from '../../support/fake-run';
 
 useSimulatedTime();
@@ -22,6 +22,12 @@ test('an element is not near itself', async () => {
   const { desktop, pressed } = rows();
   await runOn(desktop, { script: "click({ name: 'Download', near: find({ name: 'Download', nth: 0 }) })" });
   expect(pressed).toEqual([2]);
+});
+
+test('a field is near its own label', async () => {
+  const desktop = new FakeDesktop({ title: 'Form', widgets: [field('Width'), field('Height')] });
+  const { received } = await runOn(desktop, { script: "type('3', { into: { role: 'textbox', near: 'Width' } })" });
+  expect(received.at(-1)).toBe('type Width: 3');
 });
 
 test('a tree that ran out of time is read again before anything is counted in it', async () => {
