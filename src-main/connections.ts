@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { DESKTOP } from '../src-shared/devices';
+import { BACKGROUND, DESKTOP, isPhone } from '../src-shared/devices';
 import { Failure } from '../src-shared/failure';
 import type { Environment } from './configuration';
 import { driverFor, listDevices } from './drivers';
@@ -32,7 +32,7 @@ export class Connections {
   async claim(id: string): Promise<{ device: Device; release: () => Promise<void> }> {
     const release = await tryLock(await this.identityOf(id));
     if (!release) {
-      const what = id === DESKTOP ? 'this desktop' : id === 'virtual' ? 'the background desktop' : id;
+      const what = id === DESKTOP ? 'this desktop' : id === BACKGROUND ? 'the background desktop' : id;
       throw new Failure('setup', 'busy', `Another run is using ${what}.`, 'Stop it, or wait for it to end.');
     }
     try {
@@ -63,14 +63,14 @@ export class Connections {
   /** The same for every way of naming one device. */
   private async identityOf(id: string): Promise<string> {
     const { env } = this;
-    if (id === 'virtual') return `virtual ${path.resolve(this.home)}`;
+    if (id === BACKGROUND) return `virtual ${path.resolve(this.home)}`;
     if (id === DESKTOP) {
       if (process.platform !== 'linux') return `desktop ${env.SESSIONNAME ?? ''}`;
       const isWayland = env.XDG_SESSION_TYPE === 'wayland' || !env.DISPLAY;
       if (isWayland) return `wayland ${path.resolve(env.XDG_RUNTIME_DIR ?? '/', env.WAYLAND_DISPLAY ?? 'wayland-0')}`;
       return `x11 ${env.DISPLAY?.replace(/^unix:/, ':').replace(/\.\d+$/, '')}`;
     }
-    if (!/^android(:|$)/.test(id)) return id.replace(/\/+$/, '');
+    if (!isPhone(id)) return id.replace(/\/+$/, '');
     const phone = id === 'android' ? await this.onlyPhone() : id;
     return `${phone} ${env.ADB_SERVER_SOCKET ?? env.ANDROID_ADB_SERVER_PORT ?? ''}`;
   }

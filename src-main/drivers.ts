@@ -28,7 +28,8 @@ async function desktopDriver(env: Environment, home: string): Promise<DeviceDriv
 }
 
 export async function listDevices(env: Environment): Promise<DeviceChoice[]> {
-  const background: DeviceChoice[] = process.platform === 'linux' ? [{ id: 'virtual', kind: 'virtual' }] : [];
+  const background: DeviceChoice[] =
+    process.platform === 'linux' ? [await (await import('./devices/virtual')).backgroundChoice(env)] : [];
   const phones = await (await import('./devices/android')).listPhones(env);
   return [{ id: DESKTOP, kind: 'desktop' }, ...background, ...phones];
 }

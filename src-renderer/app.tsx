@@ -1,6 +1,9 @@
 import { type ReactNode, useLayoutEffect, useRef } from 'react';
+import { DeviceScreen } from './devices/device-screen';
 import { useFileDrop } from './parts/file-drop';
 import { useShortcuts } from './parts/shortcuts';
+import { RoutineList } from './routines/routine-list';
+import { RoutineScreen } from './routines/routine-screen';
 import { Announcer } from './run/announcer';
 import { EnlargedPicture } from './run/enlarged-picture';
 import { Pill } from './run/pill';
@@ -21,12 +24,23 @@ const SURFACES = {
   run: RunPanel,
   pill: Pill,
   enlarged: EnlargedPicture,
+  routines: RoutineList,
+  routine: RoutineScreen,
+  device: DeviceScreen,
 };
+/** The size of a list of actions that is opened from a surface whose own size does not suit one. */
+const UNDER_PALETTE: Partial<Record<keyof typeof SURFACES, string>> = { pill: 'run', device: 'bar' };
 
 function surfaceOf({ screen, live, turns, small, peeking, enlarged, problem }: Overlay): keyof typeof SURFACES {
   if (screen !== 'run') return screen;
   if (enlarged) return 'enlarged';
   return live && small && !peeking && !problem && !turns.at(-1)?.request ? 'pill' : 'run';
+}
+
+function DropZone(): ReactNode {
+  const dropping = useOverlay((state) => state.dropping);
+  const { bar, job } = usePhrases();
+  return dropping && <p className="drop-zone">{dropping.routine ? job.drop(dropping.routine) : bar.drop}</p>;
 }
 
 export function App(): ReactNode {
@@ -40,11 +54,10 @@ function Surface(): ReactNode {
   const room = useOverlay((state) => state.room);
   const hasKeyboard = useOverlay((state) => state.hasKeyboard);
   const { dark, language } = useStatus();
-  const { bar } = usePhrases();
-  const dropping = useFileDrop();
   const surface = useRef<HTMLElement>(null);
   const Shown = palette ? Palette : SURFACES[name];
   useShortcuts();
+  useFileDrop();
 
   useLayoutEffect(() => {
     document.documentElement.lang = language;
@@ -67,12 +80,15 @@ function Surface(): ReactNode {
       ref={surface}
       className="surface"
       data-keyboard={hasKeyboard}
-      data-surface={palette && name === 'pill' ? 'run' : name}
-      style={{ maxWidth: room.width, maxHeight: Math.min(room.height, name === 'enlarged' ? Infinity : 800) }}
+      data-surface={(palette && UNDER_PALETTE[name]) ?? name}
+      style={{
+        maxWidth: room.width,
+        maxHeight: Math.min(room.height, name === 'enlarged' || name === 'device' ? Infinity : 800),
+      }}
     >
       <h1 className="unseen">OSCAR</h1>
       <Shown />
-      {dropping && <p className="drop-zone">{bar.drop}</p>}
+      <DropZone />
       <Announcer />
     </main>
   );

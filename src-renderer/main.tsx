@@ -7,6 +7,8 @@ import './styles/lists.css';
 import './styles/run.css';
 import './styles/picture.css';
 import './styles/settings.css';
+import './styles/devices.css';
+import './styles/routines.css';
 
 listenToHost();
 createRoot(document.body.appendChild(document.createElement('div'))).render(<App />);

@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { commandSchema } from './commands';
+import { choosableSchema, DESKTOP, type DeviceChoice, handiworkSchema, type LivePicture } from './devices';
 import type { RunEvent, RunSummary } from './events';
 import type { Diagnosis, Problem } from './failure';
 import type { Size } from './geometry';
 import { messageSchema } from './requests';
+import { replaySchema, type Routine } from './routines';
 import { type Settings, settingsSchema } from './settings';
 import type { RunView } from './view';
 import type { Language } from './wording';
@@ -23,6 +25,9 @@ const pixels = z.number().min(-20_000).max(20_000);
 const place = z.enum(['system', 'file', 'memory']);
 const secret = z.string().min(1).max(10_000);
 const secretName = z.string().regex(SECRET_NAME);
+const otherDevice = choosableSchema.refine((id) => id !== DESKTOP);
+/** A routine's name, or the path of its file. */
+const routine = z.string().min(1).max(4096);
 export type SecretPlace = z.infer<typeof place>;
 
 /** Only the fields that were sent: the schema alone would fill the others with their defaults. */
@@ -55,10 +60,31 @@ export const CALLS = {
     instruction: messageSchema,
     attachments: z.array(z.string().min(1).max(4096)).max(MAX_ATTACHMENTS),
     follows: runId.optional(),
+    /** The one in the settings, unless given. */
+    device: choosableSchema.optional(),
   }),
   startExample: nothing,
   command: commandSchema,
   chooseFiles: nothing,
+  listDevices: nothing,
+  /** Waits a moment for the screen to change. A background desktop starts when it is first looked at. */
+  nextPicture: z.object({ device: otherDevice, first: z.boolean() }),
+  /** These two take over from a run on that device. */
+  operate: z.object({ device: otherDevice, work: handiworkSchema }),
+  launchApp: z.object({ device: otherDevice, app: z.string().min(1).max(1000) }),
+  listApps: otherDevice,
+  closeBackground: nothing,
+  replay: z.object({ routine: replaySchema, device: choosableSchema.optional() }),
+  saveRoutine: runId,
+  changeRoutine: z.object({
+    routine,
+    name: z.string().trim().min(1).max(200).optional(),
+    hotkey: z.string().max(100).nullable().optional(),
+  }),
+  deleteRoutine: routine,
+  settleRepairs: z.object({ routine, verdict: z.enum(['accept', 'reject']) }),
+  showRoutineFile: routine,
+  openResults: runId,
   listRuns: z.string().max(1000),
   readConversation: runId,
   deleteRun: runId,
@@ -86,6 +112,13 @@ export interface Secrets {
 
 interface Results {
   chooseFiles: string[];
+  listDevices: DeviceChoice[];
+  /** Unless it looks as it did. */
+  nextPicture: LivePicture | undefined;
+  listApps: { id: string; name: string }[];
+  saveRoutine: { routine: Routine; notes: string[] };
+  changeRoutine: Routine;
+  settleRepairs: Routine;
   listRuns: RunSummary[];
   /** The runs of the conversation up to that one, oldest first. */
   readConversation: RunView[];
@@ -98,7 +131,7 @@ interface Results {
 export type CallResult<N extends CallName> = N extends keyof Results ? Results[N] : void;
 export type Reply<T> = { value: T } | { problem: Problem };
 
-export type HotkeyName = keyof Settings['hotkeys'] | `saved-${number}`;
+export type HotkeyName = keyof Settings['hotkeys'] | `saved-${number}` | `routine-${string}`;
 /** `taken`: by another program. `duplicate`: by another of OSCAR's own. `invalid`: not usable as a global key. */
 export type HotkeyFault = 'taken' | 'duplicate' | 'invalid';
 
@@ -110,6 +143,7 @@ export interface Status {
   hotkeyFaults: Partial<Record<HotkeyName, HotkeyFault>>;
   /** What is wrong with the device or the settings file. */
   problems: Problem[];
+  routines: Routine[];
   language: Language;
   dark: boolean;
 }
@@ -123,6 +157,9 @@ export type Push =
   /** The live run, for a page that has just loaded. */
   | { type: 'run'; view: RunView }
   | { type: 'opened'; screen?: 'history' | 'settings' }
+  /** Its hotkey was pressed, and it needs values. */
+  | { type: 'routine'; name: string }
+  | { type: 'background'; isOpen: boolean }
   /** The window that "this" means. */
   | { type: 'subject'; subject?: { app: string; title: string } }
   | { type: 'problem'; problem: Problem }

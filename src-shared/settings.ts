@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { modeSchema } from './action';
+import { choosableSchema, DESKTOP } from './devices';
 
 export const DEFAULT_MODEL = 'claude-opus-5-6';
 
@@ -51,6 +52,8 @@ export const settingsSchema = z.object({
   theme: z.enum(['system', 'dark', 'light']).default('system'),
   /** The middle of the overlay's top edge, as fractions of a display's work area. */
   overlayPlace: z.object({ x: z.number(), y: z.number() }).optional(),
+  /** What the overlay drives. */
+  device: choosableSchema.default(DESKTOP),
   welcomed: z.boolean().default(false),
 });
 export type Settings = z.infer<typeof settingsSchema>;

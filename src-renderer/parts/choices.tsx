@@ -1,5 +1,6 @@
 /* oxlint-disable jsx-a11y/prefer-tag-over-role -- a native list cannot be driven from the field above it */
 import { type ReactNode, useEffect, useId, useState } from 'react';
+import { useOverlay } from '../state/store';
 
 export interface Choice {
   key: string;
@@ -7,6 +8,10 @@ export interface Choice {
   label: string;
   detail?: string;
   aside?: ReactNode;
+  /** Why it cannot be picked. */
+  unusable?: string;
+  /** The routine that a file dropped on it goes to. */
+  routine?: string;
   pick(): void;
 }
 
@@ -43,6 +48,7 @@ export function useChooser(choices: Choice[], query: string, first: number): Cho
 
 export function Choices({ chooser, label }: { chooser: Chooser; label: string }): ReactNode {
   const { id, choices, index } = chooser;
+  const droppingOn = useOverlay(({ dropping }) => dropping?.routine);
   useEffect(() => {
     document.getElementById(`${id}-${index}`)?.scrollIntoView({ block: 'nearest' });
   }, [id, index]);
@@ -63,12 +69,16 @@ export function Choices({ chooser, label }: { chooser: Chooser; label: string })
           role="option"
           tabIndex={-1}
           aria-selected={at === index}
+          aria-disabled={choice.unusable ? true : undefined}
+          data-routine={choice.routine}
+          data-dropping={(choice.routine && choice.routine === droppingOn) || undefined}
           onPointerDown={(event) => event.preventDefault()}
           onClick={() => choice.pick()}
         >
           <span className="one-line">{choice.label}</span>
           <span className="one-line quiet choice-detail">{choice.detail}</span>
           {choice.aside}
+          {choice.unusable && <span className="quiet small choice-reason">{choice.unusable}</span>}
         </button>,
       ])}
     </div>

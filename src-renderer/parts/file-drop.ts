@@ -1,28 +1,37 @@
-import { useEffect, useState } from 'react';
+import { useEffect } from 'react';
 import { attach } from '../state/intents';
+import { giveRows } from '../state/routines';
+import { overlay, update } from '../state/store';
 
-/** Attaches files that are dropped anywhere on the overlay. True while some are held over it. */
-export function useFileDrop(): boolean {
-  const [over, setOver] = useState(false);
+/** The routine that is under the pointer, or on show. */
+function routineAt({ target }: DragEvent): string | undefined {
+  const { screen, form } = overlay();
+  const row = target instanceof Element ? target.closest<HTMLElement>('[data-routine]') : null;
+  return screen === 'routine' ? form?.name : row?.dataset.routine;
+}
+
+/** Files that are dropped on a routine are its rows. Anywhere else on the overlay they are attached. */
+export function useFileDrop(): void {
   useEffect(() => {
     const listening = new AbortController();
-    const on = (type: 'dragover' | 'dragleave' | 'drop', react: (files: File[]) => void): void =>
+    const on = (type: 'dragover' | 'dragleave' | 'drop', react: (files: File[], routine?: string) => void): void =>
       window.addEventListener(
         type,
         (event) => {
           if (!event.dataTransfer?.types.includes('Files')) return;
           event.preventDefault();
-          react([...event.dataTransfer.files]);
+          react([...event.dataTransfer.files], routineAt(event));
         },
         listening,
       );
-    on('dragover', () => setOver(true));
-    on('dragleave', () => setOver(false));
-    on('drop', (files) => {
-      setOver(false);
-      attach(files.map((file) => window.oscar.pathOf(file) || file.name));
+    on('dragover', (_files, routine) => update({ dropping: { routine } }));
+    on('dragleave', () => update({ dropping: undefined }));
+    on('drop', (files, routine) => {
+      update({ dropping: undefined });
+      const paths = files.map((file) => window.oscar.pathOf(file) || file.name);
+      if (routine === undefined) attach(paths);
+      else giveRows(routine, paths);
     });
     return () => listening.abort();
   }, []);
-  return over;
 }

@@ -1,7 +1,9 @@
 import type { ReactNode } from 'react';
+import { DESKTOP } from '../../src-shared/devices';
+import { chooseDevice, currentDevice, deviceName, watch } from '../state/devices';
 import { currentMode, PALETTE_KEYS } from '../state/offers';
 import { update, useOverlay, usePhrases, useVocabulary } from '../state/store';
-import { Button } from './controls';
+import { Button, IconButton } from './controls';
 import { Icon } from './icon';
 
 export function ModeButton(): ReactNode {
@@ -12,6 +14,21 @@ export function ModeButton(): ReactNode {
       {name}
       <Icon name="down" />
     </Button>
+  );
+}
+
+export function DeviceButton(): ReactNode {
+  const device = useOverlay(currentDevice);
+  const name = useOverlay((state) => deviceName(state, device));
+  const { devices } = usePhrases();
+  return (
+    <>
+      <Button look="chip" aria-label={devices.chosen(name)} onClick={() => void chooseDevice()}>
+        {name}
+        <Icon name="down" />
+      </Button>
+      {device !== DESKTOP && <IconButton icon="screen" label={devices.watch} onClick={() => watch(device)} />}
+    </>
   );
 }
 

@@ -18,6 +18,7 @@ const PATHS = {
   enlarge: 'M9.5 3H13v3.5M6.5 13H3V9.5M13 3L9.5 6.5M3 13l3.5-3.5',
   redo: 'M12.5 8.5a4.5 4.5 0 1 1-1.6-3.9M11.5 2v3h-3',
   clip: 'M12.5 7.5L8 12a2.8 2.8 0 0 1-4-4l5-5a1.9 1.9 0 0 1 2.7 2.7l-4.9 4.9a.9.9 0 0 1-1.3-1.3L10 4.8',
+  screen: 'M2.5 3.5h11v7h-11zM6 13h4',
   hash: 'M6.5 3l-1 10M10.5 3l-1 10M3.5 6h9.5M3 10h9.5',
 };
 export type IconName = keyof typeof PATHS;

@@ -45,12 +45,15 @@ export function Feedback(): ReactNode {
 
 /** What OSCAR lacks, each with the way to where it is mended. */
 export function Shortcomings(): ReactNode {
-  const { key, problems, hotkeyFaults, settings } = useStatus();
+  const { key, problems, hotkeyFaults, settings, routines } = useStatus();
   const phrases = usePhrases();
   const { failures } = phrases;
   const chords: Partial<Record<HotkeyName, string>> = settings.hotkeys;
   const chordOf = (name: string): string =>
-    chords[name as HotkeyName] ?? settings.savedInstructions[Number(name.replace('saved-', ''))]?.hotkey ?? '';
+    chords[name as HotkeyName] ??
+    routines.find((routine) => name === `routine-${routine.name}`)?.hotkey ??
+    settings.savedInstructions[Number(name.replace('saved-', ''))]?.hotkey ??
+    '';
   const lacks: [Section, string, string][] = [
     ...problems.map(({ message, remedy }): [Section, string, string] => ['checks', message, remedy]),
     ...Object.keys(hotkeyFaults).map((name): [Section, string, string] => [

@@ -9,7 +9,9 @@ import { useOverlay, usePhrases, useStatus } from '../state/store';
 export function ApproveButton({ label }: { label: string }): ReactNode {
   const armed = useArmed();
   const { settings, hotkeyFaults } = useStatus();
-  const keyed = useOverlay(({ reply }) => reply.trim() === '') && !hotkeyFaults.approve;
+  // While a run works elsewhere, the key is left to the application that the person is in.
+  const isHeard = useOverlay(({ hasKeyboard, turns }) => hasKeyboard || !turns.at(-1)?.device);
+  const keyed = useOverlay(({ reply }) => reply.trim() === '') && isHeard && !hotkeyFaults.approve;
   useEffect(() => {
     if (!armed || !keyed) return undefined;
     return useOverlay.subscribe((now, before) => now.approveKeys !== before.approveKeys && answer({ kind: 'approve' }));

@@ -17,7 +17,9 @@ function KeyHint({ view }: { view: RunView }): ReactNode {
   const unasked = view.paused
     ? { label: holdOffer(overlay(), view).label, chord: hotkeys.pause }
     : { label: commands.stop, chord: hotkeys.stop };
-  const { label, chord } = view.request ? { label: run.toType, chord: hotkeys.open } : unasked;
+  const { label, chord } = view.request
+    ? { label: view.device ? run.toAnswer : run.toType, chord: hotkeys.open }
+    : unasked;
   return (
     <span className="tag quiet">
       {label}

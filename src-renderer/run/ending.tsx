@@ -5,8 +5,10 @@ import { Button } from '../parts/controls';
 import { Icon } from '../parts/icon';
 import { Notice } from '../parts/notices';
 import { CHECK_SIGNS, OutcomeTag } from '../parts/verdicts';
-import { deleteTurn, exportRun, review, saveInstruction, show, start } from '../state/intents';
-import { usePhrases, useStatus, useVocabulary } from '../state/store';
+import { deleteTurn, exportRun, review, show, start } from '../state/intents';
+import { canBeRoutine } from '../state/offers';
+import { openRoutine, routineNamed, saveRoutine } from '../state/routines';
+import { useOverlay, usePhrases, useStatus, useVocabulary } from '../state/store';
 
 const LISTS = [
   ['done', { name: 'check', tone: 'quiet' }],
@@ -22,7 +24,7 @@ export function Ending({ view }: { view: RunView }): ReactNode {
   const { ending } = view;
   if (!ending) return null;
   // One verified subtask would only repeat the instruction.
-  const lists = ending.outcome === 'verified' && ending.done.length < 2 ? [] : LISTS;
+  const lists = view.job || (ending.outcome === 'verified' && ending.done.length < 2) ? [] : LISTS;
   const verdict = view.verdicts.at(-1);
   return (
     <div className="stack">
@@ -73,13 +75,12 @@ export function EarlierActions({ view }: { view: RunView }): ReactNode {
 }
 
 export function EndingActions({ view, reviewing }: { view: RunView; reviewing: boolean }): ReactNode {
-  const { run, commands, history } = usePhrases();
-  const saved = useStatus().settings.savedInstructions.some(({ text }) => text === view.instruction);
+  const { run, commands, history, routines } = usePhrases();
+  const routine = useOverlay((state) => routineNamed(state, view.routine ?? state.savedAs[view.runId]));
+  const saving = useOverlay((state) => state.saving);
   const [asking, setAsking] = useState(false);
   const outcome = view.ending?.outcome;
   const worked = outcome === 'verified';
-  // A follow-up makes no sense by itself, so only the first instruction of a conversation can be saved.
-  const savable = worked && view.model !== undefined && view.conversationId === view.runId;
   const retryable = !worked && outcome !== 'answered' && view.model !== undefined;
   if (asking) {
     return (
@@ -96,9 +97,10 @@ export function EndingActions({ view, reviewing }: { view: RunView; reviewing: b
   }
   return (
     <div className="actions">
-      {savable && (
-        <Button look="primary" aria-disabled={saved} onClick={() => saveInstruction(view.instruction)}>
-          {saved ? run.saved : commands.save}
+      {routine && <Button onClick={() => openRoutine(routine.name)}>{routines.open}</Button>}
+      {!routine && canBeRoutine(view) && (
+        <Button look="primary" aria-disabled={saving} onClick={() => void saveRoutine(view.runId)}>
+          {saving ? routines.saving : routines.save}
         </Button>
       )}
       {retryable && (

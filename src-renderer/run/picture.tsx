@@ -1,6 +1,7 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { Mark } from '../../src-shared/elements';
 import type { RunView } from '../../src-shared/view';
+import { LivePreview } from '../devices/live-preview';
 import { useNow } from '../parts/clock';
 import { IconButton } from '../parts/controls';
 import { sightOf } from '../state/inspection';
@@ -16,6 +17,12 @@ export function Picture({ view, chosen }: { view: RunView; chosen?: Mark }): Rea
   const { live, side, allMarks, enlarged, editing } = state;
   const now = useNow(live);
   const { frame, action, step } = sightOf(view, state);
+  const [isLost, setLost] = useState(false);
+  // A step that waits for approval is judged by the frame that it was chosen on.
+  const isAsked = view.request !== undefined && 'step' in view.request.request;
+  if (live && view.device && !step && !isAsked && !enlarged && !isLost) {
+    return <LivePreview device={view.device} action={action} onProblem={() => setLost(true)} />;
+  }
   if (!frame) {
     return (
       <div className="picture">

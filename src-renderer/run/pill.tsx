@@ -10,18 +10,18 @@ import { HoldButton, StopButton } from './run-buttons';
 
 export function Pill(): ReactNode {
   const state = useOverlay();
-  const { commands, run } = usePhrases();
+  const { commands, run, job } = usePhrases();
   const now = useNow(true);
   const view = state.turns.at(-1);
   if (!view) return null;
   const { text, tone } = headlineOf(state, view, now);
+  const inPlan = view.subtasks.length > 1 && run.position(...positionOf(view));
+  const position = view.job?.row ? job.row(view.job.row, view.job.total) : inPlan;
   return (
     <TopBar>
       <Ring tone={tone} />
       <span className="one-line">{text}</span>
-      <span className="quiet fill figures">
-        {view.subtasks.length > 1 && !view.paused && run.position(...positionOf(view))}
-      </span>
+      <span className="quiet fill figures">{!view.paused && position}</span>
       <IconButton icon="down" label={commands.expand} onClick={() => setSmall(false)} />
       {view.paused && <HoldButton view={view} />}
       <StopButton />

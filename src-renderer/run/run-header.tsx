@@ -6,6 +6,7 @@ import { IconButton } from '../parts/controls';
 import { Icon, Ring } from '../parts/icon';
 import { TopBar } from '../parts/top-bar';
 import { signOf } from '../parts/verdicts';
+import { watch } from '../state/devices';
 import { hide, setSmall } from '../state/intents';
 import { useOverlay, usePhrases, useStatus, useVocabulary } from '../state/store';
 import { headlineOf } from './headline';
@@ -15,13 +16,14 @@ export function Spending({ view }: { view: RunView }): ReactNode {
   const vocabulary = useVocabulary();
   const { bar } = usePhrases();
   const { language } = useStatus();
-  if (!view.model) return bar.noModel;
+  if (!view.model && view.totals.calls === 0) return bar.noModel;
   return `${vocabulary.calls(view.totals.calls)} · ${formatCost(view.totals.cost, language)}`;
 }
 
 export function RunHeader({ view }: { view: RunView }): ReactNode {
   const state = useOverlay();
-  const { commands } = usePhrases();
+  const { commands, devices } = usePhrases();
+  const { device } = view;
   const now = useNow(state.live);
   const { text, tone, app } = headlineOf(state, view, now);
   const elapsed = formatDuration(Math.max(state.live ? now : 0, view.updatedAt) - view.at);
@@ -33,6 +35,7 @@ export function RunHeader({ view }: { view: RunView }): ReactNode {
         <span className="quiet figures">
           {elapsed} · <Spending view={view} />
         </span>
+        {device && <IconButton icon="screen" label={devices.watch} onClick={() => watch(device)} />}
         <IconButton icon="cross" label={commands.hide} onClick={hide} />
       </TopBar>
     );

@@ -7,8 +7,11 @@ import { Scroller } from '../parts/scroller';
 import { useEscape } from '../parts/shortcuts';
 import { PlanEditor } from '../requests/plan-editor';
 import { RequestCard } from '../requests/request-card';
+import { JobEnding, JobProgress } from '../routines/job';
+import { RepairOffer } from '../routines/repair-offer';
 import { tell } from '../state/host';
 import { review, show, takeOver } from '../state/intents';
+import { routineNamed } from '../state/routines';
 import { shownRunOf, update, useOverlay, usePhrases, useStatus } from '../state/store';
 import { Composer } from './composer';
 import { EarlierActions, Ending, EndingActions } from './ending';
@@ -30,10 +33,14 @@ function LiveRun({ view }: { view: RunView }): ReactNode {
     tell('dismiss');
   });
   return (
-    <div className="panel-body" data-height={aboutPlan ? undefined : view.subtasks.length > 0 ? 'full' : 'short'}>
+    <div
+      className="panel-body"
+      data-height={aboutPlan ? undefined : view.subtasks.length > 0 || view.job ? 'full' : 'short'}
+    >
       {(!kind || aboutPlan) && <Instruction view={view} brief />}
       {!aboutPlan && <Picture view={view} />}
       <StateTrack view={view} live />
+      {view.job && <JobProgress job={view.job} />}
       {!aboutPlan && <Work view={view} live />}
       <Grants view={view} />
       {view.paused && view.paused !== 'take-over' && !kind && !editingPlan && (
@@ -67,6 +74,7 @@ function Review({ view }: { view: RunView }): ReactNode {
 function Conversation({ last }: { last: RunView }): ReactNode {
   const turns = useOverlay((state) => state.turns);
   const { run } = usePhrases();
+  const repaired = useOverlay((state) => last.repair && routineNamed(state, last.repair.routine));
   const list = useRef<HTMLElement>(null);
   useEffect(() => {
     list.current?.lastElementChild?.scrollIntoView({ block: 'start' });
@@ -79,10 +87,12 @@ function Conversation({ last }: { last: RunView }): ReactNode {
           <article key={view.runId} className="turn">
             <Instruction view={view} />
             <Ending view={view} />
+            {view.job && <JobEnding view={view} job={view.job} />}
             {view !== last && <EarlierActions view={view} />}
           </article>
         ))}
       </Scroller>
+      <RepairOffer routine={repaired} />
       <EndingActions key={last.runId} view={last} reviewing={false} />
     </div>
   );

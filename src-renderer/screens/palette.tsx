@@ -1,44 +1,64 @@
 import { type ReactNode, useState } from 'react';
 import { Choices, useChooser } from '../parts/choices';
 import { Keys } from '../parts/controls';
+import { useFetched } from '../parts/fetched';
 import { Icon } from '../parts/icon';
-import { modeOffers, offersOf } from '../state/offers';
+import { ask, tell } from '../state/host';
+import { deviceOffers, modeOffers, type Offer, offersOf } from '../state/offers';
 import { update, useOverlay, usePhrases } from '../state/store';
 import { SearchBar } from './search-bar';
 
 const close = (): void => update({ palette: undefined });
 
-export function Palette(): ReactNode {
-  const state = useOverlay();
+function OfferList({ label, all, first = 0 }: { label: string; all: Offer[] | undefined; first?: number }): ReactNode {
   const { commands } = usePhrases();
   const [query, setQuery] = useState('');
-  const offers = (state.palette === 'mode' ? modeOffers(state) : offersOf(state)).filter(({ label }) =>
-    label.toLowerCase().includes(query.trim().toLowerCase()),
-  );
-  const choices = offers.map((offer) => {
+  const offers = (all ?? []).filter((offer) => offer.label.toLowerCase().includes(query.trim().toLowerCase()));
+  const choices = offers.map((offer, index) => {
     const chord = offer.keys ?? offer.hotkey;
     return {
-      key: offer.label,
+      key: `${index} ${offer.label}`,
       label: offer.label,
       detail: offer.detail,
+      unusable: offer.unusable,
       aside: offer.current ? (
         <Icon name="check" tone="accent" label={commands.current} />
       ) : (
         chord && <Keys chord={chord} />
       ),
       pick: () => {
+        if (offer.unusable) return;
         close();
         offer.act();
       },
     };
   });
-  const current = state.palette === 'mode' ? offers.findIndex((offer) => offer.current) : 0;
-  const chooser = useChooser(choices, query, Math.max(0, current));
+  const chooser = useChooser(choices, query, query ? 0 : Math.max(0, first));
   return (
     <>
-      <SearchBar label={commands.search} query={query} onQuery={setQuery} field={chooser.field} back={close} />
+      <SearchBar label={label} query={query} onQuery={setQuery} field={chooser.field} back={close} />
       <Choices chooser={chooser} label={commands.all} />
-      {choices.length === 0 && <p className="empty">{commands.none}</p>}
+      {all && choices.length === 0 && <p className="empty">{commands.none}</p>}
     </>
   );
+}
+
+function Applications({ device }: { device: string }): ReactNode {
+  const { devices } = usePhrases();
+  const [apps] = useFetched(() => ask('listApps', device));
+  const offers = apps
+    ?.map(({ id, name }) => ({ label: name, act: () => tell('launchApp', { device, app: id }) }))
+    .sort((a, b) => a.label.localeCompare(b.label));
+  return <OfferList label={devices.launch} all={offers} />;
+}
+
+export function Palette(): ReactNode {
+  const state = useOverlay();
+  const { commands, devices } = usePhrases();
+  const { palette } = state;
+  if (palette === 'apps') return <Applications device={state.watching.device} />;
+  if (palette === 'all') return <OfferList label={commands.search} all={offersOf(state)} />;
+  const offers = palette === 'mode' ? modeOffers(state) : deviceOffers(state);
+  const label = palette === 'mode' ? commands.search : devices.choose;
+  return <OfferList key={palette} label={label} all={offers} first={offers?.findIndex(({ current }) => current)} />;
 }

@@ -1,26 +1,39 @@
 import type { ReactNode } from 'react';
+import { DESKTOP } from '../../src-shared/devices';
 import { type Choice, Choices, useChooser } from '../parts/choices';
 import { Button, IconButton, Keys } from '../parts/controls';
 import { useFetched } from '../parts/fetched';
-import { ModeButton, PaletteButton } from '../parts/footer-buttons';
+import { DeviceButton, ModeButton, PaletteButton } from '../parts/footer-buttons';
 import { Ring } from '../parts/icon';
 import { MessageBox } from '../parts/message-box';
 import { Attachments, Feedback, Shortcomings } from '../parts/notices';
 import { useEscape } from '../parts/shortcuts';
 import { TopBar } from '../parts/top-bar';
 import { OutcomeTag } from '../parts/verdicts';
+import { routineChoice } from '../routines/routine-tags';
 import { ask, tell } from '../state/host';
 import { chooseFiles, hide, reopen, sendDraft, start } from '../state/intents';
+import { openRoutine, pickRoutine } from '../state/routines';
 import { update, useOverlay, usePhrases, useStatus } from '../state/store';
 
 const RECENT = 3;
+const ROUTINES = 5;
+const DETAILS_KEYS = 'ctrl+e';
 
 function useSuggestions(draft: string): Choice[] {
-  const { settings, key } = useStatus();
-  const { bar, commands } = usePhrases();
+  const { settings, key, routines } = useStatus();
+  const {
+    bar,
+    commands,
+    routines: { title },
+  } = usePhrases();
   const opened = useOverlay((state) => state.opened);
   const [runs] = useFetched(() => ask('listRuns', ''), opened);
   const matches = ({ label }: Choice): boolean => label.toLowerCase().includes(draft.trim().toLowerCase());
+  // The bundled ones appear only when they are asked for by name.
+  const own = routines
+    .filter(({ file }) => file !== undefined || draft.trim() !== '')
+    .map((routine) => ({ ...routineChoice(routine, () => pickRoutine(routine)), group: title }));
   const saved = settings.savedInstructions.map(({ text, hotkey }, index) => ({
     key: `saved-${index}`,
     group: bar.saved,
@@ -43,17 +56,24 @@ function useSuggestions(draft: string): Choice[] {
     pick: () => tell('startExample'),
   };
   const offerExample = key === 'none' || runs?.length === 0;
-  return [...saved, ...recent.filter(matches).slice(0, RECENT), ...(offerExample ? [example] : [])].filter(matches);
+  return [
+    ...own.filter(matches).slice(0, ROUTINES),
+    ...saved,
+    ...recent.filter(matches).slice(0, RECENT),
+    ...(offerExample ? [example] : []),
+  ].filter(matches);
 }
 
 export function PromptBar(): ReactNode {
   const draft = useOverlay((state) => state.draft);
   const subject = useOverlay((state) => state.subject);
-  const { bar, commands, history } = usePhrases();
+  const isHere = useStatus().settings.device === DESKTOP;
+  const { bar, commands, history, routines } = usePhrases();
   // Nothing is selected at first, so Enter never runs something that the person did not choose.
   const chooser = useChooser(useSuggestions(draft), draft, -1);
   const chosen = chooser.choices[chooser.index];
   const submit = (): void => (chosen ? chosen.pick() : void sendDraft());
+  const details = (): void => void (chosen?.routine && openRoutine(chosen.routine));
   useEscape(hide);
   return (
     <>
@@ -66,6 +86,7 @@ export function PromptBar(): ReactNode {
           onChange={(text) => update({ draft: text, problem: undefined })}
           onChord={(chord) => {
             if (chord === 'enter') submit();
+            if (chord === DETAILS_KEYS) details();
             return chord === 'enter' || chooser.field.onChord(chord);
           }}
         />
@@ -77,10 +98,17 @@ export function PromptBar(): ReactNode {
       <Choices chooser={chooser} label={bar.suggestions} />
       <footer className="footer">
         <ModeButton />
+        <DeviceButton />
         <span className="one-line quiet fill" title={subject?.title}>
-          {subject && bar.subject(subject.app)}
+          {isHere && subject && bar.subject(subject.app)}
         </span>
-        <PaletteButton />
+        {chosen?.routine ? (
+          <Button look="plain" keys={DETAILS_KEYS} onClick={details}>
+            {routines.details}
+          </Button>
+        ) : (
+          <PaletteButton />
+        )}
         <Button look="plain" keys="enter" onClick={submit}>
           {chosen?.group === bar.recent ? history.open : bar.run}
         </Button>

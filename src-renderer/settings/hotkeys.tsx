@@ -1,9 +1,11 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react';
 import type { HotkeyName } from '../../src-shared/bridge';
+import type { Routine } from '../../src-shared/routines';
 import { IconButton, Keys } from '../parts/controls';
 import { chordOf } from '../parts/shortcuts';
 import { tell } from '../state/host';
 import { changeSettings, saveInstruction } from '../state/intents';
+import { addressOf } from '../state/routines';
 import { usePhrases, useStatus } from '../state/store';
 import { AddForm, Group } from './fields';
 
@@ -56,8 +58,21 @@ function HotkeyRow({ name, label, chord, bind, children }: Props): ReactNode {
   );
 }
 
+export function RoutineHotkey({ routine, label }: { routine: Routine; label: string }): ReactNode {
+  const { commands, routines } = usePhrases();
+  const bind = (hotkey: string | null): void => tell('changeRoutine', { routine: addressOf(routine), hotkey });
+  return (
+    <HotkeyRow name={`routine-${routine.name}`} label={label} chord={routine.hotkey} bind={bind}>
+      {routine.hotkey && (
+        <IconButton icon="cross" label={commands.remove(routines.hotkey)} onClick={() => bind(null)} />
+      )}
+    </HotkeyRow>
+  );
+}
+
 export function HotkeySettings(): ReactNode {
-  const { settings: phrases, bar, commands } = usePhrases();
+  const { settings: phrases, bar, commands, routines } = usePhrases();
+  const keyed = useStatus().routines.filter(({ hotkey }) => hotkey);
   const { hotkeys, savedInstructions: saved } = useStatus().settings;
   return (
     <>
@@ -72,6 +87,15 @@ export function HotkeySettings(): ReactNode {
           />
         ))}
       </ul>
+      {keyed.length > 0 && (
+        <Group title={routines.title}>
+          <ul className="stack">
+            {keyed.map((routine) => (
+              <RoutineHotkey key={routine.name} routine={routine} label={routine.name} />
+            ))}
+          </ul>
+        </Group>
+      )}
       <Group title={bar.saved}>
         <ul className="stack">
           {saved.map(({ text, hotkey }, index) => (

@@ -26,6 +26,8 @@ function findStep(view: RunView, matches: (step: StepView) => boolean): StepView
 /** A run that failed opens on the step that failed, or else on the last one of the subtask that did. */
 export function reviewOf(view: RunView): Partial<Overlay> {
   const outcome = view.ending?.outcome;
+  // What became of the rows matters more than any one step.
+  if (view.job) return NOTHING_INSPECTED;
   if (!outcome || isSuccess(outcome) || outcome === 'stopped' || outcome === 'declined') return NOTHING_INSPECTED;
   const subtask = view.subtasks.find(({ status, result }) => status !== 'done' && result?.status === 'failed');
   const step =

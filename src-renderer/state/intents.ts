@@ -1,13 +1,15 @@
 import type { Mode } from '../../src-shared/action';
 import { MAX_ATTACHMENTS } from '../../src-shared/bridge';
 import type { Command } from '../../src-shared/commands';
+import { DESKTOP } from '../../src-shared/devices';
 import { type Answer, MAX_MESSAGE_LENGTH } from '../../src-shared/requests';
 import type { Settings } from '../../src-shared/settings';
+import { currentDevice, watch } from './devices';
 import { ask, tell } from './host';
 import { NOTHING_INSPECTED, preferPill, reviewOf } from './inspection';
 import { liveRunOf, type Overlay, overlay, phrasesOf, type Section, statusOf, update } from './store';
 
-function complain([message, remedy]: [string, string]): false {
+export function complain([message, remedy]: [string, string]): false {
   update({ problem: { message, remedy } });
   return false;
 }
@@ -42,7 +44,8 @@ export const changeSettings = (change: Partial<Settings>): void => tell('changeS
 /** True once the run has started. Until then the text and the files stay where they are. */
 export async function start(instruction: string, follows?: string, files = overlay().attachments): Promise<boolean> {
   if (!sendable(instruction)) return false;
-  const started = await ask('start', { instruction, attachments: files, follows });
+  const device = follows === undefined ? undefined : currentDevice(overlay());
+  const started = await ask('start', { instruction, attachments: files, follows, device });
   if (started) update({ attachments: [] });
   return started !== undefined;
 }
@@ -79,8 +82,10 @@ export function stop(): void {
 
 export function takeOver(): void {
   command({ type: 'take-over' });
-  update({ small: true, peeking: false });
-  tell('dismiss');
+  const device = currentDevice(overlay());
+  if (device === DESKTOP) update({ small: true, peeking: false });
+  else watch(device);
+  tell(device === DESKTOP ? 'dismiss' : 'takeKeyboard');
 }
 
 export function setMode(mode: Mode): void {
@@ -108,8 +113,8 @@ export function attach(paths: string[]): void {
   else update({ attachments, screen: state.screen === 'run' ? 'run' : 'bar', opened: state.opened + 1 });
 }
 
-export async function chooseFiles(): Promise<void> {
-  attach((await ask('chooseFiles'))?.value ?? []);
+export async function chooseFiles(take = attach): Promise<void> {
+  take((await ask('chooseFiles'))?.value ?? []);
 }
 
 export async function reopen(runId: string): Promise<void> {

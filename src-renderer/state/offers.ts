@@ -1,8 +1,11 @@
 import { type Mode, modeSchema } from '../../src-shared/action';
+import { BACKGROUND, DESKTOP, isPhone } from '../../src-shared/devices';
 import type { RunView, SubtaskView } from '../../src-shared/view';
 import { WORDING } from '../../src-shared/wording';
+import { chooseDevice, closeBackground, currentDevice, deviceName, watch } from './devices';
 import { tell } from './host';
 import * as intents from './intents';
+import { giveRows, saveRoutine } from './routines';
 import { liveRunOf, type Overlay, phrasesOf, shownRunOf, statusOf, update } from './store';
 
 /** Something that the person can do now. It is listed under Ctrl+K, and `keys` does it directly. */
@@ -14,10 +17,15 @@ export interface Offer {
   /** Heard by the host, and only shown here. */
   hotkey?: string;
   current?: boolean;
+  /** Why it cannot be chosen. */
+  unusable?: string;
   act(): void;
 }
 
 export const PALETTE_KEYS = 'ctrl+k';
+export const WATCH_KEYS = 'ctrl+b';
+/** The one key that the live view keeps from the device, besides Esc. */
+export const APPS_KEYS = 'ctrl+shift+o';
 
 export function currentMode(state: Overlay): Mode {
   const { settings, hotkeyFaults } = statusOf(state);
@@ -33,6 +41,35 @@ export function modeOffers(state: Overlay): Offer[] {
     act: () => intents.setMode(mode),
   }));
 }
+
+/** Undefined until they have been looked for. */
+export function deviceOffers(state: Overlay): Offer[] | undefined {
+  const { about } = phrasesOf(state).devices;
+  if (state.devices.length === 0) return undefined;
+  return state.devices.map(({ id, kind, unusable }) => ({
+    label: deviceName(state, id),
+    detail: kind === 'android' ? id.slice('android:'.length) : about[kind],
+    current: id === statusOf(state).settings.device,
+    unusable,
+    act: () => intents.changeSettings({ device: id }),
+  }));
+}
+
+function watchOffers(state: Overlay): (Offer | false)[] {
+  const { devices } = phrasesOf(state);
+  const current = currentDevice(state);
+  const device = current === DESKTOP && state.isBackgroundOpen && !state.live ? BACKGROUND : current;
+  if (state.screen === 'device') {
+    return [{ label: devices.launch, keys: APPS_KEYS, act: () => update({ palette: 'apps' }) }];
+  }
+  const label = isPhone(device) ? devices.watch : devices.watchBackground;
+  return [
+    (device === BACKGROUND || isPhone(device)) && { label, keys: WATCH_KEYS, act: () => watch(device) },
+    state.isBackgroundOpen && !state.live && { label: devices.close, act: () => void closeBackground() },
+  ];
+}
+
+export const canBeRoutine = ({ ending, model }: RunView): boolean => ending?.outcome === 'verified' && !!model;
 
 /** Pause, resume or hand back. */
 export function holdOffer(state: Overlay, { paused }: RunView): Offer {
@@ -65,10 +102,21 @@ function liveOffers(state: Overlay, view: RunView): (Offer | false)[] {
 }
 
 function idleOffers(state: Overlay, shown: RunView | undefined): (Offer | false)[] {
-  const { commands, bar } = phrasesOf(state);
+  const { commands, bar, routines, job, devices } = phrasesOf(state);
+  const form = state.screen === 'routine' ? state.form : undefined;
+  const take = form && ((paths: string[]) => giveRows(form.name, paths));
+  const isSavable = !!shown && canBeRoutine(shown);
   return [
     state.screen !== 'bar' && { label: commands.fresh, keys: 'ctrl+n', act: () => intents.show('bar') },
-    { label: commands.attach, keys: 'ctrl+o', act: () => void intents.chooseFiles() },
+    { label: form ? job.choose : commands.attach, keys: 'ctrl+o', act: () => void intents.chooseFiles(take) },
+    isSavable &&
+      !state.savedAs[shown.runId] && { label: routines.save, keys: 'ctrl+s', act: () => void saveRoutine(shown.runId) },
+    // A follow-up makes no sense by itself, so only the first instruction of a conversation can be saved.
+    isSavable &&
+      shown.conversationId === shown.runId && {
+        label: commands.save,
+        act: () => intents.saveInstruction(shown.instruction),
+      },
     !!shown && { label: commands.export, keys: 'ctrl+e', act: () => void intents.exportRun(shown.runId) },
     state.screen === 'bar' &&
       state.draft.trim() !== '' && {
@@ -76,6 +124,8 @@ function idleOffers(state: Overlay, shown: RunView | undefined): (Offer | false)
         keys: 'ctrl+s',
         act: () => intents.saveInstruction(state.draft.trim()),
       },
+    { label: routines.title, keys: 'ctrl+r', act: () => intents.show('routines') },
+    !shown && { label: devices.choose, keys: 'ctrl+g', act: () => void chooseDevice() },
     { label: commands.history, keys: 'ctrl+h', act: () => intents.show('history') },
     { label: commands.example, detail: bar.noModel, act: () => tell('startExample') },
   ];
@@ -96,6 +146,7 @@ export function offersOf(state: Overlay): Offer[] {
   return [
     ...(live ? liveOffers(state, live) : idleOffers(state, shown)),
     !!shown?.frame && { label: commands.enlarge, keys: 'ctrl+l', act: () => update({ enlarged: true }) },
+    ...watchOffers(state),
     ...modeOffers(state),
     { label: commands.settings, keys: 'ctrl+,', act: () => intents.show('settings') },
     { label: commands.quit, keys: 'ctrl+q', act: () => tell('quit') },

@@ -3,14 +3,17 @@ import type { RunEvent } from '../../src-shared/events';
 import { fold, type RunView, startView } from '../../src-shared/view';
 import { tell } from './host';
 import { NOTHING_INSPECTED, prefersPill, reviewOf } from './inspection';
+import { formFor } from './routines';
 import { type Overlay, update } from './store';
 
-function begin({ turns }: Overlay, view: RunView): Partial<Overlay> {
+function begin({ turns, ordered }: Overlay, view: RunView): Partial<Overlay> {
   return {
     ...NOTHING_INSPECTED,
     screen: 'run',
     turns: [...turns.filter(({ conversationId }) => conversationId === view.conversationId), view],
     live: true,
+    ordered: undefined,
+    replayed: ordered && { runId: view.runId, order: ordered },
     stopAsked: false,
     small: prefersPill(),
     peeking: false,
@@ -34,7 +37,13 @@ function hear(state: Overlay, event: RunEvent): Partial<Overlay> {
     case 'resumed':
       return { turns, editing: undefined, peeking: false, enlarged: false };
     case 'run.ended':
-      return { turns, live: false, ...reviewOf(view) };
+      // Whoever has taken over keeps the view that they are typing in.
+      return {
+        turns,
+        live: false,
+        ...reviewOf(view),
+        ...(state.screen === 'device' && last.paused !== 'take-over' && { screen: 'run', palette: undefined }),
+      };
     default:
       return { turns };
   }
@@ -54,6 +63,10 @@ function apply(state: Overlay, push: Push): Partial<Overlay> {
       return begin({ ...state, turns: [] }, push.view);
     case 'opened':
       return { screen: push.screen ?? state.screen, opened: state.opened + 1, peeking: true };
+    case 'routine':
+      return { ...formFor(state, push.name), palette: undefined, problem: undefined, note: undefined };
+    case 'background':
+      return { isBackgroundOpen: push.isOpen };
     case 'subject':
       return { subject: push.subject };
     case 'problem':

@@ -1,7 +1,9 @@
 import { create } from 'zustand';
 import type { Status } from '../../src-shared/bridge';
+import { BACKGROUND, type DeviceChoice } from '../../src-shared/devices';
 import type { Problem } from '../../src-shared/failure';
 import type { Size } from '../../src-shared/geometry';
+import type { Replay } from '../../src-shared/routines';
 import type { RunView } from '../../src-shared/view';
 import { WORDING } from '../../src-shared/wording';
 import { PHRASES, type Phrases } from '../../src-shared/wording/phrases';
@@ -10,14 +12,25 @@ import type { Vocabulary } from '../../src-shared/wording/vocabulary';
 export type Section = keyof Phrases['settings']['sections'];
 export type Side = keyof Phrases['picture']['sides'];
 
+/** What the person has given a routine so far. */
+export interface RoutineForm {
+  name: string;
+  values: Record<string, string>;
+  /** The path of a table. */
+  rows?: string;
+  keepGoing: boolean;
+  /** What to look at in a routine that has just been saved. */
+  notes: string[];
+}
+
 export interface Overlay {
   status?: Status;
   room: Size;
   hasKeyboard: boolean;
   subject?: { app: string; title: string };
-  screen: 'bar' | 'run' | 'history' | 'settings' | 'welcome';
+  screen: 'bar' | 'run' | 'history' | 'settings' | 'welcome' | 'routines' | 'routine' | 'device';
   section: Section;
-  palette?: 'all' | 'mode';
+  palette?: 'all' | 'mode' | 'device' | 'apps';
   /** Counts the times that the person called OSCAR; each puts the caret in the message box. */
   opened: number;
   /** Counts presses of the approve key. */
@@ -31,6 +44,22 @@ export interface Overlay {
   attachments: string[];
   /** The API key from when it is typed until it is kept. */
   typedKey: string;
+  /** Files are held over the overlay, and perhaps over a routine. */
+  dropping?: { routine?: string };
+
+  /** As they were when the person last looked. */
+  devices: DeviceChoice[];
+  isBackgroundOpen: boolean;
+  /** What the `device` screen shows, and where it was opened. */
+  watching: { device: string; from: Overlay['screen'] };
+
+  form?: RoutineForm;
+  /** The replay that is starting, and the latest that has started. */
+  ordered?: Replay;
+  replayed?: { runId: string; order: Replay };
+  saving: boolean;
+  /** The routine that each run was saved as. */
+  savedAs: Record<string, string>;
 
   /** The runs of the conversation, oldest first. Only the last can be live. */
   turns: RunView[];
@@ -64,6 +93,11 @@ export const useOverlay = create<Overlay>(() => ({
   reply: '',
   attachments: [],
   typedKey: '',
+  devices: [],
+  isBackgroundOpen: false,
+  watching: { device: BACKGROUND, from: 'bar' },
+  saving: false,
+  savedAs: {},
   turns: [],
   live: false,
   stopAsked: false,

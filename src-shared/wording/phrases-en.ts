@@ -1,8 +1,12 @@
+import { devicePhrasesEn } from './device-phrases';
 import { count } from './en';
+import { routinePhrasesEn } from './routine-phrases';
 
 type Trouble = [message: string, remedy: string];
 
 export const phrasesEn = {
+  ...routinePhrasesEn,
+  devices: devicePhrasesEn,
   commands: {
     open: 'Open OSCAR',
     fresh: 'New conversation',
@@ -86,11 +90,11 @@ export const phrasesEn = {
     instead: 'Or say what to do instead…',
     reply: 'Type your answer…',
     followUp: 'Follow up…',
+    toAnswer: 'Answer here',
     toType: 'Type here',
     review: 'Review steps',
     hideSteps: 'Hide steps',
     again: 'Try again',
-    saved: 'Saved',
     exported: (path: string) => `Saved to ${path}`,
     lists: { done: 'Done', uncertain: 'Uncertain', remaining: 'Not done' },
   },

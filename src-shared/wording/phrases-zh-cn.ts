@@ -1,6 +1,10 @@
+import { devicePhrasesZhCn } from './device-phrases';
 import type { phrasesEn } from './phrases-en';
+import { routinePhrasesZhCn } from './routine-phrases';
 
 export const phrasesZhCn: typeof phrasesEn = {
+  ...routinePhrasesZhCn,
+  devices: devicePhrasesZhCn,
   commands: {
     open: '打开 OSCAR',
     fresh: '新对话',
@@ -84,11 +88,11 @@ export const phrasesZhCn: typeof phrasesEn = {
     instead: '或者告诉我该怎么做…',
     reply: '输入你的回答…',
     followUp: '接着说…',
+    toAnswer: '在此回答',
     toType: '开始输入',
     review: '查看步骤',
     hideSteps: '收起步骤',
     again: '重试',
-    saved: '已保存',
     exported: (path) => `已保存到 ${path}`,
     lists: { done: '已完成', uncertain: '不确定', remaining: '未完成' },
   },

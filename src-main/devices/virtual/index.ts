@@ -1,6 +1,7 @@
 import { mkdir, realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
+import { BACKGROUND, type DeviceChoice } from '../../../src-shared/devices';
 import { type Diagnosis, Failure, messageOf } from '../../../src-shared/failure';
 import { tryLock } from '../../lock';
 import type { Device, DeviceDriver } from '../../ports/device';
@@ -25,6 +26,10 @@ export function virtualDriver(env: Environment, home: string): DeviceDriver {
   const user = { ...env, HOME: env.HOME || homedir() };
   const folder = path.join(home, 'background-desktop');
   return { connect: () => connect(user, folder), diagnose: () => diagnose(user, folder) };
+}
+
+export async function backgroundChoice(env: Environment): Promise<DeviceChoice> {
+  return { id: BACKGROUND, kind: 'virtual', unusable: await checkPrograms(env).then(() => undefined, messageOf) };
 }
 
 async function openDesktop(env: Environment & { HOME: string }, folder: string): Promise<PrivateDesktop> {

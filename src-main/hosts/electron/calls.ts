@@ -1,11 +1,16 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { app, dialog, type OpenDialogReturnValue } from 'electron';
+import { BACKGROUND } from '../../../src-shared/devices';
 import { Failure } from '../../../src-shared/failure';
 import { API_KEY } from '../../ports/storage';
 import { exportRun, readConversation } from './history';
 import type { Host } from './host';
 import type { Handlers } from './ipc';
+import { routineCallsOf } from './routine-calls';
+
+const HIDDEN_POLL_MS = 300;
 
 async function requireFile(host: Host, file: string): Promise<void> {
   const found = path.isAbsolute(file) ? await stat(file).catch(() => undefined) : undefined;
@@ -14,7 +19,7 @@ async function requireFile(host: Host, file: string): Promise<void> {
 
 /** What each call of the page does. Their input has been validated. */
 export function callsOf(host: Host): Handlers {
-  const { assistant, window } = host;
+  const { assistant, window, liveScreen } = host;
   const { vault, runs, settings } = assistant;
   let opened = false;
   const andRefresh = async (change: Promise<unknown>): Promise<void> => {
@@ -22,10 +27,12 @@ export function callsOf(host: Host): Handlers {
     await host.refresh();
   };
   return {
+    ...routineCallsOf(host),
     async ready() {
       host.record(false);
       window.describeItself();
       if (host.run.view) window.push({ type: 'run', view: host.run.view });
+      window.push({ type: 'background', isOpen: liveScreen.isBackgroundOpen });
       await host.refresh();
     },
     async resize(shape) {
@@ -50,12 +57,32 @@ export function callsOf(host: Host): Handlers {
       await Promise.all(order.attachments.map((file) => requireFile(host, file)));
       await host.start(order);
     },
-    startExample: async () => host.start(await assistant.example()),
+    async startExample() {
+      const { device } = host.settings;
+      await host.start(await assistant.example(device).finally(() => liveScreen.noteUse(device)));
+    },
+    async replay({ routine, device }) {
+      if (routine.each) await requireFile(host, routine.each.file);
+      await host.start({ instruction: '', routine, device });
+    },
     command: (command) => host.command(command),
     async chooseFiles() {
       const choose = (): Promise<OpenDialogReturnValue> =>
         dialog.showOpenDialog(window.native, { properties: ['openFile', 'multiSelections'] });
       return (await host.inDialog(choose)).filePaths;
+    },
+
+    listDevices: () => assistant.devices(),
+    // Nobody is looking at a hidden window, so it keeps no desktop open and no phone busy.
+    nextPicture: ({ device, first }) =>
+      window.native.isVisible() ? liveScreen.next(device, first) : delay(HIDDEN_POLL_MS, undefined),
+    operate: ({ device, work }) => liveScreen.send(device, work),
+    launchApp: ({ device, app: id }) => liveScreen.launch(device, id),
+    listApps: async (device) =>
+      (await (await liveScreen.device(device)).apps.list()).map(({ id, name }) => ({ id, name })),
+    async closeBackground() {
+      if (host.run.device === BACKGROUND) throw new Failure('setup', 'busy', ...host.phrases.failures.busy);
+      await liveScreen.closeBackground();
     },
 
     listRuns: (search) => runs.list(search),
@@ -80,7 +107,7 @@ export function callsOf(host: Host): Handlers {
     testModel: (instead) => assistant.testModel(instead),
     async diagnose() {
       await host.refresh();
-      return assistant.diagnose();
+      return assistant.diagnose(host.settings.device);
     },
   };
 }

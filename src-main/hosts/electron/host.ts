@@ -1,9 +1,12 @@
+import { isDeepStrictEqual } from 'node:util';
 import { app, globalShortcut, nativeTheme, type Rectangle, screen } from 'electron';
 import type { Action } from '../../../src-shared/action';
 import type { HotkeyName, Status } from '../../../src-shared/bridge';
 import type { Command } from '../../../src-shared/commands';
+import { BACKGROUND, DESKTOP } from '../../../src-shared/devices';
 import type { RunEvent } from '../../../src-shared/events';
 import { Failure } from '../../../src-shared/failure';
+import type { Routine } from '../../../src-shared/routines';
 import { type Settings, settingsSchema } from '../../../src-shared/settings';
 import { languageOf } from '../../../src-shared/wording';
 import { PHRASES, type Phrases } from '../../../src-shared/wording/phrases';
@@ -14,6 +17,7 @@ import { Hotkeys } from './hotkeys';
 import { problemOf } from './ipc';
 import { Keyboard } from './keyboard';
 import { LiveRun } from './live-run';
+import { LiveScreen } from './live-screen';
 import { OverlayWindow } from './overlay-window';
 import { type TrayChoice, TrayIcon } from './tray';
 
@@ -35,11 +39,13 @@ export class Host {
   readonly window = new OverlayWindow();
   readonly keyboard: Keyboard;
   readonly run: LiveRun;
+  readonly liveScreen: LiveScreen;
+  settings: Settings = settingsSchema.parse({});
   readonly #tint = new EdgeTint();
   readonly #tray = new TrayIcon((choice) => this.choose(choice));
   readonly #link: DeviceLink;
   readonly #hotkeys: Hotkeys;
-  #settings: Settings = settingsSchema.parse({});
+  #routines: Routine[] = [];
   #recording = false;
   #inDialog = false;
 
@@ -55,10 +61,17 @@ export class Host {
     this.keyboard = new Keyboard(this.window, this.#link);
     this.run = new LiveRun(assistant, {
       giveKeyboardBack: () => this.keyboard.giveBack(),
+      personIsDone: () => this.liveScreen.settled(),
       onEvent: (event) => this.#show(event),
+    });
+    this.liveScreen = new LiveScreen(assistant, {
+      isDriven: (id) => this.run.device === id,
+      takeOver: (id) => this.run.takeOver(id),
+      onBackground: (isOpen) => this.window.push({ type: 'background', isOpen }),
     });
     this.window.native.on('focus', () => {
       if (!this.run.active) this.keyboard.noteSubject();
+      this.#listen();
       setTimeout(() => this.run.driving && void this.keyboard.giveBack(), STRAY_FOCUS_MS);
     });
     this.window.native.on('blur', () => this.record(false));
@@ -70,7 +83,7 @@ export class Host {
   }
 
   get phrases(): Phrases {
-    return PHRASES[languageOf(this.#settings.language, app.getLocale())];
+    return PHRASES[languageOf(this.settings.language, app.getLocale())];
   }
 
   /** Reads the settings and the device afresh, applies them, and tells the page. */
@@ -82,12 +95,16 @@ export class Host {
       problems.push(problemOf(error));
       return { settings: saved.settings, key: 'none' as const };
     });
-    this.#settings = settings;
+    this.#routines = await this.assistant.routines.list().catch((error: unknown) => {
+      problems.push(problemOf(error));
+      return [];
+    });
+    this.settings = settings;
     if (nativeTheme.themeSource !== settings.theme) nativeTheme.themeSource = settings.theme;
     const dark = nativeTheme.shouldUseDarkColors;
     this.window.native.setBackgroundColor(dark ? BACKGROUNDS.dark : BACKGROUNDS.light);
     this.window.place = settings.overlayPlace ?? this.window.place;
-    this.#hotkeys.bind(settings);
+    this.#hotkeys.bind(settings, this.#routines);
     this.#listen();
     this.#tray.update(this.phrases, this.run.active);
     if (this.#hotkeys.faults.stop) await this.run.send({ type: 'set-mode', mode: 'supervised' });
@@ -97,6 +114,7 @@ export class Host {
       key,
       hotkeyFaults: this.#hotkeys.faults,
       problems,
+      routines: this.#routines,
       language: languageOf(settings.language, app.getLocale()),
       dark,
     };
@@ -108,6 +126,7 @@ export class Host {
     if (!this.run.active && !this.window.native.isFocused()) this.window.goHome();
     this.window.push({ type: 'opened', screen: page });
     await this.keyboard.take();
+    this.#reporting(this.#refreshRoutines());
   }
 
   /** A live run stays in sight, so that Stop does. */
@@ -116,7 +135,7 @@ export class Host {
     if (!this.run.active) this.window.native.hide();
   }
 
-  async start(order: Omit<RunOrder, 'approver'>): Promise<void> {
+  async start({ device = this.settings.device, ...order }: Omit<RunOrder, 'approver'>): Promise<void> {
     if (this.run.active) throw new Failure('setup', 'busy', ...this.phrases.failures.busy);
     if (this.#inDialog) throw new Failure('setup', 'in-dialog', ...this.phrases.failures.inDialog);
     const hadKeyboard = this.window.native.isFocused();
@@ -125,8 +144,11 @@ export class Host {
         this.#listen();
         const [subject] = await Promise.all([this.keyboard.subject, this.#link.connect(), this.keyboard.giveBack()]);
         const mode = this.#hotkeys.faults.stop ? 'supervised' : undefined;
-        return { ...order, mode, windowId: order.script ? undefined : subject?.id, approver: 'person' };
-      });
+        const windowId = device === DESKTOP && !order.script && !order.routine ? subject?.id : undefined;
+        await this.liveScreen.settled();
+        return { ...order, device, mode, windowId, approver: 'person' };
+      }, device);
+      this.liveScreen.noteUse(device);
     } catch (error) {
       this.#listen();
       if (hadKeyboard) this.window.focus();
@@ -171,11 +193,12 @@ export class Host {
   }
 
   #listen(): void {
-    const { active, view } = this.run;
+    const { active, view, device } = this.run;
     this.#hotkeys.listenFor((name) => {
       if (name === 'stop' && active) return true;
       if (this.#recording) return false;
-      if (name === 'approve') return view?.request !== undefined;
+      // While a run works elsewhere, the person is typing in their own applications, where this key means something else.
+      if (name === 'approve') return !!view?.request && (device === DESKTOP || this.window.native.isFocused());
       return name === 'pause' ? active : true;
     });
   }
@@ -192,11 +215,26 @@ export class Host {
       case 'open':
         return this.window.native.isFocused() && !this.run.active ? this.dismiss() : this.open();
       default: {
-        const saved = this.#settings.savedInstructions[Number(name.replace('saved-', ''))];
+        const routine = this.#routines.find((one) => name === `routine-${one.name}`);
+        if (routine) return this.#call(routine);
+        const saved = this.settings.savedInstructions[Number(name.replace('saved-', ''))];
         this.keyboard.noteSubject();
         if (saved) await this.start({ instruction: saved.text });
       }
     }
+  }
+
+  async #call({ name, file = name, params }: Routine): Promise<void> {
+    if (Object.keys(params).length === 0) return this.start({ instruction: '', routine: { name: file } });
+    if (this.run.active) throw new Failure('setup', 'busy', ...this.phrases.failures.busy);
+    this.window.push({ type: 'routine', name });
+    await this.open();
+  }
+
+  /** Their files are also changed by replays, by hand and from the command line. */
+  async #refreshRoutines(): Promise<void> {
+    const routines = await this.assistant.routines.list().catch(() => this.#routines);
+    if (!isDeepStrictEqual(routines, this.#routines)) await this.refresh();
   }
 
   #show(event: RunEvent): void {
@@ -206,6 +244,10 @@ export class Host {
     if (event.type === 'run.started') this.window.reveal();
     if (event.type === 'run.started' || event.type === 'run.ended') this.#tray.update(this.phrases, this.run.active);
     if (event.type === 'run.ended' && event.problem) this.#reporting(this.refresh());
+    if (event.type === 'run.ended') this.#reporting(this.#refreshRoutines());
+    if (event.type === 'run.ended' && this.liveScreen.isBackgroundOpen) this.liveScreen.noteUse(BACKGROUND);
+    // On another device there is nothing to dodge, and the person keeps control of this one.
+    if (view && this.run.device !== DESKTOP) return;
     const asked = event.type === 'request' && 'step' in event.request ? event.request.step : undefined;
     const step = event.type === 'step.started' ? event.step : asked;
     const spot = step && spotOf(step.action);

@@ -1,6 +1,7 @@
 import type { GlobalShortcut } from 'electron';
 import type { HotkeyName, Status } from '../../../src-shared/bridge';
 import { type Chord, formatChord, parseChord } from '../../../src-shared/keys';
+import type { Routine } from '../../../src-shared/routines';
 import type { Settings } from '../../../src-shared/settings';
 
 interface Binding {
@@ -44,7 +45,7 @@ export class Hotkeys {
   }
 
   /** Tries every key, so that a conflict is known before the key is needed. */
-  bind({ hotkeys, savedInstructions }: Settings): void {
+  bind({ hotkeys, savedInstructions }: Settings, routines: readonly Routine[] = []): void {
     for (const binding of this.#reserved) this.#release(binding);
     this.#bindings = [];
     this.faults = {};
@@ -52,6 +53,7 @@ export class Hotkeys {
     const chords: [HotkeyName, string | undefined][] = [
       ...(['stop', 'open', 'pause', 'approve'] as const).map((name): [HotkeyName, string] => [name, hotkeys[name]]),
       ...savedInstructions.map(({ hotkey }, index): [HotkeyName, string | undefined] => [`saved-${index}`, hotkey]),
+      ...routines.map(({ name, hotkey }): [HotkeyName, string | undefined] => [`routine-${name}`, hotkey]),
     ];
     for (const [name, text] of chords) if (text !== undefined) this.#add(name, text);
     this.listenFor(this.#wanted);

@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Command } from '../../../src-shared/commands';
+import { DESKTOP } from '../../../src-shared/devices';
 import type { RunEvent } from '../../../src-shared/events';
 import { fold, type RunView, startView } from '../../../src-shared/view';
 import type { Assistant, Run, RunOrder } from '../../ports/assistant';
@@ -13,6 +14,8 @@ const GESTURE_MS = 1000;
 interface Surroundings {
   /** Resolves once the overlay no longer has the keyboard. */
   giveKeyboardBack(): Promise<void>;
+  /** Resolves once all that the person did in the live view has arrived. */
+  personIsDone(): Promise<void>;
   onEvent(event: RunEvent): void;
 }
 
@@ -22,6 +25,7 @@ export class LiveRun {
   readonly #assistant: Assistant;
   readonly #surroundings: Surroundings;
   #run: Promise<Run | undefined> | undefined;
+  #device = DESKTOP;
   #onQuiet: (() => void)[] = [];
 
   constructor(assistant: Assistant, surroundings: Surroundings) {
@@ -33,13 +37,19 @@ export class LiveRun {
     return this.#run !== undefined;
   }
 
-  /** It may send input at any moment. */
+  /** What it drives, while there is one. */
+  get device(): string | undefined {
+    return this.active ? this.#device : undefined;
+  }
+
+  /** It may send input to the person's own desktop at any moment. */
   get driving(): boolean {
-    return this.active && !this.view?.paused && !this.view?.request;
+    return this.device === DESKTOP && !this.view?.paused && !this.view?.request;
   }
 
   /** The run counts as active at once, so a stop that comes while it starts is not lost. */
-  async start(prepare: () => Promise<RunOrder>): Promise<void> {
+  async start(prepare: () => Promise<RunOrder>, device = DESKTOP): Promise<void> {
+    this.#device = device;
     const starting = prepare().then((order) => this.#assistant.start(order, (event) => this.#hear(event)));
     this.#run = starting.catch(() => void (this.#run = undefined));
     await starting;
@@ -48,13 +58,27 @@ export class LiveRun {
   async send(command: Command): Promise<void> {
     const run = await this.#run;
     if (!run) return;
-    if (GOES_ON.has(command.type)) await this.#surroundings.giveKeyboardBack();
+    if (GOES_ON.has(command.type)) {
+      await (this.#device === DESKTOP ? this.#surroundings.giveKeyboardBack() : this.#surroundings.personIsDone());
+    }
     run.send(command);
   }
 
   /** Pauses a run that is driving, and resolves once no input is on its way. */
   async hold(): Promise<void> {
+    if (this.device !== DESKTOP) return;
     if (this.driving) await this.send({ type: 'pause' });
+    await this.#quiet();
+  }
+
+  /** Leaves that device to the person, and resolves once no input is on its way to it. */
+  async takeOver(device: string): Promise<void> {
+    if (this.device !== device || this.view?.paused === 'take-over') return;
+    await this.send({ type: 'take-over' });
+    await this.#quiet();
+  }
+
+  async #quiet(): Promise<void> {
     if (this.view?.step?.status !== 'running') return;
     await Promise.race([new Promise<void>((resolve) => this.#onQuiet.push(resolve)), delay(GESTURE_MS)]);
   }

@@ -1,0 +1,42 @@
+import { type ReactNode, useState } from 'react';
+import type { Action } from '../../src-shared/action';
+import type { Rect } from '../../src-shared/geometry';
+import { Icon } from '../parts/icon';
+import { watch } from '../state/devices';
+import { usePhrases } from '../state/store';
+import { LivePicture } from './live-picture';
+
+const EVERY_MS = 250;
+
+interface Props {
+  device: string;
+  action?: Action;
+  onProblem: () => void;
+}
+
+/** The run panel's picture of another device, with the target of the step under way. It opens the whole view. */
+export function LivePreview({ device, action, onProblem }: Props): ReactNode {
+  const { devices } = usePhrases();
+  const [screen, setScreen] = useState<Rect>();
+  const target = action?.target?.bounds;
+  return (
+    <button type="button" className="picture live-preview" aria-label={devices.watch} onClick={() => watch(device)}>
+      <LivePicture device={device} everyMs={EVERY_MS} onPicture={setScreen} onProblem={onProblem} />
+      {!screen && <span className="picture-note" />}
+      {screen && target && (
+        <svg className="screen-view" viewBox={`${screen.x} ${screen.y} ${screen.width} ${screen.height}`} aria-hidden>
+          <g data-kind="target">
+            <rect className="halo" {...target} />
+            <rect className="box" {...target} />
+          </g>
+        </svg>
+      )}
+      <span className="picture-tools" aria-hidden>
+        <span>{devices.live}</span>
+        <span className="icon-button">
+          <Icon name="enlarge" />
+        </span>
+      </span>
+    </button>
+  );
+}

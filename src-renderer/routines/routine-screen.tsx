@@ -1,0 +1,223 @@
+import { type ReactNode, useEffect, useId, useRef, useState } from 'react';
+import type { Routine } from '../../src-shared/routines';
+import { Button, Chips, IconButton } from '../parts/controls';
+import { DeviceButton, ModeButton } from '../parts/footer-buttons';
+import { Feedback, fileName, Notice } from '../parts/notices';
+import { chordOf, useEscape } from '../parts/shortcuts';
+import { TopBar } from '../parts/top-bar';
+import { StopButton } from '../run/run-buttons';
+import { Code } from '../run/script';
+import { RoutineHotkey } from '../settings/hotkeys';
+import { ask, tell } from '../state/host';
+import { chooseFiles, goBack } from '../state/intents';
+import { addressOf, changeForm, giveRows, renameRoutine, replay, routineNamed } from '../state/routines';
+import { type RoutineForm, useOverlay, usePhrases } from '../state/store';
+import { RepairOffer } from './repair-offer';
+import { RoutineList } from './routine-list';
+import { RoutineTag } from './routine-tags';
+
+interface Props {
+  routine: Routine;
+  form: RoutineForm;
+}
+
+/** The name of one of the user's own can be typed over. */
+function Title({ routine }: { routine: Routine }): ReactNode {
+  const { routines } = usePhrases();
+  if (!routine.file) return <h2 className="one-line fill">{routine.name}</h2>;
+  const commit = async (field: HTMLInputElement): Promise<void> => {
+    const name = field.value.trim();
+    if (!name || name === routine.name || !(await renameRoutine(routine, name))) field.value = routine.name;
+  };
+  return (
+    <label className="fill row">
+      <h2 className="unseen">{routine.name}</h2>
+      <input
+        className="title-field"
+        aria-label={routines.name}
+        title={routines.rename}
+        defaultValue={routine.name}
+        maxLength={200}
+        onBlur={(event) => void commit(event.currentTarget)}
+        onKeyDown={(event) => {
+          const chord = chordOf(event.nativeEvent);
+          if (chord !== 'enter' && chord !== 'escape') return;
+          if (chord === 'escape') event.currentTarget.value = routine.name;
+          event.preventDefault();
+          event.currentTarget.blur();
+        }}
+      />
+    </label>
+  );
+}
+
+function Rows({ form: { name, rows, keepGoing } }: { form: RoutineForm }): ReactNode {
+  const { job, commands } = usePhrases();
+  if (rows === undefined) {
+    return (
+      <p className="row tight small">
+        <Button look="link" onClick={() => void chooseFiles((paths) => giveRows(name, paths))}>
+          {job.choose}
+        </Button>
+        <span className="one-line quiet">{job.dropHint}</span>
+      </p>
+    );
+  }
+  const text = fileName(rows);
+  return (
+    <div className="stack">
+      <div className="row">
+        <Chips items={[{ text, label: commands.remove(text) }]} remove={() => changeForm({ rows: undefined })} />
+        <span className="fill" />
+        <label className="row small">
+          <input type="checkbox" checked={keepGoing} onChange={() => changeForm({ keepGoing: !keepGoing })} />
+          {job.keepGoing}
+        </label>
+      </div>
+      <p className="quiet small">{job.resumes}</p>
+    </div>
+  );
+}
+
+function Values({ routine, form, id }: Props & { id: string }): ReactNode {
+  const { job } = usePhrases();
+  const { values, rows, keepGoing } = form;
+  const params = Object.entries(routine.params);
+  const submit = (): void => {
+    const given = params.map(([key]): [string, string] => [key, Object.hasOwn(values, key) ? (values[key] ?? '') : '']);
+    void replay({
+      name: addressOf(routine),
+      params: Object.fromEntries(given.filter(([, value]) => rows === undefined || value !== '')),
+      each: rows === undefined ? undefined : { file: rows, keepGoing },
+    });
+  };
+  return (
+    <form
+      id={id}
+      className={params.length > 0 || rows ? 'stack' : 'unseen'}
+      onSubmit={(event) => {
+        event.preventDefault();
+        submit();
+      }}
+    >
+      <div className="values">
+        {params.map(([key, label]) => (
+          <label key={key} className="field">
+            {label}
+            <input
+              value={Object.hasOwn(values, key) ? values[key] : ''}
+              placeholder={rows && job.fromColumn}
+              required={rows === undefined}
+              onChange={(event) => changeForm({ values: { ...values, [key]: event.target.value } })}
+            />
+          </label>
+        ))}
+      </div>
+      {(params.length > 0 || rows) && <Rows form={form} />}
+    </form>
+  );
+}
+
+function Footer({ routine, form, id }: Props & { id: string }): ReactNode {
+  const { routines, job, bar, commands } = usePhrases();
+  const [asking, setAsking] = useState(false);
+  const remove = async (): Promise<void> => {
+    if (await ask('deleteRoutine', addressOf(routine))) goBack();
+  };
+  useEscape(asking && (() => setAsking(false)), 1);
+  if (asking) {
+    return (
+      <footer className="footer">
+        <span className="fill" role="alert">
+          {routines.confirm}
+        </span>
+        <Button
+          key="cancel"
+          ref={(button) => button?.focus()}
+          look="plain"
+          keys="escape"
+          onClick={() => setAsking(false)}
+        >
+          {commands.cancel}
+        </Button>
+        <Button key="delete" look="danger" onClick={() => void remove()}>
+          {commands.delete}
+        </Button>
+      </footer>
+    );
+  }
+  return (
+    <footer className="footer">
+      <ModeButton />
+      <DeviceButton />
+      <span className="fill" />
+      {routine.file && (
+        <>
+          <Button look="plain" onClick={() => tell('showRoutineFile', addressOf(routine))}>
+            {routines.showFile}
+          </Button>
+          <Button look="plain" onClick={() => setAsking(true)}>
+            {commands.delete}
+          </Button>
+        </>
+      )}
+      {!routine.problem && (
+        <Button look="primary" keys="enter" type="submit" form={id}>
+          {form.rows ? job.run : bar.run}
+        </Button>
+      )}
+    </footer>
+  );
+}
+
+function Details({ routine, form }: Props): ReactNode {
+  const { routines, commands } = usePhrases();
+  const opened = useOverlay((state) => state.opened);
+  const page = useRef<HTMLDivElement>(null);
+  const id = useId();
+  useEffect(() => {
+    const field = page.current?.querySelector<HTMLElement>('.values input');
+    (field ?? document.querySelector<HTMLElement>('[type=submit]'))?.focus();
+  }, [opened, form.rows]);
+  useEscape(goBack);
+  return (
+    <>
+      <TopBar>
+        <IconButton icon="left" label={commands.back} onClick={goBack} />
+        <Title routine={routine} />
+        <RoutineTag routine={routine} />
+        <StopButton />
+      </TopBar>
+      <Feedback />
+      {routine.problem && <Notice trouble={routine.problem} tone="bad" />}
+      {form.notes.map((message) => (
+        <Notice key={message} trouble={{ message, remedy: '' }} tone="needs" />
+      ))}
+      <div ref={page} className="page routine">
+        <RepairOffer routine={routine} />
+        {!routine.problem && <Values routine={routine} form={form} id={id} />}
+        {!routine.problem && (
+          <ul>
+            <RoutineHotkey routine={routine} label={routines.hotkey} />
+          </ul>
+        )}
+        <details open={routine.draft || routine.problem !== undefined}>
+          <summary>
+            {routines.script}
+            {routine.draft && !routine.problem && ` · ${routines.draftHint}`}
+          </summary>
+          <Code code={routine.source} />
+        </details>
+      </div>
+      <Footer routine={routine} form={form} id={id} />
+    </>
+  );
+}
+
+/** One routine: its values, its hotkey and its script. */
+export function RoutineScreen(): ReactNode {
+  const form = useOverlay((state) => state.form);
+  const routine = useOverlay((state) => routineNamed(state, form?.name));
+  // Its file may have been removed meanwhile.
+  return routine && form ? <Details key={routine.name} routine={routine} form={form} /> : <RoutineList />;
+}

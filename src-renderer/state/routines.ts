@@ -1,0 +1,71 @@
+import type { Replay, Routine } from '../../src-shared/routines';
+import { ask } from './host';
+import { complain, show } from './intents';
+import { type Overlay, overlay, phrasesOf, type RoutineForm, statusOf, update } from './store';
+
+const TABLE = /\.(csv|tsv|txt|xlsx)$/i;
+
+/** How the host is told which routine is meant. */
+export const addressOf = ({ name, file }: Routine): string => file ?? name;
+
+export function routineNamed(state: Overlay, name: string | undefined): Routine | undefined {
+  return statusOf(state).routines.find((routine) => routine.name === name || addressOf(routine) === name);
+}
+
+/** Values that were typed for this routine stay. A table that is attached in the bar becomes its rows. */
+export function formFor({ form, attachments }: Overlay, name: string, more?: Partial<RoutineForm>): Partial<Overlay> {
+  const rows = attachments.length === 1 ? attachments.find((file) => TABLE.test(file)) : undefined;
+  const values = form?.name === name ? form.values : {};
+  return { screen: 'routine', form: { name, values, rows, keepGoing: false, notes: [], ...more } };
+}
+
+export function openRoutine(name: string, more?: Partial<RoutineForm>): void {
+  show('routine');
+  update((state) => formFor(state, name, more));
+}
+
+export function changeForm(change: Partial<RoutineForm>): void {
+  update(({ form }) => ({ form: form && { ...form, ...change }, problem: undefined }));
+}
+
+export function giveRows(name: string, paths: string[]): void {
+  const state = overlay();
+  const [rows, other] = paths;
+  if (state.live) complain(phrasesOf(state).failures.busy);
+  else if (other !== undefined) complain(phrasesOf(state).job.oneFile);
+  else if (rows !== undefined) openRoutine(name, { rows });
+}
+
+export async function replay(routine: Replay, device?: string): Promise<void> {
+  update({ ordered: routine });
+  if (!(await ask('replay', { routine, device }))) update({ ordered: undefined });
+  else update(({ attachments }) => ({ attachments: attachments.filter((file) => file !== routine.each?.file) }));
+}
+
+/** Runs it at once where there is nothing to ask. */
+export function pickRoutine(routine: Routine): void {
+  const needsForm = Object.keys(routine.params).length > 0 || routine.problem || overlay().attachments.length > 0;
+  if (needsForm) openRoutine(routine.name);
+  else void replay({ name: addressOf(routine) });
+}
+
+export async function saveRoutine(runId: string): Promise<void> {
+  if (overlay().saving) return;
+  update({ saving: true });
+  const saved = (await ask('saveRoutine', runId).finally(() => update({ saving: false })))?.value;
+  if (!saved) return;
+  update(({ savedAs }) => ({ savedAs: { ...savedAs, [runId]: saved.routine.name } }));
+  // Saving can take a model call, during which the person may have moved on.
+  if (overlay().screen === 'run' && !overlay().live) openRoutine(saved.routine.name, { notes: saved.notes });
+}
+
+export async function renameRoutine(routine: Routine, name: string): Promise<boolean> {
+  const changed = (await ask('changeRoutine', { routine: addressOf(routine), name }))?.value;
+  if (changed) changeForm({ name: changed.name });
+  return changed !== undefined;
+}
+
+export async function settleRepairs(routine: Routine, verdict: 'accept' | 'reject'): Promise<void> {
+  const settled = await ask('settleRepairs', { routine: addressOf(routine), verdict });
+  if (settled && verdict === 'accept') update((state) => ({ note: phrasesOf(state).routines.updated }));
+}
