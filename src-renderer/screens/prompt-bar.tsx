@@ -73,7 +73,9 @@ export function PromptBar(): ReactNode {
   const chooser = useChooser(useSuggestions(draft), draft, -1);
   const chosen = chooser.choices[chooser.index];
   const submit = (): void => (chosen ? chosen.pick() : void sendDraft());
-  const details = (): void => void (chosen?.routine && openRoutine(chosen.routine));
+  const details = (): void => {
+if (chosen?.routine) openRoutine(chosen.routine);
+};
   useEscape(hide);
   return (
     <>

@@ -140,15 +140,8 @@ test('a dropped file and one chosen by keyboard are read without asking', async 
   await overlay.summon();
   await overlay.press('ctrl+n');
   await overlay.page.locator('[data-surface=bar]').waitFor();
-  const mouse = await overlay.page.context().newCDPSession(overlay.page);
-  for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
-    await mouse.send('Input.dispatchDragEvent', {
-      type,
-      x: 200,
-      y: 30,
-      data: { items: [], files: [dropped], dragOperationsMask: 1 },
-    });
-  }
+  const drop = await overlay.hold(overlay.page.locator('header'), dropped);
+  await drop();
   await overlay.button('Remove name.txt').waitFor();
   await overlay.press('ctrl+o');
   await nameFile(stage, chosen);

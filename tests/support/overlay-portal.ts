@@ -12,6 +12,7 @@ import { type Desktop, openChromium } from './desktop';
  */
 export interface Portal {
   windowId: string;
+  url: string;
   all(control: string): unknown[];
   last(control: string): unknown;
   /** An empty form in front, or else the wizard, and nothing received. */
@@ -41,6 +42,7 @@ export async function openPortal(desktop: Desktop, size = '900,760'): Promise<Po
   const all: Portal['all'] = (control) => received.filter((one) => one.control === control).map(({ value }) => value);
   return {
     windowId,
+    url,
     all,
     last: (control) => all(control).at(-1),
     async reset(wanted = 'portal') {

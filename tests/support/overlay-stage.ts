@@ -23,7 +23,7 @@ export interface Stage {
   close(): Promise<void>;
 }
 
-export async function openStage(settings: Partial<Settings> = {}, screen = '1440x900'): Promise<Stage> {
+export async function openStage(settings: Partial<Settings> = {}, screen = '1440x900', env: Record<string, string> = {}): Promise<Stage> {
   const desktop = await startDesktop({ screen });
   const replies: (ScriptedReply | Responder)[] = [];
   const model = await startModelServer((request, index) => {
@@ -35,7 +35,7 @@ export async function openStage(settings: Partial<Settings> = {}, screen = '1440
     desktop,
     portal,
     model,
-    overlay: await launchOverlay(desktop, { model, settings }),
+    overlay: await launchOverlay(desktop, { model, settings, env }),
     script: (...more) => void replies.push(...more),
     async reset(change = {}) {
       const { overlay } = stage;

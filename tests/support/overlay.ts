@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { _electron, type ElectronApplication, type Locator, type Page } from 'playwright-core';
-import type { Rect } from '../../src-shared/geometry';
+import type { Point, Rect } from '../../src-shared/geometry';
 import type { Settings } from '../../src-shared/settings';
 import { type Desktop, root } from './desktop';
 
@@ -33,8 +33,10 @@ export interface Overlay {
   isShowing: () => Promise<boolean>;
   hasKeyboard: () => Promise<boolean>;
   bounds: () => Promise<Rect>;
-  /** Clicks with the person's real mouse. */
-  click(target: Locator): Promise<void>;
+  /** Clicks with the person's real mouse: in the middle, or that part of the way across and down. */
+  click(target: Locator, at?: Point): Promise<void>;
+  /** Holds files over `target`, and gives the way to let go of them. */
+  hold(target: Locator, ...files: string[]): Promise<() => Promise<unknown>>;
   /** Presses chords, named as xdotool names them, on the person's real keyboard. */
   press(...chords: string[]): Promise<unknown>;
   type(text: string): Promise<unknown>;
@@ -136,12 +138,19 @@ export async function launchOverlay(desktop: Desktop, { model, settings, env }: 
     output: () => output,
     isShowing: async () => (await describe()).includes('IsViewable'),
     hasKeyboard,
-    async click(target) {
+    async click(target, at = { x: 0.5, y: 0.5 }) {
       await target.click({ trial: true });
       await page.waitForFunction(() => Math.abs(document.querySelector('main')!.offsetHeight - innerHeight) <= 1);
       const box = (await target.boundingBox())!;
-      const [x, y] = [box.x + box.width / 2, box.y + box.height / 2].map((value) => String(Math.round(value)));
+      const [x, y] = [box.x + box.width * at.x, box.y + box.height * at.y].map((value) => String(Math.round(value)));
       await desktop.run('xdotool', 'mousemove', '--window', windowId, x!, y!, 'click', '1');
+    },
+    async hold(target, ...files) {
+      const { x, y, width, height } = (await target.boundingBox())!;
+      const mouse = await page.context().newCDPSession(page);
+      const drag = { x: x + width / 2, y: y + height / 2, data: { items: [], files, dragOperationsMask: 1 } };
+      for (const type of ['dragEnter', 'dragOver'] as const) await mouse.send('Input.dispatchDragEvent', { type, ...drag });
+      return () => mouse.send('Input.dispatchDragEvent', { type: 'drop', ...drag });
     },
     press: (...chords) => desktop.run('xdotool', 'key', ...chords),
     type: (text) => desktop.run('xdotool', 'type', '--', text),
