@@ -14,6 +14,7 @@ import { PromptBar } from './screens/prompt-bar';
 import { Settings } from './settings/settings';
 import { Welcome } from './settings/welcome';
 import { tell } from './state/host';
+import { routineNamed } from './state/routines';
 import { type Overlay, overlay, useOverlay, usePhrases, useStatus } from './state/store';
 
 const SURFACES = {
@@ -39,8 +40,9 @@ function surfaceOf({ screen, live, turns, small, peeking, enlarged, problem }: O
 
 function DropZone(): ReactNode {
   const dropping = useOverlay((state) => state.dropping);
+  const routine = useOverlay((state) => routineNamed(state, state.dropping?.routine));
   const { bar, job } = usePhrases();
-  return dropping && <p className="drop-zone">{dropping.routine ? job.drop(dropping.routine) : bar.drop}</p>;
+  return dropping && <p className="drop-zone">{routine ? job.drop(routine.name) : bar.drop}</p>;
 }
 
 export function App(): ReactNode {

@@ -158,7 +158,7 @@ export type Push =
   | { type: 'run'; view: RunView }
   | { type: 'opened'; screen?: 'history' | 'settings' }
   /** Its hotkey was pressed, and it needs values. */
-  | { type: 'routine'; name: string }
+  | { type: 'routine'; address: string }
   | { type: 'background'; isOpen: boolean }
   /** The window that "this" means. */
   | { type: 'subject'; subject?: { app: string; title: string } }

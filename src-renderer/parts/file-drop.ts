@@ -7,7 +7,7 @@ import { overlay, update } from '../state/store';
 function routineAt({ target }: DragEvent): string | undefined {
   const { screen, form } = overlay();
   const row = target instanceof Element ? target.closest<HTMLElement>('[data-routine]') : null;
-  return screen === 'routine' ? form?.name : row?.dataset.routine;
+  return screen === 'routine' ? form?.address : row?.dataset.routine;
 }
 
 /** Files that are dropped on a routine are its rows. Anywhere else on the overlay they are attached. */

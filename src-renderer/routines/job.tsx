@@ -18,7 +18,7 @@ export function JobProgress({ job: { total, passed, failed, unknown, row } }: { 
     <div className="job">
       <p className="row">
         <span className="fill figures">{counts.filter(Boolean).join(' · ')}</span>
-        {row !== undefined && <span className="quiet figures">{job.row(row, total)}</span>}
+        {row !== undefined && <span className="quiet figures">{job.row(row)}</span>}
       </p>
       <progress aria-label={done} value={passed} max={total} />
     </div>

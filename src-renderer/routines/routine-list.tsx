@@ -3,7 +3,7 @@ import { Choices, useChooser } from '../parts/choices';
 import { Feedback } from '../parts/notices';
 import { SearchBar } from '../screens/search-bar';
 import { goBack } from '../state/intents';
-import { openRoutine } from '../state/routines';
+import { addressOf, openRoutine } from '../state/routines';
 import { usePhrases, useStatus } from '../state/store';
 import { routineChoice } from './routine-tags';
 
@@ -13,7 +13,7 @@ export function RoutineList(): ReactNode {
   const all = useStatus().routines;
   const choices = all
     .filter(({ name }) => name.toLowerCase().includes(query.trim().toLowerCase()))
-    .map((routine) => routineChoice(routine, () => openRoutine(routine.name)));
+    .map((routine) => routineChoice(routine, () => openRoutine(addressOf(routine))));
   const chooser = useChooser(choices, query, 0);
   const nothing = query ? choices.length === 0 && commands.none : !all.some(({ file }) => file) && routines.empty;
   return (

@@ -10,7 +10,7 @@ import { Code } from '../run/script';
 import { RoutineHotkey } from '../settings/hotkeys';
 import { ask, tell } from '../state/host';
 import { chooseFiles, goBack } from '../state/intents';
-import { addressOf, changeForm, giveRows, renameRoutine, replay, routineNamed } from '../state/routines';
+import { addressOf, changeForm, giveRows, replay, routineNamed } from '../state/routines';
 import { type RoutineForm, useOverlay, usePhrases } from '../state/store';
 import { RepairOffer } from './repair-offer';
 import { RoutineList } from './routine-list';
@@ -27,7 +27,8 @@ function Title({ routine }: { routine: Routine }): ReactNode {
   if (!routine.file) return <h2 className="one-line fill">{routine.name}</h2>;
   const commit = async (field: HTMLInputElement): Promise<void> => {
     const name = field.value.trim();
-    if (!name || name === routine.name || !(await renameRoutine(routine, name))) field.value = routine.name;
+    const isNew = name !== '' && name !== routine.name;
+    if (!isNew || !(await ask('changeRoutine', { routine: addressOf(routine), name }))) field.value = routine.name;
   };
   return (
     <label className="fill row">
@@ -51,12 +52,12 @@ function Title({ routine }: { routine: Routine }): ReactNode {
   );
 }
 
-function Rows({ form: { name, rows, keepGoing } }: { form: RoutineForm }): ReactNode {
+function Rows({ form: { address, rows, keepGoing } }: { form: RoutineForm }): ReactNode {
   const { job, commands } = usePhrases();
   if (rows === undefined) {
     return (
       <p className="row tight small">
-        <Button look="link" onClick={() => void chooseFiles((paths) => giveRows(name, paths))}>
+        <Button look="link" onClick={() => void chooseFiles((paths) => giveRows(address, paths))}>
           {job.choose}
         </Button>
         <span className="one-line quiet">{job.dropHint}</span>
@@ -104,11 +105,17 @@ function Values({ routine, form, id }: Props & { id: string }): ReactNode {
         {params.map(([key, label]) => (
           <label key={key} className="field">
             {label}
-            <input
+            <textarea
+              rows={1}
               value={Object.hasOwn(values, key) ? values[key] : ''}
               placeholder={rows && job.fromColumn}
               required={rows === undefined}
               onChange={(event) => changeForm({ values: { ...values, [key]: event.target.value } })}
+              onKeyDown={(event) => {
+                if (chordOf(event.nativeEvent) !== 'enter') return;
+                event.preventDefault();
+                event.currentTarget.form?.requestSubmit();
+              }}
             />
           </label>
         ))}
@@ -176,8 +183,8 @@ function Details({ routine, form }: Props): ReactNode {
   const page = useRef<HTMLDivElement>(null);
   const id = useId();
   useEffect(() => {
-    const field = page.current?.querySelector<HTMLElement>('.values input');
-    (field ?? document.querySelector<HTMLElement>('[type=submit]'))?.focus();
+    const field = page.current?.querySelector<HTMLElement>('.values textarea');
+    ((form.rows ? null : field) ?? document.querySelector<HTMLElement>('[type=submit]'))?.focus();
   }, [opened, form.rows]);
   useEscape(goBack);
   return (
@@ -196,7 +203,7 @@ function Details({ routine, form }: Props): ReactNode {
       <div ref={page} className="page routine">
         <RepairOffer routine={routine} />
         {!routine.problem && <Values routine={routine} form={form} id={id} />}
-        {!routine.problem && (
+        {routine.file && !routine.problem && (
           <ul>
             <RoutineHotkey routine={routine} label={routines.hotkey} />
           </ul>
@@ -217,7 +224,7 @@ function Details({ routine, form }: Props): ReactNode {
 /** One routine: its values, its hotkey and its script. */
 export function RoutineScreen(): ReactNode {
   const form = useOverlay((state) => state.form);
-  const routine = useOverlay((state) => routineNamed(state, form?.name));
+  const routine = useOverlay((state) => routineNamed(state, form?.address));
   // Its file may have been removed meanwhile.
-  return routine && form ? <Details key={routine.name} routine={routine} form={form} /> : <RoutineList />;
+  return routine && form ? <Details key={form.address} routine={routine} form={form} /> : <RoutineList />;
 }

@@ -3,6 +3,7 @@ import type { Routine } from '../../src-shared/routines';
 import type { Choice } from '../parts/choices';
 import { Keys } from '../parts/controls';
 import { Icon } from '../parts/icon';
+import { addressOf } from '../state/routines';
 import { usePhrases } from '../state/store';
 
 /** What is special about it, if anything. */
@@ -21,8 +22,8 @@ export function RoutineTag({ routine: { problem, repairs, file, draft } }: { rou
 
 export function routineChoice(routine: Routine, pick: () => void): Choice {
   return {
-    key: `routine-${routine.name}`,
-    routine: routine.name,
+    key: `routine-${addressOf(routine)}`,
+    routine: addressOf(routine),
     label: routine.name,
     detail: Object.values(routine.params).join(', '),
     aside: (

@@ -7,7 +7,7 @@ import { Notice } from '../parts/notices';
 import { CHECK_SIGNS, OutcomeTag } from '../parts/verdicts';
 import { deleteTurn, exportRun, review, show, start } from '../state/intents';
 import { canBeRoutine } from '../state/offers';
-import { openRoutine, routineNamed, saveRoutine } from '../state/routines';
+import { addressOf, openRoutine, routineNamed, saveRoutine } from '../state/routines';
 import { useOverlay, usePhrases, useStatus, useVocabulary } from '../state/store';
 
 const LISTS = [
@@ -25,6 +25,8 @@ export function Ending({ view }: { view: RunView }): ReactNode {
   if (!ending) return null;
   // One verified subtask would only repeat the instruction.
   const lists = view.job || (ending.outcome === 'verified' && ending.done.length < 2) ? [] : LISTS;
+  // The last line of a job's summary is the tally, which is shown in its own way.
+  const summary = summaryOf(view, language).replace(view.job ? /\n?.*$/ : /$/, '');
   const verdict = view.verdicts.at(-1);
   return (
     <div className="stack">
@@ -40,7 +42,7 @@ export function Ending({ view }: { view: RunView }): ReactNode {
           )}
         </Notice>
       ) : (
-        <p className="prose">{summaryOf(view, language)}</p>
+        summary && <p className="prose">{summary}</p>
       )}
       {verdict && (
         <p className="quiet small">
@@ -97,7 +99,7 @@ export function EndingActions({ view, reviewing }: { view: RunView; reviewing: b
   }
   return (
     <div className="actions">
-      {routine && <Button onClick={() => openRoutine(routine.name)}>{routines.open}</Button>}
+      {routine && <Button onClick={() => openRoutine(addressOf(routine))}>{routines.open}</Button>}
       {!routine && canBeRoutine(view) && (
         <Button look="primary" aria-disabled={saving} onClick={() => void saveRoutine(view.runId)}>
           {saving ? routines.saving : routines.save}

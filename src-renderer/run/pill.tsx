@@ -10,13 +10,13 @@ import { HoldButton, StopButton } from './run-buttons';
 
 export function Pill(): ReactNode {
   const state = useOverlay();
-  const { commands, run, job } = usePhrases();
+  const { commands, run } = usePhrases();
   const now = useNow(true);
   const view = state.turns.at(-1);
   if (!view) return null;
   const { text, tone } = headlineOf(state, view, now);
   const inPlan = view.subtasks.length > 1 && run.position(...positionOf(view));
-  const position = view.job?.row ? job.row(view.job.row, view.job.total) : inPlan;
+  const position = view.job ? run.position(view.job.passed, view.job.total) : inPlan;
   return (
     <TopBar>
       <Ring tone={tone} />

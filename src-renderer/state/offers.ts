@@ -104,7 +104,7 @@ function liveOffers(state: Overlay, view: RunView): (Offer | false)[] {
 function idleOffers(state: Overlay, shown: RunView | undefined): (Offer | false)[] {
   const { commands, bar, routines, job, devices } = phrasesOf(state);
   const form = state.screen === 'routine' ? state.form : undefined;
-  const take = form && ((paths: string[]) => giveRows(form.name, paths));
+  const take = form && ((paths: string[]) => giveRows(form.address, paths));
   const isSavable = !!shown && canBeRoutine(shown);
   return [
     state.screen !== 'bar' && { label: commands.fresh, keys: 'ctrl+n', act: () => intents.show('bar') },

@@ -64,7 +64,7 @@ function apply(state: Overlay, push: Push): Partial<Overlay> {
     case 'opened':
       return { screen: push.screen ?? state.screen, opened: state.opened + 1, peeking: true };
     case 'routine':
-      return { ...formFor(state, push.name), palette: undefined, problem: undefined, note: undefined };
+      return { ...formFor(state, push.address), palette: undefined, problem: undefined, note: undefined };
     case 'background':
       return { isBackgroundOpen: push.isOpen };
     case 'subject':

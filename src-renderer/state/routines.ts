@@ -5,7 +5,7 @@ import { type Overlay, overlay, phrasesOf, type RoutineForm, statusOf, update } 
 
 const TABLE = /\.(csv|tsv|txt|xlsx)$/i;
 
-/** How the host is told which routine is meant. */
+/** What names a routine for good: renaming does not change its file. */
 export const addressOf = ({ name, file }: Routine): string => file ?? name;
 
 export function routineNamed(state: Overlay, name: string | undefined): Routine | undefined {
@@ -13,27 +13,31 @@ export function routineNamed(state: Overlay, name: string | undefined): Routine 
 }
 
 /** Values that were typed for this routine stay. A table that is attached in the bar becomes its rows. */
-export function formFor({ form, attachments }: Overlay, name: string, more?: Partial<RoutineForm>): Partial<Overlay> {
+export function formFor(
+  { form, attachments }: Overlay,
+  address: string,
+  more?: Partial<RoutineForm>,
+): Partial<Overlay> {
   const rows = attachments.length === 1 ? attachments.find((file) => TABLE.test(file)) : undefined;
-  const values = form?.name === name ? form.values : {};
-  return { screen: 'routine', form: { name, values, rows, keepGoing: false, notes: [], ...more } };
+  const values = form?.address === address ? form.values : {};
+  return { screen: 'routine', form: { address, values, rows, keepGoing: false, notes: [], ...more } };
 }
 
-export function openRoutine(name: string, more?: Partial<RoutineForm>): void {
+export function openRoutine(address: string, more?: Partial<RoutineForm>): void {
   show('routine');
-  update((state) => formFor(state, name, more));
+  update((state) => formFor(state, address, more));
 }
 
 export function changeForm(change: Partial<RoutineForm>): void {
   update(({ form }) => ({ form: form && { ...form, ...change }, problem: undefined }));
 }
 
-export function giveRows(name: string, paths: string[]): void {
+export function giveRows(address: string, paths: string[]): void {
   const state = overlay();
   const [rows, other] = paths;
   if (state.live) complain(phrasesOf(state).failures.busy);
   else if (other !== undefined) complain(phrasesOf(state).job.oneFile);
-  else if (rows !== undefined) openRoutine(name, { rows });
+  else if (rows !== undefined) openRoutine(address, { rows });
 }
 
 export async function replay(routine: Replay, device?: string): Promise<void> {
@@ -45,7 +49,7 @@ export async function replay(routine: Replay, device?: string): Promise<void> {
 /** Runs it at once where there is nothing to ask. */
 export function pickRoutine(routine: Routine): void {
   const needsForm = Object.keys(routine.params).length > 0 || routine.problem || overlay().attachments.length > 0;
-  if (needsForm) openRoutine(routine.name);
+  if (needsForm) openRoutine(addressOf(routine));
   else void replay({ name: addressOf(routine) });
 }
 
@@ -54,15 +58,9 @@ export async function saveRoutine(runId: string): Promise<void> {
   update({ saving: true });
   const saved = (await ask('saveRoutine', runId).finally(() => update({ saving: false })))?.value;
   if (!saved) return;
-  update(({ savedAs }) => ({ savedAs: { ...savedAs, [runId]: saved.routine.name } }));
+  update(({ savedAs }) => ({ savedAs: { ...savedAs, [runId]: addressOf(saved.routine) } }));
   // Saving can take a model call, during which the person may have moved on.
-  if (overlay().screen === 'run' && !overlay().live) openRoutine(saved.routine.name, { notes: saved.notes });
-}
-
-export async function renameRoutine(routine: Routine, name: string): Promise<boolean> {
-  const changed = (await ask('changeRoutine', { routine: addressOf(routine), name }))?.value;
-  if (changed) changeForm({ name: changed.name });
-  return changed !== undefined;
+  if (overlay().screen === 'run' && !overlay().live) openRoutine(addressOf(saved.routine), { notes: saved.notes });
 }
 
 export async function settleRepairs(routine: Routine, verdict: 'accept' | 'reject'): Promise<void> {

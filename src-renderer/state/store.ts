@@ -14,7 +14,7 @@ export type Side = keyof Phrases['picture']['sides'];
 
 /** What the person has given a routine so far. */
 export interface RoutineForm {
-  name: string;
+  address: string;
   values: Record<string, string>;
   /** The path of a table. */
   rows?: string;

@@ -227,7 +227,7 @@ export class Host {
   async #call({ name, file = name, params }: Routine): Promise<void> {
     if (Object.keys(params).length === 0) return this.start({ instruction: '', routine: { name: file } });
     if (this.run.active) throw new Failure('setup', 'busy', ...this.phrases.failures.busy);
-    this.window.push({ type: 'routine', name });
+    this.window.push({ type: 'routine', address: file });
     await this.open();
   }
 
