@@ -2,6 +2,7 @@
 //
 //   node scripts/screenshots.mjs            the pictures that the docs use
 //   node scripts/screenshots.mjs FOLDER     every scene, in both themes and both languages
+//   node scripts/screenshots.mjs FOLDER runs|routines|devices
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { runnerImport } from 'vite';
@@ -10,4 +11,4 @@ process.env.ELECTRON_OVERRIDE_DIST_PATH ??= execFileSync(path.join(import.meta.d
   encoding: 'utf8',
 }).trim();
 const { module } = await runnerImport(path.join(import.meta.dirname, 'screenshots/camera.ts'));
-await module.takeScreenshots(process.argv[2]);
+await module.takeScreenshots(process.argv[2], process.argv[3]);

@@ -3,8 +3,11 @@ import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import sharp from 'sharp';
 import type { Settings } from '../../src-shared/settings';
+import { startAndroid } from '../../tests/support/android/index';
 import { root } from '../../tests/support/desktop';
 import { openStage, type Stage } from '../../tests/support/overlay-stage';
+import { deviceTour } from './device-tour';
+import { routineTour } from './routine-tour';
 import { tour } from './tour';
 
 type Look = Pick<Settings, 'theme' | 'language'>;
@@ -18,6 +21,9 @@ const IN_DOCS: Record<string, Look> = {
   bar: USUAL,
   replan: USUAL,
   done: USUAL,
+  routine: USUAL,
+  rows: USUAL,
+  'take-over': USUAL,
   step: { theme: 'light', language: 'en' },
 };
 /** Nothing tells when a window has been drawn. */
@@ -46,22 +52,29 @@ async function shoot({ desktop, overlay }: Stage, look: Look, whole: boolean, fi
   await wear(USUAL);
 }
 
-export async function takeScreenshots(everything?: string) {
+export async function takeScreenshots(everything?: string, only?: string) {
   const folder = everything ?? path.join(root, 'docs/images');
   mkdirSync(folder, { recursive: true });
-  const stage = await openStage({ ...USUAL, overlayPlace: { x: 1, y: 0.05 } });
+  const android = await startAndroid();
+  const stage = await openStage({ ...USUAL, overlayPlace: { x: 1, y: 0.05 } }, undefined, android.adbEnv);
   try {
     await stage.desktop.run('xsetroot', '-solid', '#2c3a52');
-    await tour(stage, async (scene) => {
+    const take = async (scene: string) => {
       for (const look of everything ? LOOKS : scene in IN_DOCS ? [IN_DOCS[scene]] : []) {
         const name = everything ? `${scene}-${look.theme}-${look.language}` : scene;
         await shoot(stage, look, scene === 'desktop', path.join(folder, `${name}.png`));
       }
-    });
+    };
+    const tours = {
+      routines: () => routineTour(stage, take),
+      runs: () => tour(stage, take),
+      devices: () => deviceTour(stage, android, take),
+    };
+    for (const [name, go] of Object.entries(tours)) if ((only ?? name) === name) await go();
   } catch (error) {
     console.error(error, await stage.describe());
     process.exitCode = 1;
   } finally {
-    await stage.close();
+    await stage.close().finally(() => android.stop());
   }
 }

@@ -31,12 +31,7 @@ export async function tour(stage: Stage, scene: (name: string) => Promise<void>)
   const { page } = overlay;
   const card = (text: string) => page.locator('.card', { hasText: text }).waitFor();
   writeFileSync(path.join(desktop.home, 'customers.csv'), CUSTOMERS);
-  await stage.reset({
-    savedInstructions: [
-      { text: 'Export the weekly report', hotkey: 'ctrl+alt+1' },
-      { text: 'File this month’s receipts' },
-    ],
-  });
+  await stage.reset({ savedInstructions: [{ text: 'File this month’s receipts' }] });
 
   const planning = stall(
     plan(

@@ -26,7 +26,7 @@ export function Ending({ view }: { view: RunView }): ReactNode {
   // One verified subtask would only repeat the instruction.
   const lists = view.job || (ending.outcome === 'verified' && ending.done.length < 2) ? [] : LISTS;
   // The last line of a job's summary is the tally, which is shown in its own way.
-  const summary = summaryOf(view, language).replace(view.job ? /\n?.*$/ : /$/, '');
+  const summary = view.job ? summaryOf(view, language)?.replace(/\n?.*$/, '') : summaryOf(view, language);
   const verdict = view.verdicts.at(-1);
   return (
     <div className="stack">
