@@ -4,6 +4,14 @@ import { choosableSchema, DESKTOP } from './devices';
 
 export const DEFAULT_MODEL = 'claude-opus-5-6';
 
+/** Node has the one, and a page the other. */
+const { process, navigator } = globalThis as { process?: { platform: string }; navigator?: { platform?: string } };
+export const IS_MAC = process?.platform === 'darwin' || navigator?.platform === 'MacIntel';
+
+const HOTKEYS = IS_MAC
+  ? { open: 'shift+super+space', pause: 'alt+super+p', stop: 'shift+super+backspace', approve: 'super+enter' }
+  : { open: 'ctrl+shift+space', pause: 'ctrl+alt+p', stop: 'ctrl+shift+backspace', approve: 'ctrl+enter' };
+
 const PASSWORD_MANAGERS = [
   '1Password',
   'Bitwarden',
@@ -36,10 +44,10 @@ export const settingsSchema = z.object({
   /** Chords as `formatChord` writes them. */
   hotkeys: z
     .object({
-      open: z.string().default('ctrl+shift+space'),
-      pause: z.string().default('ctrl+alt+p'),
-      stop: z.string().default('ctrl+shift+backspace'),
-      approve: z.string().default('ctrl+enter'),
+      open: z.string().default(HOTKEYS.open),
+      pause: z.string().default(HOTKEYS.pause),
+      stop: z.string().default(HOTKEYS.stop),
+      approve: z.string().default(HOTKEYS.approve),
     })
     .prefault({}),
   savedInstructions: z.array(z.object({ text: z.string().trim().min(1), hotkey: z.string().optional() })).default([]),

@@ -20,7 +20,8 @@ export function LivePreview({ device, action, onProblem }: Props): ReactNode {
   const [screen, setScreen] = useState<Rect>();
   const target = action?.target?.bounds;
   return (
-    <button type="button" className="picture live-preview" aria-label={devices.watch} onClick={() => watch(device)}>
+    <button type="button" className="picture live-preview" title={devices.watch} onClick={() => watch(device)}>
+      <span className="unseen">{devices.watch}</span>
       <LivePicture device={device} everyMs={EVERY_MS} onPicture={setScreen} onProblem={onProblem} />
       {!screen && <span className="picture-note" />}
       {screen && target && (

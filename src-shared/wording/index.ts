@@ -1,5 +1,5 @@
 import type { Action } from '../action';
-import type { Settings } from '../settings';
+import { IS_MAC, type Settings } from '../settings';
 import { en } from './en';
 import type { ActionForms, Vocabulary } from './vocabulary';
 import { zhCn } from './zh-cn';
@@ -32,7 +32,9 @@ function shorten(text: string, length: number): string {
 
 /** `ctrl+shift+space` as it is printed on the keys. */
 export function labelKeys(chord: string): string[] {
-  return chord.split(/\+(?!$)/).map((key) => key.charAt(0).toUpperCase() + key.slice(1));
+  return chord
+    .split(/\+(?!$)/)
+    .map((key) => (IS_MAC && key === 'super' ? 'Cmd' : key.charAt(0).toUpperCase() + key.slice(1)));
 }
 
 /** `0:41`, `12:05`, `1:02:03`. */

@@ -76,18 +76,28 @@ test("a background run leaves the person's desktop to them, and the stop key sto
 
 test('the person takes over in the live view to log in, and nothing of that is recorded', async () => {
   const { overlay, portal, model, desktop } = stage;
+  await overlay.page.evaluate(() => window.oscar.call('closeBackground', undefined));
   await chooseDevice(overlay, 'Background desktop');
   const goingOn = stall(planCode(clickOn('Delete all')));
   const locate = "log(JSON.stringify(find({ name: 'Password' }).bounds));";
   stage.script(
-    call('plan', { subtasks: [{ goal: 'Open', done_when: 'it is open', code: openPortal() + locate, check: 'true' }, { goal: 'Empty it', done_when: 'it is empty' }] }),
+    call('plan', {
+      subtasks: [
+        { goal: 'Open', done_when: 'it is open', code: openPortal() + locate, check: "exists({ name: 'Save' })" },
+        { goal: 'Empty it', done_when: 'it is empty' },
+      ],
+    }),
     call('ask_user', { question: 'Please log in.', options: [] }),
     goingOn,
     passes(),
   );
   await overlay.instruct('Log in and empty the portal');
   await overlay.page.getByText('Please log in.').waitFor({ timeout: 90_000 });
-  const events = () => latestRecord().trim().split('\n').map((line) => JSON.parse(line));
+  const events = () =>
+    latestRecord()
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
   const password = JSON.parse(events().find(({ type }) => type === 'script.log').text);
   await overlay.click(overlay.button('Take over'));
   await remoteOf(overlay).waitFor();
@@ -121,7 +131,7 @@ test('between runs the person opens an application there and uses it, and closin
   await remoteOf(overlay).waitFor();
   expect(await shownAt(overlay, 640, 400)).toEqual([0, 0, 0]);
   await overlay.press('ctrl+shift+o');
-  await overlay.page.getByRole('option', { name: 'Xfce Terminal' }).waitFor();
+  await overlay.page.getByRole('option', { name: 'Xfce Terminal', exact: true }).waitFor();
   await overlay.type('Xfce Terminal\n');
   await remoteOf(overlay).waitFor();
   await expect.poll(() => shownAt(overlay, 640, 200)).not.toEqual([0, 0, 0]);

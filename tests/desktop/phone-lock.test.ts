@@ -1,0 +1,17 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { Connections } from '../../../src-main/connections';
+import { startAndroid } from '../../support/android/index';
+
+test('a phone has one lock, whether or not it is named by its serial number', async () => {
+  const android = await startAndroid();
+  const connections = new Connections(android.env, android.env.HOME);
+  onTestFinished(() => connections.closeAll().finally(() => android.stop()));
+  const first = await android.plugIn();
+  const { release } = await connections.claim('android');
+  await expect(connections.claim(`android:${first.serial}`)).rejects.toThrow('Another run is using');
+
+  const second = await android.plugIn();
+  await (await connections.claim(`android:${second.serial}`)).release();
+  await release();
+  await (await connections.claim(`android:${first.serial}`)).release();
+});
