@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { Connections } from '../../../src-main/connections';
-import { startAndroid } from '../../support/android/index';
+import { Connections } from '../../src-main/connections';
+import { startAndroid } from '../support/android/index';
 
 test('a phone has one lock, whether or not it is named by its serial number', async () => {
   const android = await startAndroid();
