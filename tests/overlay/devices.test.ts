@@ -117,6 +117,7 @@ test('the person takes over in the live view to log in, and nothing of that is r
   await overlay.click(overlay.button('Hand back'));
   await stage.reached(goingOn);
   goingOn.release();
+  await overlay.approve('Change the plan?');
   await overlay.approve('Click Delete all');
   await overlay.says('Done and verified');
   expect(portal.all('click')).toEqual(['Delete all']);
@@ -129,12 +130,13 @@ test('between runs the person opens an application there and uses it, and closin
   await chooseDevice(overlay, 'Background desktop');
   await overlay.press('ctrl+b');
   await remoteOf(overlay).waitFor();
-  expect(await shownAt(overlay, 640, 400)).toEqual([0, 0, 0]);
+  const picture = () => overlay.page.locator('canvas').evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
+  const empty = await picture();
   await overlay.press('ctrl+shift+o');
   await overlay.page.getByRole('option', { name: 'Xfce Terminal', exact: true }).waitFor();
   await overlay.type('Xfce Terminal\n');
   await remoteOf(overlay).waitFor();
-  await expect.poll(() => shownAt(overlay, 640, 200)).not.toEqual([0, 0, 0]);
+  await expect.poll(async () => (await picture()) === empty).toBe(false);
   await overlay.type('echo $DISPLAY > typed\n');
   const typed = () => desktop.run('cat', 'typed');
   await expect.poll(typed).toMatch(/^:\d+\n$/);

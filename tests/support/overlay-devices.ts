@@ -4,6 +4,7 @@ import type { Overlay } from './overlay';
 /** By keyboard, from the bar. */
 export async function chooseDevice(overlay: Overlay, name: string) {
   await overlay.summon();
+  if (await overlay.page.locator('[data-surface=device]').isVisible()) await overlay.press('Escape');
   await overlay.press('ctrl+n', 'ctrl+g');
   await overlay.page.getByRole('option', { name }).waitFor();
   await overlay.type(name);
