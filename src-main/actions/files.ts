@@ -6,7 +6,13 @@ import { LOCAL_DISK } from './local-disk';
 
 const MAX_ENTRIES = 10_000;
 const MAX_PATH = 4096;
-const SYSTEM_FOLDERS = /^\/(proc|sys|dev)(\/|$)/;
+/** Linux's own, then where macOS and Windows keep what has a dot on Linux: settings, cookies and keys. */
+const SYSTEM_FOLDERS = [
+  /^\/(proc|sys|dev)(\/|$)/,
+  /^(\/System\/Volumes\/Data)?(\/Users\/[^/]+)?\/Library(?!\/(Mobile Documents|CloudStorage)(\/|$))(\/|$)/i,
+  /^[a-z]:\\(Windows|ProgramData|\$Recycle\.Bin|System Volume Information)(\\|$)/i,
+];
+const HIDDEN_ON_WINDOWS = /^(AppData|ntuser\..*|desktop\.ini)$|:/i;
 
 export interface FileInfo {
   name: string;
@@ -16,14 +22,36 @@ export interface FileInfo {
   modified: number;
 }
 
+/** The device's way of writing paths, which need not be this computer's. */
+function pathsLike(example: string): path.PlatformPath {
+  return /^([a-z]:|\\\\)/i.test(example) ? path.win32 : path.posix;
+}
+
 export function absolute(written: string, home: string): string {
-  return path.resolve(home, written.replace(/^~(?=$|[/\\])/, '.'));
+  return pathsLike(home).resolve(home, written.replace(/^~(?=$|[/\\])/, '.'));
+}
+
+/** Merely to look at a path on another computer, Windows signs in there with the user's name. */
+export function checkNotRemote(file: string, home: string): void {
+  if (!file.startsWith('\\\\') || isWithin(file, home)) return;
+  throw new Failure(
+    'script',
+    'remote-file',
+    `${quote(file, 300)} is on another computer or is a device, so scripts cannot reach it.`,
+    'Give its path on a drive with a letter. The user can also attach it.',
+  );
+}
+
+function isWithin(file: string, folder: string): boolean {
+  const { sep } = pathsLike(folder);
+  const plain = (one: string): string => (sep === '\\' ? one.toLowerCase() : one) + sep;
+  return plain(file).startsWith(plain(folder));
 }
 
 function infoOf(file: string, { facts }: DiskEntry): FileInfo | null {
   if (!facts) return null;
   const { isFolder, size, modified } = facts;
-  return { name: path.basename(file), path: file, type: isFolder ? 'folder' : 'file', size, modified };
+  return { name: pathsLike(file).basename(file), path: file, type: isFolder ? 'folder' : 'file', size, modified };
 }
 
 /** The files that a script may know of: nothing hidden, by its own path or through a link, unless it was attached. */
@@ -35,9 +63,10 @@ export class Files {
   ) {}
 
   async stat(written: string): Promise<FileInfo | null> {
-    const file = absolute(written, this.home);
+    const file = this.attachments.includes(written) ? written : absolute(written, this.home);
     if (file.length > MAX_PATH)
       throw new Failure('script', 'bad-arguments', `The path is longer than ${MAX_PATH} characters.`, '');
+    if (!this.attachments.includes(file)) checkNotRemote(file, this.home);
     const entry = await this.diskOf(file).inspect(file);
     if (!this.isInReach(file, entry)) {
       throw new Failure(
@@ -78,7 +107,7 @@ export class Files {
     return listing.entries
       .sort(([one], [other]) => (one < other ? -1 : 1))
       .flatMap(([name, entry]) => {
-        const file = path.join(folder.path, name);
+        const file = pathsLike(folder.path).join(folder.path, name);
         return (this.isInReach(file, entry) && infoOf(file, entry)) || [];
       });
   }
@@ -99,7 +128,10 @@ export class Files {
 
   private isHidden(file: string): boolean {
     // The home folder is the user's, wherever it lies.
-    const below = file === this.home || file.startsWith(this.home + path.sep) ? file.slice(this.home.length) : file;
-    return SYSTEM_FOLDERS.test(file) || below.split(path.sep).some((part) => part.startsWith('.'));
+    const { root } = path.win32.parse(file);
+    const isWindows = pathsLike(file) === path.win32;
+    const below = file.slice(isWithin(file, this.home) ? this.home.length : isWindows ? root.length : 0);
+    const isHiddenName = (name: string): boolean => name.startsWith('.') || (isWindows && HIDDEN_ON_WINDOWS.test(name));
+    return SYSTEM_FOLDERS.some((folder) => folder.test(file)) || below.split(pathsLike(file).sep).some(isHiddenName);
   }
 }

@@ -10,6 +10,7 @@ const OWNER_ONLY_FOLDER = 0o700;
 /** A lock is held for one read and one write, so one this old was left by a crash. */
 const STALE_LOCK_MS = 10_000;
 const LOCK_POLL_MS = 15;
+const BUSY_TRIES = 100;
 
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error ? String(error.code) : undefined;
@@ -48,10 +49,22 @@ export async function replaceFile(file: string, content: string | Uint8Array, { 
     } finally {
       await handle.close();
     }
-    await rename(draft, target);
+    await renameOver(draft, target);
   } catch (error) {
     await rm(draft, { force: true });
     throw error;
+  }
+}
+
+/** Windows refuses for as long as anyone, such as a virus scanner, has either file open. */
+async function renameOver(draft: string, target: string): Promise<void> {
+  for (let left = process.platform === 'win32' ? BUSY_TRIES : 0; ; left--) {
+    try {
+      return await rename(draft, target);
+    } catch (error) {
+      if (left === 0 || !['EPERM', 'EACCES', 'EBUSY'].includes(codeOf(error) ?? '')) throw error;
+      await delay(LOCK_POLL_MS);
+    }
   }
 }
 

@@ -7,7 +7,7 @@ import { quote } from '../../grounding/control';
 import { normalise, windowsNamed } from '../../grounding/query';
 import type { AppWindow, InstalledApp } from '../../ports/device';
 import type { Args } from '../api';
-import { absolute } from '../files';
+import { absolute, checkNotRemote } from '../files';
 import { LOCAL_DISK } from '../local-disk';
 import type { Hands } from '../hands';
 import { FIND_TIMEOUT_MS } from '../locator';
@@ -120,6 +120,7 @@ export async function open(hands: Hands, [written, options = {}]: Args<'open'>):
   return starting(hands, 'open', written, async (text) => {
     const isAddress = /^[a-z][a-z\d+.-]+:/i.test(text) && !text.startsWith('file:');
     const location = isAddress ? text : absolute(text.startsWith('file:') ? fileURLToPath(text) : text, platform.home);
+    checkNotRemote(location, platform.home);
     if (!isAddress && !(await disk.inspect(location)).facts) {
       throw new Failure(
         'script',
