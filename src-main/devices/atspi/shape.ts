@@ -23,7 +23,7 @@ function textsIn(node: TreeNode): string[] {
 }
 
 /** Gives a node whose children have been read the form that it has in every toolkit. */
-export function shape(node: TreeNode, toolkit: Toolkit): void {
+export function shape(node: TreeNode, toolkit?: Toolkit): void {
   if (toolkit === 'gtk4') shapeGtk4(node);
   if (toolkit === 'gtk3' || toolkit === 'libreoffice') shapeGtk3(node);
   if (node.role === 'combobox') shapeCombo(node);

@@ -1,7 +1,41 @@
+import { homedir } from 'node:os';
 import type { DeviceDriver } from '../../ports/device';
+import { nativeDriver, type Profile } from '../native/device';
+import { processHelper } from '../native/helper';
+import type { Env } from '../native/system';
+import { conceal } from './capture';
 
-type Env = Readonly<Record<string, string | undefined>>;
+const HABITS = [
+  'Shortcuts use ctrl, alt with an underlined letter opens a menu, and super is the Windows key.',
+  'launch() takes a name from the Start menu.',
+  "In a file dialog, alt+n goes to the file's name, which takes a whole path; enter accepts it.",
+  'Paths have a drive and backslashes, which are doubled in a string, and ignore case.',
+  'A window that runs as administrator, a security prompt and the lock screen cannot be used: ask the user.',
+].join(' ');
 
-export function windowsDriver(_env: Env): DeviceDriver {
-  throw new Error('This device is not built yet.');
+const KINDS = {
+  'text editor': 'notepad',
+  editor: 'notepad',
+  'file manager': 'File Explorer',
+  files: 'File Explorer',
+  explorer: 'File Explorer',
+  terminal: 'cmd',
+  console: 'cmd',
+  spreadsheet: 'excel',
+  'word processor': 'winword',
+  settings: 'immersivecontrolpanel',
+};
+
+export function windowsDriver(env: Env): DeviceDriver {
+  const profile: Profile = {
+    platform: { name: 'Windows', habits: HABITS, lacks: [], home: env.USERPROFILE ?? homedir() },
+    typing: {
+      paste: { field: 'ctrl+v', terminal: 'shift+insert' },
+      // Windows 11's Notepad drops and repeats characters that come quickly.
+      rewriters: /^(winword|excel|powerpnt|outlook|olk|onenote|soffice|notepad)$/i,
+    },
+    kinds: KINDS,
+    conceal,
+  };
+  return nativeDriver(profile, () => processHelper('windows', env));
 }

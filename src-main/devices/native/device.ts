@@ -1,0 +1,81 @@
+import { type Diagnosis, Failure, messageOf } from '../../../src-shared/failure';
+import type { Device, DeviceDriver, Platform } from '../../ports/device';
+import { createApps, type Kinds } from './apps';
+import type { Helper } from './helper';
+import { NativeInput, type Typing } from './input';
+import { Person } from './person';
+import { NativeScreen } from './screen';
+import type { Own } from './system';
+import { NativeTrees } from './trees';
+
+/** What the main process has to know of a system. The rest is behind `System`, in the helpers. */
+export interface Profile {
+  platform: Platform;
+  typing: Typing;
+  kinds: Kinds;
+  /** What only the process that owns OSCAR's windows can do to keep them out of captures. */
+  conceal?: (handles: Own) => void;
+}
+
+export function nativeDriver(profile: Profile, startHelper: () => Helper): DeviceDriver {
+  return { connect: () => connect(profile, startHelper), diagnose: () => diagnose(startHelper()) };
+}
+
+/** Each job has a helper of its own, so that a slow capture or a frozen application holds up neither keys nor a stop. */
+async function connect({ platform, typing, kinds, conceal }: Profile, start: () => Helper): Promise<Device> {
+  const helpers = { screen: start(), input: start(), person: start(), trees: start(), apps: start() };
+  const screen = new NativeScreen(helpers.screen, conceal ?? (() => {}));
+  const person = new Person(helpers.person);
+  const input = new NativeInput(helpers.input, screen, person, typing);
+  const close = async (): Promise<void> => {
+    screen.close();
+    person.close();
+    await input.close();
+    await Promise.all(Object.values(helpers).map((helper) => helper.close()));
+  };
+  try {
+    const faults = (await helpers.screen.call('diagnose', true)).filter(({ status }) => status === 'failed');
+    const join = (part: 'detail' | 'remedy'): string => faults.map((fault) => fault[part]).join(' ');
+    if (faults.length > 0) throw new Failure('setup', 'desktop-not-ready', join('detail'), join('remedy'));
+    await Promise.all([person.start(), helpers.trees.call('prepareTrees'), helpers.input.call('bounds')]);
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  const trees = new NativeTrees(helpers.trees, screen);
+  return { platform, screen, trees, input, apps: createApps(helpers.apps, screen, kinds), close };
+}
+
+async function diagnose(helper: Helper): Promise<Diagnosis[]> {
+  const tried = (name: string, check: () => Promise<Omit<Diagnosis, 'name'>>): Promise<Diagnosis> =>
+    check().then(
+      (finding) => ({ name, ...finding }),
+      (error: unknown) => failed(name, error),
+    );
+  const found = await helper.call('diagnose', false).catch((error: unknown) => [failed('Desktop', error)]);
+  if (found.every(({ status }) => status !== 'failed')) {
+    found.push(
+      await tried('Capture', async () => {
+        const screen = await helper.call('bounds');
+        await helper.call('pixels', { ...screen, width: 1, height: 1 }, []);
+        return { status: 'ok', detail: `The screen can be read: ${screen.width}x${screen.height} pixels.` };
+      }),
+      await tried('Accessibility trees', async () => {
+        const trouble = await helper.call('prepareTrees');
+        if (trouble === undefined) return { status: 'ok', detail: 'Controls can be read.' };
+        return { status: 'warning', detail: trouble, remedy: 'Install OSCAR again, with its optional packages.' };
+      }),
+      await tried('Stop key', async () => {
+        await helper.call('attend');
+        return { status: 'ok', detail: "Hotkeys are heard, and told apart from OSCAR's own keys." };
+      }),
+    );
+  }
+  await helper.close();
+  return found;
+}
+
+function failed(name: string, error: unknown): Diagnosis {
+  const { message, remedy } = error instanceof Failure ? error.problem : { message: messageOf(error), remedy: '' };
+  return { name, status: 'failed', detail: message, remedy: remedy || 'Install OSCAR again.' };
+}

@@ -1,0 +1,223 @@
+import { Failure } from '../../../src-shared/failure';
+import type { Point } from '../../../src-shared/geometry';
+import { type Chord, parseChord } from '../../../src-shared/keys';
+import type { Gesture, Input, MouseButton, PersonInput } from '../../ports/device';
+import { checkPointing, type PointerGesture } from '../x11/pointing';
+import { checkText } from '../x11/typing';
+import { abortable, pause, until, withAny } from '../x11/waiting';
+import { deviceClosed, type Helper } from './helper';
+import { Leftovers } from './leftovers';
+import type { Person } from './person';
+import type { NativeScreen } from './screen';
+import type { Step } from './system';
+
+const HANDS_OFF_MS = 5000;
+/** The overlay moves out of a target's way, and hands the keyboard back, a moment after it is told to. */
+const OVERLAY_MS = 1000;
+/** Neither system can say when an application has dealt with an input. */
+const FAIR_MS = 40;
+/** Few enough to leave in one piece, so that a person's stop chord cannot turn our letters into shortcuts. */
+const MAX_KEYED = 64;
+const DOUBLE_CLICK_PIXELS = 12;
+const DRAG = { gripMs: 80, moves: 16, moveMs: 12, restMs: 120 };
+
+export interface Typing {
+  paste: Record<'field' | 'terminal', string>;
+  /** Applications that correct, complete or garble what is typed, but not what is pasted. */
+  rewriters: RegExp;
+}
+
+/** Performs gestures one at a time, and tidies up after each however it ends. */
+export class NativeInput implements Input {
+  readonly #helper: Helper;
+  readonly #screen: NativeScreen;
+  readonly #person: Person;
+  readonly #typing: Typing;
+  readonly #closing = new AbortController();
+  /** The helper keeps its own, for when OSCAR dies. These are for when the helper does. */
+  readonly #leftovers = new Leftovers();
+  #turn: Promise<unknown> = Promise.resolve();
+  #pasting: Promise<unknown> = Promise.resolve();
+  #lastPress: { point: Point; button: MouseButton; at: number } | undefined;
+
+  constructor(helper: Helper, screen: NativeScreen, person: Person, typing: Typing) {
+    this.#helper = helper;
+    this.#screen = screen;
+    this.#person = person;
+    this.#typing = typing;
+  }
+
+  perform(gesture: Gesture, outer: AbortSignal): Promise<void> {
+    return withAny([outer, this.#closing.signal], async (signal) => {
+      const earlier = this.#turn;
+      const done = abortable(earlier, signal).then(() => this.#perform(gesture, signal));
+      this.#turn = Promise.allSettled([earlier, done]);
+      await done.catch((error: unknown) => {
+        signal.throwIfAborted();
+        throw error;
+      });
+    });
+  }
+
+  async release(): Promise<void> {
+    await (this.#turn = this.#turn.then(() => this.#pasting).then(() => this.#letGo()));
+  }
+
+  onPerson(listener: (input: PersonInput) => void): () => void {
+    return this.#person.listen(listener);
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort(deviceClosed());
+    await this.release();
+  }
+
+  async #perform(gesture: Gesture, signal: AbortSignal): Promise<void> {
+    if (gesture.kind === 'type') checkText(gesture.text);
+    await abortable(this.#pasting, signal);
+    const screen = await abortable(this.#screen.bounds(), signal);
+    try {
+      if (gesture.kind === 'type') await this.#type(gesture, signal);
+      else if (gesture.kind === 'press') await this.#press(gesture.chord, signal);
+      else {
+        checkPointing(gesture, screen);
+        await this.#point(gesture, signal);
+      }
+    } finally {
+      await this.#letGo();
+    }
+    await pause(FAIR_MS, signal);
+    await abortable(this.#screen.look(), signal);
+  }
+
+  async #type({ text, into }: Extract<Gesture, { kind: 'type' }>, signal: AbortSignal): Promise<void> {
+    if (text === '') return;
+    const app = await this.#ready([undefined], signal);
+    if (text.length <= MAX_KEYED && !/[\t\r\n]/.test(text) && !this.#typing.rewriters.test(app))
+      return this.#send([{ kind: 'text', text }], signal);
+    const keys = await this.#stepsOf(parseChord(this.#typing.paste[into === 'terminal' ? into : 'field']));
+    signal.throwIfAborted();
+    const pasted = this.#helper.call('paste', text, keys);
+    // An abort does not wait for it: a clipboard put back early would be pasted in the text's place.
+    this.#pasting = pasted.catch(() => this.#leftovers.expect(keys));
+    await abortable(pasted, signal);
+  }
+
+  async #press(chord: Chord, signal: AbortSignal): Promise<void> {
+    await this.#ready([undefined], signal);
+    await this.#send(await this.#stepsOf(chord), signal);
+  }
+
+  async #stepsOf({ modifiers, key }: Chord): Promise<Step[]> {
+    const stroke = key === undefined ? undefined : await this.#helper.call('strokeOf', key, modifiers);
+    if (key !== undefined && !stroke) {
+      if (modifiers.length === 0 && Array.from(key).length === 1) return [{ kind: 'text', text: key }];
+      throw noSuchKey(key);
+    }
+    const held = await this.#codesOf([...new Set([...modifiers, ...(stroke?.holding ?? [])])]);
+    const codes = stroke ? [...held, stroke.code] : held;
+    return [...toggle(codes, true), ...toggle(codes.toReversed(), false)];
+  }
+
+  #codesOf(keys: readonly string[]): Promise<number[]> {
+    return Promise.all(
+      keys.map(async (key) => (await this.#helper.call('strokeOf', key, []))?.code ?? Promise.reject(noSuchKey(key))),
+    );
+  }
+
+  /** What it leaves down is let go by its caller. */
+  async #point(gesture: PointerGesture, signal: AbortSignal): Promise<void> {
+    const start = gesture.kind === 'drag' ? gesture.from : gesture.point;
+    const send = (...steps: Step[]): Promise<void> => this.#send(steps, signal);
+    const button = gesture.kind === 'click' ? gesture.button : 'left';
+    if (gesture.kind !== 'move' && gesture.kind !== 'scroll') await this.#keepApart(start, button, signal);
+    await this.#ready(gesture.kind === 'drag' ? [start, gesture.to] : [start], signal);
+    await send(move(start));
+    if (gesture.kind === 'move') return;
+    if (gesture.kind === 'scroll') {
+      for (let notch = 0; notch < gesture.amount; notch++) await send({ kind: 'wheel', direction: gesture.direction });
+      return;
+    }
+    const press = (isDown: boolean, nth = 1): Step => ({ kind: 'button', button, isDown, nth });
+    const keys = toggle(await this.#codesOf(gesture.kind === 'hold' ? [] : gesture.holding), true);
+    const clicks = Array.from({ length: gesture.kind === 'click' ? gesture.count : 0 }, (_, index) => index + 1);
+    const presses = clicks.flatMap((nth) => [press(true, nth), press(false, nth)]);
+    // The move goes with the press again, in case the person has nudged the pointer in between.
+    await send(...keys, move(start), ...(gesture.kind === 'click' ? presses : [press(true)]));
+    this.#lastPress = { point: start, button, at: performance.now() };
+    if (gesture.kind === 'hold') await pause(gesture.ms, signal);
+    if (gesture.kind === 'drag') await this.#glide(gesture.from, gesture.to, signal);
+  }
+
+  /** A drag that breaks goes back to where it began before the button is let go, so that nothing lands halfway. */
+  async #glide(from: Point, to: Point, signal: AbortSignal): Promise<void> {
+    try {
+      await pause(DRAG.gripMs, signal);
+      for (let index = 1; index <= DRAG.moves; index++) {
+        const part = (1 - Math.cos((Math.PI * index) / DRAG.moves)) / 2;
+        await this.#send([move({ x: from.x + (to.x - from.x) * part, y: from.y + (to.y - from.y) * part })], signal);
+        await pause(index === DRAG.moves ? DRAG.restMs : DRAG.moveMs, signal);
+      }
+    } catch (error) {
+      await this.#send([move(from)]).catch(() => {});
+      throw error;
+    }
+  }
+
+  /** Waits for as long as this press would make a double click with the last one. */
+  async #keepApart(point: Point, button: MouseButton, signal: AbortSignal): Promise<void> {
+    const last = this.#lastPress;
+    if (last?.button !== button) return;
+    if (Math.max(Math.abs(point.x - last.point.x), Math.abs(point.y - last.point.y)) > DOUBLE_CLICK_PIXELS) return;
+    const left = last.at + (await this.#helper.call('doubleClickMs')) + FAIR_MS - performance.now();
+    if (left > 0) await pause(left, signal);
+  }
+
+  /** Waits until input may be sent to these points, or to the keyboard, and names the application that will get it. */
+  async #ready(points: (Point | undefined)[], signal: AbortSignal): Promise<string> {
+    // The hotkey that approved this gesture may still be down, and would mix with it.
+    if (!(await until(async () => !(await this.#helper.call('isAnythingHeld')), HANDS_OFF_MS, signal))) {
+      const message = `A key or mouse button has been held down for ${HANDS_OFF_MS / 1000} seconds, so nothing was sent.`;
+      throw new Failure('script', 'key-held', message, 'Let go of it. If it is stuck, press it once.');
+    }
+    for (const deadline = performance.now() + OVERLAY_MS; ; await pause(FAIR_MS, signal)) {
+      try {
+        const asked = points.map((point) => this.#helper.call('recipient', point && whole(point), this.#screen.own));
+        return (await abortable(Promise.all(asked), signal))[0] ?? '';
+      } catch (error) {
+        const isOverlay = error instanceof Failure && error.problem.code.startsWith('own-window');
+        if (!isOverlay || performance.now() > deadline) throw error;
+      }
+    }
+  }
+
+  async #send(steps: Step[], signal?: AbortSignal): Promise<void> {
+    signal?.throwIfAborted();
+    this.#leftovers.expect(steps);
+    await this.#helper.call('send', steps);
+    this.#leftovers.confirm(steps);
+  }
+
+  async #letGo(): Promise<void> {
+    const steps = this.#leftovers.undoing();
+    // The first try may be what finds the helper dead.
+    if (steps.length > 0) await this.#send(steps).catch(() => this.#send(steps).catch(() => {}));
+  }
+}
+
+function noSuchKey(key: string): Failure {
+  const message = `The keyboard layout has no "${key}" key.`;
+  return new Failure('script', 'no-such-key', message, 'Type it as text, or use a menu.');
+}
+
+function toggle(codes: readonly number[], isDown: boolean): Step[] {
+  return codes.map((code) => ({ kind: 'key', code, isDown }));
+}
+
+function whole({ x, y }: Point): Point {
+  return { x: Math.floor(x), y: Math.floor(y) };
+}
+
+function move(point: Point): Step {
+  return { kind: 'move', point: whole(point) };
+}

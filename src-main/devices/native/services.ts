@@ -1,0 +1,147 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import { Failure } from '../../../src-shared/failure';
+import { type Rect, sameRect } from '../../../src-shared/geometry';
+import { parseChord } from '../../../src-shared/keys';
+import type { Capture, PersonInput } from '../../ports/device';
+import { differences } from './differences';
+import { Leftovers } from './leftovers';
+import type { Own, Step, System } from './system';
+import { TreeReader } from './tree-reader';
+
+const PUMP_MS = 10;
+const HEAR_MS = 5000;
+/** Whoever asked for the text may have been a clipboard history, with the application still to come. */
+const PASTE = { patienceMs: 5000, graceMs: 250, unseenMs: 1000 };
+
+type Passed = Omit<System, 'send' | 'lendClipboard' | 'listen' | 'pump' | 'trees'>;
+type Reading = Pick<TreeReader, 'read' | 'refresh' | 'text' | 'cell' | 'act'>;
+
+/** What a helper process can be asked. */
+export interface Services extends Passed, Pick<System, 'send'> {
+  /** Where the screen differs from when this was last asked. */
+  changes(own: Own, isFirst: boolean): Rect[];
+  /** Offers the text, sends the keys that paste it, and puts the clipboard back. */
+  paste(text: string, keys: readonly Step[]): Promise<void>;
+  /** Starts to listen. */
+  attend(): void;
+  /** What the person has done since this was last asked. Waits a while for there to be something. */
+  hear(): Promise<PersonInput[]>;
+  /** Loads the library that reads trees. Gives the reason if it cannot. */
+  prepareTrees(): Promise<string | undefined>;
+  tree<N extends keyof Reading>(name: N, args: Parameters<Reading[N]>): Promise<unknown>;
+  /** Lets go of every key, and waits until the clipboard is back. */
+  tidy(): Promise<void>;
+}
+
+export function servicesOf(system: System): Services {
+  const leftovers = new Leftovers();
+  const ear = new Ear(system);
+  let last: Capture | undefined;
+  let pasting: Promise<unknown> = Promise.resolve();
+  let reader: Promise<TreeReader> | undefined;
+  const loadReader = (): Promise<TreeReader> => (reader ??= system.trees().then((source) => new TreeReader(source)));
+  const send = (steps: readonly Step[]): void => leftovers.during(steps, () => system.send(steps));
+
+  return {
+    ...system,
+    send,
+    changes(own, isFirst) {
+      const rect = system.bounds();
+      const [before, now] = [last, { rect, pixels: system.pixels(rect, own) }];
+      last = now;
+      if (isFirst) return [];
+      return before && sameRect(before.rect, rect) ? differences(before, now) : [rect];
+    },
+    paste(text, keys) {
+      const work = paste(system, text, () => send(keys));
+      pasting = work.catch(() => {});
+      return work;
+    },
+    attend: () => ear.open(),
+    hear: () => ear.next(),
+    prepareTrees: async () => (await loadReader()).source.trouble,
+    async tree(name, args) {
+      const loaded = await loadReader();
+      return Reflect.apply(loaded[name], loaded, args) as unknown;
+    },
+    async tidy() {
+      ear.close();
+      if (leftovers.undoing().length > 0) send(leftovers.undoing());
+      await pasting;
+    },
+  };
+}
+
+async function paste(system: System, text: string, press: () => void): Promise<void> {
+  const pumpUntil = async (ms: number, isDone: () => boolean = () => false): Promise<void> => {
+    for (const end = performance.now() + ms; !isDone() && performance.now() < end; await breathe())
+      system.pump(PUMP_MS);
+  };
+  const loan = system.lendClipboard(text);
+  try {
+    system.pump(0);
+    // It is asked for only once, so the application's own asking would then go unseen.
+    const wasTaken = loan.isTaken();
+    press();
+    await pumpUntil(PASTE.patienceMs, () => loan.isTaken());
+    if (!loan.isTaken()) {
+      const message = 'The application did not take the text, which has to be pasted.';
+      throw new Failure(
+        'script',
+        'paste-ignored',
+        message,
+        'Focus a field that takes text, or type short single lines.',
+      );
+    }
+    await pumpUntil(wasTaken ? PASTE.unseenMs : PASTE.graceMs);
+  } finally {
+    loan.end();
+  }
+}
+
+/** Keeps pumping between questions, since Windows holds all input up until a hook has answered. */
+class Ear {
+  readonly #system: System;
+  #heard: PersonInput[] = [];
+  #wake: (() => void) | undefined;
+  #isOpen = false;
+
+  constructor(system: System) {
+    this.#system = system;
+  }
+
+  open(): void {
+    if (this.#isOpen) return;
+    this.#system.listen((input) => this.#note(input));
+    this.#isOpen = true;
+    const turn = (): void => {
+      if (!this.#isOpen) return;
+      this.#system.pump(5 * PUMP_MS);
+      setImmediate(turn);
+    };
+    setImmediate(turn);
+  }
+
+  close(): void {
+    this.#isOpen = false;
+    this.#wake?.();
+  }
+
+  async next(): Promise<PersonInput[]> {
+    this.open();
+    let timer: NodeJS.Timeout | undefined;
+    if (this.#heard.length === 0) await new Promise<void>((wake) => (timer = setTimeout((this.#wake = wake), HEAR_MS)));
+    clearTimeout(timer);
+    return this.#heard.splice(0);
+  }
+
+  #note(input: PersonInput): void {
+    if (input.kind === 'chord') {
+      const { modifiers, key = '' } = parseChord(input.chord);
+      // What the person merely types is none of our business, and does not leave this process.
+      if (!modifiers.some((modifier) => modifier !== 'shift') && !/^f\d/.test(key)) return;
+    } else if (this.#heard.at(-1)?.kind === 'pointer') this.#heard.pop();
+    this.#heard.push(input);
+    this.#wake?.();
+  }
+}

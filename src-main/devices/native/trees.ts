@@ -1,0 +1,109 @@
+import { Failure } from '../../../src-shared/failure';
+import type { AppWindow, Screen, Tree, TreeNode, Trees } from '../../ports/device';
+import { abortable } from '../x11/waiting';
+import type { Helper } from './helper';
+import type { Act, TreeReader } from './tree-reader';
+import type { Stage } from './walk';
+
+const ANSWER_MS = { read: 1950, refresh: 2000, cell: 2000, act: 2000, text: 15_000 };
+
+type Question = keyof typeof ANSWER_MS;
+type Answer<Q extends Question> = Awaited<ReturnType<TreeReader[Q]>>;
+
+/** Trees through a helper, which is replaced when an application has tied it up. */
+export class NativeTrees implements Trees {
+  readonly #helper: Helper;
+  readonly #screen: Screen;
+  #ready: Promise<unknown> = Promise.resolve();
+
+  constructor(helper: Helper, screen: Screen) {
+    this.#helper = helper;
+    this.#screen = screen;
+  }
+
+  async read(window: AppWindow, _popups: unknown, extent: 'showing' | 'all', signal: AbortSignal): Promise<Tree> {
+    const stage = stageOf(window, await abortable(this.#screen.windows(), signal));
+    const answer = await abortable(this.#ask('read', [stage, extent]), signal);
+    if (answer === 'frozen') return { absent: 'frozen', omissions: [] };
+    if (answer.isWorn) this.#renew();
+    return answer.tree;
+  }
+
+  async refresh(key: string): Promise<TreeNode | undefined> {
+    const stage = await this.#stageOfKey(key);
+    return stage && answered(await this.#ask('refresh', [stage, key]));
+  }
+
+  async text(key: string, signal: AbortSignal): Promise<string> {
+    const stage = await abortable(this.#stageOfKey(key), signal);
+    if (!stage) throw new Failure('script', 'element-gone', "That element's window has closed.", '');
+    return answered(await abortable(this.#ask('text', [stage, key]), signal)).text;
+  }
+
+  async cell(tableKey: string, row: number, column: number): Promise<TreeNode | undefined> {
+    const stage = await this.#stageOfKey(tableKey);
+    return stage && answered(await this.#ask('cell', [stage, tableKey, row, column]));
+  }
+
+  reveal(key: string): Promise<boolean> {
+    return this.#act(key, { kind: 'reveal' });
+  }
+
+  focus(key: string): Promise<boolean> {
+    return this.#act(key, { kind: 'focus' });
+  }
+
+  setValue(key: string, value: number): Promise<boolean> {
+    return this.#act(key, { kind: 'setValue', value });
+  }
+
+  /** Changes are noticed by their redraws alone. */
+  onChange(): () => void {
+    return () => {};
+  }
+
+  async #act(key: string, act: Act): Promise<boolean> {
+    const stage = await this.#stageOfKey(key);
+    return stage !== undefined && (await this.#ask('act', [stage, key, act])) === true;
+  }
+
+  async #stageOfKey(key: string): Promise<Stage | undefined> {
+    const stack = await this.#screen.windows();
+    const window = stack.find(({ id }) => key.startsWith(`${id}|`));
+    return window && stageOf(window, stack);
+  }
+
+  async #ask<Q extends Question>(question: Q, args: Parameters<TreeReader[Q]>): Promise<Answer<Q> | 'frozen'> {
+    const ready = this.#ready;
+    await ready;
+    let timer: NodeJS.Timeout | undefined;
+    const late = new Promise<'frozen'>((resolve) => (timer = setTimeout(resolve, ANSWER_MS[question], 'frozen')));
+    const asked = this.#helper.call('tree', question, args).catch((error: unknown) => {
+      // One application's tree can crash the library. That is no loss of the device.
+      if (error instanceof Failure && error.problem.code === 'helper-ended') return 'frozen';
+      throw error;
+    }) as Promise<Answer<Q> | 'frozen'>;
+    const answer = await Promise.race([asked, late]).finally(() => clearTimeout(timer));
+    if (answer === 'frozen' && ready === this.#ready) this.#renew();
+    return answer;
+  }
+
+  #renew(): void {
+    this.#helper.renew();
+    this.#ready = this.#helper.call('prepareTrees').catch(() => {});
+  }
+}
+
+function stageOf(window: AppWindow, stack: readonly AppWindow[]): Stage {
+  const shown = stack.filter(({ id, state }) => id !== window.id && state !== 'hidden');
+  return {
+    window,
+    popups: shown.filter(({ kind, owner }) => kind === 'popup' && owner === window.id),
+    others: shown.filter(({ kind, pid }) => kind !== 'popup' && pid === window.pid).map(({ frame }) => frame),
+  };
+}
+
+function answered<T>(answer: T | 'frozen'): T {
+  if (answer !== 'frozen') return answer;
+  throw new Failure('script', 'app-frozen', 'The application does not answer.', 'Wait, then try again.');
+}

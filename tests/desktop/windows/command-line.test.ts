@@ -1,0 +1,73 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { startModelServer } from '../../support/model-server';
+import { cli, modelEnv, plan, verdict } from '../../support/oscar';
+import { onWindows, startWine, type Wine } from '../../support/windows/wine';
+
+let wine: Wine;
+beforeAll(async () => void (wine = await startWine()), 300_000);
+afterAll(() => wine?.stop());
+
+const oscar = (args: string[], env?: Record<string, string>) => wine.runNode(cli, args, env);
+const lines = (stdout: string) =>
+  stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+const saved = (name: string) => readFileSync(path.join(wine.home, name), 'utf8');
+
+test('doctor tries each ability, and says that Wine has no UI Automation', async () => {
+  const { stdout, stderr } = await oscar(['doctor']);
+  expect(stdout, stderr).toMatch(/✓ Capture: .*1280x800/);
+  expect(stdout).toContain('✓ Stop key');
+  expect(stdout).toMatch(/! Accessibility trees: UI Automation cannot be used/);
+});
+
+test('exec opens a file with an awkward name in its application, adds to it and saves it', async () => {
+  const name = 'a & b %PATH% 谢.txt';
+  writeFileSync(path.join(wine.home, name), 'first');
+  // Wine's Notepad has no file type until it is given one.
+  await wine.start(['reg', 'add', 'HKCR\\.txt', '/ve', '/d', 'txtfile', '/f']);
+  const script = path.join(wine.desktop.home, 'script.js');
+  writeFileSync(
+    script,
+    `log(open(${JSON.stringify(`~/${name}`)}).app);
+     type('first\\nsecond', { into: { role: 'textbox' }, replace: true });
+     press('ctrl+s');
+     log(files.list('~').map((file) => file.name).join());
+     press('alt+f4');`,
+  );
+  const { status, stdout, stderr } = await oscar(['exec', onWindows(script), '--yes']);
+  expect(status, stderr).toBe(0);
+  expect(stdout).toMatch(/^notepad\n.*谢\.txt/);
+  expect(stdout).not.toContain('AppData');
+  await expect.poll(() => saved(name)).toBe('first\r\nsecond');
+});
+
+test('a whole run launches Notepad, saves through its dialog, and is verified', async () => {
+  const code = `launch('Notepad');
+    type('Call Ann at 9', { into: { role: 'textbox' } });
+    press('ctrl+s');
+    waitFor({ role: 'button', name: 'Cancel' });
+    type(files.stat('~').path + '\\\\todo.txt', { into: { role: 'textbox', name: 'File name' }, replace: true });
+    click({ role: 'button', name: 'Save' });`;
+  const server = await startModelServer([
+    plan({
+      goal: 'Write the note',
+      done_when: 'It is saved',
+      code,
+      check: `files.read('~/todo.txt') === 'Call Ann at 9'`,
+    }),
+    verdict('passed', 'The note is saved.'),
+  ]);
+  onTestFinished(() => server.close());
+  const { status, stdout, stderr } = await oscar(
+    ['run', 'Save a note as todo.txt', '--json', '--yes'],
+    modelEnv(server),
+  );
+  expect(status, stdout + stderr).toBe(0);
+  expect(lines(stdout).at(-1)).toMatchObject({ type: 'run.ended', outcome: 'verified' });
+  expect(saved('todo.txt')).toBe('Call Ann at 9');
+  expect(JSON.stringify(server.requests[0])).toContain('Start menu');
+});

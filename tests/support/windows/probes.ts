@@ -1,0 +1,59 @@
+import koffi from 'koffi';
+
+// What the tests ask of Windows themselves, past the code under test.
+
+function call(library: string, name: string, ...args: unknown[]): number {
+  const types = args.map((arg) =>
+    typeof arg === 'string' ? 'str16' : typeof arg === 'object' ? 'void *' : 'intptr_t',
+  );
+  return koffi.load(library).func(name, 'intptr_t', types)(...args);
+}
+const user = (name: string, ...args: unknown[]) => call('user32.dll', name, ...args);
+
+function withClipboard<T>(work: () => T): T {
+  const owner = user('CreateWindowExW', 0, 'STATIC', '', 0, 0, 0, 0, 0, -3, 0, 0, 0);
+  while ((user('OpenClipboard', owner) & 1) === 0) call('kernel32.dll', 'Sleep', 5);
+  try {
+    return work();
+  } finally {
+    user('CloseClipboard');
+    user('DestroyWindow', owner);
+  }
+}
+const formatOf = (name: string) => (name === 'text' ? 13 : user('RegisterClipboardFormatW', name) & 0xffff);
+
+export const probes = {
+  /** The text in a Notepad window. */
+  notepadText(window: string) {
+    const text = Buffer.alloc(1_000_000);
+    const edit = user('FindWindowExW', Number(window), 0, 'Edit', 0);
+    const length = user('SendMessageW', edit, 0x0d, text.length / 2, text);
+    return text.toString('utf16le', 0, 2 * length).replaceAll('\r\n', '\n');
+  },
+  keysDown: () => [0x01, 0x02, 0x10, 0x11, 0x12, 0x5b].filter((key) => user('GetAsyncKeyState', key) & 0x8000),
+  /** Input without OSCAR's mark, as an on-screen keyboard would send it. */
+  key: (code: number, isDown: boolean) => void user('keybd_event', code, 0, isDown ? 0 : 2, 0),
+  minimise: (window: string) => void user('ShowWindow', Number(window), 6),
+  close: (window: string) => void user('PostMessageW', Number(window), 0x10, 0, 0),
+  clientCorner(window: string) {
+    const point = Buffer.alloc(8);
+    user('ClientToScreen', Number(window), point);
+    return { x: point.readInt32LE(0), y: point.readInt32LE(4) };
+  },
+  copy: (formats: Record<string, string>) =>
+    withClipboard(() => {
+      user('EmptyClipboard');
+      for (const [name, text] of Object.entries(formats)) {
+        const bytes = Buffer.from(`${text}\0`, 'utf16le');
+        const memory = call('kernel32.dll', 'GlobalAlloc', 2, bytes.length);
+        call('ntdll.dll', 'RtlMoveMemory', call('kernel32.dll', 'GlobalLock', memory), bytes, bytes.length);
+        call('kernel32.dll', 'GlobalUnlock', memory);
+        user('SetClipboardData', formatOf(name), memory);
+      }
+    }),
+  copied: (name: string) =>
+    withClipboard(() => {
+      const memory = user('GetClipboardData', formatOf(name));
+      return memory ? koffi.decode.string16(BigInt(call('kernel32.dll', 'GlobalLock', memory))) : undefined;
+    }),
+};
