@@ -36,7 +36,7 @@ const INERT = new Set<Role>([
 /** A longer label is prose that happens to hold the word. */
 const MAX_LABEL = 80;
 const TERMINALS =
-  /term(inal|inator|inology)?\b|konsole|\bconsole\b|alacritty|kitty|tilix|rxvt|ptyxis|ghostty|guake|yakuake|powershell|^(foot|st|kgx|cmd)$/i;
+  /term(inal|inator|inology)?\b|konsole|\bconsole\b|alacritty|kitty|tilix|rxvt|ptyxis|ghostty|guake|yakuake|powershell|iterm|^(foot|st|kgx|cmd|pwsh)$/i;
 const COMPOSER =
   /message|chat|reply|comment|nachricht|kommentar|antwort|mensaje|comentario|respuesta|réponse|消息|訊息|回复|回覆|评论|留言/i;
 
@@ -98,8 +98,11 @@ export function riskOfPressing(chord: Chord, view: WindowView, focused: Control 
   if (isTerminal(view.window, focused)) return { kind: 'terminal', because: view.window.app };
   if (focused?.states.includes('password') && (key.length === 1 || keys === 'shift+insert'))
     return riskOfTyping(view.window, focused);
-  if (key === 'delete' && !(focused && isEditable(focused))) return { kind: 'delete', because: keys };
-  if (key === 'enter' && modifiers.includes('ctrl')) return { kind: 'send', because: keys };
+  // macOS has Cmd where others have Ctrl, and deletes with Cmd and Backspace.
+  const isShortcut = modifiers.includes('ctrl') || modifiers.includes('super');
+  const isDelete = key === 'delete' || (key === 'backspace' && modifiers.includes('super'));
+  if (isDelete && !(focused && isEditable(focused))) return { kind: 'delete', because: keys };
+  if (key === 'enter' && isShortcut) return { kind: 'send', because: keys };
 
   const showing = view.controls.filter(
     ({ presence, states }) => presence === 'visible' && !states.includes('disabled'),
@@ -112,7 +115,7 @@ export function riskOfPressing(chord: Chord, view: WindowView, focused: Control 
     return key === 'enter' ? riskOfSubmitting(view, showing, focused) : undefined;
   }
   // A mnemonic is some letter of its label, and the tree does not say which.
-  const isMnemonic = key.length === 1 && !modifiers.includes('ctrl');
+  const isMnemonic = key.length === 1 && !isShortcut;
   const reachable =
     menuItems.length > 0 ? menuItems : modifiers.includes('alt') ? showing.filter(({ role }) => role === 'button') : [];
   return isMnemonic

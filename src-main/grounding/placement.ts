@@ -40,7 +40,10 @@ export function place(
 
   const visit = (node: TreeNode, inherited: Surface, parent?: Control): Control => {
     const popup = node.popup === inherited.popup ? undefined : stack.find(({ id }) => id === node.popup);
-    const surface = popup ? surfaceOf(popup) : inherited;
+    // macOS draws the menu bar of the window in front at the top of the screen, above every window.
+    const isApart = node.role === 'menubar' && parent?.key === root.key && !intersect(node.bounds, window.frame);
+    const outer: Surface = isApart && window.state === 'focused' ? { clip: screen, covers: [] } : inherited;
+    const surface = popup ? surfaceOf(popup) : outer;
     const inPane =
       surface.clip && !node.states.includes('offscreen') ? intersect(node.bounds, surface.clip) : undefined;
     const written = (node.name || node.hint || '').replace(/\s+/g, ' ').trim();

@@ -35,6 +35,8 @@ export interface Platform {
   buttons?: readonly string[];
   /** Only where trees hold nothing that is scrolled away: about how many pixels one notch scrolls. */
   blindNotch?: number;
+  /** The chords that OSCAR itself presses in a field, where they are not ctrl+a, end and ctrl+end. */
+  editing?: Record<'selectAll' | 'lineEnd' | 'textEnd', string>;
 }
 
 /** Connects, or fails with a `setup` Failure that names the remedy. */

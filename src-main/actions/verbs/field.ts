@@ -6,7 +6,7 @@ import type { Gesture } from '../../ports/device';
 import type { Hands, Send } from '../hands';
 import { isGone } from '../locator';
 import { isTerminal } from '../risk';
-import { key, leftClick, toKeyboard } from './gestures';
+import { editingKey, key, leftClick, toKeyboard } from './gestures';
 import { firstDifference, hasArrived, hasLengthOf, isExactly } from './read-back';
 
 export const FOCUS_TIMEOUT_MS = 1000;
@@ -79,7 +79,7 @@ export async function enter(
   const sendKeys = toKeyboard(hands, send);
   if (!isReadable(control)) {
     const inTerminal = isTerminal(field.view.window, control);
-    if (replace) await sendKeys(key(inTerminal ? 'ctrl+u' : 'ctrl+a'));
+    if (replace) await sendKeys(inTerminal ? key('ctrl+u') : editingKey(hands, 'selectAll'));
     const typing: Gesture = { kind: 'type', text, into: inTerminal ? 'terminal' : 'unknown' };
     await hands.sendAndSettle(sendKeys, text === '' && replace && !inTerminal ? key('backspace') : typing);
     return control?.role === 'terminal' ? echoed(hands, control, text) : unchecked('This field cannot be read back.');
@@ -87,9 +87,9 @@ export async function enter(
 
   const before = (await readBack(hands, control, () => true)) ?? '';
   const isMultiline = control.states.includes('multiline') || control.role === 'document';
-  if (replace && before !== '') await sendKeys(key('ctrl+a'));
+  if (replace && before !== '') await sendKeys(editingKey(hands, 'selectAll'));
   // Taking the focus selects all of some fields, and the text is to be added to what is there.
-  else if (moved && before !== '') await sendKeys(key(isMultiline ? 'ctrl+end' : 'end'));
+  else if (moved && before !== '') await sendKeys(editingKey(hands, isMultiline ? 'textEnd' : 'lineEnd'));
   await sendKeys(text === '' && replace && before !== '' ? key('backspace') : { kind: 'type', text, into: 'field' });
   if (control.states.includes('password')) return counted(hands, control, text, replace ? '' : before);
 

@@ -7,6 +7,13 @@ export function key(chord: string): Gesture {
   return { kind: 'press', chord: parseChord(chord) };
 }
 
+const EDITING = { selectAll: 'ctrl+a', lineEnd: 'end', textEnd: 'ctrl+end' };
+
+/** As the device's platform has it. */
+export function editingKey({ sight }: Hands, name: keyof typeof EDITING): Gesture {
+  return key((sight.device.platform.editing ?? EDITING)[name]);
+}
+
 export function leftClick(point: Point): Gesture {
   return { kind: 'click', point, button: 'left', count: 1, holding: [] };
 }

@@ -1,0 +1,50 @@
+import { messageOf } from '../../../src-shared/failure';
+import type { TreeSource } from '../native/part';
+import type { System } from '../native/system';
+import type { Library } from '../native/xa11y';
+import { limitWaiting, raise, wake } from './accessibility';
+import { handlerOf, installedApps, launch, quit } from './applications';
+import { Displays } from './displays';
+import { rootOf } from './elements';
+import { isAnythingHeld, listen, Sender } from './events';
+import { pump } from './foundation';
+import { strokeOf } from './keys';
+import { lendClipboard } from './pasteboard';
+import { diagnose } from './permissions';
+import { capture, listWindows, recipient } from './windows';
+
+export function macosSystem(loadLibrary: () => Promise<Library>): System {
+  const sender = new Sender();
+  limitWaiting();
+  return {
+    bounds: () => new Displays().bounds,
+    windows: listWindows,
+    pixels: capture,
+    raise: ({ pid = 0, id, owner }) => raise(pid, Number(owner ?? id)),
+    quit: ({ pid = 0 }) => quit(pid),
+    recipient,
+    isAnythingHeld,
+    // Each of our clicks says itself whether it is a second one.
+    doubleClickMs: () => 0,
+    strokeOf: (key, modifiers) => strokeOf(key, modifiers.includes('super')),
+    send: (steps) => sender.send(steps),
+    lendClipboard,
+    listen,
+    pump,
+    trees: () =>
+      loadLibrary().then(treesOf, (error: unknown) => ({
+        trouble: `The tree library cannot be loaded (${messageOf(error).split(/\.? ?\n|\. /)[0]}), so windows are read from pixels.`,
+        rootOf: async () => undefined,
+      })),
+    apps: installedApps,
+    handlerOf,
+    launch,
+    diagnose,
+  };
+}
+
+function treesOf(library: Library): TreeSource {
+  return {
+    rootOf: async (window) => (wake(window.pid ?? 0) ? rootOf(library, window, new Displays().scale) : 'frozen'),
+  };
+}
