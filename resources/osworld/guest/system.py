@@ -18,7 +18,7 @@ def applications():
             keywords=app.get_keywords() or [],
             command=(app.get_commandline() or "").split(),
             windowClass=app.get_startup_wm_class(),
-            categories=(app.get_categories() or "").split(";"),
+            categories=[one for one in (app.get_categories() or "").split(";") if one],
             inMenu=app.should_show(),
         )
         for app in Gio.AppInfo.get_all()

@@ -2,7 +2,7 @@ import type { Benchmark, Ending, Score, Trial, Workshop } from '../task';
 import { evaluatorFor } from './evaluator';
 import { Machine } from './machine';
 import { requirePrograms } from './programs';
-import { stepFor } from './steps';
+import { stepsFor } from './steps';
 import { readTasks, type TaskSpec } from './task-file';
 import { unfit } from './unfit';
 
@@ -21,8 +21,8 @@ export function osworldBenchmark(folder: string): Benchmark {
 }
 
 async function setUp(task: TaskSpec, workshop: Workshop): Promise<Trial> {
-  const before = task.config.map(stepFor);
-  const after = task.evaluator.postconfig.map(stepFor);
+  const before = stepsFor(task.config);
+  const after = stepsFor(task.evaluator.postconfig);
   const evaluator = task.evaluator.func[0] === 'infeasible' ? undefined : evaluatorFor(task.evaluator);
 
   const machine = await Machine.on(await workshop.desktop(), workshop.signal);

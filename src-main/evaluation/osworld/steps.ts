@@ -8,6 +8,8 @@ import { parametersOf, unfit } from './unfit';
 export interface Step {
   /** What must be installed, by the names that tasks use. */
   programs: string[];
+  /** `launch` starts an application. `files` is a command that sends no input. */
+  kind?: 'launch' | 'files';
   run(machine: Machine): Promise<void>;
 }
 
@@ -15,8 +17,20 @@ export interface Step {
 const DEBUGGING_PORT = /\s*--remote-debugging-port=\d+/g;
 const NOTHING: Step = { programs: [], run: async () => {} };
 
-/** Fails at once, before anything has run, for a step that cannot be done here. */
-export function stepFor({ type, parameters }: StepSpec): Step {
+/**
+ * Fails at once, before anything has run, when a step cannot be done here. OSWorld does not wait for what it launches,
+ * so a file that the next step writes is there before the application looks. Here that step goes first.
+ */
+export function stepsFor(specs: readonly StepSpec[]): Step[] {
+  const steps: Step[] = [];
+  for (const step of specs.map(stepFor)) {
+    const afterLast = steps.findLastIndex(({ kind }) => kind !== 'launch') + 1;
+    steps.splice(step.kind === 'files' ? afterLast : steps.length, 0, step);
+  }
+  return steps;
+}
+
+function stepFor({ type, parameters }: StepSpec): Step {
   if (type === 'sleep') {
     const { seconds } = parametersOf(z.object({ seconds: z.number().min(0).max(120) }), parameters, type);
     return { programs: [], run: ({ signal }) => delay(seconds * 1000, undefined, { signal }) };
@@ -35,10 +49,12 @@ export function stepFor({ type, parameters }: StepSpec): Step {
     command: typeof command === 'string' ? portless(command) : command.filter((word) => !word || portless(word)),
     shell,
   });
-  const programs = [...vetted.programs, ...(words.includes('pyautogui') ? ['xdotool'] : [])];
-  if (type === 'launch') return { programs, run: (machine) => machine.launch(vetted) };
+  const sendsInput = words.includes('pyautogui');
+  const programs = [...vetted.programs, ...(sendsInput ? ['xdotool'] : [])];
+  if (type === 'launch') return { programs, kind: 'launch', run: (machine) => machine.launch(vetted) };
   return {
     programs,
+    kind: sendsInput ? undefined : 'files',
     async run(machine) {
       const { status, error } = await machine.execute(vetted.argv);
       // OSWorld ignores the status, and tasks rely on that. But Python that breaks here has met a stand-in's limit.
