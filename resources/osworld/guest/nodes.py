@@ -5,7 +5,7 @@ from gi.repository import GLib
 
 EMBEDDED = "\ufffc"
 MOST_NODES = 5000
-INLINE = {"link", "static", "image", "table cell", "column header", "row header"}
+INLINE = {"link", "static", "image"}
 
 
 def offered(node, interface):
@@ -65,6 +65,8 @@ def whole_text(node, budget):
     text, role = own_text(node), node.getRoleName()
     if role == "password text":
         return "•" * len(text)
+    if role in ("table", "table row"):
+        text = ""  # A browser runs the cells together.
     is_field = node.getState().contains(pyatspi.STATE_EDITABLE) and offered(node, "Text")
     if EMBEDDED not in text and (text or is_field and node.childCount == 0):
         return text

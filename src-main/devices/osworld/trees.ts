@@ -18,6 +18,7 @@ const MOST_ORIGINS = 200_000;
  */
 export class RemoteTrees implements Trees {
   private dump?: { apps: Promise<Native[] | undefined>; until: number };
+  private walk: Promise<unknown> = Promise.resolve();
   private origins = new Map<string, Origin>();
   private readonly listeners = new Set<() => void>();
 
@@ -102,11 +103,13 @@ export class RemoteTrees implements Trees {
   private applications(): Promise<Native[] | undefined> {
     const began = performance.now();
     if (this.dump && began < this.dump.until) return this.dump.apps;
-    const apps = this.fetch().finally(
+    // The server's threads share one connection to the applications, and two walks at once make it time out.
+    const apps = this.walk.then(() => this.fetch()).finally(
       () => (dump.until = performance.now() + Math.max(BELIEVED_MS, performance.now() - began)),
     );
     const dump = { apps, until: Infinity };
     this.dump = dump;
+    this.walk = apps.catch(() => {});
     return apps;
   }
 
