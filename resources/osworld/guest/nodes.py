@@ -87,6 +87,8 @@ def whole_text(node, budget):
 
 @on_node
 def read(node):
+    if node.childCount > MOST_NODES:
+        return dict(text="", isWhole=False)
     budget = iter(range(MOST_NODES))
     text = whole_text(node, budget)
     return dict(text=text, isWhole=next(budget, None) is not None)

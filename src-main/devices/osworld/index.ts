@@ -14,6 +14,7 @@ const HABITS = [
   "In a file dialog, ctrl+l takes a whole path and enter accepts it; in Chrome's, click its button instead.",
   'A terminal copies and pastes with ctrl+shift+c and ctrl+shift+v.',
   'File names are case-sensitive.',
+  'A whole spreadsheet cannot be read from the screen: read its file.',
   'Each step takes seconds on this machine, so prefer few steps: a shortcut to a menu, a range to its cells.',
 ].join(' ');
 

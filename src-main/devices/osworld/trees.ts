@@ -62,7 +62,7 @@ export class RemoteTrees implements Trees {
       'script',
       'too-much-text',
       'It holds too much to read at once.',
-      'Read a part of it, or its file.',
+      'Read a part of it, or read its file with files.read or files.rows.',
     );
   }
 
@@ -104,9 +104,9 @@ export class RemoteTrees implements Trees {
     const began = performance.now();
     if (this.dump && began < this.dump.until) return this.dump.apps;
     // The server's threads share one connection to the applications, and two walks at once make it time out.
-    const apps = this.walk.then(() => this.fetch()).finally(
-      () => (dump.until = performance.now() + Math.max(BELIEVED_MS, performance.now() - began)),
-    );
+    const apps = this.walk
+      .then(() => this.fetch())
+      .finally(() => (dump.until = performance.now() + Math.max(BELIEVED_MS, performance.now() - began)));
     const dump = { apps, until: Infinity };
     this.dump = dump;
     this.walk = apps.catch(() => {});

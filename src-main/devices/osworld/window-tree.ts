@@ -2,7 +2,7 @@ import { area, intersect, type Rect } from '../../../src-shared/geometry';
 import type { AppWindow, TreeNode } from '../../ports/device';
 import { calibrate, coincide, distance, place, type Placement, SCREEN_PIXELS } from '../atspi/placement';
 import { popupOf, popupsOf } from '../atspi/popups';
-import { FIELDS, LEAVES, MENU_ITEMS, OPAQUE, roles, settingInside } from '../atspi/roles';
+import { LEAVES, MENU_ITEMS, OPAQUE, roles, settingInside } from '../atspi/roles';
 import { descendants, shape } from '../atspi/shape';
 import { addressOf } from '../atspi/sheet';
 import { type Context, describe, toolkitOf } from './description';
@@ -35,6 +35,7 @@ interface Spot extends Origin {
   key: string;
   parent?: TreeNode;
   popup?: AppWindow;
+  drawn?: Placement;
   isInSpreadsheet: boolean;
 }
 
@@ -81,16 +82,14 @@ export class WindowTree {
   }
 
   private convert(native: Native, spot: Spot): TreeNode | undefined {
-    const { key, toolkit, parent, placement } = spot;
+    const { key, toolkit, parent } = spot;
     const extents = extentsOf(native);
+    // LibreOffice's own widgets overlook its menu bar until the pointer has crossed the window. GTK's among them do not.
+    const isPane = toolkit === 'libreoffice' && native.role === 'root-pane' && parent;
+    const drawn = isPane ? { scale: 1, x: parent.bounds.x - extents.x, y: parent.bounds.y - extents.y } : spot.drawn;
+    const placement = drawn && native.attributes['attr:toolkit'] !== 'gtk' ? drawn : spot.placement;
     const node: TreeNode = { key, ...describe(native, spot), bounds: place(placement, extents), children: [] };
-    const isOffscreen = node.states.includes('offscreen');
-    if (
-      isOffscreen &&
-      parent &&
-      (this.extent === 'showing' || CLOSING.has(parent.role) || !('st:visible' in native.attributes))
-    )
-      return undefined;
+    if (parent && !this.keeps(native, node, parent)) return undefined;
     const candidate = { toolkit, role: node.role, parentRole: parent?.role, extents, placement };
     const popup = parent && area(extents) > 0 ? popupOf(candidate, this.popups, spot.popup)?.popup : undefined;
     if (popup ?? (!parent && spot.popup)) node.popup = (popup ?? spot.popup)?.id;
@@ -101,6 +100,7 @@ export class WindowTree {
       const inside = {
         ...spot,
         parent: node,
+        drawn,
         popup: popup ?? spot.popup,
         setting: settingInside(node.role, spot.setting),
       };
@@ -115,12 +115,19 @@ export class WindowTree {
     return isVoid && parent ? undefined : node;
   }
 
+  private keeps({ attributes }: Native, { role, states, bounds }: TreeNode, parent: TreeNode): boolean {
+    // LibreOffice keeps a second, flat menu bar behind the real one.
+    if (role === 'menubar' && area(bounds) === 0) return false;
+    if (!states.includes('offscreen')) return true;
+    return this.extent === 'all' && 'st:visible' in attributes && !CLOSING.has(parent.role);
+  }
+
   /** The XML has no ids. A key is the way down by role, with the name of what is known by its name. */
   private childrenOf(native: Native, inside: Spot): TreeNode[] {
     const counts = new Map<string, number>();
     return native.children.flatMap((child, index) => {
       const { role } = describe(child, inside);
-      const name = ITEM_NAMED.has(role) && !FIELDS.has(role) ? child.attributes.name : undefined;
+      const name = ITEM_NAMED.has(role) ? child.attributes.name : undefined;
       const kind = `${child.role}${name ? JSON.stringify(name.slice(0, 100)) : ''}`;
       counts.set(kind, (counts.get(kind) ?? 0) + 1);
       const at = { ...inside.place, path: [...inside.place.path, index], role: child.role, name };

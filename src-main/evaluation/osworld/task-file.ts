@@ -15,7 +15,7 @@ const taskSchema = z.object({
   id: z.string().min(1),
   instruction: z.string().trim().min(1),
   config: z.array(stepSchema).default([]),
-  related_apps: z.array(z.string()).default([]),
+  related_apps: z.array(z.string().transform((name) => name.trim().toLowerCase().replace(/\s+/g, '_'))).default([]),
   evaluator: z.object({
     func: z.preprocess((value) => [value].flat(), z.array(z.string()).min(1)),
     conj: z.enum(['and', 'or']).default('and'),
