@@ -50,6 +50,9 @@ export function describe(node: Omit<Native, 'children'>, { toolkit, setting, isC
   let role = roleOf(native, states, setting);
   if (isBrowser && native === 'text' && !states.has('editable')) role = 'text';
   if (isBrowser && native === 'section' && states.has('editable') && states.has('focusable')) role = 'textbox';
+  // GNOME Shell repeats each label in a text of its own.
+  if (attributes['attr:toolkit'] === 'clutter' && native === 'text' && !states.has('editable'))
+    return { role: 'generic', name: '', states: [] };
   if (attributes['attr:xml-roles'] === 'switch') role = 'switch';
 
   const given = attributes.name ?? '';

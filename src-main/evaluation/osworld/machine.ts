@@ -80,7 +80,10 @@ export class Machine {
     const application = programs.find((name) => APPLICATIONS.has(name));
     if (application) {
       const ended = (): boolean => hasFailed || child.exitCode !== null;
-      await this.until(WINDOW_MS, async () => ended() || (await this.windows()).some((id) => !before.includes(id)));
+      // A splash screen never takes the keyboard.
+      const isUp = async (): Promise<boolean> =>
+        (await this.windows('_NET_ACTIVE_WINDOW')).some((id) => !before.includes(id));
+      await this.until(WINDOW_MS, async () => ended() || isUp());
     }
     await this.settle();
     // One that was running already has been handed the command.
@@ -113,8 +116,8 @@ export class Machine {
     });
   }
 
-  private async windows(): Promise<string[]> {
-    return (await this.bench.run('xprop', '-root', '_NET_CLIENT_LIST')).match(/0x\w+/g) ?? [];
+  private async windows(property = '_NET_CLIENT_LIST'): Promise<string[]> {
+    return (await this.bench.run('xprop', '-root', property)).match(/0x(?!0\b)\w+/g) ?? [];
   }
 
   private wordsOf(argv: readonly string[]): string[] {
