@@ -70,20 +70,20 @@ test("OSWorld's browser is Chromium with no debugging port, and pkill spares ano
   const [desktop, other] = await Promise.all([startDesktop(), startDesktop()]);
   for (const one of [desktop, other]) onTestFinished(() => one.stop());
   const bystander = openChromium(other, 'about:blank');
-  const launch = step('launch', ['google-chrome', '--remote-debugging-port=1337', 'about:blank']);
+  const launch = step('launch', ['google-chrome', '--remote-debugging-port=1337']);
   const spec = {
     id: 'a',
-    instruction: 'Open the version page, or rename the profile.',
+    instruction: 'Open a blank page, or rename the profile.',
     config: [launch, step('launch', ['socat', 'tcp-listen:9222,fork', 'tcp:localhost:1337'])],
     evaluator: {
       func: ['is_expected_active_tab_approximate', 'exact_match'],
       conj: 'or',
       result: [{ type: 'active_url_from_accessTree', goto_prefix: '' }, { type: 'profile_name' }],
-      expected: [{ type: 'url', url: 'chrome://version' }, { expected: 'Ann' }].map((rules) => ({
+      expected: [{ type: 'url', url: 'about:blank' }, { expected: 'Ann' }].map((rules) => ({
         type: 'rule',
         rules,
       })),
-      postconfig: [step('launch', ['pkill', 'chrome']), step('launch', ['google-chrome', 'chrome://version'])],
+      postconfig: [step('launch', ['pkill', 'chrome']), step('launch', ['google-chrome', 'about:blank'])],
     },
   };
   const [task] = await osworldBenchmark(await folderWith({ 'a.json': spec })).tasks();
@@ -95,7 +95,7 @@ test("OSWorld's browser is Chromium with no debugging port, and pkill spares ano
   expect(await trial.check!(CLAIM)).toEqual({
     value: 1,
     // The name is on disk only once the browser has ended in good order.
-    detail: expect.stringMatching(/passed on "chrome:\/\/version"; exact_match failed on ".+"/),
+    detail: expect.stringMatching(/passed on "about:blank"; exact_match failed on ".+"/),
   });
   expect(await browser()).not.toBe(first);
   expect([bystander.exitCode, bystander.signalCode]).toEqual([null, null]);
