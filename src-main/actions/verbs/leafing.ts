@@ -1,7 +1,7 @@
 import { centre } from '../../../src-shared/geometry';
 import { type Control, descendants } from '../../grounding/control';
 import { bestNamed, ITEM_ROLES, match, type Pattern } from '../../grounding/query';
-import type { Query } from '../arguments';
+import { isPoint, type Query } from '../arguments';
 import type { Hands, Send } from '../hands';
 
 const MAX_TURNS = 150;
@@ -65,8 +65,9 @@ async function leafBlindly(hands: Hands, send: Send, pane: Control, pattern: Pat
 
 /** For a row that is nowhere in the tree. Each list that is searched is one step. */
 export async function leafTo(hands: Hands, query: Query): Promise<void> {
-  const { name, role } = query;
+  const { name, role, near } = query;
   const isBlind = hands.sight.device.platform.blindNotch !== undefined;
+  if (isBlind && typeof near === 'object' && !isPoint(near)) return leafTo(hands, near);
   if (name === undefined || !(isBlind || (role && ITEM_ROLES.includes(role)))) return;
   const searched = new Set<string>();
   for (;;) {

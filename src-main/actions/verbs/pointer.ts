@@ -2,7 +2,7 @@ import type { Risk } from '../../../src-shared/action';
 import type { Point } from '../../../src-shared/geometry';
 import type { Modifier } from '../../../src-shared/keys';
 import type { CheckResult } from '../../../src-shared/plan';
-import { type Control, controlAt, nameOf } from '../../grounding/control';
+import { ancestors, type Control, controlAt, nameOf } from '../../grounding/control';
 import type { Gesture } from '../../ports/device';
 import type { Args } from '../api';
 import type { Target } from '../arguments';
@@ -69,6 +69,13 @@ async function toggled({ sight, locator, signal }: Hands, control: Control): Pro
   };
 }
 
+/** On a touch screen, a stroke that no pane takes and that stays on a button presses it. */
+function mayTap({ sight }: Hands, control: Control | undefined, direction: string | undefined): boolean {
+  if (!control || sight.device.platform.blindNotch === undefined) return false;
+  const scrollsDown = [control, ...ancestors(control)].some(({ states }) => states.includes('partial'));
+  return !scrollsDown || direction === 'left' || direction === 'right';
+}
+
 async function pointAt(
   hands: Hands,
   first: Target,
@@ -79,7 +86,8 @@ async function pointAt(
   await hands.step({}, async ({ target = first }) => {
     const reached = await reach(hands, target);
     const { point, control, view } = reached;
-    const risk = verb === 'longPress' ? riskOfClicking(reached) : undefined;
+    const mayPress = verb === 'longPress' || (verb === 'scroll' && mayTap(hands, control, text));
+    const risk = mayPress ? riskOfClicking(reached) : undefined;
     return {
       action: { verb, point, text },
       control,

@@ -32,7 +32,7 @@ export const LAYOUT_SCRIPT = [
   "dumpsys window windows | grep -E 'Window #|mDisplayId=| package=|mAttrs=| fl=|[Ff]rame=|touchable region=|isOnScreen=|isVisible=|mCurrentFocus='",
 ].join('; ');
 
-/** Older versions print the numbers. */
+/** Some versions print the numbers. A `bar` is anything that floats over the applications. */
 const TYPES: Record<string, 'activity' | 'dialog' | 'popup' | 'bar' | 'keyboard'> = {
   BASE_APPLICATION: 'activity',
   1: 'activity',
@@ -50,6 +50,8 @@ const TYPES: Record<string, 'activity' | 'dialog' | 'popup' | 'bar' | 'keyboard'
   2000: 'bar',
   NAVIGATION_BAR: 'bar',
   2019: 'bar',
+  APPLICATION_OVERLAY: 'bar',
+  2038: 'bar',
   INPUT_METHOD: 'keyboard',
   2011: 'keyboard',
 };
@@ -101,7 +103,7 @@ function windowOf(block: string, focused: readonly unknown[], screen: Rect, dp: 
   const body = lines.join('\n');
   const field = (pattern: RegExp): string => pattern.exec(body)?.[1] ?? '';
   const hasFlag = (flag: string, bit: number): boolean =>
-    new RegExp(`\\bfl=[A-Z_ ]*\\b${flag}\\b`).test(body) || (parseInt(field(/\bfl=#(\w+)/), 16) & bit) !== 0;
+    new RegExp(`\\bfl=[A-Z_ ]*\\b${flag}\\b`).test(body) || (parseInt(field(/\bfl=#?([\da-f]+)\b/), 16) & bit) !== 0;
   const hasFocus = focused.includes(token);
   const type = TYPES[field(/\bty=(\w+)/)];
   const isShown = field(/\bisVisible=(\w+)/) !== 'false' && field(/\bisOnScreen=(\w+)/) === 'true';
@@ -115,7 +117,8 @@ function windowOf(block: string, focused: readonly unknown[], screen: Rect, dp: 
   if (field(/mDisplayId=(\d+)/) !== '0' || !bounds) return undefined;
   if (type !== 'activity' && !hasFocus && (!type || !isShown || hasFlag('NOT_TOUCHABLE', 0x10))) return undefined;
   if (type === 'popup' && Math.max(bounds.width, bounds.height) < HANDLE_DP * dp) return undefined;
-  if (type === 'bar' && !hasFocus && area(bounds) > area(screen) / 2) return undefined;
+  // What lies over nearly all of the screen without taking the keyboard is clear.
+  if ((type === 'bar' || type === 'keyboard') && !hasFocus && area(bounds) > 0.8 * area(screen)) return undefined;
 
   const app = nameOfPackage(owner);
   const state = hasFocus ? 'focused' : isShown ? 'shown' : 'hidden';

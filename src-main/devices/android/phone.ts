@@ -51,7 +51,7 @@ export class Phone {
       const remedy = 'In its developer options, also turn on "USB debugging (Security settings)".';
       throw new Failure('device', 'input-forbidden', 'The phone does not let adb send input.', remedy);
     }
-    const error = /^(?:Error|Exception|Security exception|java\.lang\.)[^]{0,200}/m.exec(printed)?.[0];
+    const error = /^(?:Error|Unknown |Exception|Security exception|java\.lang\.)[^]{0,200}/m.exec(printed)?.[0];
     if (error === undefined) return printed;
     throw new Failure('script', 'phone-refused', `The phone answered: ${JSON.stringify(error.trim())}.`, '');
   }

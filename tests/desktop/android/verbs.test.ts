@@ -72,7 +72,7 @@ test('a long list is leafed through both ways, and its rows take a long press, a
   const phone = await stage.open(NOTES);
   phone.notes.notes.push(...Array.from({ length: 30 }, (_, index) => note(`Note ${index + 1}`)));
   const { logs } = await stage.run(`
-    longPress({ name: 'Note 27' });
+    longPress({ name: 'Red', near: { name: 'Note 27' } });
     click({ role: 'button', name: 'OK' });
     drag({ role: 'listitem', name: 'Note 2' }, { x: 360, y: 1000 });
     const { x, y, height } = find({ role: 'listitem', name: 'Note 2' }).bounds;
@@ -157,14 +157,15 @@ test('what a phone cannot do is refused, and nothing is sent', async () => {
   expect(phone.calls.filter(([name]) => name === 'input' || name === 'am')).toEqual([]);
 });
 
-test('the gate holds an OK that deletes, and an Enter that sends', async () => {
+test('the gate holds an OK that deletes, also from a scroll that would press it, and an Enter that sends', async () => {
   const phone = await stage.open(NOTES);
   phone.notes.notes.push(note('Precious'));
   const refusing = { approver: 'nobody' } as const;
   const deleting = await stage.attempt("longPress({ name: 'Precious' }); click({ name: 'OK' })", refusing);
+  const scrolling = await stage.attempt("scroll({ x: 630, y: 460 }, 'right', 1)", refusing);
   phone.system.launch('org.example.pad');
   const sending = await stage.attempt("type('hi', { into: { name: 'Message' } }); press('enter')", refusing);
-  expect([deleting.outcome, sending.outcome]).toEqual(['declined', 'declined']);
+  expect([deleting, scrolling, sending].map(({ outcome }) => outcome)).toEqual(Array(3).fill('declined'));
   expect(phone.notes.notes).toHaveLength(1);
   expect(phone.pad).toMatchObject({ text: { value: 'hi' }, sent: [] });
 });

@@ -1,10 +1,11 @@
 import { androidDriver } from '../../../src-main/devices/android/index';
-import { type PhoneOptions, startAndroid } from '../../support/android/index';
+import { startAndroid } from '../../support/android/index';
 import { deviceContract, type Stage } from '../../support/contract';
+import { NOT_IN_SETTINGS, settingsStage } from '../../support/contract-android';
 
-async function start(options: PhoneOptions): Promise<Stage> {
+async function start(): Promise<Stage> {
   const android = await startAndroid();
-  const { system, pad } = await android.plugIn(options);
+  const { system, pad } = await android.plugIn({ level: 35, hasAdbKeyboard: true });
   system.launch('org.example.pad');
   const device = await androidDriver(android.env).connect();
   return {
@@ -22,8 +23,15 @@ async function start(options: PhoneOptions): Promise<Stage> {
   };
 }
 
-deviceContract('a stand-in for Android 15 with ADB Keyboard', () => start({ level: 35, hasAdbKeyboard: true }), [
-  'presses',
-  'redraws',
-]);
-deviceContract('a stand-in for Android 10', () => start({ level: 29 }), ['presses', 'redraws', 'unicode']);
+deviceContract('a stand-in for Android 15 with ADB Keyboard', start, ['presses', 'redraws']);
+
+// The stage that a real phone is tested on.
+deviceContract(
+  'the settings of a stand-in for Android 10',
+  async () => {
+    const android = await startAndroid();
+    const stage = await settingsStage(android.env, (await android.plugIn({ level: 29 })).serial);
+    return { ...stage, stop: () => stage.stop().finally(() => android.stop()) };
+  },
+  NOT_IN_SETTINGS,
+);

@@ -196,6 +196,7 @@ export function installApps(system: System) {
   system.apps.push(
     { package: LAUNCHER, label: 'Launcher', start: () => activity('Launcher', icons) },
     { package: 'com.android.settings', label: 'Settings', start: search },
+    { package: 'com.android.deskclock', label: 'Clock', start: () => page('DeskClock', '12:00') },
     { package: 'com.android.chrome', label: 'Chrome', schemes: ['http', 'https'], start: browse },
     { package: 'com.x8bit.bitwarden', label: 'Bitwarden', start: () => page('MainActivity', 'Vault entry hunter2') },
     { package: 'com.acme.bank.android', label: 'Acme', start: () => page('MainActivity', 'Balance 12.50', true) },

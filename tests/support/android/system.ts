@@ -102,10 +102,12 @@ export class System {
     const [dx, dy] = [to.x - from.x, to.y - from.y];
     if (under.length === 0) return this.close();
     if (holdsFirst) return innermost('onDrag')?.onDrag!(to);
-    if (Math.abs(dx) > Math.max(TOUCH_SLOP, Math.abs(dy)))
-      return innermost('onSwipe')?.onSwipe!(dx < 0 ? 'left' : 'right');
-    if (Math.abs(dy) > TOUCH_SLOP)
-      return innermost('onScroll')?.onScroll!(-Math.sign(dy) * (Math.abs(dy) - TOUCH_SLOP + glide(Math.abs(dy), ms)));
+    const [swiped, scrolled] = [innermost('onSwipe'), innermost('onScroll')];
+    if (swiped && Math.abs(dx) > Math.max(TOUCH_SLOP, Math.abs(dy))) return swiped.onSwipe!(dx < 0 ? 'left' : 'right');
+    if (scrolled && Math.abs(dy) > TOUCH_SLOP)
+      return scrolled.onScroll!(-Math.sign(dy) * (Math.abs(dy) - TOUCH_SLOP + glide(Math.abs(dy), ms)));
+    // A finger that nothing took over presses what it has stayed on.
+    if (!contains((innermost('onTap') ?? under.at(-1)!).bounds, to)) return;
     if (ms >= LONG_PRESS_MS && innermost('onLongPress')) return innermost('onLongPress')!.onLongPress!();
     const { field, bounds } = innermost('field') ?? {};
     if (!field) return innermost('onTap')?.onTap!();

@@ -130,30 +130,34 @@ describe('dumps', () => {
   });
 });
 
-test('reads the windows of Android 8, on the display that the phone itself has', () => {
-  const window = (token: string, title: string, attributes: string, frame: string, display = 0) => `
+test.each(['fl=#81812500', '\n      fl=81812500'])(
+  'reads numbered types and flags (%j), on the own display',
+  (flags) => {
+    const window = (token: string, title: string, attributes: string, frame: string, display = 0) => `
   Window #1 Window{${token} u0 ${title}}:
     mDisplayId=${display} stackId=1 mSession=Session{ea 188:u0a135}
     mOwnerUid=135 mShowToOwnerOnly=true package=com.acme.bank appop=NONE
     mAttrs=WM.LayoutParams{(0,0)(fillxfill) sim=#20 ${attributes} wanim=0x103}
     mFrame=${frame} last=${frame}
     isOnScreen=true`;
-  const layout = parseLayout(`
+    const layout = parseLayout(`
   Display: mDisplayId=2
     init=800x600 160dpi cur=800x600 app=800x600
   Display: mDisplayId=0
     init=1440x2560 640dpi base=1080x1920 480dpi cur=1920x1080 app=1920x1080${[
       window('c3', 'Cast', 'ty=1 fl=#0', '[0,0][800,600]', 2),
+      window('d4', 'InputMethod', 'ty=2011 fl=#108', '[0,60][1920,1080]'),
       window('b2', 'ty=1 package=com.other', 'ty=2 fl=#1820002', '[400,200][1500,900]'),
-      window('a1', 'com.acme.bank/com.acme.bank.MainActivity', 'ty=1 fl=#81812500', '[0,0][1920,1080]'),
+      window('a1', 'com.acme.bank/com.acme.bank.MainActivity', `ty=1 ${flags}`, '[0,0][1920,1080]'),
     ].join('')}
   mCurrentFocus=Window{b2 u0 Question}`);
-  expect(layout).toMatchObject({ screen: { width: 1920, height: 1080 }, dp: 3 });
-  expect(layout.windows).toMatchObject([
-    { kind: 'dialog', state: 'focused', owner: 'com.acme.bank', package: 'com.acme.bank', isSecure: false },
-    { kind: 'normal', state: 'shown', title: 'Bank: Main', isSecure: true },
-  ]);
-});
+    expect(layout).toMatchObject({ screen: { width: 1920, height: 1080 }, dp: 3 });
+    expect(layout.windows).toMatchObject([
+      { kind: 'dialog', state: 'focused', owner: 'com.acme.bank', package: 'com.acme.bank', isSecure: false },
+      { kind: 'normal', state: 'shown', title: 'Bank: Main', isSecure: true },
+    ]);
+  },
+);
 
 test("reads adb's list of devices", () => {
   const listing = `* daemon started successfully
