@@ -93,7 +93,7 @@ export function createAssistant(env: Environment): Assistant {
     const model = order.script || noRepair !== undefined ? undefined : modelWith(settings, key);
     const secrets = await secretsNow();
     const { conversationId, earlier, attachments } = await conversationOf(runs, order.follows);
-    const openReplay = order.routine && (await routines.prepare(order.routine));
+    const openReplay = order.routine && (await routines.prepare(order.routine, [...secrets.keys()]));
     const { device: on, release } = await connections.claim(order.device ?? DESKTOP);
     // The journal of a job is touched only once the run is sure to begin.
     const opened = await openReplay?.().catch(async (error: unknown) => {

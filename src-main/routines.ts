@@ -10,7 +10,7 @@ import { guessName, isGoodName, MAX_NAME_LENGTH, type ParsedRoutine, parseRoutin
 import { Job, type Row, rowsOf } from './agent/routines/job';
 import { repaired } from './agent/routines/repair';
 import type { ReplayOrder } from './agent/routines/replay';
-import { quoted } from './agent/routines/syntax';
+import { quoted, secretsIn } from './agent/routines/syntax';
 import { BUNDLED } from './example';
 import { tryLock } from './lock';
 import type { Model } from './ports/model';
@@ -105,12 +105,19 @@ export class RoutineLibrary implements Routines {
   }
 
   /** All that can be found wrong before a replay begins is found here. What it gives opens the job, if there is one. */
-  async prepare({ name, params = {}, each }: Replay): Promise<() => Promise<ReplayOrder>> {
+  async prepare({ name, params = {}, each }: Replay, secrets?: readonly string[]): Promise<() => Promise<ReplayOrder>> {
     const { store, readTable } = this.parts;
     const entry = await this.find(name);
     const routine = parsedOf(entry);
     const { file } = entry;
     const values = givenValues(routine.params, params, each === undefined);
+    const lacking = secrets && secretsIn(routine.source).find((secret) => !secrets.includes(secret));
+    if (lacking !== undefined)
+      throw refusal(
+        'unknown-secret',
+        `The routine needs the secret ${JSON.stringify(lacking)}.`,
+        "Add it in the overlay's settings.",
+      );
     const keeper: ReplayOrder['keeper'] =
       file === undefined
         ? undefined

@@ -61,6 +61,7 @@ export class ScriptRun {
 
   async answer(name: string, args: unknown[], line?: number, statement = 0): Promise<CallReply> {
     this.trace.statement = statement;
+    if (!name.startsWith('$')) this.trace.missedInput = false;
     const { overseer } = this.around;
     const { holds } = overseer;
     const began = performance.now();

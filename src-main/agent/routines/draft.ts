@@ -82,6 +82,7 @@ export async function draftRoutine(order: DraftOrder): Promise<{ name: string; s
   const stories = rough.map((index) => ({ index, story: hidden(storyOf(work[index]?.attempts ?? [])) }));
   const better = model ? await tidied(model, written, stories) : new Map<number, string>();
   if (typeof better === 'string') notes.push(`The model did not merge the attempts: ${better}`);
+  else if (better.size > 0) notes.push('One model call merged several attempts. That code has not run yet.');
   for (const [index, subtask] of subtasks.entries()) {
     const code = typeof better === 'string' ? undefined : better.get(index);
     if (code !== undefined) subtask.code = general(code);

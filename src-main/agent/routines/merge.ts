@@ -1,4 +1,6 @@
+import type { AnyNode } from 'acorn';
 import type { Effect, Meaning } from '../../../src-shared/trace';
+import { INPUTS, parsed } from '../../actions/sandbox/preflight';
 import type { Attempt } from './attempts';
 import {
   calleeOf,
@@ -42,11 +44,11 @@ function movesOf(attempt: Attempt, index: number, everywhere: readonly Meaning[]
   const indirect = indirectMarks(code, meanings);
   return statementsOf(code).flatMap((statement, at) => {
     const effect = effects.find((one) => one.statement === at);
-    if ((brokeAt !== undefined && at >= brokeAt) || effect?.sent === 0 || statement.text === ';') return [];
+    if ((brokeAt !== undefined && at >= brokeAt) || (effect?.sent === 0 && !isOwn) || statement.text === ';') return [];
     const marks = everywhere.filter(({ written }) => /^\d/.test(written));
     const known = [...meanings.filter((one) => one.statement === at), ...meanings, ...marks];
     const durable = withQueries(statement.text, known, indirect);
-    const text = effect ? asSent(durable, effect) : durable;
+    const text = effect && !isOwn ? asSent(durable, effect) : durable;
     if (text === undefined)
       doubts.push('A step was changed by hand in the run, and is written here as it was planned.');
     const isSuspect = failure !== undefined || brokeAt !== undefined;
@@ -65,21 +67,29 @@ export function merge(
 ): Merged {
   const doubts: string[] = [];
   let moves = attempts
-    .flatMap((attempt, index) => {
-      // One that failed its preflight cannot even be parsed.
-      if (attempt.brokeAt === 0) return [];
-      return movesOf(attempt, index, everywhere, doubts);
-    })
+    // One that failed its preflight cannot even be parsed.
+    .flatMap((attempt, index) => (attempt.brokeAt === 0 ? [] : movesOf(attempt, index, everywhere, doubts)))
     .map((move) => ({ ...move, text: adjust(move) }));
   for (const [index, { brokeAt, effects, code }] of attempts.entries()) {
     const sent = effects.find(({ statement }) => statement === brokeAt)?.sent ?? 0;
-    const broken = sent > 1 ? statementsOf(code)[brokeAt ?? 0]?.text : undefined;
-    const isRedone = moves.some((move) => move.attempt > index && callsIn(move.text).includes('each'));
-    if (broken !== undefined && !(isRedone && callsIn(broken).includes('each')))
-      doubts.push('A loop broke halfway in the run. See that the code does all of its work, and not only the rest.');
+    const broken = sent > 0 ? statementsOf(code)[brokeAt ?? 0]?.text : undefined;
+    if (broken === undefined || (sent === 1 && INPUTS.has(calleeOf(soleCall(broken)) ?? '') && !loopOf(broken)))
+      continue;
+    const loop = loopOf(broken);
+    if (!loop || !moves.some((move) => move.attempt > index && loopOf(move.text) === loop))
+      doubts.push('A loop or function broke halfway, so the code may do only the rest of its work.');
   }
   moves = withoutOverwritten(withoutDetours(moves));
   return { moves: withoutIdle(moves, attempts.length - 1), doubts };
+}
+
+/** The same for two loops over the same items. each() knows its items by itself, however they are listed. */
+function loopOf(text: string): string | undefined {
+  if (callsIn(text).includes('each')) return 'each';
+  const [node] = parsed(text).body;
+  return node && /^(For|While)/.test(node.type)
+    ? shapeOf({ ...node, body: undefined } as unknown as AnyNode)
+    : undefined;
 }
 
 /** Cuts out each stretch that began in a failed attempt and ended on the screen that it began on. */

@@ -40,7 +40,12 @@ function valuesIn(text: string, use: Use, words: string, tokens: readonly string
 
 function labelOf(value: string, actions: readonly Action[]): string {
   const field = actions.find(({ verb, text }) => (verb === 'type' || verb === 'choose') && text?.trim() === value);
-  const name = field?.target?.name.replace(/[\s:*…]+$/, '').trim() ?? '';
+  const name = (field?.target?.name ?? '')
+    .replace(/[\s:*…]+$/, '')
+    .replace(/^(?:please )?(?:enter|type|choose|select) (?:the |an? |your )?(.)/i, (_all, first: string) =>
+      first.toUpperCase(),
+    )
+    .trim();
   if (ADDRESS.test(value)) return 'Address';
   if (FILE.test(value) && /^(|name|file name)$/i.test(name)) return 'File';
   // A cell is named by its place, and a combo box without a label by what it shows.

@@ -51,21 +51,7 @@ function updateOf({ source }: ParsedRoutine, mending: Mending): Repair | string 
   const isOwn = (text: string): boolean => own.some((one) => shapeOf(one.text) === shapeOf(text));
   const general = (code: string): string => withStandIns(code, [...standIns, ...usualStandIns(code, home)]);
   const { moves, doubts } = merge(
-    attempts.map((attempt, index) =>
-      index > 0
-        ? attempt
-        : {
-            ...attempt,
-            code: part.code.placed,
-            isOwn: true,
-            effects: attempt.effects.map((effect) => ({
-              ...effect,
-              intoEmpty: false,
-              edit: undefined,
-              sent: effect.sent || 1,
-            })),
-          },
-    ),
+    attempts.map((attempt, index) => (index > 0 ? attempt : { ...attempt, code: part.code.placed, isOwn: true })),
     meanings,
     (move) => (move.isOwn ? move.text : asOwn(general(move.text), move.text, isOwn)),
   );

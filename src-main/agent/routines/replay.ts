@@ -104,18 +104,20 @@ export class Replay {
     return [...this.own.keys()].filter((id) => id > (this.mending?.subtask.id ?? 0));
   }
 
-  /** Gives a failing subtask to the planner, or ends the run with its name and the cause. */
+  /** Gives a failing subtask to the planner, or leaves it there, or ends the run with its name and the cause. */
   fail(context: RunContext, subtask: Subtask, result: CheckResult, breakage?: Breakage): void {
     const { tasks, situation, history } = context;
     const part = this.own.get(subtask.id);
     const { job, noRepair } = this.order;
     // A row that broke after its last input may well have been stored, and a planner would enter it again.
     const mayBeStored = job?.hasInput === true && !breakage?.missedInput;
+    if (this.mending && !mayBeStored) return;
     const isHopeless = breakage !== undefined && (breakage.code === undefined || BEYOND_REPAIR.has(breakage.code));
     if (!part || mayBeStored || isHopeless || noRepair !== undefined) {
+      const line = this.pieceOf(subtask, 'check')?.firstLine;
       const cause = breakage
         ? result.observed
-        : `Its check (line ${part?.check?.firstLine}) did not hold: ${result.observed}`;
+        : `Its check${line ? ` in line ${line}` : ''} did not hold: ${result.observed}`;
       const hint = mayBeStored || isHopeless || !noRepair ? '' : `\n${noRepair}`;
       throw new GiveUp('script-failed', `${this.nameOf(subtask)} failed. ${cause}${hint}`);
     }
@@ -123,7 +125,7 @@ export class Replay {
     this.mending = { subtask, part, baseline: baseline?.value, heldBefore: heldBefore !== undefined };
     this.engagePlanner(context, true);
     for (const failure of history.failures) failure.futileOn = undefined;
-    context.emit({ type: 'notice', text: `${this.nameOf(subtask)} failed, and goes to the planner.` });
+    context.emit({ type: 'notice', text: `${this.nameOf(subtask)} failed, so it goes to the planner.` });
     const { declarations, name } = this.routine;
     situation.news.push(
       `This run replays the user's routine ${quote(name)}. Its subtask ${subtask.id} used to work, so the application has probably changed. Repair only that one, with act if you can; the others run as they are.`,

@@ -132,6 +132,12 @@ export function hasInput(code: string): boolean {
   return callsIn(code).some((name) => INPUTS.has(name));
 }
 
+export function secretsIn(code: string): string[] {
+  return nodesOf(code, 'CallExpression').flatMap((call) =>
+    calleeOf(call) === 'secret' ? (stringOf(call.arguments[0]) ?? []) : [],
+  );
+}
+
 /** The keys that the code reads from `params`. */
 export function paramsIn(code: string): { key: string; line: number }[] {
   const isParams = (node: AnyNode | null | undefined): boolean => node?.type === 'Identifier' && node.name === 'params';

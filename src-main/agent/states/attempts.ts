@@ -23,7 +23,7 @@ export function failAttempt(
       'script-failed',
       result.method === 'script' ? result.observed : `Expected: ${result.expected} Observed: ${result.observed}`,
     );
-  if (replay && !replay.isRepairing) replay.fail(context, subtask, result, breakage);
+  replay?.fail(context, subtask, result, breakage);
   tasks.setAttempts(attempts);
   history.noteFailure({ subtaskId: subtask.id, goal: subtask.goal, code: subtask.code ?? '', result, futileOn });
   if (attempts >= maxAttempts)

@@ -113,9 +113,9 @@ async function save(
   { json, name, merge }: Flags & { name?: string; merge: boolean },
   [given]: string[],
 ): Promise<number> {
-  const runId = given ?? (await runs.list())[0]?.id;
+  const runId = given ?? (await runs.list()).find(({ outcome, calls }) => outcome === 'verified' && calls > 0)?.id;
   if (runId === undefined)
-    throw new Failure('setup', 'no-runs', 'There are no runs yet.', 'Start one with `oscar run`.');
+    throw new Failure('setup', 'no-runs', 'There is no verified run to save.', 'Start one with `oscar run`.');
   const { routine, notes } = await routines.save(runId, { name, merge });
   if (json) printJson({ type: 'routine', ...routine, notes });
   else {

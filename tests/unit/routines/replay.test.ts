@@ -119,6 +119,12 @@ test('missing and unknown parameters are named', async () => {
   await expect(routines.prepare({ name, params: { firm: 'x' } })).rejects.toThrow('no parameter "firm"');
 });
 
+test('a secret that is not there is missed before anything is sent', async () => {
+  const { routines, add } = await library();
+  const order = { name: await add(routine("subtask('A', () => type(secret('shop')));")), params: { a: '' } };
+  await expect(routines.prepare(order, ['bank'])).rejects.toThrow('needs the secret "shop"');
+});
+
 test('a file as Windows saves it is read, and keeps its line ends when renamed', async () => {
   const { routines, write } = await library();
   const windows = `\ufeff${ADD.replaceAll('\n', '\r\n')}`;
