@@ -31,6 +31,8 @@ export const effectSchema = z.object({
   sent: z.number().int(),
   /** It typed, and only into single-line fields that were empty. */
   intoEmpty: z.boolean().optional(),
+  /** The first of them was a click on a tick box, which had been ticked or not. */
+  wasTicked: z.boolean().optional(),
   /** What the user changed when asked. */
   edit: z.object({ text: z.string().optional(), query: meaningSchema.shape.query.optional() }).optional(),
 });

@@ -1,13 +1,12 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { readdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import sharp from 'sharp';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { type Desktop, openChromium, startDesktop } from '../support/desktop';
 import { call, httpError, type Script, stall, startModelServer } from '../support/model-server';
-import { cli, modelEnv, oscar, patch, plan, runTask, startOscar, verdict } from '../support/oscar';
+import { modelEnv, oscar, patch, plan, runTask, startOscar, verdict } from '../support/oscar';
 import { startPortal } from '../support/portal';
+import { atTerminal } from '../support/terminal';
 
 let desktop: Desktop;
 let portal: Awaited<ReturnType<typeof startPortal>>;
@@ -28,23 +27,6 @@ async function model(script: Script) {
   const server = await startModelServer(script);
   onTestFinished(() => server.close());
   return server;
-}
-
-/** Runs the command in a real terminal, and types each answer once its question is showing. */
-async function atTerminal(env: Record<string, string>, args: string[], dialogue: [asked: string, answer: string][]) {
-  const command = [process.execPath, cli, ...args].map((word) => `'${word}'`).join(' ');
-  const child = spawn('script', ['-qefc', command, '/dev/null'], { env: { ...env, NO_COLOR: '1' }, cwd: env.HOME });
-  const closed = once(child, 'close');
-  let screen = '';
-  let read = 0;
-  child.stdout.setEncoding('utf8').on('data', (text) => (screen += text));
-  for (const [asked, answer] of dialogue) {
-    await expect.poll(() => screen.slice(read)).toContain(asked);
-    read = screen.length;
-    child.stdin.write(answer);
-  }
-  const [status] = await closed;
-  return { status, screen };
 }
 
 const addCustomer = (name: string) => `

@@ -6,6 +6,7 @@ import { call, startModelServer } from '../support/model-server';
 import { modelEnv, oscar } from '../support/oscar';
 import { killedTwice, openRegister, REGISTER } from '../support/routine-register';
 import { learn, replay, STORIES } from '../support/routine-stories';
+import { atTerminal } from '../support/terminal';
 import { scratchFolder } from '../unit/storage/scratch';
 
 async function fresh() {
@@ -37,24 +38,28 @@ test('a renamed button is repaired with one call, and the next replay needs none
   ]);
   onTestFinished(() => server.close());
   const env = { ...desktop.env, ...modelEnv(server) };
-  const add = (company: string, ...flags: string[]) =>
-    oscar(env, ['replay', 'register.js', '--param', `company=${company}`, '--param', 'number=007', ...flags]);
+  const add = (company: string) => ['replay', 'register.js', '--param', `company=${company}`, '--param', 'number=007'];
 
-  const unasked = await add('Nobody');
+  const unasked = await oscar(env, add('Nobody'));
   expect(unasked).toMatchObject({
     status: 1,
     stderr: expect.stringMatching(/“Fill in and save the form”, failed. Line 9: .*"Save"/),
   });
   expect(server.requests).toEqual([]);
 
-  const repaired = await add('Acme', '--yes');
-  expect(repaired).toMatchObject({ status: 0, stderr: expect.stringContaining('oscar routines accept register.js') });
-  expect(await oscar(env, ['routines', 'accept', 'register.js'])).toMatchObject({ status: 0 });
+  const repaired = await atTerminal(env, add('Acme'), [
+    ['say what to do instead:', 'y\r'],
+    ['Update the routine?', 'y\r'],
+  ]);
+  expect(repaired).toMatchObject({
+    status: 0,
+    screen: expect.stringMatching(/Change the plan\?[^]*- +click.*'Save'.*\s+\+ +click.*'Keep'/),
+  });
   expect(await readFile(path.join(desktop.home, 'register.js'), 'utf8')).toBe(
     REGISTER.replace("name: 'Save'", "name: 'Keep'"),
   );
 
-  expect(await add('Zed', '--yes')).toMatchObject({ status: 0 });
+  expect(await oscar(env, [...add('Zed'), '--yes'])).toMatchObject({ status: 0 });
   expect(server.requests).toHaveLength(1);
   expect(register.records()).toEqual([
     ['Acme', '007'],

@@ -7,7 +7,7 @@ import { parseRoutine } from './format';
 import { codeOf, isPatchwork, merge, type Merged } from './merge';
 import { findParameters } from './parameters';
 import { calleeOf, nodesOf, quoted, soleCall, stringOf } from './syntax';
-import { hasFixedTarget, withQueries } from './targets';
+import { asTicking, hasFixedTarget, withQueries } from './targets';
 import { tidied } from './tidying';
 import { cut, expressionOf, holds, paramStandIn, type StandIn, usualStandIns, withStandIns } from './values';
 import { routineText, type WrittenRoutine, type WrittenSubtask } from './writing';
@@ -49,13 +49,13 @@ export async function draftRoutine(order: DraftOrder): Promise<{ name: string; s
   ).filter(({ value }) => !passwords.some((password) => value.includes(password.value)));
   const params = found.map(({ key, value }) => paramStandIn(key, value));
   const hidden = (text: string): string => passwords.reduce((rest, { value }) => rest.replaceAll(value, '…'), text);
-  const general = (code: string): string =>
-    hidden(withStandIns(code, [...params, ...passwords, ...usualStandIns(code, home)]));
+  const general = (code: string, isCheck = false): string =>
+    hidden(withStandIns(code, [...params, ...passwords, ...usualStandIns(code, home)], isCheck));
   const durable = (script: string | undefined): string | undefined =>
-    script && general(withQueries(script, run.meanings));
+    script && general(withQueries(script, run.meanings), true);
   const subtasks = work.map(({ subtask, moves }): WrittenSubtask => ({
     goal: expressionOf(cut(hidden(subtask.goal), params)),
-    code: general(codeOf(moves)),
+    code: general(codeOf(moves.map((move) => ({ ...move, text: asTicking(move.text, move.effect) })))),
     check: durable(subtask.check),
     before: durable(subtask.before),
     risk: subtask.risk && hidden(subtask.risk),
@@ -87,7 +87,7 @@ export async function draftRoutine(order: DraftOrder): Promise<{ name: string; s
     const code = typeof better === 'string' ? undefined : better.get(index);
     if (code !== undefined) subtask.code = general(code);
     const merged = work[index];
-    const doubts = [...(merged && code === undefined ? doubtsOf(merged) : []), ...flawsOf(subtask, params)];
+    const doubts = [...(merged && code === undefined ? doubtsOf(merged) : []), ...flawsOf(subtask, params, merged)];
     notes.push(...[...new Set(doubts)].map((doubt) => `Subtask ${index + 1}: ${doubt}`));
   }
   if (first) first.code = opening + first.code;
@@ -160,13 +160,17 @@ function doubtsOf({ moves, doubts }: Merged): string[] {
   return isPatchwork(moves) ? [...doubts, 'It is put together from several attempts. Read it through.'] : doubts;
 }
 
-function flawsOf({ code, check, before }: WrittenSubtask, params: readonly StandIn[]): string[] {
+function flawsOf({ code, check, before }: WrittenSubtask, params: readonly StandIn[], merged?: Merged): string[] {
+  const isInShell = merged?.moves.some(
+    ({ effect, text }) => effect?.risk === 'terminal' && params.some(({ value }) => holds(text, value)),
+  );
   const scripts = [code, check ?? '', before ?? ''];
   const patterns = scripts.flatMap((script) => nodesOf(script, 'Literal')).flatMap(({ regex }) => regex?.pattern ?? []);
   const spelled = params.find(({ value }) => patterns.some((pattern) => holds(pattern.replaceAll('\\', ''), value)));
   return [
     check === undefined && 'It has no check, so a replay cannot tell whether it worked.',
     scripts.some(hasFixedTarget) && 'It has a mark id or a point that could not be turned into a query.',
+    isInShell && 'A parameter is typed into a terminal, which takes it as part of a command.',
     spelled && `A regular expression spells out this run's value of ${spelled.expression}.`,
   ].filter((flaw) => typeof flaw === 'string');
 }

@@ -37,6 +37,12 @@ export function rowsOf(
   return table.flatMap((cells, index) => {
     const own = columns.map(([key, column]) => [key, cells[column] ?? ''] as const);
     if (own.every(([, value]) => value === '')) return [];
+    const [garbled] = columns.find(([, column]) => /[^\P{Cc}\t\n\r]/u.test(cells[column] ?? '')) ?? [];
+    if (garbled !== undefined)
+      throw refusal(
+        `In ${file}, the ${garbled} of row ${index + 1} holds a control character.`,
+        'Type that cell anew.',
+      );
     const values = { ...Object.fromEntries(own), ...given };
     const content = JSON.stringify(Object.entries(values).sort(([a], [b]) => (a < b ? -1 : 1)));
     const digest = createHash('sha256').update(content).digest('hex').slice(0, 24);

@@ -44,7 +44,14 @@ function movesOf(attempt: Attempt, index: number, everywhere: readonly Meaning[]
   const indirect = indirectMarks(code, meanings);
   return statementsOf(code).flatMap((statement, at) => {
     const effect = effects.find((one) => one.statement === at);
-    if ((brokeAt !== undefined && at >= brokeAt) || (effect?.sent === 0 && !isOwn) || statement.text === ';') return [];
+    // An input that the user interrupted, and that did not fail, has had its effect.
+    const wasSent = at === brokeAt && failure === undefined && effect?.sent === 1 && isPlainInput(statement.text);
+    if (
+      (brokeAt !== undefined && at >= brokeAt && !wasSent) ||
+      (effect?.sent === 0 && !isOwn) ||
+      statement.text === ';'
+    )
+      return [];
     const marks = everywhere.filter(({ written }) => /^\d/.test(written));
     const known = [...meanings.filter((one) => one.statement === at), ...meanings, ...marks];
     const durable = withQueries(statement.text, known, indirect);
@@ -68,19 +75,25 @@ export function merge(
   const doubts: string[] = [];
   let moves = attempts
     // One that failed its preflight cannot even be parsed.
-    .flatMap((attempt, index) => (attempt.brokeAt === 0 ? [] : movesOf(attempt, index, everywhere, doubts)))
+    .flatMap((attempt, index) =>
+      attempt.brokeAt === 0 && attempt.effects.length === 0 ? [] : movesOf(attempt, index, everywhere, doubts),
+    )
     .map((move) => ({ ...move, text: adjust(move) }));
   for (const [index, { brokeAt, effects, code }] of attempts.entries()) {
     const sent = effects.find(({ statement }) => statement === brokeAt)?.sent ?? 0;
     const broken = sent > 0 ? statementsOf(code)[brokeAt ?? 0]?.text : undefined;
-    if (broken === undefined || (sent === 1 && INPUTS.has(calleeOf(soleCall(broken)) ?? '') && !loopOf(broken)))
-      continue;
+    if (broken === undefined || (sent === 1 && isPlainInput(broken))) continue;
     const loop = loopOf(broken);
     if (!loop || !moves.some((move) => move.attempt > index && loopOf(move.text) === loop))
       doubts.push('A loop or function broke halfway, so the code may do only the rest of its work.');
   }
   moves = withoutOverwritten(withoutDetours(moves));
   return { moves: withoutIdle(moves, attempts.length - 1), doubts };
+}
+
+function isPlainInput(text: string): boolean {
+  const name = calleeOf(soleCall(text)) ?? '';
+  return INPUTS.has(name) && name !== 'each';
 }
 
 /** The same for two loops over the same items. each() knows its items by itself, however they are listed. */

@@ -67,6 +67,12 @@ function keyFor(label: string): string {
 export function findParameters(scripts: readonly string[], words: string, actions: readonly Action[]): Parameter[] {
   const tokens = tokensOf(words);
   const values = new Set<string>();
+  // A string in a variable may as well be the name of a window or a field.
+  const wasEntered = (value: string): boolean =>
+    FILE.test(value) ||
+    actions.some(
+      ({ verb, text }) => /^(type|choose|open)$/.test(verb) && holds(text ?? '', value, verb === 'open' ? '' : 'i'),
+    );
   for (const script of scripts) {
     walk(parsed(script), (node, parents) => {
       const isNumber = node.type === 'Literal' && /^(type|choose)$/.test(calleeOf(parents[0]) ?? '');
@@ -76,7 +82,9 @@ export function findParameters(scripts: readonly string[], words: string, action
           : node.type === 'Literal'
             ? (stringOf(node) ?? (isNumber ? node.raw : ''))
             : '';
-      for (const value of valuesIn(text ?? '', useOf(node, parents), words, tokens)) values.add(value);
+      const use = useOf(node, parents);
+      for (const value of valuesIn(text ?? '', use, words, tokens))
+        if (use !== 'entered' || wasEntered(value)) values.add(value);
     });
   }
   const parameters: Parameter[] = [];

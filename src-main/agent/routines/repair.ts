@@ -49,7 +49,8 @@ function updateOf({ source }: ParsedRoutine, mending: Mending): Repair | string 
     .map(([key, value]) => paramStandIn(key, value));
   const own = statementsOf(part.code.placed);
   const isOwn = (text: string): boolean => own.some((one) => shapeOf(one.text) === shapeOf(text));
-  const general = (code: string): string => withStandIns(code, [...standIns, ...usualStandIns(code, home)]);
+  const general = (code: string, isCheck = false): string =>
+    withStandIns(code, [...standIns, ...usualStandIns(code, home)], isCheck);
   const { moves, doubts } = merge(
     attempts.map((attempt, index) => (index > 0 ? attempt : { ...attempt, code: part.code.placed, isOwn: true })),
     meanings,
@@ -70,7 +71,7 @@ function updateOf({ source }: ParsedRoutine, mending: Mending): Repair | string 
   ];
   const edits = shapeOf(code) === shapeOf(part.code.placed) ? [] : [put(part.code.node, bodyText(code))];
   const functionOf = (script: string | undefined): string | undefined =>
-    script && valueText(general(withQueries(script, meanings)));
+    script && valueText(general(withQueries(script, meanings), true));
   const textOf = (at: AnyNode | undefined): string | undefined => at && source.slice(at.start, at.end);
   if (part.check && checkedBy && checkedBy.check === undefined)
     return 'Its check no longer holds, and it has no other.';

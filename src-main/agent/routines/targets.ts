@@ -3,7 +3,7 @@ import type { Effect, Meaning } from '../../../src-shared/trace';
 import { API } from '../../actions/api';
 import { TARGET_ARGUMENTS } from '../../actions/durable-targets';
 import { parsed } from '../../actions/sandbox/preflight';
-import { calleeOf, fieldOf, keyOf, objectText, quoted, rewritten, soleCall, walk } from './syntax';
+import { calleeOf, fieldOf, keyOf, objectText, quoted, rewritten, soleCall, stringOf, walk } from './syntax';
 
 /** Declared in a routine that points at a place within something large. */
 export const WITHIN = `/** The point that lies so many pixels from an element's top left corner. */
@@ -95,6 +95,15 @@ export function asSent(text: string, { edit, intoEmpty }: Effect): string | unde
     changes.reduce((whole, { node, put }) => splice(whole, node, put), text),
     intoEmpty,
   );
+}
+
+/** A click on a tick box, made to leave the box as it did then, however a replay finds it. */
+export function asTicking(text: string, effect: Effect | undefined): string {
+  const call = effect?.wasTicked === undefined ? undefined : soleCall(text);
+  const [target, options] = calleeOf(call) === 'click' ? (call?.arguments ?? []) : [];
+  if (!target || options || stringOf(fieldOf(target, 'role')) !== 'checkbox') return text;
+  const isTicked = `find(${text.slice(target.start, target.end)}).states.includes('checked')`;
+  return `if (${effect?.wasTicked ? '' : '!'}${isTicked})\n  ${text}`;
 }
 
 /** A field that was empty may not be next time, such as after a row that was cut off halfway. */

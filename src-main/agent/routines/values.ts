@@ -90,8 +90,20 @@ export function expressionOf(pieces: readonly (string | StandIn)[]): string {
   return pieces.length === 1 && typeof only === 'object' ? only.expression : `\`${withinTemplate(pieces)}\``;
 }
 
+/** The parameter that includes(), startsWith() or endsWith() looks for a part of. */
+function wholeOf(part: string, call: AnyNode | undefined, standIns: readonly StandIn[]): StandIn | undefined {
+  if (call?.type !== 'CallExpression' || call.callee.type !== 'MemberExpression' || part.length < 3) return undefined;
+  const method = memberOf(call.callee) as 'includes' | 'startsWith' | 'endsWith';
+  return standIns.find(({ kind, value }) => kind === 'param' && holds(value, part) && value[method](part));
+}
+
+function inAddress(piece: string | StandIn): string | StandIn {
+  const isValue = typeof piece === 'object' && piece.kind === 'param' && !piece.value.includes('/');
+  return isValue ? { ...piece, expression: `encodeURIComponent(${piece.expression})` } : piece;
+}
+
 /** Puts the stand-ins for their values, in every string that is not a word of the API or the label of a field. */
-export function withStandIns(code: string, standIns: readonly StandIn[]): string {
+export function withStandIns(code: string, standIns: readonly StandIn[], isCheck = false): string {
   return rewritten(code, (node, parents) => {
     const isTyped = node.type === 'Literal' && typeof node.value === 'number' && useOf(node, parents) === 'entered';
     if (isTyped && /^(type|choose)$/.test(calleeOf(parents[0]) ?? ''))
@@ -106,8 +118,9 @@ export function withStandIns(code: string, standIns: readonly StandIn[]): string
     );
     let pieces = cut(text, usable);
     // A check for a part of a value would not hold for another value.
-    const whole = usable.find(({ kind, value }) => kind === 'param' && text.length > 2 && value.includes(text));
-    if (use === 'sought' && whole && !isPiece && parents[0]?.type === 'CallExpression') pieces = [whole];
+    const whole = isCheck && use === 'sought' && !isPiece ? wholeOf(text, parents[0], usable) : undefined;
+    if (whole) pieces = [whole];
+    if (/^https?:\/\//.test(text) && typeof pieces[0] === 'string') pieces = pieces.map(inAddress);
     if (pieces.every((piece) => typeof piece === 'string')) return undefined;
     if (use === 'path' && typeof pieces[0] === 'object' && pieces[0].kind === 'home') pieces = pieces.with(0, '~');
     return isPiece ? withinTemplate(pieces) : expressionOf(pieces);

@@ -178,7 +178,7 @@ async function replay(assistant: Assistant, flags: ReplayFlags, [name = '']: str
   if (json) return status;
   if (each && status !== EXIT.success) {
     const again = unknown.length > 0 ? ` To enter a row of unknown outcome again, add --redo ${unknown[0]}.` : '';
-    say(`The same command${redo ? ', without --redo,' : ''} goes on from here.${again}`);
+    say(`The same command${redo ? ', without --redo,' : ''} goes on from here, on the screen as you leave it.${again}`);
   }
   const [offer] = offers;
   if (!offer) return status;

@@ -176,6 +176,7 @@ test.each([
   ['company,city', 'no rows below its header'],
   ['company,city,City\na,b,c', 'both "city" and "City"'],
   ['company,city,city\na,b,c', 'both "city" and "city 2"'],
+  ['company,city\na,b\nc,d\x1b[0m', 'the city of row 2 holds a control character'],
   ['company,city\na,"b', 'quot'],
   [csv(...Array<string>(10_001).fill('A')), 'more than 10000 rows'],
 ])('rows that cannot be used are refused before anything runs: %#', async (content, message) => {

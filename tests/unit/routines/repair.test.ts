@@ -140,6 +140,22 @@ test('an offer does not overwrite a subtask that was edited since', async () => 
   await expect(routines.settleRepairs('Add', 'accept')).rejects.toThrow('has been edited since');
 });
 
+test('a loop is offered only if the planner wrote all of it again', async () => {
+  const loop = (names: string, save: string) =>
+    `for (const name of ${names}) { type(name, { into: 'Name', replace: true }); click(${save}); }`;
+  const { replay, routines, add } = await library();
+  await add(`routine({ version: 1, name: 'Loop' });
+subtask('Add', () => { ${loop("['A', 'B']", "find('Save', { timeout: 0 })")} }, () => exists('Saved B'));`);
+  const mend = (code: string) => replay(renamed().desktop, { name: 'Loop' }, { planner: [act({ id: 1, code })] });
+
+  expect((await mend(`click('Store'); ${loop("['B']", "'Store'")}`)).all('repair')).toEqual([]);
+  await mend(loop("['A', 'B']", "'Store'"));
+  await routines.settleRepairs('Loop', 'accept');
+  const { desktop, records } = renamed();
+  await replay(desktop, { name: 'Loop' });
+  expect(records).toEqual(['A', 'B']);
+});
+
 test('a repair that would do for these values only is not offered', async () => {
   const { replay, routines } = await mine();
   const code = "type('ACME Ltd', { into: 'Name', replace: true }); click('Store');";

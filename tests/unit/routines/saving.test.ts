@@ -202,6 +202,49 @@ test('before, a declared risk, paths below home and checks for part of a value a
   `);
 });
 
+test("a value in an address is encoded, and the application's own words are no parameters", async () => {
+  const { learn } = await library();
+  const { source, params } = await learn(shop().desktop, {
+    instruction: 'In Shop, put Ada as the Name, file it as ada.txt, and look up order 4711',
+    planner: [
+      plan({
+        code: `const window = 'Shop';
+          const fill = (name, value) => type(value, { into: { name, window } });
+          fill('Name', 'Ada');
+          fill('City', 'ada.txt');
+          log('ada.txt'.endsWith('.txt'));
+          open('http://shop.test/?order=4711');`,
+        check: "exists({ name: 'Ready', window: 'Shop' })",
+      }),
+    ],
+  });
+  expect(params).toEqual({ name: 'Name', city: 'City', number: 'Number' });
+  expect(bodyOf(source).slice(3)).toEqual([
+    "fill('Name', params.name);",
+    "fill('City', params.city);",
+    "log(params.city.endsWith('.txt'));",
+    'open(`http://shop.test/?order=${encodeURIComponent(params.number)}`);',
+  ]);
+});
+
+test('a box that was ticked ends up ticked, also on a form that is still half filled in', async () => {
+  const { learn, replay } = await library();
+  const { desktop, widgets } = shop();
+  const box: Widget = {
+    role: 'checkbox',
+    name: 'News',
+    press: () => (box.states = box.states?.length ? [] : ['checked']),
+  };
+  widgets.push(box);
+  const code = `type('Acme', { into: ${NAME} }); click({ role: 'checkbox', name: 'News' });`;
+  const { name } = await learn(desktop, {
+    instruction: 'Add Acme',
+    planner: [plan({ code, check: "exists('News')" })],
+  });
+  await replay(desktop, { name, params: { name: 'Zed' } });
+  expect([widgets[0]?.value, box.states]).toEqual(['Zed', ['checked']]);
+});
+
 test('what the user skipped or changed when asked is saved as it was sent', async () => {
   const { learn } = await library();
   const { source } = await learn(shop().desktop, {

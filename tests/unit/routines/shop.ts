@@ -56,18 +56,18 @@ export async function library(model?: Model) {
     home,
     routines,
     add: (source = ADD) => store.create('routine', source),
-    async write(name: string, content: string | Uint8Array) {
+    write: async (name: string, content: string | Uint8Array) => {
       await writeFile(path.join(folder, name), content);
       return path.join(folder, name);
     },
     /** Runs an instruction with the scripted model, and saves that run. */
-    async learn(desktop: FakeDesktop, scenario: Scenario, name?: string) {
+    learn: async (desktop: FakeDesktop, scenario: Scenario, name?: string) => {
       const run = await runOn(desktop, scenario);
       const { routine, notes } = await routines.save(String(recorded.push(run.events) - 1), { name });
       return { ...routine, notes };
     },
     /** There is a model only when the scenario has lines for it. */
-    async replay(desktop: FakeDesktop, order: Replay, scenario: Scenario = {}) {
+    replay: async (desktop: FakeDesktop, order: Replay, scenario: Scenario = {}) => {
       const replay = await (await routines.prepare(order))();
       return runOn(desktop, { ...scenario, replay: { ...replay, noRepair: scenario.planner ? undefined : '' } });
     },
