@@ -6,13 +6,18 @@ import { main, run, say, SetupError } from './setup/steps.mjs';
 import { allPackages, installSystemPackages } from './setup/system-packages.mjs';
 
 await main(async () => {
-  if (process.platform !== 'linux') {
-    throw new SetupError('The tests drive Linux applications on a private X server. Run them on Debian 12 or 13.');
+  const isOnHardware = process.argv.some((argument) => /tests[/\\]hardware/.test(argument));
+  if (process.platform !== 'linux' && !isOnHardware) {
+    throw new SetupError(
+      'The tests drive Linux applications on a private X server. Run them on Debian 12 or 13. To test this computer, ' +
+        'with its own mouse and keyboard: node scripts/test.mjs --config tests/hardware/desktop.config.ts',
+    );
   }
-  await installSystemPackages(allPackages());
+  if (!isOnHardware) await installSystemPackages(allPackages());
   await installNodePackages();
   await build();
-  const env = { ...process.env, ELECTRON_OVERRIDE_DIST_PATH: (await findElectron()) ?? offlineElectron() };
+  const env = { ...process.env };
+  if (!isOnHardware) env.ELECTRON_OVERRIDE_DIST_PATH = (await findElectron()) ?? offlineElectron();
   return run(process.execPath, ['node_modules/vitest/vitest.mjs', 'run', ...process.argv.slice(2)], { env });
 });
 
