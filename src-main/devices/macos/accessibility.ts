@@ -17,6 +17,7 @@ const ax = bind(SERVICES, [
 ]);
 
 const ANSWER_SECONDS = 0.5;
+const BROWSERS = /Chrom(e|ium)|Microsoft Edge|Brave|Vivaldi|Opera|Firefox|^Arc$/;
 const CANNOT_COMPLETE = -25_204;
 
 export function isTrusted(mayAsk: boolean): boolean {
@@ -65,9 +66,19 @@ export function focusedWindow(pid: number): number | undefined {
   return inApplication(pid, (application) => inAttribute(application, 'AXFocusedWindow', windowIdOf));
 }
 
-/** Chromium and Electron build their trees only when told to by this, and others ignore it. False for a frozen one. */
-export function wake(pid: number): boolean {
-  return inApplication(pid, (application) => set(application, 'AXManualAccessibility', true)) !== CANNOT_COMPLETE;
+const enhanced = new Set<number>();
+
+/** Electron and the browsers build their trees only when told to, and others ignore this. False for a frozen one. */
+export function wake(pid: number, app: string): boolean {
+  const began = performance.now();
+  const status = inApplication(pid, (application) => {
+    // It slows the moving of windows, so only browsers get it. Chromium waits anew each time that it is told.
+    if (BROWSERS.test(app) && !enhanced.has(pid)) set(application, 'AXEnhancedUserInterface', true);
+    enhanced.add(pid);
+    return set(application, 'AXManualAccessibility', true);
+  });
+  // A process that has no tree at all gives the same error, but at once.
+  return status !== CANNOT_COMPLETE || performance.now() - began < ANSWER_SECONDS * 800;
 }
 
 export function raise(pid: number, windowId: number): void {

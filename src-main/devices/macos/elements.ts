@@ -1,5 +1,6 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Element } from '@crowecawcaw/xa11y';
 import type { ElementState, Role } from '../../../src-shared/elements';
-import { area } from '../../../src-shared/geometry';
 import type { AppWindow } from '../../ports/device';
 import type { Part } from '../native/part';
 import { type Dialect, elementOf, type Library, partOf } from '../native/xa11y';
@@ -20,6 +21,7 @@ const STATES: Record<string, ElementState> = {
   AXScrollArea: 'scrollable',
   AXComboBox: 'editable',
 };
+const MENU_BAR = { keptMs: 30_000, waitMs: 700 };
 
 /** Bounds are in points. */
 function dialect(scale: number): Dialect {
@@ -45,15 +47,35 @@ function dialect(scale: number): Dialect {
   };
 }
 
-/** The menu bar belongs to the application in front, so it is read as part of the window that has the keyboard. */
-export async function rootOf(library: Library, window: AppWindow, scale: number): Promise<Part | undefined> {
-  const element = await elementOf(library, window, scale);
-  const root = element && partOf(element, dialect(scale));
-  if (!root || window.state !== 'focused') return root;
-  const menuBars = async (): Promise<Part[]> =>
-    (await library.ShellSurface.list())
-      .filter(({ kind, pid }) => kind === 'menu_bar' && pid === window.pid)
-      .flatMap((surface) => partOf(surface.asElement(), dialect(scale)) ?? [])
-      .filter(({ bounds }) => area(bounds) > 0);
-  return { ...root, children: async () => (await Promise.all([menuBars().catch(() => []), root.children()])).flat() };
+export class Elements {
+  readonly #library: Library;
+  #bars: { pid: number | undefined; at: number; found: Promise<Element[]> } | undefined;
+
+  constructor(library: Library) {
+    this.#library = library;
+  }
+
+  /** The menu bar belongs to the application in front, so it is read as part of the window that has the keyboard. */
+  async rootOf(window: AppWindow, scale: number): Promise<Part | undefined> {
+    const element = await elementOf(this.#library, window, scale);
+    const root = element && partOf(element, dialect(scale));
+    if (!root || window.state !== 'focused') return root;
+    const children = async (): Promise<Part[]> => {
+      const [bars, own] = await Promise.all([this.#menuBars(window.pid), root.children()]);
+      return [...bars.flatMap((bar) => partOf(bar, dialect(scale)) ?? []), ...own];
+    };
+    return { ...root, children };
+  }
+
+  /** The library asks every application for its status items on the way, so the answer is kept, and not waited for long. */
+  #menuBars(wanted: number | undefined): Promise<Element[]> {
+    if (!this.#bars || this.#bars.pid !== wanted || performance.now() - this.#bars.at > MENU_BAR.keptMs) {
+      const found = this.#library.ShellSurface.list().then(
+        (all) => all.flatMap((one) => (one.kind === 'menu_bar' && one.pid === wanted ? one.asElement() : [])),
+        () => [],
+      );
+      this.#bars = { pid: wanted, at: performance.now(), found };
+    }
+    return Promise.race([this.#bars.found, delay(MENU_BAR.waitMs, [], { ref: false })]);
+  }
 }

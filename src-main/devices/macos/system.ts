@@ -5,7 +5,7 @@ import type { Library } from '../native/xa11y';
 import { limitWaiting, raise, wake } from './accessibility';
 import { handlerOf, installedApps, launch, quit } from './applications';
 import { Displays } from './displays';
-import { rootOf } from './elements';
+import { Elements } from './elements';
 import { isAnythingHeld, listen, Sender } from './events';
 import { pump } from './foundation';
 import { strokeOf } from './keys';
@@ -44,7 +44,9 @@ export function macosSystem(loadLibrary: () => Promise<Library>): System {
 }
 
 function treesOf(library: Library): TreeSource {
+  const elements = new Elements(library);
   return {
-    rootOf: async (window) => (wake(window.pid ?? 0) ? rootOf(library, window, new Displays().scale) : 'frozen'),
+    rootOf: async (window) =>
+      wake(window.pid ?? 0, window.app) ? elements.rootOf(window, new Displays().scale) : 'frozen',
   };
 }

@@ -14,6 +14,8 @@ export interface Part extends Pick<TreeNode, 'role' | 'name' | 'hint' | 'value' 
 export interface TreeSource {
   /** Why it reads less than it should. */
   trouble?: string;
+  /** For the model: why this window exposes no tree, where that is known. */
+  excuse?(window: AppWindow): string | undefined;
   /** Of a window or a popup. Undefined when it exposes none. */
   rootOf(window: AppWindow): Promise<Part | 'frozen' | undefined>;
 }

@@ -71,6 +71,8 @@ export class TreeReader {
   }
 
   async #read({ window, popups }: Stage, walk: Walk): Promise<Tree> {
+    const excuse = this.source.excuse?.(window);
+    if (excuse) return { absent: 'off', omissions: [excuse] };
     const top = await walk.inTime(this.#rootOf(window));
     if (!top || typeof top === 'string') return { absent: top ? 'frozen' : 'off', omissions: [] };
     const root = await walk.from(

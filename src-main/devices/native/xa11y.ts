@@ -142,7 +142,8 @@ export async function elementOf(
     return best(surfaces.filter(({ pid }) => pid === window.pid).map((surface) => surface.asElement()));
   }
   const tops = await (await library.App.byPid(window.pid, { timeout: 0 })).children();
-  if (window.kind === 'normal') return best(tops);
+  const top = window.kind === 'normal' ? best(tops) : undefined;
+  if (top) return top;
   // A dialog, a sheet or a menu may hang under the window that it belongs to, or under another dialog.
   const all = [...tops];
   for (let level = tops, depth = 0; level.length > 0 && depth < 3; depth++) {

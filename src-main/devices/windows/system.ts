@@ -18,6 +18,7 @@ import { desktopBounds, listWindows, quit, raise } from './windows';
 const PER_MONITOR_AWARE_V2 = -4;
 /** Windows 10 version 2004. */
 const CONCEALING_BUILD = 19_041;
+const ELEVATED = 'It runs as administrator, so it can be seen but not used. Ask the user to do what is needed in it.';
 
 export function windowsSystem(): System {
   // From here on every coordinate is a physical pixel. Electron's manifest fixes the process's setting, not a thread's.
@@ -38,7 +39,7 @@ export function windowsSystem(): System {
     listen,
     pump,
     trees: () =>
-      loadLibrary().then(treesOf, (error: unknown) => ({
+      loadAutomation().then(treesOf, (error: unknown) => ({
         ...treesOf(undefined),
         trouble: `UI Automation cannot be used (${messageOf(error).split(/\.? ?\n|\. /)[0]}), so only classic controls are read, and the rest from pixels.`,
       })),
@@ -49,16 +50,25 @@ export function windowsSystem(): System {
   };
 }
 
+/** The library reaches for UI Automation only at its first question. This process has no window to be found. */
+async function loadAutomation(): Promise<Library> {
+  const library = await loadLibrary();
+  await library.App.byPid(process.pid, { timeout: 0 }).catch((error: unknown) => {
+    if (/IUIAutomation|COM init/.test(messageOf(error))) throw error;
+  });
+  return library;
+}
+
 function treesOf(library: Library | undefined): TreeSource {
   return {
+    excuse: ({ pid = 0 }) => (isAboveUs(pid) ? ELEVATED : undefined),
     async rootOf(window) {
       const handle = Number(window.id);
-      if (isAboveUs(window.pid ?? 0)) return undefined;
       if (!answers(handle)) return 'frozen';
       const isIt = ({ stableId }: { stableId: string | null }): boolean =>
         stableId?.startsWith('hwnd:') === true && Number(stableId.slice(5)) === handle;
       const element = library && (await elementOf(library, window, 1, isIt).catch(() => undefined));
-      if (!element) return classicTree(handle);
+      if (!element) return window.kind === 'shell' ? undefined : classicTree(handle);
       return partOf(element, automationDialect(fieldsIn(handle), user.GetDpiForWindow(handle) / 96));
     },
   };

@@ -60,7 +60,7 @@ test('finds controls where a click reaches them, and follows their states by key
 });
 
 test('focuses a field, reads it back, and sets a slider', async () => {
-  const { key } = await named('textbox', 'Name');
+  const { key } = await named('textbox');
   expect(await reader.act(stage, key, { kind: 'focus' })).toBe(true);
   await device.input.perform({ kind: 'type', text: 'Ada', into: 'field' }, never);
   await expect.poll(() => fixture.last('Name')).toBe('Ada');

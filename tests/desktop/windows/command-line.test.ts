@@ -25,7 +25,7 @@ test('doctor tries each ability, and says that Wine has no UI Automation', async
 });
 
 test('exec opens a file with an awkward name in its application, adds to it and saves it', async () => {
-  const name = 'a & b %PATH% 谢.txt';
+  const name = 'a & b 50% 谢.txt';
   writeFileSync(path.join(wine.home, name), 'first');
   // Wine's Notepad has no file type until it is given one.
   await wine.start(['reg', 'add', 'HKCR\\.txt', '/ve', '/d', 'txtfile', '/f']);

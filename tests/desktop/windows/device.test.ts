@@ -43,8 +43,8 @@ function listen() {
 }
 
 beforeAll(async () => {
-  wine = await startWine();
-  pad = padWindows(wine.desktop.home, (report, title) => void wine.runNode(PAD, [onWindows(report), title]));
+  wine = await startWine({ isOffice: true });
+  pad = padWindows(wine.desktop.home, (report, title) => void wine.runNode(PAD, [onWindows(report), title, '-650']));
   remote = await connectUnderWine(wine);
 }, 300_000);
 afterAll(async () => {
@@ -55,6 +55,11 @@ beforeEach(async () => {
   await expect.poll(find).toBeDefined();
   await remote.device.screen.activate((await find())!.id, never);
   window = (await find())!;
+});
+
+test('the desktop is measured in physical pixels, and begins left of the first monitor', async () => {
+  expect(await remote.device.screen.bounds()).toEqual({ x: -700, y: 0, width: 1280, height: 800 });
+  expect(window.frame).toMatchObject({ x: -650, width: 520 });
 });
 
 describe('the pointer', () => {
@@ -135,7 +140,7 @@ describe('the person', () => {
   test('is heard on a real keyboard and mouse', async () => {
     const heard = listen();
     const { x, y } = swatch();
-    await wine.desktop.run('xdotool', 'mousemove', `${x + 33}`, `${y + 11}`, 'key', 'ctrl+alt+p');
+    await wine.desktop.run('xdotool', 'mousemove', `${700 + x + 33}`, `${y + 11}`, 'key', 'ctrl+alt+p');
     await expect.poll(() => heard).toContainEqual({ kind: 'chord', chord: 'ctrl+alt+p' });
     expect(heard).toContainEqual({ kind: 'pointer', point: { x: x + 33, y: y + 11 } });
   });

@@ -31,6 +31,7 @@ const give = (out: bigint, value: unknown) => (
   koffi.encode(out, 'void *', made(value)),
   value === undefined ? -25_212 : 0
 );
+const block = (ms: number) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 const TYPES = ['string', 'number', 'boolean'];
 
 /** What was created and not released, but for strings, of which names are kept. */
@@ -73,7 +74,7 @@ function foundation(mac: Mac) {
     CFRunLoopRunInMode(_: bigint, seconds: number) {
       for (const work of mac.pending.splice(0)) work();
       // All helpers share this thread, so it must not wait as long as it is asked to.
-      if (seconds > 0) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+      if (seconds > 0) block(1);
       return 3;
     },
   };
@@ -189,7 +190,7 @@ function applications(mac: Mac) {
       return give(out, values[at(name) as 'AXWindows']);
     },
     AXUIElementSetAttributeValue(element: bigint, name: bigint, value: bigint) {
-      if (mac.frozen.has(at(element).pid)) return -25_204;
+      if (mac.frozen.has(at(element).pid)) return (block(500), -25_204);
       if (at(name) === 'AXMinimized') at(element).isShown = !at(value);
       if (at(name) === 'AXManualAccessibility' && at(value)) mac.woken.add(at(element).pid);
       return 0;

@@ -37,6 +37,7 @@ export const probes = {
   close: (window: string) => void user('PostMessageW', Number(window), 0x10, 0, 0),
   clientCorner(window: string) {
     const point = Buffer.alloc(8);
+    user('SetThreadDpiAwarenessContext', -4);
     user('ClientToScreen', Number(window), point);
     return { x: point.readInt32LE(0), y: point.readInt32LE(4) };
   },
