@@ -20,7 +20,7 @@ const EVERY_MS = 60;
 const CHROME = { width: 2, height: 99 };
 const TALLEST = 900;
 
-function Remote({ device, hovers }: { device: string; hovers: boolean }): ReactNode {
+function Remote({ device }: { device: string }): ReactNode {
   const { devices, run } = usePhrases();
   const name = useOverlay((state) => deviceName(state, device));
   const room = useOverlay((state) => state.room);
@@ -28,7 +28,7 @@ function Remote({ device, hovers }: { device: string; hovers: boolean }): ReactN
   const [screen, setScreen] = useState<Rect>();
   const [problem, setProblem] = useState<Problem>();
   const field = useRef<HTMLTextAreaElement>(null);
-  const pointer = useRemotePointer(device, screen, hovers);
+  const pointer = useRemotePointer(device, screen);
   const keyboard = useRemoteKeyboard(device);
   const isReady = screen !== undefined && !problem;
   useLayoutEffect(() => field.current?.focus(), [opened, isReady]);
@@ -132,7 +132,7 @@ export function DeviceScreen(): ReactNode {
         {view && <HoldButton view={view} />}
         <StopButton />
       </TopBar>
-      <Remote key={device} device={device} hovers={!isDriven} />
+      <Remote key={device} device={device} />
       <Feedback />
       <Controls device={device} isDriven={isDriven} />
     </>

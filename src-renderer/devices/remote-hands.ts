@@ -21,12 +21,8 @@ function holdingOf({ ctrlKey, altKey, shiftKey, metaKey }: MouseEvent): Modifier
 export const pressOn = (device: string, chord: Chord): void =>
   tell('operate', { device, work: { kind: 'press', chord } });
 
-/** Handlers for the element that shows `screen`. Merely pointing never takes over, so it is passed on only if `hovers`. */
-export function useRemotePointer(
-  device: string,
-  screen: Rect | undefined,
-  hovers: boolean,
-): ComponentProps<'textarea'> {
+/** Handlers for the element that shows `screen`. */
+export function useRemotePointer(device: string, screen: Rect | undefined): ComponentProps<'textarea'> {
   const down = useRef<{ point: Point; x: number; y: number; at: number; leftAt?: number }>(undefined);
   const turned = useRef({ x: 0, y: 0 });
   if (!screen) return {};
@@ -47,7 +43,7 @@ export function useRemotePointer(
     },
     onPointerMove(event) {
       const from = down.current;
-      if (!from && hovers && !isPhone(device)) send({ kind: 'move', point: pointOf(event) });
+      if (!from && !isPhone(device)) send({ kind: 'move', point: pointOf(event) });
       if (from && Math.hypot(event.clientX - from.x, event.clientY - from.y) >= DRAG_FROM) {
         from.leftAt ??= event.timeStamp;
       }

@@ -1,4 +1,3 @@
-import { expect } from 'vitest';
 import type { Overlay } from './overlay';
 
 /** By keyboard, from the bar. */
@@ -8,7 +7,7 @@ export async function chooseDevice(overlay: Overlay, name: string) {
   await overlay.press('ctrl+n', 'ctrl+g');
   await overlay.page.getByRole('option', { name }).waitFor();
   await overlay.type(name);
-  await expect.poll(() => overlay.page.getByRole('option').count()).toBe(1);
+  await overlay.page.getByRole('option').nth(1).waitFor({ state: 'detached' });
   await overlay.press('Return');
   await overlay.button(`Device: ${name}`).waitFor();
 }

@@ -76,7 +76,10 @@ export function callsOf(host: Host): Handlers {
     // Nobody is looking at a hidden window, so it keeps no desktop open and no phone busy.
     nextPicture: ({ device, first }) =>
       window.native.isVisible() ? liveScreen.next(device, first) : delay(HIDDEN_POLL_MS, undefined),
-    operate: ({ device, work }) => liveScreen.send(device, work),
+    async operate({ device, work }) {
+      // Merely pointing never takes over.
+      if (work.kind !== 'move' || !host.run.controls(device)) await liveScreen.send(device, work);
+    },
     launchApp: ({ device, app: id }) => liveScreen.launch(device, id),
     listApps: async (device) =>
       (await (await liveScreen.device(device)).apps.list()).map(({ id, name }) => ({ id, name })),

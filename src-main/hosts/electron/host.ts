@@ -136,6 +136,7 @@ export class Host {
   }
 
   async start({ device = this.settings.device, ...order }: Omit<RunOrder, 'approver'>): Promise<void> {
+    await this.liveScreen.settled();
     if (this.run.active) throw new Failure('setup', 'busy', ...this.phrases.failures.busy);
     if (this.#inDialog) throw new Failure('setup', 'in-dialog', ...this.phrases.failures.inDialog);
     const hadKeyboard = this.window.native.isFocused();
@@ -145,7 +146,6 @@ export class Host {
         const [subject] = await Promise.all([this.keyboard.subject, this.#link.connect(), this.keyboard.giveBack()]);
         const mode = this.#hotkeys.faults.stop ? 'supervised' : undefined;
         const windowId = device === DESKTOP && !order.script && !order.routine ? subject?.id : undefined;
-        await this.liveScreen.settled();
         return { ...order, device, mode, windowId, approver: 'person' };
       }, device);
       this.liveScreen.noteUse(device);

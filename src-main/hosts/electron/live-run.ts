@@ -47,6 +47,11 @@ export class LiveRun {
     return this.device === DESKTOP && !this.view?.paused && !this.view?.request;
   }
 
+  /** Whether it has that device, and has not left it to the person. */
+  controls(device: string): boolean {
+    return this.device === device && this.view?.paused !== 'take-over';
+  }
+
   /** The run counts as active at once, so a stop that comes while it starts is not lost. */
   async start(prepare: () => Promise<RunOrder>, device = DESKTOP): Promise<void> {
     this.#device = device;
@@ -73,7 +78,7 @@ export class LiveRun {
 
   /** Leaves that device to the person, and resolves once no input is on its way to it. */
   async takeOver(device: string): Promise<void> {
-    if (this.device !== device || this.view?.paused === 'take-over') return;
+    if (!this.controls(device)) return;
     await this.send({ type: 'take-over' });
     await this.#quiet();
   }

@@ -5,7 +5,7 @@ import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { vi } from 'vitest';
+import { until } from '../until';
 import { startAdbd } from './adbd';
 import { installApps } from './apps';
 import { type Faults, type Program, programsOf } from './programs';
@@ -98,7 +98,7 @@ export async function startAndroid() {
   const env = { PATH: process.env.PATH!, HOME: home, TMPDIR: home, LANG: 'C.UTF-8', ...adbEnv };
   const server = spawn(env.ADB, ['nodaemon', 'server'], { env, stdio: 'ignore' });
   const exited = once(server, 'exit');
-  await vi.waitUntil(() => existsSync(socket), { timeout: 60_000 });
+  await until(() => existsSync(socket));
   const adb = async (...args: string[]) => (await promisify(execFile)(env.ADB, args, { env })).stdout;
   const phones: { stop(): Promise<void> }[] = [];
   return {
@@ -110,7 +110,7 @@ export async function startAndroid() {
       phones.push(phone);
       await adb('connect', phone.serial).catch(() => {});
       const line = `${phone.serial}\t${options.unauthorized ? 'unauthorized' : 'device'}`;
-      await vi.waitUntil(async () => (await adb('devices')).includes(line), { timeout: 60_000 });
+      await until(async () => (await adb('devices')).includes(line));
       return { ...phone, unplug: () => adb('disconnect', phone.serial) };
     },
     async stop() {
