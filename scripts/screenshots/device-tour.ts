@@ -15,13 +15,13 @@ export async function deviceTour(
 ) {
   const { overlay, desktop, portal } = stage;
   const { page } = overlay;
-  const phone = await android.plugIn({ model: 'Stand-in' });
+  const phone = await android.plugIn({ model: 'Test phone' });
   await android.plugIn({ unauthorized: true });
   installOfflineChromium(desktop.home);
   await stage.reset({ mode: 'guarded' });
   await overlay.summon();
   await overlay.press('ctrl+n', 'ctrl+g');
-  await page.getByRole('option', { name: 'Stand-in' }).first().waitFor();
+  await page.getByRole('option', { name: 'Test phone' }).first().waitFor();
   await scene('devices');
   await overlay.press('Escape');
 
@@ -54,7 +54,7 @@ export async function deviceTour(
 
   await stage.reset();
   phone.system.launch('org.example.pad');
-  await chooseDevice(overlay, 'Stand-in');
+  await chooseDevice(overlay, 'Test phone');
   const checking = stall(passes());
   stage.script(planCode("click({ name: 'Count' });"), checking);
   await overlay.instruct('Count once');

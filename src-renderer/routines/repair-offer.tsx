@@ -14,7 +14,7 @@ function Change({ repair }: { repair: Repair }): ReactNode {
     return first < 0 ? [] : lines.slice(first, last + 1);
   };
   return (
-    <div>
+    <div className="stack">
       <p>{repair.goal}</p>
       <pre className="code change">
         {only(before, after).map((line, index) => (

@@ -107,6 +107,7 @@ function Values({ routine, form, id }: Props & { id: string }): ReactNode {
             {label}
             <textarea
               rows={1}
+              onFocus={(event) => event.target.select()}
               value={Object.hasOwn(values, key) ? values[key] : ''}
               placeholder={rows && job.fromColumn}
               required={rows === undefined}

@@ -46,9 +46,9 @@ export function modeOffers(state: Overlay): Offer[] {
 export function deviceOffers(state: Overlay): Offer[] | undefined {
   const { about } = phrasesOf(state).devices;
   if (state.devices.length === 0) return undefined;
-  return state.devices.map(({ id, kind, unusable }) => ({
+  return state.devices.map(({ id, kind, name, unusable }) => ({
     label: deviceName(state, id),
-    detail: kind === 'android' ? id.slice('android:'.length) : about[kind],
+    detail: kind === 'android' ? name && id.slice('android:'.length) : about[kind],
     current: id === statusOf(state).settings.device,
     unusable,
     act: () => intents.changeSettings({ device: id }),

@@ -1,5 +1,5 @@
 import type { Push } from '../../src-shared/bridge';
-import type { RunEvent } from '../../src-shared/events';
+import { isSuccess, type RunEvent } from '../../src-shared/events';
 import { fold, type RunView, startView } from '../../src-shared/view';
 import { tell } from './host';
 import { NOTHING_INSPECTED, prefersPill, reviewOf } from './inspection';
@@ -42,6 +42,7 @@ function hear(state: Overlay, event: RunEvent): Partial<Overlay> {
         turns,
         live: false,
         ...reviewOf(view),
+        ...(view.routine && isSuccess(event.outcome) && state.form && { form: { ...state.form, values: {} } }),
         ...(state.screen === 'device' && last.paused !== 'take-over' && { screen: 'run', palette: undefined }),
       };
     default:

@@ -19,7 +19,8 @@ export function formFor(
   more?: Partial<RoutineForm>,
 ): Partial<Overlay> {
   const rows = attachments.length === 1 ? attachments.find((file) => TABLE.test(file)) : undefined;
-  const values = form?.address === address ? form.values : {};
+  // A value that is left over would hold for every row, in place of its column.
+  const values = form?.address === address && !(more?.rows ?? rows) ? form.values : {};
   return { screen: 'routine', form: { address, values, rows, keepGoing: false, notes: [], ...more } };
 }
 
@@ -49,6 +50,8 @@ export async function replay(routine: Replay, device?: string): Promise<void> {
 /** Runs it at once where there is nothing to ask. */
 export function pickRoutine(routine: Routine): void {
   const needsForm = Object.keys(routine.params).length > 0 || routine.problem || overlay().attachments.length > 0;
+  // What is in the bar was only a search.
+  update({ draft: '' });
   if (needsForm) openRoutine(addressOf(routine));
   else void replay({ name: addressOf(routine) });
 }

@@ -17,7 +17,8 @@ export function shownAt({ page }: Overlay, x: number, y: number) {
   return page
     .locator('canvas')
     .evaluate(
-      (canvas: HTMLCanvasElement, at) => [...canvas.getContext('2d')!.getImageData(at.x, at.y, 1, 1).data.slice(0, 3)],
+      (canvas: HTMLCanvasElement, at) =>
+        Array.from(canvas.getContext('2d')!.getImageData(at.x, at.y, 1, 1).data).slice(0, 3),
       { x, y },
     );
 }
