@@ -3,6 +3,7 @@ type State = 'focused' | 'disabled' | 'checked' | 'selected' | 'expanded' | 'col
 /**
  * `name` is the label, or the text itself; case and a closing ":" or "…" do not matter, and an exact name beats a
  * partial one. `window` is part of a title, or an application; without it the front application is searched first.
+ * Alone it means the window itself, which read() takes.
  * `near` picks the match closest to some text or element, such as the one in its row. `nth` counts from 0.
  * A query that fits several elements fails and lists them. A spreadsheet's cell is { role: 'cell', name: 'B7' }.
  */
@@ -47,7 +48,7 @@ declare function find(query: Query, options?: { timeout?: number }): UiElement;
 declare function findAll(query: Query): UiElement[];
 /** Whether anything fits now. Does not wait. */
 declare function exists(query: Query): boolean;
-/** Waits until something fits and is enabled, or with `gone` until nothing fits. Of several queries it gives the element that comes first. Throws when time runs out. */
+/** Waits until something fits and is enabled, or with `gone` until nothing fits. Of several queries it gives the element that comes first. Throws when time runs out: after 10,000 ms, or a `timeout` of up to 600,000. */
 declare function waitFor(query: Query | Query[], options?: { gone?: boolean; timeout?: number }): UiElement | true;
 /** The whole text of a field, table, page or window, scrolled-out parts too. A table's rows are lines, with tabs between cells. */
 declare function read(target: Target): string;

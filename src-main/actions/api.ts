@@ -127,7 +127,7 @@ export const API = {
   waitFor: {
     kind: 'look',
     signature: '(query: Query | Query[], options?: { gone?: boolean; timeout?: number }): UiElement | true',
-    doc: 'Waits until something fits and is enabled, or with `gone` until nothing fits. Of several queries it gives the element that comes first. Throws when time runs out.',
+    doc: 'Waits until something fits and is enabled, or with `gone` until nothing fits. Of several queries it gives the element that comes first. Throws when time runs out: after 10,000 ms, or a `timeout` of up to 600,000.',
     args: z.tuple([
       z.preprocess((value) => [value].flat(), z.array(target).min(1).max(8)),
       z
@@ -217,6 +217,7 @@ type State = ${union(STATES)};
 /**
  * \`name\` is the label, or the text itself; case and a closing ":" or "…" do not matter, and an exact name beats a
  * partial one. \`window\` is part of a title, or an application; without it the front application is searched first.
+ * Alone it means the window itself, which read() takes.
  * \`near\` picks the match closest to some text or element, such as the one in its row. \`nth\` counts from 0.
  * A query that fits several elements fails and lists them. A spreadsheet's cell is { role: 'cell', name: 'B7' }.
  */

@@ -48,7 +48,7 @@ export function planText(context: RunContext, withCode: boolean): string | undef
     const failure = history.failures.at(-1);
     if (tasks.isReady(subtask)) return 'its code is ready';
     if (failure?.subtaskId === subtask.id && failure.code === (subtask.code ?? ''))
-      return lacks(context, 'patches') ? 'failed' : 'failed: patch it';
+      return lacks(context, 'patches') ? 'failed' : 'failed: patch it, or act';
     return subtask.code === undefined || subtask.status === 'active'
       ? 'needs code'
       : 'its code needs confirming with act';

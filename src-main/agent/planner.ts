@@ -1,5 +1,6 @@
 import { Failure } from '../../src-shared/failure';
 import { quote } from '../grounding/control';
+import type { AppWindow } from '../ports/device';
 import type { Model } from '../ports/model';
 import { plannerBriefing, planText, section } from './briefing';
 import { lacks, type RunContext } from './context';
@@ -8,7 +9,7 @@ import { plannerPrompt } from './prompts';
 import { patchlessToolbox, type PlannerCall, plannerToolbox } from './tools';
 
 /** History cannot be pruned, so a conversation that has grown this much gives way to a new one. */
-const MAX = { pictures: 4, turns: 8 };
+const MAX = { pictures: 6, turns: 10 };
 /** In the middle of looking, a new conversation would lose what was just seen, so it comes later. */
 const MAX_PICTURES_WHILE_LOOKING = 12;
 
@@ -16,6 +17,8 @@ const MAX_PICTURES_WHILE_LOOKING = 12;
 export class Planner {
   private dialogue?: Dialogue<PlannerCall>;
   private wordsPassedOn = 0;
+  /** The windows that were open when it was last told of the screen. */
+  private windows: AppWindow[] = [];
   /** What a new conversation has to be told again, as the planner has not acted on it yet. */
   private unanswered: string[] = [];
 
@@ -33,6 +36,11 @@ export class Planner {
     const messages = sight.announcements.take().map((message) => quote(message, 300));
     if (messages.length > 0 && history.inputCount > 0)
       news.push(`The last messages that showed meanwhile, oldest first: ${messages.join(', ')}.`);
+    const open = sight.allowed(situation.latest?.stack ?? []);
+    const closed = this.windows.filter(({ id, kind }) => kind === 'normal' && !open.some((now) => now.id === id));
+    if (closed.length > 0)
+      news.push(`These windows have closed: ${closed.map(({ title }) => quote(title)).join(', ')}.`);
+    this.windows = open;
     this.unanswered.push(...news);
     this.passOn(news);
   }

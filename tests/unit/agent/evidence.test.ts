@@ -22,6 +22,13 @@ test('the planner is told of an alert that its script left behind', async () => 
   expect(told[1]).toContain('showed meanwhile, oldest first: "The server is busy."');
 });
 
+test('the planner is told of a window that has closed', async () => {
+  const window = { title: 'Wizard', widgets: [button('Start', () => desktop.close(window))] };
+  const desktop: FakeDesktop = new FakeDesktop(window);
+  const { told } = await runOn(desktop, { planner: [plan({ code: "click('Start')", look_again: true })] });
+  expect(told[1]).toContain('These windows have closed: "Wizard".');
+});
+
 test('the planner sees how an attached table begins, and no more of it', async () => {
   const file = path.join(await scratchFolder(), 'people.csv');
   await writeFile(file, `Company;Town\n${'Sample;Ulm\n'.repeat(100)}Last;Bonn`);

@@ -55,7 +55,7 @@ describe('limits', () => {
       Math.max(...run.model.asked.slice(from, from + 20).map(({ allText }) => allText.length));
     expect([run.outcome, run.received.at(-1)]).toEqual(['verified', 'type Name: Page 1']);
     expect(largest(78)).toBeLessThan(largest(35) * 1.05);
-    expect(Math.max(...run.model.asked.map(({ pictures }) => pictures))).toBe(4);
+    expect(Math.max(...run.model.asked.map(({ pictures }) => pictures))).toBe(6);
   });
 
   test('a request that is too large starts a new conversation, with the news', async () => {
