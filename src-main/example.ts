@@ -36,6 +36,8 @@ export async function exampleFor({
   apps,
   platform,
 }: Device): Promise<Pick<RunOrder, 'instruction' | 'routine' | 'script'>> {
+  if (platform.name === 'Android')
+    throw new Failure('setup', 'no-editor', 'The example is for a desktop.', 'Try the phone with doctor --self-test.');
   const found = await Promise.all(EDITORS.map((program) => apps.find(program).catch(() => undefined)));
   const editor = found.find((app, index) =>
     app?.aliases.some((alias) => alias.toLowerCase() === EDITORS[index]?.toLowerCase()),

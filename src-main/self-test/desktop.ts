@@ -72,17 +72,19 @@ export async function proveOnPage(device: Device, page: Page, patience = PATIENC
       return button && (!seen || distance(centre(button), centre(seen)) <= 2 * AIM_SLACK) && button;
     }, patience);
     if (listed) return `The window's tree lists its button${seen ? ', where the screenshot shows it' : ''}.`;
-    if (!button) throw fault("The window's tree does not list its button.", 'Turn on or allow accessibility.');
-    throw fault('The tree puts the button elsewhere than the screenshot does.', SCALING);
+    if (!button || !seen) throw fault("The window's tree does not list its button.", 'Turn on or allow accessibility.');
+    const error = Math.round(distance(centre(button), centre(seen)));
+    throw fault(`The tree puts the button ${error} pixels from where the screenshot shows it.`, SCALING);
   });
 
   const click = await proof('click', async () => {
-    const target = listed ?? seen;
+    const target = seen ?? listed;
     const point = centre(target ?? (await current()).bounds);
     await inFront(point);
     // A pointer that strays would click on another window, so the page must first have felt it.
+    const { moves } = page.received();
     for (const x of [point.x + 1, point.x]) await input.perform({ kind: 'move', point: { ...point, x } }, NEVER);
-    if (!(await eventually(async () => page.received().pointer, patience)))
+    if (!(await eventually(async () => page.received().moves > moves && page.received().pointer, patience)))
       throw fault(
         'The pointer did not reach the window, so no click was sent.',
         'Allow OSCAR to control the computer.',

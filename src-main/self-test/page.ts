@@ -21,6 +21,7 @@ const QUIT_MS = 3000;
 const receivedSchema = z.object({
   serial: z.number(),
   clicks: z.number(),
+  moves: z.number(),
   text: z.string(),
   hasFocus: z.boolean(),
   /** How far the pointer is from the middle of the button, while it is over it. */
@@ -37,7 +38,7 @@ export interface Page {
 
 export async function openPage(env: Environment): Promise<Page> {
   const token = randomBytes(16).toString('hex');
-  let received = { serial: 0, clicks: 0, text: '', hasFocus: false };
+  let received = { serial: 0, clicks: 0, moves: 0, text: '', hasFocus: false };
   const server = createServer((request, response) => {
     if (request.url !== `/${token}`) return void response.writeHead(404).end();
     if (request.method !== 'POST') return void response.setHeader('content-type', 'text/html').end(html);

@@ -6,6 +6,9 @@ import { proveOnPage } from '../../src-main/self-test/desktop';
 import { openPage } from '../../src-main/self-test/page';
 import { proveOnPhone } from '../../src-main/self-test/phone';
 import type { Diagnosis } from '../../src-shared/failure';
+import { centre } from '../../src-shared/geometry';
+import { startGnome } from '../support/gnome';
+import { sharedDevice } from '../support/gnome-person';
 import { oscar } from '../support/oscar';
 import { electronCommand } from '../support/overlay';
 import { useDevice } from '../support/x11';
@@ -68,9 +71,13 @@ describe('on X11', () => {
 
   test.each(FAULTS)('%s alone fails, saying "%s", on a device with that fault', async (name, words, spoil) => {
     const bystander = await bench.openPad({ x: 0, y: 0, width: 1280, height: 900 });
-    await bench.xdotool('mousemove 1279 899');
     const page = await openPage(withoutElectron());
     onTestFinished(() => page.close());
+    // Where the user has left the pointer must not pass for OSCAR's having moved it there.
+    const { x, y } = centre((await bench.window(({ title }) => title.includes(page.mark))).bounds);
+    let nudge = 0;
+    const rest = () => bench.xdotool(`mousemove ${x + (++nudge % 9)} ${y}`).then(() => page.received().pointer);
+    await expect.poll(rest).toBeDefined();
     const checks = await proveOnPage({ ...bench.device, ...spoil(bench.device) }, page);
     expect(named(checks, 'failed'), JSON.stringify(checks)).toEqual([name]);
     expect(checks[ALL.indexOf(name)]!.detail).toContain(words);
@@ -91,6 +98,17 @@ describe('on X11', () => {
   test('with nothing to show a page, it says what to install', async () => {
     await expect(openPage({ ...withoutElectron(), PATH: '' })).rejects.toThrow(/there is no Electron.*install/);
   });
+});
+
+test('on GNOME under Wayland it passes in a browser', async () => {
+  const gnome = await startGnome();
+  onTestFinished(() => gnome.stop());
+  const device = await sharedDevice(gnome);
+  onTestFinished(() => device.close());
+  const page = await openPage({ ...gnome.env, ELECTRON_OVERRIDE_DIST_PATH: '/nonexistent' });
+  onTestFinished(() => page.close());
+  const checks = await proveOnPage(device, page);
+  expect(named(checks, 'ok'), JSON.stringify(checks)).toEqual(ALL);
 });
 
 describe('on a phone', () => {
