@@ -32,6 +32,8 @@ async function openOverlay(dist) {
   const electron = executableIn(dist);
   // Chromium refuses to run as root with its sandbox on.
   const flags = isRoot ? ['--no-sandbox'] : [];
+  // On Wayland the overlay would restart itself as an X11 program, out of this terminal's reach.
+  if (isLinux && process.env.DISPLAY) flags.push('--ozone-platform=x11');
   // An editor built on Electron can leave this set in its terminal.
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
 

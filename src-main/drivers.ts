@@ -22,7 +22,8 @@ async function desktopDriver(env: Environment, home: string): Promise<DeviceDriv
   if (process.platform === 'win32') return (await import('./devices/windows')).windowsDriver(env);
   if (process.platform === 'darwin') return (await import('./devices/macos')).macosDriver(env);
   // A Wayland session has a DISPLAY too, on which only some of its windows can be seen.
-  const isWayland = env.XDG_SESSION_TYPE === 'wayland' || (Boolean(env.WAYLAND_DISPLAY) && !env.DISPLAY);
+  const isWayland =
+    env.XDG_SESSION_TYPE === 'wayland' || (Boolean(env.WAYLAND_DISPLAY) && env.XDG_SESSION_TYPE !== 'x11');
   if (isWayland) return (await import('./devices/wayland')).waylandDriver(env, home);
   return (await import('./devices/x11')).x11Driver(env);
 }

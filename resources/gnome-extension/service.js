@@ -4,7 +4,7 @@ import Shell from 'gi://Shell';
 import { Clipboard } from './clipboard.js';
 import { Hotkeys } from './hotkeys.js';
 import { Veil } from './veil.js';
-import { describeMonitors, describeWindow, isAmong, stack } from './windows.js';
+import { describeMonitors, describeWindow, isAmong, isPlaced, stack } from './windows.js';
 
 /** Raised with every change to the interface, together with the one in devices/wayland/shell.ts. */
 const VERSION = 1;
@@ -101,7 +101,9 @@ export class Service {
     return JSON.stringify({
       version: VERSION,
       monitors: describeMonitors(),
-      windows: stack().map((window) => ({ ...describeWindow(window), isOwn: this.isOwn(window) })),
+      windows: stack()
+        .filter(isPlaced)
+        .map((window) => ({ ...describeWindow(window), isOwn: this.isOwn(window) })),
       // The overview, a menu of the top bar or a system dialog, which is no window and takes all input.
       modal: box && {
         kind:

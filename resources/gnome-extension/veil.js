@@ -62,16 +62,18 @@ export class Veil {
       actor.reactive = false;
     } else if (!isPierced && this.pierced.delete(actor)) {
       actor.reactive = true;
+      // Only after a layout does the shell look again at what lies under a resting pointer.
+      actor.queue_relayout();
     }
     for (const child of actor.get_children()) this.pierce(child, isPierced);
   }
 
   /**
-   * Gives the corner of each monitor's cast the next of eight colours. A frame that has it was painted after this
+   * Gives the corner of each monitor's cast the next of six colours. A frame that has it was painted after this
    * call, and without OSCAR's windows.
    */
   mark() {
-    this.colour = (this.colour + 1) % 8;
+    this.colour = (this.colour % 6) + 1;
     const [blue, green, red] = [1, 2, 4].map((bit) => (this.colour & bit ? 255 : 0));
     const monitors = describeMonitors();
     for (const mark of this.marks.splice(monitors.length)) mark.destroy();

@@ -27,6 +27,16 @@ export function isAmong(window, ids, { withKin = true } = {}) {
   return Boolean(owner) && isAmong(owner, ids);
 }
 
+function isShown(window) {
+  const here = global.workspace_manager.get_active_workspace();
+  return window.showing_on_its_workspace() && window.located_on_workspace(here);
+}
+
+/** A new window is known before it has been drawn and given its place. */
+export function isPlaced(window) {
+  return !isShown(window) || window.get_compositor_private().visible;
+}
+
 export function describeWindow(window) {
   const type = window.get_window_type();
   const frame = window.get_frame_rect();
@@ -42,8 +52,7 @@ export function describeWindow(window) {
     // A Wayland window's surface has its shadow in it. An X11 window's may lie inside the shell's decoration.
     surface: plain(isX11(window) ? window.frame_rect_to_client_rect(frame) : window.get_buffer_rect()),
     isX11: isX11(window),
-    isShown:
-      window.showing_on_its_workspace() && window.located_on_workspace(global.workspace_manager.get_active_workspace()),
+    isShown: isShown(window),
     hasFocus: window === global.display.focus_window,
     owner: window.get_transient_for()?.get_stable_sequence(),
     isModal: type === Meta.WindowType.MODAL_DIALOG || window.is_attached_dialog(),

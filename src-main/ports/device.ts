@@ -83,6 +83,8 @@ export interface Screen {
   activate(windowId: string, signal: AbortSignal): Promise<void>;
   /** Native handles of OSCAR's own windows: left out of `windows` and `capture`, and never given OSCAR's input. */
   exclude(handles: readonly number[]): void;
+  /** Only where a window cannot take the keyboard by itself: gives it to one of OSCAR's own. */
+  focusOwn?(handle: number, signal: AbortSignal): Promise<void>;
   /** Tells of each region that is redrawn outside OSCAR's own windows. Returns the way to stop listening. */
   onRedraw(listener: (region: Rect) => void): () => void;
 }

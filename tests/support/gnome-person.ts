@@ -2,6 +2,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import sharp from 'sharp';
 import { waylandDriver } from '../../src-main/devices/wayland';
+import type { Device } from '../../src-main/ports/device';
 import type { Point } from '../../src-shared/geometry';
 import { root } from './desktop';
 import { type Gnome, soon } from './gnome';
@@ -70,4 +71,10 @@ export async function sharedDevice(gnome: Gnome) {
   const device = await waylandDriver(gnome.env, oscarHome(gnome)).connect();
   await Promise.all([device.obtainConsent!(), personAt(gnome).answer('share')]);
   return device;
+}
+
+/** Red, green and blue, as OSCAR sees them. */
+export async function colourAt({ screen }: Device, point: Point) {
+  const [blue, green, red] = (await screen.capture({ ...point, width: 1, height: 1 })).pixels;
+  return [red, green, blue];
 }

@@ -69,13 +69,17 @@ export function onSurface(popup: PlacedWindow, { scale }: Placement): Drawn {
 }
 
 /** GTK 4 may report a popover as lying on its parent, so it is known by its size and placed by its window. */
-function popoverOf({ role, extents, placement: { scale } }: Candidate, popups: AppWindow[]): Drawn | undefined {
+function popoverOf({ role, extents, placement: { scale } }: Candidate, popups: PlacedWindow[]): Drawn | undefined {
   if (!SURFACES.has(role) && !PANELS.has(role)) return undefined;
-  for (const popup of popups) {
-    const spare = popup.bounds.height - extents.height * scale;
-    if (Math.abs(popup.bounds.width - extents.width * scale) > scale) continue;
+  // Some versions count its shadow in.
+  const outlines = popups.flatMap((popup) =>
+    [popup.bounds, popup.surface?.rect ?? []].flat().map((rect) => ({ popup, rect })),
+  );
+  for (const { popup, rect } of outlines) {
+    const spare = rect.height - extents.height * scale;
+    if (Math.abs(rect.width - extents.width * scale) > scale) continue;
     if (spare < 0 || spare > POPOVER_MARGIN_PX * scale) continue;
-    const centred = centredOn(popup.bounds, extents, scale);
+    const centred = centredOn(rect, extents, scale);
     return { popup, placement: { ...centred, y: centred.y + spare / 2 } };
   }
   return undefined;

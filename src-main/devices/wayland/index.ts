@@ -66,8 +66,8 @@ function createScreen(shell: Shell, sharing: Sharing, own: OwnWindows): Screen {
       const message = `That region is not on the screen, which is ${screen.width}x${screen.height}.`;
       throw new Failure('script', 'off-screen', message, 'Choose a region on the screen.');
     },
-    activate: (id, signal) =>
-      own.handles.includes(Number(id)) ? activateOwn(shell, Number(id), signal) : activateWindow(shell, id, signal),
+    activate: (id, signal) => activateWindow(shell, id, signal),
+    focusOwn: (handle, signal) => activateOwn(shell, handle, signal),
     exclude: (handles) => own.set(handles),
     onRedraw: (listener) => sharing.listen(listener),
   };

@@ -20,6 +20,8 @@ export class Pointing {
         return inside?.() ?? Promise.resolve();
       });
     await injector.move(whole(gesture.kind === 'drag' ? gesture.from : gesture.point));
+    // A window that has not yet heard of the pointer's arrival may miss the press.
+    if (gesture.kind !== 'move') await catchUp();
     switch (gesture.kind) {
       case 'move':
         return;

@@ -100,7 +100,10 @@ export class PortalSession {
       return Array.from(xml.matchAll(/<node name="(\w+)"/g), ([, name]) => `${path}/${name}`);
     };
     const sessions = await Promise.all((await children(`${ROOT}/session`)).map(children));
-    if (sessions.flat().every((path) => path === this.#path)) return undefined;
+    return sessions.flat().every((path) => path === this.#path) ? undefined : this.dialogProcess();
+  }
+
+  dialogProcess(): Promise<number | undefined> {
     return this.#bus.askDaemon<number>('GetConnectionUnixProcessID', BACKEND).catch(() => undefined);
   }
 

@@ -9,7 +9,7 @@ import { keepToken } from './restore-token';
 import type { Shell } from './shell';
 
 const IDLE_MS = 5000;
-const FRAME = { ms: 20_000, againMs: 500 };
+const FRAME = { ms: 6000, tries: 4, againMs: 500 };
 
 /**
  * The shared screen. It is shared only when needed: an overlay that waits for its hotkey asks for no consent and
@@ -98,7 +98,22 @@ export class Sharing {
         .then(() => keepToken(this.home, undefined))
         .catch(() => {});
     });
-    return { portal, started: portal.start(this.home) };
+    const started = portal.start(this.home);
+    const over = new AbortController();
+    void started.catch(() => {}).then(() => over.abort());
+    this.#raiseQuestion(portal, over.signal).catch(() => {});
+    return { portal, started };
+  }
+
+  /** The portal's dialog has no parent, so GNOME may open it beneath the window in use. */
+  async #raiseQuestion(portal: PortalSession, signal: AbortSignal): Promise<void> {
+    const earlier = (await this.shell.scene()).windows.map(({ id }) => id);
+    for (;;) {
+      await pause(FRAME.againMs, signal);
+      const [asker, { windows }] = await Promise.all([portal.dialogProcess(), this.shell.scene()]);
+      const dialog = windows.find(({ id, pid, frame }) => pid === asker && area(frame) > 1 && !earlier.includes(id));
+      if (dialog) return this.shell.call('Activate', 'u', dialog.id);
+    }
   }
 
   /** Frames painted after this call. Callers who come while one wait is going on share the next. */
@@ -113,8 +128,9 @@ export class Sharing {
     });
   }
 
-  async #awaitMark({ streams, ended }: PortalSession): Promise<Frames[]> {
-    // With eight colours, the frame that is already there may have the right one by chance.
+  async #awaitMark(portal: PortalSession, tries = FRAME.tries): Promise<Frames[]> {
+    const { streams, ended } = portal;
+    // With six colours, the frame that is already there may have the right one by chance.
     const counts = new Map(this.#casts?.map((cast) => [cast, cast.count]));
     // The first mark also hides OSCAR's windows, so it comes before the first frame.
     const marks = [await this.shell.call<number>('Mark')];
@@ -129,7 +145,13 @@ export class Sharing {
       for (const cast of waiting)
         if (cast.count > (counts.get(cast) ?? 0) && marks.includes(cast.mark)) waiting.delete(cast);
       if (waiting.size === 0) return casts;
-      const failure = casts.find((cast) => cast.failure)?.failure ?? (performance.now() > deadline && noFrame());
+      if (performance.now() > deadline) {
+        if (tries === 1) throw noFrame();
+        // On a busy machine a PipeWire stream can stall for good.
+        for (const cast of casts.splice(0)) cast.stop();
+        return this.#awaitMark(portal, tries - 1);
+      }
+      const failure = casts.find((cast) => cast.failure)?.failure;
       if (failure) {
         // The cast is the first to notice that the session has ended, and knows least about why.
         await pause(FRAME.againMs, ended);
@@ -175,7 +197,7 @@ export class Sharing {
 }
 
 function noFrame(): Failure {
-  const message = `GNOME sent no picture of the screen within ${FRAME.ms / 1000} seconds.`;
+  const message = `GNOME sent no picture of the screen within ${(FRAME.ms * FRAME.tries) / 1000} seconds.`;
   return new Failure(
     'device',
     'no-capture',

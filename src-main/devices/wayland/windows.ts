@@ -16,7 +16,6 @@ export function boundsOf({ monitors }: Scene): Rect {
 
 /** Topmost first, without OSCAR's own. */
 export function windowsOf(scene: Scene): AppWindow[] {
-  // A window is announced before it has drawn anything.
   const all = scene.windows.filter(({ isOwn, frame }) => !isOwn && area(frame) > 1);
   const focused = all.find(({ hasFocus }) => hasFocus);
   const holder = focused?.kind === 'popup' ? (ownerOf(focused, all) ?? focused) : focused;

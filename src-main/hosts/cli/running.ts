@@ -55,7 +55,7 @@ export async function carryOut(
   { json, yes, device, mode, maxSteps, maxCost, attach = [] }: RunFlags,
   listener?: (event: RunEvent) => void,
 ): Promise<number> {
-  const { hotkeys } = (await assistant.settings.load()).settings;
+  const { hotkeys, mode: savedMode } = (await assistant.settings.load()).settings;
   const approver = yes ? 'yes' : hasPerson() ? 'person' : 'nobody';
   let view: RunView | undefined;
   const send = (command: Command): void => run.send(command);
@@ -71,6 +71,15 @@ export async function carryOut(
   const desktop = await assistant.device().catch((error: unknown) => {
     if ((device ?? DESKTOP) === DESKTOP) throw error;
   });
+  // The keys go back when the device closes.
+  const keys = await Promise.all(
+    [hotkeys.stop, hotkeys.pause].flatMap((chord) => desktop?.input.reserve?.(chord) ?? []),
+  );
+  const isWatched = (mode ?? savedMode) === 'supervised' && approver !== 'yes';
+  if (keys.length > 0 && !keys[0] && !isWatched && (device ?? DESKTOP) === DESKTOP) {
+    const message = `Another program holds the stop key, ${hotkeys.stop}, so OSCAR runs only supervised.`;
+    throw new Failure('setup', 'no-stop-key', message, 'Give --mode supervised without --yes, or choose another key.');
+  }
   const attachments = attach.map((file) => path.resolve(file));
   const run: Run = await assistant.start({ ...job, device, mode, maxSteps, maxCost, approver, attachments }, onEvent);
   const terminal = approver === 'person' ? askAtTerminal(send) : undefined;

@@ -1,10 +1,14 @@
 import type { BaseWindow } from 'electron';
 import type { Problem } from '../../../src-shared/failure';
 import type { Assistant } from '../../ports/assistant';
-import type { AppWindow, Device } from '../../ports/device';
+import type { AppWindow, Device, Input } from '../../ports/device';
 import { problemOf } from './ipc';
 
 const ACTIVATION_TIMEOUT_MS = 1000;
+
+function handleOf(window: BaseWindow): number {
+  return window.getNativeWindowHandle().readUInt32LE(0);
+}
 
 /** The host's own use of the device: hiding OSCAR's windows from it, hearing keys, and handing the keyboard back. */
 export class DeviceLink {
@@ -25,6 +29,10 @@ export class DeviceLink {
     return this.#device !== undefined;
   }
 
+  get input(): Input | undefined {
+    return this.#device?.input;
+  }
+
   /** Cheap while the device lasts. One that was lost is replaced, and the new one is told everything again. */
   async connect(): Promise<void> {
     const device = await this.#assistant.device().catch((error: unknown) => void (this.problem = problemOf(error)));
@@ -32,7 +40,7 @@ export class DeviceLink {
     if (device === this.#device) return;
     this.#stopListening?.();
     this.#device = device;
-    device?.screen.exclude(this.#own.map((window) => window.getNativeWindowHandle().readUInt32LE(0)));
+    device?.screen.exclude(this.#own.map(handleOf));
     this.#stopListening = device?.input.onPerson((input) => input.kind === 'chord' && this.#onChord(input.chord));
   }
 
@@ -43,6 +51,10 @@ export class DeviceLink {
       windows.find(({ state }) => state === 'focused') ??
       windows.find(({ state, kind }) => state === 'shown' && (kind === 'normal' || kind === 'dialog'))
     );
+  }
+
+  async focusOwn(window: BaseWindow): Promise<void> {
+    await this.#device?.screen.focusOwn?.(handleOf(window), AbortSignal.timeout(ACTIVATION_TIMEOUT_MS)).catch(() => {});
   }
 
   /** A window that is gone or refuses is no reason to fail: the device sends no key while the overlay has the focus. */

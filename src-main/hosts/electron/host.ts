@@ -57,6 +57,7 @@ export class Host {
       globalShortcut,
       () => this.#link.connected,
       (name) => this.#reporting(this.#press(name)),
+      () => this.#link.input,
     );
     this.keyboard = new Keyboard(this.window, this.#link);
     this.run = new LiveRun(assistant, {
@@ -107,6 +108,7 @@ export class Host {
     this.#hotkeys.bind(settings, this.#routines);
     this.#listen();
     this.#tray.update(this.phrases, this.run.active);
+    await this.#hotkeys.settled();
     if (this.#hotkeys.faults.stop) await this.run.send({ type: 'set-mode', mode: 'supervised' });
     const status: Status = {
       settings,

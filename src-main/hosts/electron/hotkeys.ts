@@ -3,6 +3,7 @@ import type { HotkeyName, Status } from '../../../src-shared/bridge';
 import { type Chord, formatChord, parseChord } from '../../../src-shared/keys';
 import type { Routine } from '../../../src-shared/routines';
 import type { Settings } from '../../../src-shared/settings';
+import type { Input } from '../../ports/device';
 
 interface Binding {
   name: HotkeyName;
@@ -23,7 +24,8 @@ function usableChord(text: string): Chord | undefined {
 
 /**
  * The system's shortcuts only reserve the keys and reveal conflicts. They do not fire while a menu is open, and they
- * do fire for OSCAR's own input, so presses are taken from the device whenever there is one.
+ * do fire for OSCAR's own input, so presses are taken from the device whenever there is one. On Wayland they
+ * report success and never fire, so there the device reserves the keys too.
  */
 export class Hotkeys {
   faults: Status['hotkeyFaults'] = {};
@@ -31,14 +33,20 @@ export class Hotkeys {
   readonly #act: (name: HotkeyName) => void;
   readonly #hasDevice: () => boolean;
   #bindings: Binding[] = [];
-  readonly #reserved = new Set<Binding>();
+  readonly #input: () => Pick<Input, 'reserve'> | undefined;
+  /** With the way to give each back. */
+  readonly #reserved = new Map<Binding, () => void>();
+  #reservedWith: Pick<Input, 'reserve'> | undefined;
+  #answers: Promise<unknown> = Promise.resolve();
   #wanted: (name: HotkeyName) => boolean = () => false;
 
   constructor(
     shortcuts: Pick<GlobalShortcut, 'register' | 'unregister'>,
     hasDevice: () => boolean,
     act: (name: HotkeyName) => void,
+    input: () => Pick<Input, 'reserve'> | undefined = () => undefined,
   ) {
+    this.#input = input;
     this.#shortcuts = shortcuts;
     this.#hasDevice = hasDevice;
     this.#act = act;
@@ -46,7 +54,7 @@ export class Hotkeys {
 
   /** Tries every key, so that a conflict is known before the key is needed. */
   bind({ hotkeys, savedInstructions }: Settings, routines: readonly Routine[] = []): void {
-    for (const binding of this.#reserved) this.#release(binding);
+    this.#releaseAll();
     this.#bindings = [];
     this.faults = {};
     // Of two equal keys the earlier wins, so stop comes first.
@@ -59,9 +67,16 @@ export class Hotkeys {
     this.listenFor(this.#wanted);
   }
 
+  /** Resolves once `faults` tells of every key that has been tried. */
+  async settled(): Promise<void> {
+    await this.#answers;
+  }
+
   /** Keys that are not wanted for now are left to the other applications. */
   listenFor(wanted: (name: HotkeyName) => boolean): void {
     this.#wanted = wanted;
+    // What a lost device held has gone with it.
+    if (this.#input() !== this.#reservedWith) this.#releaseAll();
     for (const binding of this.#bindings) {
       if (!wanted(binding.name)) this.#release(binding);
       else if (!this.faults[binding.name]) this.#reserve(binding);
@@ -88,11 +103,20 @@ export class Hotkeys {
 
   #reserve(binding: Binding): void {
     if (this.#reserved.has(binding)) return;
+    const asked = this.#reservedWith?.reserve?.(binding.chord).catch(() => undefined);
+    if (asked) {
+      const { faults } = this;
+      const answered = asked.then((giveBack) => giveBack || (faults[binding.name] = 'taken'));
+      this.#answers = Promise.all([this.#answers, answered]).then(() => {});
+      this.#reserved.set(binding, () => void asked.then((giveBack) => giveBack?.()));
+      return;
+    }
     try {
       const fallBack = (): void => {
         if (!this.#hasDevice()) this.hear(binding.chord);
       };
-      if (this.#shortcuts.register(binding.accelerator, fallBack)) this.#reserved.add(binding);
+      const giveBack = (): void => this.#shortcuts.unregister(binding.accelerator);
+      if (this.#shortcuts.register(binding.accelerator, fallBack)) this.#reserved.set(binding, giveBack);
       else this.faults[binding.name] = 'taken';
     } catch {
       this.faults[binding.name] = 'invalid';
@@ -100,6 +124,12 @@ export class Hotkeys {
   }
 
   #release(binding: Binding): void {
-    if (this.#reserved.delete(binding)) this.#shortcuts.unregister(binding.accelerator);
+    this.#reserved.get(binding)?.();
+    this.#reserved.delete(binding);
+  }
+
+  #releaseAll(): void {
+    for (const binding of this.#reserved.keys()) this.#release(binding);
+    this.#reservedWith = this.#input();
   }
 }

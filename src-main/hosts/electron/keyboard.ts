@@ -16,6 +16,7 @@ export class Keyboard {
   constructor(window: OverlayWindow, link: DeviceLink) {
     this.#window = window;
     this.#link = link;
+    window.onFocusWanted = () => void link.focusOwn(window.native);
   }
 
   noteSubject(): void {

@@ -25,7 +25,14 @@ async function launch(): Promise<void> {
   await host.window.load();
 }
 
-if (app.requestSingleInstanceLock()) {
+const { WAYLAND_DISPLAY, XDG_SESSION_TYPE, DISPLAY } = process.env;
+const isWayland = process.platform === 'linux' && (XDG_SESSION_TYPE === 'wayland' || Boolean(WAYLAND_DISPLAY));
+
+if (isWayland && DISPLAY && !process.argv.some((word) => word.startsWith('--ozone-platform='))) {
+  // Only an X11 window can place itself and stay on top, and Electron has chosen its platform before this runs.
+  app.relaunch({ args: [...process.argv.slice(1), '--ozone-platform=x11'] });
+  app.exit();
+} else if (app.requestSingleInstanceLock()) {
   // Ending a worker deadlocks when one of V8's background compilers is waiting for it to collect garbage, and then the
   // process cannot exit either: https://github.com/nodejs/node/issues/54918
   setFlagsFromString('--no-concurrent-sparkplug --no-maglev');

@@ -39,6 +39,8 @@ export class OverlayWindow {
     },
   });
   place = DEFAULT_PLACE;
+  /** For a system on which a window cannot take the keyboard by itself. */
+  onFocusWanted = (): void => {};
   #shape: CallInput<'resize'> = { width: 680, height: 56, radius: 12, showsRun: false };
   #display: Display = screen.getPrimaryDisplay();
   /** Where it stands for now instead of its place: while it is dragged, or out of a run's way. */
@@ -93,6 +95,7 @@ export class OverlayWindow {
   focus(): void {
     this.reveal();
     this.native.focus();
+    this.onFocusWanted();
   }
 
   resize(shape: CallInput<'resize'>): void {

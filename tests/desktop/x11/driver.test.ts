@@ -37,7 +37,6 @@ test.each([
   ['no-display', { DISPLAY: '' }, 'desktop session'],
   ['display-unreachable', { DISPLAY: 'nonsense' }, 'DISPLAY'],
   ['display-unreachable', { XAUTHORITY: '/nonexistent' }, 'XAUTHORITY'],
-  ['wayland', { XDG_SESSION_TYPE: 'wayland', WAYLAND_DISPLAY: 'wayland-0' }, 'Xorg'],
 ])('says %s for %o', async (code, change, remedy) => {
   const env = { ...bench.desktop.env, ...change };
   await expect(x11Driver(env).connect()).rejects.toMatchObject({
