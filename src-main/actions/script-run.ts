@@ -106,7 +106,8 @@ export class ScriptRun {
       throw new Failure('script', 'read-only', `${name}() is not allowed here.`, 'A check can only look.');
     if (sight.device.platform.lacks.some((verb) => verb === name))
       throw new Failure('script', 'bad-arguments', `This device cannot ${name}().`, '');
-    const args = parseArguments(name + signature, schema as z.ZodType<unknown[]>, given);
+    // To any other call, null is an argument that was left out.
+    const args = name === 'log' ? given : parseArguments(name + signature, schema as z.ZodType<unknown[]>, given);
     const { trace, signal, steps } = this;
     await targets.note(name, given, this.purpose === 'work' ? trace.statement : undefined, signal);
     const hands = new TracedHands(trace, targets, sight, locator, front, overseer, signal, line, (step) =>

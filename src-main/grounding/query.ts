@@ -85,10 +85,12 @@ export function match(controls: readonly Control[], { role, name }: Pattern): Ma
     const { found, exact } = bestNamed(controls.filter(keep), name, (control) => control.name);
     if (exact) return { controls: withoutEchoes(found), exact };
     const read = controls.filter(({ source }) => source === 'pixels');
+    // Reading from pixels also splits a word, or joins two.
+    const joined = (text: string): string => normalise(lookAlike(text)).replaceAll(' ', '');
+    const respaced = read.filter((control) => joined(control.name) === joined(name));
+    if (respaced.length > 0 && joined(name) !== '') return { controls: respaced, exact: true };
     const misread = bestNamed(read, lookAlike(name), (control) => lookAlike(control.name));
-    return misread.exact || found.length === 0
-      ? { controls: misread.found, exact: misread.exact }
-      : { controls: withoutEchoes(found), exact };
+    return { controls: found.length === 0 ? misread.found : withoutEchoes(found), exact };
   };
   // Pixels tell no role.
   const matches = among((control) => !role || hasRole(control, role) || control.source === 'pixels');

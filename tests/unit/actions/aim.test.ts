@@ -49,3 +49,8 @@ test('a tree that ran out of time is read again before anything is counted in it
   });
   expect(logs).toEqual(['3', '3']);
 });
+
+test('log shows what was not found', async () => {
+  const { logs } = await runOn(rows().desktop, { script: "log('file', files.stat('missing.txt'))" });
+  expect(logs).toEqual(['file null']);
+});

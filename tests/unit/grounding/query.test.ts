@@ -9,6 +9,7 @@ const controls = controlsOf([
   node('cell', 'Ada'),
   node('combobox', 'Printer', undefined, { value: 'Print to File (PDF)' }),
   node('text', 'Sheetl', undefined, { key: 'pixels:1' }),
+  node('text', 'Back ground', undefined, { key: 'pixels:2' }),
 ]);
 
 test.each<[Pattern, string[], boolean]>([
@@ -24,6 +25,7 @@ test.each<[Pattern, string[], boolean]>([
   [{ role: 'option', name: 'Ada' }, ['cell Ada'], true],
   [{ name: 'Print to File' }, ['combobox Printer'], false],
   [{ role: 'tab', name: 'Sheet1' }, ['text Sheetl'], true],
+  [{ name: 'Background' }, ['text Back ground'], true],
 ])('%j finds %j', (pattern, found, exact) => {
   const matches = match(controls, pattern);
   expect([matches.controls.map(({ role, name }) => `${role} ${name}`), matches.exact]).toEqual([found, exact]);
