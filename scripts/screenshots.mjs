@@ -1,4 +1,5 @@
 // Takes the pictures in docs/images from the real app, on a throw-away desktop with a scripted model. Build first.
+// They look right with the packages fonts-inter and, for Chinese, fonts-wqy-microhei.
 //
 //   node scripts/screenshots.mjs            the pictures that the docs use
 //   node scripts/screenshots.mjs FOLDER     every scene, in both themes and both languages

@@ -26,6 +26,7 @@ function Remote({ device }: { device: string }): ReactNode {
   const room = useOverlay((state) => state.room);
   const opened = useOverlay((state) => state.opened);
   const [screen, setScreen] = useState<Rect>();
+  const [isBlank, setBlank] = useState(false);
   const [problem, setProblem] = useState<Problem>();
   const field = useRef<HTMLTextAreaElement>(null);
   const pointer = useRemotePointer(device, screen);
@@ -46,7 +47,17 @@ function Remote({ device }: { device: string }): ReactNode {
   const scale = Math.min(1, ...fits);
   return (
     <div className="remote" style={{ width: Math.floor(width * scale), height: Math.floor(height * scale) }}>
-      <LivePicture device={device} everyMs={EVERY_MS} onPicture={setScreen} onProblem={setProblem} aria-hidden />
+      <LivePicture
+        device={device}
+        everyMs={EVERY_MS}
+        onPicture={(rect, blank) => {
+          setScreen(rect);
+          setBlank(blank);
+        }}
+        onProblem={setProblem}
+        aria-hidden
+      />
+      {isBlank && device === BACKGROUND && <p className="picture-note">{devices.empty}</p>}
       {screen ? (
         <textarea ref={field} aria-label={devices.input(name)} {...pointer} {...keyboard} />
       ) : (
@@ -67,7 +78,7 @@ function Controls({ device, isDriven }: { device: string; isDriven: boolean }): 
     return (
       <footer className="footer">
         <span className="fill" role="alert">
-          {devices.confirm}
+          {devices.confirm} {devices.loses}
         </span>
         <Button look="plain" keys="escape" onClick={() => setAsking(false)}>
           {commands.cancel}

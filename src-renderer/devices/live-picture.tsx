@@ -7,20 +7,48 @@ interface Props extends Omit<ComponentProps<'canvas'>, 'ref'> {
   device: string;
   /** The least time between two pictures. */
   everyMs: number;
-  onPicture: (screen: Rect) => void;
+  /** For a small picture: the page's own scaling would drop thin lines. */
+  maxHeight?: number;
+  onPicture: (screen: Rect, isBlank: boolean) => void;
   /** No more pictures come after this. */
   onProblem: (problem: Problem) => void;
 }
 
-function draw(canvas: HTMLCanvasElement, { rect: { width, height }, pixels }: Picture): void {
+/** In bytes: a prime number of pixels, so that the samples fall in every column. */
+const SAMPLE_STRIDE = 4 * 97;
+
+function draw(canvas: HTMLCanvasElement, { rect, pixels }: Picture, maxHeight: number): void {
+  const scale = Math.min(1, (maxHeight * devicePixelRatio) / rect.height);
+  const [width, height] = [Math.round(rect.width * scale), Math.round(rect.height * scale)];
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  const frame = new VideoFrame(pixels, { format: 'BGRX', codedWidth: width, codedHeight: height, timestamp: 0 });
-  canvas.getContext('2d', { alpha: false })?.drawImage(frame, 0, 0);
+  const context = canvas.getContext('2d', { alpha: false });
+  if (!context) return;
+  const frame = new VideoFrame(pixels, {
+    format: 'BGRX',
+    codedWidth: rect.width,
+    codedHeight: rect.height,
+    timestamp: 0,
+  });
+  context.imageSmoothingQuality = 'high';
+  context.drawImage(frame, 0, 0, width, height);
   frame.close();
 }
 
+function isBlack({ pixels }: Picture): boolean {
+  for (let at = 0; at < pixels.length; at += SAMPLE_STRIDE)
+    if (pixels[at] || pixels[at + 1] || pixels[at + 2]) return false;
+  return true;
+}
+
 /** A device's screen as it changes. Each picture is asked for once the last is drawn, so none piles up. */
-export function LivePicture({ device, everyMs, onPicture, onProblem, ...rest }: Props): ReactNode {
+export function LivePicture({
+  device,
+  everyMs,
+  maxHeight = Infinity,
+  onPicture,
+  onProblem,
+  ...rest
+}: Props): ReactNode {
   const canvas = useRef<HTMLCanvasElement>(null);
   const drawn = useEffectEvent(onPicture);
   const failed = useEffectEvent(onProblem);
@@ -33,8 +61,8 @@ export function LivePicture({ device, everyMs, onPicture, onProblem, ...rest }: 
         if (showing.signal.aborted) return;
         if ('problem' in reply) return failed(reply.problem);
         if (reply.value && canvas.current) {
-          draw(canvas.current, reply.value);
-          drawn(reply.value.rect);
+          draw(canvas.current, reply.value, maxHeight);
+          drawn(reply.value.rect, isBlack(reply.value));
           first = false;
         }
         await rested;
@@ -42,6 +70,6 @@ export function LivePicture({ device, everyMs, onPicture, onProblem, ...rest }: 
     };
     void follow();
     return () => showing.abort();
-  }, [device, everyMs]);
+  }, [device, everyMs, maxHeight]);
   return <canvas ref={canvas} className="live-picture" {...rest} />;
 }

@@ -7,6 +7,7 @@ import { usePhrases } from '../state/store';
 import { LivePicture } from './live-picture';
 
 const EVERY_MS = 250;
+const HEIGHT = 254;
 
 interface Props {
   device: string;
@@ -20,9 +21,16 @@ export function LivePreview({ device, action, onProblem }: Props): ReactNode {
   const [screen, setScreen] = useState<Rect>();
   const target = action?.target?.bounds;
   return (
-    <button type="button" className="picture live-preview" title={devices.watch} onClick={() => watch(device)}>
+    <button
+      type="button"
+      className="picture live-preview"
+      style={{ flexBasis: HEIGHT }}
+      data-side="action"
+      title={devices.watch}
+      onClick={() => watch(device)}
+    >
       <span className="unseen">{devices.watch}</span>
-      <LivePicture device={device} everyMs={EVERY_MS} onPicture={setScreen} onProblem={onProblem} />
+      <LivePicture device={device} everyMs={EVERY_MS} maxHeight={HEIGHT} onPicture={setScreen} onProblem={onProblem} />
       {!screen && <span className="picture-note" />}
       {screen && target && (
         <svg className="screen-view" viewBox={`${screen.x} ${screen.y} ${screen.width} ${screen.height}`} aria-hidden>

@@ -65,7 +65,8 @@ function watchOffers(state: Overlay): (Offer | false)[] {
   const label = isPhone(device) ? devices.watch : devices.watchBackground;
   return [
     (device === BACKGROUND || isPhone(device)) && { label, keys: WATCH_KEYS, act: () => watch(device) },
-    state.isBackgroundOpen && !state.live && { label: devices.close, act: () => void closeBackground() },
+    state.isBackgroundOpen &&
+      !state.live && { label: devices.closeBackground, detail: devices.loses, act: () => void closeBackground() },
   ];
 }
 

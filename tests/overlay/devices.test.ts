@@ -130,13 +130,13 @@ test('between runs the person opens an application there and uses it, and closin
   await chooseDevice(overlay, 'Background desktop');
   await overlay.press('ctrl+b');
   await remoteOf(overlay).waitFor();
-  const picture = () => overlay.page.locator('canvas').evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
-  const empty = await picture();
+  const empty = overlay.page.getByText('Nothing is open here.');
+  await empty.waitFor();
   await overlay.press('ctrl+shift+o');
   await overlay.page.getByRole('option', { name: 'Xfce Terminal', exact: true }).waitFor();
   await overlay.type('Xfce Terminal\n');
   await remoteOf(overlay).waitFor();
-  await expect.poll(async () => (await picture()) === empty).toBe(false);
+  await empty.waitFor({ state: 'detached' });
   await overlay.type('echo $DISPLAY > typed\n');
   const typed = () => desktop.run('cat', 'typed');
   await expect.poll(typed).toMatch(/^:\d+\n$/);
@@ -158,7 +158,7 @@ test("a run on a phone shows the phone's screen live, and a tap in it takes over
   await overlay.instruct('Count once');
   await stage.reached(thinking);
   expect(phone.pad.clicks).toBe(1);
-  await expect.poll(() => shownAt(overlay, 360, 250)).toEqual([224, 112, 16]);
+  await expect.poll(() => shownAt(overlay, 0.5, 0.2)).toEqual([224, 112, 16]);
   const message = JSON.parse(JSON.parse(/^.*"script\.log".*$/m.exec(latestRecord())![0]).text);
 
   await overlay.click(overlay.page.locator('.live-preview'));
@@ -172,7 +172,7 @@ test("a run on a phone shows the phone's screen live, and a tap in it takes over
   await desktop.run('xdotool', 'click', '5');
   await expect.poll(() => phone.pad.scrolls).toEqual(['down']);
   await overlay.click(overlay.button('Home'));
-  await expect.poll(() => shownAt(overlay, 360, 250)).not.toEqual([224, 112, 16]);
+  await expect.poll(() => shownAt(overlay, 0.5, 0.2)).not.toEqual([224, 112, 16]);
   expect(await violationsOf(overlay)).toEqual([]);
 
   await overlay.press(STOP_KEY);

@@ -140,6 +140,7 @@ test('with no key, a dropped table runs once for each row, and goes on after a s
     .getByRole('alert')
     .getByText(/column/)
     .waitFor();
+  await page.getByLabel('City').fill('Left over');
   await (
     await overlay.hold(page.locator('.page'), table)
   )();

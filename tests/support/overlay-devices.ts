@@ -12,15 +12,15 @@ export async function chooseDevice(overlay: Overlay, name: string) {
   await overlay.button(`Device: ${name}`).waitFor();
 }
 
-/** The red, green and blue that the live view shows at a point of the device's screen. */
+/** The red, green and blue that the live view shows that part of the way across and down. */
 export function shownAt({ page }: Overlay, x: number, y: number) {
-  return page
-    .locator('canvas')
-    .evaluate(
-      (canvas: HTMLCanvasElement, at) =>
-        Array.from(canvas.getContext('2d')!.getImageData(at.x, at.y, 1, 1).data).slice(0, 3),
-      { x, y },
-    );
+  return page.locator('canvas').evaluate(
+    (canvas: HTMLCanvasElement, at) => {
+      const { data } = canvas.getContext('2d')!.getImageData(at.x * canvas.width, at.y * canvas.height, 1, 1);
+      return Array.from(data).slice(0, 3);
+    },
+    { x, y },
+  );
 }
 
 /** The live view once it has the keyboard. */
