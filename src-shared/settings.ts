@@ -23,7 +23,7 @@ const PASSWORD_MANAGERS = [
   'Proton Pass',
   'Keeper Password',
   'Seahorse',
-  'org.gnome.World.Secrets',
+  'Secrets',
   'KWallet',
   'QtPass',
   'Keychain Access',
