@@ -149,7 +149,7 @@ export function createAssistant(env: Environment): Assistant {
           name: 'Secret store',
           status: 'warning',
           detail: 'There is no system secret store.',
-          remedy: 'Install gnome-keyring or KWallet, or keep the key in a file, or in memory until OSCAR quits.',
+          remedy: `${process.platform === 'linux' ? 'Install gnome-keyring or KWallet' : 'Unlock it'}, or keep the key in a file, or in memory until OSCAR quits.`,
         };
     // Scripts need no key.
     return [...(await driver.diagnose()), settings, key.status === 'ok' ? key : { ...key, status: 'warning' }, store];

@@ -19,7 +19,9 @@ subtask(
   () => {
     press('ctrl+s');
     waitFor({ role: 'button', name: 'Cancel' });
-    type(params.file.replace(/^(~[/\\]|(?![/\\]|\w:))/, `${files.stat('~').path}/`), { replace: true });
+    const home = files.stat('~').path;
+    const file = params.file.replace(/^(~[/\\]|(?![/\\]|\w:))/, `${home}/`);
+    type(home.includes('\\') ? file.replaceAll('/', '\\') : file, { replace: true });
     press('enter');
   },
   () => files.read(params.file).trim() === params.note.trim(),

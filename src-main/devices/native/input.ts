@@ -97,10 +97,27 @@ export class NativeInput implements Input {
       return this.#send([{ kind: 'text', text }], signal);
     const keys = await this.#stepsOf(parseChord(this.#typing.paste[into === 'terminal' ? into : 'field']));
     signal.throwIfAborted();
-    const pasted = this.#helper.call('paste', text, keys);
+    const pasted = this.#paste(text, keys, app, signal);
     // An abort does not wait for it: a clipboard put back early would be pasted in the text's place.
-    this.#pasting = pasted.catch(() => this.#leftovers.expect(keys));
+    this.#pasting = pasted.catch(() => {});
     await abortable(pasted, signal);
+  }
+
+  async #paste(text: string, keys: Step[], app: string, signal: AbortSignal): Promise<void> {
+    await this.#helper.call('lend', text);
+    try {
+      if ((await this.#ready([undefined], signal)) !== app) {
+        const message = 'Another application took the keyboard, so nothing was typed.';
+        throw new Failure('script', 'focus-lost', message, 'Focus the field and type again.');
+      }
+    } catch (error) {
+      await this.#helper.call('paste', []);
+      throw error;
+    }
+    await this.#helper.call('paste', keys).catch((error: unknown) => {
+      this.#leftovers.expect(keys);
+      throw error;
+    });
   }
 
   async #press(chord: Chord, signal: AbortSignal): Promise<void> {

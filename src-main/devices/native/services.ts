@@ -5,7 +5,7 @@ import { parseChord } from '../../../src-shared/keys';
 import type { Capture, PersonInput } from '../../ports/device';
 import { differences } from './differences';
 import { Leftovers } from './leftovers';
-import type { Own, Step, System } from './system';
+import type { Loan, Own, Step, System } from './system';
 import { TreeReader } from './tree-reader';
 
 const PUMP_MS = 10;
@@ -20,8 +20,10 @@ type Reading = Pick<TreeReader, 'read' | 'refresh' | 'text' | 'cell' | 'act'>;
 export interface Services extends Passed, Pick<System, 'send'> {
   /** Where the screen differs from when this was last asked. */
   changes(own: Own, isFirst: boolean): Rect[];
-  /** Offers the text, sends the keys that paste it, and puts the clipboard back. */
-  paste(text: string, keys: readonly Step[]): Promise<void>;
+  /** Saves the clipboard, which can take seconds, and offers this text on it. */
+  lend(text: string): void;
+  /** Sends the keys that paste the text, if there are any, and puts the clipboard back. */
+  paste(keys: readonly Step[]): Promise<void>;
   /** Starts to listen. */
   attend(): void;
   /** What the person has done since this was last asked. Waits a while for there to be something. */
@@ -36,6 +38,7 @@ export interface Services extends Passed, Pick<System, 'send'> {
 export function servicesOf(system: System): Services {
   const leftovers = new Leftovers();
   const ear = new Ear(system);
+  let loan: Loan | undefined;
   let last: Capture | undefined;
   let pasting: Promise<unknown> = Promise.resolve();
   let reader: Promise<TreeReader> | undefined;
@@ -52,8 +55,14 @@ export function servicesOf(system: System): Services {
       if (isFirst) return [];
       return before && sameRect(before.rect, rect) ? differences(before, now) : [rect];
     },
-    paste(text, keys) {
-      const work = paste(system, text, () => send(keys));
+    lend: (text) => void (loan = system.lendClipboard(text)),
+    async paste(keys) {
+      const lent = loan;
+      loan = undefined;
+      if (keys.length === 0) return lent?.end();
+      // A helper that was started in between would paste the person's own clipboard.
+      if (!lent) throw new Error('The clipboard was lost before the text could be pasted.');
+      const work = paste(system, lent, () => send(keys));
       pasting = work.catch(() => {});
       return work;
     },
@@ -67,17 +76,17 @@ export function servicesOf(system: System): Services {
     async tidy() {
       ear.close();
       if (leftovers.undoing().length > 0) send(leftovers.undoing());
+      loan?.end();
       await pasting;
     },
   };
 }
 
-async function paste(system: System, text: string, press: () => void): Promise<void> {
+async function paste(system: System, loan: Loan, press: () => void): Promise<void> {
   const pumpUntil = async (ms: number, isDone: () => boolean = () => false): Promise<void> => {
     for (const end = performance.now() + ms; !isDone() && performance.now() < end; await breathe())
       system.pump(PUMP_MS);
   };
-  const loan = system.lendClipboard(text);
   try {
     system.pump(0);
     // It is asked for only once, so the application's own asking would then go unseen.

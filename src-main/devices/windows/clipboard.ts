@@ -5,7 +5,7 @@ import { bytesAt, filled, gdi, kernel, pump, uint32, user, writeAt } from './win
 
 const [CF_UNICODETEXT, CF_ENHMETAFILE] = [13, 14];
 const [HWND_MESSAGE, GWLP_WNDPROC, WM_RENDERFORMAT, GMEM_MOVEABLE] = [-3, -4, 0x305, 2];
-const OPEN_MS = 1000;
+const OPEN_MS = 7000;
 /** These keep a text out of the clipboard's history, the cloud, and well-behaved clipboard managers. */
 const PRIVATE = ['ExcludeClipboardContentFromMonitorProcessing', 'Clipboard Viewer Ignore'];
 /** They point at a live object of the last owner's, which ends with its ownership. */

@@ -129,6 +129,8 @@ function partOf(window: number): Part {
   if (role === 'textbox') {
     const field = fieldOf(window);
     states.push('focusable', ...field.states);
+    // Without a name, an editor's text would be called after whatever stands above it.
+    if (field.states.includes('multiline')) part.name = 'Text';
     part.value = field.states.includes('password') ? field.bullets() : textOf(window);
   } else if (role === 'combobox') part.value = textOf(window);
   // An ampersand marks the letter that Alt takes.

@@ -1,3 +1,4 @@
+import { rmSync, writeFileSync } from 'node:fs';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import type { AppWindow, Gesture, PersonInput, TreeNode } from '../../../src-main/ports/device';
 import { centre } from '../../../src-shared/geometry';
@@ -156,6 +157,28 @@ describe('the person', () => {
 });
 
 describe('windows', () => {
+  test('own their open menus, which are left to the pixels where they have no tree', async () => {
+    const popup = async () => (await remote.device.screen.windows()).find(({ kind }) => kind === 'popup');
+    await click(centre((await named('Notes', 'textbox')).bounds), { button: 'right' });
+    await expect.poll(popup).toMatchObject({ owner: window.id, state: 'shown' });
+    const { id } = (await popup())!;
+    await expect.poll(nodes).toContainEqual(expect.objectContaining({ role: 'canvas', popup: id }));
+    await press('escape');
+    await expect.poll(popup).toBeUndefined();
+  });
+
+  test('that hang are still listed and captured, and their trees say that they hang', async () => {
+    const { screen, trees } = remote.device;
+    writeFileSync(`${pad.report}.frozen`, '');
+    onTestFinished(() => rmSync(`${pad.report}.frozen`, { force: true }));
+    await press('f9');
+    await expect.poll(() => trees.read(window, [], 'showing', never)).toMatchObject({ absent: 'frozen' });
+    expect(await find()).toMatchObject({ title: window.title });
+    expect((await screen.capture(window.frame)).rect).toEqual(window.frame);
+    rmSync(`${pad.report}.frozen`);
+    await named('Count', 'button');
+  });
+
   test('that are minimised are hidden, and come back when activated', async () => {
     await remote.probes.minimise(window.id);
     await expect.poll(find).toMatchObject({ state: 'hidden' });
@@ -182,6 +205,18 @@ describe('applications', () => {
     const { apps } = remote.device;
     for (const name of ['Notepad', 'notepad.exe', 'text editor']) expect((await apps.find(name)).name).toBe('Notepad');
     await expect(apps.find('Notpad')).rejects.toThrow(/nearest names are: Notepad/);
+  });
+
+  test('are restarted by being asked to close', async () => {
+    const { apps, screen } = remote.device;
+    const notepads = async () => (await screen.windows()).filter(({ app }) => app === 'notepad');
+    await apps.launch(await apps.find('Notepad'));
+    await expect.poll(notepads).toHaveLength(1);
+    const [old] = await notepads();
+    await apps.restart(old!, never);
+    await expect.poll(async () => (await notepads()).map(({ pid }) => pid === old!.pid)).toEqual([false]);
+    await remote.probes.close((await notepads())[0]!.id);
+    await expect.poll(notepads).toEqual([]);
   });
 
   test.each([

@@ -34,5 +34,5 @@ export function padWindows(folder: string, open: (report: string, title: string)
       return titled('Other');
     },
   };
-  return { stage, received };
+  return { stage, received, report };
 }

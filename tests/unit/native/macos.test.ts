@@ -159,6 +159,17 @@ describe('keys', () => {
       ]);
   });
 
+  test('paste nothing when stopped while the clipboard was being saved', async () => {
+    const stop = new AbortController();
+    const item = new Map([['public.png', Buffer.from([1])]]);
+    mac.clipboard = [Object.assign(new Map(item), { get: (name: string) => (stop.abort(), item.get(name)) })];
+    const { input } = await connect();
+    await expect(input.perform({ kind: 'type', text: 'a\nb', into: 'field' }, stop.signal)).rejects.toThrow(/aborted/);
+    await input.release();
+    expect(mac.posted).toEqual([]);
+    expect(mac.clipboard).toEqual([item]);
+  });
+
   test('paste lines, put every item of the clipboard back, and release all that they create', async () => {
     const items = () => [new Map([['public.png', Buffer.from([0, 1])]]), new Map([['public.url', Buffer.from('x:')]])];
     mac.clipboard = items();
