@@ -16,7 +16,7 @@ const program = new Command('oscar')
   .version(version)
   .option('--json', 'print JSON: for a run, one event a line')
   .option('-y, --yes', 'approve every plan and step, risky ones too')
-  .option('--device <name>', 'what to drive: desktop, virtual, android or android:SERIAL')
+  .option('--device <name>', 'what to drive: desktop, virtual, android[:SERIAL] or osworld:URL')
   .configureHelp({ showGlobalOptions: true })
   .showHelpAfterError('Run with --help to see what is accepted.')
   .exitOverride();
