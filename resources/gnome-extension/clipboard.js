@@ -39,17 +39,9 @@ export class Clipboard {
     this.selection = global.display.get_selection();
     this.turn = Promise.resolve();
     this.offered = new Map();
-    this.handler = this.selection.connect('owner-changed', (_, type) => {
+    this.selection.connect('owner-changed', (_, type) => {
       if (type === Meta.SelectionType.SELECTION_CLIPBOARD && !this.isOffering) this.isOwner = false;
     });
-  }
-
-  destroy() {
-    this.inTurn(async () => {
-      this.selection.disconnect(this.handler);
-      if (this.subscription) Gio.DBus.session.signal_unsubscribe(this.subscription);
-      if (this.session) await this.call('Stop').catch(() => {});
-    }).catch((error) => logError(error));
   }
 
   lend(client, text) {

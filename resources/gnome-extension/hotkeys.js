@@ -13,7 +13,7 @@ export class Hotkeys {
     this.wm = wm;
     this.tell = tell;
     this.grabs = new Map();
-    this.expected = new Map();
+    this.expected = [];
     this.handler = global.display.connect('accelerator-activated', (_, action, device) => this.hear(action, device));
   }
 
@@ -45,19 +45,18 @@ export class Hotkeys {
 
   releaseAll(client) {
     for (const accelerator of this.grabs.keys()) this.release(client, accelerator);
-    this.expected.delete(client);
+    this.expectNoMore(client);
   }
 
   /** The keys that OSCAR is about to press, once for each press. */
   expect(client, keys) {
-    const last = this.expected.get(client);
-    const lingering = last && last.until > GLib.get_monotonic_time() ? last.own : [];
-    this.expected.set(client, { keys: [...keys, ...lingering], own: keys, until: Infinity });
+    const now = GLib.get_monotonic_time();
+    this.expected = [...this.expected.filter(({ until }) => until > now), { client, keys, until: Infinity }];
   }
 
   expectNoMore(client) {
-    const expected = this.expected.get(client);
-    if (expected) expected.until = GLib.get_monotonic_time() + LINGER_US;
+    const until = GLib.get_monotonic_time() + LINGER_US;
+    for (const each of this.expected) if (each.client === client) each.until = Math.min(each.until, until);
   }
 
   hear(action, device) {
@@ -69,7 +68,7 @@ export class Hotkeys {
 
   claim(key) {
     const now = GLib.get_monotonic_time();
-    const expected = [...this.expected.values()].find(({ keys, until }) => until > now && keys.includes(key));
+    const expected = this.expected.find(({ keys, until }) => until > now && keys.includes(key));
     expected?.keys.splice(expected.keys.indexOf(key), 1);
     return expected !== undefined;
   }

@@ -32,6 +32,9 @@ const INTERFACE = `<node><interface name="${NAME}">
   <signal name="Started"/>
 </interface></node>`;
 
+/** It outlasts the service, as it may be what holds the person's clipboard when the screen is locked. */
+let clipboard;
+
 /** The D-Bus face of the extension. Whatever a caller has set up is undone when it leaves the bus. */
 export class Service {
   constructor(Main, inputSources) {
@@ -39,7 +42,7 @@ export class Service {
     this.inputSources = inputSources;
     this.clients = new Map();
     this.veil = new Veil((window) => this.isOwn(window));
-    this.clipboard = new Clipboard();
+    this.clipboard = clipboard ??= new Clipboard();
     this.hotkeys = new Hotkeys(Main.wm, (client, accelerator) =>
       Gio.DBus.session.emit_signal(client.name, PATH, NAME, 'Pressed', new GLib.Variant('(s)', [accelerator])),
     );
@@ -54,7 +57,8 @@ export class Service {
   destroy() {
     this.exported.unexport();
     for (const client of this.clients.values()) this.forget(client);
-    for (const part of [this.veil, this.hotkeys, this.clipboard]) part.destroy();
+    this.veil.destroy();
+    this.hotkeys.destroy();
   }
 
   async answer({ name, out_args: [result] }, args, invocation) {

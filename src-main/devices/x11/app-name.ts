@@ -3,6 +3,7 @@ export function appName(wmClass: string): string {
   const [instance = '', name = ''] = wmClass.split('\0');
   const plain = (name || instance)
     .replace(/\.(py|exe|bin)$/i, '')
+    .replace(/^(?:[\w-]+\.)+([\w-]+)\.(?:app|application|client|desktop)$/i, '$1')
     .replace(/^([\w-]+\.){2,}/, '')
     .replace(/^soffice$/i, 'libreoffice');
   return plain

@@ -125,6 +125,23 @@ test('a reserved key is heard from the person, also in an open menu, and never f
   expect(chords()).toHaveLength(2);
 });
 
+test('a key stays reserved when the extension is switched off and on, as by the lock screen', async () => {
+  const heard = listen();
+  onTestFinished((await device.input.reserve!('ctrl+alt+o'))!);
+  await gnome.inShell(`Main.extensionManager.disableExtension('oscar@oscar.local');`);
+  const trouble = () =>
+    device.screen.windows().then(
+      () => 'none',
+      (error) => error.problem.code,
+    );
+  await expect.poll(trouble).toBe('no-extension');
+  await gnome.inShell(`Main.extensionManager.enableExtension('oscar@oscar.local');`);
+  await expect.poll(trouble).toBe('none');
+  await type('ü');
+  await person.press('ctrl+alt+o');
+  await expect.poll(() => heard).toEqual([{ kind: 'chord', chord: 'ctrl+alt+o' }]);
+});
+
 test("the shell's own keys, and keys that type text, cannot be reserved", async () => {
   for (const chord of ['alt+tab', 'a', 'shift+a']) expect(await device.input.reserve!(chord)).toBeUndefined();
 });
