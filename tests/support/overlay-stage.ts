@@ -3,7 +3,7 @@ import type { Settings } from '../../src-shared/settings';
 import { type Desktop, startDesktop } from './desktop';
 import { type ModelServer, type Responder, type ScriptedReply, type Stall, startModelServer } from './model-server';
 import { plan, verdict } from './oscar';
-import { launchOverlay, type Overlay, STOP_KEY } from './overlay';
+import { launchOverlay, type Overlay, STOP_KEY, withoutSecretStore } from './overlay';
 import { openPortal, type Portal } from './overlay-portal';
 
 /** A desktop with the portal, the overlay and a scripted model, for many tests to share. */
@@ -23,13 +23,19 @@ export interface Stage {
   close(): Promise<void>;
 }
 
-export async function openStage(settings: Partial<Settings> = {}, screen = '1440x900', env: Record<string, string> = {}): Promise<Stage> {
+export async function openStage(
+  settings: Partial<Settings> = {},
+  screen = '1440x900',
+  env: Record<string, string> = {},
+): Promise<Stage> {
   const desktop = await startDesktop({ screen });
   const replies: (ScriptedReply | Responder)[] = [];
   const model = await startModelServer((request, index) => {
     const reply = replies.shift();
     return typeof reply === 'function' ? reply(request, index) : reply;
   });
+  // Before the browser, which would start a keyring that is installed.
+  await withoutSecretStore(desktop);
   const portal = await openPortal(desktop);
   const stage: Stage = {
     desktop,
