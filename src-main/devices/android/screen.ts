@@ -1,7 +1,7 @@
 import { Failure } from '../../../src-shared/failure';
 import { intersect, type Rect, type Size } from '../../../src-shared/geometry';
 import type { AppWindow, Apps, Capture, Screen } from '../../ports/device';
-import { pause } from '../x11/waiting';
+import { pause } from '../waiting';
 import { CAPTURE_SCRIPT, cutOut, decodePicture, differ, type Picture } from './capture';
 import { KEYBOARD, type Layout } from './layout';
 import type { Phone } from './phone';

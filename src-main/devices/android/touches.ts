@@ -1,7 +1,7 @@
 import { Failure } from '../../../src-shared/failure';
 import type { Point } from '../../../src-shared/geometry';
 import type { Gesture } from '../../ports/device';
-import { checkPointing, type PointerGesture } from '../x11/pointing';
+import { checkPointing, type PointerGesture } from '../gestures';
 import type { Layout } from './layout';
 
 export const NOTCH_DP = 80;

@@ -1,7 +1,7 @@
 import { Failure } from '../../../src-shared/failure';
 import { sameRect } from '../../../src-shared/geometry';
 import type { AppWindow, Tree, TreeNode, Trees } from '../../ports/device';
-import { abortable } from '../x11/waiting';
+import { abortable } from '../waiting';
 import { parseDump } from './dump';
 import type { Layout } from './layout';
 import { type Mapped, mapViews, textOf } from './nodes';

@@ -1,5 +1,5 @@
 import { Failure } from '../../../src-shared/failure';
-import { checkText } from '../x11/typing';
+import { checkText } from '../gestures';
 import type { Phone } from './phone';
 import { command } from './shell';
 

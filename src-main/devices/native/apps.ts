@@ -2,7 +2,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Failure } from '../../../src-shared/failure';
 import type { Apps, AppWindow, InstalledApp, Screen } from '../../ports/device';
-import { pause } from '../x11/waiting';
+import { pause } from '../waiting';
 import type { Helper } from './helper';
 
 const CLOSE = { ms: 10_000, pollMs: 100 };

@@ -2,9 +2,8 @@ import { Failure } from '../../../src-shared/failure';
 import type { Point } from '../../../src-shared/geometry';
 import { type Chord, parseChord } from '../../../src-shared/keys';
 import type { Gesture, Input, MouseButton, PersonInput } from '../../ports/device';
-import { checkPointing, type PointerGesture } from '../x11/pointing';
-import { checkText } from '../x11/typing';
-import { abortable, pause, until, withAny } from '../x11/waiting';
+import { checkPointing, checkText, MAX_KEYED, type PointerGesture, wayOf, whole } from '../gestures';
+import { abortable, pause, until, withAny } from '../waiting';
 import { deviceClosed, type Helper } from './helper';
 import { Leftovers } from './leftovers';
 import type { Person } from './person';
@@ -16,8 +15,6 @@ const HANDS_OFF_MS = 5000;
 const OVERLAY_MS = 1000;
 /** Neither system can say when an application has dealt with an input. */
 const FAIR_MS = 40;
-/** Few enough to leave in one piece, so that a person's stop chord cannot turn our letters into shortcuts. */
-const MAX_KEYED = 64;
 const DOUBLE_CLICK_PIXELS = 12;
 const DRAG = { gripMs: 80, moves: 16, moveMs: 12, restMs: 120 };
 
@@ -170,10 +167,9 @@ export class NativeInput implements Input {
   async #glide(from: Point, to: Point, signal: AbortSignal): Promise<void> {
     try {
       await pause(DRAG.gripMs, signal);
-      for (let index = 1; index <= DRAG.moves; index++) {
-        const part = (1 - Math.cos((Math.PI * index) / DRAG.moves)) / 2;
-        await this.#send([move({ x: from.x + (to.x - from.x) * part, y: from.y + (to.y - from.y) * part })], signal);
-        await pause(index === DRAG.moves ? DRAG.restMs : DRAG.moveMs, signal);
+      for (const [index, point] of wayOf(from, to, DRAG.moves).entries()) {
+        await this.#send([move(point)], signal);
+        await pause(index + 1 === DRAG.moves ? DRAG.restMs : DRAG.moveMs, signal);
       }
     } catch (error) {
       await this.#send([move(from)]).catch(() => {});
@@ -229,10 +225,6 @@ function noSuchKey(key: string): Failure {
 
 function toggle(codes: readonly number[], isDown: boolean): Step[] {
   return codes.map((code) => ({ kind: 'key', code, isDown }));
-}
-
-function whole({ x, y }: Point): Point {
-  return { x: Math.floor(x), y: Math.floor(y) };
 }
 
 function move(point: Point): Step {

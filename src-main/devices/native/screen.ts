@@ -1,7 +1,7 @@
 import { Failure } from '../../../src-shared/failure';
 import { intersect, type Rect } from '../../../src-shared/geometry';
 import type { AppWindow, Capture, Screen } from '../../ports/device';
-import { abortable, pause } from '../x11/waiting';
+import { abortable, pause } from '../waiting';
 import type { Helper } from './helper';
 import type { Own } from './system';
 

@@ -1,6 +1,6 @@
 import { Failure } from '../../../src-shared/failure';
 import type { AppWindow, Screen, Tree, TreeNode, Trees } from '../../ports/device';
-import { abortable } from '../x11/waiting';
+import { abortable } from '../waiting';
 import type { Helper } from './helper';
 import type { Act, TreeReader } from './tree-reader';
 import type { Stage } from './walk';

@@ -4,7 +4,7 @@ import { Failure } from '../../../src-shared/failure';
 import type { Apps, InstalledApp, Screen } from '../../ports/device';
 import type { Entry } from '../freedesktop/entries';
 import { entriesNamed, nearestNames, takesNoOptions } from '../freedesktop/names';
-import { until } from '../x11/waiting';
+import { until } from '../waiting';
 import type { Server } from './server';
 
 const CLOSE_MS = 15_000;

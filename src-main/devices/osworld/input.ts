@@ -3,10 +3,9 @@ import { Failure } from '../../../src-shared/failure';
 import type { Point } from '../../../src-shared/geometry';
 import { type Chord, formatChord, type Modifier } from '../../../src-shared/keys';
 import type { Gesture, Input, Screen } from '../../ports/device';
+import { checkPointing, checkText, type PointerGesture } from '../gestures';
+import { abortable, pause } from '../waiting';
 import { keysymOf } from '../x11/keysyms';
-import { checkPointing, type PointerGesture } from '../x11/pointing';
-import { checkText } from '../x11/typing';
-import { abortable, pause } from '../x11/waiting';
 import type { Request, Server } from './server';
 
 type Step = ['move', x: number, y: number] | ['down' | 'up', button: number] | ['wait', ms: number];

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { Failure, messageOf } from '../../../src-shared/failure';
 import { area, intersect, type Rect, rectSchema, subtract } from '../../../src-shared/geometry';
 import type { AppWindow, Capture, Screen } from '../../ports/device';
+import { abortable, until } from '../waiting';
 import { appName } from '../x11/app-name';
-import { abortable, until } from '../x11/waiting';
 import type { Server } from './server';
 
 const ACTIVATE_MS = 10_000;

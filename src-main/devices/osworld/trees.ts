@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Failure, messageOf } from '../../../src-shared/failure';
 import type { AppWindow, Tree, TreeNode, Trees } from '../../ports/device';
 import { place } from '../atspi/placement';
-import { abortable } from '../x11/waiting';
+import { abortable } from '../waiting';
 import { describe } from './description';
 import { extentsOf, type Native, nativeSchema, parseDump } from './dump';
 import type { Server } from './server';

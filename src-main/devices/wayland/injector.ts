@@ -1,7 +1,7 @@
 import { Failure } from '../../../src-shared/failure';
 import { contains, type Point } from '../../../src-shared/geometry';
 import type { Modifier } from '../../../src-shared/keys';
-import { until } from '../x11/waiting';
+import { until } from '../waiting';
 import { isNear } from './person';
 import type { PortalSession } from './portal';
 import { BusError } from './session-bus';

@@ -1,9 +1,8 @@
 import { Failure } from '../../../src-shared/failure';
 import type { Gesture, Input, PersonInput } from '../../ports/device';
 import { Processes } from '../freedesktop/processes';
-import { checkPointing, type PointerGesture, whole } from '../x11/pointing';
-import { checkText } from '../x11/typing';
-import { abortable, until, withAny } from '../x11/waiting';
+import { checkPointing, checkText, type PointerGesture, whole } from '../gestures';
+import { abortable, until, withAny } from '../waiting';
 import { Injector } from './injector';
 import type { OwnWindows } from './own-windows';
 import { BUTTONS_MASK, Person } from './person';

@@ -1,6 +1,6 @@
 import type { Point } from '../../../src-shared/geometry';
-import { DRAG, type PointerGesture, Presses, wayOf, whole } from '../x11/pointing';
-import { pause } from '../x11/waiting';
+import { DRAG, type PointerGesture, Presses, wayOf, whole } from '../gestures';
+import { pause } from '../waiting';
 import { type Held, type Injector, MODIFIER_KEYS } from './injector';
 
 const BUTTONS = { left: 0x110, right: 0x111, middle: 0x112 };

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import dbus, { type Message } from 'dbus-native';
 import { Failure, messageOf } from '../../../src-shared/failure';
 import type { Rect } from '../../../src-shared/geometry';
-import { abortable, withAny } from '../x11/waiting';
+import { abortable, withAny } from '../waiting';
 import { keepToken, readToken } from './restore-token';
 import { BusError, type SessionBus, type Target } from './session-bus';
 

@@ -2,7 +2,7 @@ import { Failure } from '../../../src-shared/failure';
 import { area, intersect, type Rect } from '../../../src-shared/geometry';
 import type { Capture } from '../../ports/device';
 import type { Environment } from '../atspi/bus';
-import { abortable, pause } from '../x11/waiting';
+import { abortable, pause } from '../waiting';
 import { Frames } from './frames';
 import { PortalSession } from './portal';
 import { keepToken } from './restore-token';

@@ -1,8 +1,8 @@
 import { Failure } from '../../../src-shared/failure';
 import type { Chord } from '../../../src-shared/keys';
+import { MAX_KEYED, REWRITERS } from '../gestures';
 import { US_KEYS } from '../x11/keymap';
 import { keysymOf } from '../x11/keysyms';
-import { MAX_KEYED, REWRITERS } from '../x11/typing';
 import { keyName } from './accelerators';
 import { type Held, MODIFIER_KEYS } from './injector';
 import { KEYCODE_OFFSET, type Layout, layoutOf, type Stroke } from './layout';

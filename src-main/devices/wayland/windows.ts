@@ -2,8 +2,8 @@ import { Failure } from '../../../src-shared/failure';
 import { area, centre, contains, hull, intersect, type Rect } from '../../../src-shared/geometry';
 import type { AppWindow } from '../../ports/device';
 import type { Surface } from '../atspi/placement';
+import { until } from '../waiting';
 import { appName } from '../x11/app-name';
-import { until } from '../x11/waiting';
 import type { Scene, Shell, ShellWindow } from './shell';
 
 const ACTIVATE_MS = 3000;

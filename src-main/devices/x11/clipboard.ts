@@ -1,7 +1,7 @@
 import { Failure } from '../../../src-shared/failure';
+import { abortable } from '../waiting';
 import type { Env } from './address';
 import { Child } from './child';
-import { abortable } from './waiting';
 
 export interface Loan {
   text: string;

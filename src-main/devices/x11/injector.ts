@@ -1,11 +1,11 @@
 import { Failure } from '../../../src-shared/failure';
+import { abortable, withAny } from '../waiting';
 import type { Env } from './address';
 import { Child } from './child';
 import type { Connection } from './connection';
 import type { Controls } from './controls';
 import type { Ledger } from './ledger';
 import { sendDirectly, type Step } from './steps';
-import { abortable, withAny } from './waiting';
 
 /** After an abort, how long steps under way may take before their process is killed. */
 const GRACE_MS = 50;

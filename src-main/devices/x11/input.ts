@@ -1,5 +1,7 @@
 import { Failure } from '../../../src-shared/failure';
 import type { Gesture, Input, PersonInput } from '../../ports/device';
+import { checkPointing, checkText, type PointerGesture } from '../gestures';
+import { abortable, until, withAny } from '../waiting';
 import type { Env } from './address';
 import { Clipboard } from './clipboard';
 import type { Connection } from './connection';
@@ -9,11 +11,10 @@ import { Keymap } from './keymap';
 import { Ledger } from './ledger';
 import type { OwnWindows } from './own-windows';
 import { Person } from './person';
-import { checkPointing, type PointerGesture, Pointing } from './pointing';
+import { Pointing } from './pointing';
 import { focusLineage, screenBounds, windowsAt } from './queries';
-import { checkText, type Keyboard, modifierKeys, press, type } from './typing';
+import { type Keyboard, modifierKeys, press, type } from './typing';
 import { Uptake } from './uptake';
-import { abortable, until, withAny } from './waiting';
 
 const HANDS_OFF_MS = 5000;
 

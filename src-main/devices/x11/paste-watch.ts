@@ -1,8 +1,8 @@
+import { until } from '../waiting';
 import { isChromium } from './chromium';
 import type { Connection } from './connection';
 import { caughtUp } from './ping';
 import { NON_EMPTY } from './redraws';
-import { until } from './waiting';
 
 const FETCH_MS = 8000;
 const FINISH_MS = 5000;

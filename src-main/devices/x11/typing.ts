@@ -1,6 +1,8 @@
 import { Failure } from '../../../src-shared/failure';
 import type { Chord, Modifier } from '../../../src-shared/keys';
 import type { Gesture } from '../../ports/device';
+import { MAX_KEYED, REWRITERS } from '../gestures';
+import { abortable } from '../waiting';
 import { isChromium } from './chromium';
 import type { Clipboard } from './clipboard';
 import type { Connection } from './connection';
@@ -10,13 +12,6 @@ import { keysymOf } from './keysyms';
 import { caughtUp } from './ping';
 import { text } from './queries';
 import { holding, type Step } from './steps';
-import { abortable } from './waiting';
-
-/** Few enough to leave in one piece, so that a person's stop chord cannot turn our letters into shortcuts. */
-export const MAX_KEYED = 64;
-const MAX_LENGTH = 1_000_000;
-/** These correct and complete what is typed, but not what is pasted. */
-export const REWRITERS = /libreoffice|soffice/i;
 
 export interface Keyboard {
   x: Connection;
@@ -25,18 +20,6 @@ export interface Keyboard {
   ready(): Promise<{ keymap: Keymap; focus: number[] }>;
   inject: Inject;
   signal: AbortSignal;
-}
-
-export function checkText(value: string): void {
-  if (value.length > MAX_LENGTH) {
-    const message = `The text has ${value.length} characters, and at most ${MAX_LENGTH} can be typed at once.`;
-    throw new Failure('script', 'text-too-long', message, 'Type it in parts.');
-  }
-  // A terminal would obey a control character, and half a surrogate pair is no character at all.
-  const bad = /(?![\t\n\r])[\p{Cc}\p{Cs}]/u.exec(value)?.[0];
-  if (bad === undefined) return;
-  const code = bad.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
-  throw new Failure('script', 'not-text', `U+${code} cannot be typed.`, 'Leave it out, or press the key instead.');
 }
 
 export function modifierKeys(keymap: Keymap, modifiers: readonly Modifier[]): number[] {

@@ -1,8 +1,8 @@
 import { Processes } from '../freedesktop/processes';
+import { abortable } from '../waiting';
 import type { Connection } from './connection';
 import { caughtUp } from './ping';
 import { processOf } from './queries';
-import { abortable } from './waiting';
 
 const PATIENCE = { cpuMs: 200, ms: 3000 };
 

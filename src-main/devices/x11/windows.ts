@@ -1,6 +1,7 @@
 import { Failure } from '../../../src-shared/failure';
 import { area, intersect } from '../../../src-shared/geometry';
 import type { AppWindow } from '../../ports/device';
+import { until } from '../waiting';
 import { appName } from './app-name';
 import type { Connection } from './connection';
 import type { OwnWindows } from './own-windows';
@@ -16,7 +17,6 @@ import {
   shownAs,
   text,
 } from './queries';
-import { until } from './waiting';
 
 const ALL_DESKTOPS = 0xffffffff;
 /** Tells the window manager that the person asked, which gets past its guard against focus stealing. */

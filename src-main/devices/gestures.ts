@@ -1,0 +1,86 @@
+import { Failure } from '../../src-shared/failure';
+import { contains, type Point, type Rect } from '../../src-shared/geometry';
+import type { Gesture } from '../ports/device';
+import { pause } from './waiting';
+
+export type PointerGesture = Exclude<Gesture, { kind: 'press' | 'type' }>;
+
+/** Toolkits join presses within 500 ms and 5 pixels, or twice the pixels when scaled. GTK takes a third for 800 ms. */
+const DOUBLE_CLICK = { ms: 520, thirdMs: 820, pixels: 12 };
+export const DRAG = { gripMs: 60, moves: 12, moveMs: 12, restMs: 50 };
+const LIMITS = { count: 3, ms: 60_000, amount: 1000 };
+/** Few enough to leave in one piece, so that a person's stop chord cannot turn our letters into shortcuts. */
+export const MAX_KEYED = 64;
+const MAX_LENGTH = 1_000_000;
+/** These correct and complete what is typed, but not what is pasted. */
+export const REWRITERS = /libreoffice|soffice/i;
+
+/** Refuses what a system would silently clamp or round to zero. */
+export function checkPointing(gesture: PointerGesture, screen: Rect): void {
+  for (const point of gesture.kind === 'drag' ? [gesture.from, gesture.to] : [gesture.point]) {
+    if (Number.isFinite(point.x) && Number.isFinite(point.y) && contains(screen, point)) continue;
+    throw new Failure(
+      'script',
+      'off-screen',
+      `The point (${point.x}, ${point.y}) is not on the screen, which is ${screen.width}x${screen.height}.`,
+      'Give a point on the screen, or scroll the target into view.',
+    );
+  }
+  const check = (what: string, value: number, most: number): void => {
+    if (Number.isFinite(value) && value > 0 && value <= most) return;
+    throw new Failure('script', 'out-of-range', `${what} cannot be ${value}.`, `Give a number above 0, up to ${most}.`);
+  };
+  if (gesture.kind === 'click') check('The count of clicks', gesture.count, LIMITS.count);
+  if (gesture.kind === 'hold') check('The milliseconds to hold', gesture.ms, LIMITS.ms);
+  if (gesture.kind === 'scroll') check('The amount to scroll', gesture.amount, LIMITS.amount);
+}
+
+export function checkText(value: string): void {
+  if (value.length > MAX_LENGTH) {
+    const message = `The text has ${value.length} characters, and at most ${MAX_LENGTH} can be typed at once.`;
+    throw new Failure('script', 'text-too-long', message, 'Type it in parts.');
+  }
+  // A terminal would obey a control character, and half a surrogate pair is no character at all.
+  const bad = /(?![\t\n\r])[\p{Cc}\p{Cs}]/u.exec(value)?.[0];
+  if (bad === undefined) return;
+  const code = bad.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
+  throw new Failure('script', 'not-text', `U+${code} cannot be typed.`, 'Leave it out, or press the key instead.');
+}
+
+/** Keeps two clicks from being taken for a double click. */
+export class Presses {
+  #lastPress: { point: Point; button: string; joinsUntil: number } | undefined;
+
+  /** Waits for as long as this press would make a double click with the last one. */
+  async keepApart(gesture: PointerGesture, signal: AbortSignal): Promise<void> {
+    const [press, last] = [pressOf(gesture), this.#lastPress];
+    if (!press || last?.button !== press.button) return;
+    const distance = Math.max(Math.abs(press.point.x - last.point.x), Math.abs(press.point.y - last.point.y));
+    const left = last.joinsUntil - performance.now();
+    if (distance <= DOUBLE_CLICK.pixels && left > 0) await pause(left, signal);
+  }
+
+  note(gesture: PointerGesture): void {
+    const pressed = pressOf(gesture);
+    const ms = gesture.kind === 'click' && gesture.count > 1 ? DOUBLE_CLICK.thirdMs : DOUBLE_CLICK.ms;
+    this.#lastPress = pressed && { ...pressed, joinsUntil: performance.now() + ms };
+  }
+}
+
+function pressOf(gesture: PointerGesture): { point: Point; button: string } | undefined {
+  if (gesture.kind === 'click') return { point: gesture.point, button: gesture.button };
+  if (gesture.kind === 'hold') return { point: gesture.point, button: 'left' };
+  return gesture.kind === 'drag' ? { point: gesture.from, button: 'left' } : undefined;
+}
+
+/** Slow at both ends: the first moves stay on what is dragged, and the last ones are over the target. */
+export function wayOf(from: Point, to: Point, moves = DRAG.moves): Point[] {
+  return Array.from({ length: moves }, (_, index) => {
+    const part = (1 - Math.cos((Math.PI * (index + 1)) / moves)) / 2;
+    return { x: from.x + (to.x - from.x) * part, y: from.y + (to.y - from.y) * part };
+  });
+}
+
+export function whole({ x, y }: Point): Point {
+  return { x: Math.floor(x), y: Math.floor(y) };
+}
