@@ -7,7 +7,7 @@ import type { Repair, Replay, Routine } from '../src-shared/routines';
 import { givenValues } from './agent/routines/columns';
 import { draftRoutine } from './agent/routines/draft';
 import { guessName, isGoodName, MAX_NAME_LENGTH, type ParsedRoutine, parseRoutine } from './agent/routines/format';
-import { Job, type Row, rowsOf } from './agent/routines/job';
+import { Job, type Row, rowsOf, unreadableRows } from './agent/routines/job';
 import { repaired } from './agent/routines/repair';
 import type { ReplayOrder } from './agent/routines/replay';
 import { quoted, secretsIn } from './agent/routines/syntax';
@@ -129,7 +129,7 @@ export class RoutineLibrary implements Routines {
           };
     if (!each) return async () => ({ routine, params: values, keeper });
     const table = await readTable(path.resolve(each.file), new AbortController().signal).catch((error: unknown) => {
-      throw error instanceof Failure ? refusal(error.problem.code, error.problem.message, error.problem.remedy) : error;
+      throw error instanceof Failure ? unreadableRows(error.problem) : error;
     });
     const rows = rowsOf(table, routine.params, values, each.file);
     return async () => ({ routine, params: values, keeper, job: await this.openJob(file ?? routine.name, rows, each) });

@@ -1,6 +1,7 @@
 import type { RunEvent } from '../../../src-shared/events';
 import { Failure } from '../../../src-shared/failure';
 import { quote } from '../../grounding/control';
+import { placeholder } from '../../grounding/redactor';
 import type { Model } from '../../ports/model';
 import { type Achievement, Attempts } from './attempts';
 import { parseRoutine } from './format';
@@ -50,7 +51,10 @@ export async function draftRoutine(order: DraftOrder): Promise<{ name: string; s
   const params = found.map(({ key, value }) => paramStandIn(key, value));
   const hidden = (text: string): string => passwords.reduce((rest, { value }) => rest.replaceAll(value, '…'), text);
   const general = (code: string, isCheck = false): string =>
-    hidden(withStandIns(code, [...params, ...passwords, ...usualStandIns(code, home)], isCheck));
+    withStandIns(code, [...params, ...passwords, ...usualStandIns(code, home)], isCheck).replace(
+      /(^|\s)\/[/*].*/g,
+      hidden,
+    );
   const durable = (script: string | undefined): string | undefined =>
     script && general(withQueries(script, run.meanings), true);
   const subtasks = work.map(({ subtask, moves }): WrittenSubtask => ({
@@ -131,11 +135,10 @@ function passwordsIn(work: readonly Merged[]): StandIn[] {
     .map(({ text }) => soleCall(text))
     .flatMap((call) => (calleeOf(call) === 'type' ? (stringOf(call?.arguments[0]) ?? []) : []))
     .filter((value) => value.length > 2 && !value.includes('{{secret:'));
-  return [...new Set(typed)].map((value, index) => ({
-    value,
-    expression: `secret('password${index > 0 ? index + 1 : ''}')`,
-    kind: 'secret',
-  }));
+  return [...new Set(typed)].map((value, index) => {
+    const name = `password${index > 0 ? index + 1 : ''}`;
+    return { value, expression: `secret('${name}')`, kind: 'secret', seenAs: placeholder(name) };
+  });
 }
 
 function shortName(instruction: string): string {

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { Failure } from '../../../src-shared/failure';
+import { Failure, type Problem } from '../../../src-shared/failure';
 import type { Job as Progress, Replay } from '../../../src-shared/routines';
 import { count } from '../../../src-shared/wording/en';
 import { shorten } from '../../grounding/control';
@@ -16,6 +16,13 @@ export interface Row {
   /** Its values, and how many rows with the same come before it. Sorting the file changes nothing. */
   key: string;
   values: Record<string, string>;
+}
+
+/** The reader's advice is for scripts, where it speaks of their calls or options. */
+export function unreadableRows({ code, message, remedy }: Problem): Failure {
+  const own = remedy.replace(/, or use files\.\w+/, '');
+  const advice = code === 'unknown-sheet' ? 'Make the sheet with the rows the first.' : own;
+  return new Failure('setup', code, message, advice.includes('files.') ? 'Give the path of a table.' : advice);
 }
 
 /** The rows of a table as values for the parameters. One that has nothing in any of their columns is no work. */

@@ -6,6 +6,7 @@ import { quote } from '../../grounding/control';
 import { fenced } from '../briefing';
 import type { RunContext } from '../context';
 import { GiveUp } from '../interruptions';
+import type { Intervention } from '../supervision';
 import { Attempts } from './attempts';
 import { type ParsedRoutine, parseRoutine, type Part, type Piece } from './format';
 import type { Job } from './job';
@@ -40,6 +41,8 @@ interface Mending {
   risk?: string;
   /** The user changed the plan, so what follows is no repair of this subtask. */
   isOverruled?: boolean;
+  /** The user did a part by hand, which no code would repeat. */
+  wasHelped?: boolean;
 }
 
 /** A routine's part in a run: its subtasks, and the planner's turn when one of them fails. */
@@ -136,8 +139,9 @@ export class Replay {
     );
   }
 
-  overrule(): void {
-    if (this.mending) this.mending.isOverruled = true;
+  intervened({ kind }: Intervention): void {
+    if (this.mending && kind === 'edit') this.mending.isOverruled = true;
+    if (this.mending && kind === 'handed-back') this.mending.wasHelped = true;
   }
 
   /** Whether this subtask is the last of those that stand in for the one in repair. */
@@ -168,15 +172,15 @@ export class Replay {
     this.abandonRepair(context);
     this.wasMended = true;
     const { keeper } = this.order;
-    if (!mending || mending.isOverruled || !keeper) return;
+    if (!mending || mending.isOverruled || mending.wasHelped) return;
     const { part, risk } = mending;
     const { home } = sight.device.platform;
     const facts = { part, params, home, attempts: attempts.open, meanings: attempts.meanings, checkedBy, risk };
     const repair = repairOf(this.routine, facts);
     if (typeof repair === 'string') return emit({ type: 'notice', text: `The routine stays as it is. ${repair}` });
     // The rows that follow use it, so that each does not pay for it again.
-    this.routine = parseRoutine(repaired(this.routine.source, repair), keeper.file);
-    await keeper.offer(repair).then(
+    this.routine = parseRoutine(repaired(this.routine.source, repair), 'the repaired routine');
+    await keeper?.offer(repair).then(
       () => emit({ type: 'repair', routine: keeper.file, repair }),
       (error: unknown) => emit({ type: 'notice', text: messageOf(error) }),
     );

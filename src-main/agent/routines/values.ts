@@ -7,6 +7,8 @@ export interface StandIn {
   value: string;
   expression: string;
   kind: 'param' | 'secret' | 'home';
+  /** For a secret: what stands for it on the screen. */
+  seenAs?: string;
 }
 
 /**
@@ -113,15 +115,17 @@ export function withStandIns(code: string, standIns: readonly StandIn[], isCheck
     if (typeof text !== 'string' || parents[1]?.type === 'TaggedTemplateExpression') return undefined;
     const use = useOf(node, parents);
     const isButton = stringOf(fieldOf(parents[1], 'role')) === 'button' && keyOf(parents[0]) === 'name';
-    const usable = standIns.filter(
-      ({ kind, value }) => kind === 'secret' || (use !== 'fixed' && !(isButton && value === text)),
+    if (use === 'fixed') return undefined;
+    const usable = standIns.filter(({ value }) => !(isButton && value === text));
+    // Only type() knows a secret's token. What a script reads has the placeholder.
+    let pieces = cut(text, usable).map((piece) =>
+      typeof piece === 'object' && use !== 'entered' ? (piece.seenAs ?? piece) : piece,
     );
-    let pieces = cut(text, usable);
     // A check for a part of a value would not hold for another value.
     const whole = isCheck && use === 'sought' && !isPiece ? wholeOf(text, parents[0], usable) : undefined;
     if (whole) pieces = [whole];
     if (/^https?:\/\//.test(text) && typeof pieces[0] === 'string') pieces = pieces.map(inAddress);
-    if (pieces.every((piece) => typeof piece === 'string')) return undefined;
+    if (pieces.every((piece) => typeof piece === 'string') && pieces.join('') === text) return undefined;
     if (use === 'path' && typeof pieces[0] === 'object' && pieces[0].kind === 'home') pieces = pieces.with(0, '~');
     return isPiece ? withinTemplate(pieces) : expressionOf(pieces);
   });
@@ -133,6 +137,7 @@ export function usualStandIns(code: string, home: string): StandIn[] {
     value,
     expression: `secret(${quoted(name)})`,
     kind: 'secret',
+    seenAs: value,
   }));
   return home.length > 1 ? [...secrets, { value: home, expression: "files.stat('~').path", kind: 'home' }] : secrets;
 }

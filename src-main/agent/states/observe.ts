@@ -39,6 +39,7 @@ async function installedNames({ device, blocklist }: Sight): Promise<string[]> {
 }
 
 function takeIn({ tasks, history, situation, gate, replay }: RunContext, intervention: Intervention): void {
+  replay?.intervened(intervention);
   situation.heldFinished = false;
   situation.badReplies = 0;
   gate.loops.reset();
@@ -47,7 +48,6 @@ function takeIn({ tasks, history, situation, gate, replay }: RunContext, interve
   for (const failure of history.failures) failure.futileOn = undefined;
   tasks.unconfirmAll();
   if (intervention.kind === 'edit') {
-    replay?.overrule();
     const written = intervention.subtasks.filter(({ goal }) => !tasks.all.some((old) => old.goal === goal));
     tasks.apply(tasks.editing(intervention.subtasks));
     situation.failure = undefined;

@@ -26,10 +26,8 @@ async function verifySubtask(
   const { tasks, situation, emit, gate, replay } = context;
   let result = await checked(context, subtask);
   const endsRepair = replay?.endsRepair(context, subtask) === true;
-  const goal = endsRepair && result.status !== 'failed' ? replay.goalInRepair : undefined;
-  const needsJudge = goal !== undefined && !(await replay?.ownCheckHolds(context, subtask, result));
-  const hasNewCheck = needsJudge && !(result.status === 'passed' && replay?.pieceOf(subtask, 'check'));
-  if (needsJudge && model) result = await confirmed(context, (await judge(context, model, goal)).result, subtask.id);
+  let hasNewCheck = false;
+  if (endsRepair && model) ({ result, hasNewCheck } = await repairJudged(context, model, subtask, result));
   if (replay && !model && result.status === 'unknown' && subtask.check !== undefined) {
     emit({ type: 'verified', subtaskId: subtask.id, result });
     throw new GiveUp('unverified', `${replay.nameOf(subtask)} could not be verified. ${result.observed}`);
@@ -57,6 +55,23 @@ async function verifySubtask(
   const next = tasks.current;
   if (!next || situation.heldFinished) return 'more-to-verify';
   return tasks.isReady(next) ? 'next-code-ready' : 'more-to-plan';
+}
+
+/** A repair stands by the routine's own check, or else by the verifier's word on the subtask's goal. */
+async function repairJudged(
+  context: RunContext,
+  model: Model,
+  subtask: Subtask,
+  result: CheckResult,
+): Promise<{ result: CheckResult; hasNewCheck: boolean }> {
+  const { replay } = context;
+  const goal = replay?.goalInRepair;
+  if (goal === undefined || result.status === 'failed' || (await replay?.ownCheckHolds(context, subtask, result)))
+    return { result, hasNewCheck: false };
+  return {
+    result: await confirmed(context, (await judge(context, model, goal)).result, subtask.id),
+    hasNewCheck: !(result.status === 'passed' && replay?.pieceOf(subtask, 'check')),
+  };
 }
 
 async function checked(context: RunContext, subtask: Subtask): Promise<CheckResult> {

@@ -52,7 +52,7 @@ export function addRoutines(program: Command): void {
   action(
     driving(program, 'replay <routine>', 'run a routine, by name or file, with no model')
       .option('--param <key=value>', 'the value of a parameter; may be repeated', param)
-      .option('--each <file>', 'once for each row of a CSV, TSV or xlsx file; the same command resumes')
+      .option('--each <file>', 'once for each row of a CSV, TSV, xlsx or ods file; the same command resumes')
       .option('--keep-going', 'with --each: go on after a row that fails')
       .option('--redo <rows>', 'with --each: run these again, as 3,17 or all', rows)
       .option('--no-repair', 'never give a failing subtask to the model')

@@ -7,6 +7,7 @@ import type { Replay } from '../../../src-shared/routines';
 import { viewOf } from '../../../src-shared/view';
 import { act } from '../../support/fake-model';
 import { at, type Scenario } from '../../support/fake-run';
+import { scratchFolder } from '../storage/scratch';
 import { library, shop } from './shop';
 
 /** A name that begins with "?" fails before any input. One with "!" is stored, and then fails at once. */
@@ -62,6 +63,17 @@ test('rows are read as people save them, each is entered once, and the results s
   ]);
   expect((await run()).summary).toContain('3 of them earlier');
   expect(records).toEqual(['Müller/00123', 'Müller/007', 'Müller/007']);
+});
+
+test('a workbook gives its cells as they are shown, zeros and all', async () => {
+  const { add, replay } = await library();
+  await add(`routine({ version: 1, name: 'Zips', params: { code: 'ZIP' } });
+subtask('Enter it', () => { type(params.code, { into: 'Name' }); click('Save'); });`);
+  const file = path.join(await scratchFolder(), 'customers.xlsx');
+  await cp(path.join(import.meta.dirname, '../../fixtures/documents/customers.xlsx'), file);
+  const { desktop, records } = shop();
+  expect((await replay(desktop, { name: 'Zips', each: { file } })).outcome).toBe('ran');
+  expect(records).toEqual(['01067', '00420']);
 });
 
 test('no cell of the results is a formula, and a file that was there is left alone', async () => {

@@ -1,6 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { expect, test } from 'vitest';
 import { act, giveUp, patch, plan, tool, verdict } from '../../support/fake-model';
+import { at } from '../../support/fake-run';
 import { library, markIn, shop } from './shop';
 
 /** Its find() fails at once, where the click would wait for ten seconds. */
@@ -131,6 +132,21 @@ test('words of the user reach the planner, and the routine then goes on by itsel
   expect(run.told[1]).toContain('It is called Store now.');
   expect(run.told).toHaveLength(2);
   expect(run.received.slice(-2)).toEqual(['click Store', 'click Dead']);
+});
+
+test('what the user did by hand is not offered as a repair', async () => {
+  const { replay } = await mine();
+  const { desktop, store: button } = renamed();
+  const run = await replay(desktop, acme, {
+    planner: [act({ id: 2, code: "click('Dead')" })],
+    onEvent: at('model.started', 1, (send) => {
+      send({ type: 'take-over' });
+      button.press?.();
+      send({ type: 'resume' });
+    }),
+  });
+  expect(run.outcome).toBe('verified');
+  expect(run.all('repair')).toEqual([]);
 });
 
 test('an offer does not overwrite a subtask that was edited since', async () => {

@@ -157,13 +157,14 @@ test('secrets stay names, also one that the instruction spelled out, and a typed
       plan({
         goal: 'Enter tr0ub4dor',
         code: `type('x hunter2', { into: 'Name' }); type(secret('town'), { into: 'City' });
-          type('tr0ub4dor', { into: 'Password' });`,
-        check: "exists('Ready')",
+          type('tr0ub4dor', { into: 'Password' }); // It is tr0ub4dor.`,
+        check: "read('City') === '{{secret:town}}'",
       }),
     ],
   });
   expect(source).not.toMatch(/hunter2|Cork|tr0ub4dor/);
   expect(source.match(/secret\('\w+'\)/g)).toEqual(["secret('pin')", "secret('town')", "secret('password')"]);
+  expect(source).toContain("read('City') === '{{secret:town}}'");
   expect(notes).toContain("Add secret('password') in the settings.");
 });
 
