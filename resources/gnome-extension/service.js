@@ -100,8 +100,11 @@ export class Service {
 
   Describe() {
     const { Main } = this;
-    const grab = Main.modalCount > 0 ? (global.stage.get_grab_actor() ?? global.stage) : undefined;
-    const box = grab?.get_transformed_extents();
+    const isDialog = Main.actionMode === Shell.ActionMode.SYSTEM_MODAL;
+    const kind = isDialog ? 'dialog' : Main.overview.visible ? 'overview' : 'menu';
+    const grab = kind === 'menu' ? global.stage.get_grab_actor() : undefined;
+    const box = grab && grab !== global.stage ? grab.get_transformed_extents() : undefined;
+    const rect = box && { x: box.get_x(), y: box.get_y(), width: box.get_width(), height: box.get_height() };
     return JSON.stringify({
       version: VERSION,
       monitors: describeMonitors(),
@@ -109,11 +112,7 @@ export class Service {
         .filter(isPlaced)
         .map((window) => ({ ...describeWindow(window), isOwn: this.isOwn(window) })),
       // The overview, a menu of the top bar or a system dialog, which is no window and takes all input.
-      modal: box && {
-        kind:
-          Main.actionMode === Shell.ActionMode.SYSTEM_MODAL ? 'dialog' : Main.overview.visible ? 'overview' : 'menu',
-        rect: { x: box.get_x(), y: box.get_y(), width: box.get_width(), height: box.get_height() },
-      },
+      modal: Main.modalCount > 0 ? { kind, rect } : undefined,
     });
   }
 

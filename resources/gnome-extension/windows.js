@@ -1,3 +1,4 @@
+import Gio from 'gi://Gio';
 import Meta from 'gi://Meta';
 import Shell from 'gi://Shell';
 
@@ -6,6 +7,7 @@ const TYPES = {
   dialog: ['DIALOG', 'MODAL_DIALOG'],
   shell: ['DESKTOP', 'DOCK'],
 };
+const SHELL_PID = new Gio.Credentials().get_unix_pid();
 
 const plain = ({ x, y, width, height }) => ({ x, y, width, height });
 const isX11 = (window) => window.get_client_type() === Meta.WindowClientType.X11;
@@ -46,7 +48,8 @@ export function describeWindow(window) {
     title: window.get_title() ?? '',
     wmClass: window.get_wm_class() ?? '',
     appName: app && !app.is_window_backed() ? app.get_name() : '',
-    pid: window.get_pid(),
+    // A program whose socket the shell has made, as a portal's is, passes for the shell.
+    pid: window.get_pid() === SHELL_PID ? 0 : window.get_pid(),
     kind: Object.keys(TYPES).find((kind) => TYPES[kind].some((name) => Meta.WindowType[name] === type)) ?? 'popup',
     frame: plain(frame),
     // A Wayland window's surface has its shadow in it. An X11 window's may lie inside the shell's decoration.

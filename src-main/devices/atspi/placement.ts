@@ -76,7 +76,7 @@ function calibrateOn({ rect, density }: Surface, toolkit: Toolkit, extents: Rect
   const { x, y } = rect;
   if (toolkit === 'firefox') return { x, y, scale: bounds.width / extents.width };
   const ratio = rect.width / extents.width;
-  if (toolkit === 'chromium') return { x, y, scale: fine(ratio), pageScale: 1 / density };
+  if (toolkit === 'chromium') return { x, y, scale: Math.max(1, fine(ratio)), pageScale: 1 / density };
   const scale = Math.max(1, Math.floor(ratio + 0.2));
   if (toolkit !== 'qt') return { x, y, scale };
   // Qt leaves out the decoration that it draws, which is as thick below as at the sides.

@@ -36,6 +36,11 @@ interface Granted {
   restore_token?: string;
 }
 
+/** By its name: later versions of the shell do not know the process of such a window. */
+export function isPortalWindow({ wmClass }: { wmClass: string }): boolean {
+  return /portal.*gnome/i.test(wmClass);
+}
+
 export function portalVersion(bus: SessionBus, name: 'RemoteDesktop' | 'ScreenCast'): Promise<number> {
   return bus.property<number>(portal(name), 'version').catch(() => 0);
 }
@@ -92,19 +97,15 @@ export class PortalSession {
     await this.#bus.property(backend, 'AvailableDeviceTypes').catch(() => {});
   }
 
-  /** The process that shows consent dialogs, while it may be showing one: some other session has been asked for. */
-  async askingProcess(): Promise<number | undefined> {
+  /** Whether a consent dialog may be showing: some other session has been asked for. */
+  async mayBeAsking(): Promise<boolean> {
     const children = async (path: string): Promise<string[]> => {
       const target = { destination: BACKEND, path, interface: 'org.freedesktop.DBus.Introspectable' };
       const xml = await this.#bus.call<string>(target, 'Introspect').catch(() => '');
       return Array.from(xml.matchAll(/<node name="(\w+)"/g), ([, name]) => `${path}/${name}`);
     };
     const sessions = await Promise.all((await children(`${ROOT}/session`)).map(children));
-    return sessions.flat().every((path) => path === this.#path) ? undefined : this.dialogProcess();
-  }
-
-  dialogProcess(): Promise<number | undefined> {
-    return this.#bus.askDaemon<number>('GetConnectionUnixProcessID', BACKEND).catch(() => undefined);
+    return sessions.flat().some((path) => path !== this.#path);
   }
 
   close(reason: Failure): void {

@@ -1,7 +1,7 @@
 import { Failure } from '../../../src-shared/failure';
 import { contains, type Point } from '../../../src-shared/geometry';
 import type { Gesture } from '../../ports/device';
-import type { PortalSession } from './portal';
+import { isPortalWindow, type PortalSession } from './portal';
 import type { Scene, ShellWindow } from './shell';
 
 function pointsOf(gesture: Gesture): Point[] | undefined {
@@ -24,9 +24,9 @@ export async function checkReceivers(gesture: Gesture, scene: Scene, portal: Por
     throw new Failure('script', 'own-window-focused', message, 'Focus the application first.');
   }
   // The same process shows file dialogs, and titles depend on the language. Keys could switch to its window.
-  const asker = await portal.askingProcess();
   const reached = pointsOf(gesture) ? receivers : scene.windows;
-  if (scene.modal?.kind !== 'dialog' && !reached.some(({ pid }) => pid === asker)) return;
+  const isAsking = reached.some(isPortalWindow) && (await portal.mayBeAsking());
+  if (scene.modal?.kind !== 'dialog' && !isAsking) return;
   throw new Failure(
     'script',
     'persons-dialog',

@@ -4,7 +4,7 @@ import type { Capture } from '../../ports/device';
 import type { Environment } from '../atspi/bus';
 import { abortable, pause } from '../waiting';
 import { Frames } from './frames';
-import { PortalSession } from './portal';
+import { isPortalWindow, PortalSession } from './portal';
 import { keepToken } from './restore-token';
 import type { Shell } from './shell';
 
@@ -101,17 +101,17 @@ export class Sharing {
     const started = portal.start(this.home);
     const over = new AbortController();
     void started.catch(() => {}).then(() => over.abort());
-    this.#raiseQuestion(portal, over.signal).catch(() => {});
+    this.#raiseQuestion(over.signal).catch(() => {});
     return { portal, started };
   }
 
   /** The portal's dialog has no parent, so GNOME may open it beneath the window in use. */
-  async #raiseQuestion(portal: PortalSession, signal: AbortSignal): Promise<void> {
+  async #raiseQuestion(signal: AbortSignal): Promise<void> {
     const earlier = (await this.shell.scene()).windows.map(({ id }) => id);
     for (;;) {
       await pause(FRAME.againMs, signal);
-      const [asker, { windows }] = await Promise.all([portal.dialogProcess(), this.shell.scene()]);
-      const dialog = windows.find(({ id, pid, frame }) => pid === asker && area(frame) > 1 && !earlier.includes(id));
+      const { windows } = await this.shell.scene();
+      const dialog = windows.find((window) => isPortalWindow(window) && !earlier.includes(window.id));
       if (dialog) return this.shell.call('Activate', 'u', dialog.id);
     }
   }

@@ -44,7 +44,8 @@ export interface Scene {
   monitors: Monitor[];
   /** Topmost first. */
   windows: ShellWindow[];
-  modal?: { kind: 'dialog' | 'overview' | 'menu'; rect: Rect };
+  /** Without `rect`, it covers the screen. */
+  modal?: { kind: 'dialog' | 'overview' | 'menu'; rect?: Rect };
 }
 
 export interface Hands {

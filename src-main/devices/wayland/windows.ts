@@ -38,7 +38,7 @@ export function windowsOf(scene: Scene): AppWindow[] {
   if (!scene.modal) return windows;
   // It covers the windows and has the keyboard, so it has to be among them.
   const screen = boundsOf(scene);
-  const bounds = intersect(wholePixels(scene.modal.rect), screen) ?? screen;
+  const bounds = intersect(wholePixels(scene.modal.rect ?? screen), screen) ?? screen;
   const title = MODAL_TITLES[scene.modal.kind];
   const app = 'GNOME Shell';
   return [

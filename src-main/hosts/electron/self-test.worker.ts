@@ -6,7 +6,9 @@ app
   .whenReady()
   .then(() => {
     app.setAccessibilitySupportEnabled(true);
-    const window = new BrowserWindow({ width: 700, height: 560, webPreferences: { spellcheck: false } });
+    // On Wayland, some versions of Electron cut the page off by the width of their own frame.
+    const frame = !process.env.WAYLAND_DISPLAY;
+    const window = new BrowserWindow({ width: 700, height: 560, frame, webPreferences: { spellcheck: false } });
     return window.loadURL(process.argv.at(-1) ?? '');
   })
   .catch(() => app.exit(1));

@@ -77,6 +77,12 @@ test('ending the sharing ends the run, and the consent is forgotten', async () =
   expect(existsSync(token())).toBe(false);
 });
 
+test('the self-test passes', async () => {
+  const env = { ...gnome.env, ELECTRON_OVERRIDE_DIST_PATH: process.env.ELECTRON_OVERRIDE_DIST_PATH ?? '' };
+  const [{ stdout }] = await Promise.all([oscar(env, ['doctor', '--self-test']), person.answer('share')]);
+  expect(stdout.match(/✓ Self-test/g), stdout).toHaveLength(4);
+});
+
 test('without a stop key only a supervised run starts', async () => {
   const action = await gnome.inShell(`return global.display.grab_accelerator('<Control><Shift>BackSpace', 0);`);
   onTestFinished(() => gnome.inShell(`global.display.ungrab_accelerator(${JSON.stringify(action)});`));

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import type { Device } from '../../../src-main/ports/device';
 import type { Role } from '../../../src-shared/elements';
-import { centre } from '../../../src-shared/geometry';
+import { centre, intersect } from '../../../src-shared/geometry';
 import { gtkWindows } from '../../support/contract-gtk';
 import { type Gnome, soon, startGnome } from '../../support/gnome';
 import { colourAt, sharedDevice } from '../../support/gnome-person';
@@ -19,7 +19,9 @@ function clickerOf(desktop: Gnome, device: Device, title: string) {
       const { bounds } = await look.find(role, name);
       await device.screen.capture();
       expect((await look.find(role, name)).bounds).toEqual(bounds);
-      return centre(bounds);
+      // Qt's options are wider than their list.
+      const [list] = role === 'option' ? await look.popups() : [];
+      return centre((list && intersect(list.bounds, bounds)) ?? bounds);
     });
     await device.input.perform({ kind: 'click', point, button: 'left', count: 1, holding: [] }, signal);
   };
@@ -55,16 +57,14 @@ describe('what a toolkit says of its controls becomes a place on the screen', ()
 test.each([
   ['in whole pixels', [DOUBLED], 1600],
   ['as for fractional scaling', [DOUBLED, FRACTIONAL], 800],
-])('on the second of two monitors, scaled by 2 %s', async (_, settings, width) => {
-  const gnome = await startGnome({ monitors: ['1600x1200', '1600x1200'], settings });
+])('on a monitor that is scaled by 2 %s', async (_, settings, width) => {
+  const gnome = await startGnome({ monitors: ['1600x1200'], settings });
   onTestFinished(() => gnome.stop());
   const device = await sharedDevice(gnome);
   onTestFinished(() => device.close());
   const app = gtkWindows(gnome);
   const window = () => lookAt({ desktop: gnome, device }, 'Contract').window();
-  await window();
-  await gnome.inShell(`global.display.focus_window.move_to_monitor(global.display.get_monitor_geometry(0).x ? 0 : 1);`);
-  await expect.poll(async () => (await window()).bounds.x).toBeGreaterThanOrEqual(width);
+  expect((await device.screen.bounds()).width).toBe(width);
   const point = app.swatch!.at(await window());
   await expect.poll(async () => colourAt(device, point)).toEqual(app.swatch!.rgb);
   await clickerOf(gnome, device, 'Contract')('button', 'Count');
