@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Step } from '../../src-shared/action';
+import { literalPattern } from '../../src-shared/escaping';
 import type { EventOf } from '../../src-shared/events';
 import { Failure } from '../../src-shared/failure';
 import type { CheckResult } from '../../src-shared/plan';
@@ -109,7 +110,7 @@ export class RunOverseer implements Overseer {
       ...history.ownWords,
       ...earlier.map(({ instruction }) => instruction),
     ];
-    const name = path.basename(file).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+    const name = literalPattern(path.basename(file));
     // A file without an extension may be called like any common word, so it counts only as part of a path.
     const start = path.extname(file) === '' ? '[/\\\\]' : '(?<![\\w.-])';
     return new RegExp(`${start}${name}(?![\\w-]|\\.\\w)`, 'i').test(said.join('\n'));

@@ -1,3 +1,5 @@
+import { literalPattern } from '../../src-shared/escaping';
+
 /** Shorter values would blank out half the screen, and are no secret. */
 const MIN_LENGTH = 3;
 
@@ -28,8 +30,7 @@ export class Redactor {
         if (spelling.length >= MIN_LENGTH) this.names.set(spelling, name);
     }
     const values = [...this.names.keys()].sort((a, b) => b.length - a.length);
-    if (values.length > 0)
-      this.pattern = new RegExp(values.map((value) => value.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|'), 'g');
+    if (values.length > 0) this.pattern = new RegExp(values.map(literalPattern).join('|'), 'g');
   }
 
   text(text: string): string {

@@ -1,4 +1,5 @@
 import type { AnyNode } from 'acorn';
+import { literalPattern } from '../../../src-shared/escaping';
 import { TARGET_ARGUMENTS } from '../../actions/durable-targets';
 import { calleeOf, fieldOf, isIdentifier, keyOf, memberOf, quoted, rewritten, stringOf, templated } from './syntax';
 
@@ -64,7 +65,7 @@ export function patternOf(value: string): string {
   const isSpelled = (char = ''): boolean => new RegExp(spelled, 'u').test(char);
   const start = /^\d/.test(value) ? `(?<!${spelled}|\\d[.,])` : isSpelled(value[0]) ? `(?<!${spelled})` : '';
   const end = /\d$/.test(value) ? `(?!${spelled}|[.,]\\d)` : isSpelled(value.at(-1)) ? `(?!${spelled})` : '';
-  return start + value.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&') + end;
+  return start + literalPattern(value) + end;
 }
 
 export function holds(text: string, value: string, flags = ''): boolean {

@@ -1,3 +1,4 @@
+import { shellWord } from '../../../src-shared/escaping';
 import { Failure } from '../../../src-shared/failure';
 import { adb, type Env, listAttached, troubleWith } from './adb';
 
@@ -5,7 +6,7 @@ import { adb, type Env, listAttached, troubleWith } from './adb';
 export function command(...words: readonly (string | number)[]): string {
   return words
     .map(String)
-    .map((word) => (/^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
+    .map((word) => (/^[\w./:-]+$/.test(word) ? word : shellWord(word)))
     .join(' ');
 }
 

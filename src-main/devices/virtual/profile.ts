@@ -1,5 +1,6 @@
 import { copyFile, mkdir, rm, symlink, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { execWord } from '../../../src-shared/escaping';
 import { type Entry, readEntries } from '../freedesktop/entries';
 import { configFolders, dataFolders, desktopNames, type Environment, readIfThere } from '../freedesktop/folders';
 
@@ -99,12 +100,6 @@ async function override(user: Environment, folder: string): Promise<void> {
       );
     }
   }
-}
-
-/** Quoted for the Exec line, and then escaped as any value of a .desktop file is. */
-function execWord(word: string): string {
-  const quoted = `"${word.replaceAll(/["`$\\]/g, '\\$&')}"`;
-  return quoted.replaceAll('\\', '\\\\').replaceAll('\n', '\\n').replaceAll('%', '%%');
 }
 
 /** Leaves a file that is there as it is. */

@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { shellWord } from '../../../src-shared/escaping';
 import { Failure, messageOf } from '../../../src-shared/failure';
 import type { Point, Rect } from '../../../src-shared/geometry';
 import type { AppWindow } from '../../ports/device';
@@ -140,7 +141,7 @@ export class Shell {
 
 function howToInstall(): string {
   const script = createRequire(import.meta.url).resolve('#resources/gnome-extension/install.sh');
-  return `Run this, then log out and in again: sh '${script.replaceAll("'", "'\\''")}'`;
+  return `Run this, then log out and in again: sh ${shellWord(script)}`;
 }
 
 function notGnome(env: Environment): Failure {

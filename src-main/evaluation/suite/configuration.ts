@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { execWord, shellWord } from '../../../src-shared/escaping';
 import type { Launcher } from './applications';
 import type { Site } from './site';
 
@@ -7,11 +8,8 @@ export const BROWSER = '.local/bin/chromium';
 export const ENTRIES = '.local/share/applications';
 export const FOLDERS = ['Desktop', 'Documents', 'Downloads', 'Pictures'];
 
-const shellWord = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
-const entryWord = (word: string): string => `"${word.replace(/["`$\\]/g, '\\\\$&').replaceAll('%', '%%')}"`;
-
 export function desktopEntry({ name, command }: Launcher, ending = ''): string {
-  return `[Desktop Entry]\nType=Application\nName=${name}\nExec=${command.map(entryWord).join(' ')}${ending}\n`;
+  return `[Desktop Entry]\nType=Application\nName=${name}\nExec=${command.map(execWord).join(' ')}${ending}\n`;
 }
 
 /** However it is started, the browser goes through one script, and reaches the task's site and nothing else. */

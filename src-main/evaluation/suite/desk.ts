@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { literalPattern } from '../../../src-shared/escaping';
 import { Failure } from '../../../src-shared/failure';
 import type { Workbench, Workshop } from '../task';
 import { findPrograms, KEPT_ENTRY, type Launcher, LAUNCHERS } from './applications';
@@ -96,8 +97,7 @@ export class Desk {
   }
 
   private shows(title: string): Promise<boolean> {
-    const pattern = title.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
-    return this.bench.run('xdotool', 'search', '--onlyvisible', '--name', pattern).then(
+    return this.bench.run('xdotool', 'search', '--onlyvisible', '--name', literalPattern(title)).then(
       () => true,
       () => false,
     );

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { shellWord } from '../../../src-shared/escaping';
 import type { EventOf } from '../../../src-shared/events';
 import { Failure } from '../../../src-shared/failure';
 import type { Repair, Routine } from '../../../src-shared/routines';
@@ -76,7 +77,7 @@ function rows(text: string): 'all' | number[] {
 /** As a shell takes it, for a command that the user may copy. */
 function word(text: string): string {
   if (/^[\w./:-]+$/.test(text)) return text;
-  return /["$`\\!]/.test(text) ? `'${text.replaceAll("'", "'\\''")}'` : `"${text}"`;
+  return /["$`\\!]/.test(text) ? shellWord(text) : `"${text}"`;
 }
 
 function told(routine: Routine, { json }: Flags, what: string): number {
