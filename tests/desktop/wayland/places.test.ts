@@ -9,7 +9,7 @@ import { openFixture, TOOLKITS } from '../../support/toolkits';
 import { lookAt, signal } from '../../support/trees';
 
 const DOUBLED = ['org.gnome.desktop.interface', 'scaling-factor', '2'];
-const FRACTIONAL = ['org.gnome.mutter', 'experimental-features', "['scale-monitor-framebuffer']"];
+const FEATURES = ['org.gnome.mutter', 'experimental-features'];
 
 /** Clicks, through the device, where the tree says that things are. */
 function clickerOf(desktop: Gnome, device: Device, title: string) {
@@ -55,8 +55,8 @@ describe('what a toolkit says of its controls becomes a place on the screen', ()
 });
 
 test.each([
-  ['in whole pixels', [DOUBLED], 1600],
-  ['as for fractional scaling', [DOUBLED, FRACTIONAL], 800],
+  ['in whole pixels', [DOUBLED, [...FEATURES, '[]']], 1600],
+  ['as for fractional scaling', [DOUBLED, [...FEATURES, "['scale-monitor-framebuffer']"]], 800],
 ])('on a monitor that is scaled by 2 %s', async (_, settings, width) => {
   const gnome = await startGnome({ monitors: ['1600x1200'], settings });
   onTestFinished(() => gnome.stop());
