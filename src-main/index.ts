@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { DESKTOP } from '../src-shared/devices';
 import type { RunEvent } from '../src-shared/events';
-import { type Diagnosis, Failure, messageOf } from '../src-shared/failure';
+import { type Diagnosis, failedBy, Failure } from '../src-shared/failure';
 import type { Settings } from '../src-shared/settings';
 import { startRun } from './agent';
 import { type Environment, keyFor, noKey, overridden } from './configuration';
@@ -201,8 +201,6 @@ async function diagnosis(name: string, probe: () => Promise<string>): Promise<Di
   try {
     return { name, status: 'ok', detail: await probe() };
   } catch (error) {
-    const { message, remedy } =
-      error instanceof Failure ? error.problem : { message: messageOf(error), remedy: 'Try again.' };
-    return { name, status: 'failed', detail: message, remedy };
+    return { name, ...failedBy(error, 'Try again.') };
   }
 }

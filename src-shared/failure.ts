@@ -35,3 +35,9 @@ export const diagnosisSchema = z.object({
   remedy: z.string().optional(),
 });
 export type Diagnosis = z.infer<typeof diagnosisSchema>;
+
+/** What the doctor says of a check that threw. `remedy` serves when the error brings none. */
+export function failedBy(error: unknown, remedy: string): Omit<Diagnosis, 'name'> {
+  const problem = error instanceof Failure ? error.problem : undefined;
+  return { status: 'failed', detail: problem?.message ?? messageOf(error), remedy: problem?.remedy || remedy };
+}

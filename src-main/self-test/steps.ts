@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Diagnosis, Failure, messageOf } from '../../src-shared/failure';
+import { type Diagnosis, failedBy, Failure } from '../../src-shared/failure';
 import type { Point } from '../../src-shared/geometry';
 import type { AppWindow, Device, Gesture, TreeNode } from '../ports/device';
 
@@ -28,8 +28,7 @@ export async function proof(name: string, prove: () => Promise<string>): Promise
   try {
     return { name: `Self-test, ${name}`, status: 'ok', detail: await prove() };
   } catch (error) {
-    const { message, remedy } = error instanceof Failure ? error.problem : { message: messageOf(error), remedy: '' };
-    return { name: `Self-test, ${name}`, status: 'failed', detail: message, remedy: remedy || 'Try again.' };
+    return { name: `Self-test, ${name}`, ...failedBy(error, 'Try again.') };
   }
 }
 

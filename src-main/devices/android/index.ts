@@ -1,5 +1,5 @@
 import type { DeviceChoice } from '../../../src-shared/devices';
-import { type Diagnosis, Failure, messageOf } from '../../../src-shared/failure';
+import { type Diagnosis, failedBy, Failure } from '../../../src-shared/failure';
 import type { Device, DeviceDriver } from '../../ports/device';
 import { choosePhone, type Env, listAttached, troubleWith } from './adb';
 import { createApps } from './apps';
@@ -33,9 +33,7 @@ export function androidDriver(env: Env, serial?: string): DeviceDriver {
       try {
         await examine(env, serial, checks);
       } catch (error) {
-        const { message: detail, remedy } =
-          error instanceof Failure ? error.problem : { message: messageOf(error), remedy: 'Try again.' };
-        checks.push({ name: checks.length > 0 ? 'Screenshots' : 'Phone', status: 'failed', detail, remedy });
+        checks.push({ name: checks.length > 0 ? 'Screenshots' : 'Phone', ...failedBy(error, 'Try again.') });
       }
       return checks;
     },

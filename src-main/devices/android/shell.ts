@@ -1,5 +1,6 @@
 import { shellWord } from '../../../src-shared/escaping';
 import { Failure } from '../../../src-shared/failure';
+import { deviceClosed } from '../failures';
 import { adb, type Env, listAttached, troubleWith } from './adb';
 
 /** Makes each word one argument of a command for the phone's shell, whatever it holds. */
@@ -43,7 +44,7 @@ export class Shell {
   }
 
   async close(): Promise<void> {
-    this.closing.abort(new Failure('device', 'device-closed', 'The device has been closed.', 'Connect again.'));
+    this.closing.abort(deviceClosed());
     await Promise.allSettled(this.running);
   }
 

@@ -19,8 +19,8 @@ import {
 
 export const VALUE_LIMIT = 1000;
 const CLICKS = /^(click|press|jump|activate|toggle|open|select|check|uncheck)$/i;
-const MAY_CLICK = roles('generic', 'group', 'img', ...ITEMS);
-const PROSE = roles('text', 'paragraph', 'heading', 'status', 'alert', 'columnheader', 'rowheader', ...ITEMS);
+export const MAY_CLICK = roles('generic', 'group', 'img', ...ITEMS);
+export const PROSE = roles('text', 'paragraph', 'heading', 'status', 'alert', 'columnheader', 'rowheader', ...ITEMS);
 /** Chromium offers two actions on anything, and six more on what scrolls. */
 const SCROLLING_ACTIONS = 6;
 /** GTK 4 before 4.12 names what has no name after its class. */

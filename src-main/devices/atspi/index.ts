@@ -1,4 +1,4 @@
-import { type Diagnosis, Failure, messageOf } from '../../../src-shared/failure';
+import { type Diagnosis, failedBy } from '../../../src-shared/failure';
 import type { Trees } from '../../ports/device';
 import { askLauncher, type Environment, INSTALL_REMEDY } from './bus';
 import type { Surfaces } from './placement';
@@ -14,9 +14,7 @@ export async function diagnoseTrees(env: Environment): Promise<Diagnosis[]> {
   try {
     (await Registry.open(env)).close();
   } catch (error) {
-    const { message, remedy } =
-      error instanceof Failure ? error.problem : { message: messageOf(error), remedy: INSTALL_REMEDY };
-    return [{ name, status: 'failed', detail: message, remedy }];
+    return [{ name, ...failedBy(error, INSTALL_REMEDY) }];
   }
   return [{ name, status: 'ok', detail: 'AT-SPI answers.' }, await diagnoseSwitch(env)];
 }

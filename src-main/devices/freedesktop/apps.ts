@@ -10,6 +10,7 @@ import { handlersOf } from './handlers';
 import { start } from './launch';
 import { typesOfFile } from './mime-types';
 import { entriesNamed, kindNamed, nearestNames, takesNoOptions } from './names';
+import { isRunning } from './processes';
 
 const CLOSE_MS = 10_000;
 const POLL_MS = 50;
@@ -118,11 +119,6 @@ async function entryOfWindow(env: Environment, entries: readonly Entry[], window
   const program = (await readFile(`/proc/${window.pid}/comm`, 'utf8').catch(() => '')).trim();
   const name = [window.app, program].find((each) => entriesNamed(entries, each).found.length > 0);
   return findEntry(env, entries, name ?? window.app);
-}
-
-async function isRunning(pid: number | undefined): Promise<boolean> {
-  const status = await readFile(`/proc/${pid}/status`, 'utf8').catch(() => '');
-  return /^State:\s+[^ZX]/m.test(status);
 }
 
 /** Waits for the process too: while it lives, a new one would only hand over to it. */

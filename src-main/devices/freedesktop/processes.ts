@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 
 const MS_PER_TICK = 10;
@@ -21,6 +22,11 @@ function statOf(folder: string): { isRunnable: boolean; parent: number; cpuMs: n
   const [state, parent = 0] = fields;
   const ticks = Number(fields[11] ?? 0) + Number(fields[12] ?? 0);
   return { isRunnable: state === 'R' || state === 'D', parent: Number(parent), cpuMs: ticks * MS_PER_TICK };
+}
+
+/** One that has ended but has not been reaped yet is not. */
+export async function isRunning(pid: number | undefined): Promise<boolean> {
+  return /^State:\s+[^ZX]/m.test(await readFile(`/proc/${pid}/status`, 'utf8').catch(() => ''));
 }
 
 interface Patience {

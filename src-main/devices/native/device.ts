@@ -1,4 +1,4 @@
-import { type Diagnosis, Failure, messageOf } from '../../../src-shared/failure';
+import { type Diagnosis, failedBy, Failure } from '../../../src-shared/failure';
 import type { Device, DeviceDriver, Platform } from '../../ports/device';
 import { createApps, type Kinds } from './apps';
 import type { Helper } from './helper';
@@ -76,6 +76,5 @@ async function diagnose(helper: Helper): Promise<Diagnosis[]> {
 }
 
 function failed(name: string, error: unknown): Diagnosis {
-  const { message, remedy } = error instanceof Failure ? error.problem : { message: messageOf(error), remedy: '' };
-  return { name, status: 'failed', detail: message, remedy: remedy || 'Install OSCAR again.' };
+  return { name, ...failedBy(error, 'Install OSCAR again.') };
 }

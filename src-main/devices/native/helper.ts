@@ -2,6 +2,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { tmpdir } from 'node:os';
 import { Failure, messageOf, type Problem } from '../../../src-shared/failure';
 import { workerPath } from '../../worker-path';
+import { deviceClosed } from '../failures';
 import type { Services } from './services';
 import type { Env } from './system';
 
@@ -25,10 +26,6 @@ interface Reply {
   id: number;
   answer?: unknown;
   problem?: Problem;
-}
-
-export function deviceClosed(): Failure {
-  return new Failure('device', 'device-closed', 'The device has been closed.', 'Connect again.');
 }
 
 export function processHelper(worker: string, env: Env): Helper {

@@ -1,18 +1,8 @@
 import type { Role } from '../../../src-shared/elements';
 import type { Toolkit } from '../atspi/application';
-import { type Description, tidy, VALUE_LIMIT } from '../atspi/description';
+import { type Description, MAY_CLICK, PROSE, tidy, VALUE_LIMIT } from '../atspi/description';
 import type { NativeState } from '../atspi/protocol';
-import {
-  ITEMS,
-  MENU_ITEMS,
-  PRESSABLE,
-  RANGES,
-  roleOf,
-  roles,
-  SCROLL_PANES,
-  type Setting,
-  statesOf,
-} from '../atspi/roles';
+import { ITEMS, MENU_ITEMS, PRESSABLE, RANGES, roleOf, SCROLL_PANES, type Setting, statesOf } from '../atspi/roles';
 import type { Native } from './dump';
 
 export interface Context {
@@ -28,8 +18,6 @@ const SPELLINGS: Partial<Record<NativeState, string>> = {
   default: 'is_default',
   readonly: 'read_only',
 };
-const PROSE = roles('text', 'paragraph', 'heading', 'status', 'alert', 'columnheader', 'rowheader', ...ITEMS);
-const MAY_CLICK = roles('generic', 'group', 'img', ...ITEMS);
 const CLICKS = /^act:(click|press|jump|activate|toggle|open|select|check|uncheck)_desc$/i;
 const SHORTCUT = /(\t.*| (Ctrl|Alt|Shift|Meta)\+\S+)$/;
 

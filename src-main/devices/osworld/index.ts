@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Diagnosis, Failure, messageOf } from '../../../src-shared/failure';
+import { type Diagnosis, failedBy, Failure } from '../../../src-shared/failure';
 import type { Device, DeviceDriver } from '../../ports/device';
 import { remoteApps } from './apps';
 import { RemoteDisk } from './disk';
@@ -77,8 +77,6 @@ async function probe(name: string, attempt: () => Promise<string>): Promise<Diag
   try {
     return { name, status: 'ok', detail: await attempt() };
   } catch (error) {
-    const { message, remedy } =
-      error instanceof Failure ? error.problem : { message: messageOf(error), remedy: "Read the server's log." };
-    return { name, status: 'failed', detail: message, remedy };
+    return { name, ...failedBy(error, "Read the server's log.") };
   }
 }

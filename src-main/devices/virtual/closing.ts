@@ -1,16 +1,12 @@
-import { readFile } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Screen } from '../../ports/device';
 import type { Environment } from '../freedesktop/folders';
+import { isRunning } from '../freedesktop/processes';
 import { openSession } from '../x11/session';
 import { closeWindow } from '../x11/windows';
 
 const PATIENCE_MS = 10_000;
 const POLL_MS = 50;
-
-async function isRunning(pid: number): Promise<boolean> {
-  return /^State:\s+[^ZX]/m.test(await readFile(`/proc/${pid}/status`, 'utf8').catch(() => ''));
-}
 
 /**
  * Closes every window as a person would, and waits for the applications to end. After a mere signal, a browser offers

@@ -2,7 +2,7 @@ import { mkdir, realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { BACKGROUND, type DeviceChoice } from '../../../src-shared/devices';
-import { type Diagnosis, Failure, messageOf } from '../../../src-shared/failure';
+import { type Diagnosis, failedBy, Failure, messageOf } from '../../../src-shared/failure';
 import { tryLock } from '../../lock';
 import type { Device, DeviceDriver } from '../../ports/device';
 import { readEntries } from '../freedesktop/entries';
@@ -85,9 +85,7 @@ async function diagnose(env: Environment & { HOME: string }, folder: string): Pr
   try {
     desktop = await startPrivateDesktop({ home: env.HOME, env, screen: SCREEN });
   } catch (error) {
-    const { message, remedy } =
-      error instanceof Failure ? error.problem : { message: messageOf(error), remedy: 'Try again.' };
-    return [{ name, status: 'failed', detail: message, remedy }];
+    return [{ name, ...failedBy(error, 'Try again.') }];
   }
   const abilities = await x11Driver(desktop.env).diagnose();
   await desktop.stop();

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { type Diagnosis, Failure, messageOf } from '../../../src-shared/failure';
+import { type Diagnosis, failedBy } from '../../../src-shared/failure';
 import type { Environment } from '../atspi/bus';
 import { CAPTURE_REMEDY } from './frames';
 import { PORTAL_REMEDY, portalVersion } from './portal';
@@ -41,8 +41,7 @@ async function checkShell(env: Environment): Promise<Finding> {
     const { width, height } = boundsOf(await shell.scene().finally(() => shell.bus.close()));
     return ok(`GNOME on Wayland with OSCAR's extension, ${width}x${height}.`);
   } catch (error) {
-    const problem = error instanceof Failure ? error.problem : undefined;
-    return failed(problem?.message ?? messageOf(error), problem?.remedy ?? 'Install OSCAR again.');
+    return failedBy(error, 'Install OSCAR again.');
   }
 }
 

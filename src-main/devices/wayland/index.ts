@@ -3,6 +3,7 @@ import { intersect } from '../../../src-shared/geometry';
 import type { Device, DeviceDriver, Screen } from '../../ports/device';
 import type { Environment } from '../atspi/bus';
 import { connectTrees, diagnoseTrees } from '../atspi/index';
+import { deviceClosed } from '../failures';
 import { createApps } from '../freedesktop/apps';
 import { HABITS } from '../freedesktop/habits';
 import { diagnoseDesktop } from './diagnosis';
@@ -46,7 +47,7 @@ async function connect(env: Environment, home: string): Promise<Device> {
     apps: createApps(env, { list: () => screen.windows(), close: (id) => shell.call('Close', 'u', Number(id)) }),
     obtainConsent: () => sharing.use(async () => {}),
     async close() {
-      const closed = new Failure('device', 'device-closed', 'The device has been closed.', 'Connect again.');
+      const closed = deviceClosed();
       await Promise.allSettled([input.close(closed), trees.close()]);
       sharing.close(closed);
       await own.close();

@@ -1,5 +1,6 @@
 import { Failure } from '../../../src-shared/failure';
 import type { Gesture, Input, PersonInput } from '../../ports/device';
+import { pasteRefused } from '../failures';
 import { Processes } from '../freedesktop/processes';
 import { checkPointing, checkText, type PointerGesture, whole } from '../gestures';
 import { abortable, until, withAny } from '../waiting';
@@ -163,12 +164,7 @@ export class WaylandInput implements Input {
       const isFetched = await until(async () => (await shell.call<number>('Pastes')) > before, FETCH_MS, signal);
       // Some applications fetch the text a second time.
       if (isFetched) return await now.catchUp();
-      throw new Failure(
-        'script',
-        'paste-refused',
-        'The application did not take the pasted text.',
-        'Make sure that a text field has the keyboard. If it refuses pasting, type plain pieces of up to 64 characters.',
-      );
+      throw pasteRefused();
     } finally {
       this.#restored = shell.call('Restore', 'b', wasAsked).catch(() => {});
       if (!signal.aborted) await this.#restored;

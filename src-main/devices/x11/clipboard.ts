@@ -1,4 +1,5 @@
 import { Failure } from '../../../src-shared/failure';
+import { pasteRefused } from '../failures';
 import { abortable } from '../waiting';
 import type { Env } from './address';
 import { Child } from './child';
@@ -45,12 +46,7 @@ export class Clipboard {
       wasAsked = true;
       await paste();
       if (await abortable(keeper.ask({ kind: 'await' }), signal)) return;
-      throw new Failure(
-        'script',
-        'paste-refused',
-        'The application did not take the pasted text.',
-        'Make sure that a text field has the keyboard. If it refuses pasting, type plain pieces of up to 64 characters.',
-      );
+      throw pasteRefused();
     } finally {
       // An abort does not wait for a keeper that is still starting or saving: it ends the loan right after.
       const ended = keeper.ask({ kind: 'end', wasAsked }).catch(() => {});

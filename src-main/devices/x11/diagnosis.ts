@@ -1,4 +1,4 @@
-import { type Diagnosis, Failure, messageOf } from '../../../src-shared/failure';
+import { type Diagnosis, failedBy } from '../../../src-shared/failure';
 import type { Env } from './address';
 import { capture } from './capture';
 import type { Connection } from './connection';
@@ -69,10 +69,5 @@ export async function diagnoseDisplay(env: Env): Promise<Diagnosis[]> {
 }
 
 function failed(error: unknown): Finding {
-  const problem = error instanceof Failure ? error.problem : undefined;
-  return {
-    status: 'failed',
-    detail: problem?.message ?? messageOf(error),
-    remedy: problem?.remedy ?? 'Install OSCAR again.',
-  };
+  return failedBy(error, 'Install OSCAR again.');
 }

@@ -1,5 +1,6 @@
 import { Failure } from '../../../src-shared/failure';
 import type { Gesture, Input, PersonInput } from '../../ports/device';
+import { deviceClosed } from '../failures';
 import { checkPointing, checkText, type PointerGesture } from '../gestures';
 import { abortable, until, withAny } from '../waiting';
 import type { Env } from './address';
@@ -69,7 +70,7 @@ export class X11Input implements Input {
   }
 
   async close(): Promise<void> {
-    this.#closing.abort(new Failure('device', 'device-closed', 'The device has been closed.', 'Connect again.'));
+    this.#closing.abort(deviceClosed());
     await this.release();
     await Promise.all([this.#injector.close(), this.#clipboard.close()]);
   }
