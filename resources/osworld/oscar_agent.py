@@ -51,7 +51,8 @@ class OscarAgent:
             raise OscarError(run.stderr.strip() or f"OSCAR ended with status {run.returncode}.")
         outcome, summary = ending["outcome"], ending["summary"]
         self.logger.info("OSCAR's run %s ended as %s: %s", ending["runId"], outcome, summary)
-        if outcome in ("error", "stopped"):
+        # A fault of OSCAR's own is a result. Another try would hide it from the score.
+        if outcome in ("error", "stopped") and ending.get("problem", {}).get("code") != "bug":
             raise OscarError(summary)
         # FAIL scores 1 on an infeasible task, so a run that merely gave out must not say it.
         return f"{outcome} (run {ending['runId']}): {summary}", ["FAIL" if outcome == "infeasible" else "DONE"]

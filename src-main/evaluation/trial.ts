@@ -96,7 +96,8 @@ async function attempts(
     signal.removeEventListener('abort', stop);
     await keep(events);
     signal.throwIfAborted();
-    if (outcome === 'error' || outcome === 'stopped')
+    // An agent that breaks by a fault of its own has had its try. Another would hide that from the figures.
+    if ((outcome === 'error' && problem?.code !== 'bug') || outcome === 'stopped')
       throw problem ? new Failure(problem.kind, problem.code, problem.message, problem.remedy) : new Error(summary);
 
     for (const event of events) all.push(event);

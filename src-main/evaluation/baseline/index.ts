@@ -69,5 +69,6 @@ export function createBaseline(
 function endingOf(error: unknown, signal: AbortSignal): Pick<Ended, 'outcome' | 'summary' | 'problem'> {
   if (signal.aborted) return { outcome: 'stopped', summary: WORDING.en.endings.stopped };
   if (error instanceof Failure) return { outcome: 'error', summary: error.problem.message, problem: error.problem };
-  return { outcome: 'error', summary: `The baseline itself broke: ${messageOf(error)}.` };
+  const message = `The baseline itself broke: ${messageOf(error)}.`;
+  return { outcome: 'error', summary: message, problem: { kind: 'device', code: 'bug', message, remedy: '' } };
 }

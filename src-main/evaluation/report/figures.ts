@@ -13,7 +13,7 @@ const CLASSES: Record<FailureClass, string> = {
   FC: 'FC: false completion',
   RSL: 'RSL: reached step limit',
   IA: 'IA: invalid action',
-  other: 'Gave up, or unverified',
+  other: 'Gave up, broke, or unverified',
 };
 const WORKING_STATES = ['Observe', 'Plan', 'Execute', 'Verify'] as const;
 const MANY_REPLANS = 4;

@@ -67,6 +67,13 @@ test('a stop ends it before the next input, and a lost device is an error', asyn
   expect(lost).toMatchObject({ outcome: 'error', problem: { kind: 'device' } });
 });
 
+test('a fault of its own is told apart from a lost device', async () => {
+  const broken = await play([batch(NAME)], {}, () => {
+    throw new TypeError('Not a function');
+  });
+  expect(broken).toMatchObject({ outcome: 'error', problem: { code: 'bug' } });
+});
+
 test('a conversation with too many pictures gives way to one that knows what was done', async () => {
   const looks = batch(...Array.from({ length: 12 }, () => ({ action: 'zoom', region: [0, 0, 50, 50] })));
   const { asked } = await play([{ ...looks, text: 'The total is 17.' }, looks, looks, looks, looks, done]);

@@ -2,6 +2,7 @@ import { readdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import type { EventOf, Outcome } from '../../../src-shared/events';
+import type { Problem } from '../../../src-shared/failure';
 import type { Switches } from '../../../src-main/evaluation/results';
 import { type Progress, runEvaluation } from '../../../src-main/evaluation/runner';
 import { pick, type Shard } from '../../../src-main/evaluation/selection';
@@ -26,11 +27,12 @@ interface Options extends Pick<Benchmark, 'files'> {
   switches?: Partial<Switches>;
   shard?: Shard;
   outcomeOf?: (order: RunOrder, stop: () => void) => Outcome;
+  problem?: Problem;
   log?: string[];
 }
 
 async function evaluate(folder: ResultsFolder, tasks: Task[], options: Options = {}) {
-  const { shard, outcomeOf, log = [], files } = options;
+  const { shard, outcomeOf, problem, log = [], files } = options;
   const orders: RunOrder[] = [];
   const told: Progress[] = [];
   const stopping = new AbortController();
@@ -43,7 +45,7 @@ async function evaluate(folder: ResultsFolder, tasks: Task[], options: Options =
         orders.push(order);
         const stamp = { runId: crypto.randomUUID(), at: 0 };
         const outcome = outcomeOf?.(order, () => stopping.abort()) ?? 'verified';
-        const stock = { done: [], uncertain: [], remaining: [] };
+        const stock = { done: [], uncertain: [], remaining: [], problem };
         const ended: EventOf<'run.ended'> = { type: 'run.ended', ...stamp, outcome, summary: 'Said.', ...stock };
         onEvent({ type: 'run.started', ...stamp, instruction: '', mode: 'auto', conversationId: '', attachments: [] });
         onEvent(ended);
@@ -78,6 +80,17 @@ test('only a checked run is scored, and only the others run again', async () => 
   const files: Benchmark['files'] = (endings) => ({ 'answers.txt': endings.map(({ taskId }) => taskId).join() });
   expect((await evaluate(folder, tasks, { files })).asked).toEqual(['lost', 'unchecked', 'absurd']);
   expect(await readFile(path.join(folder.path, 'answers.txt'), 'utf8')).toBe('solved,lost,unsolved,hidden');
+});
+
+test('a run in which the agent itself breaks is scored as a failure, and gets no second try', async () => {
+  const folder = await emptyFolder();
+  const tasks = [task('a', scoring(0))];
+  const problem = { kind: 'device', code: 'bug', message: 'OSCAR itself broke.', remedy: '' } as const;
+  await evaluate(folder, tasks, { outcomeOf: () => 'error', problem });
+  const { summary } = JSON.parse(await readFile(folder.resultsFile, 'utf8'));
+  expect(summary).toMatchObject({ scored: 1, solved: 0, errors: 0 });
+  expect(summary.failures).toContainEqual(expect.objectContaining({ class: 'other', tasks: 1 }));
+  expect((await evaluate(folder, tasks)).asked).toEqual([]);
 });
 
 test('three lost runs in a row end it, and do not keep the rest from running next time', async () => {
