@@ -2,13 +2,38 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import type { Part } from '../../src-main/devices/native/part';
+import { elementOf, loadLibrary, partOf } from '../../src-main/devices/native/xa11y';
 import { windowsDriver } from '../../src-main/devices/windows';
+import { automationDialect } from '../../src-main/devices/windows/automation';
 import { deviceContract } from '../support/contract';
-import { PAD, padWindows } from '../support/windows/pad';
+import { PAD, padWindows, titled } from '../support/windows/pad';
 
 test('the doctor finds nothing to mend, and UI Automation answers', async () => {
   expect((await windowsDriver(process.env).diagnose()).filter(({ status }) => status !== 'ok')).toEqual([]);
+});
+
+// The contract cannot show this: where UI Automation fails, the device reads the same window's classic controls.
+test("UI Automation itself gives the window's button and field", async () => {
+  const folder = mkdtempSync(path.join(tmpdir(), 'oscar-automation-'));
+  const device = await windowsDriver(process.env).connect();
+  const child = spawn(process.execPath, [PAD, path.join(folder, 'pad.jsonl'), 'Automation']);
+  onTestFinished(async () => {
+    child.kill();
+    await device.close();
+    rmSync(folder, { recursive: true, maxRetries: 5 });
+  });
+  const library = await loadLibrary();
+  const flat = async (part?: Part): Promise<Part[]> =>
+    part ? [part, ...(await Promise.all((await part.children()).map(flat))).flat()] : [];
+  const controls = async () => {
+    const window = (await device.screen.windows()).find(titled('Automation'));
+    const element = window && (await elementOf(library, window, 1, ({ name }) => name === window.title));
+    const parts = await flat(element && partOf(element, automationDialect([], 1)));
+    return parts.map(({ role, name }) => `${role} ${name}`);
+  };
+  await expect.poll(controls).toEqual(expect.arrayContaining(['button Count', 'textbox Notes']));
 });
 
 deviceContract('Windows', async () => {
