@@ -104,7 +104,7 @@ export async function tour(stage: Stage, scene: (name: string) => Promise<void>)
 
   await overlay.summon();
   await overlay.press('ctrl+n');
-  await page.getByRole('option', { name: /customers/ }).waitFor();
+  await page.getByRole('option', { name: /^Enter the new customers/ }).waitFor();
   await overlay.press('Down');
   await scene('bar');
   for (const [name, chord] of Object.entries({ actions: 'ctrl+k', history: 'ctrl+h', settings: 'ctrl+comma' })) {
