@@ -26,7 +26,7 @@ declare function drag(from: Target, to: Target, options?: { holding?: string }):
 declare function scroll(target: Target, direction: 'up' | 'down' | 'left' | 'right', amount?: number): void;
 /** Enters exactly this text, in any language, and reads it back. `into` focuses the field first; `replace` clears it. It never submits: a newline is a line break in a multi-line field and an error elsewhere. A date or time field takes 2030-12-31 or 23:59. Into a spreadsheet cell it replaces the content and commits it; an apostrophe in front keeps 007 as text. */
 declare function type(text: string, options?: { into?: Target; replace?: boolean }): void;
-/** Presses one key or chord: "enter", "ctrl+s", "alt+f4". */
+/** Presses one key or chord: "enter", "pagedown", "ctrl+s", "alt+f4". */
 declare function press(keys: string): void;
 /** Picks an option of a combo box, list or tab list by its name or a part of it, or sets a slider to a number. In a tree, 'Fruit > Pear' unfolds the way. */
 declare function choose(target: Target, option: string | number): void;

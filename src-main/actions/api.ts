@@ -66,7 +66,7 @@ export const API = {
   press: {
     kind: 'input',
     signature: '(keys: string): void',
-    doc: 'Presses one key or chord: "enter", "ctrl+s", "alt+f4".',
+    doc: 'Presses one key or chord: "enter", "pagedown", "ctrl+s", "alt+f4".',
     args: z.tuple([text]),
   },
   choose: {

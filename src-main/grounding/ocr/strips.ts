@@ -10,13 +10,8 @@ const SHORTEST_TEXT = 6;
 
 /** Boxes that each may hold a few words on one line, in reading order. */
 export function findStrips(edges: Plane): Box[] {
-  let strips = findShapes(edges).map((shape) => stripOf([shape]));
-  // A strip that has grown reaches further, so parts that were passed over get another turn.
-  for (let before = Infinity; strips.length < before;) {
-    before = strips.length;
-    strips = gather(strips, edges);
-  }
-  return strips
+  return stripsOf(findShapes(edges), edges)
+    .flatMap((strip) => untied(strip, edges))
     .flatMap(withoutOrnaments)
     .filter(({ height, width }) => height >= SHORTEST_TEXT && width >= 4)
     .sort((a, b) => a.y - b.y || a.x - b.x);
@@ -38,6 +33,26 @@ export function borderBetween(left: Box, right: Box, { data, width }: Plane): bo
 
 function stripOf(shapes: Shape[]): Strip {
   return { ...enclose(shapes), shapes };
+}
+
+function stripsOf(shapes: Shape[], edges: Plane): Strip[] {
+  let strips = shapes.map((shape) => stripOf([shape]));
+  // A strip that has grown reaches further, so parts that were passed over get another turn.
+  for (let before = Infinity; strips.length < before;) {
+    before = strips.length;
+    strips = gather(strips, edges);
+  }
+  return strips;
+}
+
+/** A block cursor that touches the line above is one tall shape, which ties whole lines into one unreadable strip. */
+function untied(strip: Strip, edges: Plane): Strip[] {
+  const tallest = strip.shapes.reduce((most, { height }) => Math.max(most, height), 0);
+  const rest = strip.shapes.filter(({ height }) => height < tallest * 0.75);
+  if (rest.length < 8 || rest.length < strip.shapes.length * 0.8) return [strip];
+  const parts = stripsOf(rest, edges).flatMap((part) => untied(part, edges));
+  const lines = parts.filter(({ width, height }) => height > SHORTEST_TEXT + 2 && width > 3 * height);
+  return lines.some((upper) => lines.some((lower) => commonHeight(upper, lower) <= 0)) ? parts : [strip];
 }
 
 function gather(parts: Strip[], edges: Plane): Strip[] {

@@ -45,6 +45,14 @@ describe('the text reader', () => {
     ]);
   });
 
+  test('reads the lines around a block cursor that touches the one above', async () => {
+    const image = sharp(path.join(import.meta.dirname, 'terminal.png')).toColourspace('srgb');
+    const { data: pixels, info } = await image.ensureAlpha().raw().toBuffer({ resolveWithObject: true });
+    expect(await texts({ rect: { x: 0, y: 0, width: info.width, height: info.height }, pixels })).toEqual(
+      expect.arrayContaining(['Room (Oak, Elm or Ash): Elm', 'Day (Mon to Fri): Mon', 'For:']),
+    );
+  });
+
   test('reads the same at twice the size', async () => {
     expect(await texts(await form({ height: 180, scale: 2 }))).toEqual(menusAndButtons);
   });
