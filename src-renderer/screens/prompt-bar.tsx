@@ -74,8 +74,8 @@ export function PromptBar(): ReactNode {
   const chosen = chooser.choices[chooser.index];
   const submit = (): void => (chosen ? chosen.pick() : void sendDraft());
   const details = (): void => {
-if (chosen?.routine) openRoutine(chosen.routine);
-};
+    if (chosen?.routine) openRoutine(chosen.routine);
+  };
   useEscape(hide);
   return (
     <>

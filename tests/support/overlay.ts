@@ -149,7 +149,8 @@ export async function launchOverlay(desktop: Desktop, { model, settings, env }: 
       const { x, y, width, height } = (await target.boundingBox())!;
       const mouse = await page.context().newCDPSession(page);
       const drag = { x: x + width / 2, y: y + height / 2, data: { items: [], files, dragOperationsMask: 1 } };
-      for (const type of ['dragEnter', 'dragOver'] as const) await mouse.send('Input.dispatchDragEvent', { type, ...drag });
+      for (const type of ['dragEnter', 'dragOver'] as const)
+        await mouse.send('Input.dispatchDragEvent', { type, ...drag });
       return () => mouse.send('Input.dispatchDragEvent', { type: 'drop', ...drag });
     },
     press: (...chords) => desktop.run('xdotool', 'key', ...chords),

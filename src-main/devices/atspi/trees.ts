@@ -181,7 +181,9 @@ export class AtspiTrees implements Trees {
     this.registry.assertOpen();
     if (object.app.peer.frozen) return undefined;
     const isWhole = !walk.passedOver && walk.omissions.size === 0;
-    return root ? { root, omissions: [...walk.omissions], isWhole, isCutShort: walk.isCutShort } : { absent: 'off', omissions: [] };
+    return root
+      ? { root, omissions: [...walk.omissions], isWhole, isCutShort: walk.isCutShort }
+      : { absent: 'off', omissions: [] };
   }
 
   private async act(

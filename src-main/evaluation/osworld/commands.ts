@@ -73,8 +73,7 @@ function vetPython([flag, code = '']: string[]): void {
 }
 
 function refuseOutside(word: string): void {
-  if (OUTSIDE.test(word))
-    throw unfit(`It names ${quoted(word)}, which is outside the home folder.`);
+  if (OUTSIDE.test(word)) throw unfit(`It names ${quoted(word)}, which is outside the home folder.`);
 }
 
 function quoted(text: string): string {
