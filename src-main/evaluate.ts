@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { version } from '../package.json';
 import { Failure } from '../src-shared/failure';
-import { type Environment, keyFor, noKey } from './configuration';
+import type { Environment } from './configuration';
 import { startPrivateDesktop } from './devices/virtual/private-desktop';
 import { androidWorldBenchmark } from './evaluation/androidworld';
 import { createBaseline } from './evaluation/baseline';
@@ -19,9 +19,8 @@ import type { Facilities } from './evaluation/trial';
 import { workbenchOn } from './evaluation/workbench';
 import { createPainter } from './grounding/painter';
 import { createAssistant } from './index';
-import { createAnthropicModel, isAnthropicAddress } from './models/anthropic';
+import { ModelChoice } from './model-choice';
 import type { Assistant } from './ports/assistant';
-import { API_KEY } from './ports/storage';
 import { ResultsFolder } from './results-folder';
 
 export { closingLines, taskLine } from './evaluation/lines';
@@ -102,10 +101,10 @@ export async function evaluate(
 
   const { problem } = await user.settings.load();
   if (problem) throw new Failure('setup', problem.code, problem.message, problem.remedy);
-  const { settings } = await user.effective();
-  const { provider, model, baseUrl, maxAttempts, blockedApps } = settings;
-  const apiKey = (await keyFor(env, () => user.vault.get(API_KEY), isAnthropicAddress(baseUrl)))?.key;
-  if (!apiKey) throw noKey();
+  const choice = new ModelChoice(env, user);
+  const settings = await choice.settings();
+  const { maxAttempts, blockedApps } = settings;
+  const { model, variables } = await choice.pinned();
 
   const ids = JSON.stringify(all.map(({ id }) => id).sort());
   const switches: Switches = {
@@ -114,7 +113,7 @@ export async function evaluate(
     agent,
     without,
     protocol,
-    model,
+    model: model.id,
     maxSteps,
     settings: { maxSteps: settings.maxSteps, maxCost: order.maxCost ?? settings.maxCost, maxAttempts },
     oscar: version,
@@ -124,16 +123,10 @@ export async function evaluate(
     report: ({ id }, events) => folder.reportRun(id, events),
     async contender({ id }, workbench) {
       // Its home is new, so it has none of the user's secrets, routines or history.
-      const assistant = createAssistant({
-        ...(workbench?.env ?? env),
-        OSCAR_HOME: folder.homeOf(id),
-        OSCAR_API_KEY: apiKey,
-        OSCAR_BASE_URL: baseUrl,
-        OSCAR_MODEL: model,
-      });
-      await assistant.settings.update({ provider, maxAttempts, blockedApps });
+      const assistant = createAssistant({ ...(workbench?.env ?? env), ...variables, OSCAR_HOME: folder.homeOf(id) });
+      await assistant.settings.update({ maxAttempts, blockedApps });
       if (agent === 'oscar') return assistant;
-      return createBaseline(assistant, createAnthropicModel({ apiKey, baseUrl, model }), createPainter());
+      return createBaseline(assistant, model, createPainter());
     },
   };
   const ledger = { change: folder.change.bind(folder), publish: () => folder.publish(benchmark, compared) };

@@ -1,10 +1,10 @@
 import { homedir } from 'node:os';
 import { DESKTOP } from '../src-shared/devices';
 import type { RunEvent } from '../src-shared/events';
-import { type Diagnosis, failedBy, Failure } from '../src-shared/failure';
+import { type Diagnosis, Failure } from '../src-shared/failure';
 import type { Settings } from '../src-shared/settings';
 import { startRun } from './agent';
-import { type Environment, keyFor, noKey, overridden } from './configuration';
+import type { Environment } from './configuration';
 import { conversationOf } from './conversation';
 import { Connections } from './connections';
 import { driverFor, listDevices } from './drivers';
@@ -16,69 +16,45 @@ import { createTextReader } from './grounding/ocr';
 import { createPainter } from './grounding/painter';
 import { Redactor } from './grounding/redactor';
 import { Sight } from './grounding/sight';
-import { createAnthropicModel, isAnthropicAddress } from './models/anthropic';
+import { ModelChoice } from './model-choice';
 import { refuseBadOrder, titleOf, whyNoRepair } from './orders';
 import type { Assistant, Look, Run, RunOrder } from './ports/assistant';
 import type { Device } from './ports/device';
-import type { Model } from './ports/model';
 import type { Painter } from './ports/pictures';
-import { API_KEY } from './ports/storage';
+import { isApiKey } from './ports/storage';
 import { RoutineLibrary } from './routines';
 import { openStorage, readDocument, readTable } from './storage';
-
-const TEST_TIMEOUT_MS = 60_000;
 
 /** Picks the parts and wires them. Of its surroundings it knows only what `env` says. */
 export function createAssistant(env: Environment): Assistant {
   const { home, runs, routines: store, settings: saved, vault } = openStorage(env);
   const connections = new Connections(env, home);
+  const choice = new ModelChoice(env, { settings: saved, vault });
   const reader = createTextReader();
   let startedPainter: Painter | undefined;
   let active: Promise<Run> | undefined;
 
   const painter = (): Painter => (startedPainter ??= createPainter());
-  const settingsNow = async (): Promise<Settings> => overridden((await saved.load()).settings, env);
-  const keyNow = (baseUrl: string): ReturnType<typeof keyFor> =>
-    keyFor(env, () => vault.get(API_KEY), isAnthropicAddress(baseUrl));
-
-  const modelWith = ({ baseUrl, model }: Settings, apiKey: string | undefined): Model | undefined =>
-    apiKey ? createAnthropicModel({ apiKey, baseUrl, model }) : undefined;
   const routines = new RoutineLibrary({
     store,
     runs,
     readTable,
     home: env.HOME ?? homedir(),
-    async model() {
-      const settings = await settingsNow();
-      return modelWith(settings, (await keyNow(settings.baseUrl))?.key);
-    },
+    model: () => choice.ifSetUp(),
   });
 
   async function secretsNow(): Promise<Map<string, string>> {
-    const names = (await vault.list()).map(({ name }) => name).filter((name) => name !== API_KEY);
+    const names = (await vault.list()).map(({ name }) => name).filter((name) => !isApiKey(name));
     const values = await Promise.all(names.map((name) => vault.get(name)));
     return new Map(
       names.flatMap((name, index) => (values[index] === undefined ? [] : [[name, values[index]] as const])),
     );
   }
 
-  function sightOf(on: Device, { blockedApps }: Settings, secrets: ReadonlyMap<string, string>, key = ''): Sight {
-    // A key this short is a placeholder for a server that wants none.
-    return new Sight(
-      on,
-      reader,
-      new Blocklist(blockedApps),
-      new Redactor([...secrets, ['api-key', key.length < 8 ? '' : key]]),
-    );
-  }
-
-  /** A script takes the key only to keep it off the record. A routine runs without one, also if the keyring fails. */
-  async function keyOf({ script, routine }: RunOrder, { baseUrl }: Settings): Promise<string | undefined> {
-    if (script || routine?.repair === false) return env.OSCAR_API_KEY;
-    if (routine) return (await keyNow(baseUrl).catch(() => undefined))?.key;
-    const found = await keyNow(baseUrl);
-    if (!found) throw noKey();
-    return found.key;
+  function sightOf(on: Device, { blockedApps }: Settings, secrets: ReadonlyMap<string, string>, keys: string[]): Sight {
+    // A shorter key is a placeholder for a server that wants none.
+    const hidden = keys.filter((key) => key.length >= 8).map((key) => ['api-key', key] as const);
+    return new Sight(on, reader, new Blocklist(blockedApps), new Redactor([...secrets, ...hidden]));
   }
 
   async function begin(order: RunOrder, onEvent: (event: RunEvent) => void): Promise<Run> {
@@ -86,11 +62,11 @@ export function createAssistant(env: Environment): Assistant {
     const { problem } = await saved.load();
     // Running on the defaults would forget which applications the user has blocked.
     if (problem) throw new Failure('setup', problem.code, problem.message, problem.remedy);
-    const settings = await settingsNow();
+    const settings = await choice.settings();
     const parts = { settings, painter: painter(), documents: { readText: readDocument, readTable } };
-    const key = await keyOf(order, settings);
-    const noRepair = order.routine && whyNoRepair(order, order.mode ?? settings.mode, key !== undefined);
-    const model = order.script || noRepair !== undefined ? undefined : modelWith(settings, key);
+    const { model: chosen, keys } = await choice.forOrder(order, settings);
+    const noRepair = order.routine && whyNoRepair(order, order.mode ?? settings.mode, chosen !== undefined);
+    const model = noRepair === undefined ? chosen : undefined;
     const secrets = await secretsNow();
     const { conversationId, earlier, attachments } = await conversationOf(runs, order.follows);
     const openReplay = order.routine && (await routines.prepare(order.routine, [...secrets.keys()]));
@@ -104,7 +80,7 @@ export function createAssistant(env: Environment): Assistant {
     const instruction = order.instruction.trim() || !replay ? order.instruction : titleOf(replay, order);
     const { runId, recorder } = runs.create();
     const whole = { ...order, instruction, attachments: [...new Set([...attachments, ...(order.attachments ?? [])])] };
-    const sight = sightOf(on, settings, secrets, key);
+    const sight = sightOf(on, settings, secrets, keys);
     const run = startRun(
       whole,
       { ...parts, runId, conversationId: conversationId ?? runId, earlier, secrets, sight, recorder, model, replay },
@@ -121,7 +97,7 @@ export function createAssistant(env: Environment): Assistant {
     const pictures = painter();
     const on = await connections.get(device);
     await on.obtainConsent?.();
-    const sight = sightOf(on, await settingsNow(), await secretsNow(), env.OSCAR_API_KEY);
+    const sight = sightOf(on, await choice.settings(), await secretsNow(), choice.keysAtHand);
     try {
       const began = performance.now();
       const { elements, listing, marked } = await new Observer(sight, pictures).observe(new AbortController().signal);
@@ -133,16 +109,7 @@ export function createAssistant(env: Environment): Assistant {
 
   async function diagnose(device = DESKTOP): Promise<Diagnosis[]> {
     const driver = await driverFor(device, env, home);
-    const settings = await diagnosis('Settings', async () => {
-      const { problem } = await saved.load();
-      if (problem) throw new Failure('setup', problem.code, problem.message, problem.remedy);
-      return `The model is ${(await settingsNow()).model}.`;
-    });
-    const key = await diagnosis('API key', async () => {
-      const found = await keyNow(env.OSCAR_BASE_URL ?? (await saved.load()).settings.baseUrl);
-      if (!found) throw noKey();
-      return found.from === 'saved' ? 'One is saved.' : 'One is set in the environment.';
-    });
+    const model = await choice.diagnose();
     const store: Diagnosis = (await vault.hasSystemStore())
       ? { name: 'Secret store', status: 'ok', detail: "The system's secret store answers." }
       : {
@@ -151,8 +118,7 @@ export function createAssistant(env: Environment): Assistant {
           detail: 'There is no system secret store.',
           remedy: `${process.platform === 'linux' ? 'Install gnome-keyring or KWallet' : 'Unlock it'}, or keep the key in a file, or in memory until OSCAR quits.`,
         };
-    // Scripts need no key.
-    return [...(await driver.diagnose()), settings, key.status === 'ok' ? key : { ...key, status: 'warning' }, store];
+    return [...(await driver.diagnose()), ...model, store];
   }
 
   return {
@@ -167,10 +133,8 @@ export function createAssistant(env: Environment): Assistant {
     diagnose,
     selfTest: async (device = DESKTOP) => (await import('./self-test')).selfTest(device, connections, env),
     example: async (device = DESKTOP) => exampleFor(await connections.get(device)),
-    async effective() {
-      const settings = await settingsNow();
-      return { settings, key: (await keyNow(settings.baseUrl))?.from ?? 'none' };
-    },
+    effective: () => choice.effective(),
+    keyName: () => choice.keyName(),
     async start(order, onEvent) {
       if (active) throw new Failure('setup', 'busy', 'Another run is going on.', 'Stop it, or wait for it to end.');
       active = begin(order, onEvent);
@@ -179,15 +143,7 @@ export function createAssistant(env: Environment): Assistant {
         throw error;
       });
     },
-    testModel: (instead = {}) =>
-      diagnosis('Model', async () => {
-        const settings = await settingsNow();
-        const { model = settings.model, baseUrl = settings.baseUrl } = instead;
-        const apiKey = instead.apiKey ?? (await keyNow(baseUrl))?.key;
-        if (!apiKey) throw noKey();
-        await createAnthropicModel({ apiKey, baseUrl, model }).test(AbortSignal.timeout(TEST_TIMEOUT_MS));
-        return `${model} answers.`;
-      }),
+    testModel: (instead) => choice.test(instead),
     async close() {
       const run = await active?.catch(() => undefined);
       run?.send({ type: 'stop' });
@@ -195,12 +151,4 @@ export function createAssistant(env: Environment): Assistant {
       await Promise.allSettled([connections.closeAll(), startedPainter?.close(), reader.close()]);
     },
   };
-}
-
-async function diagnosis(name: string, probe: () => Promise<string>): Promise<Diagnosis> {
-  try {
-    return { name, status: 'ok', detail: await probe() };
-  } catch (error) {
-    return { name, ...failedBy(error, 'Try again.') };
-  }
 }

@@ -6,7 +6,7 @@ import type { Diagnosis, Problem } from './failure';
 import type { Size } from './geometry';
 import { messageSchema } from './requests';
 import { replaySchema, type Routine } from './routines';
-import { type Settings, settingsSchema } from './settings';
+import { type KeySource, type Settings, settingsSchema } from './settings';
 import type { RunView } from './view';
 import type { Language } from './wording';
 
@@ -139,7 +139,7 @@ export interface Status {
   settings: Settings;
   /** Settings that the environment overrides. */
   overridden: (keyof Settings)[];
-  key: 'environment' | 'saved' | 'none';
+  key: KeySource;
   hotkeyFaults: Partial<Record<HotkeyName, HotkeyFault>>;
   /** What is wrong with the device or the settings file. */
   problems: Problem[];

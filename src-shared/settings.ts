@@ -4,6 +4,9 @@ import { choosableSchema, DESKTOP } from './devices';
 
 export const DEFAULT_MODEL = 'claude-opus-5-6';
 
+/** Where the key comes from. `unneeded`: there is none, and the server may want none. */
+export type KeySource = 'environment' | 'saved' | 'none' | 'unneeded';
+
 /** Node has the one, and a page the other. */
 const { process, navigator } = globalThis as { process?: { platform: string }; navigator?: { platform?: string } };
 export const IS_MAC = process?.platform === 'darwin' || navigator?.platform === 'MacIntel';

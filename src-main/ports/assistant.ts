@@ -5,7 +5,7 @@ import type { Element } from '../../src-shared/elements';
 import type { EventOf, RunEvent } from '../../src-shared/events';
 import type { Diagnosis } from '../../src-shared/failure';
 import type { Replay } from '../../src-shared/routines';
-import type { Settings } from '../../src-shared/settings';
+import type { KeySource, Settings } from '../../src-shared/settings';
 import type { Device } from './device';
 import type { Routines } from './routines';
 import type { RunStore, SettingsStore, Vault } from './storage';
@@ -62,7 +62,9 @@ export interface Assistant {
   readonly runs: RunStore;
   readonly routines: Routines;
   /** The saved settings under the environment's, and where the key would come from. */
-  effective(): Promise<{ settings: Settings; key: 'environment' | 'saved' | 'none' }>;
+  effective(): Promise<{ settings: Settings; key: KeySource }>;
+  /** The vault's name for the key of the provider and address in effect. */
+  keyName(): Promise<string>;
   devices(): Promise<DeviceChoice[]>;
   /** Connects on first use, and again after the device was lost. */
   device(id?: string): Promise<Device>;

@@ -84,7 +84,7 @@ export interface SettingsStore {
 /** `system`: the secret store. `file`: a file that only its owner can read. `memory`: until OSCAR quits. */
 export type SecretPlace = 'system' | 'file' | 'memory';
 
-/** Holds the API key, under `API_KEY`, and the secrets that scripts type by name. */
+/** Holds the API keys, and the secrets that scripts type by name. */
 export interface Vault {
   hasSystemStore(): Promise<boolean>;
   list(): Promise<{ name: string; place: SecretPlace }[]>;
@@ -96,6 +96,11 @@ export interface Vault {
 
 /** No script can ask for this name: theirs are letters, digits, `_`, `-` and `.` only. */
 export const API_KEY = '@api-key';
+
+/** `API_KEY` is for Anthropic's own address. The name of a key for any other adds whose it is. */
+export function isApiKey(name: string): boolean {
+  return name === API_KEY || name.startsWith(`${API_KEY}:`);
+}
 
 /** The text of a plain, CSV, xlsx, docx or PDF file, or a `script` Failure that says why not. */
 export type ReadDocument = (path: string, signal: AbortSignal) => Promise<string>;

@@ -4,7 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { app, dialog, type OpenDialogReturnValue } from 'electron';
 import { BACKGROUND } from '../../../src-shared/devices';
 import { Failure } from '../../../src-shared/failure';
-import { API_KEY } from '../../ports/storage';
+import { isApiKey } from '../../ports/storage';
 import { exportRun, readConversation } from './history';
 import type { Host } from './host';
 import type { Handlers } from './ipc';
@@ -100,11 +100,12 @@ export function callsOf(host: Host): Handlers {
     recordHotkey: (recording) => host.record(recording),
     async listSecrets() {
       const [hasSystemStore, all] = await Promise.all([vault.hasSystemStore(), vault.list()]);
-      const key = all.find(({ name }) => name === API_KEY)?.place;
-      return { hasSystemStore, key, named: all.filter(({ name }) => name !== API_KEY) };
+      const keyName = await assistant.keyName().catch(() => undefined);
+      const key = all.find(({ name }) => name === keyName)?.place;
+      return { hasSystemStore, key, named: all.filter(({ name }) => !isApiKey(name)) };
     },
-    saveKey: ({ value, place }) => andRefresh(vault.set(API_KEY, value, place)),
-    deleteKey: () => andRefresh(vault.delete(API_KEY)),
+    saveKey: async ({ value, place }) => andRefresh(vault.set(await assistant.keyName(), value, place)),
+    deleteKey: async () => andRefresh(vault.delete(await assistant.keyName())),
     saveSecret: ({ name, value, place }) => vault.set(name, value, place),
     deleteSecret: (name) => vault.delete(name),
     testModel: (instead) => assistant.testModel(instead),

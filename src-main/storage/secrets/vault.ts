@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { z } from 'zod';
 import { Failure } from '../../../src-shared/failure';
-import { API_KEY, type Vault } from '../../ports/storage';
+import { isApiKey, type Vault } from '../../ports/storage';
 import { createQueue } from '../disk';
 import { changeFields, damagedFile, type Fields, firstIssue, readFields } from '../versioned-file';
 import type { Keyring } from './keyring';
@@ -96,7 +96,7 @@ export function openVault(home: string, keyring: Keyring): Vault {
 }
 
 function validate(name: string, value: string): void {
-  if (name !== API_KEY && !SECRET_NAME.test(name)) {
+  if (!isApiKey(name) && !SECRET_NAME.test(name)) {
     // The name is not repeated: it may be the secret, typed into the wrong field.
     const remedy = 'Use up to 100 letters, digits, "_", "-" and ".".';
     throw new Failure('setup', 'invalid-secret', 'That cannot be the name of a secret.', remedy);
