@@ -1,5 +1,6 @@
 import type { EventOf, RunEvent } from '../src-shared/events';
 import type { Exchange } from './agent';
+import type { RunOrder } from './ports/assistant';
 import type { RunStore } from './ports/storage';
 
 const MAX_EXCHANGES = 6;
@@ -7,12 +8,14 @@ const MAX_EXCHANGES = 6;
 /** What a follow-up needs to know of the runs before it. One that has been deleted is simply not followed. */
 export async function conversationOf(
   runs: RunStore,
-  follows: string | undefined,
+  { resumes, follows = resumes }: RunOrder,
 ): Promise<{ conversationId?: string; earlier: Exchange[]; attachments: string[] }> {
   const all = follows === undefined ? [] : await runs.list();
   const conversationId = all.find(({ id }) => id === follows)?.conversationId;
+  // A run that was resumed is told of by the one that went on with it.
+  const resumed = new Set([resumes, ...all.map((run) => run.resumes)]);
   const latest = all
-    .filter((run) => run.conversationId === conversationId)
+    .filter((run) => run.conversationId === conversationId && !resumed.has(run.id))
     .slice(0, MAX_EXCHANGES)
     .reverse();
   const earlier: Exchange[] = [];

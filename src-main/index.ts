@@ -22,6 +22,7 @@ import type { Assistant, Look, Run, RunOrder } from './ports/assistant';
 import type { Device } from './ports/device';
 import type { Painter } from './ports/pictures';
 import { isApiKey } from './ports/storage';
+import { resumptionFor, sequelOf } from './resuming';
 import { RoutineLibrary } from './routines';
 import { openStorage, readDocument, readTable } from './storage';
 
@@ -68,22 +69,35 @@ export function createAssistant(env: Environment): Assistant {
     const noRepair = order.routine && whyNoRepair(order, order.mode ?? settings.mode, chosen !== undefined);
     const model = noRepair === undefined ? chosen : undefined;
     const secrets = await secretsNow();
-    const { conversationId, earlier, attachments } = await conversationOf(runs, order.follows);
+    const { conversationId, earlier, attachments } = await conversationOf(runs, order);
+    const resumption = await resumptionFor(runs, order);
     const openReplay = order.routine && (await routines.prepare(order.routine, [...secrets.keys()]));
     const { device: on, release } = await connections.claim(order.device ?? DESKTOP);
-    // The journal of a job is touched only once the run is sure to begin.
-    const opened = await openReplay?.().catch(async (error: unknown) => {
+    const giveUp = async (error: unknown): Promise<never> => {
       await release();
       throw error;
-    });
+    };
+    // The journal of a job, and a checkpoint, are touched only once the run is sure to begin.
+    const opened = await openReplay?.().catch(giveUp);
     const replay = opened && { ...opened, noRepair };
     const instruction = order.instruction.trim() || !replay ? order.instruction : titleOf(replay, order);
-    const { runId, recorder } = runs.create();
+    const { runId, recorder } = order.resumes ? await runs.createSequel(order.resumes).catch(giveUp) : runs.create();
     const whole = { ...order, instruction, attachments: [...new Set([...attachments, ...(order.attachments ?? [])])] };
     const sight = sightOf(on, settings, secrets, keys);
     const run = startRun(
       whole,
-      { ...parts, runId, conversationId: conversationId ?? runId, earlier, secrets, sight, recorder, model, replay },
+      {
+        ...parts,
+        runId,
+        conversationId: conversationId ?? runId,
+        earlier,
+        secrets,
+        sight,
+        recorder,
+        model,
+        replay,
+        resumption,
+      },
       (event) => {
         if (event.type === 'run.ended') active = undefined;
         onEvent(event);
@@ -129,6 +143,7 @@ export function createAssistant(env: Environment): Assistant {
     devices: () => listDevices(env),
     device: (id = DESKTOP) => connections.get(id),
     disconnect: (id) => connections.close(id),
+    sequel: (runId) => sequelOf(runs, runId),
     observe,
     diagnose,
     selfTest: async (device = DESKTOP) => (await import('./self-test')).selfTest(device, connections, env),

@@ -16,6 +16,7 @@ import { tryLock } from './lock';
 import type { Model } from './ports/model';
 import type { Routines } from './ports/routines';
 import type { ReadTable, RoutineStore, RunStore } from './ports/storage';
+import { wholeRecord } from './resuming';
 
 interface Parts {
   store: RoutineStore;
@@ -60,7 +61,7 @@ export class RoutineLibrary implements Routines {
       return free;
     };
     const model = merge ? () => this.parts.model() : undefined;
-    const draft = await draftRoutine({ events: await runs.read(runId), nameFrom, home, model });
+    const draft = await draftRoutine({ events: await wholeRecord(runs, runId), nameFrom, home, model });
     return { routine: await this.read(await store.create(draft.name, draft.source)), notes: draft.notes };
   }
 

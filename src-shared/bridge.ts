@@ -63,6 +63,7 @@ export const CALLS = {
     /** The one in the settings, unless given. */
     device: choosableSchema.optional(),
   }),
+  resume: runId,
   startExample: nothing,
   command: commandSchema,
   chooseFiles: nothing,

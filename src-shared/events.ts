@@ -77,6 +77,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     /** The id of the first run of the conversation. */
     conversationId: z.string(),
     attachments: z.array(z.string()),
+    /** The run that this one goes on with. Its plan and the checks of its finished subtasks come next. */
+    resumes: z.string().optional(),
   }),
   event('state', { state: stateSchema }),
   /** Older records have no `timings`. */
@@ -160,4 +162,9 @@ export interface RunSummary {
   durationMs: number;
   calls: number;
   cost: number | null;
+  resumes?: string;
+  goingOn?: boolean;
+  resumable?: boolean;
+  /** A later run of the conversation with the same instruction, which is why this one cannot be resumed. */
+  repeatedBy?: string;
 }

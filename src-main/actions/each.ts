@@ -1,5 +1,5 @@
 import { Failure } from '../../src-shared/failure';
-import type { Item, Journal } from './journal';
+import { digestOf, type Item, type Journal } from './journal';
 import type { Overseer } from './overseer';
 
 type Todo = 'skip' | 'check' | 'run';
@@ -33,8 +33,9 @@ export class Each {
   async next(
     key: unknown,
     content: unknown,
-    { body, check }: Pick<Item, 'body' | 'check'>,
+    source: { body: string; check?: string },
   ): Promise<{ ticket: number; label: string; todo: Todo; isUnknown: boolean }> {
+    const [body, check] = [digestOf(source.body), source.check && digestOf(source.check)];
     const item = this.journal.itemFor(key, content, this.running);
     const label = JSON.stringify(item.label);
     const isUnknown = item.status === 'unknown';

@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
 import type { EventOf } from '../../src-shared/events';
 import { Failure } from '../../src-shared/failure';
 import { shorten } from '../grounding/control';
@@ -13,10 +15,32 @@ export interface Item {
   subtaskId?: number;
   /** That subtask is finished, so another one may have other work to do on it. */
   isClosed?: boolean;
-  /** The source of the body and the check that it was last given, and the screen on which it broke. */
+  /** Digests of the body and the check that it was last given, and the screen on which it broke. */
   body?: string;
   check?: string;
   brokeOn?: string;
+}
+
+/** Journals share items, so each lists its names with the items' places. */
+export const savedJournalsSchema = z.object({
+  items: z.array(
+    z.object({
+      label: z.string(),
+      status: z.enum(['new', 'started', 'passed', 'failed', 'unknown']),
+      alreadyHeld: z.boolean().optional(),
+      subtaskId: z.number().int().optional(),
+      isClosed: z.boolean().optional(),
+      body: z.string().optional(),
+      check: z.string().optional(),
+    }),
+  ),
+  names: z.array(z.array(z.tuple([z.string(), z.number().int()]))),
+});
+type SavedJournals = z.infer<typeof savedJournalsSchema>;
+
+/** A journal only compares, so it keeps no text. */
+export function digestOf(text: string): string {
+  return createHash('sha256').update(text).digest('base64url').slice(0, 16);
 }
 
 /**
@@ -33,6 +57,28 @@ export class Journal {
     const joined = new Journal();
     for (const { byName } of journals) for (const [name, item] of byName) joined.byName.set(name, item);
     return joined;
+  }
+
+  static save(journals: readonly Journal[]): SavedJournals {
+    const places = new Map<Item, number>();
+    const placeOf = (item: Item): number => places.get(item) ?? places.set(item, places.size).size - 1;
+    const names = journals.map(({ byName }) =>
+      [...byName].map(([name, item]): [string, number] => [name, placeOf(item)]),
+    );
+    return { items: [...places.keys()].map(({ brokeOn: _screen, ...item }) => item), names };
+  }
+
+  /** An item that was under way has sent input, or was about to. */
+  static restore(saved: SavedJournals): Journal[] {
+    const items = saved.items.map((item): Item => ({
+      ...item,
+      status: item.status === 'started' ? 'unknown' : item.status,
+    }));
+    return saved.names.map((names) => {
+      const journal = new Journal();
+      for (const [name, place] of names) if (items[place]) journal.byName.set(name, items[place]);
+      return journal;
+    });
   }
 
   get isEmpty(): boolean {
@@ -59,7 +105,7 @@ export class Journal {
     if (key === null || key === undefined)
       throw new Failure('script', 'bad-arguments', 'An item of each() has no key.', 'Check the key function.');
     const names = [`content ${text(content)}`, `key ${text(key)}`].map((own) => {
-      const name = [...within.map(({ label }) => label), own].join('\n');
+      const name = digestOf([...within.map(({ label }) => label), own].join('\n'));
       this.trail.push(name);
       const count = (this.seen.get(name) ?? 0) + 1;
       this.seen.set(name, count);

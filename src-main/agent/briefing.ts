@@ -17,9 +17,7 @@ export function describeResult({ status, observed, alreadyHeld }: CheckResult): 
 
 /** What the user wants, for the planner and the verifier alike. */
 export function assignment({ order, earlier, history, situation, sight }: RunContext): (string | undefined)[] {
-  const meant = sight
-    .allowed(situation.first?.stack ?? [])
-    .find(({ id, state }) => (order.windowId ? id === order.windowId : state === 'focused'));
+  const { subject } = situation;
   return [
     section(
       'Earlier in this conversation',
@@ -35,7 +33,7 @@ export function assignment({ order, earlier, history, situation, sight }: RunCon
     ),
     section('Circumstances', [
       `Today is ${new Date().toDateString()}. The home folder is ${sight.device.platform.home}.`,
-      meant && `When the user gave the instruction they were in the window ${quote(meant.title)}.`,
+      subject !== undefined && `When the user gave the instruction they were in the window ${quote(subject)}.`,
       ...(order.attachments ?? []).map((file) => `They attached ${JSON.stringify(file)}.`),
     ]),
   ];

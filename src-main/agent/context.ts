@@ -47,7 +47,9 @@ export interface Situation {
   installed?: string[];
   /** How the attached tables and texts begin. */
   previews?: string[];
-  first?: Observation;
+  /** The screen before any input, and the title of the window that the user was in. */
+  first?: Pick<Observation, 'listing' | 'plain'> & { frameId: string };
+  subject?: string;
   latest?: Observation;
   /** What the planner has not been told yet. */
   news: string[];
@@ -57,6 +59,10 @@ export interface Situation {
   mayPlanAnew: boolean;
   /** The planner holds the work finished, so the remaining subtasks are checked without running them. */
   heldFinished: boolean;
+  /** The run was resumed where work may have been finished unseen, so Verify comes before the planner. */
+  checksFirst?: boolean;
+  /** The code that had sent input when the run that this one resumes ended. */
+  halfRun?: string;
   /** Replies in a row that could not be run. */
   badReplies: number;
   /** The screen that the current attempt started on, where that is known. */
@@ -86,11 +92,16 @@ export async function observe(context: RunContext): Promise<Observation> {
   const { sight, observer, frames, scripts, supervision, situation, history, order } = context;
   if (history.inputCount > 0) await sight.activity.settle(200, 1500, supervision.signal);
   const observation = await observer.observe(supervision.signal);
-  frames.publish(observation);
+  const frameId = frames.publish(observation);
   // A script that the user wrote has seen no list, so no number means anything to it.
   const elements = isScripted(context) ? [] : observation.elements;
   scripts.startFrom({ elements, stack: observation.stack }, history.inputCount === 0 ? order.windowId : undefined);
-  situation.first ??= observation;
+  if (!situation.first && history.inputCount === 0) {
+    situation.first = { listing: observation.listing, plain: observation.plain, frameId };
+    situation.subject ??= sight
+      .allowed(observation.stack)
+      .find(({ id, state }) => (order.windowId ? id === order.windowId : state === 'focused'))?.title;
+  }
   situation.latest = observation;
   return observation;
 }

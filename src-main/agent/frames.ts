@@ -40,12 +40,14 @@ export class Frames {
     this.rows.spare = [...shown, ...taken];
   }
 
-  publish({ plain, screen, image, marks, timings }: Snapshot, taken = performance.now()): void {
-    if (taken < this.lastTaken) return;
+  /** Gives the id of the latest frame. */
+  publish({ plain, screen, image, marks, timings }: Snapshot, taken = performance.now()): string {
+    if (taken < this.lastTaken) return String(this.count);
     const id = String(++this.count);
     this.lastTaken = taken;
     this.recorder.saveFrame(id, plain);
     this.emit({ type: 'frame', frame: { id, screen, image, marks }, timings });
+    return id;
   }
 
   async take(signal: AbortSignal): Promise<void> {

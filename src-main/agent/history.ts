@@ -2,6 +2,7 @@ import type { Step } from '../../src-shared/action';
 import type { CheckResult } from '../../src-shared/plan';
 import type { Surroundings } from '../actions/surroundings';
 import { nameOf, quote, shorten } from '../grounding/control';
+import type { SavedHistory } from './checkpoint';
 
 const KEPT = { inputs: 30, looks: 6, failures: 8, dialogs: 12 };
 
@@ -45,6 +46,33 @@ export class History {
   private readonly latestInputs: string[] = [];
   private readonly moments: Moment[] = [];
   private lastDialog?: string;
+
+  get saved(): SavedHistory {
+    const { userWords, ownWords, inputCount, latestInputs, moments } = this;
+    const failures = this.failures.map(({ futileOn: _screen, ...failure }) => failure);
+    return { userWords, ownWords, failures, inputCount, latestInputs, moments };
+  }
+
+  restore(saved: SavedHistory): void {
+    this.userWords.push(...saved.userWords);
+    this.ownWords.push(...saved.ownWords);
+    this.failures.push(...saved.failures);
+    this.inputCount = saved.inputCount;
+    this.latestInputs.push(...saved.latestInputs);
+    this.moments.push(...saved.moments);
+  }
+
+  /** For the input that was on its way when an earlier run was cut off. */
+  noteDoubtfulInput(description: string): void {
+    const text = `${description} (the run was cut off here: all, part or none of it may have arrived)`;
+    this.inputCount++;
+    keep(this.latestInputs, text, KEPT.inputs);
+    this.note('inputs', text);
+  }
+
+  noteInterruption(): void {
+    this.note('failures', 'The run was interrupted here, and resumed later.');
+  }
 
   noteInput(step: Step, status: string, { dialog, row }: Surroundings): void {
     this.inputCount++;

@@ -13,6 +13,7 @@ import type { Run, RunOrder } from '../ports/assistant';
 import type { Model } from '../ports/model';
 import type { Painter } from '../ports/pictures';
 import type { Documents, Recorder } from '../ports/storage';
+import { CheckpointKeeper } from './checkpoint-keeper';
 import type { Exchange, RunContext } from './context';
 import { drive } from './driver';
 import { Frames } from './frames';
@@ -20,6 +21,7 @@ import { Gate } from './gate';
 import { History } from './history';
 import { Limits } from './limits';
 import { RunOverseer } from './overseeing';
+import { type Resumption, takeUp } from './resumption';
 import { Replay, type ReplayOrder } from './routines/replay';
 import { type Emit, Supervision } from './supervision';
 import { TaskList } from './task-list';
@@ -40,6 +42,7 @@ export interface RunParts {
   /** Missing for a script. A routine uses it only for a repair. */
   model?: Model;
   replay?: ReplayOrder;
+  resumption?: Resumption;
 }
 
 export function startRun(order: RunOrder, parts: RunParts, onEvent: (event: RunEvent) => void): Run {
@@ -57,6 +60,7 @@ export function startRun(order: RunOrder, parts: RunParts, onEvent: (event: RunE
     if (event.type === 'state' && ['Success', 'Fail', 'Error'].includes(event.state)) phase = 'over';
     replay?.hear(event);
     recorder.append(event);
+    keeper?.hear(event);
     deliver(event);
   };
   const deliver = (event: RunEvent): void => {
@@ -116,7 +120,8 @@ export function startRun(order: RunOrder, parts: RunParts, onEvent: (event: RunE
       }),
     files: new Files(device.platform.home, attachments, device.disk),
   };
-  const scripts = new Scripts(sight, belongings, new RunOverseer(shared, recorder));
+  const keeper: CheckpointKeeper | undefined = isPlanned ? new CheckpointKeeper(shared, recorder) : undefined;
+  const scripts = new Scripts(sight, belongings, new RunOverseer(shared, recorder, keeper));
   const stopListening = device.input.onPerson(({ kind }) => {
     if (kind === 'pointer' && phase === 'live') supervision.personPointed();
   });
@@ -142,10 +147,13 @@ export function startRun(order: RunOrder, parts: RunParts, onEvent: (event: RunE
       device: order.device === DESKTOP ? undefined : order.device,
       conversationId,
       attachments,
+      resumes: order.resumes,
     });
+    if (parts.resumption) takeUp(shared, parts.resumption, recorder);
     for (const command of early) send(command);
     const ended = stamped(await drive({ ...shared, scripts }, model, cleanUp)) as EventOf<'run.ended'>;
     recorder.append(ended);
+    await keeper?.close(ended.outcome);
     // A record that cannot be written was reported a moment ago.
     await recorder.close().catch(() => {});
     deliver(ended);

@@ -7,6 +7,7 @@ import type { CheckResult } from '../../src-shared/plan';
 import type { Overseer, Proposal, Verdict } from '../actions/overseer';
 import type { Surroundings } from '../actions/surroundings';
 import type { Recorder } from '../ports/storage';
+import type { CheckpointKeeper } from './checkpoint-keeper';
 import type { RunContext } from './context';
 import { HARMLESS } from './gate';
 
@@ -20,6 +21,7 @@ export class RunOverseer implements Overseer {
   constructor(
     private readonly run: Omit<RunContext, 'scripts'>,
     private readonly recorder: Recorder,
+    private readonly keeper?: CheckpointKeeper,
   ) {}
 
   get holds(): number {
@@ -37,7 +39,8 @@ export class RunOverseer implements Overseer {
     if (isPictured) await frames.takeIfChanged(supervision.signal);
     const verdict = await gate.admit({ ...proposal, line: this.shownLine(proposal.line) }, subtask);
     if (verdict.kind === 'go' && !HARMLESS.has(proposal.action.verb)) await replay?.order.job?.beforeInput();
-    if (verdict.kind !== 'go')
+    if (verdict.kind === 'go') await this.keeper?.beforeInput(verdict.step);
+    else
       situation.news.push(
         `The user ${verdict.kind === 'skip' ? 'skipped' : 'changed'} the ${proposal.action.verb} in line ${proposal.line}.`,
       );

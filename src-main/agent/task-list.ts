@@ -1,6 +1,7 @@
 import { Failure } from '../../src-shared/failure';
 import type { CheckResult, PlanEdit, Subtask } from '../../src-shared/plan';
 import { Journal } from '../actions/journal';
+import type { SavedTasks } from './checkpoint';
 
 export type Draft = Omit<Subtask, 'id' | 'status' | 'attempts'>;
 
@@ -9,7 +10,7 @@ export interface Progress {
   /** Shared by all the subtasks that a failing one was patched into. */
   journal: Journal;
   /** Taken before the first attempt, for as long as the `before` script stays the same. */
-  baseline?: { script: string | undefined; value: unknown };
+  baseline?: { script?: string; value?: unknown };
   /** The check that held even before the first attempt. */
   heldBefore?: string;
   inputs: number;
@@ -49,6 +50,31 @@ export class TaskList {
 
   get current(): Subtask | undefined {
     return this.unfinished[0];
+  }
+
+  get saved(): SavedTasks {
+    const journals = [...new Set([...this.progress.values()].map(({ journal }) => journal))];
+    return {
+      subtasks: this.all,
+      lastId: this.lastId,
+      journals: Journal.save(journals),
+      progress: [...this.progress].map(([id, progress]) => ({
+        ...progress,
+        id,
+        journal: journals.indexOf(progress.journal),
+      })),
+    };
+  }
+
+  /** Each subtask has all its attempts again, and no code is ready until the planner has seen the screen. */
+  restore({ subtasks, lastId, journals, progress }: SavedTasks): void {
+    const restored = Journal.restore(journals);
+    for (const { id, journal, ...rest } of progress)
+      this.progress.set(id, { ...rest, journal: restored[journal] ?? new Journal() });
+    this.lastId = lastId;
+    this.finished.push(...subtasks.filter(({ status }) => status === 'done'));
+    this.unfinished = subtasks.filter(({ status }) => status !== 'done').map((one) => ({ ...one, attempts: 0 }));
+    if (subtasks.length > 0) this.onChange(this.all);
   }
 
   preview(unfinished: readonly Subtask[]): Subtask[] {

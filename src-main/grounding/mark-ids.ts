@@ -24,7 +24,8 @@ export interface Remembered {
 
 /** Gives controls numbers that only go up, so that a stale one fails instead of hitting something else. */
 export class MarkIds {
-  private last = 0;
+  /** The highest id given. A resumed run counts on from its forerunner's. */
+  last = 0;
   private readonly byIdentity = new Map<string, number>();
   private readonly byId = new Map<number, Remembered>();
 

@@ -24,6 +24,8 @@ export interface RunOrder {
   attachments?: string[];
   /** The run that this one follows up. */
   follows?: string;
+  /** The run that this one goes on with. `Assistant.sequel` gives the rest of such an order. */
+  resumes?: string;
   /** The window that "this" means. */
   windowId?: string;
   /** The id of what to drive. Here and below, the user's desktop by default. */
@@ -39,6 +41,11 @@ export interface RunOrder {
    */
   approver: 'person' | 'yes' | 'nobody';
 }
+
+export type Sequel = Pick<
+  RunOrder,
+  'instruction' | 'resumes' | 'attachments' | 'device' | 'mode' | 'maxSteps' | 'maxCost'
+>;
 
 export interface Run {
   readonly id: string;
@@ -72,6 +79,8 @@ export interface Assistant {
   disconnect(id: string): Promise<void>;
   /** One run at a time. Events begin after the promise has resolved. Hosts listen for the hotkeys themselves. */
   start(order: RunOrder, onEvent: (event: RunEvent) => void): Promise<Run>;
+  /** The order that resumes a run, by default the latest. Nothing happens until it is started. */
+  sequel(runId?: string): Promise<Sequel>;
   observe(device?: string): Promise<Look>;
   diagnose(device?: string): Promise<Diagnosis[]>;
   /** Opens a window, and proves capture, tree, click and typing on it. Never rejects. */

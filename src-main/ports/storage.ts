@@ -10,6 +10,9 @@ export interface Recorder {
   saveFrame(frameId: string, jpeg: Uint8Array): void;
   /** Frees the room of a frame that nobody will want to see. */
   dropFrame(frameId: string): void;
+  /** Replaces what the run can be resumed from. Tells, once the events so far have been tried, if it is on the disk. */
+  saveCheckpoint(fields: object): Promise<boolean>;
+  dropCheckpoint(): Promise<void>;
   /** Resolves once all that was given is written. Rejects with a `Failure` if any of it could not be. */
   flush(): Promise<void>;
   close(): Promise<void>;
@@ -18,6 +21,10 @@ export interface Recorder {
 export interface RunStore {
   /** Ids sort by time. */
   create(): { runId: string; recorder: Recorder };
+  /** As `create`, and moves that run's checkpoint to the new one. Only one caller can succeed. */
+  createSequel(runId: string): Promise<{ runId: string; recorder: Recorder }>;
+  /** The fields last saved. Fails with a `setup` Failure for a damaged file or a newer format. */
+  checkpoint(runId: string): Promise<unknown>;
   /** Newest first. `search` looks for each of its words in the instruction and the summary, whatever the case. */
   list(search?: string): Promise<RunSummary[]>;
   /** Survives a torn or damaged line. Fails with a `setup` Failure for an unknown id or a newer format. */

@@ -2,11 +2,13 @@ import { type ReactNode, useState } from 'react';
 import type { RunView } from '../../src-shared/view';
 import { summaryOf } from '../../src-shared/wording/endings';
 import { Button } from '../parts/controls';
+import { useFetched } from '../parts/fetched';
 import { Icon } from '../parts/icon';
 import { Notice } from '../parts/notices';
 import { CHECK_SIGNS, OutcomeTag } from '../parts/verdicts';
-import { deleteTurn, exportRun, review, show, start } from '../state/intents';
-import { canBeRoutine } from '../state/offers';
+import { ask } from '../state/host';
+import { deleteTurn, exportRun, resume, review, show, start } from '../state/intents';
+import { canBeRoutine, mayBeResumed } from '../state/offers';
 import { addressOf, openRoutine, routineNamed, saveRoutine } from '../state/routines';
 import { useOverlay, usePhrases, useStatus, useVocabulary } from '../state/store';
 
@@ -16,21 +18,33 @@ const LISTS = [
   ['remaining', { name: 'circle', tone: 'quiet' }],
 ] as const;
 
+type Stock = Record<(typeof LISTS)[number][0], string[]>;
+
+/** Of a run that was cut off, and so never took stock itself. */
+function stockOf({ subtasks }: RunView): Stock {
+  const stock: Stock = { done: [], uncertain: [], remaining: [] };
+  for (const { goal, status, result, scripts } of subtasks) {
+    if (status === 'done' && result?.status === 'passed') stock.done.push(goal);
+    else stock[status === 'done' || scripts.length > 0 ? 'uncertain' : 'remaining'].push(goal);
+  }
+  return stock;
+}
+
 /** The answer, how it was checked, and what was and was not done. */
 export function Ending({ view }: { view: RunView }): ReactNode {
   const { run, commands } = usePhrases();
   const vocabulary = useVocabulary();
   const { language } = useStatus();
   const { ending } = view;
-  if (!ending) return null;
+  const stock = ending ?? stockOf(view);
   // One verified subtask would only repeat the instruction.
-  const lists = view.job || (ending.outcome === 'verified' && ending.done.length < 2) ? [] : LISTS;
+  const lists = view.job || (ending?.outcome === 'verified' && ending.done.length < 2) ? [] : LISTS;
   // The last line of a job's summary is the tally, which is shown in its own way.
   const summary = view.job ? summaryOf(view, language)?.replace(/\n?.*$/, '') : summaryOf(view, language);
   const verdict = view.verdicts.at(-1);
   return (
     <div className="stack">
-      {ending.problem ? (
+      {ending?.problem ? (
         <Notice trouble={ending.problem} tone="bad">
           {ending.problem.kind !== 'script' && (
             <Button
@@ -51,11 +65,11 @@ export function Ending({ view }: { view: RunView }): ReactNode {
       )}
       <ul className="outcome-list">
         {lists.flatMap(([list, sign]) =>
-          ending[list].map((goal, index) => (
+          stock[list].map((goal, index) => (
             <li key={`${list}-${index}`}>
               <Icon {...sign} />
               <span className="fill">{goal}</span>
-              {ending.outcome !== 'verified' && <span className="quiet figures">{run.lists[list]}</span>}
+              {ending?.outcome !== 'verified' && <span className="quiet figures">{run.lists[list]}</span>}
             </li>
           )),
         )}
@@ -84,6 +98,9 @@ export function EndingActions({ view, reviewing }: { view: RunView; reviewing: b
   const outcome = view.ending?.outcome;
   const worked = outcome === 'verified';
   const retryable = !worked && outcome !== 'answered' && view.model !== undefined;
+  const [runs] = useFetched(() => ask('listRuns', ''), view.runId);
+  // Until the history has answered, so that the buttons do not move.
+  const resumable = mayBeResumed(view) && (runs?.some((one) => one.id === view.runId && one.resumable) ?? true);
   if (asking) {
     return (
       <div className="actions">
@@ -105,8 +122,16 @@ export function EndingActions({ view, reviewing }: { view: RunView; reviewing: b
           {saving ? routines.saving : routines.save}
         </Button>
       )}
+      {resumable && (
+        <Button look="primary" onClick={() => void resume(view.runId)}>
+          {commands.resume}
+        </Button>
+      )}
       {retryable && (
-        <Button look="primary" onClick={() => void start(view.instruction, view.runId, view.attachments)}>
+        <Button
+          look={resumable ? undefined : 'primary'}
+          onClick={() => void start(view.instruction, view.runId, view.attachments)}
+        >
           {run.again}
         </Button>
       )}

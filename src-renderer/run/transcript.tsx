@@ -5,9 +5,11 @@ import { fileName } from '../parts/notices';
 import { usePhrases } from '../state/store';
 
 export function Instruction({ view, brief }: { view: RunView; brief?: boolean }): ReactNode {
+  const { run } = usePhrases();
   return (
     <div className="bubble">
       <p className={brief ? 'two-lines' : 'prose'}>{view.instruction}</p>
+      {view.resumes && <p className="tag quiet">{run.resumed}</p>}
       {view.attachments.length > 0 && (
         <p className="tag quiet">
           <Icon name="clip" />

@@ -7,7 +7,8 @@ import { Feedback } from '../parts/notices';
 import { useEscape } from '../parts/shortcuts';
 import { OutcomeTag } from '../parts/verdicts';
 import { ask } from '../state/host';
-import { exportRun, goBack, reopen } from '../state/intents';
+import { exportRun, goBack, reopen, resume } from '../state/intents';
+import { RESUME_KEYS } from '../state/offers';
 import { usePhrases, useStatus } from '../state/store';
 import { SearchBar } from './search-bar';
 
@@ -30,10 +31,12 @@ export function History(): ReactNode {
   const chooser = useChooser(choices, query, 0);
   const runId = choices[chooser.index]?.key;
   const asking = runId !== undefined && doomed === runId;
+  const isResumable = runs?.[chooser.index]?.resumable === true;
   const remove = (): void => (asking ? void ask('deleteRun', runId).then(reload) : setDoomed(runId));
   const onChord = (chord: string): boolean => {
     if (chord === 'ctrl+d' || (asking && chord === 'enter')) remove();
     else if (chord === 'ctrl+e' && runId) void exportRun(runId);
+    else if (chord === RESUME_KEYS && runId && isResumable) void resume(runId);
     else return chooser.field.onChord(chord);
     return true;
   };
@@ -55,6 +58,11 @@ export function History(): ReactNode {
           <span className="fill" role="alert">
             {asking && history.confirm}
           </span>
+          {isResumable && !asking && (
+            <Button look="plain" keys={RESUME_KEYS} onClick={() => void resume(runId)}>
+              {commands.resume}
+            </Button>
+          )}
           {asking ? (
             <Button look="plain" keys="escape" onClick={() => setDoomed(undefined)}>
               {commands.cancel}

@@ -1,7 +1,9 @@
 import type { ReactNode } from 'react';
 import { DESKTOP } from '../../src-shared/devices';
+import type { RunSummary } from '../../src-shared/events';
 import { type Choice, Choices, useChooser } from '../parts/choices';
 import { Button, IconButton, Keys } from '../parts/controls';
+import { CutOff } from '../parts/cut-off';
 import { useFetched } from '../parts/fetched';
 import { DeviceButton, ModeButton, PaletteButton } from '../parts/footer-buttons';
 import { Ring } from '../parts/icon';
@@ -20,15 +22,13 @@ const RECENT = 3;
 const ROUTINES = 5;
 const DETAILS_KEYS = 'ctrl+e';
 
-function useSuggestions(draft: string): Choice[] {
+function useSuggestions(draft: string, runs: RunSummary[] | undefined): Choice[] {
   const { settings, key, routines } = useStatus();
   const {
     bar,
     commands,
     routines: { title },
   } = usePhrases();
-  const opened = useOverlay((state) => state.opened);
-  const [runs] = useFetched(() => ask('listRuns', ''), opened);
   const matches = ({ label }: Choice): boolean => label.toLowerCase().includes(draft.trim().toLowerCase());
   // The bundled ones appear only when they are asked for by name.
   const own = routines
@@ -69,8 +69,10 @@ export function PromptBar(): ReactNode {
   const subject = useOverlay((state) => state.subject);
   const isHere = useStatus().settings.device === DESKTOP;
   const { bar, commands, history, routines } = usePhrases();
+  const opened = useOverlay((state) => state.opened);
+  const [runs] = useFetched(() => ask('listRuns', ''), opened);
   // Nothing is selected at first, so Enter never runs something that the person did not choose.
-  const chooser = useChooser(useSuggestions(draft), draft, -1);
+  const chooser = useChooser(useSuggestions(draft, runs), draft, -1);
   const chosen = chooser.choices[chooser.index];
   const submit = (): void => (chosen ? chosen.pick() : void sendDraft());
   const details = (): void => {
@@ -97,6 +99,7 @@ export function PromptBar(): ReactNode {
       <Attachments />
       <Feedback />
       <Shortcomings />
+      <CutOff latest={runs?.[0]} />
       <Choices chooser={chooser} label={bar.suggestions} />
       <footer className="footer">
         <ModeButton />

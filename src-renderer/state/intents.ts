@@ -50,6 +50,10 @@ export async function start(instruction: string, follows?: string, files = overl
   return started !== undefined;
 }
 
+export async function resume(runId: string): Promise<void> {
+  await ask('resume', runId);
+}
+
 export async function sendDraft(): Promise<void> {
   if (await start(overlay().draft)) update({ draft: '' });
 }

@@ -1,5 +1,6 @@
 import { type Mode, modeSchema } from '../../src-shared/action';
 import { BACKGROUND, DESKTOP, isPhone } from '../../src-shared/devices';
+import { isSuccess } from '../../src-shared/events';
 import type { RunView, SubtaskView } from '../../src-shared/view';
 import { WORDING } from '../../src-shared/wording';
 import { chooseDevice, closeBackground, currentDevice, deviceName, watch } from './devices';
@@ -23,6 +24,7 @@ export interface Offer {
 }
 
 export const PALETTE_KEYS = 'ctrl+k';
+export const RESUME_KEYS = 'ctrl+u';
 export const WATCH_KEYS = 'ctrl+b';
 /** The one key that the live view keeps from the device, besides Esc. */
 export const APPS_KEYS = 'ctrl+shift+o';
@@ -72,6 +74,10 @@ function watchOffers(state: Overlay): (Offer | false)[] {
 
 export const canBeRoutine = ({ ending, model }: RunView): boolean => ending?.outcome === 'verified' && !!model;
 
+/** As far as its view can tell. Without a plan there is nothing to go on from, and it is tried again instead. */
+export const mayBeResumed = ({ ending, model, subtasks }: RunView): boolean =>
+  !(ending && isSuccess(ending.outcome)) && !!model && subtasks.length > 0;
+
 /** Pause, resume or hand back. */
 export function holdOffer(state: Overlay, { paused }: RunView): Offer {
   const { commands } = phrasesOf(state);
@@ -110,6 +116,8 @@ function idleOffers(state: Overlay, shown: RunView | undefined): (Offer | false)
   return [
     state.screen !== 'bar' && { label: commands.fresh, keys: 'ctrl+n', act: () => intents.show('bar') },
     { label: form ? job.choose : commands.attach, keys: 'ctrl+o', act: () => void intents.chooseFiles(take) },
+    !!shown &&
+      mayBeResumed(shown) && { label: commands.resume, keys: RESUME_KEYS, act: () => void intents.resume(shown.runId) },
     isSavable &&
       !state.savedAs[shown.runId] && { label: routines.save, keys: 'ctrl+s', act: () => void saveRoutine(shown.runId) },
     // A follow-up makes no sense by itself, so only the first instruction of a conversation can be saved.

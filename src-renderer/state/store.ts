@@ -37,6 +37,8 @@ export interface Overlay {
   approveKeys: number;
   problem?: Pick<Problem, 'message' | 'remedy'>;
   note?: string;
+  /** The run that was cut off, once the person has closed the offer to resume it. */
+  declinedResuming?: string;
 
   /** The bar's text, and that of a conversation's message box. */
   draft: string;

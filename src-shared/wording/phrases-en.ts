@@ -95,6 +95,8 @@ export const phrasesEn = {
     review: 'Review steps',
     hideSteps: 'Hide steps',
     again: 'Try again',
+    wasCutOff: 'The last run was cut off:',
+    resumed: 'Resumed',
     exported: (path: string) => `Saved to ${path}`,
     lists: { done: 'Done', uncertain: 'Uncertain', remaining: 'Not done' },
   },

@@ -93,6 +93,8 @@ export const phrasesZhCn: typeof phrasesEn = {
     review: '查看步骤',
     hideSteps: '收起步骤',
     again: '重试',
+    wasCutOff: '上次运行被中断：',
+    resumed: '已继续',
     exported: (path) => `已保存到 ${path}`,
     lists: { done: '已完成', uncertain: '不确定', remaining: '未完成' },
   },

@@ -6,6 +6,7 @@ import { type EventOf, eventSchema, type RunEvent } from '../../src-shared/event
 import type { Answer, Request } from '../../src-shared/requests';
 import { type Settings, settingsSchema } from '../../src-shared/settings';
 import { startRun } from '../../src-main/agent';
+import { checkpointSchema } from '../../src-main/agent/checkpoint';
 import type { ReplayOrder } from '../../src-main/agent/routines/replay';
 import { Blocklist } from '../../src-main/grounding/blocklist';
 import { Redactor } from '../../src-main/grounding/redactor';
@@ -23,6 +24,8 @@ export interface Scenario extends Partial<Omit<RunOrder, 'script'>> {
   script?: string | RunOrder['script'];
   /** Replays a routine. */
   replay?: ReplayOrder;
+  /** Resumes from one of the `checkpoints` of another run. */
+  from?: string;
   planner?: Line[];
   verifier?: Line[];
   /** Of each call. */
@@ -52,6 +55,7 @@ export async function runOn(desktop: FakeDesktop, scenario: Scenario) {
   const model = new FakeModel({ planner: [...planner], verifier: [...verifier] }, cost);
   const events: RunEvent[] = [];
   const record: RunEvent[] = [];
+  const checkpoints: string[] = [];
   const droppedFrames: string[] = [];
   const pictures: PictureOrder[] = [];
   const left = [...(answers ?? [])];
@@ -75,10 +79,16 @@ export async function runOn(desktop: FakeDesktop, scenario: Scenario) {
         append: (event) => record.push(event),
         saveFrame() {},
         dropFrame: (id) => droppedFrames.push(id),
+        saveCheckpoint: async (fields) => (checkpoints.push(JSON.stringify(fields)), true),
+        dropCheckpoint: done,
         flush: done,
         close: done,
       },
       replay: scenario.replay,
+      resumption:
+        scenario.from === undefined
+          ? undefined
+          : { checkpoint: checkpointSchema.parse(JSON.parse(scenario.from)), firstPicture: jpeg },
       model: script || scenario.replay?.noRepair !== undefined ? undefined : (scenario.model ?? model),
     },
     (event) => {
@@ -110,6 +120,7 @@ export async function runOn(desktop: FakeDesktop, scenario: Scenario) {
     all,
     events,
     record,
+    checkpoints,
     droppedFrames,
     pictures,
     marked,

@@ -33,7 +33,9 @@ export async function draftRoutine(order: DraftOrder): Promise<{ name: string; s
   for (const event of events) run.hear(event);
   if (run.achieved.some(({ attempts }) => attempts.some(({ isTraced }) => !isTraced)))
     throw unsavable(
-      'This record does not say what its marks stood for.',
+      events.some((event) => event.type === 'run.started' && event.resumes)
+        ? 'This run was cut off in the middle of a script, so what that script did is not known for certain.'
+        : 'This record does not say what its marks stood for.',
       'Run the instruction again, and save that run.',
     );
   const work = run.achieved
@@ -108,7 +110,7 @@ function unsavable(message: string, remedy: string): Failure {
 
 function savableInstruction(events: readonly RunEvent[]): string {
   const started = events.find((event) => event.type === 'run.started');
-  const outcome = events.find((event) => event.type === 'run.ended')?.outcome;
+  const outcome = events.findLast((event) => event.type === 'run.ended')?.outcome;
   if (started?.routine !== undefined)
     throw unsavable(`This run replayed ${quote(started.routine)}, which is a routine already.`, '');
   if (started?.model === undefined)

@@ -40,7 +40,7 @@ async function installedNames({ device, blocklist }: Sight): Promise<string[]> {
 
 function takeIn({ tasks, history, situation, gate, replay }: RunContext, intervention: Intervention): void {
   replay?.intervened(intervention);
-  situation.heldFinished = false;
+  situation.heldFinished = situation.checksFirst = false;
   situation.badReplies = 0;
   gate.loops.reset();
   gate.forgetSubtasks();

@@ -6,6 +6,7 @@ import { lacks, type RunContext } from '../context';
 import { GiveUp } from '../interruptions';
 import type { TriggerOf } from '../machine';
 import type { Planner } from '../planner';
+import { refuseBlindRerun } from '../resumption';
 import { beginRound } from '../routines/rounds';
 import type { Draft, Revision } from '../task-list';
 import type { PlannerCall } from '../tools';
@@ -27,6 +28,7 @@ export async function planState(context: RunContext, planner: Planner | undefine
     tasks.apply(tasks.replacing([{ goal: order.instruction, doneWhen, code, check }]));
     return 'code-ready';
   }
+  if (situation.checksFirst) return 'held-finished';
   planner.brief();
   for (;;) {
     const heard = await planner.hear();
@@ -80,6 +82,7 @@ async function change(context: RunContext, planner: Planner, call: Change): Prom
   let revision: Revision;
   try {
     revision = revisionOf(context, call);
+    refuseBlindRerun(context, revision);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     planner.reject(`${error.message} Nothing was run.`);
@@ -104,6 +107,7 @@ async function change(context: RunContext, planner: Planner, call: Change): Prom
   tasks.apply(revision);
   situation.failure = undefined;
   situation.mayPlanAnew = false;
+  if (next && tasks.isReady(next)) situation.halfRun = undefined;
   if (!next) return 'held-finished';
   if (tasks.isReady(next)) return 'code-ready';
   situation.news.push('The plan is in force, but its current subtask has no code yet.');

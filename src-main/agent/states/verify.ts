@@ -13,9 +13,27 @@ import { failAttempt } from './attempts';
 export async function verifyState(context: RunContext, model: Model | undefined): Promise<TriggerOf<'Verify'>> {
   await context.supervision.checkpoint();
   const subtask = context.tasks.current;
+  const { checksFirst } = context.situation;
+  context.situation.checksFirst = false;
+  if (subtask && checksFirst) return verifyInterrupted(context, subtask);
   if (subtask) return verifySubtask(context, isScripted(context) ? undefined : model, subtask);
   if (context.replay) return endRound(context, context.replay);
   return model ? verifyInstruction(context, model) : concludeScript(context);
+}
+
+/** The subtask in which a resumed run had ended. It was not tried to its end, so a check that fails costs no attempt. */
+async function verifyInterrupted(context: RunContext, subtask: Subtask): Promise<TriggerOf<'Verify'>> {
+  const { tasks, situation, emit } = context;
+  const result = await checked(context, subtask);
+  situation.news.push(`The check of subtask ${subtask.id} ${shorten(describeResult(result), 2000)}`);
+  // A loop's check may hold long before its last item.
+  const isLoop = tasks.progressOf(subtask.id).journal.items.length > 0;
+  if (result.status !== 'passed' || result.alreadyHeld || isLoop) return 'more-to-plan';
+  emit({ type: 'verified', subtaskId: subtask.id, result });
+  tasks.finishCurrent(result);
+  situation.halfRun = situation.failure = undefined;
+  situation.news.push(`So nothing is left of subtask ${subtask.id}.`);
+  return tasks.current ? 'more-to-plan' : 'more-to-verify';
 }
 
 async function verifySubtask(

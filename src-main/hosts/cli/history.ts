@@ -8,7 +8,7 @@ import { print, printJson, save, say } from './output';
 export async function listRuns({ runs }: Assistant, { json }: { json?: boolean }, words: string[]): Promise<number> {
   const found = await runs.list(words.join(' '));
   for (const run of found) {
-    const outcome = run.outcome ? WORDING.en.outcomes[run.outcome] : 'Unfinished';
+    const outcome = run.outcome ? WORDING.en.outcomes[run.outcome] : run.goingOn ? 'Going on' : 'Unfinished';
     const columns = [
       run.id,
       outcome.padEnd(22),

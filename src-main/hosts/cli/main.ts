@@ -9,7 +9,7 @@ import { listRuns, writeReport } from './history';
 import { addInspection } from './inspection';
 import { printError, printJson } from './output';
 import { addRoutines } from './routines';
-import { carryOut, type RunFlags, scriptOrder } from './running';
+import { carryOut, resume, type RunFlags, scriptOrder } from './running';
 
 const program = new Command('oscar')
   .description('Does what you ask in your own applications, and shows its evidence.')
@@ -29,6 +29,14 @@ action<RunFlags>(
       file,
     ]),
   (assistant, flags, words) => carryOut(assistant, { instruction: words.join(' ') }, flags),
+);
+action<RunFlags>(
+  driving(program, 'resume [run]', 'go on with a run that ended short, by default the latest').option(
+    '--max-cost <dollars>',
+    'the most to spend on the model',
+    positive,
+  ),
+  resume,
 );
 action<RunFlags>(
   driving(program, 'exec <file>', 'run an action script with no model; - reads it from standard input'),

@@ -16,6 +16,7 @@ export function showProgress(event: RunEvent, view: RunView, before: RunView): v
   if (view.job && ['script.started', 'step.started', 'verified'].includes(event.type)) return;
   switch (event.type) {
     case 'run.started':
+      if (event.resumes) say(`Resuming run ${event.resumes}: ${view.instruction}`);
       return say(
         hasModel
           ? `Working with ${view.model}, in ${view.mode} mode. Ctrl+C stops.`
@@ -27,7 +28,7 @@ export function showProgress(event: RunEvent, view: RunView, before: RunView): v
     case 'model.retrying':
       return say(`${event.reason} Trying again in ${Math.ceil(event.waitMs / 1000)} s.`, 'yellow');
     case 'plan':
-      if (hasModel && goals(view) !== goals(before)) say(`Plan:\n${goals(view)}`);
+      if (hasModel && goals(view) !== goals(before)) say(`Plan:\n${goals(view, view.state === 'Init')}`);
       return;
     case 'script.started': {
       const index = view.subtasks.findIndex(({ id }) => id === event.subtaskId);
@@ -40,6 +41,8 @@ export function showProgress(event: RunEvent, view: RunView, before: RunView): v
     case 'step.started':
       return say(`  ${describeAction(event.step.action).line}`, 'dim');
     case 'verified': {
+      // These were checked by the run that this one resumes.
+      if (view.state === 'Init') return;
       const { status, observed, method, alreadyHeld } = event.result;
       const [word, style] = CHECKS[status];
       // A script's own failure is told once, by the ending.
@@ -66,8 +69,10 @@ export function showProgress(event: RunEvent, view: RunView, before: RunView): v
   }
 }
 
-function goals({ subtasks }: RunView): string {
-  return subtasks.map(({ goal }, index) => `  ${index + 1}. ${goal}`).join('\n');
+function goals({ subtasks }: RunView, marksDone = false): string {
+  return subtasks
+    .map(({ goal, status }, index) => `  ${index + 1}. ${goal}${marksDone && status === 'done' ? ' (done)' : ''}`)
+    .join('\n');
 }
 
 function showEnding(
@@ -90,4 +95,5 @@ function showEnding(
     : []) {
     if (list.length > 0) say(`${title}:\n${list.map((goal) => `  - ${goal}`).join('\n')}`);
   }
+  if (hasModel && done.length + uncertain.length > 0) say(`To go on from here: oscar resume ${view.runId}`, 'dim');
 }

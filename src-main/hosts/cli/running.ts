@@ -25,7 +25,7 @@ export interface RunFlags {
   attach?: string[];
 }
 
-type Job = Pick<RunOrder, 'instruction' | 'script' | 'routine'>;
+type Job = Pick<RunOrder, 'instruction' | 'script' | 'routine' | 'resumes'>;
 
 export async function scriptOrder(file: string): Promise<Job> {
   const name = file === '-' ? 'standard input' : file;
@@ -46,6 +46,14 @@ export async function scriptOrder(file: string): Promise<Job> {
     );
   }
   return { instruction: `Script from ${name}`, script: { code: scriptText(Buffer.concat(chunks), name) } };
+}
+
+/** Flags come before what the earlier run was given. */
+export async function resume(assistant: Assistant, flags: RunFlags, [runId]: string[]): Promise<number> {
+  const { instruction, resumes, attachments, ...kept } = await assistant.sequel(runId);
+  if (flags.device !== undefined && flags.device !== kept.device)
+    throw new Failure('setup', 'not-resumable', `Run ${resumes} worked on ${kept.device}.`, 'Leave --device out.');
+  return carryOut(assistant, { instruction, resumes }, { ...kept, ...flags, attach: attachments });
 }
 
 /** Runs a job to its end, with progress and questions at the terminal, and gives the exit status. */

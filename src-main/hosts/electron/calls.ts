@@ -57,6 +57,7 @@ export function callsOf(host: Host): Handlers {
       await Promise.all(order.attachments.map((file) => requireFile(host, file)));
       await host.start(order);
     },
+    resume: async (runId) => host.start(await assistant.sequel(runId)),
     async startExample() {
       const { device } = host.settings;
       await host.start(await assistant.example(device).finally(() => liveScreen.noteUse(device)));

@@ -149,7 +149,7 @@ export class Host {
       await this.run.start(async () => {
         this.#listen();
         const [subject] = await Promise.all([this.keyboard.subject, this.#link.connect(), this.keyboard.giveBack()]);
-        const mode = this.#hotkeys.faults.stop ? 'supervised' : undefined;
+        const mode = this.#hotkeys.faults.stop ? 'supervised' : order.mode;
         const windowId = device === DESKTOP && !order.script && !order.routine ? subject?.id : undefined;
         return { ...order, device, mode, windowId, approver: 'person' };
       }, device);

@@ -1,15 +1,26 @@
 import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
 import { eventSchema, type RunEvent } from '../../../src-shared/events';
 import { newerFormat, parseJson } from '../versioned-file';
+import { lives, thisWriter, type Writer } from './writer';
 
 export const RECORD_VERSION = 1;
 
-const headerSchema = z.object({ format: z.literal('oscar-run'), version: z.number(), pid: z.number().optional() });
+const headerSchema = z.object({
+  format: z.literal('oscar-run'),
+  version: z.number(),
+  pid: z.number().optional(),
+  birth: z.string().optional(),
+});
 
 export function eventsFile(folder: string): string {
   return path.join(folder, 'events.jsonl');
+}
+
+export function checkpointFile(folder: string): string {
+  return path.join(folder, 'checkpoint.json');
 }
 
 /** Any id makes one plain file name. */
@@ -20,14 +31,14 @@ export function frameFile(folder: string, frameId: string): string {
 
 /** The process id tells a run that is going on from one that was cut off. */
 export function headerLine(): string {
-  const header: z.infer<typeof headerSchema> = { format: 'oscar-run', version: RECORD_VERSION, pid: process.pid };
+  const header: z.infer<typeof headerSchema> = { format: 'oscar-run', version: RECORD_VERSION, ...thisWriter() };
   return `${JSON.stringify(header)}\n`;
 }
 
 /** Visits each event that can be read, a chunk of the file at a time. Says whether its writer still lives. */
 export async function scanRecord(folder: string, visit: (event: RunEvent) => void): Promise<{ writerLives: boolean }> {
   const file = eventsFile(folder);
-  let writer: number | undefined;
+  let writer: Writer | undefined;
 
   function take(line: string): void {
     const json = parseJson(line.trim());
@@ -35,7 +46,7 @@ export async function scanRecord(folder: string, visit: (event: RunEvent) => voi
     if (event.success) return visit(event.data);
     const header = headerSchema.safeParse(json).data;
     if (header && header.version > RECORD_VERSION) throw newerFormat(file, header.version, RECORD_VERSION);
-    writer ??= header?.pid;
+    writer ??= header;
   }
 
   // Not readline, which in newer Node also ends a line at U+2028, and JSON leaves that unescaped.
@@ -47,13 +58,5 @@ export async function scanRecord(folder: string, visit: (event: RunEvent) => voi
     lines.forEach(take);
   }
   take(rest);
-  return { writerLives: writer !== undefined && isRunning(writer) };
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return pid > 0 && process.kill(pid, 0);
-  } catch {
-    return false;
-  }
+  return { writerLives: writer !== undefined && lives(writer, (await stat(file)).mtimeMs) };
 }

@@ -2,8 +2,8 @@ import { open, rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { RunEvent, RunSummary } from '../../../src-shared/events';
 import type { Recorder } from '../../ports/storage';
-import { createQueue, diskFailure, makeFolder, OWNER_ONLY, replaceFile } from '../disk';
-import { eventsFile, frameFile, headerLine } from './record';
+import { createQueue, diskFailure, isMissing, makeFolder, OWNER_ONLY, replaceFile } from '../disk';
+import { checkpointFile, eventsFile, frameFile, headerLine, RECORD_VERSION } from './record';
 import { addToSummary, saveSummary } from './summary';
 
 /** While the disk takes nothing, only this many frames wait in memory. */
@@ -20,6 +20,7 @@ export class RunRecorder implements Recorder {
   private scheduled = false;
   private error?: unknown;
   private frameLoss?: unknown;
+  private checkpoint?: { text: string; isWritten?: boolean };
 
   constructor(
     private readonly folder: string,
@@ -41,6 +42,29 @@ export class RunRecorder implements Recorder {
     this.frames.delete(frameId);
     // One that cannot be deleted only takes up room.
     void this.inTurn(() => rm(frameFile(this.folder, frameId), { force: true })).catch(() => {});
+  }
+
+  saveCheckpoint(fields: object): Promise<boolean> {
+    this.checkpoint = { text: `${JSON.stringify({ version: RECORD_VERSION, ...fields })}\n` };
+    return this.inTurn(async () => {
+      await this.write();
+      // Of several that wait, only the latest is written.
+      const latest = this.checkpoint;
+      if (!latest) return false;
+      latest.isWritten ??= await replaceFile(checkpointFile(this.folder), latest.text, { flush: true }).then(
+        () => true,
+        () => false,
+      );
+      return latest.isWritten;
+    });
+  }
+
+  dropCheckpoint(): Promise<void> {
+    this.checkpoint = undefined;
+    const file = checkpointFile(this.folder);
+    return this.inTurn(() => rm(file)).catch((error: unknown) => {
+      if (!isMissing(error)) throw diskFailure('delete', file, error);
+    });
   }
 
   waitingFrame(frameId: string): Uint8Array | undefined {

@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import { readdir, readFile, rm } from 'node:fs/promises';
+import { readdir, readFile, rename, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
-import type { RunEvent, RunSummary } from '../../../src-shared/events';
+import { isSuccess, type RunEvent, type RunSummary } from '../../../src-shared/events';
 import { Failure } from '../../../src-shared/failure';
 import type { RunStore } from '../../ports/storage';
-import { codeOf, diskFailure, isMissing } from '../disk';
-import { frameFile, scanRecord } from './record';
+import { codeOf, diskFailure, isMissing, makeFolder } from '../disk';
+import { readFields } from '../versioned-file';
+import { checkpointFile, frameFile, RECORD_VERSION, scanRecord } from './record';
 import { RunRecorder } from './recorder';
 import { loadSummary } from './summary';
 
@@ -59,13 +60,44 @@ export function openRuns(home: string): RunStore {
     });
   }
 
+  function nextId(): string {
+    lastStart = Math.max(Date.now(), lastStart + 1);
+    return idAt(lastStart);
+  }
+
+  function begin(runId: string): ReturnType<RunStore['create']> {
+    const recorder = new RunRecorder(folderOf(runId), () => recorders.delete(runId));
+    recorders.set(runId, recorder);
+    return { runId, recorder };
+  }
+
+  /** `later` are the runs that came after it, newest first. */
+  async function listed(run: RunSummary, goingOn: boolean, later: readonly RunSummary[]): Promise<RunSummary> {
+    if (goingOn) return { ...run, goingOn };
+    if (run.outcome && isSuccess(run.outcome)) return run;
+    if (!(await stat(checkpointFile(folderOf(run.id))).catch(() => undefined))) return run;
+    const again = later.find((one) => one.conversationId === run.conversationId && one.instruction === run.instruction);
+    return again ? { ...run, repeatedBy: again.id } : { ...run, resumable: true };
+  }
+
   return {
-    create() {
-      lastStart = Math.max(Date.now(), lastStart + 1);
-      const runId = idAt(lastStart);
-      const recorder = new RunRecorder(folderOf(runId), () => recorders.delete(runId));
-      recorders.set(runId, recorder);
-      return { runId, recorder };
+    create: () => begin(nextId()),
+
+    checkpoint: (runId) => readFields(checkpointFile(folderOf(runId)), RECORD_VERSION),
+
+    async createSequel(earlier) {
+      const runId = nextId();
+      const folder = folderOf(runId);
+      try {
+        await makeFolder(folder);
+        // One step, so that no crash and no second process leaves two runs that could go on from the same place.
+        await rename(checkpointFile(folderOf(earlier)), checkpointFile(folder));
+      } catch (error) {
+        await rm(folder, { recursive: true, force: true }).catch(() => {});
+        if (!isMissing(error)) throw diskFailure('write', folder, error);
+        throw new Failure('setup', 'not-resumable', `Run ${earlier} has been resumed already.`, '');
+      }
+      return begin(runId);
     },
 
     async list(search = '') {
@@ -74,7 +106,8 @@ export function openRuns(home: string): RunStore {
       while (ids.length > 0) {
         // One run that is unreadable, newer or just deleted must not hide the others.
         const batch = ids.splice(0, RUNS_READ_AT_ONCE).map((id) => loadSummary(folderOf(id)).catch(() => undefined));
-        runs.push(...(await Promise.all(batch)).flatMap((loaded) => loaded?.run ?? []));
+        for (const loaded of await Promise.all(batch))
+          if (loaded?.run) runs.push(await listed(loaded.run, loaded.goingOn, runs));
       }
       const words = searchable(search).split(/\s+/);
       return runs.filter((run) => {

@@ -12,6 +12,7 @@ const savedSchema = z.object({
   run: z.object({
     id: z.string(),
     conversationId: z.string(),
+    resumes: z.string().optional(),
     instruction: z.string(),
     startedAt: z.number(),
     outcome: outcomeSchema.optional(),
@@ -32,7 +33,12 @@ export function addToSummary(id: string, soFar: RunSummary | undefined, event: R
   const run = { ...start, durationMs: Math.max(0, event.at - start.startedAt) };
   switch (event.type) {
     case 'run.started':
-      return { ...run, conversationId: event.conversationId, instruction: event.instruction };
+      return {
+        ...run,
+        conversationId: event.conversationId,
+        instruction: event.instruction,
+        ...(event.resumes && { resumes: event.resumes }),
+      };
     case 'model.finished':
       return {
         ...run,

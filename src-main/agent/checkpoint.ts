@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import { modeSchema } from '../../src-shared/action';
+import { checkResultSchema, subtaskSchema } from '../../src-shared/plan';
+import { savedJournalsSchema } from '../actions/journal';
+
+const index = z.number().int().min(0);
+
+const tasksSchema = z.object({
+  subtasks: z.array(subtaskSchema),
+  lastId: index,
+  journals: savedJournalsSchema,
+  progress: z.array(
+    z.object({
+      id: z.number().int(),
+      /** Its place in `journals`. */
+      journal: index,
+      baseline: z.object({ script: z.string().optional(), value: z.unknown().optional() }).optional(),
+      heldBefore: z.string().optional(),
+      inputs: index,
+      result: checkResultSchema.optional(),
+      items: z.string().optional(),
+    }),
+  ),
+});
+export type SavedTasks = z.infer<typeof tasksSchema>;
+
+const historySchema = z.object({
+  userWords: z.array(z.string()),
+  ownWords: z.array(z.string()),
+  failures: z.array(
+    z.object({ subtaskId: z.number().int(), goal: z.string(), code: z.string(), result: checkResultSchema }),
+  ),
+  inputCount: index,
+  latestInputs: z.array(z.string()),
+  moments: z.array(
+    z.union([
+      z.object({ kind: z.enum(['inputs', 'looks', 'failures', 'dialogs']), text: z.string() }),
+      z.object({ kind: z.literal('gap'), count: index }),
+    ]),
+  ),
+});
+export type SavedHistory = z.infer<typeof historySchema>;
+
+/** All that it takes to go on with a run, as it stood before its latest input. It is a stored format. */
+export const checkpointSchema = z.object({
+  order: z.object({
+    instruction: z.string(),
+    attachments: z.array(z.string()),
+    device: z.string(),
+    mode: modeSchema,
+    maxSteps: z.number().positive().optional(),
+    maxCost: z.number().positive().optional(),
+  }),
+  tasks: tasksSchema,
+  history: historySchema,
+  /** The input that had passed the gate, and may or may not have arrived. */
+  sending: z.object({ subtaskId: z.number().int(), text: z.string() }).optional(),
+  /** What `remember` was given. */
+  notes: z.array(z.tuple([z.string(), z.unknown()])),
+  lastMarkId: index,
+  /** The title of the window that "this" meant. */
+  subject: z.string().optional(),
+  /** The screen before the work, for the verifier. */
+  firstScreen: z.object({ text: z.string(), frameId: z.string() }).optional(),
+});
+export type Checkpoint = z.infer<typeof checkpointSchema>;
