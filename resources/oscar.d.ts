@@ -56,7 +56,7 @@ declare function read(target: Target): string;
 declare function windows(): AppWindow[];
 /** Does the same work on many records, and stops at the first that fails. `check` is read-only, and is tried for a few seconds after each body. When the work is run again, items that passed are skipped, and one that broke halfway is redone only if `check` says that it is not there. */
 declare function each<T>(items: T[], body: (item: T, index: number) => void, options?: { key?: (item: T) => string; check?: (item: T) => unknown }): void;
-/** Turns a point of the picture into a point of the screen. */
+/** Turns a place in an observation, such as @x,y, into a point of the screen. */
 declare function at(x: number, y: number): Point;
 /** Sleeps. Waiting for an element is nearly always better. */
 declare function wait(ms: number): void;

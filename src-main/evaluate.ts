@@ -103,8 +103,12 @@ export async function evaluate(
   if (problem) throw new Failure('setup', problem.code, problem.message, problem.remedy);
   const choice = new ModelChoice(env, user);
   const settings = await choice.settings();
-  const { maxAttempts, blockedApps } = settings;
+  const { maxAttempts, blockedApps, pictures } = settings;
   const { model, variables } = await choice.pinned();
+  if (model.textOnly && (agent === 'baseline' || without.includes('labels'))) {
+    const message = 'With text only, the baseline and --without labels would see nothing.';
+    throw new Failure('setup', 'bad-order', message, 'Use a model that sees, with OSCAR_PICTURES=all.');
+  }
 
   const ids = JSON.stringify(all.map(({ id }) => id).sort());
   const switches: Switches = {
@@ -114,6 +118,7 @@ export async function evaluate(
     without,
     protocol,
     model: model.id,
+    pictures: pictures === 'all' ? undefined : pictures,
     maxSteps,
     settings: { maxSteps: settings.maxSteps, maxCost: order.maxCost ?? settings.maxCost, maxAttempts },
     oscar: version,

@@ -1,13 +1,30 @@
-import { type Diagnosis, Failure } from '../src-shared/failure';
-import type { KeySource, Settings } from '../src-shared/settings';
-import { type Environment, keyFor, noKey, overridden } from './configuration';
-import { diagnosis } from './diagnosis';
-import { createAnthropicModel, isAnthropicAddress } from './models/anthropic';
+import { type Diagnosis, failedBy, Failure } from '../src-shared/failure';
+import { DEFAULT_MODEL, type KeySource, type Settings } from '../src-shared/settings';
+import { type Environment, overridden } from './configuration';
+import { createModel, noModel, originOf } from './models';
 import type { Assistant, RunOrder } from './ports/assistant';
 import type { Model } from './ports/model';
 import { API_KEY } from './ports/storage';
 
-const TEST_TIMEOUT_MS = 60_000;
+/** Long enough for a local server to load its model. */
+const TEST_TIMEOUT_MS = 120_000;
+
+interface Key {
+  from: KeySource;
+  /** Empty when there is none. */
+  value: string;
+}
+
+const UNPRICED = {
+  detail: 'The price of this model is unknown, so the spending limit does not apply.',
+  remedy: 'A limit on calls stands in for it. If the server charges, set a limit there.',
+};
+
+const KEY_DETAILS = {
+  saved: 'One is saved.',
+  environment: 'One is set in the environment.',
+  unneeded: 'None is sent. A local server needs none.',
+};
 
 /** Which model is called, at which address and with which key. */
 export class ModelChoice {
@@ -23,73 +40,140 @@ export class ModelChoice {
 
   async effective(): Promise<{ settings: Settings; key: KeySource }> {
     const settings = await this.settings();
-    return { settings, key: (await this.keyOf(settings))?.from ?? 'none' };
+    return { settings, key: (await this.keyOf(settings)).from };
   }
 
   async keyName(): Promise<string> {
-    return API_KEY;
+    return keyNameOf(await this.settings());
   }
 
-  /** The keys to keep off the screen and the record where no model is called, found without waking the keyring. */
+  /** Keys to keep from any model and from the record, found without waking the keyring. */
   get keysAtHand(): string[] {
-    return [this.env.OSCAR_API_KEY ?? ''];
+    return [this.env.OSCAR_API_KEY, this.env.ANTHROPIC_API_KEY].map((key) => key?.trim() ?? '');
   }
 
-  /** Nothing when no model is set up. */
+  /** Nothing when no model is set up, or the keyring fails. */
   async ifSetUp(): Promise<Model | undefined> {
-    const settings = await this.settings();
-    const found = await this.keyOf(settings);
-    return found && modelWith(settings, found.key);
+    return (await this.chosen(await this.settings()).catch(() => undefined))?.model;
   }
 
   /** A script gets no model. A routine runs without one, also if the keyring fails. */
   async forOrder({ script, routine }: RunOrder, settings: Settings): Promise<{ model?: Model; keys: string[] }> {
     if (script || routine?.repair === false) return { keys: this.keysAtHand };
-    const found = routine ? await this.keyOf(settings).catch(() => undefined) : await this.keyOf(settings);
-    if (!found && !routine) throw noKey();
-    return found ? { model: modelWith(settings, found.key), keys: [found.key] } : { keys: this.keysAtHand };
+    const chosen = routine ? await this.chosen(settings).catch(() => undefined) : await this.chosen(settings);
+    return { model: chosen?.model, keys: [...this.keysAtHand, chosen?.key ?? ''] };
   }
 
   /** The model, and the variables with which an Assistant in another home calls the same one. */
   async pinned(): Promise<{ model: Model; variables: Environment }> {
     const settings = await this.settings();
-    const found = await this.keyOf(settings);
-    if (!found) throw noKey();
-    const variables = { OSCAR_API_KEY: found.key, OSCAR_BASE_URL: settings.baseUrl, OSCAR_MODEL: settings.model };
-    return { model: modelWith(settings, found.key), variables };
+    const { model, key } = await this.chosen(settings);
+    const variables = {
+      OSCAR_PROVIDER: settings.provider,
+      OSCAR_BASE_URL: settings.baseUrl,
+      OSCAR_MODEL: model.id,
+      OSCAR_PICTURES: settings.pictures,
+      OSCAR_API_KEY: key,
+    };
+    return { model, variables };
   }
 
+  /** What only a model needs is a warning, since scripts run without one. */
   async diagnose(): Promise<Diagnosis[]> {
-    const settings = await diagnosis('Settings', async () => {
+    const checks: Diagnosis[] = [];
+    const warn = (name: string, error: unknown): number =>
+      checks.push({ name, ...failedBy(error, 'Try again.'), status: 'warning' });
+    try {
       const { problem } = await this.stores.settings.load();
       if (problem) throw new Failure('setup', problem.code, problem.message, problem.remedy);
-      return `The model is ${(await this.settings()).model}.`;
-    });
-    const key = await diagnosis('API key', async () => {
-      const found = await this.keyOf(await this.settings());
-      if (!found) throw noKey();
-      return found.from === 'saved' ? 'One is saved.' : 'One is set in the environment.';
-    });
-    // Scripts need no key.
-    return [settings, key.status === 'ok' ? key : { ...key, status: 'warning' }];
+      const settings = await this.settings();
+      const { id, textOnly, isUnpriced } = modelWith(settings, '');
+      const place = isOwnAddress(settings) ? '' : ` at ${originOf(settings.provider, settings.baseUrl)}`;
+      if (id) checks.push(ok('Settings', `The model is ${id}${place}${textOnly ? ', with text only' : ''}.`));
+      else warn('Settings', noModel());
+      try {
+        const { from } = await this.keyOf(settings);
+        if (from === 'none') throw this.noKey(settings);
+        checks.push(ok('API key', KEY_DETAILS[from]));
+      } catch (error) {
+        warn('API key', error);
+      }
+      if (id && isUnpriced) checks.push({ name: 'Price', status: 'warning', ...UNPRICED });
+    } catch (error) {
+      checks.push({ name: 'Settings', ...failedBy(error, 'Try again.') });
+    }
+    return checks;
   }
 
-  test(instead: Parameters<Assistant['testModel']>[0] = {}): Promise<Diagnosis> {
-    return diagnosis('Model', async () => {
+  async test(instead: Parameters<Assistant['testModel']>[0] = {}): Promise<Diagnosis> {
+    const name = 'Model';
+    const signal = AbortSignal.timeout(TEST_TIMEOUT_MS);
+    try {
       const saved = await this.settings();
       const settings = { ...saved, model: instead.model ?? saved.model, baseUrl: instead.baseUrl ?? saved.baseUrl };
-      const apiKey = instead.apiKey ?? (await this.keyOf(settings))?.key;
-      if (!apiKey) throw noKey();
-      await modelWith(settings, apiKey).test(AbortSignal.timeout(TEST_TIMEOUT_MS));
-      return `${settings.model} answers.`;
-    });
+      const key = instead.apiKey === undefined ? await this.keyOf(settings, saved) : undefined;
+      if (key?.from === 'none') throw this.noKey(settings);
+      const model = modelWith(settings, instead.apiKey ?? key?.value ?? '');
+      if ((await model.test(signal)) !== 'unseen-picture') return ok(name, `${model.id} answers.`);
+      const detail = `${model.id} answers, but did not name the colour of a test picture.`;
+      return { name, status: 'warning', detail, remedy: 'If it cannot see, choose "Text only" (OSCAR_PICTURES=none).' };
+    } catch (error) {
+      if (!signal.aborted) return { name, ...failedBy(error, 'Try again.') };
+      const detail = `There was no whole answer in ${TEST_TIMEOUT_MS / 1000} s.`;
+      return { name, status: 'failed', detail, remedy: 'If the server is still loading the model, try again.' };
+    }
   }
 
-  private keyOf({ baseUrl }: Settings): ReturnType<typeof keyFor> {
-    return keyFor(this.env, () => this.stores.vault.get(API_KEY), isAnthropicAddress(baseUrl));
+  private async chosen(settings: Settings): Promise<{ model: Model; key: string }> {
+    const { from, value } = await this.keyOf(settings);
+    if (from === 'none') throw this.noKey(settings);
+    const model = modelWith(settings, value);
+    if (!model.id) throw noModel();
+    return { model, key: value };
+  }
+
+  /**
+   * A key goes only where it was meant for. `OSCAR_API_KEY` is for what the environment names, so that choosing another
+   * server in the overlay does not send it there. A key that was set for other programs goes to nobody but its vendor.
+   */
+  private async keyOf(settings: Settings, inEffect = settings): Promise<Key> {
+    const { env } = this;
+    const name = keyNameOf(settings);
+    const named = overridden({ ...inEffect, provider: 'anthropic', baseUrl: '' }, env);
+    const meant = keyNameOf(named.baseUrl ? inEffect : named);
+    const own = name === meant ? env.OSCAR_API_KEY?.trim() : undefined;
+    if (own) return { from: 'environment', value: own };
+    const kept = await this.stores.vault.get(name);
+    if (kept) return { from: 'saved', value: kept };
+    const ambient = name === API_KEY ? env.ANTHROPIC_API_KEY?.trim() : undefined;
+    if (ambient) return { from: 'environment', value: ambient };
+    return { from: settings.provider === 'openai' && !isOwnAddress(settings) ? 'unneeded' : 'none', value: '' };
+  }
+
+  private noKey({ provider, baseUrl }: Settings): Failure {
+    const message = `There is no API key for ${new URL(originOf(provider, baseUrl)).host}.`;
+    const remedy = this.env.OSCAR_API_KEY?.trim()
+      ? "Enter one in the overlay's settings. OSCAR_API_KEY goes only to what OSCAR_PROVIDER and OSCAR_BASE_URL name."
+      : "Enter one in the overlay's settings, or set OSCAR_API_KEY.";
+    return new Failure('setup', 'no-key', message, remedy);
   }
 }
 
-function modelWith({ baseUrl, model }: Settings, apiKey: string): Model {
-  return createAnthropicModel({ apiKey, baseUrl, model });
+function modelWith({ provider, baseUrl, model, pictures }: Settings, apiKey: string): Model {
+  const id = model || (provider === 'anthropic' ? DEFAULT_MODEL : '');
+  return createModel(provider, { apiKey, baseUrl, model: id, pictures });
+}
+
+function isOwnAddress({ provider, baseUrl }: Settings): boolean {
+  return originOf(provider, baseUrl) === originOf(provider, '');
+}
+
+function keyNameOf(settings: Settings): string {
+  const { provider, baseUrl } = settings;
+  if (provider === 'anthropic' && isOwnAddress(settings)) return API_KEY;
+  return `${API_KEY}:${provider}:${originOf(provider, baseUrl)}`;
+}
+
+function ok(name: string, detail: string): Diagnosis {
+  return { name, status: 'ok', detail };
 }

@@ -70,6 +70,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     mode: modeSchema,
     /** Missing for a script or a routine. */
     model: z.string().optional(),
+    /** The model's price is unknown, so the run's cost is too. */
+    unpriced: z.boolean().optional(),
     /** The name of the routine that is replayed. */
     routine: z.string().optional(),
     /** As `--device` takes it. Missing for the user's own desktop. */

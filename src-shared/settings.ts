@@ -4,6 +4,14 @@ import { choosableSchema, DESKTOP } from './devices';
 
 export const DEFAULT_MODEL = 'claude-opus-5-6';
 
+/** `openai` is any server of the Chat Completions API. */
+export const providerSchema = z.enum(['anthropic', 'openai']);
+export type Provider = z.infer<typeof providerSchema>;
+
+/** How many pictures a request may hold. With `none` the model works from the list of controls alone. */
+export const picturesSchema = z.enum(['all', 'one', 'none']);
+export type Pictures = z.infer<typeof picturesSchema>;
+
 /** Where the key comes from. `unneeded`: there is none, and the server may want none. */
 export type KeySource = 'environment' | 'saved' | 'none' | 'unneeded';
 
@@ -35,10 +43,12 @@ const PASSWORD_MANAGERS = [
 
 /** What the user can change and keep. Every field has a default, so `{}` is valid. Secrets are not here. */
 export const settingsSchema = z.object({
-  provider: z.literal('anthropic').default('anthropic'),
-  model: z.string().trim().min(1).default(DEFAULT_MODEL),
+  provider: providerSchema.default('anthropic'),
+  /** Empty for the provider's default, which only Anthropic has. */
+  model: z.string().trim().default(''),
   /** Empty for the provider's own address. */
   baseUrl: z.string().trim().default(''),
+  pictures: picturesSchema.default('all'),
   mode: modeSchema.default('guarded'),
   maxAttempts: z.number().int().min(1).max(20).default(4),
   maxSteps: z.number().int().min(1).default(1000),

@@ -57,7 +57,7 @@ export interface Totals {
   calls: number;
   steps: number;
   usage: Usage;
-  /** US dollars; null once a call had no known price. */
+  /** US dollars; null when the price is unknown. */
   cost: number | null;
   /** Time spent in each state, not counting pauses and open requests. */
   stateMs: Partial<Record<State, number>>;
@@ -126,7 +126,7 @@ export function startView({ type: _type, ...started }: EventOf<'run.started'>): 
     verdicts: [],
     grants: [],
     stopping: false,
-    totals: { calls: 0, steps: 0, usage, cost: 0, stateMs: {} },
+    totals: { calls: 0, steps: 0, usage, cost: started.unpriced ? null : 0, stateMs: {} },
   };
 }
 

@@ -176,7 +176,7 @@ export const API = {
   at: {
     kind: 'other',
     signature: '(x: number, y: number): Point',
-    doc: 'Turns a point of the picture into a point of the screen.',
+    doc: 'Turns a place in an observation, such as @x,y, into a point of the screen.',
     args: z.tuple([z.number(), z.number()]),
   },
   wait: {

@@ -143,7 +143,7 @@ export const CALLS: Calls = {
     const projection = await observer.lastProjection();
     const { width, height } = projection.image;
     if (contains<'image'>({ x: 0, y: 0, width, height }, { x, y })) return toScreen(projection, { x, y });
-    throw new Failure('script', 'off-screen', `${x},${y} is outside the ${width}x${height} picture.`, '');
+    throw new Failure('script', 'off-screen', `${x},${y} is outside the ${width}x${height} observation.`, '');
   },
   wait: ({ hands }, [ms]) => pause(ms, hands.signal),
   secret: ({ secrets }, [name]) => secrets.token(name),

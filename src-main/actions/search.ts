@@ -80,7 +80,7 @@ export class Search {
         'script',
         'off-screen',
         `The point ${point.x},${point.y} is not on the ${screen.width}x${screen.height} screen.`,
-        'For a point of the picture, use at(x, y).',
+        'For a place in an observation, use at(x, y).',
       );
     }
     const top = stack.find(({ state, frame }) => state !== 'hidden' && contains(frame, point));

@@ -32,7 +32,7 @@ export class Dialogue<Call> {
 
   constructor(
     private readonly context: RunContext,
-    model: Model,
+    private readonly model: Model,
     private readonly purpose: 'plan' | 'verify',
     system: string,
     private readonly toolbox: Toolbox<Call>,
@@ -40,9 +40,9 @@ export class Dialogue<Call> {
     this.conversation = model.converse(system, toolbox.tools);
   }
 
-  /** Adds to the next turn: as the result of the last call, if there was one. */
+  /** Adds to the next turn: as the result of the last call, if there was one. A text-only model gets no picture. */
   tell(...content: Content[]): void {
-    const said = content.filter((part) => part.type !== 'text' || part.text !== '');
+    const said = content.filter((part) => (part.type === 'text' ? part.text !== '' : !this.model.textOnly));
     this.size.pictures += said.filter(({ type }) => type === 'image').length;
     (this.awaited?.content ?? this.content).push(...said);
   }
@@ -79,18 +79,19 @@ export class Dialogue<Call> {
       result: { callId: call.id, status: 'ok', content: [] } as ToolResult,
     }));
     this.results = answers.map(({ result }) => result);
+    const looking = this.model.textOnly ? [] : ['screenshot', 'zoom'];
     for (const [index, { call, result }] of answers.entries()) {
       this.awaited = result;
       const later = answers.slice(index + 1).map((answer) => answer.result);
       try {
-        if (call.name === 'screenshot' || call.name === 'zoom') await this.look(call);
+        if (looking.includes(call.name)) await this.look(call);
         else {
           for (const extra of later)
             Object.assign(extra, {
               status: 'error',
               content: [text('Not run: only the first action of a reply counts.')],
             });
-          return { call: this.toolbox.parse(call) };
+          return { call: this.toolbox.parse(call, looking) };
         }
       } catch (error) {
         for (const extra of later) extra.status = 'skipped';

@@ -19,7 +19,7 @@ import { drive } from './driver';
 import { Frames } from './frames';
 import { Gate } from './gate';
 import { History } from './history';
-import { Limits } from './limits';
+import { Limits, NO_COST_LIMIT } from './limits';
 import { RunOverseer } from './overseeing';
 import { type Resumption, takeUp } from './resumption';
 import { Replay, type ReplayOrder } from './routines/replay';
@@ -85,7 +85,7 @@ export function startRun(order: RunOrder, parts: RunParts, onEvent: (event: RunE
     { maxCost: order.maxCost ?? settings.maxCost, maxSteps: order.maxSteps ?? settings.maxSteps },
     supervision,
   );
-  const observer = new Observer(sight, parts.painter);
+  const observer = new Observer(sight, parts.painter, model?.textOnly);
   const frames = new Frames(sight, observer, recorder, emit, () => supervision.isPaused);
   const gate = new Gate(supervision, limits, emit, () => frames.takeIfChanged(supervision.signal), isPlanned);
   const secrets = new Secrets(parts.secrets);
@@ -143,6 +143,7 @@ export function startRun(order: RunOrder, parts: RunParts, onEvent: (event: RunE
       instruction: order.instruction,
       mode: supervision.mode,
       model: isPlanned ? model.id : undefined,
+      unpriced: (isPlanned && model.isUnpriced) || undefined,
       routine: replay?.order.routine.name,
       device: order.device === DESKTOP ? undefined : order.device,
       conversationId,
@@ -150,6 +151,7 @@ export function startRun(order: RunOrder, parts: RunParts, onEvent: (event: RunE
       resumes: order.resumes,
     });
     if (parts.resumption) takeUp(shared, parts.resumption, recorder);
+    if (model?.isUnpriced && order.maxCost !== undefined) emit({ type: 'notice', text: NO_COST_LIMIT });
     for (const command of early) send(command);
     const ended = stamped(await drive({ ...shared, scripts }, model, cleanUp)) as EventOf<'run.ended'>;
     recorder.append(ended);

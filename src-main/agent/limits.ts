@@ -5,6 +5,8 @@ import type { Supervision } from './supervision';
 /** Counts calls whose price is unknown, and calls since the last input. The cost limit bounds the rest. */
 const MAX_CALLS = 60;
 
+export const NO_COST_LIMIT = `The model's price is unknown, so the spending limit does not apply. The limit is ${MAX_CALLS} model calls instead.`;
+
 type Limit = 'cost' | 'steps' | 'calls';
 
 /** For a run that had nobody to ask, which only a command can start. */

@@ -68,7 +68,7 @@ export class Planner {
     const { context } = this;
     const { history, situation, sight } = context;
     const isNew = this.dialogue === undefined;
-    const prompt = plannerPrompt(sight.device.platform, context.order.without);
+    const prompt = plannerPrompt(sight.device.platform, context.order.without, this.model.textOnly);
     const toolbox = lacks(context, 'patches') ? patchlessToolbox : plannerToolbox;
     const dialogue = this.dialogue ?? new Dialogue(context, this.model, 'plan', prompt, toolbox);
     const happened = section('What just happened', isNew ? this.unanswered : news);

@@ -108,8 +108,8 @@ export type VerifierCall = CallOf<typeof VERIFIER>;
 
 export interface Toolbox<Call> {
   tools: Tool[];
-  /** Throws a `script` Failure that says what is wrong with the call. */
-  parse(call: ToolCall): Call;
+  /** Throws a `script` Failure that says what is wrong with the call. `others` are the tools that the model has besides. */
+  parse(call: ToolCall, others: readonly string[]): Call;
 }
 
 function toolbox<T extends Table>(table: T): Toolbox<CallOf<T>> {
@@ -118,14 +118,14 @@ function toolbox<T extends Table>(table: T): Toolbox<CallOf<T>> {
       const { $schema: _dialect, ...schema } = z.toJSONSchema(input, { io: 'input', override: withoutBounds });
       return { name, description, schema, spoken };
     }),
-    parse({ name, input }) {
+    parse({ name, input }, others) {
       const tool = Object.hasOwn(table, name) ? table[name] : undefined;
       if (!tool)
         throw new Failure(
           'script',
           'bad-call',
           `There is no tool ${JSON.stringify(name)}.`,
-          `The tools are ${Object.keys(table).join(', ')}, screenshot and zoom.`,
+          `The tools are ${[...Object.keys(table), ...others].join(', ')}.`,
         );
       // Models write null for what they mean to leave out.
       const parsed = tool.input.safeParse(

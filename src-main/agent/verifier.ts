@@ -26,7 +26,7 @@ export async function judge(context: RunContext, model: Model, part?: string): P
     context,
     model,
     'verify',
-    verifierPrompt(sight.device.platform, order.without),
+    verifierPrompt(sight.device.platform, order.without, model.textOnly),
     verifierToolbox,
   );
   const question = part && `The work is still going on. Judge only whether this holds now: ${part}`;

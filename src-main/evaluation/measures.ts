@@ -38,7 +38,8 @@ export function measure(events: readonly RunEvent[]): Measures {
   for (const event of events) {
     const ms = event.type === 'run.started' ? 0 : event.at - since;
     const call = event.type === 'model.finished' ? { calls: 1, usage: event.usage, cost: event.cost } : {};
-    byState[state] = together([byState[state] ?? {}, { ...call, ms }]);
+    const unknown = event.type === 'run.started' && event.unpriced ? { cost: null } : {};
+    byState[state] = together([byState[state] ?? {}, { ...call, ...unknown, ms }]);
     since = event.at;
     if (event.type === 'state') state = event.state;
     planning.follow(event, state);

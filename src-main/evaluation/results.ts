@@ -16,6 +16,8 @@ const switchesSchema = z.object({
   without: z.array(z.enum(['marks', 'labels', 'patches'])),
   protocol: z.enum(['single', 'four-attempts']),
   model: z.string(),
+  /** Missing where the model gets every picture. */
+  pictures: z.enum(['one', 'none']).optional(),
   /** Missing where a task's own limit, or else the settings', applies. */
   maxSteps: z.number().optional(),
   settings: z.object({ maxSteps: z.number(), maxCost: z.number(), maxAttempts: z.number() }),

@@ -10,8 +10,9 @@ const UNSCORED = {
   'not-set-up': 'Could not be set up',
 };
 
-export function nameOf({ agent, without, protocol }: Switches): string {
+export function nameOf({ agent, without, protocol, pictures }: Switches): string {
   const remarks = [...without.map((part) => ABLATIONS[part]), ...(protocol === 'single' ? [] : ['four attempts'])];
+  if (pictures) remarks.push(pictures === 'one' ? 'one picture' : 'text only');
   return `${agent === 'oscar' ? 'OSCAR' : 'Baseline'}${remarks.length > 0 ? ` (${remarks.join(', ')})` : ''}`;
 }
 

@@ -89,21 +89,21 @@ export function listed({ controls }: WindowView): Control[] {
   return [...chosen];
 }
 
-export function listingOf(scene: Scene, projection: Projection, sight: Sight): Listing {
+export function listingOf(scene: Scene, projection: Projection, sight: Sight, textOnly: boolean): Listing {
   const read = new Set(scene.views.map(({ window }) => window.id));
   const allowed = sight.allowed(scene.stack);
   const unseen = allowed.filter(({ id, kind }) => !read.has(id) && kind !== 'shell');
   const blocked = scene.stack.filter((window) => window.kind !== 'popup' && !allowed.includes(window));
   const { screen, image } = projection;
   const preface = [
-    `The screen is ${screen.width}x${screen.height} and its picture ${image.width}x${image.height}.`,
+    `The screen is ${screen.width}x${screen.height}${textOnly ? ', and places are scaled to' : ' and its picture'} ${image.width}x${image.height}.`,
     allowed.length === 0 && 'No window is open.',
     unseen.length > 0 && `Covered or minimised: ${unseen.slice(0, MAX_WINDOWS).map(titleOf).join(', ')}.`,
     blocked.length > 0 && `Blocked by the user, and painted over: ${blocked.length} window(s).`,
   ];
   const views = scene.views.filter(({ window, controls }) => window.kind !== 'shell' || controls.length > 1);
   const sections = views.slice(0, MAX_WINDOWS).map((view) => ({
-    heading: headingOf(view, scene),
+    heading: headingOf(view, scene, textOnly),
     entries: listed(view).map((control) => entryOf(control, sight.ids.idOf(control), projection)),
   }));
   return { preface: preface.filter(Boolean).join('\n'), sections };
@@ -113,7 +113,7 @@ function titleOf({ title, app }: AppWindow): string {
   return `${quote(title)} (${app})`;
 }
 
-function headingOf({ window, root, absent, omissions }: WindowView, { stack }: Scene): string {
+function headingOf({ window, root, absent, omissions }: WindowView, { stack }: Scene, textOnly: boolean): string {
   const isBlocked = stack.some(({ modal, owner }) => modal && owner === window.id);
   const traits = [
     window.state === 'focused' && 'has the keyboard',
@@ -124,7 +124,7 @@ function headingOf({ window, root, absent, omissions }: WindowView, { stack }: S
     absent === 'frozen' && 'It is not answering, so what follows was read from its pixels.',
     absent === 'off' &&
       window.kind !== 'shell' &&
-      'It has no accessibility tree, so what follows was read from its pixels. A tick or dot before a label may be read as a letter, or missed: go by the picture.',
+      `It has no accessibility tree, so what follows was read from its pixels. A tick or dot before a label may be read as a letter, or missed${textOnly ? '' : ': go by the picture'}.`,
     ...omissions,
   ];
   return [[`## ${root.role} ${titleOf(window)}`, ...traits].join(', '), ...notes.filter(Boolean)].join('\n');

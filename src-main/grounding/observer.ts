@@ -59,6 +59,8 @@ export class Observer {
   constructor(
     private readonly sight: Sight,
     private readonly painter: Painter,
+    /** The list is for a model that gets no picture. */
+    private readonly textOnly = false,
   ) {}
 
   async observe(signal: AbortSignal): Promise<Observation> {
@@ -70,7 +72,7 @@ export class Observer {
     const elements = scene.views.flatMap(listed).map((control) => this.sight.ids.elementOf(control));
     const marks = this.marksOf(scene);
     const painting = timed(() => this.paint(scene, projection.image, shot, marks));
-    const listing = listingOf(scene, projection, this.sight);
+    const listing = listingOf(scene, projection, this.sight, this.textOnly);
     const [{ plain, marked = plain }, paintingMs] = await painting;
     this.projection = projection;
     return {

@@ -12,7 +12,7 @@ export interface Tool {
 }
 
 /**
- * Besides the tools given, every conversation has `screenshot`, with no input, and `zoom`, whose input is
+ * Besides the tools given, a conversation with pictures has `screenshot`, with no input, and `zoom`, whose input is
  * `{ region: [x0, y0, x1, y1] }` in pixels of the last whole picture.
  */
 export interface ToolCall {
@@ -60,7 +60,11 @@ export interface Conversation {
 
 export interface Model {
   readonly id: string;
+  /** It must be sent no picture. */
+  readonly textOnly?: boolean;
+  /** The `cost` of its replies will be null. */
+  readonly isUnpriced?: boolean;
   converse(system: string, tools: readonly Tool[]): Conversation;
-  /** One small request with a picture. Rejects like `send`. */
-  test(signal: AbortSignal): Promise<void>;
+  /** One small request, with a picture if it takes any. Tells if it seems not to have seen that. Rejects like `send`. */
+  test(signal: AbortSignal): Promise<'unseen-picture' | void>;
 }

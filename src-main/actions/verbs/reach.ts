@@ -117,7 +117,7 @@ class Approach {
     this.doubtedSince ??= began;
     const isSure = began - this.doubtedSince > DRESSING_MS;
     if (hit.kind === 'other') {
-      this.trouble = `is covered by ${hit.control ? `the ${nameOf(hit.control)}` : 'something else'}. If the picture shows it on top, click its point`;
+      this.trouble = `is covered by ${hit.control ? `the ${nameOf(hit.control)}` : 'something else'}. If you can see that it is on top, click its point`;
       // It may lie under something that is pinned to the page.
       if (this.turns.length < 2 && this.doubtedSince < began && (await this.turnWheel())) return undefined;
     }

@@ -69,7 +69,7 @@ export class AndroidTrees implements Trees {
     }
 
     const { mapped, reason } = reading;
-    const secure = active?.isSecure ? ['The application forbids screenshots, so it is black in the picture.'] : [];
+    const secure = active?.isSecure ? ['The application forbids screenshots, so its pixels are black.'] : [];
     if (!mapped) return { absent: 'off', omissions: [REASONS[reason ?? 'failed'], ...secure] };
     // Suggestions under a field never become the active window.
     const suggestions = windows

@@ -34,7 +34,15 @@ export function createBaseline(
     const run = async (): Promise<Ended> => {
       await new Promise(setImmediate);
       const { instruction, attachments = [], follows = runId } = order;
-      emit({ type: 'run.started', instruction, mode: 'auto', model: model.id, conversationId: follows, attachments });
+      emit({
+        type: 'run.started',
+        instruction,
+        mode: 'auto',
+        model: model.id,
+        unpriced: model.isUnpriced || undefined,
+        conversationId: follows,
+        attachments,
+      });
       plan('active');
       const ending = await new Loop(order, { device, model, operator, recorder, signal, emit })
         .run()

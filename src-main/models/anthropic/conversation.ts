@@ -1,6 +1,8 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import type { Usage } from '../../../src-shared/events';
 import type { Conversation, Reply, Tool } from '../../ports/model';
+import type { Account } from '../account';
+import { total } from '../turns';
 import { costOf, featuresOf } from './catalogue';
 import type { Connection, Listener } from './connection';
 import { CACHED, callsIn, History } from './history';
@@ -16,12 +18,17 @@ interface Answer {
   content: Anthropic.ContentBlock[];
 }
 
-export function converse(connection: Connection, model: string, system: string, tools: readonly Tool[]): Conversation {
+export function converse(
+  connection: Connection,
+  { model, pictures }: Account,
+  system: string,
+  tools: readonly Tool[],
+): Conversation {
   const features = featuresOf(model);
   const prefix: Omit<Anthropic.MessageStreamParams, 'messages'> = {
     model,
     max_tokens: MAX_TOKENS,
-    tools: declareTools(tools, features),
+    tools: declareTools(tools, features, pictures === 'none'),
     ...(system.trim() && { system: [{ type: 'text', text: system, ...CACHED }] }),
     // Current models narrate inside their thinking, whose text is left out unless it is asked for.
     ...(features.adaptiveThinking && { thinking: { type: 'adaptive', display: 'summarized' } }),
@@ -92,14 +99,4 @@ function endingOf({ stop_reason, content }: Anthropic.Message): Reply['ending'] 
     default:
       return 'malformed';
   }
-}
-
-function total(requests: readonly Usage[]): Usage {
-  const sum = (key: keyof Usage): number => requests.reduce((tokens, usage) => tokens + usage[key], 0);
-  return {
-    inputTokens: sum('inputTokens'),
-    outputTokens: sum('outputTokens'),
-    cacheReadTokens: sum('cacheReadTokens'),
-    cacheWriteTokens: sum('cacheWriteTokens'),
-  };
 }

@@ -1,5 +1,6 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import type { Content, ToolResult, Turn } from '../../ports/model';
+import { paired, wellFormed } from '../turns';
 
 type Block = Anthropic.TextBlockParam | Anthropic.ImageBlockParam;
 type UserBlock = Block | Anthropic.ToolResultBlockParam;
@@ -17,12 +18,7 @@ export class History {
   addTurn({ results, content }: Turn): void {
     const last = this.#entries.at(-1);
     const calls = last?.role === 'assistant' ? callsIn(last.content) : [];
-    if (results.length !== calls.length) throw new Error(`${results.length} results for ${calls.length} tool calls.`);
-    const answers = calls.map((call) => {
-      const result = results.find(({ callId }) => callId === call.id);
-      if (!result) throw new Error(`The tool call ${call.id} has no result.`);
-      return answer(call, result);
-    });
+    const answers = paired(calls, results).map(([call, result]) => answer(call, result));
     // An error result may hold only text, so its pictures follow the results.
     const pictures = results.flatMap((result) => (result.status === 'error' ? result.content.filter(isImage) : []));
     const blocks = [...answers, ...blocksOf([...pictures, ...content])];
@@ -69,9 +65,8 @@ function blocksOf(content: readonly Content[]): Block[] {
   });
 }
 
-/** Text that was shortened in the middle of an emoji holds half a surrogate pair, which the API refuses as bad JSON. */
 function textBlock(text: string): Anthropic.TextBlockParam {
-  return { type: 'text', text: text.replace(/\p{Surrogate}/gu, '\uFFFD') };
+  return { type: 'text', text: wellFormed(text) };
 }
 
 function isImage(part: Content): boolean {

@@ -1,29 +1,24 @@
-import type { Content, Model } from '../../ports/model';
-import { Connection, type Account, type Patience } from './connection';
+import type { Model } from '../../ports/model';
+import type { Account } from '../account';
+import { HASTE, PATIENCE, type Patience } from '../retries';
+import { testTurn } from '../turns';
+import { costOf } from './catalogue';
+import { Connection } from './connection';
 import { converse } from './conversation';
-
-export { isAnthropicAddress } from './address';
-
-const PATIENCE: Patience = { retries: 4, firstWaitMs: 1000, longestWaitMs: 60_000, silenceMs: 120_000 };
-
-/** A JPEG of one colour, 56 pixels square. */
-const BLUE_SQUARE =
-  '/9j/2wBDABsSFBcUERsXFhceHBsgKEIrKCUlKFE6PTBCYFVlZF9VXVtqeJmBanGQc1tdhbWGkJ6jq62rZ4C8ybqmx5moq6T/2wBDARweHigjKE4rK06kbl1upKSkpKSkpKSkpKSkpKSkpKSkpKSkpKSkpKSkpKSkpKSkpKSkpKSkpKSkpKSkpKSkpKT/wAARCAA4ADgDASIAAhEBAxEB/8QAFQABAQAAAAAAAAAAAAAAAAAAAAT/xAAUEAEAAAAAAAAAAAAAAAAAAAAA/8QAFgEBAQEAAAAAAAAAAAAAAAAAAAQF/8QAFBEBAAAAAAAAAAAAAAAAAAAAAP/aAAwDAQACEQMRAD8AkAaqMAAAAAAAAAAAAAAAAAAAAAAAAAAAAAB//9k=';
 
 /** Never throws: a missing key or a bad address is the `Failure` of the first request. */
 export function createAnthropicModel(account: Account, patience: Partial<Patience> = {}): Model {
   const connection = new Connection(account, { ...PATIENCE, ...patience });
+  const textOnly = account.pictures === 'none';
   return {
     id: account.model,
-    converse: (system, tools) => converse(connection, account.model, system, tools),
-    // Declares the same features as a run does, so that it fails where a run would. Someone is waiting for it.
+    textOnly,
+    isUnpriced: costOf(account.model, []) === null,
+    converse: (system, tools) => converse(connection, account, system, tools),
+    // Declares the same features as a run does, so that it fails where a run would.
     async test(signal) {
-      const brief = new Connection(account, { ...PATIENCE, retries: 1, longestWaitMs: 2000, ...patience });
-      const content: Content[] = [
-        { type: 'text', text: 'Name the colour of this picture in one word. Use no tool.' },
-        { type: 'image', jpeg: Buffer.from(BLUE_SQUARE, 'base64') },
-      ];
-      await converse(brief, account.model, '', []).send({ results: [], content }, signal, () => {});
+      const brief = new Connection(account, { ...PATIENCE, ...HASTE, ...patience });
+      await converse(brief, account, '', []).send(testTurn(textOnly), signal, () => {});
     },
   };
 }

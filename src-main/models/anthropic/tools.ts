@@ -1,27 +1,7 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import type { Tool } from '../../ports/model';
+import { LOOKING_TOOLS } from '../turns';
 import type { Features } from './catalogue';
-
-/** For models without the native toolset. They take the same names and inputs as its members. */
-const LOOKING_TOOLS: readonly Tool[] = [
-  { name: 'screenshot', description: 'Take a fresh picture of the screen.', schema: { properties: {} } },
-  {
-    name: 'zoom',
-    description: 'See a region of the screen at full resolution.',
-    schema: {
-      properties: {
-        region: {
-          type: 'array',
-          items: { type: 'integer' },
-          minItems: 4,
-          maxItems: 4,
-          description: '[x0, y0, x1, y1] in pixels of the last whole picture',
-        },
-      },
-      required: ['region'],
-    },
-  },
-];
 
 const OFF = { enabled: false };
 
@@ -49,7 +29,8 @@ const LOOKING_TOOLSET: Anthropic.ComputerToolset20260801 = {
   } satisfies Required<Anthropic.ComputerToolsetConfigs>,
 };
 
-export function declareTools(tools: readonly Tool[], features: Features): Anthropic.ToolUnion[] {
+export function declareTools(tools: readonly Tool[], features: Features, textOnly: boolean): Anthropic.ToolUnion[] {
+  if (textOnly) return tools.map(declare);
   const looking = features.computerToolset ? [LOOKING_TOOLSET] : LOOKING_TOOLS.map(declare);
   return [...looking, ...tools.map(declare)];
 }

@@ -38,6 +38,7 @@ export function addToSummary(id: string, soFar: RunSummary | undefined, event: R
         conversationId: event.conversationId,
         instruction: event.instruction,
         ...(event.resumes && { resumes: event.resumes }),
+        cost: event.unpriced ? null : run.cost,
       };
     case 'model.finished':
       return {

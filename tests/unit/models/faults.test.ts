@@ -3,7 +3,7 @@ import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { inspect } from 'node:util';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { createAnthropicModel, isAnthropicAddress } from '../../../src-main/models/anthropic';
+import { createAnthropicModel } from '../../../src-main/models/anthropic';
 import { apiRoot } from '../../../src-main/models/anthropic/address';
 import { Failure } from '../../../src-shared/failure';
 import { DEFAULT_MODEL } from '../../../src-shared/settings';
@@ -196,20 +196,6 @@ describe('addresses', () => {
 
   test("a gateway's own path is kept, and a bare host name means https", () => {
     expect(apiRoot('gateway.example/team/anthropic/v1')).toBe('https://gateway.example/team/anthropic');
-  });
-
-  test.each([
-    ['', true],
-    ['https://api.anthropic.com/v1/messages', true],
-    ['API.anthropic.com:443', true],
-    ['http://api.anthropic.com', false],
-    ['https://api.anthropic.com:8443', false],
-    ['https://api.anthropic.com.example', false],
-    ['https://api.anthropic.com@gateway.example', false],
-    ['https://gateway.example/api.anthropic.com', false],
-    ['not an address', false],
-  ])('"%s" is Anthropic: %s', (baseUrl, expected) => {
-    expect(isAnthropicAddress(baseUrl)).toBe(expected);
   });
 
   test('nothing in the environment changes a request or logs it', async () => {

@@ -1,9 +1,12 @@
 import sharp from 'sharp';
 import { onTestFinished } from 'vitest';
 import { createAnthropicModel } from '../../../src-main/models/anthropic';
-import type { Account, Patience } from '../../../src-main/models/anthropic/connection';
-import type { Content, Progress, ToolResult } from '../../../src-main/ports/model';
+import type { Account } from '../../../src-main/models/account';
+import type { Patience } from '../../../src-main/models/retries';
+import { createOpenAiModel } from '../../../src-main/models/openai';
+import type { Content, Model, Progress, ToolResult } from '../../../src-main/ports/model';
 import { DEFAULT_MODEL } from '../../../src-shared/settings';
+import { CHAT_MODEL, type ChatScript, startChatServer, type Traits } from '../../support/chat-server';
 import { startModelServer, type Script } from '../../support/model-server';
 
 export const text = (words: string): Content => ({ type: 'text', text: words });
@@ -22,6 +25,25 @@ export async function talkTo(script: Script, account: Partial<Account> = {}, pat
     { apiKey: server.apiKey, baseUrl: server.url, model: DEFAULT_MODEL, ...account },
     { firstWaitMs: 1, ...patience },
   );
+  return { server, ...conversationWith(model) };
+}
+
+/** The same with the strict Chat Completions server. */
+export async function chatWith(
+  script: ChatScript,
+  traits: Traits = {},
+  account: Partial<Account> = {},
+  patience: Partial<Patience> = {},
+) {
+  const server = await startChatServer(script, traits);
+  const model = createOpenAiModel(
+    { apiKey: traits.apiKey ?? '', baseUrl: server.url, model: CHAT_MODEL, ...account },
+    { firstWaitMs: 1, ...patience },
+  );
+  return { server, ...conversationWith(model) };
+}
+
+function conversationWith(model: Model) {
   const tool = { name: 'act', description: 'Runs code.', schema: { type: 'object', properties: { code: {} } } };
   const conversation = model.converse('You drive a desktop.', [tool]);
   const progress: Progress[] = [];
@@ -30,5 +52,5 @@ export async function talkTo(script: Script, account: Partial<Account> = {}, pat
       progress.push(event),
     );
   const retries = () => progress.filter((event) => event.type === 'model.retrying');
-  return { server, model, send, progress, retries };
+  return { model, send, progress, retries };
 }
