@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import { optionalDependencies } from './package.json';
 
 /** Every `*.worker.ts` is an entry of its own, which `workerPath` finds by name. */
 const workers = readdirSync('src-main', { recursive: true, encoding: 'utf8' })
@@ -13,6 +14,8 @@ export default defineConfig({
     build: {
       // The command line shares this bundle and runs on plain Node.
       target: 'node20',
+      // Optional dependencies would be bundled, with the binary of whichever machine builds.
+      externalizeDeps: { include: Object.keys(optionalDependencies) },
       rollupOptions: {
         input: {
           electron: 'src-main/hosts/electron/main.ts',
