@@ -128,8 +128,8 @@ describe('npm packages', () => {
 
 describe('npm start', () => {
   test.each([
-    [0, 'electron . --no-sandbox'],
-    [1000, 'electron .'],
+    [0, 'electron . --no-sandbox --ozone-platform=x11'],
+    [1000, 'electron . --ozone-platform=x11'],
   ])('as user %i, builds and runs `%s`', async (uid, command) => {
     const { run, withOwnElectron } = checkout({ uid });
     const { status, calls } = await run('start', withOwnElectron);
@@ -140,7 +140,7 @@ describe('npm start', () => {
     const { run, withOwnElectron } = checkout({ installed: ['libsound'], uid: 1000 });
     const { output, calls } = await run('start', withOwnElectron);
     expect(output).toContain('missing: editor\n');
-    expect(calls.at(-1)).toBe('electron .');
+    expect(calls.at(-1)).toBe('electron . --ozone-platform=x11');
   });
 
   test.each([
@@ -159,7 +159,7 @@ describe('npm start', () => {
     program('runtime/electron', "echo 'The SUID sandbox helper binary was found, but is not configured' >&2; exit 133");
     const { status, output, calls } = await run('start', withOwnElectron);
     expect(output).toContain(`sudo chmod 4755 '${at('runtime/chrome-sandbox')}'`);
-    expect([status, calls.at(-1)]).toEqual([2, 'electron --version']);
+    expect([status, calls.at(-1)]).toEqual([2, 'electron --ozone-platform=x11 --version']);
   });
 
   test('refuses an ELECTRON_OVERRIDE_DIST_PATH that holds no Electron', async () => {
