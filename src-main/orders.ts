@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { Mode } from '../src-shared/action';
 import { Failure } from '../src-shared/failure';
 import { MAX_MESSAGE_LENGTH } from '../src-shared/requests';
+import { ASK_ELSEWHERE } from '../src-shared/wording/endings';
 import type { ReplayOrder } from './agent/routines/replay';
 import { shorten } from './grounding/control';
 import type { RunOrder } from './ports/assistant';
@@ -30,8 +31,7 @@ export function whyNoRepair({ routine, approver }: RunOrder, mode: Mode, hasKey:
   if (routine?.repair === false) return '';
   if (!hasKey) return 'Edit the routine, or set an API key so that a model can repair it.';
   // The call would be paid for, and its answer then refused.
-  if (approver === 'nobody' && mode !== 'auto')
-    return 'There was nobody to approve a repair. Run it where you can answer, or pass --yes.';
+  if (approver === 'nobody' && mode !== 'auto') return `There was nobody to approve a repair. ${ASK_ELSEWHERE}`;
   return undefined;
 }
 

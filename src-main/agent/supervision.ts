@@ -4,7 +4,7 @@ import type { EventBody, EventOf } from '../../src-shared/events';
 import type { PlanEdit } from '../../src-shared/plan';
 import { type Answer, ANSWERS, type Request } from '../../src-shared/requests';
 import { WORDING } from '../../src-shared/wording';
-import { describeRefusal, type Refusable } from '../../src-shared/wording/endings';
+import { ASK_ELSEWHERE, describeRefusal, type Refusable } from '../../src-shared/wording/endings';
 import type { RunOrder } from '../ports/assistant';
 import { GiveUp, Redirect } from './interruptions';
 
@@ -121,7 +121,7 @@ export class Supervision {
   refusal(request: Refusable, answer: Answer | undefined, what: string): Error {
     const text = answer?.kind === 'decline' ? answer.message : answer?.kind === 'reply' ? answer.text : undefined;
     if (text !== undefined && this.hasPlanner) return this.changeOfCourse({ kind: 'declined', what, text });
-    const unasked = `There was nobody to approve ${what}. Run it where you can answer, or pass --yes.`;
+    const unasked = `There was nobody to approve ${what}. ${ASK_ELSEWHERE}`;
     return new GiveUp(request.kind === 'loop' ? 'looping' : 'declined', answer ? describeRefusal(request) : unasked);
   }
 

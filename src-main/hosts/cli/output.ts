@@ -1,16 +1,9 @@
 import { writeFile } from 'node:fs/promises';
 import { styleText } from 'node:util';
+import { harmless } from '../../../src-shared/escaping';
 import { Failure, messageOf } from '../../../src-shared/failure';
 
 export type Style = 'dim' | 'bold' | 'red' | 'green' | 'yellow';
-
-/** Text from a screen or a model must not move the cursor, or recolour or reorder what a person is asked to approve. */
-export function harmless(text: string): string {
-  return text.replace(
-    /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu,
-    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
-}
 
 /** The result of a command. In a pipe it stays exactly as it is. */
 export function print(text: string): void {

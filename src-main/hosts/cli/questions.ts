@@ -1,9 +1,8 @@
 import { createInterface } from 'node:readline';
 import type { Command } from '../../../src-shared/commands';
 import type { RunEvent } from '../../../src-shared/events';
-import type { Subtask } from '../../../src-shared/plan';
 import { type Answer, MAX_MESSAGE_LENGTH, type Request } from '../../../src-shared/requests';
-import { describeAction, formatCost, WORDING } from '../../../src-shared/wording';
+import { describeRequest } from '../common/requests';
 import { say } from './output';
 
 const YES: Answer = { kind: 'approve' };
@@ -20,66 +19,15 @@ const STEP_WORDS = new Map<string, Answer>([
   ['s', { kind: 'skip' }],
 ]);
 const OR_WORDS = '[y]es, [n]o, or say what to do instead';
-
-function lines(sign: string, subtasks: readonly Subtask[]): string[] {
-  return subtasks.map(({ goal, doneWhen, check, code }) =>
-    [
-      `  ${sign} ${goal}`,
-      // A routine has no done-when in words, and what its repair changes is the code.
-      doneWhen === goal ? code?.replace(/^/gm, '      ') : `      done when: ${doneWhen}`,
-      check && `      check: ${check}`,
-    ]
-      .filter(Boolean)
-      .join('\n'),
-  );
-}
-
-function wordingOf(request: Request): { text: string[]; choices: string } {
-  switch (request.kind) {
-    case 'plan':
-      return { text: ['Follow this plan?', ...lines('•', request.subtasks)], choices: OR_WORDS };
-    case 'replan': {
-      const title = `Change the plan? (attempt ${request.attempt} of ${request.maxAttempts})`;
-      return {
-        text: [title, `  ${request.reason}`, ...lines('-', request.removed), ...lines('+', request.added)],
-        choices: OR_WORDS,
-      };
-    }
-    case 'step': {
-      const { action } = request.step;
-      const { risk } = request;
-      return {
-        text: [
-          `${describeAction(action).line}${action.app ? `, in ${action.app}` : ''}?`,
-          ...(action.text !== undefined && action.text.length > 70
-            ? [`  In full: ${JSON.stringify(action.text)}`]
-            : []),
-          ...(risk ? [`  ${WORDING.en.risks[risk.kind].why} (${JSON.stringify(risk.because)})`] : []),
-        ],
-        choices: '[y]es, for this sub[t]ask, [a]lways in this run, [s]kip, [n]o, or say what to do instead',
-      };
-    }
-    case 'question':
-      return {
-        text: [request.text, ...request.options.map((option, index) => `  ${index + 1}. ${option}`)],
-        choices: 'your answer',
-      };
-    case 'loop':
-      return {
-        text: [`This keeps changing nothing: ${describeAction(request.step.action).line}. Go on?`],
-        choices: OR_WORDS,
-      };
-    case 'confirm':
-      return {
-        text: [`OSCAR could not check this: ${request.result.expected}`, `  ${request.result.observed}`, 'Is it done?'],
-        choices: '[y]es, [n]o, or say what is wrong',
-      };
-    case 'limit': {
-      const cap = request.limit === 'cost' ? formatCost(request.cap) : `${request.cap} ${request.limit}`;
-      return { text: [`The run has reached its limit of ${cap}. Go on?`], choices: '[y]es, [n]o' };
-    }
-  }
-}
+const CHOICES: Record<Request['kind'], string> = {
+  plan: OR_WORDS,
+  replan: OR_WORDS,
+  step: '[y]es, for this sub[t]ask, [a]lways in this run, [s]kip, [n]o, or say what to do instead',
+  question: 'your answer',
+  loop: OR_WORDS,
+  confirm: '[y]es, [n]o, or say what is wrong',
+  limit: '[y]es, [n]o',
+};
 
 /** Undefined for an empty line or a slip of the finger: Enter alone never approves. */
 function answerOf(request: Request, line: string): Answer | undefined {
@@ -138,10 +86,9 @@ export function askAtTerminal(send: (command: Command) => void): {
   return {
     onEvent(event) {
       if (event.type === 'request') {
-        const { text, choices } = wordingOf(event.request);
         open = event;
-        say(text.join('\n'), 'yellow');
-        prompt(choices);
+        say(describeRequest(event.request), 'yellow');
+        prompt(CHOICES[event.request.kind]);
       } else if (event.type === 'paused') {
         isPaused = true;
         say(event.by === 'mouse' ? 'Paused, because you moved the mouse.' : 'Paused.', 'yellow');

@@ -2,18 +2,16 @@ import { createReadStream } from 'node:fs';
 import path from 'node:path';
 import type { Mode } from '../../../src-shared/action';
 import type { Command } from '../../../src-shared/commands';
-import { DESKTOP } from '../../../src-shared/devices';
 import type { RunEvent } from '../../../src-shared/events';
 import { Failure, messageOf } from '../../../src-shared/failure';
 import { MAX_SCRIPT_BYTES, scriptText } from '../../../src-shared/script-text';
 import { fold, type RunView, startView } from '../../../src-shared/view';
 import type { Assistant, Run, RunOrder } from '../../ports/assistant';
+import { startWithHotkeys, STOP_SIGNALS } from '../common/hotkeys';
 import { exitOfEnding } from './exit';
 import { printJson } from './output';
 import { showProgress } from './progress';
 import { askAtTerminal, hasPerson } from './questions';
-
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export interface RunFlags {
   json?: boolean;
@@ -63,7 +61,6 @@ export async function carryOut(
   { json, yes, device, mode, maxSteps, maxCost, attach = [] }: RunFlags,
   listener?: (event: RunEvent) => void,
 ): Promise<number> {
-  const { hotkeys, mode: savedMode } = (await assistant.settings.load()).settings;
   const approver = yes ? 'yes' : hasPerson() ? 'person' : 'nobody';
   let view: RunView | undefined;
   const send = (command: Command): void => run.send(command);
@@ -75,32 +72,17 @@ export async function carryOut(
     terminal?.onEvent(event);
     listener?.(event);
   };
-  // The stop key is pressed on the user's own keyboard, whatever is driven. A machine without one still has ctrl+c.
-  const desktop = await assistant.device().catch((error: unknown) => {
-    if ((device ?? DESKTOP) === DESKTOP) throw error;
-  });
-  // The keys go back when the device closes.
-  const keys = await Promise.all(
-    [hotkeys.stop, hotkeys.pause].flatMap((chord) => desktop?.input.reserve?.(chord) ?? []),
-  );
-  const isWatched = (mode ?? savedMode) === 'supervised' && approver !== 'yes';
-  if (keys.length > 0 && !keys[0] && !isWatched && (device ?? DESKTOP) === DESKTOP) {
-    const message = `Another program holds the stop key, ${hotkeys.stop}, so OSCAR runs only supervised.`;
-    throw new Failure('setup', 'no-stop-key', message, 'Give --mode supervised without --yes, or choose another key.');
-  }
   const attachments = attach.map((file) => path.resolve(file));
-  const run: Run = await assistant.start({ ...job, device, mode, maxSteps, maxCost, approver, attachments }, onEvent);
+  const run: Run = await startWithHotkeys(
+    assistant,
+    { ...job, device, mode, maxSteps, maxCost, approver, attachments },
+    onEvent,
+  );
   const terminal = approver === 'person' ? askAtTerminal(send) : undefined;
 
   const stop = (): void => send({ type: 'stop' });
   for (const signal of STOP_SIGNALS) process.on(signal, stop);
-  const stopListening = desktop?.input.onPerson((input) => {
-    if (input.kind !== 'chord') return;
-    if (input.chord === hotkeys.stop) stop();
-    if (input.chord === hotkeys.pause) send({ type: view?.paused ? 'resume' : 'pause' });
-  });
   const ended = await run.ended;
-  stopListening?.();
   terminal?.close();
   for (const signal of STOP_SIGNALS) process.off(signal, stop);
   return exitOfEnding(ended);
