@@ -4,6 +4,7 @@ import type { RunEvent } from '../src-shared/events';
 import { type Diagnosis, Failure } from '../src-shared/failure';
 import type { Settings } from '../src-shared/settings';
 import { startRun } from './agent';
+import { type Caller, termsFor } from './callers';
 import type { Environment } from './configuration';
 import { conversationOf } from './conversation';
 import { Connections } from './connections';
@@ -27,7 +28,8 @@ import { RoutineLibrary } from './routines';
 import { openStorage, readDocument, readTable } from './storage';
 
 /** Picks the parts and wires them. Of its surroundings it knows only what `env` says. */
-export function createAssistant(env: Environment): Assistant {
+export function createAssistant(env: Environment, caller: Caller = 'person'): Assistant {
+  const terms = termsFor(caller);
   const { home, runs, routines: store, settings: saved, vault } = openStorage(env);
   const connections = new Connections(env, home);
   const choice = new ModelChoice(env, { settings: saved, vault });
@@ -44,6 +46,13 @@ export function createAssistant(env: Environment): Assistant {
     model: () => choice.ifSetUp(),
   });
 
+  async function settingsNow(): Promise<Settings> {
+    const { problem } = await saved.load();
+    // Going on with the defaults would forget which applications the user has blocked.
+    if (problem) throw new Failure('setup', problem.code, problem.message, problem.remedy);
+    return terms.held(await choice.settings());
+  }
+
   async function secretsNow(): Promise<Map<string, string>> {
     const names = (await vault.list()).map(({ name }) => name).filter((name) => !isApiKey(name));
     const values = await Promise.all(names.map((name) => vault.get(name)));
@@ -55,15 +64,12 @@ export function createAssistant(env: Environment): Assistant {
   function sightOf(on: Device, { blockedApps }: Settings, secrets: ReadonlyMap<string, string>, keys: string[]): Sight {
     // A shorter key is a placeholder for a server that wants none.
     const hidden = keys.filter((key) => key.length >= 8).map((key) => ['api-key', key] as const);
-    return new Sight(on, reader, new Blocklist(blockedApps), new Redactor([...secrets, ...hidden]));
+    return new Sight(on, reader, new Blocklist(blockedApps), new Redactor([...secrets, ...hidden]), terms.marks);
   }
 
   async function begin(order: RunOrder, onEvent: (event: RunEvent) => void): Promise<Run> {
     await refuseBadOrder(order);
-    const { problem } = await saved.load();
-    // Running on the defaults would forget which applications the user has blocked.
-    if (problem) throw new Failure('setup', problem.code, problem.message, problem.remedy);
-    const settings = await choice.settings();
+    const settings = await settingsNow();
     const parts = { settings, painter: painter(), documents: { readText: readDocument, readTable } };
     const { model: chosen, keys } = await choice.forOrder(order, settings);
     const noRepair = order.routine && whyNoRepair(order, order.mode ?? settings.mode, chosen !== undefined);
@@ -85,7 +91,7 @@ export function createAssistant(env: Environment): Assistant {
     const whole = { ...order, instruction, attachments: [...new Set([...attachments, ...(order.attachments ?? [])])] };
     const sight = sightOf(on, settings, secrets, keys);
     const run = startRun(
-      whole,
+      { ...whole, isRelayed: terms.isRelayed },
       {
         ...parts,
         runId,
@@ -111,10 +117,11 @@ export function createAssistant(env: Environment): Assistant {
     const pictures = painter();
     const on = await connections.get(device);
     await on.obtainConsent?.();
-    const sight = sightOf(on, await choice.settings(), await secretsNow(), choice.keysAtHand);
+    const sight = sightOf(on, await settingsNow(), await secretsNow(), choice.keysAtHand);
     try {
       const began = performance.now();
       const { elements, listing, marked } = await new Observer(sight, pictures).observe(new AbortController().signal);
+      for (const { id } of elements) sight.ids.issued.add(id);
       return { elements, text: fullText(listing), image: marked, elapsedMs: Math.round(performance.now() - began) };
     } finally {
       sight.close();

@@ -26,16 +26,13 @@ export type Depth = 'showing' | 'if-missing' | 'if-inexact' | 'all';
 
 /** One look for a target, with no waiting. */
 export class Search {
-  /** The ids that a script or a model was given. Any other number is a guess, or comes from another run. */
-  private readonly issued = new Set<number>();
-
   constructor(
     private readonly sight: Sight,
     private readonly front: Front,
   ) {}
 
   issue(id: number): void {
-    this.issued.add(id);
+    this.sight.ids.issued.add(id);
   }
 
   async once(target: Target, depth: Depth, signal: AbortSignal): Promise<Found> {
@@ -49,7 +46,7 @@ export class Search {
   }
 
   private async byId(id: number, signal: AbortSignal): Promise<Found> {
-    const known = this.issued.has(id) ? this.sight.ids.recall(id) : undefined;
+    const known = this.sight.ids.issued.has(id) ? this.sight.ids.recall(id) : undefined;
     if (!known)
       throw new Failure(
         'script',

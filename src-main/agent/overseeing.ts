@@ -106,10 +106,9 @@ export class RunOverseer implements Overseer {
     const { order, history, earlier, replay } = this.run;
     if (order.attachments?.includes(file)) return true;
     const said = [
-      order.instruction,
-      order.script?.code,
-      order.script?.check,
-      ...(replay?.words ?? []),
+      ...(order.isRelayed
+        ? [replay?.order.routine.source]
+        : [order.instruction, order.script?.code, order.script?.check, ...(replay?.words ?? [])]),
       ...history.ownWords,
       ...earlier.map(({ instruction }) => instruction),
     ];

@@ -26,6 +26,8 @@ export interface Remembered {
 export class MarkIds {
   /** The highest id given. A resumed run counts on from its forerunner's. */
   last = 0;
+  /** The ids that a script, a model or a program was given. Any other number is a guess, or comes from elsewhere. */
+  readonly issued = new Set<number>();
   private readonly byIdentity = new Map<string, number>();
   private readonly byId = new Map<number, Remembered>();
 
@@ -38,6 +40,7 @@ export class MarkIds {
     for (const [oldest, remembered] of this.byId) {
       if (this.byId.size <= REMEMBERED) break;
       this.byId.delete(oldest);
+      this.issued.delete(oldest);
       this.byIdentity.delete(remembered.identity);
     }
     return id;

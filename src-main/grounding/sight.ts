@@ -28,7 +28,6 @@ export interface Scope {
 
 /** Reads windows into scenes, for one run. Nothing of a blocked application or a secret gets past it. */
 export class Sight {
-  readonly ids = new MarkIds();
   readonly announcements = new Announcements();
   readonly activity: Activity;
   private readonly disturbances: Disturbances;
@@ -41,6 +40,7 @@ export class Sight {
     reader: TextReader,
     readonly blocklist: Blocklist,
     readonly redactor: Redactor,
+    readonly ids = new MarkIds(),
   ) {
     this.activity = new Activity(device);
     this.disturbances = new Disturbances(device.screen);

@@ -30,6 +30,8 @@ export interface RunOrder {
   windowId?: string;
   /** The id of what to drive. Here and below, the user's desktop by default. */
   device?: string;
+  /** Another program's model wrote the instruction, the script or the parameters, so they are not the user's words. */
+  isRelayed?: boolean;
   /** For evaluation: parts of the agent to do without. */
   without?: readonly Ablation[];
   mode?: Mode;

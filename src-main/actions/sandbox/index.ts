@@ -31,7 +31,7 @@ interface Engine {
 function startEngine(): Engine {
   const { port1, port2 } = new MessageChannel();
   const setup: WorkerSetup = { bell: new Int32Array(new SharedArrayBuffer(4)), replies: port2 };
-  const worker = new Worker(workerPath('sandbox'), { workerData: setup, transferList: [port2], env: {} });
+  const worker = new Worker(workerPath('sandbox'), { workerData: setup, transferList: [port2], env: {}, execArgv: [] });
   // An error matters only to the script that is running, which listens for it by itself.
   worker.on('error', () => {});
   worker.unref();

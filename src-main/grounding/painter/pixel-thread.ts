@@ -46,7 +46,7 @@ export class PixelThread<Job, Result> {
 
   start(): Worker {
     if (this.#worker) return this.#worker;
-    const worker = new Worker(workerPath(this.#name));
+    const worker = new Worker(workerPath(this.#name), { execArgv: [] });
     let cause = 'its thread ended';
     worker.on('message', (reply: Reply<Result>) => {
       this.#waiting.get(reply.id)?.('result' in reply ? reply : { reason: this.#failure(reply.error) });
