@@ -20,6 +20,7 @@ export default defineConfig({
         input: {
           electron: 'src-main/hosts/electron/main.ts',
           cli: 'src-main/hosts/cli/main.ts',
+          library: 'src-main/hosts/library/index.ts',
           ...Object.fromEntries(workers),
         },
       },

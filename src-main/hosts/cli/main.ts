@@ -57,6 +57,13 @@ action(
   writeReport,
 );
 addEval(program);
+const mcp: Command = driving(
+  program,
+  'mcp',
+  'serve another program over standard input and output, by the Model Context Protocol',
+)
+  .option('--max-cost <dollars>', 'the most to spend on the model in one run', positive)
+  .action(async () => (await import('../mcp')).serveMcp(mcp.optsWithGlobals()));
 
 // A reader that has gone, such as `head`, is no reason to drop a run halfway.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});

@@ -1,0 +1,121 @@
+/** OSCAR as a library. This file is all that is public, and it imports nothing. */
+
+/** Connects to the device on first use. Call `close`, or the process will not end. */
+export function createOscar(options?: OscarOptions): Oscar;
+
+export interface OscarOptions {
+  /** As `--device` takes it. The default is the user's own desktop. */
+  device?: string;
+  /** In place of `process.env`: the display, the key, `OSCAR_HOME` and the rest. */
+  env?: Readonly<Record<string, string | undefined>>;
+}
+
+/**
+ * One run at a time. A run that began resolves with its result, however it ended. What cannot begin rejects with an
+ * Error whose message names the next step, and whose `code` is a word such as `busy`, `no-key` or `bad-arguments`.
+ */
+export interface Oscar {
+  observe(): Promise<Observation>;
+  /** Needs no model. `check` is a read-only script whose value says whether it worked. */
+  runScript(code: string, options?: RunOptions & { check?: string }): Promise<RunResult>;
+  /** OSCAR's own model plans it, carries it out and verifies it. */
+  runTask(instruction: string, options?: RunOptions): Promise<RunResult>;
+  /** `name` is a routine's name, or the path of its file. */
+  runRoutine(name: string, options?: RunOptions & { params?: Readonly<Record<string, string>> }): Promise<RunResult>;
+  listRoutines(): Promise<RoutineInfo[]>;
+  /** Stops any run, and ends every process that OSCAR started for itself. */
+  close(): Promise<void>;
+}
+
+export interface Observation {
+  /** The list that a model would get. */
+  text: string;
+  /** A JPEG with numbered boxes. */
+  image: Uint8Array;
+  elements: ScreenElement[];
+}
+
+export interface ScreenElement {
+  /** A target for the scripts of this `Oscar`, for as long as the control and its name last. */
+  id: number;
+  role: string;
+  name: string;
+  value?: string;
+  states: string[];
+  /** The title of its window. */
+  window: string;
+  /** In screen pixels. */
+  bounds: { x: number; y: number; width: number; height: number };
+}
+
+/** An error that a callback throws stops the run, which then rejects with it. */
+export interface RunOptions {
+  /** These three default to the user's settings. `maxCost` is in US dollars. */
+  mode?: 'supervised' | 'guarded' | 'auto';
+  maxSteps?: number;
+  maxCost?: number;
+  /** Stops the run, which resolves as `stopped` once input has ended and no key is down. */
+  signal?: AbortSignal;
+  onEvent?: (event: RunEvent) => void;
+  /** Only `true` approves. Without it the answer is no. It can neither lift a limit nor vouch for a result. */
+  approve?: (request: Approval) => boolean | Promise<boolean>;
+  /** Answers a question of the model's. `undefined` ends the run. */
+  answer?: (question: Question) => string | undefined | Promise<string | undefined>;
+}
+
+/** Later releases may add types. `text` is for people, and its wording may change. */
+export interface RunEvent {
+  type: 'status' | 'subtask' | 'step' | 'check' | 'log';
+  text: string;
+}
+
+export interface Approval {
+  /** `resume`: the user moved the mouse, which paused the run. Later releases may add kinds. */
+  kind: 'plan' | 'replan' | 'step' | 'resume';
+  /** What to show to the user. */
+  text: string;
+  /** Why a step is risky, such as `send`, `pay` or `delete`. */
+  risk?: string;
+  /** Aborts when the answer is no longer wanted. */
+  signal: AbortSignal;
+}
+
+export interface Question {
+  text: string;
+  /** Suggestions. Any text is an answer. */
+  options: string[];
+  signal: AbortSignal;
+}
+
+export interface RunResult {
+  /** True for `verified`, `answered` and `ran`. */
+  ok: boolean;
+  /** `ran` is a script with no check, and `answered` a reply with no input. Later releases may add ways to fail. */
+  outcome: 'verified' | 'answered' | 'ran' | 'unverified' | 'declined' | 'stopped' | 'failed' | 'error';
+  /** The answer, or why the run ended short. */
+  summary: string;
+  /** What the last check saw. */
+  evidence?: string;
+  /** What to do about it, where that is known. */
+  next?: string;
+  /** What scripts logged. */
+  log: string[];
+  /** How many inputs were sent. */
+  steps: number;
+  /** The goals of the subtasks, by how far they came. Empty for a script. */
+  done: string[];
+  uncertain: string[];
+  remaining: string[];
+  /** As `oscar report` takes it. */
+  runId: string;
+}
+
+export interface RoutineInfo {
+  name: string;
+  /** The label of each parameter, by its key. Every one needs a value. */
+  params: Record<string, string>;
+  /** It has not yet replayed as it is now. */
+  draft: boolean;
+  /** Why it cannot run. */
+  problem?: string;
+}

@@ -1,0 +1,105 @@
+import type { RunEvent as Progress, RunResult } from '../../../resources/library';
+import { type EventOf, isSuccess, type Outcome, type RunEvent } from '../../../src-shared/events';
+import type { CheckResult, Subtask } from '../../../src-shared/plan';
+import { describeAction, WORDING } from '../../../src-shared/wording';
+import { ASK_ELSEWHERE } from '../../../src-shared/wording/endings';
+
+/** Programs get fewer outcomes than the record has, so that ours can change. The summary tells the rest. */
+const OUTCOMES: Record<Outcome, RunResult['outcome']> = {
+  verified: 'verified',
+  answered: 'answered',
+  ran: 'ran',
+  unverified: 'unverified',
+  declined: 'declined',
+  stopped: 'stopped',
+  infeasible: 'failed',
+  'script-failed': 'failed',
+  'bad-model-output': 'failed',
+  looping: 'failed',
+  'attempts-spent': 'failed',
+  'steps-spent': 'failed',
+  'budget-spent': 'failed',
+  error: 'error',
+};
+
+/** Turns the events of a run into what another program is told: progress as it goes, and one result. */
+export class Account {
+  private readonly log: string[] = [];
+  private steps = 0;
+  private subtasks: readonly Subtask[] = [];
+  private check?: CheckResult;
+  private hasRepair = false;
+
+  /** `ifUnasked` is the next step for a run that ended as nobody could approve something. */
+  constructor(
+    private readonly isScript: boolean,
+    private readonly ifUnasked: string,
+  ) {}
+
+  hear(event: RunEvent): Progress | undefined {
+    const status = (text: string): Progress => ({ type: 'status', text });
+    switch (event.type) {
+      case 'model.started':
+        return status(event.purpose === 'plan' ? 'Planning' : 'Verifying');
+      case 'model.retrying':
+        return status(`${event.reason} Trying again in ${Math.ceil(event.waitMs / 1000)} s.`);
+      case 'plan':
+        this.subtasks = event.subtasks;
+        return undefined;
+      case 'script.started': {
+        const index = this.subtasks.findIndex(({ id }) => id === event.subtaskId);
+        const text = `${index + 1} of ${this.subtasks.length}: ${this.subtasks[index]?.goal}`;
+        return this.isScript ? status('Running the script') : { type: 'subtask', text };
+      }
+      case 'script.log':
+        this.log.push(event.text);
+        return { type: 'log', text: event.text };
+      case 'step.started':
+        this.steps++;
+        this.check = undefined;
+        return { type: 'step', text: describeAction(event.step.action).line };
+      case 'verified':
+        this.check = event.result;
+        return { type: 'check', text: `${WORDING.en.checks[event.result.status]}: ${event.result.observed}` };
+      case 'repair':
+        this.hasRepair = true;
+        return undefined;
+      case 'request':
+        return status('Waiting for an answer');
+      case 'paused':
+        return status(event.by === 'mouse' ? 'Paused, because the mouse was moved' : 'Paused until the pause key');
+      case 'resumed':
+        return status('Going on');
+      case 'notice':
+        return status(event.text);
+      case 'stopping':
+        return status('Stopping');
+      default:
+        return undefined;
+    }
+  }
+
+  resultOf({ runId, outcome, summary, problem, done, uncertain, remaining }: EventOf<'run.ended'>): RunResult {
+    const { check, log, steps } = this;
+    const evidence =
+      check && !summary.includes(check.observed)
+        ? [check.observed, check.alreadyHeld && WORDING.en.alreadyHeld].filter(Boolean).join('\n')
+        : undefined;
+    const next = [
+      problem?.remedy,
+      summary.includes(ASK_ELSEWHERE) && this.ifUnasked,
+      this.hasRepair && 'The routine needed a repair, which the user can keep with "oscar routines accept".',
+    ].filter(Boolean);
+    return {
+      ok: isSuccess(outcome),
+      outcome: OUTCOMES[outcome],
+      summary: summary.replace(` ${ASK_ELSEWHERE}`, ''),
+      ...(evidence ? { evidence } : {}),
+      ...(next.length > 0 ? { next: next.join(' ') } : {}),
+      log,
+      steps,
+      ...(this.isScript ? { done: [], uncertain: [], remaining: [] } : { done, uncertain, remaining }),
+      runId,
+    };
+  }
+}

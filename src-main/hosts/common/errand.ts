@@ -1,0 +1,99 @@
+import type { RunEvent as Progress, RoutineInfo, RunResult } from '../../../resources/library';
+import type { Command } from '../../../src-shared/commands';
+import type { RunEvent } from '../../../src-shared/events';
+import { Failure } from '../../../src-shared/failure';
+import type { Answer, Request } from '../../../src-shared/requests';
+import type { Assistant, RunOrder } from '../../ports/assistant';
+import { Account } from './account';
+import { startWithHotkeys } from './hotkeys';
+import { describeRequest } from './requests';
+
+export type Job = Pick<RunOrder, 'instruction' | 'script' | 'routine'>;
+
+/** A program has no button that ends a pause, so going on after the mouse has moved is one more thing to ask. */
+export type Ask = Request | { kind: 'resume' };
+
+/** The program that a run is done for. */
+export interface Requester {
+  signal: AbortSignal;
+  /** The next step for a run that ended as nobody could approve something. */
+  ifUnasked: string;
+  onProgress(progress: Progress): void;
+  /** Called only when the order's approver is `person`. */
+  ask(ask: Ask, withdrawn: AbortSignal): Promise<Answer>;
+}
+
+export function describeAsk(ask: Ask): string {
+  return ask.kind === 'resume' ? 'OSCAR has paused, because the mouse was moved. Go on?' : describeRequest(ask);
+}
+
+export function scriptJob(title: string, code: string, check: string | undefined): Job {
+  const doneWhen = check === undefined ? undefined : 'The check holds.';
+  return { instruction: title, script: { code, check, doneWhen } };
+}
+
+export async function listRoutines({ routines }: Assistant): Promise<RoutineInfo[]> {
+  return (await routines.list()).map(({ name, params, draft, problem }) => ({
+    name,
+    params,
+    draft,
+    ...(problem && { problem: `${problem.message} ${problem.remedy}`.trim() }),
+  }));
+}
+
+/** Does a run for another program. If one of its callbacks throws, the run is stopped, and then rejects with that. */
+export async function runErrand(assistant: Assistant, order: RunOrder, requester: Requester): Promise<RunResult> {
+  const account = new Account(order.script !== undefined, requester.ifUnasked);
+  const faults: unknown[] = [];
+  let open: AbortController | undefined;
+  let isPauseOpen = false;
+
+  const stop = (): void => run.send({ type: 'stop' });
+  const fail = (error: unknown): void => {
+    faults.push(error);
+    stop();
+  };
+  const put = async (ask: Ask, commandOf: (answer: Answer) => Command): Promise<void> => {
+    open?.abort();
+    const { signal } = (open = new AbortController());
+    try {
+      const answer = await requester.ask(ask, signal);
+      if (signal.aborted) return;
+      open = undefined;
+      run.send(commandOf(answer));
+    } catch (error) {
+      if (!signal.aborted) fail(error);
+    }
+  };
+  const onEvent = (event: RunEvent): void => {
+    const progress = account.hear(event);
+    try {
+      if (progress) requester.onProgress(progress);
+    } catch (error) {
+      fail(error);
+    }
+    if (event.type === 'request') {
+      isPauseOpen = false;
+      void put(event.request, (answer) => ({ type: 'answer', requestId: event.requestId, answer }));
+    } else if (event.type === 'paused' && event.by === 'mouse') {
+      isPauseOpen = true;
+      void put({ kind: 'resume' }, ({ kind }) => ({ type: kind === 'approve' ? 'resume' : 'stop' }));
+    } else if (event.type === 'run.ended' || event.type === (isPauseOpen ? 'resumed' : 'request.closed')) open?.abort();
+  };
+
+  const run = await startWithHotkeys(assistant, order, onEvent).catch((error: unknown) => {
+    throw reworded(error);
+  });
+  if (requester.signal.aborted) stop();
+  requester.signal.addEventListener('abort', stop);
+  const ending = await run.ended;
+  requester.signal.removeEventListener('abort', stop);
+  if (faults.length > 0) throw faults[0];
+  return account.resultOf(ending);
+}
+
+/** A program has no --param. */
+function reworded(error: unknown): unknown {
+  if (!(error instanceof Failure) || !error.problem.remedy.startsWith('Give --param')) return error;
+  return new Failure('setup', error.problem.code, error.problem.message, 'Give it in params.');
+}

@@ -1,0 +1,53 @@
+import type { ElicitRequestFormParams } from '@modelcontextprotocol/server';
+import { z } from 'zod';
+import { harmless } from '../../../src-shared/escaping';
+import { type Answer, MAX_MESSAGE_LENGTH } from '../../../src-shared/requests';
+import { type Ask, describeAsk } from '../common/errand';
+
+const NO: Answer = { kind: 'decline' };
+
+const replySchema = z.object({
+  action: z.literal('accept'),
+  content: z.object({ decision: z.string().optional(), words: z.string().optional() }),
+});
+
+/** "No" is first and none is the default, so that neither Enter alone nor a form sent back empty approves. */
+function decisionsFor(ask: Ask): Map<string, Answer> {
+  const decisions = new Map<string, Answer>([
+    ['No', NO],
+    ['Yes', { kind: 'approve' }],
+  ]);
+  if (ask.kind !== 'step') return decisions;
+  return ask.risk
+    ? decisions.set('Yes, and the same again in this run', { kind: 'approve', scope: 'run' })
+    : decisions.set('Yes, and the next steps that are not risky', { kind: 'approve', scope: 'subtask' });
+}
+
+/** What the client shows to the person. It is worded from the resolved action, never by the client's model. */
+export function formOf(ask: Ask): ElicitRequestFormParams {
+  const message = harmless(describeAsk(ask));
+  const words = (title: string) => ({ words: { type: 'string', title, maxLength: MAX_MESSAGE_LENGTH } }) as const;
+  if (ask.kind === 'question')
+    return { message, requestedSchema: { type: 'object', properties: words('Your answer'), required: ['words'] } };
+  const takesWords = ask.kind !== 'limit' && ask.kind !== 'resume';
+  return {
+    message,
+    requestedSchema: {
+      type: 'object',
+      properties: {
+        decision: { type: 'string', title: 'Your decision', enum: [...decisionsFor(ask).keys()] },
+        ...(takesWords && words(ask.kind === 'confirm' ? 'If not, what is wrong' : 'If not, what to do instead')),
+      },
+      required: ['decision'],
+    },
+  };
+}
+
+/** Whatever is not plainly a yes is a no. */
+export function answerOf(ask: Ask, reply: unknown): Answer {
+  const { decision = '', words = '' } = replySchema.safeParse(reply).data?.content ?? {};
+  const text = words.trim().slice(0, MAX_MESSAGE_LENGTH);
+  if (ask.kind === 'question') return text ? { kind: 'reply', text: ask.options[Number(text) - 1] ?? text } : NO;
+  const answer = decisionsFor(ask).get(decision) ?? NO;
+  return answer.kind === 'decline' && text ? { kind: 'decline', message: text } : answer;
+}

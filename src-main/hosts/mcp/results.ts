@@ -1,0 +1,73 @@
+import type { CallToolResult } from '@modelcontextprotocol/server';
+import { z } from 'zod';
+import type { RunResult } from '../../../resources/library';
+
+const MAX_LOG = 12_000;
+
+export const resultSchema = z.object({
+  ok: z.boolean(),
+  outcome: z
+    .string()
+    .describe('verified, ran (nothing checked it), answered, unverified, declined, stopped, failed or error'),
+  summary: z.string(),
+  evidence: z.string().optional().describe('What the last check saw'),
+  next: z.string().optional(),
+  log: z.string().optional(),
+  steps: z.number().describe('How many inputs were sent'),
+  lastSteps: z.array(z.string()).optional().describe('The last of them, if the run ended short'),
+  done: z.array(z.string()).optional(),
+  uncertain: z.array(z.string()).optional(),
+  remaining: z.array(z.string()).optional(),
+  runId: z.string(),
+});
+
+/** What a call knows of its run besides the result. */
+export interface Circumstances {
+  isTask: boolean;
+  lastSteps: string[];
+  /** What the person wrote when they declined, or why they could not be asked. */
+  remark?: string;
+}
+
+function adviceFor({ ok, outcome, steps }: RunResult): string | undefined {
+  if (outcome === 'ran' && steps > 0) return 'Nothing checked the effect. Observe before you call it done.';
+  if (outcome === 'unverified') return 'This is not success. Observe, or tell the user that it could not be checked.';
+  if (outcome === 'stopped') return 'Do not start it again unless the user asks.';
+  if (outcome === 'declined') return 'Do not reach the same effect another way.';
+  return !ok && steps > 0 ? 'Inputs were sent. Observe, and do not repeat those that had their effect.' : undefined;
+}
+
+export function toolResultOf(result: RunResult, { isTask, lastSteps, remark }: Circumstances): CallToolResult {
+  const { ok, outcome, summary, evidence, steps, runId } = result;
+  const ifShort = (list: string[]): string[] | undefined => (ok || list.length === 0 ? undefined : list);
+  return structured(
+    {
+      ok,
+      outcome,
+      summary,
+      evidence,
+      next: [ok ? undefined : remark, result.next, adviceFor(result)].filter(Boolean).join(' ') || undefined,
+      // A task's scripts log for its own planner.
+      log: isTask || result.log.length === 0 ? undefined : abridged(result.log.join('\n')),
+      steps,
+      lastSteps: ifShort(lastSteps),
+      done: ifShort(result.done),
+      uncertain: ifShort(result.uncertain),
+      remaining: ifShort(result.remaining),
+      runId,
+    } satisfies z.infer<typeof resultSchema>,
+    !ok,
+  );
+}
+
+/** Some clients give their model the one form, and some the other. */
+export function structured(value: Record<string, unknown>, isError = false): CallToolResult {
+  return { content: [{ type: 'text', text: JSON.stringify(value) }], structuredContent: value, isError };
+}
+
+function abridged(log: string): string {
+  if (log.length <= MAX_LOG) return log;
+  const gap = `[${log.length - MAX_LOG} characters are left out. Log less at a time.]`;
+  // Encoding mends a character that was cut in two.
+  return Buffer.from([log.slice(0, MAX_LOG / 2), gap, log.slice(-MAX_LOG / 2)].join('\n')).toString();
+}

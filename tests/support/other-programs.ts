@@ -1,0 +1,52 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { afterAll, beforeAll, beforeEach, onTestFinished } from 'vitest';
+import { openStorage } from '../../src-main/storage';
+import { type Script, startModelServer } from './model-server';
+import { modelEnv } from './oscar';
+import { openPortal, type Portal } from './overlay-portal';
+import { useDevice } from './x11';
+
+export const DELETE_ALL = "click({ role: 'button', name: 'Delete all' })";
+
+export const addCustomer = (name: string) => `
+  type(${name}, { into: { role: 'textbox', name: 'Name' } });
+  type('Oslo', { into: { role: 'textbox', name: 'City' } });
+  click({ role: 'button', name: 'Save' });`;
+
+/** A desktop with the portal on it. Each test gets an empty form and a folder of OSCAR's of its own. */
+export function usePortal() {
+  const bench = useDevice({ screen: '1280x900' });
+  const stage = {
+    bench,
+    portal: undefined as unknown as Portal,
+    env: {} as Record<string, string>,
+    storage: () => openStorage(stage.env),
+
+    async useModel(script: Script) {
+      const server = await startModelServer(script);
+      onTestFinished(() => server.close());
+      Object.assign(stage.env, modelEnv(server));
+      return server;
+    },
+
+    async saveRoutine() {
+      const folder = path.join(stage.env.OSCAR_HOME, 'routines');
+      await mkdir(folder, { recursive: true });
+      await writeFile(
+        path.join(folder, 'add.js'),
+        `routine({ version: 1, name: 'Add a customer', params: { company: 'Company' } });
+        subtask('Add it', () => { ${addCustomer('params.company')} }, () => exists({ name: params.company }));`,
+      );
+    },
+  };
+  beforeAll(async () => {
+    stage.portal = await openPortal(bench.desktop);
+  });
+  beforeEach(async () => {
+    stage.env = { ...bench.desktop.env, OSCAR_HOME: path.join(bench.desktop.home, `.oscar-${crypto.randomUUID()}`) };
+    await stage.portal.reset();
+  });
+  afterAll(() => stage.portal.close());
+  return stage;
+}
