@@ -22,20 +22,22 @@ export interface Item {
 }
 
 /** Journals share items, so each lists its names with the items' places. */
-export const savedJournalsSchema = z.object({
-  items: z.array(
-    z.object({
-      label: z.string(),
-      status: z.enum(['new', 'started', 'passed', 'failed', 'unknown']),
-      alreadyHeld: z.boolean().optional(),
-      subtaskId: z.number().int().optional(),
-      isClosed: z.boolean().optional(),
-      body: z.string().optional(),
-      check: z.string().optional(),
-    }),
-  ),
-  names: z.array(z.array(z.tuple([z.string(), z.number().int()]))),
-});
+export const savedJournalsSchema = z
+  .object({
+    items: z.array(
+      z.object({
+        label: z.string(),
+        status: z.enum(['new', 'started', 'passed', 'failed', 'unknown']),
+        alreadyHeld: z.boolean().optional(),
+        subtaskId: z.number().int().optional(),
+        isClosed: z.boolean().optional(),
+        body: z.string().optional(),
+        check: z.string().optional(),
+      }),
+    ),
+    names: z.array(z.array(z.tuple([z.string(), z.number().int()]))),
+  })
+  .refine(({ items, names }) => names.flat().every(([, place]) => place in items));
 type SavedJournals = z.infer<typeof savedJournalsSchema>;
 
 /** A journal only compares, so it keeps no text. */

@@ -5,23 +5,29 @@ import { savedJournalsSchema } from '../actions/journal';
 
 const index = z.number().int().min(0);
 
-const tasksSchema = z.object({
-  subtasks: z.array(subtaskSchema),
-  lastId: index,
-  journals: savedJournalsSchema,
-  progress: z.array(
-    z.object({
-      id: z.number().int(),
-      /** Its place in `journals`. */
-      journal: index,
-      baseline: z.object({ script: z.string().optional(), value: z.unknown().optional() }).optional(),
-      heldBefore: z.string().optional(),
-      inputs: index,
-      result: checkResultSchema.optional(),
-      items: z.string().optional(),
-    }),
-  ),
-});
+const tasksSchema = z
+  .object({
+    subtasks: z.array(subtaskSchema),
+    lastId: index,
+    journals: savedJournalsSchema,
+    progress: z.array(
+      z.object({
+        id: z.number().int(),
+        /** Its place in `journals`. */
+        journal: index,
+        baseline: z.object({ script: z.string().optional(), value: z.unknown().optional() }).optional(),
+        heldBefore: z.string().optional(),
+        inputs: index,
+        result: checkResultSchema.optional(),
+        items: z.string().optional(),
+      }),
+    ),
+  })
+  // With a journal lost, its items would be entered again.
+  .refine(({ journals: { names }, progress }) => {
+    const places = new Set(new Map(progress.map(({ id, journal }) => [id, journal])).values());
+    return places.size === names.length && [...places].every((place) => place in names);
+  });
 export type SavedTasks = z.infer<typeof tasksSchema>;
 
 const historySchema = z.object({

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
+import { resumptionFor, sequelOf } from '../../../src-main/resuming';
 import { button, FakeDesktop, field, label, type Widget } from '../../support/fake-device';
 import { act, patch, plan } from '../../support/fake-model';
 import { at, runOn } from '../../support/fake-run';
+import { openSample } from '../storage/sample';
 import { clicking, office } from './office';
 
 const stopAt = (type: Parameters<typeof at>[0], nth: number) => at(type, nth, (send) => send({ type: 'stop' }));
@@ -11,6 +13,16 @@ const whileSending = (checkpoints: string[], text: string, nth = 0) =>
   checkpoints.filter((one) => JSON.parse(one).sending?.text.includes(text))[nth]!;
 
 const clicks = (desktop: FakeDesktop) => desktop.received.filter((line) => line.startsWith('click'));
+
+const register = (names: string[]) => {
+  const name = field('Name');
+  const widgets: Widget[] = [name, button('Add', () => widgets.push(label(`Has ${name.value}`)))];
+  widgets.push(...names.map((one) => label(`Has ${one}`)));
+  return {
+    desktop: new FakeDesktop({ title: 'Register', widgets }),
+    has: () => widgets.slice(2).map((one) => one.name),
+  };
+};
 
 test('finished subtasks are not run again, and the verifier gets the evidence of both parts', async () => {
   const desktop = office();
@@ -71,15 +83,6 @@ test.each([
   ['had arrived', 2],
   ['had not arrived', 1],
 ])('each() skips passed items, and checks one whose input %s', async (_, stored) => {
-  const register = (names: string[]) => {
-    const name = field('Name');
-    const widgets: Widget[] = [name, button('Add', () => widgets.push(label(`Has ${name.value}`)))];
-    widgets.push(...names.map((one) => label(`Has ${one}`)));
-    return {
-      desktop: new FakeDesktop({ title: 'Register', widgets }),
-      has: () => widgets.slice(2).map((one) => one.name),
-    };
-  };
   const code = `each(['Ann', 'Bob', 'Cy'], (one) => { type(one, { into: 'Name', replace: true }); click('Add'); },
     { check: (one) => exists('Has ' + one) })`;
   // The subtask's own check holds from the first item on.
@@ -127,4 +130,15 @@ test('no secret is in a checkpoint', async () => {
   });
   expect(run.checkpoints.join()).toContain('{{secret:pin}}');
   expect(run.checkpoints.join()).not.toContain('hunter22');
+});
+
+test('a run that was cut off at version 1 resumes', async () => {
+  const { runs } = await openSample();
+  const order = await sequelOf(runs, (await runs.list()).find(({ resumable }) => resumable)!.id);
+  const { checkpoint, firstPicture } = (await resumptionFor(runs, { ...order, approver: 'nobody' }))!;
+  expect(firstPicture).toBeDefined();
+  const { desktop, has } = register(['Ann', 'Bob', 'Cy']);
+  const run = await runOn(desktop, { ...order, from: JSON.stringify(checkpoint), planner: [act({ id: 2 })] });
+  expect(run).toMatchObject({ outcome: 'verified', done: ['Enter Ann', 'Enter the others'] });
+  expect(has()).toEqual(['Has Ann', 'Has Bob', 'Has Cy', 'Has Di']);
 });

@@ -1,9 +1,9 @@
-import { readdir, readFile, writeFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { RoutineLibrary } from '../../../src-main/routines';
 import { readTable } from '../../../src-main/storage';
-import { openSample } from '../storage/sample';
+import { journalIn, openSample } from '../storage/sample';
 import { failure } from '../storage/scratch';
 
 async function sample() {
@@ -20,10 +20,7 @@ async function sampleJob() {
   const open = async () => (await (await routines.prepare({ name: 'Add a customer', each: { file } }))()).job!;
   await (await open()).close();
   const jobs = path.join(home, 'jobs');
-  const journal = path.join(
-    jobs,
-    (await readdir(jobs)).find((name) => name !== 'sample.jsonl')!,
-  );
+  const journal = await journalIn(home);
   const text = await readFile(path.join(jobs, 'sample.jsonl'), 'utf8');
   await writeFile(journal, text.replaceAll('/home/ada', home));
   return { open, journal, text };

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { appendFile, mkdir, readdir, readFile, rename, rm, stat, symlink, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import type { RunStore } from '../../../src-main/ports/storage';
 import { homeOf } from '../../../src-main/storage/home';
 import type { EventBody, RunEvent } from '../../../src-shared/events';
@@ -85,14 +85,22 @@ test('a run and its frames can be read at once, and by another process once flus
   expect(await runs.frame(runId, 'f2')).toBeUndefined();
 });
 
-test('only the owner can read what is stored', async () => {
-  const { home, runs, settings, vault } = await scratchStorage();
-  const { recorder } = begin(runs, started('Private'));
+test('only the owner can read what is stored, whatever the umask', async () => {
+  const { home, runs, settings, vault, routines } = await scratchStorage();
+  const umask = process.umask(0);
+  onTestFinished(() => void process.umask(umask));
+  const { runId, recorder } = begin(runs, started('Private'));
   recorder.saveFrame('f1', Buffer.from('jpeg'));
+  await recorder.saveCheckpoint({});
   await Promise.all([recorder.close(), settings.update({ mode: 'auto' }), vault.set('a', 'b', 'file')]);
+  await runs.createSequel(runId);
+  const routine = await routines.create('Add', '');
+  await routines.changeFacts(routine, () => ({ hotkey: 'f2' }));
+  const job = await routines.openJob(routine, path.join(home, 'rows.csv'));
+  await Promise.all([job.mark('a', { status: 'passed' }), job.report([['Row']])]);
   const names = ['', ...(await readdir(home, { recursive: true }))];
   const modes = await Promise.all(names.map(async (name) => (await stat(path.join(home, name))).mode & 0o077));
-  expect(modes).toEqual(Array(9).fill(0));
+  expect(modes).toEqual(Array(17).fill(0));
 });
 
 test('the list is newest first, sums each run up, and is searched word by word', async () => {
