@@ -52,12 +52,19 @@ const NAMES = new Map<string, string>([
   ...Object.entries(SPELLINGS).flatMap(([name, all]) => all.split(' ').map((one): [string, string] => [one, name])),
 ]);
 
+const CHARACTER = /^[^\p{Cc}\p{Cs}]$/u;
+
+function keyNamed(part: string): string | undefined {
+  const lower = part.toLowerCase();
+  if (!CHARACTER.test(part)) return NAMES.get(lower.replace(/[\s_-]/g, ''));
+  // The lower case of İ is two characters.
+  return CHARACTER.test(lower) ? lower : part;
+}
+
 /** Reads a key or chord as people and models write it: `Return`, `ctrl+shift+T`, `Page_Down`, `ctrl++`. */
 export function parseChord(text: string): Chord {
   const parts = text === ' ' ? ['space'] : text.trim().split(/\s*\+(?!$)\s*/);
-  const names = parts.map((part) =>
-    Array.from(part).length === 1 ? part.toLowerCase() : NAMES.get(part.toLowerCase().replace(/[\s_-]/g, '')),
-  );
+  const names = parts.map(keyNamed);
   const modifiers = MODIFIERS.filter((modifier) => names.includes(modifier));
   const keys = names.filter((name) => !modifiers.some((modifier) => modifier === name));
   if (keys.length > 1 || keys.includes(undefined)) {
@@ -69,7 +76,7 @@ export function parseChord(text: string): Chord {
     );
   }
   // A capital by itself means that letter; in a chord its case is only spelling.
-  if (/^\p{Lu}$/u.test(text)) modifiers.push('shift');
+  if (/^\p{Lu}$/u.test(text) && keys[0] !== text) modifiers.push('shift');
   return keys[0] === undefined ? { modifiers } : { modifiers, key: keys[0] };
 }
 

@@ -27,7 +27,7 @@ export function is({ attributes }: View, flag: string): boolean {
 }
 
 export function boundsOf({ attributes: { bounds = '' } }: View): Rect {
-  return rectOf(bounds.match(/-?\d+/g) ?? []);
+  return rectOf(bounds.match(/-?\d{1,10}/g) ?? []);
 }
 
 export function idOf({ attributes }: View): string {

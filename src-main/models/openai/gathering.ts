@@ -12,7 +12,7 @@ const MAX_CALLS = 100;
 /** Servers leave fields out, or send null or another type in their place. */
 const maybe = <T>(schema: z.ZodType<T>): z.ZodCatch<z.ZodOptional<z.ZodType<T>>> => schema.optional().catch(undefined);
 const words = maybe(z.string());
-const tokens = maybe(z.number().nonnegative());
+const tokens = maybe(z.number().int().nonnegative());
 
 const pieceSchema = z.object({
   index: maybe(z.number()),
