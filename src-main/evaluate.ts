@@ -99,8 +99,6 @@ export async function evaluate(
   const tasks = pick(all, order);
   await compared?.read();
 
-  const { problem } = await user.settings.load();
-  if (problem) throw new Failure('setup', problem.code, problem.message, problem.remedy);
   const choice = new ModelChoice(env, user);
   const settings = await choice.settings();
   const { maxAttempts, blockedApps, pictures } = settings;

@@ -35,11 +35,15 @@ export class ModelChoice {
 
   /** The saved settings under the environment's. */
   async settings(): Promise<Settings> {
-    return overridden((await this.stores.settings.load()).settings, this.env);
+    const { settings, problem } = await this.stores.settings.load();
+    // Going on with the defaults would forget the user's blocked applications, and might call another server.
+    if (problem) throw new Failure('setup', problem.code, problem.message, problem.remedy);
+    return overridden(settings, this.env);
   }
 
+  /** For showing, so a damaged file gives the defaults. */
   async effective(): Promise<{ settings: Settings; key: KeySource }> {
-    const settings = await this.settings();
+    const settings = overridden((await this.stores.settings.load()).settings, this.env);
     return { settings, key: (await this.keyOf(settings)).from };
   }
 
@@ -84,8 +88,6 @@ export class ModelChoice {
     const warn = (name: string, error: unknown): number =>
       checks.push({ name, ...failedBy(error, 'Try again.'), status: 'warning' });
     try {
-      const { problem } = await this.stores.settings.load();
-      if (problem) throw new Failure('setup', problem.code, problem.message, problem.remedy);
       const settings = await this.settings();
       const { id, textOnly, isUnpriced } = modelWith(settings, '');
       const place = isOwnAddress(settings) ? '' : ` at ${originOf(settings.provider, settings.baseUrl)}`;

@@ -35,14 +35,23 @@ export function parseJson(text: string): unknown {
   }
 }
 
+/** Strictly, or the next change would write back what was misread. */
+function textOf(bytes: Uint8Array, file: string): string {
+  try {
+    // The decoder drops a byte order mark. UTF-16 is what Windows PowerShell's `>` writes.
+    return new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw damagedFile(file, 'it is not UTF-8 text');
+  }
+}
+
 /** The fields of a JSON file other than `version`. A missing file has none. */
 export async function readFields(file: string, version: number): Promise<Fields> {
   const bytes = await readFile(file).catch((error: unknown) => {
     if (!isMissing(error)) throw diskFailure('read', file, error);
   });
   if (!bytes) return {};
-  // The decoder drops a byte order mark. UTF-16 is what Windows PowerShell's `>` writes.
-  const json = parseJson(new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes));
+  const json = parseJson(textOf(bytes, file));
   if (json === undefined) throw damagedFile(file, 'it is not valid JSON');
   const content = contentSchema.safeParse(json);
   if (!content.success) throw damagedFile(file, firstIssue(content.error));

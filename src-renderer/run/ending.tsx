@@ -138,13 +138,14 @@ export function EndingActions({ view, reviewing }: { view: RunView; reviewing: b
       <Button onClick={() => review(reviewing ? undefined : view.runId)}>
         {reviewing ? run.hideSteps : run.review}
       </Button>
-      <span className="fill" />
-      <Button look="plain" onClick={() => void exportRun(view.runId)}>
-        {commands.export}
-      </Button>
-      <Button look="plain" onClick={() => setAsking(true)}>
-        {commands.delete}
-      </Button>
+      <span className="row" style={{ marginInlineStart: 'auto' }}>
+        <Button look="plain" onClick={() => void exportRun(view.runId)}>
+          {commands.export}
+        </Button>
+        <Button look="plain" onClick={() => setAsking(true)}>
+          {commands.delete}
+        </Button>
+      </span>
     </div>
   );
 }

@@ -53,7 +53,10 @@ function hear(state: Overlay, event: RunEvent): Partial<Overlay> {
 function apply(state: Overlay, push: Push): Partial<Overlay> {
   switch (push.type) {
     case 'status': {
-      const firstRun = !state.status && !state.live && !push.status.settings.welcomed;
+      const { settings, problems } = push.status;
+      // Settings that cannot be read look like a newcomer's, and it is the bar that says what is wrong with them.
+      const isUnreadable = problems.some(({ code }) => code === 'damaged-file' || code === 'newer-format');
+      const firstRun = !state.status && !state.live && !settings.welcomed && !isUnreadable;
       return { status: push.status, screen: firstRun ? 'welcome' : state.screen };
     }
     case 'window':

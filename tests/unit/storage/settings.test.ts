@@ -89,3 +89,12 @@ test.each([
   await expect(settings.update({ theme: 'dark' })).rejects.toMatchObject(failure(code));
   expect(await readFile(file, 'utf8')).toBe(content);
 });
+
+test('a file in an old code page is reported, as writing it back would spoil its words', async () => {
+  const { settings, file } = await withFile('');
+  const bytes = Buffer.from('{"blockedApps":["Geldbörse"]}', 'latin1');
+  await writeFile(file, bytes);
+  expect(await settings.load()).toMatchObject(failure('damaged-file', 'UTF-8'));
+  await expect(settings.update({ theme: 'dark' })).rejects.toMatchObject(failure('damaged-file'));
+  expect(await readFile(file)).toEqual(bytes);
+});
