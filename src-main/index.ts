@@ -47,9 +47,6 @@ export function createAssistant(env: Environment, caller: Caller = 'person'): As
   });
 
   async function settingsNow(): Promise<Settings> {
-    const { problem } = await saved.load();
-    // Going on with the defaults would forget which applications the user has blocked.
-    if (problem) throw new Failure('setup', problem.code, problem.message, problem.remedy);
     return terms.held(await choice.settings());
   }
 
