@@ -5,7 +5,7 @@ import { useFetched } from '../parts/fetched';
 import { Icon } from '../parts/icon';
 import { CHECK_SIGNS } from '../parts/verdicts';
 import { ask } from '../state/host';
-import { usePhrases } from '../state/store';
+import { usePhrases, useStatus } from '../state/store';
 
 const SIGNS = {
   ok: CHECK_SIGNS.passed,
@@ -29,7 +29,9 @@ export function DiagnosisLine({ diagnosis: { name, status, detail, remedy } }: {
 /** With `brief`, the checks that passed are only named. */
 export function Checks({ brief }: { brief?: boolean }): ReactNode {
   const { settings } = usePhrases();
-  const [diagnoses, again] = useFetched(() => ask('diagnose'));
+  const { key, settings: now } = useStatus();
+  const choice = [key, now.provider, now.baseUrl, now.model, now.pictures].join();
+  const [diagnoses, again] = useFetched(() => ask('diagnose'), choice);
   if (!diagnoses) return <p className="quiet patient">{settings.checking}</p>;
   const passed = diagnoses.filter(({ status }) => brief && status === 'ok');
   const name = passed.map((one) => settings.checkNames[one.name] ?? one.name).join(' · ');

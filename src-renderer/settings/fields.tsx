@@ -21,7 +21,7 @@ interface FieldProps extends ComponentProps<'input'> {
 }
 
 /** Saves on Enter or when it is left. The browser says what is wrong with a value that cannot be saved. */
-function Field({ label, saved, commit, ...rest }: FieldProps): ReactNode {
+export function Field({ label, saved, commit, ...rest }: FieldProps): ReactNode {
   const leave = (input: HTMLInputElement, insist: boolean): void => {
     if (input.value === saved) return;
     if (insist ? input.reportValidity() : input.checkValidity()) commit(input.value);
@@ -39,22 +39,6 @@ function Field({ label, saved, commit, ...rest }: FieldProps): ReactNode {
   );
 }
 
-export function TextSetting({ name, placeholder }: { name: 'model' | 'baseUrl'; placeholder?: string }): ReactNode {
-  const { settings: phrases } = usePhrases();
-  const { settings, overridden } = useStatus();
-  const fixed = overridden.includes(name);
-  return (
-    <Field
-      label={fixed ? `${phrases[name]} · ${phrases.overridden}` : phrases[name]}
-      saved={settings[name]}
-      placeholder={placeholder}
-      required={placeholder === undefined}
-      readOnly={fixed}
-      commit={(text) => changeSettings({ [name]: text })}
-    />
-  );
-}
-
 type Counted = 'maxCost' | 'maxSteps' | 'maxAttempts' | 'keepDays' | 'keepRuns';
 
 export function NumberSetting({ name, step = 1, max }: { name: Counted; step?: number; max?: number }): ReactNode {
@@ -66,18 +50,25 @@ export function NumberSetting({ name, step = 1, max }: { name: Counted; step?: n
 
 interface SegmentsProps<T extends string> {
   label: string;
-  options: Record<T, string>;
+  options: Partial<Record<T, string>>;
   value: T | undefined;
   choose: (value: T) => void;
+  disabled?: boolean;
 }
 
-export function Segments<T extends string>({ label, options, value, choose }: SegmentsProps<T>): ReactNode {
+export function Segments<T extends string>({ label, options, value, choose, disabled }: SegmentsProps<T>): ReactNode {
   const name = useId();
   return (
     <div className="segments" role="radiogroup" aria-label={label}>
       {(Object.keys(options) as T[]).map((option) => (
         <label key={option}>
-          <input type="radio" name={name} checked={option === value} onChange={() => choose(option)} />
+          <input
+            type="radio"
+            name={name}
+            checked={option === value}
+            disabled={disabled}
+            onChange={() => choose(option)}
+          />
           {options[option]}
         </label>
       ))}

@@ -1,63 +1,125 @@
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import type { SecretPlace } from '../../src-shared/bridge';
 import type { Diagnosis } from '../../src-shared/failure';
+import { DEFAULT_MODEL, type Provider, type Settings } from '../../src-shared/settings';
 import { Button } from '../parts/controls';
 import { useFetched } from '../parts/fetched';
 import { ask, tell } from '../state/host';
 import { update, useOverlay, usePhrases, useStatus } from '../state/store';
 import { DiagnosisLine } from './checks';
-import { Group, TextSetting } from './fields';
+import { Field, Group, Segments } from './fields';
 import { SecretForm } from './secret-form';
 
-export function ModelSettings(): ReactNode {
-  const { settings, commands } = usePhrases();
-  const { key } = useStatus();
-  const [secrets, reload] = useFetched(() => ask('listSecrets'), key);
+type Name = 'provider' | 'baseUrl' | 'model' | 'pictures';
+
+export function ModelSettings({ onKept }: { onKept?: () => void }): ReactNode {
+  const { settings: phrases, commands } = usePhrases();
+  const { key, settings, overridden } = useStatus();
+  const { provider, baseUrl, pictures } = settings;
+  const [secrets, reload] = useFetched(() => ask('listSecrets'), [key, provider, baseUrl].join());
   const typed = useOverlay((state) => state.typedKey);
   const [test, setTest] = useState<Diagnosis | 'running'>();
+  // A key is neither kept nor tried until the latest change is in effect, or it would go to the address before.
+  const changed = useRef(Promise.resolve(true));
+
+  const change = (values: Partial<Settings>): void => {
+    setTest(undefined);
+    changed.current = ask('changeSettings', values).then(Boolean);
+  };
+  const switchTo = (other: Provider): void => {
+    update({ typedKey: '' });
+    change({ provider: other, baseUrl: '', model: '', ...(pictures === 'one' && { pictures: 'all' }) });
+  };
   const keep = async (place: SecretPlace): Promise<boolean> => {
-    if (!(await ask('saveKey', { value: typed.trim(), place }))) return false;
+    if (!(await changed.current) || !(await ask('saveKey', { value: typed.trim(), place }))) return false;
     update({ typedKey: '' });
     reload();
+    onKept?.();
     return true;
   };
   const runTest = async (): Promise<void> => {
     setTest('running');
-    setTest((await ask('testModel', { apiKey: typed.trim() || undefined }))?.value);
+    const reply = (await changed.current) ? await ask('testModel', { apiKey: typed.trim() || undefined }) : undefined;
+    setTest(reply?.value);
   };
+
+  // A model and an address are saved for the saved provider only.
+  const isFixed = (name: Name): boolean =>
+    overridden.includes(name) || (name !== 'pictures' && overridden.includes('provider'));
+  const titled = (name: Name): string => (isFixed(name) ? `${phrases[name]} · ${phrases.overridden}` : phrases[name]);
+  const field = (name: 'baseUrl' | 'model', placeholder: string): ReactNode => (
+    <Field
+      key={`${name} ${provider}`}
+      label={titled(name)}
+      saved={settings[name]}
+      placeholder={placeholder}
+      readOnly={isFixed(name)}
+      spellCheck={false}
+      commit={(text) => change({ [name]: text })}
+    />
+  );
+  const { all, none } = phrases.pictureChoices;
+  const isClaude = provider === 'anthropic';
+  const keyHint = isClaude ? 'sk-ant-…' : key === 'unneeded' ? phrases.keyUnneeded : 'sk-…';
+
   return (
     <>
-      <Group title={settings.key} hint={key === 'environment' ? settings.keyFromEnvironment : undefined}>
-        <SecretForm secrets={secrets} keep={keep}>
+      <section className="stack">
+        <div className="columns">
+          <div className="field">
+            {titled('provider')}
+            <Segments
+              label={phrases.provider}
+              options={phrases.providers}
+              value={provider}
+              disabled={isFixed('provider')}
+              choose={switchTo}
+            />
+          </div>
+          <div className="field">
+            {titled('pictures')}
+            <Segments
+              label={phrases.pictures}
+              options={isClaude ? { all, none } : phrases.pictureChoices}
+              value={pictures}
+              disabled={isFixed('pictures')}
+              choose={(chosen) => change({ pictures: chosen })}
+            />
+          </div>
+        </div>
+        {!isClaude && <p className="quiet">{phrases.providerHint}</p>}
+        <div className="columns">
+          {field('baseUrl', phrases.ownAddress[provider])}
+          {field('model', isClaude ? DEFAULT_MODEL : phrases.modelName)}
+        </div>
+      </section>
+      <Group title={phrases.key} hint={key === 'environment' ? phrases.keyFromEnvironment : undefined}>
+        <SecretForm key={provider} secrets={secrets} keep={keep}>
           <input
             className="fill"
             type="password"
-            aria-label={settings.key}
-            placeholder={secrets?.key ? settings.kept(settings.places[secrets.key]) : 'sk-ant-…'}
+            aria-label={phrases.key}
+            placeholder={secrets?.key ? phrases.kept(phrases.places[secrets.key]) : keyHint}
             required
             value={typed}
             onChange={(event) => update({ typedKey: event.target.value })}
           />
           {secrets?.key && <Button onClick={() => tell('deleteKey')}>{commands.delete}</Button>}
         </SecretForm>
-        <div className="columns">
-          <TextSetting name="model" />
-          <TextSetting name="baseUrl" placeholder={settings.ownAddress} />
-        </div>
         <div className="row top">
           <Button aria-disabled={test === 'running'} onClick={() => test !== 'running' && void runTest()}>
-            {settings.test}
+            {phrases.test}
           </Button>
           <div className="fill test-result" aria-live="polite">
             {test === 'running' ? (
-              <p className="quiet patient">{settings.checking}</p>
+              <p className="quiet patient">{phrases.checking}</p>
             ) : (
               test && <DiagnosisLine diagnosis={test} />
             )}
           </div>
         </div>
       </Group>
-      <Group title={settings.sent} hint={settings.sentText} />
+      <Group title={phrases.sent} hint={phrases.sentText(pictures !== 'none')} />
     </>
   );
 }

@@ -61,7 +61,7 @@ export function SafetySettings(): ReactNode {
   const { blockedApps } = useStatus().settings;
   return (
     <>
-      <Group title={settings.limits}>
+      <Group title={settings.limits} hint={settings.limitsHint}>
         <div className="columns">
           <NumberSetting name="maxCost" step={0.01} />
           <NumberSetting name="maxSteps" />

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import type { SecretPlace, Secrets } from '../../src-shared/bridge';
 import { Button } from '../parts/controls';
 import { usePhrases } from '../state/store';
@@ -15,9 +15,16 @@ interface Props {
 export function SecretForm({ secrets, keep, children }: Props): ReactNode {
   const { settings } = usePhrases();
   const [asking, setAsking] = useState(false);
-  const keepIn = (place: SecretPlace): void => void keep(place).then((kept) => setAsking(!kept));
+  const form = useRef<HTMLFormElement>(null);
+  const keepIn = (place: SecretPlace): void =>
+    void keep(place).then((kept) => {
+      setAsking(!kept);
+      // Otherwise the emptied fields would be marked as left out.
+      if (kept) form.current?.reset();
+    });
   return (
     <form
+      ref={form}
       className="stack"
       onSubmit={(event) => {
         event.preventDefault();

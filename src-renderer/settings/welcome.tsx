@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
 import { Button, Keys } from '../parts/controls';
 import { Ring } from '../parts/icon';
 import { Feedback } from '../parts/notices';
@@ -12,6 +12,10 @@ import { Group } from './fields';
 import { LanguageChoice } from './general';
 import { ModelSettings } from './model';
 
+const START = '[data-look=primary]';
+
+const focus = (selector: string): void => document.querySelector<HTMLElement>(selector)?.focus();
+
 function finish(): void {
   changeSettings({ welcomed: true });
   show('bar');
@@ -21,10 +25,16 @@ export function Welcome(): ReactNode {
   const { welcome, settings, commands, bar } = usePhrases();
   const { settings: saved, hotkeyFaults, key } = useStatus();
   const unsaved = useOverlay(({ typedKey }) => typedKey !== '');
-  useEffect(
-    () => document.querySelector<HTMLElement>(key === 'none' ? '[type=password]' : '[data-look=primary]')?.focus(),
-    [key],
-  );
+  const isLeaving = useRef(false);
+  // Only at first: later the person is moving through the fields.
+  const begin = useEffectEvent(() => focus(key === 'none' ? '[type=password]' : START));
+  useEffect(() => begin(), []);
+  /** A key that was typed but not saved is saved first, not lost. */
+  const start = (): void => {
+    isLeaving.current = true;
+    if (unsaved) document.querySelector('form')?.requestSubmit();
+    else finish();
+  };
   useEscape(hide);
   return (
     <>
@@ -44,7 +54,7 @@ export function Welcome(): ReactNode {
             </p>
           ))}
         </div>
-        <ModelSettings />
+        <ModelSettings onKept={() => (isLeaving.current ? finish() : focus(START))} />
         <Group title={settings.sections.checks}>
           <Checks brief />
         </Group>
@@ -52,8 +62,7 @@ export function Welcome(): ReactNode {
       <footer className="footer">
         <Button onClick={() => tell('startExample')}>{commands.example}</Button>
         <span className="quiet fill">{bar.noModel}</span>
-        {/* A key that was typed but not saved is saved first, not lost. */}
-        <Button look="primary" onClick={unsaved ? () => document.querySelector('form')?.requestSubmit() : finish}>
+        <Button look="primary" onClick={start}>
           {welcome.start}
         </Button>
       </footer>

@@ -157,7 +157,14 @@ export const phrasesEn = {
   },
   settings: {
     sections: { model: 'Model', keys: 'Hotkeys', safety: 'Safety', general: 'General', checks: 'Checks' },
-    key: 'Anthropic API key',
+    provider: 'Provider',
+    providers: { anthropic: 'Anthropic', openai: 'OpenAI-compatible' },
+    providerHint: 'OpenAI, another host, or a local server such as Ollama (localhost:11434), LM Studio or llama.cpp.',
+    pictures: 'Pictures of the screen',
+    pictureChoices: { all: 'Several', one: 'One at a time', none: 'Text only' },
+    key: 'API key',
+    keyUnneeded: 'A local server needs none',
+    modelName: 'Its name on the server',
     keyFromEnvironment: 'The key comes from the environment.',
     places: { system: 'in the system’s secret store', file: 'in a private file', memory: 'until OSCAR quits' },
     kept: (place: string) => `Kept ${place}`,
@@ -169,7 +176,7 @@ export const phrasesEn = {
     add: 'Add',
     model: 'Model',
     baseUrl: 'Address',
-    ownAddress: 'Anthropic’s own',
+    ownAddress: { anthropic: 'Anthropic’s own', openai: 'OpenAI’s own' },
     overridden: 'Set by the environment',
     test: 'Test the connection',
     checking: 'Checking…',
@@ -178,8 +185,9 @@ export const phrasesEn = {
     checkAgain: 'Check again',
     diagnoses: { ok: 'OK', warning: 'Warning', failed: 'Failed' },
     sent: 'What is sent to the model',
-    sentText:
-      'During a run: your messages, pictures of your screen, the text of its windows, and files that you attach, ' +
+    sentText: (hasPictures: boolean) =>
+      `During a run: your messages, ${hasPictures ? 'pictures of your screen, the text of its' : 'the text of your'} ` +
+      'windows, and files that you attach, ' +
       'name or approve. Blocked applications and named secrets are left out. Nothing is sent between runs, and ' +
       'the history stays on this computer.',
     hotkeys: { open: 'Open', pause: 'Pause or resume', stop: 'Stop', approve: 'Approve' },
@@ -194,6 +202,7 @@ export const phrasesEn = {
     newInstruction: 'An instruction to save',
     moveHint: 'Drag the overlay by its top, or press Alt with the arrow keys.',
     limits: 'Limits for one run',
+    limitsHint: 'Where a model’s price is unknown, a limit on calls stands in for the one on spending.',
     maxCost: 'Spending (US$)',
     maxSteps: 'Steps',
     maxAttempts: 'Attempts at a subtask',

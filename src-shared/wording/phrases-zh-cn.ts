@@ -155,7 +155,14 @@ export const phrasesZhCn: typeof phrasesEn = {
   },
   settings: {
     sections: { model: '模型', keys: '快捷键', safety: '安全', general: '通用', checks: '自检' },
-    key: 'Anthropic API 密钥',
+    provider: '服务商',
+    providers: { anthropic: 'Anthropic', openai: 'OpenAI 兼容' },
+    providerHint: 'OpenAI、其他托管服务，或 Ollama（localhost:11434）、LM Studio、llama.cpp 等本地服务器。',
+    pictures: '屏幕截图',
+    pictureChoices: { all: '多张', one: '每次一张', none: '仅文字' },
+    key: 'API 密钥',
+    keyUnneeded: '本地服务器无需密钥',
+    modelName: '服务器上的模型名称',
     keyFromEnvironment: '密钥来自环境变量。',
     places: { system: '在系统密钥库中', file: '在私有文件中', memory: '至 OSCAR 退出' },
     kept: (place) => `保存${place}`,
@@ -167,7 +174,7 @@ export const phrasesZhCn: typeof phrasesEn = {
     add: '添加',
     model: '模型',
     baseUrl: '地址',
-    ownAddress: 'Anthropic 官方地址',
+    ownAddress: { anthropic: 'Anthropic 官方地址', openai: 'OpenAI 官方地址' },
     overridden: '由环境变量指定',
     test: '测试连接',
     checking: '正在检查…',
@@ -181,13 +188,15 @@ export const phrasesZhCn: typeof phrasesEn = {
       'Application trees': '应用控件树',
       Settings: '设置',
       'API key': 'API 密钥',
+      Price: '价格',
+      Model: '模型',
       'Secret store': '机密存储',
     },
     checkAgain: '重新检查',
     diagnoses: { ok: '正常', warning: '警告', failed: '失败' },
     sent: '会发送给模型的内容',
-    sentText:
-      '运行期间：你的消息、屏幕截图、窗口中的文字，以及你附上、提到或批准的文件。' +
+    sentText: (hasPictures) =>
+      `运行期间：你的消息、${hasPictures ? '屏幕截图、' : ''}窗口中的文字，以及你附上、提到或批准的文件。` +
       '被屏蔽的应用和已命名的机密不会发送。不运行时不发送任何内容，历史记录只保存在这台电脑上。',
     hotkeys: { open: '打开', pause: '暂停或继续', stop: '停止', approve: '批准' },
     faults: {
@@ -201,6 +210,7 @@ export const phrasesZhCn: typeof phrasesEn = {
     newInstruction: '要保存的指令',
     moveHint: '拖动浮窗顶部，或按 Alt 加方向键，即可移动它。',
     limits: '单次运行的上限',
+    limitsHint: '模型价格未知时，以调用次数上限代替费用上限。',
     maxCost: '费用（美元）',
     maxSteps: '步数',
     maxAttempts: '每个子任务的尝试次数',

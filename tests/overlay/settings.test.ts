@@ -48,14 +48,16 @@ test('the first run, by keyboard alone: a wrong key is explained, and the right 
   await overlay.type('sk-wrong');
   await activate('Test the connection');
   await expect.poll(() => page.locator('.test-result').innerText()).toMatch(/^Failed:[^]*key/);
-  await overlay.tabTo(page.getByLabel('Anthropic API key'), 'shift+Tab');
+  await overlay.tabTo(page.getByLabel('API key'), 'shift+Tab');
   await overlay.type(model.apiKey);
   await overlay.press('Return');
   await page.getByText('This desktop has no secret store.').waitFor();
   expect(await violationsOf(overlay)).toEqual([]);
   await activate('In a file that only I can read');
   await page.getByPlaceholder('Kept in a private file').waitFor();
-  expect(await page.getByLabel('Anthropic API key').inputValue()).toBe('');
+  expect(await page.getByLabel('API key').inputValue()).toBe('');
+  expect(await page.locator(':user-invalid').count()).toBe(0);
+  await page.getByText('There is no API key').waitFor({ state: 'detached' });
   expect(statSync(path.join(overlay.home, 'secrets.json')).mode & 0o777).toBe(0o600);
   await activate('Test the connection');
   await expect.poll(() => page.locator('.test-result').innerText()).toMatch(/^OK:/);

@@ -115,7 +115,9 @@ export class Host {
     if (this.#hotkeys.faults.stop) await this.run.send({ type: 'set-mode', mode: 'supervised' });
     const status: Status = {
       settings,
-      overridden: (['model', 'baseUrl'] as const).filter((name) => settings[name] !== saved.settings[name]),
+      overridden: (['provider', 'model', 'baseUrl', 'pictures'] as const).filter(
+        (name) => settings[name] !== saved.settings[name],
+      ),
       key,
       hotkeyFaults: this.#hotkeys.faults,
       problems,
