@@ -16,6 +16,10 @@ export function text(...parts: (string | false | undefined)[]): Content {
   return { type: 'text', text: parts.filter(Boolean).join('\n\n') };
 }
 
+export function isTooLarge(error: unknown): boolean {
+  return error instanceof Failure && error.problem.code === 'request-too-large';
+}
+
 /** What a reply came to: a call to act on, only words, or a fault that the model has been told of. */
 export type Heard<Call> = { call: Call } | { words: string } | { fault: string };
 

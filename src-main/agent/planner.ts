@@ -1,10 +1,9 @@
-import { Failure } from '../../src-shared/failure';
 import { quote } from '../grounding/control';
 import type { AppWindow } from '../ports/device';
 import type { Model } from '../ports/model';
 import { plannerBriefing, planText, section } from './briefing';
 import { lacks, type RunContext } from './context';
-import { Dialogue, type Heard, text } from './dialogue';
+import { Dialogue, type Heard, isTooLarge, text } from './dialogue';
 import { plannerPrompt } from './prompts';
 import { patchlessToolbox, type PlannerCall, plannerToolbox } from './tools';
 
@@ -57,8 +56,7 @@ export class Planner {
       if (heard) return heard;
       if (dialogue.size.pictures >= MAX_PICTURES_WHILE_LOOKING) this.dialogue = undefined;
     } catch (error) {
-      const isTooLarge = error instanceof Failure && error.problem.code === 'request-too-large';
-      if (!isTooLarge || dialogue.size.turns <= 1) throw error;
+      if (!isTooLarge(error) || dialogue.size.turns <= 1) throw error;
       this.dialogue = undefined;
     }
     return this.hear();

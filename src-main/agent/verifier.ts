@@ -3,8 +3,8 @@ import { shorten } from '../grounding/control';
 import { fullText } from '../grounding/listing';
 import type { Model } from '../ports/model';
 import { assignment, evidence, section } from './briefing';
-import { lacks, observe, type RunContext } from './context';
-import { Dialogue, text } from './dialogue';
+import { lacks, observe, type RunContext, type Situation } from './context';
+import { Dialogue, isTooLarge, text } from './dialogue';
 import { verifierPrompt } from './prompts';
 import { verifierToolbox } from './tools';
 
@@ -19,7 +19,22 @@ export interface Judgement {
 
 /** Asks a model with a fresh context whether the whole instruction is done, or only `part` of it. */
 export async function judge(context: RunContext, model: Model, part?: string): Promise<Judgement> {
-  const { scripts, supervision, situation, order, sight, history } = context;
+  const first = context.history.inputCount > 0 ? context.situation.first : undefined;
+  try {
+    return await ask(context, model, part, first);
+  } catch (error) {
+    if (!first || !isTooLarge(error)) throw error;
+    return ask(context, model, part, 'left-out');
+  }
+}
+
+async function ask(
+  context: RunContext,
+  model: Model,
+  part: string | undefined,
+  first: Situation['first'] | 'left-out' | undefined,
+): Promise<Judgement> {
+  const { scripts, supervision, order, sight } = context;
   const expected = part ?? order.instruction;
   const last = await observe(context);
   const dialogue = new Dialogue(
@@ -31,9 +46,10 @@ export async function judge(context: RunContext, model: Model, part?: string): P
   );
   const question = part && `The work is still going on. Judge only whether this holds now: ${part}`;
   dialogue.tell(text(...assignment(context), section('Your question', [question]), ...evidence(context)));
-  if (situation.first && history.inputCount > 0) {
-    const list = lacks(context, 'labels') ? '' : `\n${fullText(situation.first.listing)}`;
-    dialogue.tell(text(`The screen before the work:${list}`), { type: 'image', jpeg: situation.first.plain });
+  if (first === 'left-out') dialogue.tell(text('The screen before the work is left out, as it does not fit.'));
+  else if (first) {
+    const list = lacks(context, 'labels') ? '' : `\n${fullText(first.listing)}`;
+    dialogue.tell(text(`The screen before the work:${list}`), { type: 'image', jpeg: first.plain });
   }
   dialogue.show(last);
 
