@@ -65,7 +65,8 @@ function browsers(env: Environment): string[] {
 /** OSCAR's own Electron, and else a browser of Chromium's family. */
 export function programsFor(env: Environment): Program[] {
   const folder = electronFolder(env);
-  const electron = folder ? [path.join(folder, ELECTRON[process.platform] ?? 'electron')] : [];
+  const installed = folder ? [path.join(folder, ELECTRON[process.platform] ?? 'electron')] : [];
+  const electron = process.versions.electron ? [process.execPath] : installed;
   const browser = browsers(env).filter((file) => existsSync(file));
   return [
     ...electron

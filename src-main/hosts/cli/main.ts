@@ -68,8 +68,12 @@ const mcp: Command = driving(
 // A reader that has gone, such as `head`, is no reason to drop a run halfway.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
+// In a package this runs in Electron as Node. An Electron application that inherited the switch would start so too.
+delete process.env.ELECTRON_RUN_AS_NODE;
+
 try {
-  await program.parseAsync();
+  // Left to find the arguments itself, commander expects Electron's to have no script among them.
+  await program.parseAsync(process.argv);
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.success : EXIT.usage;
   else {

@@ -1,7 +1,10 @@
+import { spawn } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import { app, Menu } from 'electron';
 import { createAssistant } from '../../index';
+import { workerPath } from '../../worker-path';
 import { callsOf } from './calls';
 import { Host } from './host';
 import { serveCalls } from './ipc';
@@ -25,13 +28,25 @@ async function launch(): Promise<void> {
   await host.window.load();
 }
 
+function restartWith(flag: string): void {
+  const args = [...process.argv.slice(1), flag];
+  const { APPIMAGE, APPDIR } = process.env;
+  // An AppImage's files vanish with this process, and Electron's relauncher is one of them.
+  if (APPIMAGE && APPDIR && process.execPath.startsWith(APPDIR))
+    spawn(APPIMAGE, args, { stdio: 'ignore', detached: true });
+  else app.relaunch({ args });
+  app.exit();
+}
+
 const { WAYLAND_DISPLAY, XDG_SESSION_TYPE, DISPLAY } = process.env;
 const isWayland = process.platform === 'linux' && (XDG_SESSION_TYPE === 'wayland' || Boolean(WAYLAND_DISPLAY));
 
-if (isWayland && DISPLAY && !process.argv.some((word) => word.startsWith('--ozone-platform='))) {
+if (process.argv[1] === workerPath('self-test')) {
+  // A packaged Electron starts this file, whichever script it is given.
+  await import(pathToFileURL(workerPath('self-test')).href);
+} else if (isWayland && DISPLAY && !process.argv.some((word) => word.startsWith('--ozone-platform='))) {
   // Only an X11 window can place itself and stay on top, and Electron has chosen its platform before this runs.
-  app.relaunch({ args: [...process.argv.slice(1), '--ozone-platform=x11'] });
-  app.exit();
+  restartWith('--ozone-platform=x11');
 } else if (app.requestSingleInstanceLock()) {
   // Ending a worker deadlocks when one of V8's background compilers is waiting for it to collect garbage, and then the
   // process cannot exit either: https://github.com/nodejs/node/issues/54918
