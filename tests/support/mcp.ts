@@ -9,6 +9,8 @@ export const ERAS = ['legacy', 'modern'] as const;
 export interface ClientSetup {
   era?: (typeof ERAS)[number];
   flags?: string[];
+  /** An installed `oscar`, in place of the built one. */
+  program?: string;
   /** The person. Without one the client cannot ask. */
   person?: (message: string) => ElicitResult | Promise<ElicitResult>;
 }
@@ -19,7 +21,10 @@ export const decide = (decision: string, words?: string): ElicitResult => ({
 });
 
 /** The SDK's client on the built `oscar mcp`, until the test ends. */
-export async function connect(env: Record<string, string>, { era = 'legacy', flags = [], person }: ClientSetup = {}) {
+export async function connect(
+  env: Record<string, string>,
+  { era = 'legacy', flags = [], program, person }: ClientSetup = {},
+) {
   const client = new Client(
     { name: 'test', version: '1' },
     {
@@ -34,7 +39,8 @@ export async function connect(env: Record<string, string>, { era = 'legacy', fla
       return person(params.message);
     });
   onTestFinished(() => client.close());
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [cli, 'mcp', ...flags], env }));
+  const args = [...(program ? [] : [cli]), 'mcp', ...flags];
+  await client.connect(new StdioClientTransport({ command: program ?? process.execPath, args, env }));
 
   async function tool(name: string, args = {}, options: Parameters<Client['callTool']>[1] = {}) {
     const { content, structuredContent, isError } = await client.callTool(

@@ -168,3 +168,46 @@ describe('npm start', () => {
     expect(result).toMatchObject({ status: 2, output: expect.stringContaining('Correct ELECTRON_OVERRIDE_DIST_PATH') });
   });
 });
+
+describe('npm run package', () => {
+  function withBuilder() {
+    const place = checkout();
+    place.write('runtime/version', '33.2.1');
+    const report = "console.log('builder', ...process.argv.slice(2), 'CSC_LINK' in process.env);";
+    place.write('node_modules/electron-builder/cli.js', report);
+    return place;
+  }
+
+  test('builds, passes its arguments on, never publishes, and takes an empty secret for none', async () => {
+    const { status, output, calls } = await withBuilder().run('package', { CSC_LINK: '' }, '--linux', 'deb');
+    expect([status, calls]).toEqual([0, [npmCi, 'npm run --silent build']]);
+    expect(output).toContain('builder --publish=never --linux deb false\n');
+  });
+
+  test('puts a runtime of your own into a folder, and never into an installer', async () => {
+    const { run, at, withOwnElectron } = withBuilder();
+    const refusal = { status: 2, output: expect.stringContaining('Unset it to make installers'), calls: [] };
+    expect(await run('package', withOwnElectron)).toEqual(refusal);
+    expect(await run('package', withOwnElectron, '--dir', '--linux', 'deb')).toEqual(refusal);
+    const { output } = await run('package', withOwnElectron, '--dir');
+    expect(output).toContain(`-c.electronDist=${at('runtime')} -c.electronVersion=33.2.1 --dir`);
+  });
+});
+
+describe('before npm packs or installs OSCAR', () => {
+  const fromGit = { _PACOTE_NO_PREPARE_: 'git+file:///oscar#1a2b', npm_package_version: '1.2.3' };
+
+  test('a fresh clone gets its packages and is built, and one that has them is only built', async () => {
+    const { run, write } = checkout();
+    expect((await run('prepare')).calls).toEqual([npmCi, 'npm run --silent build']);
+    write('node_modules/electron-vite/package.json', '{}');
+    write('package-lock.json', '{ "newer": true }');
+    expect((await run('prepare', fromGit)).calls).toEqual(['npm run --silent build']);
+  });
+
+  test('a global installation from a git URL, which npm would leave broken, gets the two steps that work', async () => {
+    const { status, output, calls } = await checkout().run('prepare', { ...fromGit, npm_config_global: 'true' });
+    expect([status, calls]).toEqual([2, []]);
+    expect(output).toContain('npm pack "git+file:///oscar#1a2b"\n  npm install -g --ignore-scripts ./oscar-1.2.3.tgz');
+  });
+});
