@@ -22,7 +22,7 @@ function linesOf(request: Request): string[] {
       const { action } = request.step;
       const { risk } = request;
       return [
-        `${describeAction(action).line}${action.app ? `, in ${action.app}` : ''}?`,
+        `${describeAction(action).line}${action.app && action.verb !== 'launch' ? `, in ${action.app}` : ''}?`,
         ...(action.text !== undefined && action.text.length > 70 ? [`  In full: ${JSON.stringify(action.text)}`] : []),
         ...(risk ? [`  ${WORDING.en.risks[risk.kind].why} (${JSON.stringify(risk.because)})`] : []),
       ];

@@ -4,11 +4,13 @@ import { modeSchema } from '../../../src-shared/action';
 import { harmless } from '../../../src-shared/escaping';
 import { Failure } from '../../../src-shared/failure';
 import { type Answer, messageSchema } from '../../../src-shared/requests';
+import { MAX_SCRIPT_BYTES } from '../../../src-shared/script-text';
 import { createAssistant } from '../../index';
 import { type Ask, describeAsk, type Job, listRoutines, runErrand, scriptJob } from '../common/errand';
 
 const NO: Answer = { kind: 'decline' };
 
+const script = z.string().max(MAX_SCRIPT_BYTES);
 const callback = z.custom((value) => typeof value === 'function', 'Expected a function').optional();
 /** Strict, because a misspelt `mode` or `signal` would silently run with less care than was asked for. */
 const runOptions = z.strictObject({
@@ -22,7 +24,7 @@ const runOptions = z.strictObject({
 });
 const ARGUMENTS = {
   createOscar: z.object({ options: z.strictObject({ device: z.string().optional(), env: z.object({}).optional() }) }),
-  runScript: z.object({ code: z.string(), options: runOptions.extend({ check: z.string().optional() }) }),
+  runScript: z.object({ code: script, options: runOptions.extend({ check: script.optional() }) }),
   runTask: z.object({ instruction: z.string(), options: runOptions }),
   runRoutine: z.object({
     name: z.string().min(1),

@@ -105,6 +105,7 @@ test('what cannot begin rejects with a code', async () => {
     code: 'bad-arguments',
     message: expect.stringContaining('"mod"'),
   });
+  await expect(oscar.runScript(' '.repeat(2_000_000))).rejects.toMatchObject({ code: 'bad-arguments' });
   await oscar.close();
   await expect(oscar.observe()).rejects.toMatchObject({ code: 'closed' });
 });

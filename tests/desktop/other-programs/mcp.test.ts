@@ -6,6 +6,7 @@ import { Client } from '@modelcontextprotocol/client';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import sharp from 'sharp';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { API_KEY } from '../../../src-main/ports/storage';
 import { connect, decide, ERAS } from '../../support/mcp';
 import { call, stall } from '../../support/model-server';
 import { cli, oscar, plan, verdict } from '../../support/oscar';
@@ -168,6 +169,14 @@ test('a secret is typed, and never comes back', async () => {
   expect((await tool('observe')).text).toContain('"Name" = "{{secret:pin}}"');
 });
 
+test('a saved API key that is on the screen does not come back', async () => {
+  await stage.storage().vault.set(API_KEY, 'sk-made-up-on-screen', 'file');
+  const { tool, script } = await connect(stage.env);
+  const typed = await script("type('sk-made-up-on-screen', { into: { role: 'textbox', name: 'Name' } }); log(read({ role: 'textbox', name: 'Name' }))");
+  expect(typed.log).toBe('{{secret:api-key}}');
+  expect((await tool('observe')).text).toContain('"Name" = "{{secret:api-key}}"');
+});
+
 test('a blocked application is neither seen nor driven, even with --yes and after the settings are loosened', async () => {
   const { settings } = stage.storage();
   await settings.update({ blockedApps: ['Chromium'] });
@@ -215,7 +224,8 @@ test.each([
   ['closed input', (child) => child.stdin.end()],
   ['SIGTERM', (child) => child.kill()],
 ])('%s stops the run and releases its keys, and only protocol was printed', async (_name, end) => {
-  const child = spawn(process.execPath, [cli, 'mcp', '--json'], { env: stage.env });
+  const stray = "data:text/javascript,process.on('exit', () => console.log('A library says goodbye'))";
+  const child = spawn(process.execPath, ['--import', stray, cli, 'mcp', '--json'], { env: stage.env });
   onTestFinished(() => void child.kill());
   const closed = once(child, 'close');
   const printed: Buffer[] = [];
