@@ -58,6 +58,14 @@ export function createAssistant(env: Environment, caller: Caller = 'person'): As
     );
   }
 
+  /** What another program's model sees goes to a provider that has none of the keys, so there all are hidden. */
+  async function keysToHide(inUse: string[]): Promise<string[]> {
+    const names = terms.isRelayed ? (await vault.list()).map(({ name }) => name).filter(isApiKey) : [];
+    // A script must still run while the keyring is locked.
+    const kept = await Promise.all(names.map((name) => vault.get(name).catch(() => undefined)));
+    return [...inUse, ...kept.filter((key) => key !== undefined)];
+  }
+
   function sightOf(on: Device, { blockedApps }: Settings, secrets: ReadonlyMap<string, string>, keys: string[]): Sight {
     // A shorter key is a placeholder for a server that wants none.
     const hidden = keys.filter((key) => key.length >= 8).map((key) => ['api-key', key] as const);
@@ -72,6 +80,7 @@ export function createAssistant(env: Environment, caller: Caller = 'person'): As
     const noRepair = order.routine && whyNoRepair(order, order.mode ?? settings.mode, chosen !== undefined);
     const model = noRepair === undefined ? chosen : undefined;
     const secrets = await secretsNow();
+    const hidden = await keysToHide(keys);
     const { conversationId, earlier, attachments } = await conversationOf(runs, order);
     const resumption = await resumptionFor(runs, order);
     const openReplay = order.routine && (await routines.prepare(order.routine, [...secrets.keys()]));
@@ -86,7 +95,7 @@ export function createAssistant(env: Environment, caller: Caller = 'person'): As
     const instruction = order.instruction.trim() || !replay ? order.instruction : titleOf(replay, order);
     const { runId, recorder } = order.resumes ? await runs.createSequel(order.resumes).catch(giveUp) : runs.create();
     const whole = { ...order, instruction, attachments: [...new Set([...attachments, ...(order.attachments ?? [])])] };
-    const sight = sightOf(on, settings, secrets, keys);
+    const sight = sightOf(on, settings, secrets, hidden);
     const run = startRun(
       { ...whole, isRelayed: terms.isRelayed },
       {
@@ -114,7 +123,7 @@ export function createAssistant(env: Environment, caller: Caller = 'person'): As
     const pictures = painter();
     const on = await connections.get(device);
     await on.obtainConsent?.();
-    const sight = sightOf(on, await settingsNow(), await secretsNow(), choice.keysAtHand);
+    const sight = sightOf(on, await settingsNow(), await secretsNow(), await keysToHide(choice.keysAtHand));
     try {
       const began = performance.now();
       const { elements, listing, marked } = await new Observer(sight, pictures).observe(new AbortController().signal);

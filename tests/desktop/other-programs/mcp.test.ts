@@ -172,7 +172,9 @@ test('a secret is typed, and never comes back', async () => {
 test('a saved API key that is on the screen does not come back', async () => {
   await stage.storage().vault.set(API_KEY, 'sk-made-up-on-screen', 'file');
   const { tool, script } = await connect(stage.env);
-  const typed = await script("type('sk-made-up-on-screen', { into: { role: 'textbox', name: 'Name' } }); log(read({ role: 'textbox', name: 'Name' }))");
+  const typed = await script(
+    "type('sk-made-up-on-screen', { into: { role: 'textbox', name: 'Name' } }); log(read({ role: 'textbox', name: 'Name' }))",
+  );
   expect(typed.log).toBe('{{secret:api-key}}');
   expect((await tool('observe')).text).toContain('"Name" = "{{secret:api-key}}"');
 });
