@@ -1,5 +1,7 @@
 const OPENING = /^\s*(<(think|thinking|thought)>|\[THINK\])/;
 const CLOSING = /<\/(think|thinking|thought)>|\[\/THINK\]/;
+/** Not `^`, which also matches after U+2028, and JSON leaves that unescaped. */
+const LONE_CLOSING = /(?<![^\n])<\/think>/;
 const LONGEST_TAG = '</thinking>'.length;
 /** With any of these a written call, or a tag, may begin. */
 const MARKUP = /[<`{[]/;
@@ -41,7 +43,7 @@ export class Narration {
   #parts(): { thought: [from: number, to: number]; spokenFrom: number } {
     const text = this.#text;
     const from = OPENING.exec(text)?.[0].length;
-    const closing = (from === undefined ? /^<\/think>/m : CLOSING).exec(text);
+    const closing = (from === undefined ? LONE_CLOSING : CLOSING).exec(text);
     if (closing) return { thought: [from ?? 0, closing.index], spokenFrom: closing.index + closing[0].length };
     if (from === undefined) return { thought: [0, 0], spokenFrom: 0 };
     return { thought: [from, text.length - LONGEST_TAG], spokenFrom: text.length };

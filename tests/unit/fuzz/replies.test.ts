@@ -72,6 +72,7 @@ test('a written call gives back its input, whatever markup that quotes', () => {
     const { calls } = gathered(streamOf(writeCall('answer', { text }), ends));
     expect(calls).toMatchObject([{ name: 'answer', input: { text } }]);
   };
+  holds('\u2028</think>', []);
   fc.assert(fc.property(texts, cuts, holds), fuzzing(1000));
 });
 
