@@ -30,7 +30,7 @@ import { openStorage, readDocument, readTable } from './storage';
 /** Picks the parts and wires them. Of its surroundings it knows only what `env` says. */
 export function createAssistant(env: Environment, caller: Caller = 'person'): Assistant {
   const terms = termsFor(caller);
-  const { home, runs, routines: store, settings: saved, vault } = openStorage(env);
+  const { home, runs, routines: store, settings: saved, vault, prune } = openStorage(env);
   const connections = new Connections(env, home);
   const choice = new ModelChoice(env, { settings: saved, vault });
   const reader = createTextReader();
@@ -116,7 +116,7 @@ export function createAssistant(env: Environment, caller: Caller = 'person'): As
       },
     );
     // Old runs that cannot be deleted now will be after the next run.
-    return { ...run, ended: run.ended.finally(() => Promise.allSettled([release(), runs.prune(settings)])) };
+    return { ...run, ended: run.ended.finally(() => Promise.allSettled([release(), prune(settings)])) };
   }
 
   async function observe(device = DESKTOP): Promise<Look> {

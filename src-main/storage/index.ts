@@ -1,5 +1,7 @@
+import type { Settings } from '../../src-shared/settings';
 import type { RoutineStore, RunStore, SettingsStore, Vault } from '../ports/storage';
 import { type Env, homeOf } from './home';
+import { pruneJobJournals } from './routines/job-journal';
 import { openRoutines } from './routines/routine-store';
 import { openRuns } from './runs/run-store';
 import { openNativeKeyring } from './secrets/native-keyring';
@@ -16,16 +18,20 @@ export function openStorage(env: Env): {
   routines: RoutineStore;
   settings: SettingsStore;
   vault: Vault;
+  /** Deletes the runs and journals that are past keeping. */
+  prune: (settings: Pick<Settings, 'keepDays' | 'keepRuns'>) => Promise<unknown>;
 } {
   const { platform } = process;
   const home = homeOf(env, platform);
   const keyring =
     platform === 'darwin' || platform === 'win32' ? openNativeKeyring(home) : openSecretService(env, home);
+  const runs = openRuns(home);
   return {
     home,
-    runs: openRuns(home),
+    runs,
     routines: openRoutines(home),
     settings: openSettings(home),
     vault: openVault(home, keyring),
+    prune: (settings) => Promise.all([runs.prune(settings), pruneJobJournals(home, settings.keepDays)]),
   };
 }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { open, readFile } from 'node:fs/promises';
+import { open, readdir, readFile, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
 import type { JobJournal, RowMark } from '../../ports/storage';
@@ -8,9 +8,14 @@ import { damagedFile, newerFormat, parseJson } from '../versioned-file';
 import { claimResultsFile, csvText } from './results-file';
 
 const VERSION = 1;
+const DAY_MS = 86_400_000;
+/** A folder that is missing may be on a drive that is only unplugged. */
+const DAYS_WITHOUT_FOLDER = 365;
+const MAX_HEADER_BYTES = 65_536;
 
 const versionSchema = z.object({ format: z.literal('oscar-job'), version: z.number() });
 const headerSchema = z.object({ results: z.string() });
+const prunableSchema = versionSchema.extend({ version: z.literal(VERSION), rows: z.string() });
 const markSchema = z.object({
   key: z.string(),
   status: z.enum(['pending', 'passed', 'failed', 'unknown']),
@@ -19,8 +24,13 @@ const markSchema = z.object({
 });
 const endSchema = z.object({ finished: z.literal(true) });
 
+function folderIn(home: string): string {
+  return path.join(home, 'jobs');
+}
+
 /** One for each routine and file of rows. Lines are only added, and each is on the disk before the job goes on. */
-export async function openJobJournal(folder: string, routine: string, rows: string): Promise<JobJournal> {
+export async function openJobJournal(home: string, routine: string, rows: string): Promise<JobJournal> {
+  const folder = folderIn(home);
   const id = createHash('sha256')
     .update(JSON.stringify([routine, rows]))
     .digest('hex')
@@ -66,6 +76,30 @@ export async function openJobJournal(folder: string, routine: string, rows: stri
     report: (table) => writing(results, () => replaceFile(results, csvText(table))),
     close: async (finished) => (finished ? append({ finished }) : undefined),
   };
+}
+
+/** Age alone never ends a journal: for as long as its rows exist, it is what keeps them from being entered again. */
+export async function pruneJobJournals(home: string, keepDays: number): Promise<void> {
+  const folder = folderIn(home);
+  const isGone = (file: string): Promise<boolean> => stat(file).then(() => false, isMissing);
+  const prune = async (file: string): Promise<void> => {
+    const days = (Date.now() - (await stat(file)).mtimeMs) / DAY_MS;
+    if (days <= keepDays) return;
+    const rows = prunableSchema.safeParse(await headerOf(file)).data?.rows;
+    if (rows === undefined || !(await isGone(rows))) return;
+    if (days <= DAYS_WITHOUT_FOLDER && (await isGone(path.dirname(rows)))) return;
+    await rm(file.replace(/jsonl$/, 'results.csv'), { force: true });
+    await rm(file);
+  };
+  const names = await readdir(folder).catch(() => []);
+  // What cannot be deleted now only takes up room until the next time.
+  for (const name of names) if (name.endsWith('.jsonl')) await prune(path.join(folder, name)).catch(() => {});
+}
+
+async function headerOf(file: string): Promise<unknown> {
+  const handle = await open(file);
+  const { buffer, bytesRead } = await handle.read(Buffer.alloc(MAX_HEADER_BYTES)).finally(() => handle.close());
+  return parseJson(buffer.toString('utf8', 0, bytesRead).split('\n', 1).join());
 }
 
 async function load(

@@ -57,7 +57,7 @@ export function openRoutines(home: string): RoutineStore {
   return {
     changeFacts,
     facts: async (file) => factsIn(await readFields(factsFile, VERSION))[idOf(file)] ?? {},
-    openJob: (routine, rows) => openJobJournal(path.join(home, 'jobs'), idOf(routine), rows),
+    openJob: (routine, rows) => openJobJournal(home, idOf(routine), rows),
 
     async files() {
       const names = await readdir(folder).catch((error: unknown) => {
