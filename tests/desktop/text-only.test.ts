@@ -17,7 +17,7 @@ test('a local text model with no key fills in a form from the labels alone', asy
     return plan({
       goal: 'Add Ada',
       done_when: 'She is saved.',
-      code: `type('Ada', { into: ${idOf('textbox "Name"')} });\nclick(${idOf('button "Save"')});`,
+      code: `type('Ada', { into: ${idOf('textbox "Name"')} });\nclick(${idOf('button "Save"')});\nwaitFor('Saved Ada', { timeout: 60000 });`,
       check: "exists('Saved Ada')",
     });
   };
