@@ -3,6 +3,7 @@ import type { Assistant } from './ports/assistant';
 import { API_KEY } from './ports/storage';
 
 export { CALL_NAMES } from './actions/api';
+export { MAX_SCRIPT_LENGTH } from './actions/sandbox/preflight';
 
 /** What a model other than OSCAR's own needs to write scripts for this device. */
 export async function scriptReference(assistant: Assistant, device?: string): Promise<string> {

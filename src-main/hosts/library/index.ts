@@ -4,13 +4,13 @@ import { modeSchema } from '../../../src-shared/action';
 import { harmless } from '../../../src-shared/escaping';
 import { Failure } from '../../../src-shared/failure';
 import { type Answer, messageSchema } from '../../../src-shared/requests';
-import { MAX_SCRIPT_BYTES } from '../../../src-shared/script-text';
 import { createAssistant } from '../../index';
+import { MAX_SCRIPT_LENGTH } from '../../script-reference';
 import { type Ask, describeAsk, type Job, listRoutines, runErrand, scriptJob } from '../common/errand';
 
 const NO: Answer = { kind: 'decline' };
 
-const script = z.string().max(MAX_SCRIPT_BYTES);
+const script = z.string().max(MAX_SCRIPT_LENGTH);
 const callback = z.custom((value) => typeof value === 'function', 'Expected a function').optional();
 /** Strict, because a misspelt `mode` or `signal` would silently run with less care than was asked for. */
 const runOptions = z.strictObject({

@@ -9,13 +9,12 @@ import { z } from 'zod';
 import { version } from '../../../package.json';
 import { Failure } from '../../../src-shared/failure';
 import { MAX_MESSAGE_LENGTH } from '../../../src-shared/requests';
-import { CALL_NAMES, scriptReference } from '../../script-reference';
+import { CALL_NAMES, MAX_SCRIPT_LENGTH, scriptReference } from '../../script-reference';
 import { type Job, listRoutines, scriptJob } from '../common/errand';
 import type { Reply } from './call';
 import { resultSchema, structured } from './results';
 import type { Session } from './session';
 
-const MAX_SCRIPT = 200_000;
 const LOOKS = { readOnlyHint: true, openWorldHint: false };
 const ACTS = { readOnlyHint: false, destructiveHint: true, idempotentHint: false, openWorldHint: true };
 
@@ -102,11 +101,11 @@ export function createServer(session: Session, era: ProtocolEra): McpServer {
       title: 'Run a script',
       description: RUN_SCRIPT,
       inputSchema: z.strictObject({
-        code: z.string().min(1).max(MAX_SCRIPT),
+        code: z.string().min(1).max(MAX_SCRIPT_LENGTH),
         check: z
           .string()
           .min(1)
-          .max(MAX_SCRIPT)
+          .max(MAX_SCRIPT_LENGTH)
           .optional()
           .describe(
             "A read-only expression that is true once it has worked, such as exists({ name: 'Saved Acme Ltd' }). It is tried for 5 s. Without one the outcome is at best ran, never verified.",
