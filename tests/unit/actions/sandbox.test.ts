@@ -72,7 +72,7 @@ test.each([
   ['a growing list', 'const all = []; for (;;) all.push(new Uint8Array(1e7))', /128 MiB/],
   ['a doubling string', "let s = 'x'; for (;;) s += s", /too long|128 MiB/],
   ['recursion', 'const f = () => f() + 1; f()', /stack overflow|recursion/],
-  ['recursion in native code', 'let a = []; for (let i = 0; i < 2e4; i++) a = [a]; log(a)', /stack overflow|recursion/],
+  ['recursion in native code', "JSON.parse('['.repeat(1e6))", /stack overflow|recursion/],
   ['a huge value', "log('x'.repeat(5e6))", /4 million characters/],
   ['endless logging', "for (;;) try { log('x'.repeat(1e5)) } catch {}", /logged too much/],
   ['endless waiting', 'for (;;) try { wait(2000) } catch {}', /without sending any input/],
