@@ -80,7 +80,10 @@ export function plannerBriefing(context: RunContext): (string | undefined)[] {
     installed.length > 0 ? `Installed applications: ${shorten(installed.join(', '), 2000)}.` : undefined,
     secretNames.length > 0 ? `Secrets that secret() can type: ${secretNames.join(', ')}.` : undefined,
     supervision.approver === 'person' ? undefined : 'Nobody is there to answer questions.',
-    section('The code that did the last instruction', earlier.at(-1)?.code.map(fenced) ?? []),
+    section(
+      'The last code of each subtask of that instruction (its ids are void)',
+      earlier.at(-1)?.code.map(fenced) ?? [],
+    ),
     section(
       'Kept with remember()',
       [...notes].slice(-30).map(([key, json]) => `${key}: ${shorten(json, 400)}`),

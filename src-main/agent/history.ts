@@ -10,6 +10,8 @@ type Moment = { kind: keyof typeof KEPT; text: string } | { kind: 'gap'; count: 
 
 export function describeStep({ action: { verb, target, text, point } }: Step): string {
   const where = target ? nameOf(target) : point && `at ${point.x},${point.y}`;
+  // A click's text is its manner, such as "double" or "ctrl", which in quotes would read as a label.
+  if (verb === 'click' && text) return `click ${where} (${text})`;
   return [
     verb,
     text !== undefined && quote(text),

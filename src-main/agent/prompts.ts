@@ -14,7 +14,7 @@ function observations(without: readonly Ablation[]): string {
   const list = without.includes('labels')
     ? ''
     : `, and a list${without.includes('marks') ? ' of its controls' : ' with the same numbers'}: [id] role "name" = "value" states @x,y. The place is in pixels of the picture`;
-  return `An observation is ${picture}${list}. An id lasts as long as its control and that control's name. Use zoom for what is too small to read.
+  return `An observation is ${picture}${list}. An id lasts as long as its control and that control's name. Use zoom for what is too small to read. A dark grey patch hides OSCAR's own window or something private.
 
 ${ONLY_DATA}`;
 }
@@ -38,7 +38,7 @@ ${textOnly ? LIST_ALONE : observations(without)}
 # Working
 Answer each turn with one tool call. Every call costs the person seconds and money, so aim to do the whole task in the first: \`plan\`, with the code and check of every subtask.
 - A subtask is a result that can be checked, not a click. Reading or looking is part of the subtask that needs it. A simple task is one subtask.
-- Scripts cross screens that you have not seen. A query waits for its element, so name the fields and buttons that a dialog will have, with \`window\` when you know its title. Ids serve only for what is listed now.
+- Scripts cross screens that you have not seen. A query waits for its element, so name the fields and buttons that a dialog will have, with \`window\` when you know its title. Do not waitFor a dialog's main button, which may stay disabled until you have typed. Ids serve only for what is listed now.
 - read() and queries reach covered windows too. Where names are likely but not certain, such as a file's columns, let the code pick among them, and throw if none fits.
 - Where you cannot foresee a screen, go as far as you can, log all that you need to know, and set \`look_again\`. That is not a failure. Then go on with \`act\`.
 - Slow work is waited for in the script: waitFor its progress text to be gone, or for whichever message comes first, good or bad.
