@@ -10,6 +10,7 @@ const LIVE_EVERY_MS = 700;
 export class Frames {
   private count = 0;
   private lastTaken = 0;
+  private lastPicture: Uint8Array = new Uint8Array();
   /** Of a job: how many rows have begun, the count when the latest did, and the frames of the latest that passed. */
   private rows = { begun: 0, since: 0, spare: [] as string[] };
 
@@ -18,7 +19,7 @@ export class Frames {
     private readonly observer: Observer,
     private readonly recorder: Recorder,
     private readonly emit: Emit,
-    private readonly isPaused: () => boolean = () => false,
+    private readonly isHeld: () => boolean = () => false,
   ) {}
 
   /** A job's first row shows what all of them look like. */
@@ -45,6 +46,7 @@ export class Frames {
     if (taken < this.lastTaken) return String(this.count);
     const id = String(++this.count);
     this.lastTaken = taken;
+    this.lastPicture = plain;
     this.recorder.saveFrame(id, plain);
     this.emit({ type: 'frame', frame: { id, screen, image, marks }, timings });
     return id;
@@ -65,9 +67,8 @@ export class Frames {
     const following = (async () => {
       for (;;) {
         await pause(LIVE_EVERY_MS, over.signal);
-        // What a person does during a pause, such as logging in, is not for the record.
-        if (!this.isPaused() && performance.now() - this.lastTaken >= LIVE_EVERY_MS)
-          await this.takeIfChanged(over.signal);
+        // A pause or a request can last for hours, and what a person does meanwhile, such as logging in, is private.
+        if (!this.isHeld() && performance.now() - this.lastTaken >= LIVE_EVERY_MS) await this.takeLive(over.signal);
       }
       // If the device is lost, the work finds that out by itself.
     })().catch(() => {});
@@ -77,5 +78,13 @@ export class Frames {
       over.abort();
       await following;
     }
+  }
+
+  /** The overlay's own clock is a redraw too, though it is in no picture. */
+  private async takeLive(signal: AbortSignal): Promise<void> {
+    if (!(await this.sight.activity.changeSince(this.lastTaken, 0, signal))) return;
+    const taken = performance.now();
+    const snapshot = await this.observer.snapshot(signal);
+    if (Buffer.compare(snapshot.plain, this.lastPicture) !== 0) this.publish(snapshot, taken);
   }
 }

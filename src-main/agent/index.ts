@@ -86,7 +86,7 @@ export function startRun(order: RunOrder, parts: RunParts, onEvent: (event: RunE
     supervision,
   );
   const observer = new Observer(sight, parts.painter, model?.textOnly);
-  const frames = new Frames(sight, observer, recorder, emit, () => supervision.isPaused);
+  const frames = new Frames(sight, observer, recorder, emit, () => supervision.isHeld);
   const gate = new Gate(supervision, limits, emit, () => frames.takeIfChanged(supervision.signal), isPlanned);
   const secrets = new Secrets(parts.secrets);
   const notes = new Map<string, string>();

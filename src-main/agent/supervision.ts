@@ -44,8 +44,9 @@ export class Supervision {
     return this.work.signal;
   }
 
-  get isPaused(): boolean {
-    return this.pause !== undefined;
+  /** Paused, or waiting for an answer. */
+  get isHeld(): boolean {
+    return this.pause !== undefined || this.open !== undefined;
   }
 
   receive(command: Exclude<Command, { type: 'revoke-grants' }>): void {

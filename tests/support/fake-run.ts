@@ -40,6 +40,8 @@ export interface Scenario extends Partial<Omit<RunOrder, 'script'>> {
   secrets?: Record<string, string>;
   key?: string;
   home?: string;
+  /** The bytes of the next picture. */
+  picture?(): Uint8Array;
 }
 
 const jpeg = await sharp({ create: { width: 8, height: 8, channels: 3, background: 'white' } })
@@ -73,7 +75,10 @@ export async function runOn(desktop: FakeDesktop, scenario: Scenario) {
       settings,
       secrets: new Map(Object.entries(secrets)),
       sight: new Sight(desktop.device(home), reader, new Blocklist(settings.blockedApps), redactor),
-      painter: { paint: async (order) => (pictures.push(order), { plain: jpeg, marked }), close: done },
+      painter: {
+        paint: async (order) => (pictures.push(order), { plain: scenario.picture?.() ?? jpeg, marked }),
+        close: done,
+      },
       documents: { readText: (file) => readFile(file, 'utf8'), readTable: async () => [] },
       recorder: {
         append: (event) => record.push(event),
