@@ -5,6 +5,7 @@ export default defineConfig({
     include: ['tests/soak/*.soak.ts'],
     setupFiles: ['tests/support/isolate.ts'],
     fileParallelism: false,
+    maxConcurrency: Number(process.env.SOAK_DESKTOPS ?? 3),
     disableConsoleIntercept: true,
     reporters: ['verbose'],
     testTimeout: 3_600_000,
