@@ -5,16 +5,16 @@ import { Child } from './child';
 import type { Connection } from './connection';
 import type { Controls } from './controls';
 import type { Ledger } from './ledger';
-import { sendDirectly, type Step } from './steps';
+import { type Batch, sendDirectly, type Step } from './steps';
 
 /** After an abort, how long steps under way may take before their process is killed. */
 const GRACE_MS = 50;
 const THAW_MS = 2000;
 
 /** Sends steps, and resolves once the display has taken them. */
-export type Inject = (steps: Step[]) => Promise<void>;
+export type Inject = (steps: Step[], retreat?: Step[]) => Promise<void>;
 
-export function startInputProcess(env: Env): Child<Step[]> {
+export function startInputProcess(env: Env): Child<Batch> {
   const message = 'The process that sends input ended, so the action may be half done.';
   return new Child(
     'input',
@@ -28,7 +28,7 @@ export class Injector {
   readonly #x: Connection;
   readonly #env: Env;
   readonly #ledger: Ledger;
-  #child: Child<Step[]> | undefined;
+  #child: Child<Batch> | undefined;
   /** Button events that the server has taken but not passed on, while the window manager looks at a click. */
   #frozen = 0;
 
@@ -48,7 +48,7 @@ export class Injector {
     const child = this.#child;
     await withAny([outer, this.#x.lost, child.died], async (signal) => {
       await abortable(child.started, signal);
-      await gesture((steps) => this.#inject(child, steps, signal), signal);
+      await gesture((steps, retreat = []) => this.#inject(child, { steps, retreat }, signal), signal);
     });
   }
 
@@ -79,14 +79,15 @@ export class Injector {
     await this.#child?.exited;
   }
 
-  async #inject(child: Child<Step[]>, steps: Step[], signal: AbortSignal): Promise<void> {
+  async #inject(child: Child<Batch>, batch: Batch, signal: AbortSignal): Promise<void> {
+    const { steps } = batch;
     if (steps.length === 0) return;
     signal.throwIfAborted();
     let timer: NodeJS.Timeout | undefined;
     const hurry = (): void => void (timer = setTimeout(() => child.kill(), GRACE_MS));
     signal.addEventListener('abort', hurry);
     await this.#recorded(steps, () =>
-      child.ask(steps).finally(() => {
+      child.ask(batch).finally(() => {
         signal.removeEventListener('abort', hurry);
         clearTimeout(timer);
       }),

@@ -1,7 +1,7 @@
 import { Failure, messageOf } from '../../../src-shared/failure';
 import { serve } from './child';
 import { Connection } from './connection';
-import { Leftovers, sendDirectly, type Step } from './steps';
+import { type Batch, Leftovers, sendDirectly, type Step } from './steps';
 
 const BUTTONS = ['left', 'middle', 'right'];
 const WHEEL: Record<number, [x: number, y: number]> = { 4: [0, 1], 5: [0, -1], 6: [1, 0], 7: [-1, 0] };
@@ -10,7 +10,7 @@ const WHEEL: Record<number, [x: number, y: number]> = { 4: [0, 1], 5: [0, -1], 6
  * robotjs drives the pointer. Keys go by keycode through XTEST, because robotjs cuts characters to their low byte, adds
  * no Shift or AltGr, and ends the process over a key that the layout lacks.
  */
-serve<Step[]>(async () => {
+serve<Batch>(async () => {
   // Connecting first proves the display is there: without one, robotjs crashes.
   const x = await Connection.open(process.env);
   const { default: robot } = await import('robotjs').catch((error: unknown) => {
@@ -22,8 +22,11 @@ serve<Step[]>(async () => {
   robot.setMouseDelay(0);
 
   const leftovers = new Leftovers();
+  let retreat: Step[] = [];
+  let isLeaving = false;
   const leave = (): void => {
-    for (const step of leftovers.undoing()) sendDirectly(x, step);
+    isLeaving = true;
+    for (const step of [...retreat, ...leftovers.undoing()]) sendDirectly(x, step);
     const exit = (): never => process.exit();
     x.sync().then(exit, exit);
   };
@@ -52,12 +55,15 @@ serve<Step[]>(async () => {
 
   return {
     orphaned: leave,
-    async answer(steps) {
+    async answer(batch) {
+      ({ retreat } = batch);
       // A run of keys leaves in one write, so that not even a kill can part a lock from its restoring.
       let hasUnsent = false;
-      for (const step of steps) {
+      for (const step of batch.steps) {
         const isDirect = step.kind === 'key' || step.kind === 'lock' || step.kind === 'bind';
         if (hasUnsent && !isDirect) await x.sync();
+        // What went down after the tidying would stay down.
+        if (isLeaving) return;
         hasUnsent = isDirect;
         leftovers.note(step);
         if (isDirect) sendDirectly(x, step);

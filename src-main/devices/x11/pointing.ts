@@ -59,28 +59,26 @@ export class Pointing {
         return;
       }
       case 'drag':
-        return this.#cancelling(gesture.from, keys, async () => {
+        return this.#cancelling(gesture.from, keys, async (retreat) => {
           await press([move(gesture.from), ...toggle('key', keys.modifiers, true), ...toggle('button', left, true)]);
-          await glide(this.#x, gesture.from, gesture.to, inject, signal);
+          await glide(this.#x, gesture.from, gesture.to, (steps) => inject(steps, retreat()), signal);
           await inject([...toggle('button', left, false), ...toggle('key', keys.modifiers, false)]);
         });
     }
   }
 
   /** A drag that breaks goes back to where it began before the button is let go, so that nothing lands halfway. */
-  async #cancelling(from: Point, keys: PointerKeys, drag: () => Promise<void>): Promise<void> {
+  async #cancelling(from: Point, keys: PointerKeys, drag: (retreat: () => Step[]) => Promise<void>): Promise<void> {
     let isCarrying = false;
     const stop = this.#x.onEvent((event) => {
       if (event.name === 'SelectionNotify' && event.selection === this.#x.atoms.XdndSelection) isCarrying = true;
     });
+    // Escape cancels drag and drop. In any other drag it might close a dialog.
+    const retreat = (): Step[] => [...holding('key', isCarrying && keys.escape ? [keys.escape] : []), move(from)];
     try {
-      await drag();
+      await drag(retreat);
     } catch (error) {
-      // Escape cancels drag and drop. In any other drag it might close a dialog.
-      const escape = isCarrying && keys.escape ? [keys.escape] : [];
-      if (this.#injector.isHolding) {
-        await this.#injector.sendFromHere([...holding('key', escape), move(from)]);
-      }
+      if (this.#injector.isHolding) await this.#injector.sendFromHere(retreat());
       throw error;
     } finally {
       stop();

@@ -12,6 +12,13 @@ export type Step =
   /** Gives a spare key a meaning, or with keysym 0 takes it away. */
   | { kind: 'bind'; code: number; keysym: number };
 
+/** What the input process is asked to send. */
+export interface Batch {
+  steps: Step[];
+  /** Sent before a held button is let go, should OSCAR die before its next batch. */
+  retreat: Step[];
+}
+
 /** Presses the keys or buttons in order around `inside`, and lets them go in reverse. */
 export function holding(kind: 'key' | 'button', codes: readonly number[], inside: Step[] = []): Step[] {
   return [...toggle(kind, codes, true), ...inside, ...toggle(kind, codes.toReversed(), false)];

@@ -52,7 +52,8 @@ export class OverlayWindow {
     const page = this.native.webContents;
     page.setWindowOpenHandler(() => ({ action: 'deny' }));
     page.on('will-navigate', (event) => event.preventDefault());
-    page.on('render-process-gone', () => setTimeout(() => void this.load(), RELOAD_DELAY_MS));
+    // A page that dies as it loads comes here again.
+    page.on('render-process-gone', () => setTimeout(() => void this.load().catch(() => {}), RELOAD_DELAY_MS));
     this.native.on('focus', () => this.describeItself()).on('blur', () => this.describeItself());
     const refit = (): void => this.#moveTo(screen.getDisplayMatching(this.native.getBounds()));
     screen.on('display-removed', refit).on('display-metrics-changed', refit);

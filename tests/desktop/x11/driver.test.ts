@@ -6,10 +6,13 @@ import { text } from 'node:stream/consumers';
 import { build } from 'vite';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { x11Driver } from '../../../src-main/devices/x11/index';
+import { startInputProcess } from '../../../src-main/devices/x11/injector';
+import { toggle } from '../../../src-main/devices/x11/steps';
 import type { Gesture } from '../../../src-main/ports/device';
 import { root, startDesktop } from '../../support/desktop';
 import { click, failure, press, processesOn, type, useDevice } from '../../support/x11';
 
+const SHIFT = 50;
 const bench = useDevice();
 const signal = new AbortController().signal;
 const statuses = async (env: Record<string, string>) =>
@@ -95,6 +98,22 @@ test('every call fails as a lost device once the X server has died', async () =>
   expect(processesOn(desktop, '.worker.js')).toEqual([]);
 });
 
+test('an input process that is orphaned between a key and a button leaves neither down', async () => {
+  const child = startInputProcess(bench.desktop.env);
+  await child.started;
+  const [pid] = bench.workers('input');
+  // It is to find the request and the end of its parent waiting together.
+  process.kill(pid!, 'SIGSTOP');
+  const steps = [...toggle('key', [SHIFT], true), ...toggle('button', [1], true)];
+  child.ask({ steps, retreat: [] }).catch(() => {});
+  await new Promise(setImmediate);
+  child.abandon();
+  await new Promise(setImmediate);
+  process.kill(pid!, 'SIGCONT');
+  await child.exited;
+  expect(await bench.held()).toEqual({ keys: 0, buttons: 0 });
+});
+
 describe('in a program of its own', () => {
   const outDir = path.join(root, 'out/x11-test');
   beforeAll(async () => {
@@ -142,6 +161,18 @@ describe('in a program of its own', () => {
     await expect.poll(() => pad.received('down')).toHaveLength(1);
     child.kill('SIGKILL');
     await expect.poll(() => pad.received('up')).toHaveLength(1);
+    await expect.poll(() => bench.workers('input')).toEqual([]);
+  });
+
+  test('a kill in mid-drag drops nothing on the way', async () => {
+    const onTheWay = await bench.openPad({ x: 300, width: 1200, carries: true });
+    const source = await bench.openPad({ width: 150, carries: true });
+    const { child } = host([{ kind: 'drag', from: { x: 150, y: 150 }, to: { x: 1400, y: 150 }, holding: [] }]);
+    const isUnderWay = ({ point, buttons }) => buttons > 0 && point.x > 900;
+    await expect.poll(async () => isUnderWay(await bench.pointer()), { interval: 1 }).toBe(true);
+    child.kill('SIGKILL');
+    await expect.poll(() => source.received('lift', 'end')).toHaveLength(2);
+    expect(onTheWay.received('drop')).toEqual([]);
     await expect.poll(() => bench.workers('input')).toEqual([]);
   });
 
