@@ -44,7 +44,9 @@ describe.concurrent('a fault breaks no promise', () => {
 
 test.runIf(RUNS >= 2 * ROUND)('every fault has struck in every state in which it can', () => {
   const missed = FAULTS.flatMap((fault) =>
-    STATES.filter((state) => canStrike(fault, state) && struck(fault, state) === 0).map((state) => `${fault}, ${state}`),
+    STATES.filter((state) => canStrike(fault, state) && struck(fault, state) === 0).map(
+      (state) => `${fault}, ${state}`,
+    ),
   );
   expect(missed, noDisk).toEqual([]);
 });

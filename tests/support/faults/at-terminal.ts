@@ -40,7 +40,9 @@ function start(env: Record<string, string>, args: string[], nodeFlags: string[] 
     child,
     events,
     isAlive,
-    exit: once(child, 'exit').then(([status, signal]): Aftermath['exit'] => status ?? (signal === 'SIGKILL' ? signal : -1)),
+    exit: once(child, 'exit').then(
+      ([status, signal]): Aftermath['exit'] => status ?? (signal === 'SIGKILL' ? signal : -1),
+    ),
     state: () => events().findLast((event) => event.type === 'state')!.state,
     isHalted: () => /^State:\s+T/m.test(about(child.pid!, 'status')),
     /** Gives false if the process ends first. */

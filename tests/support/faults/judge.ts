@@ -67,7 +67,8 @@ function ofOutcome(word: string, { events, exit, received, overlay }: Aftermath)
     events.at(-1) !== ending && 'Events follow the terminal one.',
     problem?.code === 'bug' && problem.message,
     typeof exit === 'number' && exit !== exitOfEnding(ending) && `It ended as ${outcome} with status ${exit}.`,
-    overlay?.includes(WORDING.en.outcomes[outcome]) === false && `It ended as ${outcome}; the overlay says "${overlay}".`,
+    overlay?.includes(WORDING.en.outcomes[outcome]) === false &&
+      `It ended as ${outcome}; the overlay says "${overlay}".`,
   ];
 }
 

@@ -31,7 +31,9 @@ function sensibleModel(word: string) {
     };
     if (toolNames.includes('verdict')) {
       const missing = job.filter(({ label }) => !after('The screen now:').includes(label));
-      return missing.length > 0 ? verdict('failed', `${missing[0]!.label} is missing.`) : verdict('passed', 'All is in.');
+      return missing.length > 0
+        ? verdict('failed', `${missing[0]!.label} is missing.`)
+        : verdict('passed', 'All is in.');
     }
     const [, id, goal] = /^(\d+)\. \[current.*?\] (.*)$/m.exec(after('# Plan\n')) ?? [];
     if (!id && after('# Plan\n')) return replies.call('finish');

@@ -26,7 +26,9 @@ export async function openSite() {
 
   const belongsToDesktop = new Set(processesOn(desktop, ''));
   const others = () =>
-    processesOn(desktop, '').filter((pid) => !belongsToDesktop.has(pid) && !/DESKTOP_SERVICE=|^$/.test(about(pid, 'environ')));
+    processesOn(desktop, '').filter(
+      (pid) => !belongsToDesktop.has(pid) && !/DESKTOP_SERVICE=|^$/.test(about(pid, 'environ')),
+    );
 
   return {
     desktop,
@@ -37,7 +39,10 @@ export async function openSite() {
       for (const end = Date.now() + TIDYING_MS; left().length > 0 && Date.now() < end;) await delay(50);
       const processes = left().map((pid) => about(pid, 'cmdline').replaceAll('\0', ' '));
       const runId = events[0]?.runId ?? 'none';
-      const [runs, report] = await Promise.all([oscar(env, ['runs', '--json']), oscar(env, ['report', runId, '-o', '-'])]);
+      const [runs, report] = await Promise.all([
+        oscar(env, ['runs', '--json']),
+        oscar(env, ['report', runId, '-o', '-']),
+      ]);
       const line = runs.stdout.split('\n').find((one) => one.includes(`"id":"${runId}"`));
       return {
         events,
