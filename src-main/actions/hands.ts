@@ -115,10 +115,10 @@ export class Hands {
     this.signal.throwIfAborted();
     const { holds } = this.overseer;
     this.onInput(step);
-    this.overseer.stepStarted(step);
     const around = surroundingsOf(aim.control, aim.view);
     let result: CheckResult | undefined;
     try {
+      await this.overseer.stepStarted(step);
       // Not every step sends a gesture: some start an application or raise a window.
       await this.refuseIfHeldSince(holds);
       result = await aim.act(async (gesture) => {

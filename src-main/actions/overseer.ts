@@ -28,7 +28,8 @@ export interface Overseer {
   admit(proposal: Proposal): Promise<Verdict>;
   /** Resolves if the user has named, attached or now allows this file. */
   admitFile(path: string): Promise<void>;
-  stepStarted(step: Step): void;
+  /** Resolves once it is in the record. */
+  stepStarted(step: Step): Promise<void>;
   /** `dialog` is what the dialog said in which the input was made. */
   stepFinished(step: Step, status: 'sent' | 'failed', result: CheckResult | undefined, around: Surroundings): void;
   /** What a script has read from the screen or a file. */

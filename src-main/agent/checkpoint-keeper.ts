@@ -28,23 +28,26 @@ export class CheckpointKeeper {
     queueMicrotask(() => {
       this.isDue = false;
       // The one before still tells of every input.
-      if (!this.isClosed) void this.save();
+      if (!this.isClosed) this.save().catch(() => {});
     });
   }
 
-  /** A run goes on when the disk is full, but then without a checkpoint, as an old one would repeat inputs. */
+  /** Rejects if the disk does not take it. The input must then not be sent, or resuming could repeat it. */
   async beforeInput(step: Step): Promise<void> {
     this.sending = { subtaskId: step.subtaskId, text: describeStep(step) };
-    if (!(await this.save())) await this.recorder.dropCheckpoint();
+    await this.save().catch((error: unknown) => {
+      this.sending = undefined;
+      throw error;
+    });
   }
 
   /** Never rejects. */
   async close(outcome: Outcome): Promise<void> {
     this.isClosed = true;
-    await (isSuccess(outcome) ? this.recorder.dropCheckpoint().catch(() => {}) : this.save());
+    await (isSuccess(outcome) ? this.recorder.dropCheckpoint() : this.save()).catch(() => {});
   }
 
-  private save(): Promise<boolean> {
+  private save(): Promise<void> {
     return this.recorder.saveCheckpoint(this.run.sight.redactor.data(this.now()));
   }
 

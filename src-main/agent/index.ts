@@ -137,8 +137,7 @@ export function startRun(order: RunOrder, parts: RunParts, onEvent: (event: RunE
   const run = async (): Promise<EventOf<'run.ended'>> => {
     // The caller gets hold of the run before its first event.
     await new Promise(setImmediate);
-    phase = 'live';
-    emit({
+    const started = stamped({
       type: 'run.started',
       instruction: order.instruction,
       mode: supervision.mode,
@@ -150,6 +149,11 @@ export function startRun(order: RunOrder, parts: RunParts, onEvent: (event: RunE
       attachments,
       resumes: order.resumes,
     });
+    recorder.append(started);
+    // Whoever hears of a run can open its record. One that cannot be written ends the run before its first input.
+    await recorder.flush().catch(() => {});
+    phase = 'live';
+    deliver(started);
     if (parts.resumption) takeUp(shared, parts.resumption, recorder);
     if (model?.isUnpriced && order.maxCost !== undefined) emit({ type: 'notice', text: NO_COST_LIMIT });
     for (const command of early) send(command);

@@ -37,6 +37,8 @@ export class RunOverseer implements Overseer {
     const subtask = tasks.current;
     const isPictured = subtask && frames.showsEachStep && tasks.progressOf(subtask.id).inputs < PICTURED_STEPS;
     if (isPictured) await frames.takeIfChanged(supervision.signal);
+    // Nobody is asked about a step that could not be recorded.
+    await this.recorder.flush();
     const verdict = await gate.admit({ ...proposal, line: this.shownLine(proposal.line) }, subtask);
     if (verdict.kind === 'go' && !HARMLESS.has(proposal.action.verb)) await replay?.order.job?.beforeInput();
     if (verdict.kind === 'go') await this.keeper?.beforeInput(verdict.step);
@@ -66,12 +68,13 @@ export class RunOverseer implements Overseer {
     this.allowedFiles.add(file);
   }
 
-  stepStarted(step: Step): void {
+  async stepStarted(step: Step): Promise<void> {
     this.run.limits.afterStep();
     this.run.tasks.progressOf(step.subtaskId).inputs++;
     const job = this.run.replay?.order.job;
     if (job && !HARMLESS.has(step.action.verb)) job.hasInput = true;
     this.run.emit({ type: 'step.started', step });
+    await this.recorder.flush();
   }
 
   stepFinished(step: Step, status: 'sent' | 'failed', result: CheckResult | undefined, around: Surroundings): void {

@@ -10,11 +10,12 @@ export interface Recorder {
   saveFrame(frameId: string, jpeg: Uint8Array): void;
   /** Frees the room of a frame that nobody will want to see. */
   dropFrame(frameId: string): void;
-  /** Replaces what the run can be resumed from. Tells, once the events so far have been tried, if it is on the disk. */
-  saveCheckpoint(fields: object): Promise<boolean>;
+  /** Replaces what the run can be resumed from. Rejects with a `Failure`, and keeps the old, if it cannot. */
+  saveCheckpoint(fields: object): Promise<void>;
   dropCheckpoint(): Promise<void>;
   /** Resolves once all that was given is written. Rejects with a `Failure` if any of it could not be. */
   flush(): Promise<void>;
+  /** On a full disk, frames give way to the last events. */
   close(): Promise<void>;
 }
 

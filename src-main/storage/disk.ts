@@ -20,9 +20,13 @@ export function isMissing(error: unknown): boolean {
   return codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR';
 }
 
+export function isFull(error: unknown): boolean {
+  return ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(codeOf(error) ?? '');
+}
+
 export function diskFailure(verb: 'read' | 'write' | 'delete', file: string, error: unknown): Failure {
   if (error instanceof Failure) return error;
-  if (['ENOSPC', 'EDQUOT', 'EFBIG'].includes(codeOf(error) ?? '')) {
+  if (isFull(error)) {
     return new Failure('setup', 'disk-full', `There is no room to write ${file}.`, 'Free some space on that disk.');
   }
   return new Failure(

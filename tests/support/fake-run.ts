@@ -14,6 +14,7 @@ import { Sight } from '../../src-main/grounding/sight';
 import type { RunOrder } from '../../src-main/ports/assistant';
 import type { Model } from '../../src-main/ports/model';
 import type { PictureOrder } from '../../src-main/ports/pictures';
+import type { Recorder } from '../../src-main/ports/storage';
 import type { FakeDesktop } from './fake-device';
 import { FakeModel, type Line } from './fake-model';
 
@@ -42,6 +43,8 @@ export interface Scenario extends Partial<Omit<RunOrder, 'script'>> {
   home?: string;
   /** The bytes of the next picture. */
   picture?(): Uint8Array;
+  /** In place of the one in memory. */
+  recorder?: Recorder;
 }
 
 const jpeg = await sharp({ create: { width: 8, height: 8, channels: 3, background: 'white' } })
@@ -80,11 +83,11 @@ export async function runOn(desktop: FakeDesktop, scenario: Scenario) {
         close: done,
       },
       documents: { readText: (file) => readFile(file, 'utf8'), readTable: async () => [] },
-      recorder: {
+      recorder: scenario.recorder ?? {
         append: (event) => record.push(event),
         saveFrame() {},
         dropFrame: (id) => droppedFrames.push(id),
-        saveCheckpoint: async (fields) => (checkpoints.push(JSON.stringify(fields)), true),
+        saveCheckpoint: async (fields) => void checkpoints.push(JSON.stringify(fields)),
         dropCheckpoint: done,
         flush: done,
         close: done,

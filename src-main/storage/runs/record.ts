@@ -23,6 +23,10 @@ export function checkpointFile(folder: string): string {
   return path.join(folder, 'checkpoint.json');
 }
 
+export function reserveFile(folder: string): string {
+  return path.join(folder, 'reserve');
+}
+
 /** Any id makes one plain file name. */
 export function frameFile(folder: string, frameId: string): string {
   const name = frameId.replace(/[^\w-]/g, (character) => `%${character.charCodeAt(0).toString(16)}.`);

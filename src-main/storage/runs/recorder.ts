@@ -1,18 +1,22 @@
-import { open, rm } from 'node:fs/promises';
+import { randomBytes } from 'node:crypto';
+import { open, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { RunEvent, RunSummary } from '../../../src-shared/events';
 import type { Recorder } from '../../ports/storage';
-import { createQueue, diskFailure, isMissing, makeFolder, OWNER_ONLY, replaceFile } from '../disk';
-import { checkpointFile, eventsFile, frameFile, headerLine, RECORD_VERSION } from './record';
+import { createQueue, diskFailure, isFull, isMissing, makeFolder, OWNER_ONLY, replaceFile } from '../disk';
+import { checkpointFile, eventsFile, frameFile, headerLine, RECORD_VERSION, reserveFile } from './record';
 import { addToSummary, saveSummary } from './summary';
 
 /** While the disk takes nothing, only this many frames wait in memory. */
 const MAX_WAITING_FRAMES = 20;
+/** Room that is held while the run goes on, for its ending. */
+const RESERVE_BYTES = 128 * 1024;
 
 /** What could not be written is kept and tried again, so a disk that was full for a while costs no event. */
 export class RunRecorder implements Recorder {
   private readonly inTurn = createQueue();
   private readonly frames = new Map<string, Uint8Array>();
+  private readonly framesOnDisk = new Set<string>();
   private readonly lines: string[] = [];
   private unwritten = Buffer.from(headerLine());
   private bytesWritten = 0;
@@ -20,7 +24,7 @@ export class RunRecorder implements Recorder {
   private scheduled = false;
   private error?: unknown;
   private frameLoss?: unknown;
-  private checkpoint?: { text: string; isWritten?: boolean };
+  private checkpoint?: { text: string; written?: Promise<void> };
 
   constructor(
     private readonly folder: string,
@@ -40,22 +44,22 @@ export class RunRecorder implements Recorder {
 
   dropFrame(frameId: string): void {
     this.frames.delete(frameId);
+    this.framesOnDisk.delete(frameId);
     // One that cannot be deleted only takes up room.
     void this.inTurn(() => rm(frameFile(this.folder, frameId), { force: true })).catch(() => {});
   }
 
-  saveCheckpoint(fields: object): Promise<boolean> {
+  saveCheckpoint(fields: object): Promise<void> {
     this.checkpoint = { text: `${JSON.stringify({ version: RECORD_VERSION, ...fields })}\n` };
     return this.inTurn(async () => {
       await this.write();
       // Of several that wait, only the latest is written.
       const latest = this.checkpoint;
-      if (!latest) return false;
-      latest.isWritten ??= await replaceFile(checkpointFile(this.folder), latest.text, { flush: true }).then(
-        () => true,
-        () => false,
-      );
-      return latest.isWritten;
+      if (!latest) return;
+      const file = checkpointFile(this.folder);
+      await (latest.written ??= replaceFile(file, latest.text, { flush: true })).catch((error: unknown) => {
+        throw diskFailure('write', file, error);
+      });
     });
   }
 
@@ -84,6 +88,7 @@ export class RunRecorder implements Recorder {
 
   async close(): Promise<void> {
     try {
+      await this.inTurn(() => this.writeLastEvents());
       await this.flush();
       if (this.summary) await saveSummary(this.folder, this.summary, this.bytesWritten);
     } finally {
@@ -102,15 +107,32 @@ export class RunRecorder implements Recorder {
     if (this.lines.length === 0 && this.frames.size === 0 && !this.error) return;
     const errors: unknown[] = [];
     const note = (error: unknown): void => void errors.push(error);
-    if (this.bytesWritten === 0) await makeFolder(path.join(this.folder, 'frames')).catch(note);
+    const isFirst = this.bytesWritten === 0;
+    if (isFirst) await makeFolder(path.join(this.folder, 'frames')).catch(note);
     // Events go first, so that they get what room is left.
     await this.writeEvents().catch(note);
+    if (isFirst) await this.reserveRoom().catch(note);
     await this.writeFrames().catch(note);
     [this.error] = errors;
     if (!this.error) return;
     for (const frameId of [...this.frames.keys()].slice(0, -MAX_WAITING_FRAMES)) {
       this.frames.delete(frameId);
       this.frameLoss = this.error;
+    }
+  }
+
+  /** Zeros would take no room on a disk that compresses. */
+  private reserveRoom(): Promise<void> {
+    return writeFile(reserveFile(this.folder), randomBytes(RESERVE_BYTES), { mode: OWNER_ONLY });
+  }
+
+  /** Gives up the reserve, and then as many frames as it takes, oldest first. What fails is left to the next flush. */
+  private async writeLastEvents(): Promise<void> {
+    await this.write();
+    const frames = [...this.framesOnDisk].map((frameId) => frameFile(this.folder, frameId));
+    for (const file of [reserveFile(this.folder), ...frames]) {
+      await rm(file).catch(() => {});
+      if (!this.error || !(await this.writeEvents().then(() => false, isFull))) return;
     }
   }
 
@@ -131,6 +153,7 @@ export class RunRecorder implements Recorder {
   private async writeFrames(): Promise<void> {
     for (const [frameId, jpeg] of this.frames) {
       await replaceFile(frameFile(this.folder, frameId), jpeg);
+      this.framesOnDisk.add(frameId);
       if (this.frames.get(frameId) === jpeg) this.frames.delete(frameId);
     }
   }

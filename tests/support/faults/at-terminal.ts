@@ -53,7 +53,7 @@ function start(env: Record<string, string>, args: string[], nodeFlags: string[] 
   };
 }
 
-/** One trial through `oscar run`. */
+/** One trial through `oscar run`, and through `oscar resume` if a kill or a full disk has cut it short. */
 export async function tryAtTerminal(site: Site, app: Stockroom, trial: Trial) {
   const { fault, at, course } = trial;
   const { desktop } = site;
@@ -98,8 +98,15 @@ export async function tryAtTerminal(site: Site, app: Stockroom, trial: Trial) {
       if (disk && course === 'passes') await delay(DISK_FREED_MS).then(disk.free);
     }
     const exit = await run.exit;
-    const runs: Aftermath[] = [{ ...(await site.survey(app, env, run.events())), exit }];
-    return { strike, runs };
+    const first: Aftermath = { ...(await site.survey(app, home, run.events())), exit };
+    const isResumed =
+      (fault === 'SIGKILL' || disk) && typeof first.record !== 'string' && first.record.listed?.resumable;
+    if (!isResumed) return { strike, runs: [first] };
+    disk?.free();
+    model.behave();
+    const sequel = start(env, ['resume']);
+    const status = await sequel.exit;
+    return { strike, runs: [first, { ...(await site.survey(app, home, sequel.events())), exit: status }] };
   } finally {
     run.child.kill('SIGKILL');
     await disk?.unmount();

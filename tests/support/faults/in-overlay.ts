@@ -83,6 +83,6 @@ export async function tryInOverlay(site: Site, app: Stockroom, trial: Trial) {
     await overlay.quit();
     await model.close();
   }
-  const found = await site.survey(app, { ...desktop.env, OSCAR_HOME: overlay.home }, recorded());
+  const found = await site.survey(app, overlay.home, recorded());
   return { strike, runs: [{ ...found, overlay: status }] };
 }

@@ -29,7 +29,7 @@ export async function runTrial(site: Site, trial: Trial): Promise<Result> {
 }
 
 /** What a failed trial should show. */
-export function storyOf({ runs }: Result) {
+export function storyOf({ runs, breaches: found }: Result) {
   const told = runs.flatMap(({ events }) =>
     events.flatMap((event) => {
       if (event.type === 'state') return event.state;
@@ -39,6 +39,6 @@ export function storyOf({ runs }: Result) {
       return event.type === 'run.ended' ? `${event.outcome}: ${event.summary}\n` : [];
     }),
   );
-  const received = runs.at(-1)?.received.filter(({ kind }) => kind !== 'over' && kind !== 'text');
-  return `${told.join(' ')}\nReceived: ${received?.map(({ kind, text }) => `${kind} ${text}`.trim()).join(', ')}`;
+  const received = runs.at(-1)?.received.filter(({ kind }) => !['over', 'text', 'caught up'].includes(kind));
+  return `${found.join(' ')}\n${told.join(' ')}\nReceived: ${received?.map(({ kind, text }) => `${kind} ${text}`.trim()).join(', ')}`;
 }

@@ -1,4 +1,4 @@
-import { type EventOf, isSuccess, type Outcome, type RunEvent, type State } from '../../../src-shared/events';
+import { type EventOf, isSuccess, type RunEvent, type RunSummary, type State } from '../../../src-shared/events';
 import { exitOfEnding } from '../../../src-main/hosts/cli/exit';
 import { WORDING } from '../../../src-shared/wording';
 import { jobFor, type Received } from './stockroom';
@@ -6,6 +6,14 @@ import { jobFor, type Received } from './stockroom';
 export interface Held {
   keys: number;
   buttons: number;
+}
+
+export interface Opened {
+  /** Its line in the history, if it has one. */
+  listed?: Pick<RunSummary, 'outcome' | 'goingOn' | 'resumable'>;
+  report: string;
+  /** With those of the run that it resumes. */
+  events: RunEvent[];
 }
 
 /** What was found once a run was over. */
@@ -19,10 +27,8 @@ export interface Aftermath {
   held: Held;
   /** Their command lines. */
   processes: string[];
-  /** Its line of `oscar runs --json`, if it has one. */
-  listed?: { outcome?: Outcome };
-  /** What `oscar report` wrote, if it succeeded. */
-  report?: string;
+  /** Or why it does not open. */
+  record: Opened | string;
   /** What the overlay said once it was back. */
   overlay?: string;
 }
@@ -44,7 +50,7 @@ export function breaches(word: string, found: Aftermath): string[] {
     ...ofInput(word, found.received),
     held.keys + held.buttons > 0 && `Still down: ${JSON.stringify(held)}.`,
     ...processes.map((command) => `Still running: ${command}`),
-    ...ofRecord(found),
+    ...ofRecord(word, found),
   ].filter((breach) => typeof breach === 'string');
 }
 
@@ -54,6 +60,7 @@ function ofOutcome(word: string, { events, exit, received, overlay }: Aftermath)
   if (exit === 'SIGKILL' && !ending) return [];
   if (!ending || endings.length > 1) return [`It has ${endings.length} terminal events.`];
   const { outcome, problem, done, remaining } = ending;
+  const isResumed = events.some((event) => event.type === 'run.started' && event.resumes);
   const claims = jobFor(word).flatMap(({ goal, kind, text }) => {
     const isStored = received.some((one) => one.kind === kind && one.text === text);
     return [
@@ -65,6 +72,7 @@ function ofOutcome(word: string, { events, exit, received, overlay }: Aftermath)
   return [
     ...claims,
     events.at(-1) !== ending && 'Events follow the terminal one.',
+    isResumed && !isSuccess(outcome) && `It was resumed with nothing in its way, and ended as ${outcome}.`,
     problem?.code === 'bug' && problem.message,
     typeof exit === 'number' && exit !== exitOfEnding(ending) && `It ended as ${outcome} with status ${exit}.`,
     overlay?.includes(WORDING.en.outcomes[outcome]) === false &&
@@ -87,13 +95,22 @@ function ofInput(word: string, received: Received[]) {
   return [...stored, ...typed.map((text) => !word.startsWith(text) && `The application got the text "${text}".`)];
 }
 
-function ofRecord({ events, listed, report }: Aftermath) {
+function ofRecord(word: string, { events, received, record }: Aftermath) {
+  if (typeof record === 'string') return [`Its record does not open: ${record}`];
+  const { listed, report } = record;
   const outcome = endingsOf(events)[0]?.outcome;
   const heading = outcome ? WORDING.en.outcomes[outcome] : 'Not finished';
+  const verbs = new Set<string>(
+    record.events.flatMap((one) => (one.type === 'step.started' ? one.step.action.verb : [])),
+  );
+  const unrecorded = [{ kind: 'text', verb: 'type' }, ...jobFor(word)].filter(
+    ({ kind, verb }) => !verbs.has(verb) && received.some((one) => one.kind === kind),
+  );
   return [
-    !listed && '`oscar runs` does not list it.',
+    !listed && 'The history does not list it.',
     listed && listed.outcome !== outcome && `It ended as ${outcome}, and is listed as ${listed.outcome}.`,
-    report === undefined && '`oscar report` fails.',
-    report?.includes(`${heading}</h2>`) === false && `Its report does not say "${heading}".`,
+    listed?.goingOn && 'It is listed as going on.',
+    !report.includes(`${heading}</h2>`) && `Its report does not say "${heading}".`,
+    ...unrecorded.map(({ verb }) => `The application got a ${verb} that is not in the record.`),
   ];
 }

@@ -76,14 +76,16 @@ interface Watcher {
 }
 
 /** The scripted server of a trial. It spoils replies if the fault is the model's. */
-export function startModel(trial: Trial, watcher: Watcher) {
+export async function startModel(trial: Trial, watcher: Watcher) {
   const { fault, state, course, seed } = trial;
   const answer = sensibleModel(trial.word);
   // The second call of Plan comes after input.
   let toPass = state === 'Plan' ? Math.floor(seed / 7) % 2 : 0;
   // One whole silence takes two minutes.
   let toSpoil = !isModelFault(fault) ? 0 : course === 'lasts' && fault !== 'stalled stream' ? Infinity : 1;
-  return startModelServer(async (request) => {
+  let behaves = false;
+  const server = await startModelServer(async (request) => {
+    if (behaves) return answer(request, true);
     const asker: State = request.toolNames.includes('verdict') ? 'Verify' : 'Plan';
     if (asker === state && toPass-- <= 0 && toSpoil-- > 0) {
       watcher.onFault?.();
@@ -96,4 +98,5 @@ export function startModel(trial: Trial, watcher: Watcher) {
     if (isLate && state === 'Fail') return replies.call('infeasible', { reason: 'The shelf is full.' });
     return answer(request, true);
   });
+  return { ...server, behave: () => void (behaves = true) };
 }

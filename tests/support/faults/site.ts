@@ -2,11 +2,14 @@ import { readFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Connection } from '../../../src-main/devices/x11/connection';
 import { pointer } from '../../../src-main/devices/x11/queries';
+import { wholeRecord } from '../../../src-main/resuming';
+import { openRuns } from '../../../src-main/storage/runs/run-store';
 import type { RunEvent } from '../../../src-shared/events';
+import { messageOf } from '../../../src-shared/failure';
+import { renderReport } from '../../../src-shared/report';
 import { startDesktop } from '../desktop';
-import { oscar } from '../oscar';
 import { processesOn } from '../x11';
-import type { Aftermath } from './judge';
+import type { Aftermath, Opened } from './judge';
 import { kill, type Stockroom } from './stockroom';
 
 /** What a killed OSCAR leaves has to notice that first, and a busy machine may keep it waiting. */
@@ -33,25 +36,14 @@ export async function openSite() {
   return {
     desktop,
     held,
-    /** Looks at all that a run has left, with OSCAR's own commands for the record. */
-    async survey(app: Stockroom, env: Record<string, string>, events: RunEvent[]): Promise<Aftermath> {
+    /** Looks at all that a run has left. */
+    async survey(app: Stockroom, home: string, events: RunEvent[], tidyingMs = TIDYING_MS): Promise<Aftermath> {
       const left = () => others().filter((pid) => !app.pids().includes(pid));
-      for (const end = Date.now() + TIDYING_MS; left().length > 0 && Date.now() < end;) await delay(50);
+      for (const end = Date.now() + tidyingMs; left().length > 0 && Date.now() < end;) await delay(50);
       const processes = left().map((pid) => about(pid, 'cmdline').replaceAll('\0', ' '));
-      const runId = events[0]?.runId ?? 'none';
-      const [runs, report] = await Promise.all([
-        oscar(env, ['runs', '--json']),
-        oscar(env, ['report', runId, '-o', '-']),
-      ]);
-      const line = runs.stdout.split('\n').find((one) => one.includes(`"id":"${runId}"`));
-      return {
-        events,
-        processes,
-        held: await held(),
-        received: app.received(),
-        listed: runs.status === 0 && line ? JSON.parse(line) : undefined,
-        report: report.status === 0 ? report.stdout : undefined,
-      };
+      await app.catchUp();
+      const record = await openRecord(home, events[0]?.runId ?? 'none').catch(messageOf);
+      return { events, processes, record, held: await held(), received: app.received() };
     },
     /** Ends whatever the last trial started. */
     clear: () => kill(others()),
@@ -60,6 +52,14 @@ export async function openSite() {
       await desktop.stop();
     },
   };
+}
+
+/** As `oscar runs` and `oscar report` do, without the cost of starting them. */
+async function openRecord(home: string, runId: string): Promise<Opened> {
+  const runs = openRuns(home);
+  const listed = (await runs.list()).find(({ id }) => id === runId);
+  const report = renderReport(await runs.read(runId), new Map());
+  return { listed, report, events: await wholeRecord(runs, runId) };
 }
 
 export function about(pid: number, what: string) {

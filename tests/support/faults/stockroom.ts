@@ -7,7 +7,7 @@ import { processesOn } from '../x11';
 
 /** A line of the application's file. `entry`, `stamp` and `drop` are what it stores, and outlive a crash. */
 export interface Received {
-  kind: 'shown' | 'text' | 'ctrl' | 'over' | 'entry' | 'stamp' | 'drop';
+  kind: 'shown' | 'caught up' | 'text' | 'ctrl' | 'over' | 'entry' | 'stamp' | 'drop';
   text: string;
   pid: number;
 }
@@ -20,13 +20,20 @@ export function jobFor(word: string) {
   return [
     {
       goal: 'Enter the item',
+      verb: 'click',
       kind: 'entry',
       text: word,
       code: typing + adding,
       rest: `if (read(${item}) === '') ${typing} ${adding}`,
     },
-    { goal: 'Stamp it', kind: 'stamp', text: 'approved', code: "focus('Stockroom'); press('ctrl+k');" },
-    { goal: 'Shelve it', kind: 'drop', text: 'Shelf', code: "drag('Parcel', 'Shelf', { holding: 'shift' });" },
+    { goal: 'Stamp it', verb: 'press', kind: 'stamp', text: 'approved', code: "focus('Stockroom'); press('ctrl+k');" },
+    {
+      goal: 'Shelve it',
+      verb: 'drag',
+      kind: 'drop',
+      text: 'Shelf',
+      code: "drag('Parcel', 'Shelf', { holding: 'shift' });",
+    },
   ];
 }
 
@@ -47,7 +54,21 @@ export async function openStockroom(desktop: Desktop) {
   const received = (): Received[] => jsonLines(file);
   await until(() => received().length > 0);
   const pids = () => processesOn(desktop, script);
-  return { received, pids, crash: () => kill(pids()) };
+  const count = () => received().filter(({ kind }) => kind === 'caught up').length;
+  return {
+    received,
+    pids,
+    crash: () => kill(pids()),
+    /** Resolves once it has dealt with all the input that the display has for it. */
+    async catchUp() {
+      for (const pid of pids()) {
+        await until(() => received().some((one) => one.pid === pid));
+        const before = count();
+        process.kill(pid, 'SIGUSR1');
+        await until(() => count() > before);
+      }
+    },
+  };
 }
 
 /** Gives whether there was anything to kill, once it has gone. */
