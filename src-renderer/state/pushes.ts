@@ -64,7 +64,10 @@ function apply(state: Overlay, push: Push): Partial<Overlay> {
     case 'event':
       return hear(state, push.event);
     case 'run':
-      return begin({ ...state, turns: [] }, push.view);
+      return {
+        ...begin({ ...state, turns: [] }, push.view),
+        ...(push.view.ending && { live: false, ...reviewOf(push.view) }),
+      };
     case 'opened':
       return { screen: push.screen ?? state.screen, opened: state.opened + 1, peeking: true };
     case 'routine':

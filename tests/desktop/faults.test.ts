@@ -26,7 +26,7 @@ const SLICE: [Pick<Trial, 'fault' | 'state'> & Partial<Trial>, outcomes: string[
   [{ fault: 'refusal', state: 'Plan' }, ['error'], []],
   [{ fault: 'application', state: 'Execute', at: ['step.finished', 1] }, ['verified'], ALL],
   [{ fault: 'input process', state: 'Verify' }, ['verified'], ALL],
-  [{ fault: 'renderer', state: 'Execute' }, ['verified'], ALL],
+  [{ fault: 'renderer', state: 'Success' }, ['verified'], ALL],
   [{ fault: 'full disk', state: 'Verify' }, ['error', 'verified'], ALL],
   [{ fault: 'SIGKILL', state: 'Execute', at: ['step.finished', 2] }, ['interrupted', 'verified'], ALL],
 ];

@@ -31,7 +31,7 @@ export function callsOf(host: Host): Handlers {
     async ready() {
       host.record(false);
       window.describeItself();
-      if (host.run.view) window.push({ type: 'run', view: host.run.view });
+      if (host.run.latest) window.push({ type: 'run', view: host.run.latest });
       window.push({ type: 'background', isOpen: liveScreen.isBackgroundOpen });
       await host.refresh();
     },

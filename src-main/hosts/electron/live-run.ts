@@ -21,7 +21,8 @@ interface Surroundings {
 
 /** The run in progress. It is kept here, not in the page, so that a crash of the page loses nothing. */
 export class LiveRun {
-  view: RunView | undefined;
+  /** Kept after it has ended, which the page may have missed. */
+  latest: RunView | undefined;
   readonly #assistant: Assistant;
   readonly #surroundings: Surroundings;
   #run: Promise<Run | undefined> | undefined;
@@ -31,6 +32,10 @@ export class LiveRun {
   constructor(assistant: Assistant, surroundings: Surroundings) {
     this.#assistant = assistant;
     this.#surroundings = surroundings;
+  }
+
+  get view(): RunView | undefined {
+    return this.latest?.ending ? undefined : this.latest;
   }
 
   get active(): boolean {
@@ -89,8 +94,8 @@ export class LiveRun {
   }
 
   #hear(event: RunEvent): void {
-    this.view = event.type === 'run.started' ? startView(event) : this.view && fold(this.view, event);
-    if (event.type === 'run.ended') this.#run = this.view = undefined;
+    this.latest = event.type === 'run.started' ? startView(event) : this.view && fold(this.view, event);
+    if (event.type === 'run.ended') this.#run = undefined;
     if (this.view?.step?.status !== 'running') for (const resolve of this.#onQuiet.splice(0)) resolve();
     this.#surroundings.onEvent(event);
   }
