@@ -10,11 +10,9 @@ import { mountDisk } from './disk';
 import type { Aftermath, Strike } from './judge';
 import { startModel } from './model';
 import { isModelFault, type Trial } from './schedule';
-import { about, type Site } from './site';
+import { about, PATIENCE_MS, type Site } from './site';
 import { jsonLines, kill, type Received, type Stockroom } from './stockroom';
 
-/** A run that has not ended by then never will, and is judged as it stands. A stream may be silent for two minutes. */
-const PATIENCE_MS = 300_000;
 const DISK_FREED_MS = 300;
 
 const FELT = {
@@ -47,7 +45,7 @@ function start(env: Record<string, string>, args: string[], nodeFlags: string[] 
     isHalted: () => /^State:\s+T/m.test(about(child.pid!, 'status')),
     /** Gives false if the process ends first. */
     async reaches(holds: () => boolean) {
-      while (isAlive() && !holds()) await delay(4);
+      while (isAlive() && !holds()) await delay(10);
       return isAlive();
     },
   };

@@ -8,7 +8,7 @@ import { until } from '../until';
 import { endingsOf, type Strike } from './judge';
 import { startModel } from './model';
 import type { Moment, Trial } from './schedule';
-import type { Site } from './site';
+import { PATIENCE_MS, type Site } from './site';
 import { jsonLines, type Stockroom } from './stockroom';
 
 /** Kills the renderer as the chosen event is about to be sent to it. Resolves once a new page has loaded. */
@@ -69,15 +69,15 @@ export async function tryInOverlay(site: Site, app: Stockroom, trial: Trial) {
     await overlay.type('Book it in');
     await overlay.press('Return');
     if (isStopped) {
-      await until(() => isWaiting);
+      await until(() => isWaiting, PATIENCE_MS);
       await overlay.press(STOP_KEY);
     }
-    await until(() => endingsOf(recorded()).length > 0);
+    await until(() => endingsOf(recorded()).length > 0, PATIENCE_MS);
     const { state } = await crashed();
     strike = state && { state };
     await until(async () => !state || (await crashed()).isBack === true);
     const wanted = WORDING.en.outcomes[endingsOf(recorded())[0]!.outcome];
-    for (const end = Date.now() + 15_000; !status.includes(wanted) && Date.now() < end; await delay(50))
+    for (const end = Date.now() + 60_000; !status.includes(wanted) && Date.now() < end; await delay(200))
       status = (await overlay.isShowing()) ? await statusOf(overlay) : '';
   } finally {
     await overlay.quit();

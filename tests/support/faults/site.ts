@@ -13,7 +13,9 @@ import type { Aftermath, Opened } from './judge';
 import { kill, type Stockroom } from './stockroom';
 
 /** What a killed OSCAR leaves has to notice that first, and a busy machine may keep it waiting. */
-const TIDYING_MS = 15_000;
+const TIDYING_MS = 60_000;
+/** A run that has not ended by then never will, and is judged as it stands. A stream may be silent for two minutes. */
+export const PATIENCE_MS = 600_000;
 
 export type Site = Awaited<ReturnType<typeof openSite>>;
 

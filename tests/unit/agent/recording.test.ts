@@ -25,7 +25,7 @@ test('a run is on the disk before it is heard of, and a step before its input', 
 describe.skipIf(whyNoDisk())('on a full disk', () => {
   async function begin() {
     const disk = await mountDisk();
-    onTestFinished(disk.unmount);
+    onTestFinished(() => disk.unmount());
     const runs = openRuns(disk.folder);
     return { disk, runs, ...runs.create() };
   }
@@ -34,7 +34,7 @@ describe.skipIf(whyNoDisk())('on a full disk', () => {
   test('a run ends before its next input, says so in its record, and can be resumed', async () => {
     const { disk, runs, recorder } = await begin();
     const planner = [plan(clicking('A'), clicking('B'))];
-    const run = await runOn(office(), { planner, recorder, onEvent: at('verified', 1, disk.fill) });
+    const run = await runOn(office(), { planner, recorder, onEvent: at('verified', 1, () => disk.fill()) });
     expect(run).toMatchObject({ ...FULL, received: ['click A'], done: ['A'], remaining: ['B'] });
     expect(await runs.list()).toMatchObject([{ outcome: 'error', resumable: true }]);
   });
