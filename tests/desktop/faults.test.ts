@@ -7,7 +7,7 @@ import { runTrial, storyOf } from '../support/faults';
 import { whyNoDisk } from '../support/faults/disk';
 import { breaches } from '../support/faults/judge';
 import { titleOf, type Trial } from '../support/faults/schedule';
-import { openSite, type Site } from '../support/faults/site';
+import { openSite, PATIENCE_MS, type Site } from '../support/faults/site';
 import { openStockroom } from '../support/faults/stockroom';
 import { oscar } from '../support/oscar';
 
@@ -23,7 +23,7 @@ const SLICE: [Pick<Trial, 'fault' | 'state'> & Partial<Trial>, outcomes: string[
   [{ fault: '529', state: 'Verify', course: 'passes' }, ['verified'], ALL],
   [{ fault: 'cut stream', state: 'Plan', course: 'passes' }, ['verified'], ALL],
   [{ fault: 'stalled stream', state: 'Plan', course: 'stopped' }, ['stopped'], []],
-  [{ fault: 'refusal', state: 'Plan' }, ['error'], []],
+  [{ fault: 'refusal', state: 'Plan' }, ['bad-model-output'], []],
   [{ fault: 'application', state: 'Execute', at: ['step.finished', 1] }, ['verified'], ALL],
   [{ fault: 'input process', state: 'Verify' }, ['verified'], ALL],
   [{ fault: 'renderer', state: 'Success' }, ['verified'], ALL],
@@ -33,7 +33,7 @@ const SLICE: [Pick<Trial, 'fault' | 'state'> & Partial<Trial>, outcomes: string[
 
 for (const [chosen, outcomes, stored] of SLICE) {
   const trial: Trial = { ...PLAIN, ...chosen };
-  test.skipIf(trial.fault === 'full disk' && whyNoDisk())(titleOf(trial), async () => {
+  test.skipIf(trial.fault === 'full disk' && whyNoDisk())(titleOf(trial), { timeout: 3 * PATIENCE_MS }, async () => {
     const result = await runTrial(site, trial);
     const kinds = result.runs.at(-1)!.received.flatMap(({ kind }) => (ALL.includes(kind) ? kind : []));
     expect({ breaches: result.breaches, outcomes: result.outcomes, kinds }, storyOf(result)).toEqual({
