@@ -155,7 +155,7 @@ export type Push =
   /** `room` is the largest that it can be on its display. */
   | { type: 'window'; room: Size; hasKeyboard: boolean }
   | { type: 'event'; event: RunEvent }
-  /** The live run, for a page that has just loaded. */
+  /** The latest run, for a page that has just loaded. */
   | { type: 'run'; view: RunView }
   | { type: 'opened'; screen?: 'history' | 'settings' }
   /** Its hotkey was pressed, and it needs values. */
