@@ -1,5 +1,5 @@
 import { type ChildProcess, execFile, spawn } from 'node:child_process';
-import { existsSync, openSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { vi } from 'vitest';
@@ -71,6 +71,9 @@ async function startOn(
       '<allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/></policy></busconfig>',
   );
   start('dbus-daemon', ['--nofork', `--config-file=${runtime('system.conf')}`]);
+  // The throw-away desktop hides the portal, through which this one shares its screen.
+  rmSync(path.join(home, '.local/share/dbus-1/services/org.freedesktop.portal.Desktop.service'));
+  await run('dbus-send', '--print-reply', '--dest=org.freedesktop.DBus', '/', 'org.freedesktop.DBus.ReloadConfig');
   await run('dbus-update-activation-environment', 'DISPLAY=', ...Object.keys(wayland));
   for (const setting of [...SETTINGS, ...settings]) await run('gsettings', 'set', ...setting);
   if (withExtension) await run('sh', path.join(root, 'resources/gnome-extension/install.sh'));
