@@ -90,6 +90,7 @@ test('refuses what it cannot do exactly, and sends nothing', async () => {
 test('drags and drops between applications, and an aborted drag drops nothing', async () => {
   const target = await bench.openPad({ x: 600, carries: true });
   const source = await bench.openPad({ carries: true });
+  for (const pad of [target, source]) await expect.poll(() => pad.received('placed')).not.toEqual([]);
   await expect(bench.perform(drag(), abortPast(620))).rejects.toThrow('stopped');
   await expect.poll(() => source.received('lift', 'end', 'drop')).toEqual([{ kind: 'lift' }, { kind: 'end' }]);
   await bench.perform(drag());
