@@ -50,7 +50,8 @@ beforeEach(async () => {
   await useLayout('us');
   await device.screen.activate(window.id, never);
   await click(app.field.at!(window));
-  for (const chord of ['ctrl+a', 'backspace']) await press(chord);
+  // Not Backspace: for a moment afterwards, that key on the person's virtual keyboard would count as OSCAR's.
+  for (const chord of ['ctrl+a', 'delete']) await press(chord);
   await holds('');
 });
 
