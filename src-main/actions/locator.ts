@@ -19,7 +19,9 @@ const DEEP_EVERY_MS = 1500;
 const DOUBT_MS = 600;
 const ELSEWHERE_MS = 5000;
 /** How often a query is looked up again when its element goes while it is being used. */
-const LOOKUPS = 3;
+export const LOOKUPS = 3;
+/** A browser stops being busy before its tree has the next page. It may also stay where it is, as for a download. */
+const SWAP_MS = 1000;
 
 export interface Located {
   control: Control;
@@ -32,7 +34,7 @@ export interface Wish {
   timeout: number;
 }
 
-function hasCode(error: unknown, code: string): error is Failure {
+export function hasCode(error: unknown, code: string): error is Failure {
   return error instanceof Failure && error.problem.code === code;
 }
 
@@ -51,7 +53,7 @@ export class Locator {
   /** The last target of an input, and the control that it meant. */
   private used?: { target: string; key: string };
   /** The last page that got an input when it had finished loading. If it is busy again, it is being left. */
-  private loadedPage?: string;
+  private loadedPage?: { key: string; leavingAt: number };
 
   constructor(
     private readonly sight: Sight,
@@ -183,8 +185,14 @@ export class Locator {
   /** Whether the browser has begun to replace the page that holds this control. What is entered now would be lost. */
   isBeingLeft(control: Control): boolean {
     const page = pageOf(control);
-    if (page && !page.states.includes('busy')) this.loadedPage = page.key;
-    return page !== undefined && page.states.includes('busy') && page.key === this.loadedPage;
+    if (!page) return false;
+    const isBusy = page.states.includes('busy');
+    if (page.key !== this.loadedPage?.key) {
+      if (!isBusy) this.loadedPage = { key: page.key, leavingAt: -Infinity };
+      return false;
+    }
+    if (isBusy) this.loadedPage.leavingAt = performance.now();
+    return performance.now() - this.loadedPage.leavingAt < SWAP_MS;
   }
 
   private async obstacle(control: Control, signal: AbortSignal): Promise<(() => Promise<Failure>) | undefined> {

@@ -16,7 +16,7 @@ import { partsOf } from '../../grounding/date-parts';
 import type { Args } from '../api';
 import { isPoint, type Target } from '../arguments';
 import type { Hands, Send } from '../hands';
-import { FIND_TIMEOUT_MS, notAnswering } from '../locator';
+import { FIND_TIMEOUT_MS, hasCode, LOOKUPS, notAnswering } from '../locator';
 import { isTerminal, riskOfActivating, riskOfPressing, riskOfTyping } from '../risk';
 import type { Secrets } from '../secrets';
 import { dateEntry } from './date-field';
@@ -78,7 +78,19 @@ export async function press(hands: Hands, [keys]: Args<'press'>): Promise<void> 
   });
 }
 
-export async function type(
+/** A field that goes before any input is looked up again, in a new step, as what was approved was the old field. */
+export async function type(hands: Hands, args: Args<'type'>, secrets: Secrets): Promise<void> {
+  for (let lookups = 1; ; lookups++) {
+    const { lastInput } = hands.locator;
+    try {
+      return await typeOnce(hands, args, secrets);
+    } catch (error) {
+      if (!hasCode(error, 'element-gone') || hands.locator.lastInput !== lastInput || lookups === LOOKUPS) throw error;
+    }
+  }
+}
+
+async function typeOnce(
   hands: Hands,
   [written, { into, replace = false } = {}]: Args<'type'>,
   secrets: Secrets,
