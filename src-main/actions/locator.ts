@@ -1,11 +1,12 @@
 import { Failure } from '../../src-shared/failure';
 import type { Point } from '../../src-shared/geometry';
 import { pause } from '../grounding/activity';
-import { type Control, isEditable, isOperable, nameOf, pageOf, quote, type WindowView } from '../grounding/control';
+import { type Control, isEditable, isOperable, nameOf, quote, type WindowView } from '../grounding/control';
 import type { Sight } from '../grounding/sight';
 import { isPoint, type Target } from './arguments';
 import { Explainer } from './explainer';
 import type { Overseer } from './overseer';
+import { PageChanges } from './page-changes';
 import type { Depth, Found, Search } from './search';
 
 export const FIND_TIMEOUT_MS = 10_000;
@@ -20,8 +21,6 @@ const DOUBT_MS = 600;
 const ELSEWHERE_MS = 5000;
 /** How often a query is looked up again when its element goes while it is being used. */
 export const LOOKUPS = 3;
-/** A browser stops being busy before its tree has the next page. It may also stay where it is, as for a download. */
-const SWAP_MS = 1000;
 
 export interface Located {
   control: Control;
@@ -50,10 +49,9 @@ export class Locator {
   lastInput = -Infinity;
   lastClick?: Point;
   readonly explainer: Explainer;
+  readonly pageChanges = new PageChanges();
   /** The last target of an input, and the control that it meant. */
   private used?: { target: string; key: string };
-  /** The last page that got an input when it had finished loading. If it is busy again, it is being left. */
-  private loadedPage?: { key: string; leavingAt: number };
 
   constructor(
     private readonly sight: Sight,
@@ -106,6 +104,9 @@ export class Locator {
       const isHasty = found.isElsewhere && !isLast && performance.now() - this.lastInput < ELSEWHERE_MS;
       if (found.doubtful && (isEarly || isHasty) && purpose !== 'look') return undefined;
       if (found.doubtful && !isThorough) found = await this.search.once(target, 'if-inexact', signal);
+      // Between two pages only the browser's own controls are there, and its address may well hold a field's name.
+      const isBetweenPages = found.doubtful && found.views.some((one) => this.pageChanges.isUnderWay(one));
+      if (isBetweenPages && !isLast && purpose !== 'look') return undefined;
       const candidates = narrowed(found, purpose);
       const [control] = candidates;
       const view = found.views.find(({ window }) => window.id === control?.window.id);
@@ -182,19 +183,6 @@ export class Locator {
     throw new Failure('script', 'not-found', message + rest.join(''), remedy);
   }
 
-  /** Whether the browser has begun to replace the page that holds this control. What is entered now would be lost. */
-  isBeingLeft(control: Control): boolean {
-    const page = pageOf(control);
-    if (!page) return false;
-    const isBusy = page.states.includes('busy');
-    if (page.key !== this.loadedPage?.key) {
-      if (!isBusy) this.loadedPage = { key: page.key, leavingAt: -Infinity };
-      return false;
-    }
-    if (isBusy) this.loadedPage.leavingAt = performance.now();
-    return performance.now() - this.loadedPage.leavingAt < SWAP_MS;
-  }
-
   private async obstacle(control: Control, signal: AbortSignal): Promise<(() => Promise<Failure>) | undefined> {
     const because = (why: string, remedy?: () => Promise<string>) => async (): Promise<Failure> =>
       new Failure('script', 'not-found', `The ${nameOf(control)} ${why}.`, (await remedy?.()) ?? '');
@@ -206,7 +194,8 @@ export class Locator {
         'is behind a dialog',
         async () => `${await this.explainer.dialog(dialog, signal)} Deal with it first.`,
       );
-    if (this.isBeingLeft(control)) return because('is on a page that is being left, and the next is still loading');
+    if (this.pageChanges.affects(control))
+      return because('is on a page that is being left, and the next is still loading');
     return control.states.includes('disabled') ? because('is disabled') : undefined;
   }
 }

@@ -35,8 +35,8 @@ async function focusedField({ sight, locator, front, overseer, signal }: Hands, 
       const view = await sight.viewOf(window.id, {}, signal);
       field = view && { view, control: focusedIn(view) };
       // Keys would wait in line, and then go to whatever the application has come up with.
-      const isLeft = isText && field?.control !== undefined && locator.isBeingLeft(field.control);
-      return (view && view.absent !== 'frozen' && !isLeft) || undefined;
+      const isChanging = isText && field?.control !== undefined && locator.pageChanges.affects(field.control);
+      return (view && view.absent !== 'frozen' && !isChanging) || undefined;
     });
     return (
       field?.control ?? (!field || field.view.absent || field.view.controls.some(({ popup }) => popup) || undefined)
