@@ -7,6 +7,8 @@ import { appName } from '../x11/app-name';
 import type { Scene, Shell, ShellWindow } from './shell';
 
 const ACTIVATE_MS = 3000;
+/** A window that is kept on top stays above the activated one, so this wait may run out. */
+const RESTACK_MS = 500;
 const MODAL_TITLES = { dialog: 'System dialog', overview: 'Activities overview', menu: 'System menu' };
 const MODAL_ID = 'shell';
 
@@ -71,7 +73,7 @@ export function wholePixels({ x, y, width, height }: Rect): Rect {
 
 export async function activateWindow(shell: Shell, id: string, signal: AbortSignal): Promise<void> {
   signal.throwIfAborted();
-  const find = async (): Promise<{ target: AppWindow; hasKeyboard: boolean }> => {
+  const find = async (): Promise<{ target: AppWindow; hasKeyboard: boolean; isRaised: boolean }> => {
     const windows = windowsOf(await shell.scene());
     const target = windows.find((window) => window.id === id);
     if (!target)
@@ -79,12 +81,18 @@ export async function activateWindow(shell: Shell, id: string, signal: AbortSign
     // A window hands the keyboard on to its modal dialog, and a popup gets its keys through its owner.
     const holder = windows.find(({ state }) => state === 'focused');
     const isProxy = (holder?.modal && holder.owner === id) || (target.kind === 'popup' && holder?.id === target.owner);
-    return { target, hasKeyboard: holder === target || isProxy };
+    const above = windows.slice(0, windows.indexOf(target));
+    const isRaised = !above.some(({ kind, state }) => kind === 'normal' && state === 'shown');
+    return { target, hasKeyboard: holder === target || isProxy, isRaised };
   };
   const { target } = await find();
   if (id === MODAL_ID) return;
   await shell.call('Activate', 'u', Number((target.kind === 'popup' && target.owner) || id));
-  if (await until(async () => (await find()).hasKeyboard, ACTIVATE_MS, signal)) return;
+  if (await until(async () => (await find()).hasKeyboard, ACTIVATE_MS, signal)) {
+    // The keyboard moves at once, and the window only with the next frame.
+    await until(async () => (await find()).isRaised, RESTACK_MS, signal);
+    return;
+  }
   throw new Failure(
     'script',
     'not-activated',
