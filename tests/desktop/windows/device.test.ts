@@ -1,4 +1,5 @@
 import { rmSync, writeFileSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import type { AppWindow, Gesture, PersonInput, TreeNode } from '../../../src-main/ports/device';
 import { centre } from '../../../src-shared/geometry';
@@ -9,6 +10,8 @@ import { onWindows, startWine, type Wine } from '../../support/windows/wine';
 
 const never = new AbortController().signal;
 const [CTRL, SHIFT, BACKSPACE, LETTER_K] = [0xa2, 0xa0, 0x08, 0x4b];
+/** Wine tells a thread that a key is up for this long after it last asked, and nothing shows when that ends. */
+const WINE_KEY_CACHE_MS = 50;
 const flat = (node?: TreeNode): TreeNode[] => (node ? [node, ...node.children.flatMap(flat)] : []);
 const refused = (code: string) => ({ problem: { code } });
 
@@ -149,6 +152,9 @@ describe('the person', () => {
   test('who holds a key gets no input mixed into it', async () => {
     await emptyNotes();
     await remote.probes.key(CTRL, true);
+    onTestFinished(() => remote.probes.key(CTRL, false));
+    await expect.poll(() => remote.probes.keysDown()).toEqual([0x11]);
+    await delay(2 * WINE_KEY_CACHE_MS);
     await expect(press('x')).rejects.toMatchObject(refused('key-held'));
     await remote.probes.key(CTRL, false);
     await press('y');
