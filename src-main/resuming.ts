@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { isSuccess, type RunEvent, type RunSummary } from '../src-shared/events';
-import { Failure } from '../src-shared/failure';
+import { Failure, hasCode } from '../src-shared/failure';
 import { checkpointSchema } from './agent/checkpoint';
 import type { Resumption } from './agent/resumption';
 import type { RunOrder, Sequel } from './ports/assistant';
@@ -43,7 +43,7 @@ export async function wholeRecord(runs: RunStore, runId: string, later: readonly
   const resumes = events.find((event) => event.type === 'run.started')?.resumes;
   if (resumes === undefined || later.includes(resumes)) return events;
   const earlier = await wholeRecord(runs, resumes, [...later, runId]).catch((error: unknown) => {
-    if (!(error instanceof Failure) || error.problem.code !== 'unknown-run') throw error;
+    if (!hasCode(error, 'unknown-run')) throw error;
     const message = `The first part of this work was run ${resumes}, which has been deleted.`;
     throw new Failure('setup', 'unsavable', message, 'Run the instruction again, and save that run.');
   });

@@ -23,6 +23,10 @@ export class Failure extends Error {
   }
 }
 
+export function hasCode(error: unknown, code: string): error is Failure {
+  return error instanceof Failure && error.problem.code === code;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

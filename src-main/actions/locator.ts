@@ -1,4 +1,4 @@
-import { Failure } from '../../src-shared/failure';
+import { Failure, hasCode } from '../../src-shared/failure';
 import type { Point } from '../../src-shared/geometry';
 import { pause } from '../grounding/activity';
 import { type Control, isEditable, isOperable, nameOf, quote, type WindowView } from '../grounding/control';
@@ -31,10 +31,6 @@ export interface Wish {
   /** What it is for, which decides between a field and the label of the same name. */
   purpose: 'look' | 'point' | 'type' | 'choose';
   timeout: number;
-}
-
-export function hasCode(error: unknown, code: string): error is Failure {
-  return error instanceof Failure && error.problem.code === code;
 }
 
 /** For `catch`: true when an element has gone. Any other error is thrown on. */

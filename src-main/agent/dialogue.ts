@@ -1,4 +1,4 @@
-import { Failure } from '../../src-shared/failure';
+import { Failure, hasCode } from '../../src-shared/failure';
 import { changedText, fullText, type Listing } from '../grounding/listing';
 import type { Observation } from '../grounding/observer';
 import type { Content, Conversation, Model, Reply, ToolCall, ToolResult } from '../ports/model';
@@ -17,7 +17,7 @@ export function text(...parts: (string | false | undefined)[]): Content {
 }
 
 export function isTooLarge(error: unknown): boolean {
-  return error instanceof Failure && error.problem.code === 'request-too-large';
+  return hasCode(error, 'request-too-large');
 }
 
 /** What a reply came to: a call to act on, only words, or a fault that the model has been told of. */

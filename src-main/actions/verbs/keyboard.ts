@@ -1,5 +1,5 @@
 import type { Risk } from '../../../src-shared/action';
-import { Failure } from '../../../src-shared/failure';
+import { Failure, hasCode } from '../../../src-shared/failure';
 import { formatChord, parseChord } from '../../../src-shared/keys';
 import type { CheckResult } from '../../../src-shared/plan';
 import {
@@ -16,7 +16,7 @@ import { partsOf } from '../../grounding/date-parts';
 import type { Args } from '../api';
 import { isPoint, type Target } from '../arguments';
 import type { Hands, Send } from '../hands';
-import { FIND_TIMEOUT_MS, hasCode, LOOKUPS, notAnswering } from '../locator';
+import { FIND_TIMEOUT_MS, LOOKUPS, notAnswering } from '../locator';
 import { isTerminal, riskOfActivating, riskOfPressing, riskOfTyping } from '../risk';
 import type { Secrets } from '../secrets';
 import { dateEntry } from './date-field';

@@ -1,4 +1,4 @@
-import { Failure } from '../../../src-shared/failure';
+import { Failure, hasCode } from '../../../src-shared/failure';
 import type { AppWindow, Screen, Tree, TreeNode, Trees } from '../../ports/device';
 import { abortable } from '../waiting';
 import type { Helper } from './helper';
@@ -80,7 +80,7 @@ export class NativeTrees implements Trees {
     const late = new Promise<'frozen'>((resolve) => (timer = setTimeout(resolve, ANSWER_MS[question], 'frozen')));
     const asked = this.#helper.call('tree', question, args).catch((error: unknown) => {
       // One application's tree can crash the library. That is no loss of the device.
-      if (error instanceof Failure && error.problem.code === 'helper-ended') return 'frozen';
+      if (hasCode(error, 'helper-ended')) return 'frozen';
       throw error;
     }) as Promise<Answer<Q> | 'frozen'>;
     const answer = await Promise.race([asked, late]).finally(() => clearTimeout(timer));

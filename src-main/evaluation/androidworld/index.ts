@@ -1,5 +1,5 @@
 import { isSuccess } from '../../../src-shared/events';
-import { Failure } from '../../../src-shared/failure';
+import { hasCode } from '../../../src-shared/failure';
 import { ANSWER_LINE, finalAnswer } from '../final-answer';
 import type { Benchmark, Ending, Score, Trial, Workshop } from '../task';
 import { type Instance, TaskServer } from './server';
@@ -31,7 +31,7 @@ async function setUp(url: string, instance: Instance, workshop: Workshop): Promi
   const tidier = new TaskServer(url);
   workshop.defer(() => tidier.tearDown(instance));
   await server.initialize(instance).catch(async (error: unknown) => {
-    if (!(error instanceof Failure && error.problem.code === 'server-error')) throw error;
+    if (!hasCode(error, 'server-error')) throw error;
     // The server refuses a task that an interrupted evaluation left initialised.
     await server.tearDown(instance);
     await server.initialize(instance);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { EventBody } from '../../../src-shared/events';
-import { Failure } from '../../../src-shared/failure';
+import { Failure, hasCode } from '../../../src-shared/failure';
 import { pause } from '../../grounding/activity';
 import type { RunOrder } from '../../ports/assistant';
 import type { Device } from '../../ports/device';
@@ -48,7 +48,7 @@ export class Loop {
       if (used.calls >= MAX_CALLS || used.cost + used.lastCost > maxCost)
         return { outcome: 'budget-spent', summary: `The limit of $${maxCost} or of ${MAX_CALLS} calls was reached.` };
       const reply = await this.ask(conversation, turn).catch((error: unknown) => {
-        const isTooLarge = error instanceof Failure && error.problem.code === 'request-too-large';
+        const isTooLarge = hasCode(error, 'request-too-large');
         if (!isTooLarge || used.pictures <= 1) throw error;
       });
       if (reply) turn = await this.answer(reply);

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { readdir, readFile, rename, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { isSuccess, type RunEvent, type RunSummary } from '../../../src-shared/events';
-import { Failure } from '../../../src-shared/failure';
+import { Failure, hasCode } from '../../../src-shared/failure';
 import type { RunStore } from '../../ports/storage';
 import { codeOf, diskFailure, isMissing, makeFolder } from '../disk';
 import { readFields } from '../versioned-file';
@@ -147,7 +147,7 @@ export function openRuns(home: string): RunStore {
         if (recorders.has(runId) || (await loadSummary(folderOf(runId)).catch(() => undefined))?.goingOn) continue;
         await remove(runId).catch((error: unknown) => {
           // Another process may be pruning too.
-          if (!(error instanceof Failure && error.problem.code === 'unknown-run')) throw error;
+          if (!hasCode(error, 'unknown-run')) throw error;
         });
       }
     },
