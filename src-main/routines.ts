@@ -13,9 +13,10 @@ import type { ReplayOrder } from './agent/routines/replay';
 import { quoted, secretsIn } from './agent/routines/syntax';
 import { BUNDLED } from './example';
 import { tryLock } from './lock';
+import type { ReadTable } from './ports/documents';
 import type { Model } from './ports/model';
 import type { Routines } from './ports/routines';
-import type { ReadTable, RoutineStore, RunStore } from './ports/storage';
+import type { RoutineStore, RunStore } from './ports/storage';
 import { wholeRecord } from './resuming';
 
 interface Parts {

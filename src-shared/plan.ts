@@ -10,6 +10,8 @@ export const subtaskSchema = z.object({
   check: z.string().optional(),
   /** A read-only script that runs before the first attempt. The check gets its value as `before`. */
   before: z.string().optional(),
+  /** Whole texts, known from a verified run, of which its check may match a part. */
+  accepts: z.array(z.string()).optional(),
   code: z.string().optional(),
   /** The code does not end the subtask: the planner wants to see the screen after it. */
   lookAgain: z.boolean().optional(),
@@ -34,5 +36,7 @@ export const checkResultSchema = z.object({
   method: z.enum(['tree', 'file', 'pixels', 'script', 'model', 'user']),
   /** The check also held before the work began, so it does not show that the work had an effect. */
   alreadyHeld: z.boolean().optional(),
+  /** The texts of which the check matched only a part, which their rest might reverse. */
+  wholeTexts: z.array(z.string()).optional(),
 });
 export type CheckResult = z.infer<typeof checkResultSchema>;

@@ -6,11 +6,13 @@ import { pause } from '../grounding/activity';
 import { type Control, descendants, isEditable } from '../grounding/control';
 import { partsOf } from '../grounding/date-parts';
 import type { Observer } from '../grounding/observer';
-import type { Documents } from '../ports/storage';
+import type { Documents } from '../ports/documents';
 import type { Args, CallName } from './api';
+import type { Target } from './arguments';
 import type { Files } from './files';
 import type { Hands } from './hands';
 import { FIND_TIMEOUT_MS } from './locator';
+import type { Depth } from './search';
 import type { Secrets } from './secrets';
 import { choose } from './verbs/choices';
 import { press, type } from './verbs/keyboard';
@@ -37,6 +39,8 @@ export interface CallContext extends Belongings {
   /** Within a check nothing waits, as the whole check is tried again. */
   isChecking: boolean;
   log(text: string): void;
+  /** Hears what a call that only looks has found for a target. */
+  onMatch?(target: Target, controls: readonly Control[]): void;
 }
 
 type Calls = { [N in Exclude<CallName, 'each'>]: (context: CallContext, args: Args<N>) => unknown };
@@ -69,6 +73,12 @@ async function textOf({ sight, signal }: Hands, control: Control): Promise<strin
   return whole || (isEditable(control) ? '' : (control.value ?? control.name));
 }
 
+async function everyMatch(context: CallContext, target: Target, depth: Depth): Promise<Control[]> {
+  const controls = await context.hands.locator.all(target, depth, context.hands.signal);
+  context.onMatch?.(target, controls);
+  return controls;
+}
+
 async function readable({ files, hands }: CallContext, written: string): Promise<string> {
   const { path } = await files.existing(written);
   await hands.overseer.admitFile(path);
@@ -97,15 +107,18 @@ export const CALLS: Calls = {
       { purpose: 'look', timeout: patience(context, options?.timeout) },
       signal,
     );
+    context.onMatch?.(target, [control]);
     return turnTo(context, control);
   },
-  findAll: async ({ hands }, [query]) =>
-    (await hands.locator.all(query, 'all', hands.signal)).map((control) => handOut(hands, control)),
-  exists: async ({ hands }, [target]) => (await hands.locator.all(target, 'if-missing', hands.signal)).length > 0,
+  findAll: async (context, [query]) =>
+    (await everyMatch(context, query, 'all')).map((control) => handOut(context.hands, control)),
+  exists: async (context, [target]) => (await everyMatch(context, target, 'if-missing')).length > 0,
   async waitFor(context, [targets, { gone = false, timeout } = {}]) {
     const { locator, signal } = context.hands;
-    const control = await locator.waitFor(targets, gone, patience(context, timeout), signal);
-    return control ? turnTo(context, control) : true;
+    const match = await locator.waitFor(targets, gone, patience(context, timeout), signal);
+    if (!match) return true;
+    context.onMatch?.(match.target, [match.control]);
+    return turnTo(context, match.control);
   },
   read(context, [target]) {
     const { hands } = context;

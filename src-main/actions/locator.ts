@@ -151,22 +151,27 @@ export class Locator {
   }
 
   /** Waits for the first of the targets to be there and enabled, or with `gone` for all of them to have gone. */
-  async waitFor(targets: Target[], gone: boolean, timeout: number, signal: AbortSignal): Promise<Control | undefined> {
+  async waitFor(
+    targets: Target[],
+    gone: boolean,
+    timeout: number,
+    signal: AbortSignal,
+  ): Promise<{ target: Target; control: Control } | undefined> {
     let last: Found[] = [];
     const result = await this.until(timeout, signal, async (isThorough) => {
       last = [];
       for (const target of targets) {
         const found = await this.search.once(target, gone || isThorough ? 'if-missing' : 'showing', signal);
         const control = found.controls.find(({ states }) => !states.includes('disabled'));
-        if (control && !gone) return { control };
+        if (control && !gone) return { match: { target, control } };
         last.push(found);
       }
       // An application that does not answer lists nothing, though it is all still there.
       const isEmpty = ({ controls, views }: Found): boolean =>
         controls.length === 0 && views.every(({ absent }) => absent !== 'frozen');
-      return gone && last.every(isEmpty) ? { control: undefined } : undefined;
+      return gone && last.every(isEmpty) ? { match: undefined } : undefined;
     });
-    if (result) return result.control;
+    if (result) return result.match;
     const [there] = last.flatMap(({ controls }) => controls);
     const views = last[0]?.views ?? [];
     const frozen = views.find(({ absent }) => absent === 'frozen');

@@ -125,9 +125,17 @@ export class ScriptRun {
     const brief = (key: string, inner: unknown): unknown =>
       ['bounds', 'id', 'window', 'path'].includes(key) ? undefined : inner;
     const count = Array.isArray(value) ? `${value.length} item(s): ` : '';
-    const seen = JSON.stringify(
-      Array.isArray(value) ? value.slice(0, 40) : typeof value === 'string' ? value.slice(0, 4000) : value,
-      brief,
+    const { redactor } = this.around.sight;
+    // Before anything is cut, as half a secret could not be recognised.
+    const seen = redactor.text(
+      JSON.stringify(
+        Array.isArray(value)
+          ? value.slice(0, 40)
+          : typeof value === 'string'
+            ? redactor.text(value).slice(0, 4000)
+            : value,
+        brief,
+      ) ?? 'undefined',
     );
     const text = `${call}(${shorten(JSON.stringify(args).slice(1, -1), 200)}) gave ${count}${seen}`;
     const isReading = call === 'read' || call.startsWith('files.r');

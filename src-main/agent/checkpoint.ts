@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { modeSchema } from '../../src-shared/action';
 import { checkResultSchema, subtaskSchema } from '../../src-shared/plan';
 import { savedJournalsSchema } from '../actions/journal';
+import { historySchema } from './saved-history';
 
 const index = z.number().int().min(0);
 
@@ -29,23 +30,6 @@ const tasksSchema = z
     return places.size === names.length && [...places].every((place) => place in names);
   });
 export type SavedTasks = z.infer<typeof tasksSchema>;
-
-const historySchema = z.object({
-  userWords: z.array(z.string()),
-  ownWords: z.array(z.string()),
-  failures: z.array(
-    z.object({ subtaskId: z.number().int(), goal: z.string(), code: z.string(), result: checkResultSchema }),
-  ),
-  inputCount: index,
-  latestInputs: z.array(z.string()),
-  moments: z.array(
-    z.union([
-      z.object({ kind: z.enum(['inputs', 'looks', 'failures', 'dialogs']), text: z.string() }),
-      z.object({ kind: z.literal('gap'), count: index }),
-    ]),
-  ),
-});
-export type SavedHistory = z.infer<typeof historySchema>;
 
 /** All that it takes to go on with a run, as it stood before its latest input. It is a stored format. */
 export const checkpointSchema = z.object({

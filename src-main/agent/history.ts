@@ -2,7 +2,7 @@ import type { Step } from '../../src-shared/action';
 import type { CheckResult } from '../../src-shared/plan';
 import type { Surroundings } from '../actions/surroundings';
 import { nameOf, quote, shorten } from '../grounding/control';
-import type { SavedHistory } from './checkpoint';
+import type { SavedHistory } from './saved-history';
 
 const KEPT = { inputs: 30, looks: 6, failures: 8, dialogs: 12 };
 

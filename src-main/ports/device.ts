@@ -170,8 +170,11 @@ export type Gesture =
   /** `amount` is in notches of a wheel. */
   | { kind: 'scroll'; point: Point; direction: Direction; amount: number }
   | { kind: 'press'; chord: Chord }
-  /** Exactly this text into whatever has the keyboard. A newline or tab in it never submits or moves the focus. */
-  | { kind: 'type'; text: string; into: 'field' | 'terminal' | 'unknown' };
+  /**
+   * Exactly this text into whatever has the keyboard. A newline or tab in it never submits or moves the focus.
+   * `window` is the id of the window that it is meant for.
+   */
+  | { kind: 'type'; text: string; into: 'field' | 'terminal' | 'unknown'; window?: string };
 
 /** What the person does. OSCAR's own input is never reported. */
 export type PersonInput =

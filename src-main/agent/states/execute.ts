@@ -7,6 +7,7 @@ import { isScripted, observe, runnable, type RunContext } from '../context';
 import { abridged, describeStep } from '../history';
 import type { TriggerOf } from '../machine';
 import { countBadReply, failAttempt } from './attempts';
+import { takeBaseline } from './subtask-check';
 
 /** Faults of the reply itself. Mending one is no new attempt at the subtask. */
 const SLIPS = new Set(['unknown-mark', 'off-screen', 'bad-arguments', 'unknown-key', 'preflight']);
@@ -90,33 +91,6 @@ export async function executeState(context: RunContext): Promise<TriggerOf<'Exec
   if (fingerprint((await sight.scan({ pixels: 'last' }, signal)).views) !== situation.latest?.fingerprint)
     await observe(context);
   return 'broke-before-input';
-}
-
-/** Notes what the check will compare with, and whether it holds even now. */
-async function takeBaseline(context: RunContext, subtask: Subtask): Promise<void> {
-  const {
-    tasks,
-    scripts,
-    history,
-    supervision: { signal },
-  } = context;
-  const { id, before, check, doneWhen } = subtask;
-  const progress = tasks.progressOf(id);
-  if (!progress.baseline || progress.baseline.script !== before) {
-    const taken =
-      before === undefined ? undefined : await scripts.inspect(runnable(context, subtask, 'before'), false, signal);
-    progress.baseline = { script: before, value: taken?.value };
-    for (const { text } of taken?.looks.slice(-2) ?? []) history.noteLook(text);
-  }
-  if (check === undefined || progress.inputs > 0) return;
-  const { status } = await scripts.check(
-    runnable(context, subtask, 'check'),
-    doneWhen,
-    progress.baseline.value,
-    false,
-    signal,
-  );
-  progress.heldBefore = status === 'passed' ? check : undefined;
 }
 
 function report({ id }: Subtask, { error, steps, logs, skipped }: ScriptResult): string[] {

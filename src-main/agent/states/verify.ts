@@ -3,12 +3,13 @@ import { count } from '../../../src-shared/wording/en';
 import { shorten } from '../../grounding/control';
 import type { Model } from '../../ports/model';
 import { describeResult } from '../briefing';
-import { isScripted, lacks, runnable, type RunContext } from '../context';
+import { isScripted, lacks, type RunContext } from '../context';
 import { GiveUp } from '../interruptions';
 import type { TriggerOf } from '../machine';
 import { endRound } from '../routines/rounds';
 import { judge } from '../verifier';
 import { failAttempt } from './attempts';
+import { checked } from './subtask-check';
 
 export async function verifyState(context: RunContext, model: Model | undefined): Promise<TriggerOf<'Verify'>> {
   await context.supervision.checkpoint();
@@ -90,28 +91,6 @@ async function repairJudged(
     result: await confirmed(context, (await judge(context, model, goal)).result, subtask.id),
     hasNewCheck: !(result.status === 'passed' && replay?.pieceOf(subtask, 'check')),
   };
-}
-
-async function checked(context: RunContext, subtask: Subtask): Promise<CheckResult> {
-  const { tasks, scripts, supervision } = context;
-  const { id, check, before, doneWhen } = subtask;
-  const { baseline, heldBefore, journal } = tasks.progressOf(id);
-  if (check === undefined)
-    return { status: 'unknown', expected: doneWhen, observed: 'It has no check.', method: 'script' };
-  if (before !== undefined && !baseline)
-    return { status: 'unknown', expected: doneWhen, observed: 'Its code never ran.', method: 'script' };
-  const result = await scripts.check(
-    runnable(context, subtask, 'check'),
-    doneWhen,
-    baseline?.value,
-    true,
-    supervision.signal,
-  );
-  // A script can catch an item's failure and go on, but that does not make the item done.
-  const undone = journal.items.filter(({ status, subtaskId }) => status !== 'passed' && subtaskId === id);
-  if (result.status !== 'passed') return result;
-  const observed = undone.length > 0 ? `${result.observed}; ${journal.summary()}` : result.observed;
-  return heldBefore === check || !baseline ? { ...result, observed, alreadyHeld: true } : { ...result, observed };
 }
 
 /** What no model could tell goes to the user. Without their word the run ends, unverified. */

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { Failure, type Problem } from '../../../src-shared/failure';
-import type { ReadDocument } from '../../ports/storage';
+import type { ReadDocument } from '../../ports/documents';
 import { workerPath } from '../../worker-path';
 import { codeOf } from '../disk';
 import { MAX_MEMORY_MB, MAX_SECONDS, tooLarge } from './limits';
