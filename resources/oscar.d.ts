@@ -28,8 +28,8 @@ declare function scroll(target: Target, direction: 'up' | 'down' | 'left' | 'rig
 declare function type(text: string, options?: { into?: Target; replace?: boolean }): void;
 /** Presses one key or chord: "enter", "pagedown", "ctrl+s", "alt+f4". */
 declare function press(keys: string): void;
-/** Picks an option of a combo box, list or tab list by its name or a part of it, or sets a slider to a number. In a tree, 'Fruit > Pear' unfolds the way. */
-declare function choose(target: Target, option: string | number): void;
+/** Picks an option of a combo box, list or tab list by its whole name, with `partial` by a part of it, or sets a slider to a number. In a tree, 'Fruit > Pear' unfolds the way. */
+declare function choose(target: Target, option: string | number, options?: { partial?: boolean }): void;
 /** Picks an item from the front window's menu bar, or from the menu that is open: menu('File', 'Save As'). */
 declare function menu(...path: string[]): void;
 /** Presses and holds. */

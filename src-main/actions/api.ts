@@ -71,9 +71,9 @@ export const API = {
   },
   choose: {
     kind: 'input',
-    signature: '(target: Target, option: string | number): void',
-    doc: "Picks an option of a combo box, list or tab list by its name or a part of it, or sets a slider to a number. In a tree, 'Fruit > Pear' unfolds the way.",
-    args: z.tuple([target, text]),
+    signature: '(target: Target, option: string | number, options?: { partial?: boolean }): void',
+    doc: "Picks an option of a combo box, list or tab list by its whole name, with `partial` by a part of it, or sets a slider to a number. In a tree, 'Fruit > Pear' unfolds the way.",
+    args: z.tuple([target, text, z.strictObject({ partial: z.boolean().optional() }).optional()]),
   },
   menu: {
     kind: 'input',
