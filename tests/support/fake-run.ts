@@ -15,6 +15,7 @@ import type { RunOrder } from '../../src-main/ports/assistant';
 import type { Model } from '../../src-main/ports/model';
 import type { PictureOrder } from '../../src-main/ports/pictures';
 import type { Recorder } from '../../src-main/ports/storage';
+import { simulateTime } from './fake-clock';
 import type { FakeDesktop } from './fake-device';
 import { FakeModel, type Line } from './fake-model';
 
@@ -52,8 +53,12 @@ const jpeg = await sharp({ create: { width: 8, height: 8, channels: 3, backgroun
   .toBuffer();
 const marked = Buffer.from(jpeg);
 
-/** Runs the real agent, grounding and sandbox on a desktop in memory, and checks what must hold of every run. */
+/**
+ * Runs the real agent, grounding and sandbox on a desktop in memory, in simulated time, and checks what must hold of
+ * every run.
+ */
 export async function runOn(desktop: FakeDesktop, scenario: Scenario) {
+  simulateTime();
   const { planner = [], verifier = [], answers, secrets = {}, key = '', home = '/nonexistent', cost } = scenario;
   const script = typeof scenario.script === 'string' ? { code: scenario.script } : scenario.script;
   const settings = settingsSchema.parse(scenario.settings ?? {});
