@@ -37,3 +37,25 @@ export const effectSchema = z.object({
   edit: z.object({ text: z.string().optional(), query: meaningSchema.shape.query.optional() }).optional(),
 });
 export type Effect = z.infer<typeof effectSchema>;
+
+/** What the planner had before it in one turn, and so may have copied into its code. */
+export const shownSchema = z.object({
+  controls: z.array(
+    z.object({
+      role: z.enum(ROLES),
+      name: z.string(),
+      value: z.string().optional(),
+      /** Its window's title. */
+      window: z.string(),
+      /** It is in a row of a table that has column headers. */
+      inRecord: z.boolean().optional(),
+      /** It was read from pixels, which tell no role and may be misread. */
+      isPixels: z.boolean().optional(),
+    }),
+  ),
+  /** Those of the open windows. */
+  titles: z.array(z.string()),
+  /** The beginnings of attached files, and the earlier turns of the conversation. */
+  texts: z.array(z.string()),
+});
+export type Shown = z.infer<typeof shownSchema>;
