@@ -91,7 +91,7 @@ export interface RunResult {
   /** True for `verified`, `answered` and `ran`. */
   ok: boolean;
   /** `ran` is a script with no check, and `answered` a reply with no input. Later releases may add ways to fail. */
-  outcome: 'verified' | 'answered' | 'ran' | 'unverified' | 'declined' | 'stopped' | 'failed' | 'error';
+  outcome: 'verified' | 'answered' | 'ran' | 'partly-done' | 'unverified' | 'declined' | 'stopped' | 'failed' | 'error';
   /** The answer, or why the run ended short. */
   summary: string;
   /** What the last check saw. */

@@ -5,7 +5,7 @@ import { problemSchema } from './failure';
 import { checkResultSchema, subtaskSchema } from './plan';
 import { answerSchema, requestSchema } from './requests';
 import { jobSchema, repairSchema } from './routines';
-import { effectSchema, meaningSchema } from './trace';
+import { effectSchema, meaningSchema, shownSchema } from './trace';
 
 export const stateSchema = z.enum([
   'Init',
@@ -37,7 +37,8 @@ export const outcomeSchema = z.enum([
   'verified',
   'answered',
   'ran',
-  // These end in Fail.
+  // These end in Fail. `partly-done` has evidence for some of the work, and lists the rest.
+  'partly-done',
   'unverified',
   'infeasible',
   'stopped',
@@ -86,6 +87,8 @@ export const eventSchema = z.discriminatedUnion('type', [
   /** Older records have no `timings`. */
   event('frame', { frame: frameSchema, timings: timingsSchema.optional() }),
   event('plan', { subtasks: z.array(subtaskSchema) }),
+  /** What the planner is about to be shown, by which a routine tells the values that it copied. */
+  event('shown', { shown: shownSchema }),
   event('model.started', { purpose: z.enum(['plan', 'verify']) }),
   /** A piece of the reply as it streams in. */
   event('model.text', { channel: z.enum(['reply', 'reasoning']), text: z.string() }),

@@ -150,6 +150,7 @@ function change(view: RunView, event: RunEvent): Partial<RunView> {
     text.trim() ? [...view.messages, { from, text, at: event.at }] : view.messages;
   switch (event.type) {
     case 'run.started':
+    case 'shown':
     case 'target':
     case 'script.finished':
       return {};

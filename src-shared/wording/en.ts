@@ -51,6 +51,7 @@ export const en: Vocabulary = {
     verified: 'Done and verified',
     answered: 'Answered',
     ran: 'Ran, with no check',
+    'partly-done': 'Partly done',
     unverified: 'Finished, but not verified',
     infeasible: 'Cannot be done',
     stopped: 'Stopped',

@@ -52,6 +52,7 @@ export const zhCn: Vocabulary = {
     verified: '已完成并通过验证',
     answered: '已回答',
     ran: '已运行，未作检查',
+    'partly-done': '部分完成',
     unverified: '已结束，但未经验证',
     infeasible: '无法完成',
     stopped: '已停止',

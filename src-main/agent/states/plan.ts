@@ -8,6 +8,7 @@ import type { TriggerOf } from '../machine';
 import type { Planner } from '../planner';
 import { refuseBlindRerun } from '../resumption';
 import { beginRound } from '../routines/rounds';
+import { shownTo } from '../routines/shown';
 import type { Draft, Revision } from '../task-list';
 import type { PlannerCall } from '../tools';
 import { countBadReply, failAttempt } from './attempts';
@@ -29,6 +30,7 @@ export async function planState(context: RunContext, planner: Planner | undefine
     return 'code-ready';
   }
   if (situation.checksFirst) return 'held-finished';
+  context.emit({ type: 'shown', shown: shownTo(context) });
   planner.brief();
   for (;;) {
     const heard = await planner.hear();

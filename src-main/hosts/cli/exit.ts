@@ -9,6 +9,7 @@ export function exitOfProblem({ kind }: Problem): number {
 
 export function exitOfEnding({ outcome, problem }: EventOf<'run.ended'>): number {
   if (isSuccess(outcome)) return EXIT.success;
+  if (outcome === 'partly-done') return EXIT.unverified;
   if (outcome === 'unverified' || outcome === 'stopped') return EXIT[outcome];
   return problem ? exitOfProblem(problem) : EXIT.failed;
 }

@@ -9,6 +9,7 @@ const OUTCOMES: Record<Outcome, RunResult['outcome']> = {
   verified: 'verified',
   answered: 'answered',
   ran: 'ran',
+  'partly-done': 'partly-done',
   unverified: 'unverified',
   declined: 'declined',
   stopped: 'stopped',
