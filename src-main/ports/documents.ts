@@ -1,11 +1,13 @@
-/** The text of a plain, CSV, xlsx, docx or PDF file, or a `script` Failure that says why not. */
-export type ReadDocument = (path: string, signal: AbortSignal) => Promise<string>;
+import type { TableOptions, TextOptions } from '../../src-shared/reading';
 
-/** The rows of a CSV, TSV or xlsx file, keyed by its headers. */
+/** The text of a document, a scan or a photo, or a `script` Failure that says why not. */
+export type ReadDocument = (path: string, signal: AbortSignal, options?: TextOptions) => Promise<string>;
+
+/** The records of a CSV file or a sheet, keyed by its header, or a `script` Failure where that would be a guess. */
 export type ReadTable = (
   path: string,
   signal: AbortSignal,
-  options?: { sheet?: string },
+  options?: TableOptions,
 ) => Promise<Record<string, string>[]>;
 
 export interface Documents {

@@ -1,0 +1,27 @@
+import { z } from 'zod';
+
+const choice = z.enum(['skip', 'include']);
+
+/** Settles what a text file leaves open. */
+export const textOptionsSchema = z.strictObject({
+  /** Such as `windows-1250`. */
+  encoding: z.string().optional(),
+});
+export type TextOptions = z.infer<typeof textOptionsSchema>;
+
+/** Settles what a table leaves open. A refusal names the option that answers it. */
+export const tableOptionsSchema = textOptionsSchema.extend({
+  /** A name, or a place counted from 1. */
+  sheet: z.union([z.string(), z.number().int().min(1)]).optional(),
+  /** The header's line as 3, its lines as "3-4", or "none". */
+  header: z
+    .union([
+      z.number().int().min(1),
+      z.string().regex(/^(none|[1-9]\d*(-[1-9]\d*)?)$/, 'Give a line as 3, several as 3-4, or none'),
+    ])
+    .optional(),
+  hiddenRows: choice.optional(),
+  /** For the lines that may be totals or notes. `include` also keeps those that surely are. */
+  totals: choice.optional(),
+});
+export type TableOptions = z.infer<typeof tableOptionsSchema>;
