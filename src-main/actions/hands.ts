@@ -9,6 +9,7 @@ import type { Gesture } from '../ports/device';
 import type { Target } from './arguments';
 import type { Front } from './front';
 import type { Locator } from './locator';
+import { Memory } from './memory';
 import type { Overseer } from './overseer';
 import { surroundingsOf } from './surroundings';
 
@@ -48,6 +49,7 @@ export class Hands {
     readonly signal: AbortSignal,
     private readonly line: number | undefined,
     private readonly onInput: (step: Step) => void,
+    readonly memory = new Memory(),
   ) {}
 
   /** Aims, passes the gate and acts. After any hold it aims again, and goes on only if that finds the same target. */
@@ -88,6 +90,7 @@ export class Hands {
         if (verdict.kind === 'skip') return 'skipped';
         if (verdict.kind === 'edit') {
           if (verdict.target !== undefined) this.locator.search.issue(verdict.target);
+          if (verdict.text !== undefined) this.memory.origins.noteWritten(verdict.text);
           order = { target: verdict.target ?? order.target, text: verdict.text ?? order.text };
           continue;
         }
