@@ -6,11 +6,12 @@ declare const params: Readonly<Record<string, string>>;
 
 /**
  * One result that can be checked. `check` only looks, and is tried for a few seconds after `code`. It gets the value
- * that `before` gave just before `code` ran. `risky` says why the user is to be asked first.
+ * that `before` gave just before `code` ran. `accepts` has the whole texts of which `check` may match a part other
+ * than the beginning, each in quotes or as a template of `params`. `risky` says why the user is to be asked first.
  */
 declare function subtask<T>(
   goal: string,
   code: () => void,
   check?: (before: T) => unknown,
-  options?: { before?: () => T; risky?: string },
+  options?: { before?: () => T; accepts?: string[]; risky?: string },
 ): void;

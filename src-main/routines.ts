@@ -1,22 +1,27 @@
 import { createHash } from 'node:crypto';
-import { realpath } from 'node:fs/promises';
+import { realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { Failure } from '../src-shared/failure';
 import { formatChord, parseChord } from '../src-shared/keys';
 import type { Repair, Replay, Routine } from '../src-shared/routines';
+import { absolute } from './actions/files';
 import { givenValues } from './agent/routines/columns';
 import { draftRoutine } from './agent/routines/draft';
+import type { Present } from './agent/routines/earlier-rows';
 import { guessName, isGoodName, MAX_NAME_LENGTH, type ParsedRoutine, parseRoutine } from './agent/routines/format';
-import { Job, type Row, rowsOf, unreadableRows } from './agent/routines/job';
+import { Job } from './agent/routines/job';
 import { repaired } from './agent/routines/repair';
 import type { ReplayOrder } from './agent/routines/replay';
+import { type Row, rowsOf, unreadableRows } from './agent/routines/rows';
 import { quoted, secretsIn } from './agent/routines/syntax';
+import type { ReadRows } from './agent/routines/tables';
+import { firstWorkOf, identityOf, workOf } from './agent/routines/work';
 import { BUNDLED } from './example';
 import { tryLock } from './lock';
 import type { ReadTable } from './ports/documents';
 import type { Model } from './ports/model';
 import type { Routines } from './ports/routines';
-import type { RoutineStore, RunStore } from './ports/storage';
+import type { JobEnding, RoutineStore, RunStore } from './ports/storage';
 import { wholeRecord } from './resuming';
 
 interface Parts {
@@ -53,7 +58,7 @@ export class RoutineLibrary implements Routines {
     runId: string,
     { name, merge = true }: Parameters<Routines['save']>[1] = {},
   ): ReturnType<Routines['save']> {
-    const { store, runs, home } = this.parts;
+    const { store, runs, home, readTable } = this.parts;
     const entries = await this.entries();
     if (name !== undefined) refuseName(name, entries);
     const nameFrom = (suggested: string): string => {
@@ -62,8 +67,15 @@ export class RoutineLibrary implements Routines {
       return free;
     };
     const model = merge ? () => this.parts.model() : undefined;
-    const draft = await draftRoutine({ events: await wholeRecord(runs, runId), nameFrom, home, model });
-    return { routine: await this.read(await store.create(draft.name, draft.source)), notes: draft.notes };
+    const readRows: ReadRows = (file, options) =>
+      readTable(absolute(file, home), new AbortController().signal, options).catch((error: unknown) => {
+        if (!(error instanceof Failure)) throw error;
+        return undefined;
+      });
+    const draft = await draftRoutine({ events: await wholeRecord(runs, runId), nameFrom, home, readRows, model });
+    const file = await store.create(draft.name, draft.source);
+    await store.changeFacts(file, () => ({ savedAt: Date.now() }));
+    return { routine: await this.read(file), notes: draft.notes };
   }
 
   async change(name: string, change: Parameters<Routines['change']>[1]): Promise<Routine> {
@@ -100,7 +112,12 @@ export class RoutineLibrary implements Routines {
           `The subtask “${offered[0]?.goal}” has been edited since it was repaired, so the repair no longer fits.`,
           'Replay the routine to see whether it still needs one.',
         );
-      await store.rewrite(file, parseRoutine(repairs.reduce(repaired, entry.source), file).source);
+      const mended = parseRoutine(repairs.reduce(repaired, entry.source), file);
+      await store.rewrite(file, mended.source);
+      await store.changeFacts(file, (facts) => ({
+        ...facts,
+        repaired: { from: firstWorkOf(parsedOf(entry), facts), to: workOf(mended) },
+      }));
     }
     await store.changeFacts(file, (facts) => ({ ...facts, repairs: undefined }));
     return this.read(file);
@@ -130,23 +147,40 @@ export class RoutineLibrary implements Routines {
               store.changeFacts(file, (facts) => ({ ...facts, repairs: withOffer(facts.repairs, repair) })),
           };
     if (!each) return async () => ({ routine, params: values, keeper });
-    const table = await readTable(path.resolve(each.file), new AbortController().signal).catch((error: unknown) => {
+    // Before it is read, so that a saving in between is not taken for this one. The reader says why it cannot be read.
+    const saved = await stat(each.file).catch(() => undefined);
+    const reading = readTable(path.resolve(each.file), new AbortController().signal, each.table);
+    const table = await reading.catch((error: unknown) => {
       throw error instanceof Failure ? unreadableRows(error.problem) : error;
     });
     const rows = rowsOf(table, routine.params, values, each.file);
-    return async () => ({ routine, params: values, keeper, job: await this.openJob(file ?? routine.name, rows, each) });
+    const present: Present = {
+      ...identityOf(routine, file === undefined ? {} : await store.facts(file)),
+      // A copy may keep the time of its last change, but not that of its making.
+      saving: [saved?.size, saved?.mtimeMs, saved?.ctimeMs].join(' '),
+      modified: { routine: file === undefined ? 0 : (await stat(file)).mtimeMs, rows: saved?.mtimeMs ?? Infinity },
+    };
+    return async () => {
+      const job = await this.openJob(file ?? routine.name, rows, present, each);
+      return { routine, params: values, keeper, job };
+    };
   }
 
-  private async openJob(routine: string, rows: readonly Row[], each: NonNullable<Replay['each']>): Promise<Job> {
+  private async openJob(
+    routine: string,
+    rows: readonly Row[],
+    present: Present,
+    each: NonNullable<Replay['each']>,
+  ): Promise<Job> {
     const real = await realpath(each.file);
     // Two runs on different desktops would each enter every row.
     const release = await tryLock(`rows ${real}`);
     if (!release)
       throw refusal('busy', `Another run is working through ${each.file}.`, 'Stop it, or wait for it to end.');
     try {
-      const journal = await this.parts.store.openJob(routine, real);
-      const close = (finished: boolean): Promise<void> => journal.close(finished).finally(release);
-      return await Job.resume(rows, { ...journal, close }, each);
+      const journal = await this.parts.store.openJob(routine, real, each.table?.sheet?.toString());
+      const close = (ending?: JobEnding): Promise<void> => journal.close(ending).finally(release);
+      return await Job.resume(rows, { ...journal, close }, present, each);
     } catch (error) {
       await release();
       throw error;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Problem } from './failure';
+import { tableOptionsSchema } from './reading';
 
 /** One subtask of a routine's file as it is, and as a verified repair would have it. Both are source text. */
 export const repairSchema = z.object({ goal: z.string(), old: z.string(), new: z.string() });
@@ -25,15 +26,22 @@ export interface Routine {
 /** How far a routine has come through a file of rows. The counts include what earlier runs did. */
 export const jobSchema = z.object({
   total: z.number().int(),
+  /** Their check passed. */
   passed: z.number().int(),
+  /** These ran to their end, but nothing checked them or their check could not tell. They are not repeated. */
+  entered: z.number().int().default(0),
+  /** Numbers of the entered rows whose check could not tell. Missing while a row is in hand. */
+  doubtful: z.array(z.number().int()).optional(),
   /** These got no input, so the next run tries them again. */
   failed: z.number().int(),
-  /** Numbers of the rows that got input but did not pass. They are run again only by `redo`. */
+  /** Numbers of the rows that got input but did not run to their end, or failed their check. They are run again only by `redo`. */
   unknown: z.array(z.number().int()),
   /** The row in hand, counted from 1 below the header. Missing before the first and after the last. */
   row: z.number().int().optional(),
   /** The path of the results file. */
   results: z.string(),
+  /** After the last: a row's failure ended the run, or rows that failed remain. */
+  hasFailure: z.boolean().optional(),
 });
 export type Job = z.infer<typeof jobSchema>;
 
@@ -45,8 +53,10 @@ export const replaySchema = z.object({
   each: z
     .object({
       file: z.string().min(1),
-      /** Rows to run although they passed or are of unknown outcome. */
-      redo: z.union([z.literal('all'), z.array(z.number().int())]).optional(),
+      /** Settles what the file leaves open, such as its sheet. */
+      table: tableOptionsSchema.optional(),
+      /** Rows to run although they were entered before. Any value also settles that for a file that was saved anew. */
+      redo: z.union([z.enum(['all', 'none']), z.array(z.number().int())]).optional(),
       /** Go on after a row that fails. */
       keepGoing: z.boolean().optional(),
     })

@@ -40,6 +40,10 @@ export interface RunStore {
 export interface RoutineFacts {
   /** A digest of the text that last replayed. */
   replayed?: string;
+  /** When it was saved from a run, which tells it from an earlier routine of the same name. */
+  savedAt?: number;
+  /** Repairs have turned the work with the digest `from` into that with `to`. To a job they are the same. */
+  repaired?: { from: string; to: string };
   hotkey?: string;
   repairs?: Repair[];
 }
@@ -57,30 +61,48 @@ export interface RoutineStore {
   delete(file: string): Promise<void>;
   facts(file: string): Promise<RoutineFacts>;
   changeFacts(file: string, change: (old: RoutineFacts) => RoutineFacts): Promise<void>;
-  openJob(file: string, rowsFile: string): Promise<JobJournal>;
+  openJob(file: string, rowsFile: string, sheet?: string): Promise<JobJournal>;
 }
 
 export interface RowMark {
-  status: 'pending' | 'passed' | 'failed' | 'unknown';
+  status: 'pending' | 'passed' | 'entered' | 'failed' | 'unknown';
+  /** Of an entered row: it had a check, which could not tell. */
+  isDoubtful?: boolean;
   detail?: string;
   /** The row's number, and how many rows there were. */
   place?: [number, number];
 }
 
+/** What a job was run with. Each is only ever compared. */
+export interface JobBasis {
+  /** What the routine does. */
+  work: string;
+  /** What it says that it does. */
+  purpose: string;
+  /** This very saving of the file of rows. */
+  saving: string;
+}
+
+/** `finished`: every row had run to its end. `failed`: a row had failed, so the routine may need mending. */
+export type JobEnding = 'finished' | 'failed';
+
 /** What one routine has done with one file of rows, through all its runs. */
 export interface JobJournal {
   /** The latest mark of each row, by its key. */
   readonly marks: ReadonlyMap<string, RowMark>;
-  /** When it was last closed, every row had passed. */
-  readonly isFinished: boolean;
+  /** That of its last run. A journal of version 1 has only the time of its last line. */
+  readonly basis?: JobBasis | { writtenAt: number };
+  /** How its last run ended, unless that was stopped or cut off. */
+  readonly ending?: JobEnding;
   /** The path of the results file. */
   readonly results: string;
+  /** Before a run marks any row. `marks` take the place of all that there were, in the same step. */
+  begin(basis: JobBasis, marks?: ReadonlyMap<string, RowMark>): Promise<void>;
   /** Resolves once it is on the disk. */
   mark(key: string, mark: RowMark): Promise<void>;
-  clear(): Promise<void>;
   /** Replaces the results file. */
   report(table: readonly (readonly string[])[]): Promise<void>;
-  close(isFinished: boolean): Promise<void>;
+  close(ending?: JobEnding): Promise<void>;
 }
 
 export interface SettingsStore {

@@ -10,17 +10,23 @@ import { useOverlay, usePhrases } from '../state/store';
 
 const ROWS_NAMED = 12;
 
-export function JobProgress({ job: { total, passed, failed, unknown, row } }: { job: Job }): ReactNode {
+export function JobProgress({ job: { total, passed, entered, failed, unknown, row } }: { job: Job }): ReactNode {
   const { job } = usePhrases();
   const done = job.passed(passed, total);
-  const counts = [done, failed > 0 && job.failed(failed), unknown.length > 0 && job.unsure(unknown.length)];
+  const counts = [
+    (passed > 0 || entered === 0) && done,
+    entered > 0 && job.entered(entered, passed > 0 ? undefined : total),
+    failed > 0 && job.failed(failed),
+    unknown.length > 0 && job.unsure(unknown.length),
+  ];
+  const text = counts.filter(Boolean).join(' · ');
   return (
     <div className="job">
       <p className="row">
-        <span className="fill figures">{counts.filter(Boolean).join(' · ')}</span>
+        <span className="fill figures">{text}</span>
         {row !== undefined && <span className="quiet figures">{job.row(row)}</span>}
       </p>
-      <progress aria-label={done} value={passed} max={total} />
+      <progress aria-label={text} value={passed + entered} max={total} />
     </div>
   );
 }
@@ -29,26 +35,32 @@ export function JobProgress({ job: { total, passed, failed, unknown, row } }: { 
 export function JobEnding({ view, job }: { view: RunView; job: Job }): ReactNode {
   const phrases = usePhrases().job;
   const order = useOverlay(({ replayed }) => (replayed?.runId === view.runId ? replayed.order : undefined));
-  const { unknown, total, passed } = job;
+  const { unknown, doubtful = [], total, passed, entered } = job;
   const each = order?.each;
   const goOn = (redo?: number[]): void => {
     if (order && each) void replay({ ...order, each: { ...each, redo } }, view.device ?? DESKTOP);
   };
-  const rows = unknown.slice(0, ROWS_NAMED).join(', ') + (unknown.length > ROWS_NAMED ? ', …' : '');
-  return (
-    <>
-      <JobProgress job={{ ...job, row: undefined }} />
-      {unknown.length > 0 && (
-        <Notice trouble={{ message: phrases.unknown(rows, unknown.length), remedy: '' }} tone="needs">
+  const notice = (rows: number[], words: (named: string, count: number) => string): ReactNode => {
+    const named = rows.slice(0, ROWS_NAMED).join(', ') + (rows.length > ROWS_NAMED ? ', …' : '');
+    return (
+      rows.length > 0 && (
+        <Notice trouble={{ message: words(named, rows.length), remedy: '' }} tone="needs">
           {each && (
-            <Button look="chip" onClick={() => goOn(unknown)}>
-              {phrases.redo(unknown.length)}
+            <Button look="chip" onClick={() => goOn(rows)}>
+              {phrases.redo(rows.length)}
             </Button>
           )}
         </Notice>
-      )}
+      )
+    );
+  };
+  return (
+    <>
+      <JobProgress job={{ ...job, row: undefined }} />
+      {notice(unknown, phrases.unknown)}
+      {notice(doubtful, phrases.doubtful)}
       <div className="actions">
-        {each && passed + unknown.length < total && (
+        {each && passed + entered + unknown.length < total && (
           <Button look="primary" onClick={() => goOn()}>
             {phrases.resume}
           </Button>

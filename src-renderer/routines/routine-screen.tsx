@@ -15,6 +15,7 @@ import { type RoutineForm, useOverlay, usePhrases } from '../state/store';
 import { RepairOffer } from './repair-offer';
 import { RoutineList } from './routine-list';
 import { RoutineTag } from './routine-tags';
+import { TableOptionsForm } from './table-options';
 
 interface Props {
   routine: Routine;
@@ -52,7 +53,7 @@ function Title({ routine }: { routine: Routine }): ReactNode {
   );
 }
 
-function Rows({ form: { address, rows, keepGoing } }: { form: RoutineForm }): ReactNode {
+function Rows({ form: { address, rows, table = {}, keepGoing } }: { form: RoutineForm }): ReactNode {
   const { job, commands } = usePhrases();
   if (rows === undefined) {
     return (
@@ -75,6 +76,7 @@ function Rows({ form: { address, rows, keepGoing } }: { form: RoutineForm }): Re
           {job.keepGoing}
         </label>
       </div>
+      <TableOptionsForm options={table} />
       <p className="quiet small">{job.resumes}</p>
     </div>
   );
@@ -82,14 +84,14 @@ function Rows({ form: { address, rows, keepGoing } }: { form: RoutineForm }): Re
 
 function Values({ routine, form, id }: Props & { id: string }): ReactNode {
   const { job } = usePhrases();
-  const { values, rows, keepGoing } = form;
+  const { values, rows, table, keepGoing } = form;
   const params = Object.entries(routine.params);
   const submit = (): void => {
     const given = params.map(([key]): [string, string] => [key, Object.hasOwn(values, key) ? (values[key] ?? '') : '']);
     void replay({
       name: addressOf(routine),
       params: Object.fromEntries(given.filter(([, value]) => rows === undefined || value !== '')),
-      each: rows === undefined ? undefined : { file: rows, keepGoing },
+      each: rows === undefined ? undefined : { file: rows, table, keepGoing },
     });
   };
   return (

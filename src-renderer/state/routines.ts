@@ -3,7 +3,7 @@ import { ask } from './host';
 import { complain, show } from './intents';
 import { type Overlay, overlay, phrasesOf, type RoutineForm, statusOf, update } from './store';
 
-const TABLE = /\.(csv|tsv|txt|xlsx)$/i;
+const TABLE = /\.(csv|tsv|txt|xlsx?|ods)$/i;
 
 /** What names a routine for good: renaming does not change its file. */
 export const addressOf = ({ name, file }: Routine): string => file ?? name;

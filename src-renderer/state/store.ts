@@ -3,6 +3,7 @@ import type { Status } from '../../src-shared/bridge';
 import { BACKGROUND, type DeviceChoice } from '../../src-shared/devices';
 import type { Problem } from '../../src-shared/failure';
 import type { Size } from '../../src-shared/geometry';
+import type { TableOptions } from '../../src-shared/reading';
 import type { Replay } from '../../src-shared/routines';
 import type { RunView } from '../../src-shared/view';
 import { WORDING } from '../../src-shared/wording';
@@ -18,6 +19,7 @@ export interface RoutineForm {
   values: Record<string, string>;
   /** The path of a table. */
   rows?: string;
+  table?: TableOptions;
   keepGoing: boolean;
   /** What to look at in a routine that has just been saved. */
   notes: string[];

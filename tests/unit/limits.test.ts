@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { API } from '../../src-main/actions/api';
 import { prepare } from '../../src-main/actions/sandbox/preflight';
 import { parseRoutine } from '../../src-main/agent/routines/format';
-import { rowsOf } from '../../src-main/agent/routines/job';
+import { rowsOf } from '../../src-main/agent/routines/rows';
 import { plannerToolbox } from '../../src-main/agent/tools';
 import { refuseBadOrder } from '../../src-main/orders';
 import { CALLS } from '../../src-shared/bridge';

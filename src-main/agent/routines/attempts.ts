@@ -1,7 +1,8 @@
 import type { Action } from '../../../src-shared/action';
 import type { RunEvent } from '../../../src-shared/events';
 import type { Subtask } from '../../../src-shared/plan';
-import type { Effect, Meaning } from '../../../src-shared/trace';
+import type { Effect, Meaning, Shown } from '../../../src-shared/trace';
+import { Sightings } from './sightings';
 
 /** One run of one script. */
 export interface Attempt {
@@ -15,6 +16,8 @@ export interface Attempt {
   isOwn?: boolean;
   /** False in a record from before scripts were traced. */
   isTraced: boolean;
+  /** If the planner had a turn just before it: what it was shown, and the first input after that. */
+  screen?: { shown: Shown; next?: Action };
 }
 
 /** A finished subtask, with every script that ran since the one before it finished. */
@@ -31,13 +34,26 @@ export class Attempts {
   /** Of scripts and checks alike. A mark means one control all through a run. */
   readonly meanings: Meaning[] = [];
   readonly actions: Action[] = [];
+  readonly seen = new Sightings();
+  /** By a subtask's id: the texts of which its check has matched a part, since it last failed. */
+  readonly wholeTexts = new Map<number, string[]>();
+  private screen?: Attempt['screen'];
+  private isScreenNew = false;
 
   hear(event: RunEvent): void {
     const last = this.open.at(-1);
+    this.seen.hear(event);
     switch (event.type) {
-      case 'script.started':
-        this.open.push({ code: event.code, effects: [], meanings: [], isTraced: false });
+      case 'shown':
+        this.screen = { shown: event.shown };
+        this.isScreenNew = true;
         return;
+      case 'script.started': {
+        const screen = this.isScreenNew ? this.screen : undefined;
+        this.open.push({ code: event.code, effects: [], meanings: [], isTraced: false, screen });
+        this.isScreenNew = false;
+        return;
+      }
       case 'script.finished':
         if (last) Object.assign(last, { effects: event.effects, brokeAt: event.brokeAt, isTraced: true });
         return;
@@ -47,10 +63,16 @@ export class Attempts {
         return;
       case 'step.started':
         this.actions.push(event.step.action);
+        if (this.screen) this.screen.next ??= event.step.action;
         return;
-      case 'verified':
-        if (last && event.result.status === 'failed') last.failure ??= event.result.observed;
+      case 'verified': {
+        const { status, observed, wholeTexts } = event.result;
+        if (last && status === 'failed') last.failure ??= observed;
+        if (event.subtaskId === undefined) return;
+        if (status === 'failed') this.wholeTexts.delete(event.subtaskId);
+        else if (wholeTexts) this.wholeTexts.set(event.subtaskId, wholeTexts);
         return;
+      }
       case 'plan':
         for (const subtask of event.subtasks) {
           if (subtask.status !== 'done' || this.achieved.some((known) => known.subtask.id === subtask.id)) continue;

@@ -6,11 +6,14 @@ import type { Model } from '../../ports/model';
 import { type Achievement, Attempts } from './attempts';
 import { parseRoutine } from './format';
 import { codeOf, isPatchwork, merge, type Merged } from './merge';
+import { Origins } from './origins';
 import { findParameters } from './parameters';
 import { calleeOf, nodesOf, quoted, soleCall, stringOf } from './syntax';
+import { type ReadRows, tablesOf, withFactsRead, withListsRead } from './tables';
 import { asTicking, hasFixedTarget, withQueries } from './targets';
 import { tidied } from './tidying';
 import { cut, expressionOf, holds, paramStandIn, type StandIn, usualStandIns, withStandIns } from './values';
+import { variablesOf } from './variables';
 import { routineText, type WrittenRoutine, type WrittenSubtask } from './writing';
 
 const NAME_LENGTH = 60;
@@ -21,6 +24,8 @@ export interface DraftOrder {
   nameFrom(suggested: string): string;
   /** The home folder of the run's user. */
   home: string;
+  /** For the tables that the run had, which tell what the planner copied from them. */
+  readRows: ReadRows;
   /** Asked at most once, and only to make one script of several attempts. */
   model?: () => Promise<Model | undefined>;
 }
@@ -45,36 +50,62 @@ export async function draftRoutine(order: DraftOrder): Promise<{ name: string; s
     throw unsavable('This run sent no input, so there is nothing to replay.', 'Save a run that did some work.');
 
   const passwords = passwordsIn(work);
-  const found = findParameters(
-    work.map(({ moves }) => codeOf(moves)),
-    [instruction, ...wordsSince(events)].join('\n'),
-    run.actions,
-  ).filter(({ value }) => !passwords.some((password) => value.includes(password.value)));
+  const attachments = events.flatMap((event) => (event.type === 'run.started' ? event.attachments : []));
+  const attached = attachments.flatMap((file) => [file, file.replace(/.*[/\\]/, '')]).map((name) => `“${name}”`);
+  const words = [instruction, ...wordsSince(events), ...attached].join('\n');
+  const origins = new Origins(run.seen, words);
+  const tables = await tablesOf(
+    run.achieved.flatMap(({ attempts }) => attempts),
+    attachments,
+    order.readRows,
+  );
+  const codes = work.map(({ moves }) =>
+    withListsRead(codeOf(moves.map((move) => ({ ...move, text: asTicking(move.text, move.effect) }))), tables),
+  );
+  const entered = tables.filter(({ path }) => codes.some((code) => code.includes(quoted(path).slice(1, -1))));
+  const durable = (script: string | undefined): string | undefined =>
+    script &&
+    withFactsRead(withListsRead(withQueries(script, run.meanings), tables), entered, (one) => origins.isUsers(one));
+  const drafts = work.map((achieved, index) => {
+    const [code = '', check, before] = [
+      codes[index],
+      durable(achieved.subtask.check),
+      durable(achieved.subtask.before),
+    ];
+    const checks = [check, before].flatMap((one) => (one ? { code: one, isCheck: true } : []));
+    return { ...achieved, code, check, before, scripts: [{ code }, ...checks] };
+  });
+
+  const given = findParameters(codes, words, run.actions).filter(
+    ({ value }) => !passwords.some((password) => value.includes(password.value)),
+  );
+  const usual = usualStandIns(drafts.flatMap(({ scripts }) => scripts.map(({ code }) => code)).join('\n'), home);
+  const fixed = [...given.map(({ key, value }) => paramStandIn(key, value)), ...passwords];
+  const variables = variablesOf({ work: drafts, run, origins, words, given, known: [...fixed, ...usual] });
+  const found = [...given, ...variables.params];
   const params = found.map(({ key, value }) => paramStandIn(key, value));
   const hidden = (text: string): string => passwords.reduce((rest, { value }) => rest.replaceAll(value, '…'), text);
   const general = (code: string, isCheck = false): string =>
-    withStandIns(code, [...params, ...passwords, ...usualStandIns(code, home)], isCheck).replace(
-      /(^|\s)\/[/*].*/g,
-      hidden,
-    );
-  const durable = (script: string | undefined): string | undefined =>
-    script && general(withQueries(script, run.meanings), true);
-  const subtasks = work.map(({ subtask, moves }): WrittenSubtask => ({
-    goal: expressionOf(cut(hidden(subtask.goal), params)),
-    code: general(codeOf(moves.map((move) => ({ ...move, text: asTicking(move.text, move.effect) })))),
-    check: durable(subtask.check),
-    before: durable(subtask.before),
-    risk: subtask.risk && hidden(subtask.risk),
+    withStandIns(
+      variables.withData(code),
+      [...fixed, ...variables.standIns, ...usualStandIns(code, home)],
+      isCheck,
+    ).replace(/(^|\s)\/[/*].*/g, hidden);
+  const readings = variables.readings.map(({ key, value }) => paramStandIn(key, value));
+  const subtasks = drafts.map(({ subtask, code, check, before }): WrittenSubtask => ({
+    goal: expressionOf(cut(withNames(hidden(subtask.goal), readings), params)),
+    code: general(code),
+    check: check && general(check, true),
+    before: before && general(before, true),
+    accepts: run.wholeTexts.get(subtask.id)?.map((whole) => expressionOf(cut(hidden(whole), params))),
+    risk: subtask.risk && withNames(hidden(subtask.risk), [...params, ...readings]),
   }));
 
   const [start] = run.actions;
-  const [first] = subtasks;
   // The run began in whatever window was in front. A replay begins in a terminal, or anywhere.
   const app = start && !/^(launch|open|focus|restart)$/.test(start.verb) ? start.app : undefined;
   const opening = app ? `focus(${quoted(app)});\n` : '';
-  const suggested = cut(hidden(instruction), params)
-    .map((piece) => (typeof piece === 'string' ? piece : `[${piece.expression.replace('params.', '')}]`))
-    .join('');
+  const suggested = withNames(hidden(instruction), params);
   const written: WrittenRoutine = {
     name: order.nameFrom(shortName(suggested)),
     params: Object.fromEntries(found.map(({ key, label }) => [key, label])),
@@ -82,7 +113,11 @@ export async function draftRoutine(order: DraftOrder): Promise<{ name: string; s
     subtasks,
   };
 
-  const notes = [...written.comments, ...passwords.map(({ expression }) => `Add ${expression} in the settings.`)];
+  const notes = [
+    ...written.comments,
+    ...variables.notes,
+    ...passwords.map(({ expression }) => `Add ${expression} in the settings.`),
+  ];
   const rough = work.flatMap(({ moves, doubts }, index) => (isPatchwork(moves) || doubts.length > 0 ? [index] : []));
   const model = rough.length > 0 ? await order.model?.() : undefined;
   const stories = rough.map((index) => ({ index, story: hidden(storyOf(work[index]?.attempts ?? [])) }));
@@ -91,17 +126,32 @@ export async function draftRoutine(order: DraftOrder): Promise<{ name: string; s
   else if (better.size > 0) notes.push('One model call merged several attempts. That code has not run yet.');
   for (const [index, subtask] of subtasks.entries()) {
     const code = typeof better === 'string' ? undefined : better.get(index);
-    if (code !== undefined) subtask.code = general(code);
+    if (code !== undefined) subtask.code = general(withListsRead(code, tables));
+    const number = index + 1 + variables.readings.filter(({ before }) => before <= index).length;
     const merged = work[index];
     const doubts = [...(merged && code === undefined ? doubtsOf(merged) : []), ...flawsOf(subtask, params, merged)];
-    notes.push(...[...new Set(doubts)].map((doubt) => `Subtask ${index + 1}: ${doubt}`));
+    notes.push(...[...new Set(doubts)].map((doubt) => `Subtask ${number}: ${doubt}`));
   }
+  written.subtasks = subtasks.flatMap((subtask, index) => [
+    ...variables.readings
+      .filter(({ before }) => before === index)
+      .map(({ label, code }) => ({ goal: quoted(`Read “${label}” from the screen`), code })),
+    subtask,
+  ]);
+  const [first] = written.subtasks;
   if (first) first.code = opening + first.code;
   if (events.some((event) => event.type === 'paused' && event.by === 'take-over'))
     notes.push('What was done by hand during the run is not in the routine.');
   const source = routineText(written);
   parseRoutine(source, 'the routine made from this run');
   return { name: written.name, source, notes };
+}
+
+/** For words that cannot hold an expression: each value gives way to its `[key]`. */
+function withNames(text: string, params: readonly StandIn[]): string {
+  return cut(text, params)
+    .map((piece) => (typeof piece === 'string' ? piece : `[${piece.expression.replace('params.', '')}]`))
+    .join('');
 }
 
 function unsavable(message: string, remedy: string): Failure {
@@ -172,7 +222,12 @@ function flawsOf({ code, check, before }: WrittenSubtask, params: readonly Stand
   const scripts = [code, check ?? '', before ?? ''];
   const patterns = scripts.flatMap((script) => nodesOf(script, 'Literal')).flatMap(({ regex }) => regex?.pattern ?? []);
   const spelled = params.find(({ value }) => patterns.some((pattern) => holds(pattern.replaceAll('\\', ''), value)));
+  const kept = nodesOf(code, 'CallExpression').flatMap((call) => {
+    const place = ['type', 'choose'].indexOf(calleeOf(call) ?? '');
+    return stringOf(call.arguments[place])?.trim() || [];
+  });
   return [
+    kept.length > 0 && `Every replay enters ${kept.map((text) => quote(text, 40)).join(', ')}.`,
     check === undefined && 'It has no check, so a replay cannot tell whether it worked.',
     scripts.some(hasFixedTarget) && 'It has a mark id or a point that could not be turned into a query.',
     isInShell && 'A parameter is typed into a terminal, which takes it as part of a command.',

@@ -39,6 +39,8 @@ export interface Part {
   check?: Piece;
   before?: Piece;
   risk?: string;
+  /** The whole texts of which its check may match a part. */
+  accepts: { node: AnyNode; text: Part['goal'] }[];
 }
 
 export interface ParsedRoutine {
@@ -180,23 +182,30 @@ function headerOf(call: NodeOf<'CallExpression'>, where: string): Pick<ParsedRou
 function partOf(source: string, node: NodeOf<'CallExpression'>): Part {
   const [goal, code, check, options, extra] = node.arguments;
   if (!goal || !code || extra) throw fault(node, 'subtask() takes a goal, its code, a check and options.', SUBTASK);
-  const { before, risky } = Object.fromEntries(options ? fieldsOf(options, ['before', 'risky']) : []);
+  const { before, accepts, risky } = Object.fromEntries(
+    options ? fieldsOf(options, ['before', 'accepts', 'risky']) : [],
+  );
   if (risky && !stringOf(risky)) throw fault(risky, 'risky takes the reason, in quotes.', '');
+  if (accepts && accepts.type !== 'ArrayExpression')
+    throw fault(accepts, 'accepts takes a list of texts.', "Write accepts: ['The record was saved'].");
   const isLeftOut = !check || ['undefined', 'null'].includes(source.slice(check.start, check.end));
   return {
     node,
-    goal: goalOf(goal),
+    goal: textOf(goal, 'A goal'),
     code: pieceOf(source, code),
     check: isLeftOut ? undefined : pieceOf(source, check, true),
     before: before && pieceOf(source, before),
     risk: stringOf(risky),
+    accepts: (accepts?.elements ?? []).flatMap((one) =>
+      one ? { node: one, text: textOf(one, 'An entry of accepts') } : [],
+    ),
   };
 }
 
-function goalOf(node: AnyNode): Part['goal'] {
+function textOf(node: AnyNode, what: string): Part['goal'] {
   const plain = stringOf(node);
   if (plain?.trim()) return () => plain;
-  const wrong = fault(node, 'A goal is text in quotes, or a template with nothing but ${params.key} in it.', '');
+  const wrong = fault(node, `${what} is text in quotes, or a template with nothing but \${params.key} in it.`, '');
   if (node.type !== 'TemplateLiteral' || plain !== undefined) throw wrong;
   const keys = node.expressions.map((one) => {
     const isParam = one.type === 'MemberExpression' && one.object.type === 'Identifier' && one.object.name === 'params';

@@ -1,99 +1,74 @@
-import { createHash } from 'node:crypto';
-import { Failure, type Problem } from '../../../src-shared/failure';
+import { Failure } from '../../../src-shared/failure';
 import type { Job as Progress, Replay } from '../../../src-shared/routines';
-import { count } from '../../../src-shared/wording/en';
 import { shorten } from '../../grounding/control';
 import type { JobJournal, RowMark } from '../../ports/storage';
-import { columnsFor } from './columns';
+import { hadInput, hasRun, type Inheritance, inheritanceOf, passOnFlags, type Present } from './earlier-rows';
+import type { Row } from './rows';
 
-export const MAX_ROWS = 10_000;
 /** With `keepGoing`, this many failures in a row mean that the fault is not in the rows. */
 const MAX_FAILURES = 3;
 const CUT_OFF = 'OSCAR was cut off after it had begun to enter this row.';
 
-export interface Row {
-  number: number;
-  /** Its values, and how many rows with the same come before it. Sorting the file changes nothing. */
-  key: string;
-  values: Record<string, string>;
-}
-
-/** The reader's advice is for scripts, where it speaks of their calls or options. */
-export function unreadableRows({ code, message, remedy }: Problem): Failure {
-  const own = remedy.replace(/, or use files\.\w+/, '');
-  const advice = code === 'unknown-sheet' ? 'Make the sheet with the rows the first.' : own;
-  return new Failure('setup', code, message, advice.includes('files.') ? 'Give the path of a table.' : advice);
-}
-
-/** The rows of a table as values for the parameters. One that has nothing in any of their columns is no work. */
-export function rowsOf(
-  table: readonly Record<string, string>[],
-  params: Record<string, string>,
-  given: Record<string, string>,
-  file: string,
-): Row[] {
-  const refusal = (message: string, remedy: string): Failure => new Failure('setup', 'bad-rows', message, remedy);
-  const wanted = Object.keys(params).filter((key) => !Object.hasOwn(given, key));
-  if (wanted.length === 0)
-    throw refusal('The routine has no parameter left for the rows to fill.', 'Give it one, or replay it without rows.');
-  if (table.length === 0)
-    throw refusal(`${file} has no rows below its header.`, 'Put the names of the parameters in its first line.');
-  if (table.length > MAX_ROWS) throw refusal(`${file} has more than ${MAX_ROWS} rows.`, 'Split it.');
-  const columns = [...columnsFor(params, wanted, Object.keys(table[0] ?? {}), file)];
-  const seen = new Map<string, number>();
-  return table.flatMap((cells, index) => {
-    const own = columns.map(([key, column]) => [key, cells[column] ?? ''] as const);
-    if (own.every(([, value]) => value === '')) return [];
-    const [garbled] = columns.find(([, column]) => /[^\P{Cc}\t\n\r]/u.test(cells[column] ?? '')) ?? [];
-    if (garbled !== undefined)
-      throw refusal(
-        `In ${file}, the ${garbled} of row ${index + 1} holds a control character.`,
-        'Type that cell anew.',
-      );
-    const values = { ...Object.fromEntries(own), ...given };
-    const content = JSON.stringify(Object.entries(values).sort(([a], [b]) => (a < b ? -1 : 1)));
-    const digest = createHash('sha256').update(content).digest('hex').slice(0, 24);
-    seen.set(digest, (seen.get(digest) ?? 0) + 1);
-    return { number: index + 1, key: `${digest}-${seen.get(digest)}`, values };
-  });
-}
+type Each = NonNullable<Replay['each']>;
 
 /** A routine's way through a file of rows. A row is in the journal before its first input is sent. */
 export class Job {
   row?: Row;
   /** The row in hand has had an input that may have left something behind. */
   hasInput = false;
-  readonly passedEarlier: number;
-  private readonly todo: Row[];
+  /** How many rows earlier runs had brought to their end. */
+  doneEarlier = 0;
+  /** Until `begin`, no row is run, none counts as done and nothing is written. */
+  isBegun = false;
+  private todo: Row[] = [];
   private isStarted = false;
   private failuresInARow = 0;
+  private hasFailed = false;
 
   private constructor(
     private readonly rows: readonly Row[],
     private readonly journal: JobJournal,
-    private readonly keepGoing: boolean,
-  ) {
-    this.todo = rows.filter((row) => ['pending', 'failed'].includes(this.markOf(row).status));
-    this.passedEarlier = this.progress.passed;
+    private readonly present: Present,
+    private readonly each: Each,
+    readonly inheritance: Inheritance,
+  ) {}
+
+  /** It has begun, unless its inheritance is in doubt. */
+  static async resume(rows: readonly Row[], journal: JobJournal, present: Present, each: Each): Promise<Job> {
+    const again = Array.isArray(each.redo) ? each.redo.map((number) => rowNumbered(rows, number, each.file)) : [];
+    const job = new Job(rows, journal, present, each, inheritanceOf(rows, journal, present, each));
+    if (job.inheritance.doubt === undefined) await job.begin(again);
+    return job;
   }
 
-  static async resume(rows: readonly Row[], journal: JobJournal, each: NonNullable<Replay['each']>): Promise<Job> {
-    const { file, redo = [], keepGoing = false } = each;
-    const again = redo === 'all' ? [] : redo.map((number) => rowNumbered(rows, number, file));
-    if (redo === 'all' || isAnotherJob(rows, journal, file)) await journal.clear();
+  /** `again`: the rows to run whatever earlier runs did. */
+  async begin(again: readonly Row[] | 'all'): Promise<void> {
+    const { rows, journal } = this;
+    const { work, purpose, saving } = this.present;
+    await journal.begin({ work, purpose, saving }, again === 'all' ? new Map() : this.inheritance.marks);
     await passOnFlags(rows, journal);
-    for (const { key } of again) await journal.mark(key, { status: 'pending' });
-    const job = new Job(rows, journal, keepGoing);
-    await job.report();
-    return job;
+    const keys = new Set(rows.map(({ key }) => key));
+    const redone = again === 'all' ? [] : again;
+    // A row that was corrected for this run leaves its old values behind.
+    for (const [key, { place }] of Array.from(journal.marks))
+      if (!keys.has(key) && redone.some(({ number, key: own }) => number === place?.[0] && !journal.marks.has(own)))
+        await journal.mark(key, { status: 'pending' });
+    for (const { key } of redone) await journal.mark(key, { status: 'pending' });
+    this.isBegun = true;
+    this.todo = rows.filter((row) => !hadInput(this.markOf(row)));
+    this.doneEarlier = rows.filter((row) => hasRun(this.markOf(row))).length;
+    await this.report();
   }
 
   get progress(): Progress {
     const others = this.rows.filter((row) => row !== this.row);
-    const having = (status: string): Row[] => others.filter((row) => this.markOf(row).status === status);
+    const having = (status: RowMark['status']): Row[] => others.filter((row) => this.markOf(row).status === status);
+    const entered = having('entered');
     return {
       total: this.rows.length,
       passed: having('passed').length,
+      entered: entered.length,
+      doubtful: this.row ? undefined : entered.filter((row) => this.markOf(row).isDoubtful).map(({ number }) => number),
       failed: having('failed').length,
       unknown: having('unknown').map(({ number }) => number),
       row: this.row?.number,
@@ -102,7 +77,14 @@ export class Job {
   }
 
   get goesOn(): boolean {
-    return this.keepGoing && this.failuresInARow + 1 < MAX_FAILURES;
+    return this.each.keepGoing === true && this.failuresInARow + 1 < MAX_FAILURES;
+  }
+
+  /** What the user is to be told before the first row. It is given once. */
+  takeNotice(): string | undefined {
+    const { notice } = this.inheritance;
+    this.inheritance.notice = undefined;
+    return notice;
   }
 
   next(): Row | undefined {
@@ -123,14 +105,15 @@ export class Job {
     await this.tryToReport();
   }
 
-  /** Ends the row in hand. */
-  async settle({ status, detail }: Omit<RowMark, 'place'>): Promise<void> {
+  /** Ends the row in hand. `isFault`: something went wrong with it, as against a stop or a lost device. */
+  async settle({ detail, ...mark }: Omit<RowMark, 'place'>, isFault: boolean): Promise<void> {
     const { row } = this;
     if (!row) return;
     this.row = undefined;
-    this.failuresInARow = status === 'passed' ? 0 : this.failuresInARow + 1;
+    this.failuresInARow = isFault ? this.failuresInARow + 1 : 0;
+    this.hasFailed ||= isFault;
     await this.journal.mark(row.key, {
-      status,
+      ...mark,
       detail: detail && shorten(detail, 500),
       place: [row.number, this.rows.length],
     });
@@ -139,12 +122,15 @@ export class Job {
 
   /** Rejects if the results file is not up to date. */
   async close(): Promise<void> {
-    const { total, passed } = this.progress;
-    await this.report().finally(() => this.journal.close(passed === total));
+    if (!this.isBegun) return this.journal.close();
+    const isFinished = this.rows.every((row) => hasRun(this.markOf(row)));
+    await this.report().finally(() =>
+      this.journal.close(isFinished ? 'finished' : this.hasFailed ? 'failed' : undefined),
+    );
   }
 
   private markOf({ key }: Row): RowMark {
-    return this.journal.marks.get(key) ?? { status: 'pending' };
+    return (this.isBegun ? this.journal.marks.get(key) : undefined) ?? { status: 'pending' };
   }
 
   private report(): Promise<void> {
@@ -166,32 +152,4 @@ function rowNumbered(rows: readonly Row[], number: number, file: string): Row {
   const row = rows.find((one) => one.number === number);
   if (row) return row;
   throw new Failure('setup', 'bad-rows', `${file} has no row ${number}.`, 'Use the numbers of the results file.');
-}
-
-/** A row of unknown outcome whose values were corrected is still that row, unless rows have been deleted since. */
-async function passOnFlags(rows: readonly Row[], journal: JobJournal): Promise<void> {
-  const keys = new Set(rows.map(({ key }) => key));
-  for (const [key, mark] of Array.from(journal.marks)) {
-    const [number, among = Infinity] = mark.place ?? [];
-    if (mark.status !== 'unknown' || keys.has(key) || rows.length < among) continue;
-    const heir = rows.find((row) => row.number === number && !journal.marks.has(row.key));
-    if (!heir) continue;
-    await journal.mark(heir.key, { ...mark, detail: 'It got input before its values were changed.' });
-    await journal.mark(key, { status: 'pending' });
-  }
-}
-
-/** True for wholly new rows where all the old ones passed. Throws where a new row may be an entered one, respelled. */
-function isAnotherJob(rows: readonly Row[], { marks, isFinished }: JobJournal, file: string): boolean {
-  const keys = new Set(rows.map(({ key }) => key));
-  const passed = [...marks].filter(([, { status }]) => status === 'passed');
-  const gone = passed.filter(([key]) => !keys.has(key));
-  if (gone.length === 0 || rows.every(({ key }) => marks.has(key))) return false;
-  if (isFinished && gone.length === passed.length) return true;
-  throw new Failure(
-    'setup',
-    'rows-changed',
-    `${count(gone.length, 'row')} that passed earlier ${gone.length === 1 ? 'is' : 'are'} no longer in ${file} with the same values, so OSCAR cannot tell which rows are new.`,
-    'Put the rows that are still to do in a file of another name, or give --redo all to run every row.',
-  );
 }

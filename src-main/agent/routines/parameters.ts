@@ -1,7 +1,7 @@
 import type { Action } from '../../../src-shared/action';
 import { parsed } from '../../actions/sandbox/preflight';
 import { calleeOf, isIdentifier, stringOf, walk } from './syntax';
-import { holds, type Use, useOf } from './values';
+import { FILE, holds, TABLE_FILE, type Use, useOf } from './values';
 
 export interface Parameter {
   key: string;
@@ -9,7 +9,6 @@ export interface Parameter {
   value: string;
 }
 
-const FILE = /^[^\s@]*\.[a-z][a-z\d]{1,4}$/i;
 const ADDRESS = /^https?:\/\//;
 const QUOTED = /"([^"\n]+)"|“([^”\n]+)”|„([^“\n]+)“|「([^」\n]+)」|«\s*([^»\n]+?)\s*»|(?<!\w)['‘]([^'’\n]+)['’](?!\w)/g;
 const PROPER_NAME = /(?<=[\p{L}\d,:] )\p{Lu}[\p{L}-]+(?: \p{Lu}[\p{L}-]+)*/gu;
@@ -38,7 +37,7 @@ function valuesIn(text: string, use: Use, words: string, tokens: readonly string
   return found.filter((token) => !found.some((other) => other !== token && other.includes(token)));
 }
 
-function labelOf(value: string, actions: readonly Action[]): string {
+export function labelOf(value: string, actions: readonly Action[]): string {
   const field = actions.find(({ verb, text }) => (verb === 'type' || verb === 'choose') && text?.trim() === value);
   const name = (field?.target?.name ?? '')
     .replace(/[\s:*…]+$/, '')
@@ -47,7 +46,7 @@ function labelOf(value: string, actions: readonly Action[]): string {
     )
     .trim();
   if (ADDRESS.test(value)) return 'Address';
-  if (FILE.test(value) && /^(|name|file name)$/i.test(name)) return 'File';
+  if ((FILE.test(value) || TABLE_FILE.test(value)) && /^(|name|file name)$/i.test(name)) return 'File';
   // A cell is named by its place, and a combo box without a label by what it shows.
   if (name !== '' && name.length <= 40 && name !== value && field?.target?.role !== 'cell') return name;
   if (/.@.+\./.test(value)) return 'Email';
@@ -70,6 +69,7 @@ export function findParameters(scripts: readonly string[], words: string, action
   // A string in a variable may as well be the name of a window or a field.
   const wasEntered = (value: string): boolean =>
     FILE.test(value) ||
+    TABLE_FILE.test(value) ||
     actions.some(
       ({ verb, text }) => /^(type|choose|open)$/.test(verb) && holds(text ?? '', value, verb === 'open' ? '' : 'i'),
     );
@@ -90,11 +90,19 @@ export function findParameters(scripts: readonly string[], words: string, action
   const parameters: Parameter[] = [];
   for (const value of values) {
     if (value.includes('{{secret:')) continue;
-    const label = labelOf(value, actions);
-    const key = keyFor(label);
-    let count = 1;
-    while (parameters.some((other) => other.key === (count > 1 ? key + count : key))) count++;
-    parameters.push(count > 1 ? { key: key + count, label: `${label} ${count}`, value } : { key, label, value });
+    parameters.push(parameterFor(labelOf(value, actions), value, parameters));
   }
   return parameters;
+}
+
+/** With a number after its key and label if another has that key. */
+export function parameterFor(
+  label: string,
+  value: string,
+  others: readonly Parameter[],
+  key = keyFor(label),
+): Parameter {
+  let count = 1;
+  while (others.some((other) => other.key === (count > 1 ? key + count : key))) count++;
+  return count > 1 ? { key: key + count, label: `${label} ${count}`, value } : { key, label, value };
 }

@@ -2,24 +2,28 @@ import type { AnyNode } from 'acorn';
 import { Failure } from '../../../src-shared/failure';
 import type { Subtask } from '../../../src-shared/plan';
 import type { Repair } from '../../../src-shared/routines';
-import type { Meaning } from '../../../src-shared/trace';
 import { type Edit, edited } from '../../actions/sandbox/preflight';
-import type { Attempt } from './attempts';
+import { quote } from '../../grounding/control';
+import type { Attempts } from './attempts';
+import { findCopies } from './copies';
 import { type ParsedRoutine, parseRoutine, type Part } from './format';
+import { helpersFor } from './helpers';
 import { codeOf, merge, type Move } from './merge';
+import { Origins } from './origins';
 import { calleeOf, indentAt, indented, paramsIn, shapeOf, soleCall, type Statement, statementsOf } from './syntax';
-import { hasFixedTarget, withQueries, WITHIN } from './targets';
-import { paramStandIn, usualStandIns, withStandIns } from './values';
-import { bodyText, needsWithin, optionsText, valueText } from './writing';
+import { hasFixedTarget, withQueries } from './targets';
+import { cut, expressionOf, paramStandIn, usualStandIns, withStandIns } from './values';
+import { bodyText, optionsText, valueText } from './writing';
 
 /** How a failing subtask of a routine came to pass after all. */
 export interface Mending {
   part: Part;
   params: Record<string, string>;
   home: string;
-  /** The first is that of the routine's own code. */
-  attempts: Attempt[];
-  meanings: Meaning[];
+  /** Its first open attempt is that of the routine's own code. */
+  run: Attempts;
+  /** The texts of which the check that it passed by matched a part. */
+  wholeTexts?: string[];
   /** What the planner checked it by, when its own check no longer holds. */
   checkedBy?: Pick<Subtask, 'check' | 'before'>;
   risk?: string;
@@ -27,7 +31,7 @@ export interface Mending {
 
 export function repaired(source: string, repair: Repair): string {
   const updated = source.replaceAll(repair.old, () => repair.new);
-  return needsWithin(updated) && !/\b(function|const) within\b/.test(updated) ? `${updated}\n${WITHIN}\n` : updated;
+  return [updated, ...helpersFor(updated).map((helper) => `${helper}\n`)].join('\n');
 }
 
 /** The subtask as it has to be from now on, or why the repair cannot be kept. All else in the file stays as it is. */
@@ -41,7 +45,8 @@ export function repairOf(routine: ParsedRoutine, mending: Mending): Repair | str
 }
 
 function updateOf({ source }: ParsedRoutine, mending: Mending): Repair | string {
-  const { part, params, home, attempts, meanings, checkedBy, risk = part.risk } = mending;
+  const { part, params, home, run, checkedBy, wholeTexts = [], risk = part.risk } = mending;
+  const { open: attempts, meanings } = run;
   const values = Object.values(params);
   // A value that two parameters share cannot be given back to either.
   const standIns = Object.entries(params)
@@ -63,6 +68,15 @@ function updateOf({ source }: ParsedRoutine, mending: Mending): Repair | string 
   if (lost) return `It no longer uses the parameter ${lost.key}, so it would do for these values only.`;
   if (hasFixedTarget(code) && !hasFixedTarget(part.code.placed)) return 'It uses a point that means nothing later.';
 
+  const durable = (script: string | undefined): string | undefined =>
+    script && general(withQueries(script, meanings), true);
+  const checks = [checkedBy?.check, checkedBy?.before].flatMap((script) => durable(script) ?? []);
+  const scripts = [{ code }, ...checks.map((one) => ({ code: one, isCheck: true }))];
+  const { texts, amounts, lists } = findCopies(scripts, new Origins(run.seen, source), run.actions, []);
+  const [copied] = [...texts, ...amounts.map(String), ...lists.map((list) => JSON.stringify(list))];
+  if (copied !== undefined)
+    return `The repair spells out ${quote(copied)}, which was read or worked out in this run, so it would do for this run only.`;
+
   const { node } = part;
   const put = (at: AnyNode, text: string): Edit => [
     at.start - node.start,
@@ -70,15 +84,23 @@ function updateOf({ source }: ParsedRoutine, mending: Mending): Repair | string 
     indented(text, indentAt(source, at.start)).trimStart(),
   ];
   const edits = shapeOf(code) === shapeOf(part.code.placed) ? [] : [put(part.code.node, bodyText(code))];
-  const functionOf = (script: string | undefined): string | undefined =>
-    script && valueText(general(withQueries(script, meanings), true));
+  const functionOf = (script: string | undefined): string | undefined => script && valueText(durable(script) ?? '');
   const textOf = (at: AnyNode | undefined): string | undefined => at && source.slice(at.start, at.end);
   if (part.check && checkedBy && checkedBy.check === undefined)
     return 'Its check no longer holds, and it has no other.';
   const check = functionOf(checkedBy?.check);
-  const options = optionsText(checkedBy ? functionOf(checkedBy.before) : textOf(part.before?.node), risk);
+  const accepted = checkedBy ? [] : part.accepts;
+  const fresh = wholeTexts.filter((whole) => !accepted.some(({ text }) => text(params) === whole));
+  const accepts = [
+    ...accepted.flatMap((one) => textOf(one.node) ?? []),
+    ...fresh.map((whole) => expressionOf(cut(whole, standIns))),
+  ];
+  const options = optionsText(checkedBy ? functionOf(checkedBy.before) : textOf(part.before?.node), risk, accepts);
   const hasNewOptions =
-    risk !== part.risk || (checkedBy !== undefined && (checkedBy.before ?? part.before) !== undefined);
+    fresh.length > 0 ||
+    accepted.length < part.accepts.length ||
+    risk !== part.risk ||
+    (checkedBy !== undefined && (checkedBy.before ?? part.before) !== undefined);
   const [, , oldCheck, oldOptions] = node.arguments;
   const append = (text: string): void => {
     const last = node.arguments.at(-1) ?? node;

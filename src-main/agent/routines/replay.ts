@@ -5,12 +5,14 @@ import type { Repair } from '../../../src-shared/routines';
 import { quote } from '../../grounding/control';
 import { fenced } from '../briefing';
 import type { RunContext } from '../context';
+import { HARMLESS } from '../gate';
 import { GiveUp } from '../interruptions';
 import type { Intervention } from '../supervision';
 import { Attempts } from './attempts';
 import { type ParsedRoutine, parseRoutine, type Part, type Piece } from './format';
 import type { Job } from './job';
 import { repaired, repairOf } from './repair';
+import { entersData } from './work';
 
 /** What no planner can mend, as the cause is not in the application. So is an error of the script's own. */
 const BEYOND_REPAIR = new Set(['blocked', 'interrupted', 'limit', 'not-allowed', 'unknown-secret', 'bad-arguments']);
@@ -50,6 +52,8 @@ export class Replay {
   private routine: ParsedRoutine;
   private params: Record<string, string>;
   private own = new Map<number, Part>();
+  /** The subtasks of this round that have sent input which may have left something behind. */
+  private readonly effective = new Set<number>();
   private attempts = new Attempts();
   private mending?: Mending;
   private wasMended = false;
@@ -71,6 +75,8 @@ export class Replay {
 
   hear(event: RunEvent): void {
     if (event.type !== 'plan') this.attempts.hear(event);
+    if (event.type === 'step.started' && !HARMLESS.has(event.step.action.verb))
+      this.effective.add(event.step.subtaskId);
   }
 
   /** Makes the routine's subtasks the plan, in place of all that there was. */
@@ -79,16 +85,18 @@ export class Replay {
     this.params = params;
     this.attempts = new Attempts();
     this.wasMended = false;
+    this.effective.clear();
     scripts.scope = { params, shared, known };
     situation.news.length = 0;
     tasks.clear();
     const revision = tasks.replacing(
-      parts.map(({ goal, code, check, before, risk }) => ({
+      parts.map(({ goal, code, check, before, risk, accepts }) => ({
         goal: goal(params),
         doneWhen: goal(params),
         code: code.shown,
         check: check?.shown,
         before: before?.shown,
+        accepts: accepts.length > 0 ? accepts.map(({ text }) => text(params)) : undefined,
         risk,
       })),
     );
@@ -100,6 +108,15 @@ export class Replay {
   pieceOf(subtask: Subtask, field: 'code' | 'check' | 'before'): Piece | undefined {
     const piece = this.own.get(subtask.id)?.[field];
     return piece?.shown === subtask[field] ? piece : undefined;
+  }
+
+  /**
+   * Whether the subtask sent no input to speak of, or only found the way to where the data goes. Its check then asks
+   * for a state and not for an effect, so it is no fault if that state was there before.
+   */
+  storesNothing({ id }: Subtask): boolean {
+    const [firstEntry] = [...this.own].find(([, part]) => entersData(this.routine, part)) ?? [];
+    return !this.effective.has(id) || (firstEntry !== undefined && id < firstEntry);
   }
 
   /** The ids of the routine's subtasks after the one in repair, which the planner must leave alone. */
@@ -175,7 +192,15 @@ export class Replay {
     if (!mending || mending.isOverruled || mending.wasHelped) return;
     const { part, risk } = mending;
     const { home } = sight.device.platform;
-    const facts = { part, params, home, attempts: attempts.open, meanings: attempts.meanings, checkedBy, risk };
+    const facts = {
+      part,
+      params,
+      home,
+      run: attempts,
+      checkedBy,
+      wholeTexts: attempts.wholeTexts.get(context.tasks.current?.id ?? 0),
+      risk,
+    };
     const repair = repairOf(this.routine, facts);
     if (typeof repair === 'string') return emit({ type: 'notice', text: `The routine stays as it is. ${repair}` });
     // The rows that follow use it, so that each does not pay for it again.

@@ -1,18 +1,26 @@
-import type { Outcome } from '../../../src-shared/events';
+import type { EventOf, Outcome } from '../../../src-shared/events';
 import { messageOf } from '../../../src-shared/failure';
-import { count } from '../../../src-shared/wording/en';
 import type { RunContext } from '../context';
 import { GiveUp } from '../interruptions';
 import type { Job } from './job';
 import type { Replay } from './replay';
+import { outcomeOf, tallyOf } from './tally';
+import { type Verdict, verdictOf } from './verdict';
 
 /** These are about one row. Any other ending is about the run. */
 const OF_THE_ROW = new Set<Outcome>(['script-failed', 'unverified', 'infeasible', 'attempts-spent']);
+const ENTER_AGAIN = 'Enter them again';
+const LEAVE_OUT = 'Leave them out';
+
+type Ending = Pick<EventOf<'run.ended'>, 'outcome' | 'summary'>;
+export type Conclusion = (ending: Ending) => Ending;
 
 /** Lays out the routine's subtasks, for the next row if there are rows. False when no row is left. */
 export function beginRound(context: RunContext, replay: Replay): boolean {
   const { emit, limits, gate, frames, notes, history, tasks } = context;
   const { job } = replay.order;
+  const notice = job?.takeNotice();
+  if (notice) emit({ type: 'notice', text: notice });
   const row = job?.next();
   if (job && !row) {
     tasks.clear();
@@ -32,31 +40,59 @@ export function beginRound(context: RunContext, replay: Replay): boolean {
 
 /** All subtasks are through. Goes on to the next row, or settles the run's outcome. */
 export async function endRound(context: RunContext, replay: Replay): Promise<'next-code-ready' | 'verified'> {
-  const { tasks, situation, frames } = context;
+  const { tasks, situation } = context;
   const { job, routine } = replay.order;
   if (replay.isRepairing)
     throw new GiveUp('unverified', 'The plan was changed, so the routine did not run to its end.');
-  const results = tasks.all.map(({ id }) => tasks.progressOf(id).result);
-  const last = results.at(-1);
-  const isChecked = last?.status === 'passed';
-  if (last) await replay.passed();
+  const verdict = verdictOf(context, replay);
+  if (tasks.all.length > 0 && verdict.kind !== 'doubtful') await replay.passed();
   if (!job) {
-    const summary = isChecked
-      ? `“${routine.name}” is done.${last.alreadyHeld ? ' Its last check held before the work too.' : ''}`
-      : `“${routine.name}” ran to its end. Its last subtask has no check.`;
-    situation.success = { outcome: isChecked ? 'verified' : 'ran', summary };
+    if (verdict.kind === 'doubtful') throw new GiveUp('unverified', verdict.why);
+    situation.success =
+      verdict.kind === 'checked'
+        ? { outcome: 'verified', summary: `“${routine.name}” is done.` }
+        : { outcome: 'ran', summary: `“${routine.name}” ran to its end. Its last subtask has no check.` };
     return 'verified';
   }
-  if (job.row) {
-    const weak = last?.alreadyHeld ? 'The check held before the work too.' : undefined;
-    await job.settle({ status: 'passed', detail: isChecked ? weak : 'There is no check.' });
-    frames.rowPassed();
-  }
+  if (job.isBegun) await endRow(context, job, verdict);
+  else await job.begin((await entersAgain(context, job)) ? 'all' : []);
   if (beginRound(context, replay)) return 'next-code-ready';
-  const { total, passed, failed } = job.progress;
-  if (passed < total) throw new GiveUp(failed > 0 ? 'script-failed' : 'unverified', '');
-  situation.success = { outcome: routine.parts.at(-1)?.check ? 'verified' : 'ran', summary: '' };
+  const outcome = outcomeOf(job.progress);
+  if (outcome !== 'verified' && outcome !== 'ran') throw new GiveUp(outcome, '');
+  situation.success = { outcome, summary: '' };
   return 'verified';
+}
+
+/** Only a person can tell next month's rows from last month's, so `--yes` is no answer. */
+async function entersAgain({ supervision }: RunContext, job: Job): Promise<boolean> {
+  const { doubt } = job.inheritance;
+  const text = `${doubt} Are those rows to be entered again?`;
+  for (;;) {
+    const answer = await supervision.ask({ kind: 'question', text, options: [ENTER_AGAIN, LEAVE_OUT] });
+    if (answer?.kind !== 'reply')
+      throw new GiveUp(
+        'declined',
+        `${doubt} Give --redo all to enter those rows again, or --redo none to leave them out.`,
+      );
+    const said = answer.text.toLowerCase();
+    if ([ENTER_AGAIN.toLowerCase(), 'yes', 'y'].includes(said)) return true;
+    if ([LEAVE_OUT.toLowerCase(), 'no', 'n'].includes(said)) return false;
+  }
+}
+
+async function endRow({ frames, sight, emit }: RunContext, job: Job, verdict: Verdict): Promise<void> {
+  if (!job.row) return;
+  if (verdict.kind !== 'doubtful') {
+    const isChecked = verdict.kind === 'checked';
+    await job.settle(isChecked ? { status: 'passed' } : { status: 'entered', detail: 'There is no check.' }, false);
+    return frames.rowPassed();
+  }
+  const { why, isTrouble } = verdict;
+  const text = `Row ${job.row.number}: ${why}`;
+  const goesOn = !isTrouble || job.goesOn;
+  await job.settle({ status: 'entered', isDoubtful: true, detail: sight.redactor.text(why) }, isTrouble);
+  if (!goesOn) throw new GiveUp('unverified', text);
+  emit({ type: 'notice', text });
 }
 
 /** Whether a job leaves the row in hand behind after this, and goes on. */
@@ -83,29 +119,27 @@ export async function skipsRow(context: RunContext, reason: unknown): Promise<bo
 async function abandonRow(context: RunContext, job: Job, reason: unknown): Promise<void> {
   const isRowsFault = reason instanceof GiveUp && OF_THE_ROW.has(reason.outcome);
   const status = job.hasInput ? 'unknown' : isRowsFault ? 'failed' : 'pending';
-  await job.settle({ status, detail: context.sight.redactor.text(messageOf(reason)) });
+  await job.settle({ status, detail: context.sight.redactor.text(messageOf(reason)) }, isRowsFault);
 }
 
-/** However the run ends. Gives its summary, with what became of the rows. Never rejects. */
-export async function endJob(context: RunContext, job: Job, cause: unknown): Promise<(summary: string) => string> {
+/** However the run ends. Gives its ending, with what became of the rows. Never rejects. */
+export async function concludeJob(context: RunContext, job: Job, cause: unknown): Promise<Conclusion> {
   const { emit } = context;
   const tell = (error: unknown): void => emit({ type: 'notice', text: messageOf(error) });
   const number = job.row?.number;
   await abandonRow(context, job, cause).catch(tell);
   await job.close().catch(tell);
   const { progress } = job;
-  emit({ type: 'job', job: progress });
-  const { total, passed, failed, unknown, results } = progress;
-  const left = total - passed - failed - unknown.length;
-  const listed = unknown.length > 20 ? `${unknown.slice(0, 20).join(', ')}, …` : unknown.join(', ');
-  const tally = [
-    `${passed} of ${count(total, 'row')} passed${job.passedEarlier > 0 ? `, ${job.passedEarlier} of them earlier` : ''}.`,
-    failed > 0 && `${failed} failed before any input.`,
-    left > 0 && `${left} still to do.`,
-    unknown.length > 0 &&
-      `Outcome unknown, and not repeated: ${unknown.length > 1 ? 'rows' : 'row'} ${listed}. See in the application what was stored.`,
-    `The results are in ${results}.`,
-  ].filter(Boolean);
-  return (summary) =>
-    [summary && number ? `Row ${number}: ${summary}` : summary, tally.join(' ')].filter(Boolean).join('\n');
+  const isOfRows = cause instanceof GiveUp && OF_THE_ROW.has(cause.outcome);
+  emit({ type: 'job', job: { ...progress, hasFailure: (isOfRows && cause.outcome !== 'unverified') || undefined } });
+  const tally = job.isBegun ? tallyOf(progress, job.doneEarlier) : 'No row was entered.';
+  return ({ outcome, summary }) => ({
+    outcome: isOfRows && progress.passed > 0 ? 'partly-done' : outcome,
+    summary: [summary && number ? `Row ${number}: ${summary}` : summary, tally].filter(Boolean).join('\n'),
+  });
+}
+
+export async function endJob(context: RunContext, job: Job, cause: unknown): Promise<(summary: string) => string> {
+  const concluded = await concludeJob(context, job, cause);
+  return (summary) => concluded({ outcome: 'ran', summary }).summary;
 }

@@ -5,13 +5,6 @@ import { TARGET_ARGUMENTS } from '../../actions/durable-targets';
 import { parsed } from '../../actions/sandbox/preflight';
 import { calleeOf, fieldOf, keyOf, objectText, quoted, rewritten, soleCall, stringOf, walk } from './syntax';
 
-/** Declared in a routine that points at a place within something large. */
-export const WITHIN = `/** The point that lies so many pixels from an element's top left corner. */
-function within(query, x, y) {
-  const { bounds } = find(query);
-  return { x: bounds.x + x, y: bounds.y + y };
-}`;
-
 const PLAIN_NUMBERS = new Set(['x', 'y', 'nth', 'count', 'timeout']);
 
 function numberOf(node: AnyNode | undefined): number | undefined {

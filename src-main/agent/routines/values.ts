@@ -7,7 +7,8 @@ import { calleeOf, fieldOf, isIdentifier, keyOf, memberOf, quoted, rewritten, st
 export interface StandIn {
   value: string;
   expression: string;
-  kind: 'param' | 'secret' | 'home';
+  /** `read`: a replay takes it from the screen or a file. */
+  kind: 'param' | 'read' | 'secret' | 'home';
   /** For a secret: what stands for it on the screen. */
   seenAs?: string;
 }
@@ -18,6 +19,8 @@ export interface StandIn {
  */
 export type Use = 'fixed' | 'entered' | 'path' | 'item' | 'label' | 'sought' | 'other';
 
+export const FILE = /^[^\s@]*\.[a-z][a-z\d]{1,4}$/i;
+export const TABLE_FILE = /\.(csv|tsv|xlsx?|ods)$/i;
 const FIXED_CALLS = /^(press|menu|launch|secret|recall|scroll)$/;
 const FIELDS = /^(textbox|combobox|checkbox|spinbutton|slider|switch|columnheader|menuitem.*)$/;
 const ITEMS = /^(cell|row|option|listitem|treeitem|radio|link)$/;
@@ -49,12 +52,14 @@ export function useOf(node: AnyNode, [parent, ...above]: AnyNode[]): Use {
 
 function useOfField(property: AnyNode, [object, holder]: AnyNode[]): Use {
   const key = keyOf(property) ?? '';
-  if (/^(role|button|holding|into|with|sheet|key)$/.test(key)) return 'fixed';
+  if (/^(role|button|holding|into|with|sheet|header|hiddenRows|totals|encoding|key)$/.test(key)) return 'fixed';
   if (key === 'near') return 'item';
   const role = stringOf(fieldOf(object, 'role'));
   if (key === 'window') return 'other';
   if (holder?.type === 'VariableDeclarator' && role === undefined) return 'entered';
   if (key !== 'name' || holder?.type === 'ArrayExpression') return 'other';
+  // A tick box that is called by a long number stands for a record.
+  if (role === 'checkbox' && /\d{3}/.test(stringOf(fieldOf(object, 'name')) ?? '')) return 'item';
   if (FIELDS.test(role ?? '') || keyOf(holder) === 'into') return 'fixed';
   return ITEMS.test(role ?? '') || keyOf(holder) === 'near' ? 'item' : 'label';
 }
@@ -101,7 +106,7 @@ function wholeOf(part: string, call: AnyNode | undefined, standIns: readonly Sta
 }
 
 function inAddress(piece: string | StandIn): string | StandIn {
-  const isValue = typeof piece === 'object' && piece.kind === 'param' && !piece.value.includes('/');
+  const isValue = typeof piece === 'object' && /^(param|read)$/.test(piece.kind) && !piece.value.includes('/');
   return isValue ? { ...piece, expression: `encodeURIComponent(${piece.expression})` } : piece;
 }
 
@@ -128,7 +133,13 @@ export function withStandIns(code: string, standIns: readonly StandIn[], isCheck
     if (/^https?:\/\//.test(text) && typeof pieces[0] === 'string') pieces = pieces.map(inAddress);
     if (pieces.every((piece) => typeof piece === 'string') && pieces.join('') === text) return undefined;
     if (use === 'path' && typeof pieces[0] === 'object' && pieces[0].kind === 'home') pieces = pieces.with(0, '~');
-    return isPiece ? withinTemplate(pieces) : expressionOf(pieces);
+    if (isPiece) return withinTemplate(pieces);
+    const [folder, file] = [pieces.slice(0, -1), pieces.at(-1)];
+    const isTable = typeof file === 'object' && file.kind === 'param' && TABLE_FILE.test(file.value);
+    // The next table may lie anywhere.
+    if (isTable && /^([~/]|[a-z]:)/i.test(text) && /[/\\]$/.test(text.slice(0, -file.value.length)))
+      return `inFolder(${expressionOf(folder)}, ${file.expression})`;
+    return expressionOf(pieces);
   });
 }
 

@@ -1,7 +1,7 @@
 import { parsed } from '../../actions/sandbox/preflight';
 import { ROUTINE_VERSION } from './format';
-import { callsIn, commentText, fits, indented, nodesOf, objectText, printed, quoted, statementsOf } from './syntax';
-import { WITHIN } from './targets';
+import { helpersFor } from './helpers';
+import { commentText, fits, indented, nodesOf, objectText, printed, quoted, statementsOf } from './syntax';
 
 export interface WrittenSubtask {
   /** An expression. */
@@ -10,6 +10,8 @@ export interface WrittenSubtask {
   check?: string;
   before?: string;
   risk?: string;
+  /** Expressions, as the goal is. */
+  accepts?: string[];
 }
 
 export interface WrittenRoutine {
@@ -35,22 +37,26 @@ export function valueText(script: string): string {
   return `${head} {\n${indented(printed(statements.with(-1, { ...last, text: `return ${expression};` })), '  ')}\n}`;
 }
 
-export function optionsText(before: string | undefined, risk: string | undefined): string | undefined {
-  const fields = [before !== undefined && `before: ${before}`, risk !== undefined && `risky: ${quoted(risk)}`];
+export function optionsText(
+  before: string | undefined,
+  risk: string | undefined,
+  accepts: readonly string[] = [],
+): string | undefined {
+  const fields = [
+    before !== undefined && `before: ${before}`,
+    accepts.length > 0 && `accepts: [${accepts.join(', ')}]`,
+    risk !== undefined && `risky: ${quoted(risk)}`,
+  ];
   const given = fields.filter((field) => field !== false);
   const line = `{ ${given.join(', ')} }`;
   if (given.length === 0) return undefined;
   return fits(`  ${line},`) ? line : `{\n${indented(given.join(',\n'), '  ')},\n}`;
 }
 
-function subtaskText({ goal, code, check, before, risk }: WrittenSubtask): string {
-  const options = optionsText(before && valueText(before), risk);
+function subtaskText({ goal, code, check, before, risk, accepts }: WrittenSubtask): string {
+  const options = optionsText(before && valueText(before), risk, accepts);
   const args = [goal, bodyText(code), check === undefined ? options && 'undefined' : valueText(check), options];
   return `subtask(\n${indented(args.filter(Boolean).join(',\n'), '  ')},\n);`;
-}
-
-export function needsWithin(code: string): boolean {
-  return callsIn(code).includes('within');
 }
 
 export function routineText({ name, params, comments, subtasks }: WrittenRoutine): string {
@@ -58,6 +64,6 @@ export function routineText({ name, params, comments, subtasks }: WrittenRoutine
   const line = `routine({ ${fields.join(', ')} });`;
   const header = fits(line) ? line : `routine({\n${indented(fields.join(',\n'), '  ')},\n});`;
   const texts = subtasks.map(subtaskText);
-  const helpers = texts.some(needsWithin) ? [WITHIN] : [];
+  const helpers = helpersFor(texts.join('\n'));
   return `${[[...comments.map(commentText), header].join('\n'), ...texts, ...helpers].join('\n\n')}\n`;
 }

@@ -54,9 +54,10 @@ export function showProgress(event: RunEvent, view: RunView, before: RunView): v
       return;
     }
     case 'job': {
-      const { row, total, passed, failed, unknown } = event.job;
+      const { row, total, passed, entered, failed, unknown } = event.job;
+      const unverified = entered > 0 ? `, ${entered} only entered` : '';
       const troubled = failed + unknown.length > 0 ? `, ${failed + unknown.length} not` : '';
-      if (row !== undefined) say(`Row ${row} (${passed} of ${total} passed${troubled})`);
+      if (row !== undefined) say(`Row ${row} (${passed} of ${total} passed${troubled}${unverified})`);
       return;
     }
     case 'notice':

@@ -1,8 +1,9 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { shellWord } from '../../../src-shared/escaping';
-import type { EventOf } from '../../../src-shared/events';
+import type { EventOf, Outcome } from '../../../src-shared/events';
 import { Failure } from '../../../src-shared/failure';
-import type { Repair, Routine } from '../../../src-shared/routines';
+import { type TableOptions, tableOptionsSchema } from '../../../src-shared/reading';
+import type { Job, Repair, Routine } from '../../../src-shared/routines';
 import type { Assistant } from '../../ports/assistant';
 import { action, count, driving, positive } from './commands';
 import { EXIT } from './exit';
@@ -14,10 +15,10 @@ interface Flags {
   json?: boolean;
 }
 
-interface ReplayFlags extends RunFlags {
+interface ReplayFlags extends RunFlags, TableOptions {
   param?: [string, string][];
   each?: string;
-  redo?: 'all' | number[];
+  redo?: 'all' | 'none' | number[];
   keepGoing?: boolean;
   repair: boolean;
 }
@@ -53,9 +54,14 @@ export function addRoutines(program: Command): void {
   action(
     driving(program, 'replay <routine>', 'run a routine, by name or file, with no model')
       .option('--param <key=value>', 'the value of a parameter; may be repeated', param)
-      .option('--each <file>', 'once for each row of a CSV, TSV, xlsx or ods file; the same command resumes')
+      .option('--each <file>', 'once for each row of a CSV, TSV, xlsx, xls or ods file; the same command resumes')
+      .option('--sheet <name>', 'with --each: the sheet of a workbook that has the rows')
+      .option('--header <lines>', 'with --each: the line of the header, as 3, 3-4 or none', reading('header'))
+      .option('--hidden-rows <what>', 'with --each: skip or include rows that are hidden', reading('hiddenRows'))
+      .option('--totals <what>', 'with --each: skip or include lines that may be totals', reading('totals'))
+      .option('--encoding <name>', 'with --each: that of a CSV file, such as windows-1250')
       .option('--keep-going', 'with --each: go on after a row that fails')
-      .option('--redo <rows>', 'with --each: run these again, as 3,17 or all', rows)
+      .option('--redo <rows>', 'with --each: run these again, as 3,17, all or none', rows)
       .option('--no-repair', 'never give a failing subtask to the model')
       .option('--max-cost <dollars>', 'the most to spend on repairs', positive),
     replay,
@@ -70,8 +76,17 @@ function param(text: string, earlier: [string, string][] = []): [string, string]
   return [...earlier, [key, text.slice(at + 1)]];
 }
 
-function rows(text: string): 'all' | number[] {
-  return text === 'all' ? text : text.split(',').map(count);
+function reading(option: keyof TableOptions): (text: string) => string {
+  return (text) => {
+    if (tableOptionsSchema.safeParse({ [option]: text }).success) return text;
+    throw new InvalidArgumentError(
+      option === 'header' ? 'Give a line as 3, several as 3-4, or none.' : 'Give skip or include.',
+    );
+  };
+}
+
+function rows(text: string): 'all' | 'none' | number[] {
+  return text === 'all' || text === 'none' ? text : text.split(',').map(count);
 }
 
 /** As a shell takes it, for a command that the user may copy. */
@@ -160,27 +175,42 @@ function sayHowToSettle(name: string): void {
   say(`To keep it: oscar routines accept ${word(name)}`);
 }
 
+function sayHowToGoOn({ total, passed, entered, doubtful = [], unknown }: Job, hadRedo: boolean): void {
+  const [unsure] = [...unknown, ...doubtful];
+  const advice = [
+    passed + entered + unknown.length < total &&
+      `The same command${hadRedo ? ', without --redo,' : ''} goes on from here, on the screen as you leave it.`,
+    unsure !== undefined && `To enter a row again that was not stored, add --redo ${unsure}.`,
+  ].filter(Boolean);
+  if (advice.length > 0) say(advice.join(' '));
+}
+
 async function replay(assistant: Assistant, flags: ReplayFlags, [name = '']: string[]): Promise<number> {
   const { param: params = [], each: file, redo, keepGoing, repair, json, yes } = flags;
-  if (file === undefined && (redo !== undefined || keepGoing))
-    throw new Failure('setup', 'bad-order', '--redo and --keep-going are about rows.', 'Give --each as well.');
-  const each = file === undefined ? undefined : { file, redo, keepGoing };
+  const { sheet, header, hiddenRows, totals, encoding } = flags;
+  const table = { sheet, header, hiddenRows, totals, encoding };
+  const [stray] = Object.entries({ redo, keepGoing, ...table }).find(([, value]) => value !== undefined) ?? [];
+  if (file === undefined && stray !== undefined) {
+    const flag = stray.replace(/[A-Z]/, (capital) => `-${capital.toLowerCase()}`);
+    throw new Failure('setup', 'bad-order', `--${flag} is about rows.`, 'Give --each as well.');
+  }
+  const each = file === undefined ? undefined : { file, table, redo, keepGoing };
   const offers: EventOf<'repair'>[] = [];
-  let unknown: number[] = [];
-  const status = await carryOut(
+  let job: Job | undefined;
+  let outcome: Outcome | undefined;
+  const exit = await carryOut(
     assistant,
     { instruction: '', routine: { name, params: Object.fromEntries(params), each, repair } },
     flags,
     (event) => {
       if (event.type === 'repair') offers.push(event);
-      if (event.type === 'job') unknown = event.job.unknown;
+      if (event.type === 'job') job = event.job;
+      if (event.type === 'run.ended') outcome = event.outcome;
     },
   );
+  const status = outcome === 'partly-done' && job?.hasFailure ? EXIT.failed : exit;
   if (json) return status;
-  if (each && status !== EXIT.success) {
-    const again = unknown.length > 0 ? ` To enter a row of unknown outcome again, add --redo ${unknown[0]}.` : '';
-    say(`The same command${redo ? ', without --redo,' : ''} goes on from here, on the screen as you leave it.${again}`);
-  }
+  if (job && outcome !== 'declined' && status !== EXIT.success) sayHowToGoOn(job, redo !== undefined);
   const [offer] = offers;
   if (!offer) return status;
   for (const one of (await assistant.routines.read(offer.routine)).repairs) showRepair(one);

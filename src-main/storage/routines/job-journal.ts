@@ -2,12 +2,12 @@ import { createHash } from 'node:crypto';
 import { open, readdir, readFile, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
-import type { JobJournal, RowMark } from '../../ports/storage';
+import type { JobBasis, JobEnding, JobJournal, RowMark } from '../../ports/storage';
 import { diskFailure, isMissing, makeFolder, OWNER_ONLY, replaceFile } from '../disk';
 import { damagedFile, newerFormat, parseJson } from '../versioned-file';
 import { claimResultsFile, csvText } from './results-file';
 
-const VERSION = 1;
+const VERSION = 2;
 const DAY_MS = 86_400_000;
 /** A folder that is missing may be on a drive that is only unplugged. */
 const DAYS_WITHOUT_FOLDER = 365;
@@ -15,24 +15,40 @@ const MAX_HEADER_BYTES = 65_536;
 
 const versionSchema = z.object({ format: z.literal('oscar-job'), version: z.number() });
 const headerSchema = z.object({ results: z.string() });
-const prunableSchema = versionSchema.extend({ version: z.literal(VERSION), rows: z.string() });
+const prunableSchema = versionSchema.extend({ version: z.number().max(VERSION), rows: z.string() });
 const markSchema = z.object({
   key: z.string(),
-  status: z.enum(['pending', 'passed', 'failed', 'unknown']),
+  status: z.enum(['pending', 'passed', 'entered', 'failed', 'unknown']),
+  isDoubtful: z.boolean().optional(),
   detail: z.string().optional(),
   place: z.tuple([z.number(), z.number()]).optional(),
 });
-const endSchema = z.object({ finished: z.literal(true) });
+const basisSchema = z.object({ work: z.string(), purpose: z.string(), saving: z.string() });
+const endSchema = z.object({ ending: z.enum(['finished', 'failed']) });
+const firstEndSchema = z.object({ finished: z.literal(true) });
+
+/** Version 1 called every row passed that ran to its end, and told only in these words that nothing had shown it. */
+const ONLY_ENTERED = new Map<string | undefined, Partial<RowMark>>([
+  ['There is no check.', { status: 'entered' }],
+  ['The check held before the work too.', { status: 'entered', isDoubtful: true }],
+]);
+
+interface Loaded extends Pick<JobJournal, 'basis' | 'ending'> {
+  marks: Map<string, RowMark>;
+  version?: number;
+  isTorn: boolean;
+  results?: string;
+}
 
 function folderIn(home: string): string {
   return path.join(home, 'jobs');
 }
 
 /** One for each routine and file of rows. Lines are only added, and each is on the disk before the job goes on. */
-export async function openJobJournal(home: string, routine: string, rows: string): Promise<JobJournal> {
+export async function openJobJournal(home: string, routine: string, rows: string, sheet?: string): Promise<JobJournal> {
   const folder = folderIn(home);
   const id = createHash('sha256')
-    .update(JSON.stringify([routine, rows]))
+    .update(JSON.stringify(sheet === undefined ? [routine, rows] : [routine, rows, sheet.toLowerCase()]))
     .digest('hex')
     .slice(0, 16);
   const file = path.join(folder, `${id}.jsonl`);
@@ -42,12 +58,18 @@ export async function openJobJournal(home: string, routine: string, rows: string
     });
 
   await writing(folder, () => makeFolder(folder));
-  const { marks, isFinished, isTorn, results: known } = await load(file);
+  const { marks, basis, ending, isTorn, results: known, version } = await load(file);
   const results = known ?? (await claimResultsFile(rows, path.join(folder, `${id}.results.csv`)));
-  const header = `${JSON.stringify({ format: 'oscar-job', version: VERSION, routine, rows, results })}\n`;
-  const clear = (): Promise<void> => writing(file, () => replaceFile(file, header, { flush: true }));
-  if (known === undefined) await clear();
+  const header = { format: 'oscar-job', version: VERSION, routine, rows, sheet, results };
   let needsBreak = isTorn;
+  let isOld = version !== VERSION;
+  const rewrite = async (kept: ReadonlyMap<string, RowMark>, ...last: JobBasis[]): Promise<void> => {
+    const lines = [header, ...[...kept].map(([key, mark]) => ({ key, ...mark })), ...last];
+    const text = lines.map((line) => `${JSON.stringify(line)}\n`).join('');
+    await writing(file, () => replaceFile(file, text, { flush: true }));
+    needsBreak = isOld = false;
+  };
+  if (known === undefined) await rewrite(marks);
   const append = (line: object): Promise<void> =>
     writing(file, async () => {
       const handle = await open(file, 'a', OWNER_ONLY);
@@ -64,17 +86,21 @@ export async function openJobJournal(home: string, routine: string, rows: string
   return {
     results,
     marks,
-    isFinished,
+    basis,
+    ending,
+    async begin(now, kept) {
+      if (!kept && !isOld) return append(now);
+      const all = new Map(kept ?? marks);
+      await rewrite(all, now);
+      marks.clear();
+      for (const [key, mark] of all) marks.set(key, mark);
+    },
     async mark(key, mark) {
       await append({ key, ...mark });
       marks.set(key, mark);
     },
-    async clear() {
-      await clear();
-      marks.clear();
-    },
     report: (table) => writing(results, () => replaceFile(results, csvText(table))),
-    close: async (finished) => (finished ? append({ finished }) : undefined),
+    close: async (how) => (how ? append({ ending: how }) : undefined),
   };
 }
 
@@ -102,26 +128,32 @@ async function headerOf(file: string): Promise<unknown> {
   return parseJson(buffer.toString('utf8', 0, bytesRead).split('\n', 1).join());
 }
 
-async function load(
-  file: string,
-): Promise<{ marks: Map<string, RowMark>; isFinished: boolean; isTorn: boolean; results?: string }> {
+async function load(file: string): Promise<Loaded> {
   const text = await readFile(file, 'utf8').catch((error: unknown) => {
     if (!isMissing(error)) throw diskFailure('read', file, error);
   });
   const marks = new Map<string, RowMark>();
-  if (text === undefined) return { marks, isFinished: false, isTorn: false };
+  if (text === undefined) return { marks, isTorn: false };
   const [first, ...lines] = text.split('\n').map(parseJson);
   const version = versionSchema.safeParse(first).data?.version ?? 0;
   if (version > VERSION) throw newerFormat(file, version, VERSION);
   const results = version > 0 ? headerSchema.safeParse(first).data?.results : undefined;
   // To begin afresh would enter every row again.
   if (results === undefined) throw damagedFile(file, 'its first line does not say what job it is the journal of');
-  let isFinished = false;
+  let basis: Loaded['basis'] = version === 1 ? { writtenAt: (await stat(file)).mtimeMs } : undefined;
+  let ending: JobEnding | undefined;
   for (const line of lines) {
     // A torn line was being written when the job was cut off, so nothing had yet followed from it.
-    const { key, ...mark } = markSchema.safeParse(line).data ?? {};
-    if (key !== undefined) marks.set(key, mark as RowMark);
-    isFinished = key === undefined && (isFinished || endSchema.safeParse(line).success);
+    const marked = markSchema.safeParse(line).data;
+    if (marked) {
+      const { key, ...mark } = marked;
+      marks.set(key, { ...mark, ...(version === 1 && mark.status === 'passed' && ONLY_ENTERED.get(mark.detail)) });
+      ending = undefined;
+    } else if (firstEndSchema.safeParse(line).success) ending = 'finished';
+    else {
+      basis = basisSchema.safeParse(line).data ?? basis;
+      ending = endSchema.safeParse(line).data?.ending ?? ending;
+    }
   }
-  return { marks, isFinished, isTorn: !text.endsWith('\n'), results };
+  return { marks, basis, ending, version, isTorn: !text.endsWith('\n'), results };
 }

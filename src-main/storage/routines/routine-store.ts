@@ -18,6 +18,8 @@ const factsSchema = z.object({
       z.string(),
       z.looseObject({
         replayed: z.string().optional(),
+        savedAt: z.number().optional(),
+        repaired: z.object({ from: z.string(), to: z.string() }).optional(),
         hotkey: z.string().optional(),
         repairs: z.array(repairSchema).optional(),
       }),
@@ -57,7 +59,7 @@ export function openRoutines(home: string): RoutineStore {
   return {
     changeFacts,
     facts: async (file) => factsIn(await readFields(factsFile, VERSION))[idOf(file)] ?? {},
-    openJob: (routine, rows) => openJobJournal(home, idOf(routine), rows),
+    openJob: (routine, rows, sheet) => openJobJournal(home, idOf(routine), rows, sheet),
 
     async files() {
       const names = await readdir(folder).catch((error: unknown) => {

@@ -1,52 +1,18 @@
 import { cpSync } from 'node:fs';
 import { appendFile, cp, readdir, readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
-import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
-import type { Replay } from '../../../src-shared/routines';
 import { viewOf } from '../../../src-shared/view';
 import { act } from '../../support/fake-model';
-import { at, type Scenario } from '../../support/fake-run';
+import { at } from '../../support/fake-run';
 import { scratchFolder } from '../storage/scratch';
+import { csv, job } from './job';
 import { library, shop } from './shop';
-
-/** A name that begins with "?" fails before any input. One with "!" is stored, and then fails at once. */
-const ROWS = `routine({ version: 1, name: 'Add', params: { company: 'Company name', city: 'Town' } });
-subtask(
-  'Add it',
-  () => {
-    if (params.company.startsWith('?')) throw new Error('No such company.');
-    type(params.company, { into: 'Name', replace: true });
-    if (params.city !== '-') type(params.city, { into: 'City', replace: true });
-    click({ role: 'button', name: 'Save' });
-    if (params.company.startsWith('!')) find('Saved', { timeout: 0 });
-  },
-  () => exists('Saved ' + params.company),
-);`;
-
-async function job(content: string | Uint8Array, changes?: Parameters<typeof shop>[0]) {
-  const kept = await library();
-  await kept.add(ROWS);
-  const file = await kept.write('rows.csv', content);
-  const form = shop(changes);
-  const table = async (name = 'rows.results.csv'): Promise<string[][]> =>
-    parse(await readFile(path.join(kept.folder, name)), { bom: true });
-  return {
-    ...kept,
-    ...form,
-    file,
-    table,
-    statuses: async () => (await table()).slice(1).map((row) => row[1]),
-    run: (scenario?: Scenario, each?: Partial<Replay['each']>, params?: Replay['params']) =>
-      kept.replay(form.desktop, { name: 'Add', params, each: { file, ...each } }, scenario),
-  };
-}
-const csv = (...names: string[]) => ['company,city', ...names.map((name) => `${name},-`)].join('\n');
 
 test('rows are read as people save them, each is entered once, and the results say so', async () => {
   const text =
     'Kunden März;;\r\n;;\r\nNotes;TOWN;Company_Name\r\nx;00123;Müller\r\n;;\r\nonly a note;;\r\n;007;Müller\r\n;007;Müller\r\n';
-  const { run, records, table } = await job(Buffer.from(text, 'latin1'));
+  const { run, records, table } = await job(Buffer.from(text, 'latin1'), { lingers: false });
   const first = await run();
   expect(first).toMatchObject({ outcome: 'verified', summary: expect.stringContaining('3 of 3 rows passed.') });
   expect(
@@ -97,7 +63,7 @@ test('a stop between rows loses nothing, and one within a row flags it until it 
   await run({ onEvent: at('step.finished', 3, (send) => send({ type: 'stop' })) });
   expect(await statuses()).toEqual(['passed', 'passed', 'unknown', 'pending']);
   expect(await run()).toMatchObject({
-    outcome: 'unverified',
+    outcome: 'partly-done',
     summary: expect.stringContaining('not repeated: row 3.'),
   });
   expect(records).toEqual(['A', 'B', 'D']);
@@ -106,7 +72,7 @@ test('a stop between rows loses nothing, and one within a row flags it until it 
 });
 
 test('the disk knows of a row before its first input, and a torn line hides nothing', async () => {
-  const { run, home, folder, desktop, records, statuses } = await job(csv('A', 'B', 'C'));
+  const { run, home, folder, desktop, records, statuses } = await job(csv('A', 'B', 'C'), { lingers: false });
   const crashed = path.join(folder, 'crashed');
   let inputs = 0;
   desktop.onInput = () => {
@@ -135,7 +101,8 @@ test('a failing row ends the job, and one that may be stored goes to no planner'
 
 test('when told to keep going it does, until three rows in a row have failed', async () => {
   const { run, statuses } = await job(csv('?A', '!B', 'C', '?D', '?E', '?F', 'G'));
-  expect((await run({}, { keepGoing: true })).outcome).toBe('script-failed');
+  const ran = await run({}, { keepGoing: true });
+  expect([ran.outcome, ran.all('job').at(-1)?.job.hasFailure]).toEqual(['partly-done', true]);
   expect(await statuses()).toEqual(['failed', 'unknown', 'passed', 'failed', 'failed', 'failed', 'pending']);
 });
 
@@ -189,6 +156,8 @@ test.each([
   ['company,city,City\na,b,c', 'both "city" and "City"'],
   ['company,city,city\na,b,c', 'both "city" and "city 2"'],
   ['company,city\na,b\nc,d\x1b[0m', 'the city of row 2 holds a control character'],
+  ['company,city\na,b\n#N/A,d', 'the company of row 2 holds the error #N/A'],
+  ['company,city\na,4.00123E+12', 'the city of row 1 has lost digits'],
   ['company,city\na,"b', 'quot'],
   [csv(...Array<string>(10_001).fill('A')), 'more than 10000 rows'],
 ])('rows that cannot be used are refused before anything runs: %#', async (content, message) => {

@@ -22,7 +22,7 @@ subtask(
   () => exists('Saved ' + params.company),
 );
 
-subtask('Tidy up', () => click('Dead'), () => exists('Dead'));
+subtask('Tidy up', () => click('Options'), () => exists('Cancel'));
 `;
 const acme = { name: 'Add', params: { company: 'Acme' } };
 const renamed = () => shop({ save: 'Store' });

@@ -24,7 +24,7 @@ subtask(
 `;
 
 /** A form that keeps what it is sent, and stores a name that begins with "!" without saying so. Options opens a dialog. */
-export function shop({ save = 'Save', says = 'Saved' } = {}) {
+export function shop({ save = 'Save', says = 'Saved', lingers = true } = {}) {
   const [name, city, status] = [field('Name'), field('City'), label('Ready')];
   const records: string[] = [];
   const options: FakeWindow = {
@@ -40,6 +40,10 @@ export function shop({ save = 'Save', says = 'Saved' } = {}) {
   const widgets = [name, city, field('Password', 'password'), store, status, button('Dead')];
   widgets.push(button('Options', () => desktop.open(options)));
   const desktop = new FakeDesktop({ title: 'Shop', widgets });
+  // Its message goes once the next name is entered.
+  desktop.onCall = () => {
+    if (!lingers && name.value) status.name = 'Ready';
+  };
   return { desktop, records, widgets, store };
 }
 

@@ -1,8 +1,10 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { readFile, realpath, utimes, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { eventSchema } from '../../../src-shared/events';
 import { RoutineLibrary } from '../../../src-main/routines';
 import { readTable } from '../../../src-main/storage';
+import { openRoutines } from '../../../src-main/storage/routines/routine-store';
 import { journalIn, openSample } from '../storage/sample';
 import { failure } from '../storage/scratch';
 
@@ -23,7 +25,7 @@ async function sampleJob() {
   const journal = await journalIn(home);
   const text = await readFile(path.join(jobs, 'sample.jsonl'), 'utf8');
   await writeFile(journal, text.replaceAll('/home/ada', home));
-  return { open, journal, text };
+  return { open, journal, text, home, file };
 }
 
 test('a routine of version 1 opens, with what is known of it', async () => {
@@ -44,9 +46,49 @@ test('a journal of version 1 resumes', async () => {
   await job.close();
 });
 
+test('rows that version 1 called passed without evidence were only entered, and none is repeated', async () => {
+  const { open, journal, text, home, file } = await sampleJob();
+  const [header, , first, second] = text.replaceAll('/home/ada', home).split('\n');
+  const passed = (line: string, detail: string) => JSON.stringify({ ...JSON.parse(line), status: 'passed', detail });
+  const marks = [passed(first!, 'There is no check.'), passed(second!, 'The check held before the work too.')];
+  await writeFile(file, 'company\nAcme\nZed\n');
+  await writeFile(journal, [header, ...marks, '{"finished":true}', ''].join('\n'));
+  // The second time it is read in the present format.
+  for (const version of [1, 2]) {
+    expect(await readFile(journal, 'utf8')).toContain(`"version":${version}`);
+    const job = await open();
+    expect(job.progress).toMatchObject({ total: 2, passed: 0, entered: 2, doubtful: [2] });
+    expect(job.next()).toBeUndefined();
+    await job.close();
+  }
+});
+
+test('a finished journal of version 1 knows a file that was saved after it', async () => {
+  const { open, journal, text, home } = await sampleJob();
+  await writeFile(journal, `${text.replaceAll('/home/ada', home)}{"finished":true}\n`);
+  await utimes(journal, new Date(0), new Date(0));
+  const job = await open();
+  expect(job.isBegun).toBe(false);
+  await job.close();
+});
+
+test('a journal of version 2 opens', async () => {
+  const { journal, home, file } = await sampleJob();
+  const text = await readFile(path.join(import.meta.dirname, '../../fixtures/stored/v2/jobs/sample.jsonl'), 'utf8');
+  await writeFile(journal, text.replaceAll('/home/ada', home));
+  const { marks, basis, ending } = await openRoutines(home).openJob('add-a-customer.js', await realpath(file));
+  expect([...marks.values()]).toMatchObject([{ status: 'passed' }, { status: 'entered', isDoubtful: true }]);
+  expect({ basis, ending }).toMatchObject({ basis: { work: '5b1f0c2e9d7a4c31' }, ending: 'failed' });
+});
+
+test('the job event of a record from before rows could be entered is read', () => {
+  const job = { total: 2, passed: 2, failed: 0, unknown: [], results: 'rows.results.csv' };
+  expect(eventSchema.parse({ type: 'job', runId: 'run', at: 0, job })).toMatchObject({ job: { ...job, entered: 0 } });
+});
+
 test('a journal that is newer or damaged is refused, and never begun afresh', async () => {
   const { open, journal, text } = await sampleJob();
-  await writeFile(journal, text.replace('"version":1', '"version":2'));
+  await writeFile(journal, text.replace('"version":1', '"version":3'));
   await expect(open()).rejects.toMatchObject(failure('newer-format'));
   await writeFile(journal, text.slice(20));
   await expect(open()).rejects.toMatchObject(failure('damaged-file'));

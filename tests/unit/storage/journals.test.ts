@@ -12,7 +12,7 @@ async function finishedJob() {
   await writeFile(rows, 'name\nAda\n');
   const job = await routines.openJob('add.js', rows);
   await job.mark('ada', { status: 'passed' });
-  await job.close(true);
+  await job.close('finished');
   const file = await journalIn(home);
   const isKeptAfter = async (days: number) => {
     const then = new Date(Date.now() - days * 86_400_000);
@@ -41,7 +41,7 @@ test('rows on a drive that is not there keep their journal for a year', async ()
 
 test('a journal of a newer format is not pruned', async () => {
   const { rows, file, isKeptAfter } = await finishedJob();
-  await writeFile(file, (await readFile(file, 'utf8')).replace('"version":1', '"version":2'));
+  await writeFile(file, (await readFile(file, 'utf8')).replace('"version":2', '"version":3'));
   await rm(rows);
   expect(await isKeptAfter(1000)).toBe(true);
 });

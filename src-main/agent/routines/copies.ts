@@ -1,0 +1,93 @@
+import type { AnyNode } from 'acorn';
+import type { Action } from '../../../src-shared/action';
+import { parsed } from '../../actions/sandbox/preflight';
+import { amountOf, type Data, leavesOf, listOf } from './literals';
+import type { Origins } from './origins';
+import { calleeOf, fieldOf, keyOf, stringOf, walk } from './syntax';
+import { cut, holds, type StandIn, useOf } from './values';
+
+export interface Script {
+  code: string;
+  /** It only looks: a check, or what that compares with. */
+  isCheck?: boolean;
+}
+
+/** This run's data, spelled out in a script by the planner. */
+export interface Copies {
+  texts: string[];
+  /** Those that it wrote as numbers. */
+  amounts: number[];
+  lists: Data[][];
+}
+
+/** Their strings say where to work or what went wrong, and reach no application. */
+const ASIDES = /^(log|console\.\w+|focus|Error)$/;
+
+function isAside(parents: readonly AnyNode[]): boolean {
+  return parents.some(
+    (one) => ASIDES.test(calleeOf(one) ?? '') || one.type === 'ThrowStatement' || keyOf(one) === 'window',
+  );
+}
+
+/** `known` are the values that have a stand-in already. `actions` tell which strings were on their way to a field. */
+export function findCopies(
+  scripts: readonly Script[],
+  origins: Origins,
+  actions: readonly Action[],
+  known: readonly StandIn[],
+): Copies {
+  const sent = (by: Action['verb']): string[] => actions.flatMap(({ verb, text }) => (verb === by && text) || []);
+  const [typed, chosen, opened] = [sent('type'), sent('choose'), sent('open')];
+  const among = (texts: readonly string[], text: string): boolean => texts.some((one) => holds(one, text.trim(), 'i'));
+  const piecesOf = (text: string): string[] => cut(text, known).filter((piece) => typeof piece === 'string');
+
+  const inValue = (text: string, isCheck: boolean): string[] => {
+    if (isCheck) return origins.inChecked(text, false);
+    if (among(typed, text)) return origins.inTyped(text);
+    if (among(chosen, text)) return origins.inChosen(text);
+    return /^(~|\/|\w:|https?:)/.test(text) || among(opened, text)
+      ? origins.inPath(text)
+      : origins.inSought(text, true);
+  };
+  const isAmountCopied = (amount: number, isOperand: boolean): boolean => {
+    const text = String(Math.abs(amount));
+    if (origins.isUsers(text) || /^10*$/.test(isOperand ? text : '')) return false;
+    const wasTyped = typed.some((one) => one.match(/\d+(\.\d+)?/g)?.some((other) => Number(other) === Number(text)));
+    return (wasTyped && !isOperand) || origins.hasSeenAmount(amount);
+  };
+  const inString = (text: string, node: AnyNode, parents: AnyNode[], isCheck: boolean): string[] => {
+    const use = useOf(node, parents);
+    const role = keyOf(parents[0]) === 'name' ? stringOf(fieldOf(parents[1], 'role')) : undefined;
+    // The whole name of a button is the application's, and stays.
+    const stays = (value: string): boolean => role === 'button' && value === text;
+    return piecesOf(text)
+      .flatMap((piece) => {
+        if (use === 'fixed' || piece.trim() === '') return [];
+        if (use === 'path') return origins.inPath(piece);
+        if (use === 'entered' || use === 'other') return inValue(piece, isCheck);
+        if (isCheck) return origins.inChecked(piece, use === 'item');
+        return role === 'radio' || role === 'option' ? origins.inChosen(piece) : origins.inSought(piece, true);
+      })
+      .filter((value) => !stays(value));
+  };
+
+  const copies: Copies = { texts: [], amounts: [], lists: [] };
+  for (const { code, isCheck = false } of scripts) {
+    walk(parsed(code), (node, parents) => {
+      if (isAside(parents) || parents.some((one, at) => listOf(one, parents.slice(at + 1)))) return;
+      const list = listOf(node, parents);
+      const isCopied = (leaf: string | number): boolean =>
+        typeof leaf === 'number' ? isAmountCopied(leaf, false) : inValue(leaf, isCheck).length > 0;
+      if (list && leavesOf(list).some(isCopied)) copies.lists.push(list);
+      const amount = amountOf(node, parents);
+      // A counter's first value, or a factor, may be typed by chance.
+      const isOperand =
+        parents[0]?.type === 'BinaryExpression' || parents.some((one) => 'kind' in one && one.kind === 'let');
+      if (amount !== undefined && isAmountCopied(amount, isOperand || isCheck)) copies.amounts.push(amount);
+      const text = node.type === 'TemplateElement' ? node.value.cooked : node.type === 'Literal' && stringOf(node);
+      if (text) copies.texts.push(...inString(text, node, parents, isCheck));
+    });
+  }
+  const lists = new Map(copies.lists.map((list) => [JSON.stringify(list), list]));
+  return { texts: [...new Set(copies.texts)], amounts: [...new Set(copies.amounts)], lists: [...lists.values()] };
+}

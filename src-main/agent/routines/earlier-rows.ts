@@ -1,0 +1,124 @@
+import { Failure } from '../../../src-shared/failure';
+import type { Replay } from '../../../src-shared/routines';
+import { count } from '../../../src-shared/wording/en';
+import type { JobBasis, JobJournal, RowMark } from '../../ports/storage';
+import type { Row } from './rows';
+
+type Marks = ReadonlyMap<string, RowMark>;
+
+/** What a job is about to be run with, and when its two files were last written. */
+export interface Present extends JobBasis {
+  modified: { routine: number; rows: number };
+}
+
+/** What a run makes of the marks that earlier runs left. */
+export interface Inheritance {
+  /** Those to go on from. Missing when they stand as they are. */
+  marks?: Marks;
+  /** Why only the user can say whether the rows that they mark are done. */
+  doubt?: string;
+  /** What the user is told, where OSCAR has settled it. */
+  notice?: string;
+}
+
+export function hasRun(mark: RowMark | undefined): boolean {
+  return mark?.status === 'passed' || mark?.status === 'entered';
+}
+
+export function hadInput(mark: RowMark | undefined): boolean {
+  return hasRun(mark) || mark?.status === 'unknown';
+}
+
+/**
+ * A mark holds for one piece of work on one row's data. It is taken as it stands only while the job is plainly the same:
+ * the same work, on the same saving of the file or on one that was edited before the job had finished.
+ */
+export function inheritanceOf(
+  rows: readonly Row[],
+  journal: JobJournal,
+  present: Present,
+  { file, redo }: NonNullable<Replay['each']>,
+): Inheritance {
+  if (redo === 'all') return { marks: new Map() };
+  const { ending } = journal;
+  const same = comparison(journal, present);
+  const moved = same.saving && !same.work ? byPlace(rows, journal.marks) : undefined;
+  const marks = moved ?? journal.marks;
+  const known = rows.filter(({ key }) => hadInput(marks.get(key))).length;
+  if (ending === 'finished' && known === 0 && redo !== 'none' && !redo?.length) return { marks: new Map() };
+  if (redo === 'none') return { marks: moved };
+
+  const gone = respelledAmong(rows, marks, redo ?? []);
+  const asks = redo === undefined && known > 0;
+  const these = `${known === rows.length && known > 1 ? 'all ' : ''}${count(known, 'row')}`;
+  const isMended = same.purpose && ending === 'failed';
+  const warning = gone > 0 ? ` ${goneText(gone, 'it')}, and may be among the others in another spelling.` : '';
+  if (asks && !same.work && !isMended)
+    return { marks: moved, doubt: `The routine has changed since it was run for ${these} of ${file}.${warning}` };
+  if (asks && !same.saving && ending === 'finished')
+    return { doubt: `${file} has been saved anew since its job finished, and that job had ${these} of it.${warning}` };
+  if (gone > 0)
+    throw new Failure(
+      'setup',
+      'rows-changed',
+      `${goneText(gone, file)}, so OSCAR cannot tell which rows are new.`,
+      'Give --redo none to run those that it does not know, or --redo all to run every row.',
+    );
+  const notice = `The routine has been mended since a row failed. The job goes on, without the ${count(known, 'row')} that it had.`;
+  return { marks: moved, notice: asks && !same.work ? notice : undefined };
+}
+
+function goneText(gone: number, file: string): string {
+  return `${count(gone, 'row')} entered earlier ${gone === 1 ? 'is' : 'are'} no longer in ${file} with the same values`;
+}
+
+function comparison({ basis, ending }: JobJournal, present: Present): Record<keyof JobBasis, boolean> {
+  if (!basis) return { work: true, purpose: true, saving: true };
+  if ('writtenAt' in basis) {
+    const isUntouched = present.modified.routine <= basis.writtenAt;
+    // Such a journal does not say whether a row's failure ended the job, so an edit halfway counts as a mend.
+    return {
+      work: isUntouched || ending !== 'finished',
+      purpose: true,
+      saving: present.modified.rows <= basis.writtenAt,
+    };
+  }
+  return {
+    work: basis.work === present.work,
+    purpose: basis.purpose === present.purpose,
+    saving: basis.saving === present.saving,
+  };
+}
+
+/** With a parameter added or renamed, every row has another key. In the very same file it still has its number. */
+function byPlace(rows: readonly Row[], marks: Marks): Marks | undefined {
+  if (rows.some(({ key }) => marks.has(key))) return undefined;
+  const numbered = new Map([...marks.values()].filter(hadInput).map((mark) => [mark.place?.[0], mark]));
+  return new Map(
+    rows.flatMap(({ key, number }) => {
+      const mark = numbered.get(number);
+      return mark ? [[key, mark] as const] : [];
+    }),
+  );
+}
+
+/** How many entered rows have gone while others are new. A spreadsheet may only have dropped their zeros. */
+function respelledAmong(rows: readonly Row[], marks: Marks, redone: readonly number[]): number {
+  if (rows.every(({ key }) => marks.has(key))) return 0;
+  const keys = new Set(rows.map(({ key }) => key));
+  return [...marks].filter(([key, mark]) => hasRun(mark) && !keys.has(key) && !redone.includes(mark.place?.[0] ?? 0))
+    .length;
+}
+
+/** A row of unknown outcome whose values were corrected is still that row, unless rows have been deleted since. */
+export async function passOnFlags(rows: readonly Row[], journal: JobJournal): Promise<void> {
+  const keys = new Set(rows.map(({ key }) => key));
+  for (const [key, mark] of Array.from(journal.marks)) {
+    const [number, among = Infinity] = mark.place ?? [];
+    if (mark.status !== 'unknown' || keys.has(key) || rows.length < among) continue;
+    const heir = rows.find((row) => row.number === number && !journal.marks.has(row.key));
+    if (!heir) continue;
+    await journal.mark(heir.key, { ...mark, detail: 'It got input before its values were changed.' });
+    await journal.mark(key, { status: 'pending' });
+  }
+}
