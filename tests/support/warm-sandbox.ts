@@ -2,12 +2,15 @@ import type { CallHandler, Sandbox } from '../../src-main/actions/sandbox';
 import { goOnAfter, standStillFor } from './fake-clock';
 
 const idle: Sandbox[] = [];
+let keeper: Sandbox | undefined;
 
 /**
  * Starting a sandbox's thread costs more than a whole run on the desktop in memory. So each script borrows a real
  * sandbox that an earlier one has left, and gets a fresh context in it as usual.
  */
 export function keptWarm(Real: typeof Sandbox): new () => Pick<Sandbox, 'run' | 'close'> {
+  // V8 keeps the compiled engine while any thread has it, and a stop ends the thread that it reaches.
+  keeper ??= new Real();
   return class {
     async run(...[body, before, handle, ...rest]: Parameters<Sandbox['run']>): ReturnType<Sandbox['run']> {
       const sandbox = idle.pop() ?? new Real();
