@@ -12,6 +12,7 @@ import { Blocklist } from '../../src-main/grounding/blocklist';
 import { Redactor } from '../../src-main/grounding/redactor';
 import { Sight } from '../../src-main/grounding/sight';
 import type { RunOrder } from '../../src-main/ports/assistant';
+import type { Documents } from '../../src-main/ports/documents';
 import type { Model } from '../../src-main/ports/model';
 import type { PictureOrder } from '../../src-main/ports/pictures';
 import type { Recorder } from '../../src-main/ports/storage';
@@ -46,6 +47,8 @@ export interface Scenario extends Partial<Omit<RunOrder, 'script'>> {
   picture?(): Uint8Array;
   /** In place of the one in memory. */
   recorder?: Recorder;
+  /** In place of the one that reads plain text only. */
+  documents?: Documents;
 }
 
 const jpeg = await sharp({ create: { width: 8, height: 8, channels: 3, background: 'white' } })
@@ -87,7 +90,7 @@ export async function runOn(desktop: FakeDesktop, scenario: Scenario) {
         paint: async (order) => (pictures.push(order), { plain: scenario.picture?.() ?? jpeg, marked }),
         close: done,
       },
-      documents: { readText: (file) => readFile(file, 'utf8'), readTable: async () => [] },
+      documents: scenario.documents ?? { readText: (file) => readFile(file, 'utf8'), readTable: async () => [] },
       recorder: scenario.recorder ?? {
         append: (event) => record.push(event),
         saveFrame() {},
