@@ -2,8 +2,8 @@ type Role = 'window' | 'dialog' | 'alertdialog' | 'alert' | 'status' | 'tooltip'
 type State = 'focused' | 'disabled' | 'checked' | 'selected' | 'expanded' | 'collapsed' | 'pressed' | 'editable' | 'readonly' | 'multiline' | 'password' | 'required' | 'invalid' | 'busy' | 'modal' | 'default' | 'focusable' | 'clickable' | 'scrollable' | 'offscreen' | 'partial';
 /**
  * `name` is the label, or the text itself; case and a closing ":" or "…" do not matter, and an exact name beats a
- * partial one. `window` is part of a title, or an application; without it the front application is searched first.
- * Alone it means the window itself, which read() takes.
+ * partial one. `window` is part of a title, or an application; without it a query looks only where the work
+ * is: in what was last launched, opened, focused or named, or else first matched, and in its dialogs. Alone it means the window itself, which read() takes.
  * `near` picks the match closest to some text or element, such as the one in its row. `nth` counts from 0.
  * A query that fits several elements fails and lists them. A spreadsheet's cell is { role: 'cell', name: 'B7' }.
  */
@@ -44,14 +44,14 @@ declare function open(pathOrUrl: string, options?: { with?: string }): AppWindow
 declare function focus(windowTitle: string): AppWindow;
 /** Waits for the one element that fits, 10 s unless told, and throws when time runs out. */
 declare function find(query: Query, options?: { timeout?: number }): UiElement;
-/** All that fit now, in reading order, scrolled-out ones too. Does not wait. */
-declare function findAll(query: Query): UiElement[];
-/** Whether anything fits now. Does not wait. */
-declare function exists(query: Query): boolean;
+/** All that fit now, in reading order, scrolled-out ones too, or with `showing` only those in view. It reads on and scrolls until it has seen all, and otherwise throws `incomplete`. So do exists, read and waitFor. */
+declare function findAll(query: Query, options?: { showing?: boolean }): UiElement[];
+/** Whether anything fits now. Does not wait. In a window without a tree, only `showing` can say no. */
+declare function exists(query: Query, options?: { showing?: boolean }): boolean;
 /** Waits until something fits and is enabled, or with `gone` until nothing fits. Of several queries it gives the element that comes first. Throws when time runs out: after 10,000 ms, or a `timeout` of up to 600,000. */
-declare function waitFor(query: Query | Query[], options?: { gone?: boolean; timeout?: number }): UiElement | true;
-/** The whole text of a field, table, page or window, scrolled-out parts too. A table's rows are lines, with tabs between cells. */
-declare function read(target: Target): string;
+declare function waitFor(query: Query | Query[], options?: { gone?: boolean; showing?: boolean; timeout?: number }): UiElement | true;
+/** The whole text of a field, table, page or window, scrolled-out parts too. A table's rows are lines, with tabs between cells. A window without a tree needs `showing`. */
+declare function read(target: Target, options?: { showing?: boolean }): string;
 /** The open windows, topmost first. */
 declare function windows(): AppWindow[];
 /** Does the same work on many records, and stops at the first that fails. `check` is read-only, and is tried for a few seconds after each body. When the work is run again, items that passed are skipped, and one that broke halfway is redone only if `check` says that it is not there. */
@@ -73,8 +73,8 @@ declare const files: {
   list(dir: string): FileInfo[];
   /** Null when there is no such file. */
   stat(path: string): FileInfo | null;
-  /** The text of a plain, CSV, xlsx, docx, ods, odt, odp or PDF file. */
-  read(path: string): string;
-  /** The rows of a CSV, TSV, xlsx or ods file, keyed by its column headers. */
-  rows(path: string, options?: { sheet?: string }): Record<string, string>[];
+  /** The text of a plain, CSV, xlsx, xls, ods, docx, odt, odp or PDF file, or of a scan or photo. */
+  read(path: string, options?: { encoding?: string }): string;
+  /** The records of a CSV, TSV, xlsx, xls or ods file, keyed by its column headers, without titles and totals. The sheet is the one that was left open. Where the table is ambiguous it throws, and names the option that settles it. */
+  rows(path: string, options?: { sheet?: string | number; header?: number | string; hiddenRows?: 'skip' | 'include'; totals?: 'skip' | 'include'; encoding?: string }): Record<string, string>[];
 };

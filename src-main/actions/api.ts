@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Action } from '../../src-shared/action';
 import { ROLES, STATES } from '../../src-shared/elements';
+import { tableOptionsSchema, textOptionsSchema } from '../../src-shared/reading';
 import { holding, query, target, text } from './arguments';
 
 export const MAX_TEXT = 100_000;
@@ -17,6 +18,7 @@ interface Entry {
 }
 
 const name = z.string().trim().min(1);
+const showing = z.strictObject({ showing: z.boolean().optional() }).optional();
 
 /** The script API. The sandbox's globals, the prompt, the manual and the typings all come from this table. */
 export const API = {
@@ -114,32 +116,37 @@ export const API = {
   },
   findAll: {
     kind: 'look',
-    signature: '(query: Query): UiElement[]',
-    doc: 'All that fit now, in reading order, scrolled-out ones too. Does not wait.',
-    args: z.tuple([query]),
+    signature: '(query: Query, options?: { showing?: boolean }): UiElement[]',
+    doc: 'All that fit now, in reading order, scrolled-out ones too, or with `showing` only those in view. It reads on and scrolls until it has seen all, and otherwise throws `incomplete`. So do exists, read and waitFor.',
+    args: z.tuple([query, showing]),
   },
   exists: {
     kind: 'look',
-    signature: '(query: Query): boolean',
-    doc: 'Whether anything fits now. Does not wait.',
-    args: z.tuple([target]),
+    signature: '(query: Query, options?: { showing?: boolean }): boolean',
+    doc: 'Whether anything fits now. Does not wait. In a window without a tree, only `showing` can say no.',
+    args: z.tuple([target, showing]),
   },
   waitFor: {
     kind: 'look',
-    signature: '(query: Query | Query[], options?: { gone?: boolean; timeout?: number }): UiElement | true',
+    signature:
+      '(query: Query | Query[], options?: { gone?: boolean; showing?: boolean; timeout?: number }): UiElement | true',
     doc: 'Waits until something fits and is enabled, or with `gone` until nothing fits. Of several queries it gives the element that comes first. Throws when time runs out: after 10,000 ms, or a `timeout` of up to 600,000.',
     args: z.tuple([
       z.preprocess((value) => [value].flat(), z.array(target).min(1).max(8)),
       z
-        .strictObject({ gone: z.boolean().optional(), timeout: z.number().min(0).max(MAX_TIMEOUT_MS).optional() })
+        .strictObject({
+          gone: z.boolean().optional(),
+          showing: z.boolean().optional(),
+          timeout: z.number().min(0).max(MAX_TIMEOUT_MS).optional(),
+        })
         .optional(),
     ]),
   },
   read: {
     kind: 'look',
-    signature: '(target: Target): string',
-    doc: "The whole text of a field, table, page or window, scrolled-out parts too. A table's rows are lines, with tabs between cells.",
-    args: z.tuple([target]),
+    signature: '(target: Target, options?: { showing?: boolean }): string',
+    doc: "The whole text of a field, table, page or window, scrolled-out parts too. A table's rows are lines, with tabs between cells. A window without a tree needs `showing`.",
+    args: z.tuple([target, showing]),
   },
   windows: { kind: 'look', signature: '(): AppWindow[]', doc: 'The open windows, topmost first.', args: z.tuple([]) },
   'files.list': {
@@ -156,15 +163,16 @@ export const API = {
   },
   'files.read': {
     kind: 'look',
-    signature: '(path: string): string',
-    doc: 'The text of a plain, CSV, xlsx, docx, ods, odt, odp or PDF file.',
-    args: z.tuple([name]),
+    signature: '(path: string, options?: { encoding?: string }): string',
+    doc: 'The text of a plain, CSV, xlsx, xls, ods, docx, odt, odp or PDF file, or of a scan or photo.',
+    args: z.tuple([name, textOptionsSchema.optional()]),
   },
   'files.rows': {
     kind: 'look',
-    signature: '(path: string, options?: { sheet?: string }): Record<string, string>[]',
-    doc: 'The rows of a CSV, TSV, xlsx or ods file, keyed by its column headers.',
-    args: z.tuple([name, z.strictObject({ sheet: z.string().optional() }).optional()]),
+    signature:
+      "(path: string, options?: { sheet?: string | number; header?: number | string; hiddenRows?: 'skip' | 'include'; totals?: 'skip' | 'include'; encoding?: string }): Record<string, string>[]",
+    doc: 'The records of a CSV, TSV, xlsx, xls or ods file, keyed by its column headers, without titles and totals. The sheet is the one that was left open. Where the table is ambiguous it throws, and names the option that settles it.',
+    args: z.tuple([name, tableOptionsSchema.optional()]),
   },
   each: {
     kind: 'other',
@@ -216,8 +224,8 @@ const TYPES = `type Role = ${union(ROLES)};
 type State = ${union(STATES)};
 /**
  * \`name\` is the label, or the text itself; case and a closing ":" or "…" do not matter, and an exact name beats a
- * partial one. \`window\` is part of a title, or an application; without it the front application is searched first.
- * Alone it means the window itself, which read() takes.
+ * partial one. \`window\` is part of a title, or an application; without it a query looks only where the work
+ * is: in what was last launched, opened, focused or named, or else first matched, and in its dialogs. Alone it means the window itself, which read() takes.
  * \`near\` picks the match closest to some text or element, such as the one in its row. \`nth\` counts from 0.
  * A query that fits several elements fails and lists them. A spreadsheet's cell is { role: 'cell', name: 'B7' }.
  */

@@ -19,6 +19,10 @@ export function isPoint(target: Target): target is Point {
   return typeof target === 'object' && 'x' in target;
 }
 
+export function isQuery(target: Target): target is Query {
+  return typeof target === 'object' && !isPoint(target);
+}
+
 /** Other names for our roles, from ARIA and from HTML. */
 const ROLE_NAMES = new Map<string, Role>(
   Object.entries({

@@ -1,19 +1,17 @@
-import type { Element } from '../../src-shared/elements';
 import { Failure } from '../../src-shared/failure';
 import { contains, type Point, toScreen } from '../../src-shared/geometry';
 import type { Meaning } from '../../src-shared/trace';
 import { pause } from '../grounding/activity';
-import { type Control, descendants, isEditable } from '../grounding/control';
-import { partsOf } from '../grounding/date-parts';
+import type { Control } from '../grounding/control';
 import type { Observer } from '../grounding/observer';
+import { placeholder } from '../grounding/redactor';
 import type { Documents } from '../ports/documents';
 import type { Args, CallName } from './api';
 import type { Target } from './arguments';
 import type { Files } from './files';
 import type { Hands } from './hands';
-import { FIND_TIMEOUT_MS } from './locator';
-import type { Depth } from './search';
-import type { Secrets } from './secrets';
+import { exists, find, findAll, read, waitFor } from './looks';
+import { refuseRedacted, type Secrets } from './secrets';
 import { choose } from './verbs/choices';
 import { press, type } from './verbs/keyboard';
 import { menu } from './verbs/menu';
@@ -45,40 +43,6 @@ export interface CallContext extends Belongings {
 
 type Calls = { [N in Exclude<CallName, 'each'>]: (context: CallContext, args: Args<N>) => unknown };
 
-function patience({ isChecking }: CallContext, timeout = FIND_TIMEOUT_MS): number {
-  return isChecking ? 0 : timeout;
-}
-
-function handOut({ sight, locator }: Hands, control: Control): Element {
-  const element = sight.ids.elementOf(control);
-  locator.search.issue(element.id);
-  return element;
-}
-
-/** A script that has waited for something in another window goes on working there. */
-function turnTo({ hands, isChecking }: CallContext, control: Control): Element {
-  if (!isChecking && control.window.state === 'focused') hands.front.set(control.window, hands.overseer.holds);
-  return handOut(hands, control);
-}
-
-async function textOf({ sight, signal }: Hands, control: Control): Promise<string> {
-  if (control.states.includes('password')) return '';
-  if (/^(slider|progressbar)$/.test(control.role) || partsOf(control).length > 0) return control.value ?? '';
-  const phrases = [control, ...descendants(control)]
-    .filter(({ source }) => source === 'pixels')
-    .map(({ name }) => name);
-  const isInTree = control.source === 'tree' && !/^(window|canvas):/.test(control.key);
-  const text = isInTree ? sight.redactor.text(await sight.device.trees.text(control.key, signal)) : '';
-  const whole = [text, ...phrases].filter(Boolean).join('\n');
-  return whole || (isEditable(control) ? '' : (control.value ?? control.name));
-}
-
-async function everyMatch(context: CallContext, target: Target, depth: Depth): Promise<Control[]> {
-  const controls = await context.hands.locator.all(target, depth, context.hands.signal);
-  context.onMatch?.(target, controls);
-  return controls;
-}
-
 async function readable({ files, hands }: CallContext, written: string): Promise<string> {
   const { path } = await files.existing(written);
   await hands.overseer.admitFile(path);
@@ -100,57 +64,23 @@ export const CALLS: Calls = {
   open: ({ hands }, args) => open(hands, args),
   focus: ({ hands }, args) => focus(hands, args),
 
-  async find(context, [target, options]) {
-    const { locator, signal } = context.hands;
-    const { control } = await locator.one(
-      target,
-      { purpose: 'look', timeout: patience(context, options?.timeout) },
-      signal,
-    );
-    context.onMatch?.(target, [control]);
-    return turnTo(context, control);
-  },
-  findAll: async (context, [query]) =>
-    (await everyMatch(context, query, 'all')).map((control) => handOut(context.hands, control)),
-  exists: async (context, [target]) => (await everyMatch(context, target, 'if-missing')).length > 0,
-  async waitFor(context, [targets, { gone = false, timeout } = {}]) {
-    const { locator, signal } = context.hands;
-    const match = await locator.waitFor(targets, gone, patience(context, timeout), signal);
-    if (!match) return true;
-    context.onMatch?.(match.target, [match.control]);
-    return turnTo(context, match.control);
-  },
-  read(context, [target]) {
-    const { hands } = context;
-    const wish = { purpose: 'look', timeout: patience(context) } as const;
-    return hands.locator.using(target, wish, hands.signal, ({ control }) => textOf(hands, control));
-  },
+  find,
+  findAll,
+  exists,
+  waitFor,
+  read,
   windows: async ({ hands: { sight } }) =>
     sight
       .allowed(await sight.stack())
       .filter(({ kind }) => kind !== 'shell')
       .map(infoOf),
 
-  'files.list': async ({ files, hands: { sight } }, [folder]) =>
-    (await files.list(folder)).map((file) => ({
-      ...file,
-      name: sight.redactor.text(file.name),
-      path: sight.redactor.text(file.path),
-    })),
+  'files.list': ({ files }, [folder]) => files.list(folder),
   'files.stat': ({ files }, [file]) => files.stat(file),
-  async 'files.read'(context, [file]) {
-    const { sight, signal } = context.hands;
-    return sight.redactor.text(await context.documents.readText(await readable(context, file), signal));
-  },
-  async 'files.rows'(context, [file, options]) {
-    const { sight, signal } = context.hands;
-    const rows = await context.documents.readTable(await readable(context, file), signal, options);
-    return rows.map((row) =>
-      Object.fromEntries(
-        Object.entries(row).map(([header, cell]) => [sight.redactor.text(header), sight.redactor.text(cell)]),
-      ),
-    );
-  },
+  'files.read': async (context, [file, options]) =>
+    context.documents.readText(await readable(context, file), context.hands.signal, options),
+  'files.rows': async (context, [file, options]) =>
+    context.documents.readTable(await readable(context, file), context.hands.signal, options),
 
   async at({ observer }, [x, y]): Promise<Point> {
     const projection = await observer.lastProjection();
@@ -179,8 +109,10 @@ export const CALLS: Calls = {
     }
     notes.set(key, json);
   },
-  recall({ notes }, [key]): unknown {
+  recall({ notes, secrets }, [key]): unknown {
     const json = notes.get(key);
+    // A resumed run has its notes from the disk.
+    refuseRedacted(json ?? '', secrets.names.map(placeholder), `The note ${JSON.stringify(key)}`);
     return json === undefined ? undefined : JSON.parse(json);
   },
 };

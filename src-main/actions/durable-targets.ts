@@ -80,7 +80,7 @@ export class DurableTargets {
   async queryOf(control: Control, signal: AbortSignal, isNamed = true): Promise<Durable> {
     const { window, parent, role, name, value, source } = control;
     if (!parent) return { window: window.kind === 'dialog' ? window.title : window.app };
-    const isInFront = this.front.among(await this.sight.stack()).some(({ id }) => id === window.id);
+    const isInFront = this.front.includes(window, await this.sight.stack());
     const plain: Durable = {
       role: source === 'tree' ? role : undefined,
       // A combo box without a label is called by what it happens to show.

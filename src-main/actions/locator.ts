@@ -2,12 +2,15 @@ import { Failure, hasCode } from '../../src-shared/failure';
 import type { Point } from '../../src-shared/geometry';
 import { pause } from '../grounding/activity';
 import { type Control, isEditable, isOperable, nameOf, quote, type WindowView } from '../grounding/control';
+import { Incomplete, isOnlyForLackOfTree } from '../grounding/gaps';
 import type { Sight } from '../grounding/sight';
+import { gapsOf } from '../ports/coverage';
+import { Absence } from './absence';
 import { isPoint, type Target } from './arguments';
 import { Explainer } from './explainer';
 import type { Overseer } from './overseer';
 import { PageChanges } from './page-changes';
-import type { Depth, Found, Search } from './search';
+import type { Found, Search } from './search';
 
 export const FIND_TIMEOUT_MS = 10_000;
 /** Some changes are announced by no event. */
@@ -31,6 +34,8 @@ export interface Wish {
   /** What it is for, which decides between a field and the label of the same name. */
   purpose: 'look' | 'point' | 'type' | 'choose';
   timeout: number;
+  /** Reads on until a finding is enough or the look is whole, and otherwise throws `incomplete`. */
+  readOn?: (target: Target, isEnough: (found: Found) => boolean) => Promise<Found>;
 }
 
 /** For `catch`: true when an element has gone. Any other error is thrown on. */
@@ -76,7 +81,13 @@ export class Locator {
         const result = await attempt(isThorough, isLast);
         if (result !== undefined || isLast) return result;
       } catch (error) {
-        if (!hasCode(error, 'app-frozen') || began >= start + Math.max(timeout, FIND_TIMEOUT_MS)) throw error;
+        // Between two of its windows, an application has none.
+        const limit = hasCode(error, 'app-frozen')
+          ? Math.max(timeout, FIND_TIMEOUT_MS)
+          : hasCode(error, 'app-closed')
+            ? timeout
+            : 0;
+        if (began >= start + limit || limit === 0) throw error;
       }
       if (isThorough) nextDeep = performance.now() + DEEP_EVERY_MS;
       await pause(Math.min(BREATH_MS, performance.now() - began), signal);
@@ -89,7 +100,9 @@ export class Locator {
   }
 
   /** The one control that the target means. For input it is also enabled, and nothing stands in its way. */
-  async one(target: Target, { purpose, timeout }: Wish, signal: AbortSignal): Promise<Located> {
+  async one(target: Target, wish: Wish, signal: AbortSignal): Promise<Located> {
+    const { purpose, timeout } = wish;
+    const absence = new Absence(this, target, wish);
     const isFixed = typeof target === 'number' || isPoint(target);
     const written = JSON.stringify(target);
     let trouble: (() => Failure | Promise<Failure>) | undefined;
@@ -103,6 +116,7 @@ export class Locator {
       // Between two pages only the browser's own controls are there, and its address may well hold a field's name.
       const isBetweenPages = found.doubtful && found.views.some((one) => this.pageChanges.isUnderWay(one));
       if (isBetweenPages && !isLast && purpose !== 'look') return undefined;
+      found = await absence.settled(found, isThorough, isLast);
       const candidates = narrowed(found, purpose);
       const [control] = candidates;
       const view = found.views.find(({ window }) => window.id === control?.window.id);
@@ -113,7 +127,7 @@ export class Locator {
         return undefined;
       }
       if (!control || !view) {
-        trouble = () => this.explainer.missing(target, found.views);
+        trouble = () => absence.failure(found);
         if (isFixed) throw await trouble();
         return undefined;
       }
@@ -146,42 +160,79 @@ export class Locator {
     }
   }
 
-  async all(target: Target, depth: Depth, signal: AbortSignal): Promise<Control[]> {
-    return (await this.search.once(target, depth, signal)).controls;
+  /** The matches that are in view. That much is known without a tree, but not of an application that does not answer. */
+  async showing(target: Target, signal: AbortSignal): Promise<Control[]> {
+    const { controls, coverage } = await this.search.once(target, 'showing', signal);
+    const unread = gapsOf(coverage).filter(({ why }) => why === 'frozen' || why === 'out-of-time');
+    if (unread.length > 0) throw new Incomplete(`what fits ${this.search.describe(target)}`, unread);
+    return controls.filter(({ presence }) => presence !== 'scrolled');
   }
 
-  /** Waits for the first of the targets to be there and enabled, or with `gone` for all of them to have gone. */
-  async waitFor(
-    targets: Target[],
-    gone: boolean,
-    timeout: number,
-    signal: AbortSignal,
-  ): Promise<{ target: Target; control: Control } | undefined> {
+  /** Waits for the first of the targets to be there and enabled. */
+  async waitFor(targets: Target[], wish: Wish, signal: AbortSignal): Promise<{ target: Target; control: Control }> {
+    const absences = targets.map((target) => new Absence(this, target, wish));
     let last: Found[] = [];
-    const result = await this.until(timeout, signal, async (isThorough) => {
+    const result = await this.until(wish.timeout, signal, async (isThorough, isLast) => {
+      const enabled = (index: number): { target: Target; control: Control } | undefined => {
+        const control = last[index]?.controls.find(({ states }) => !states.includes('disabled'));
+        return control && { target: targets[index] ?? {}, control };
+      };
       last = [];
-      for (const target of targets) {
-        const found = await this.search.once(target, gone || isThorough ? 'if-missing' : 'showing', signal);
-        const control = found.controls.find(({ states }) => !states.includes('disabled'));
-        if (control && !gone) return { match: { target, control } };
-        last.push(found);
+      for (const [index, target] of targets.entries()) {
+        last.push(await this.search.once(target, isThorough ? 'if-missing' : 'showing', signal));
+        if (enabled(index)) return enabled(index);
       }
-      // An application that does not answer lists nothing, though it is all still there.
-      const isEmpty = ({ controls, views }: Found): boolean =>
-        controls.length === 0 && views.every(({ absent }) => absent !== 'frozen');
-      return gone && last.every(isEmpty) ? { match: undefined } : undefined;
+      for (const [index, found] of last.entries()) {
+        if (found.controls.length === 0)
+          last[index] = (await absences[index]?.settled(found, isThorough, isLast)) ?? found;
+        if (enabled(index)) return enabled(index);
+      }
+      return undefined;
     });
-    if (result) return result.match;
+    if (result) return result;
     const [there] = last.flatMap(({ controls }) => controls);
-    const views = last[0]?.views ?? [];
-    const frozen = views.find(({ absent }) => absent === 'frozen');
-    if (there)
-      throw new Failure('script', 'not-found', `The ${nameOf(there)} is still ${gone ? 'there' : 'disabled'}.`, '');
-    if (frozen) throw notAnswering(frozen);
-    const [first = {}, ...others] = targets;
-    const { message, remedy } = (await this.explainer.missing(first, views)).problem;
-    const rest = others.map((other) => ` Nor does ${this.search.describe(other)}.`);
+    if (there) throw new Failure('script', 'not-found', `The ${nameOf(there)} is still disabled.`, '');
+    const failures = await Promise.all(last.flatMap((found, index) => absences[index]?.failure(found) ?? []));
+    const unknown = failures.find((failure) => failure instanceof Incomplete);
+    if (unknown) throw unknown;
+    const { message = '', remedy = '' } = failures[0]?.problem ?? {};
+    const rest = targets.slice(1).map((other) => ` Nor does ${this.search.describe(other)}.`);
     throw new Failure('script', 'not-found', message + rest.join(''), remedy);
+  }
+
+  /** Waits for all of the targets to have gone. */
+  async waitUntilGone(targets: Target[], wish: Wish, isShowingOnly: boolean, signal: AbortSignal): Promise<true> {
+    let trouble: Failure | undefined;
+    const seen = new Set<Target>();
+    const remains = async (target: Target): Promise<Control | undefined> => {
+      if (isShowingOnly) return (await this.showing(target, signal))[0];
+      const isThere = ({ controls }: Found): boolean => controls.length > 0;
+      try {
+        return (await (wish.readOn?.(target, isThere) ?? this.search.once(target, 'if-missing', signal))).controls[0];
+      } catch (error) {
+        // What was read from the pixels a moment ago has been seen to go.
+        if (seen.has(target) && isOnlyForLackOfTree(error)) return undefined;
+        throw error;
+      }
+    };
+    const isGone = await this.until(wish.timeout, signal, async () => {
+      try {
+        for (const target of targets) {
+          const control = await remains(target);
+          if (!control) continue;
+          seen.add(target);
+          trouble = new Failure('script', 'not-found', `The ${nameOf(control)} is still there.`, '');
+          return undefined;
+        }
+        return true;
+      } catch (error) {
+        if (!(error instanceof Incomplete) || !error.gaps.some(({ why }) => why === 'frozen')) throw error;
+        trouble = error;
+        return undefined;
+      }
+    });
+    if (isGone) return true;
+    throw trouble ?? new Error('A wait ended without a look.');
   }
 
   private async obstacle(control: Control, signal: AbortSignal): Promise<(() => Promise<Failure>) | undefined> {

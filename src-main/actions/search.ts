@@ -1,12 +1,26 @@
+import { createHash } from 'node:crypto';
 import { Failure } from '../../src-shared/failure';
 import { contains, type Point } from '../../src-shared/geometry';
 import { blocked } from '../grounding/blocklist';
-import { CELL_NAME, type Control, controlAt, isSheetCell, nameOf, type WindowView } from '../grounding/control';
+import {
+  ancestors,
+  CELL_NAME,
+  type Control,
+  controlAt,
+  isSheetCell,
+  nameOf,
+  pageOf,
+  windowAt,
+  type WindowView,
+} from '../grounding/control';
+import { mayHide, type WindowGap } from '../grounding/gaps';
+import { listIn, suspectPanes, wordsOf } from '../grounding/lazy-lists';
 import { identityOf } from '../grounding/mark-ids';
-import { match, nearness, windowsNamed } from '../grounding/query';
+import { match, type Matches, mayBeNear, nearness, type Pattern } from '../grounding/query';
 import type { Sight } from '../grounding/sight';
-import type { AppWindow } from '../ports/device';
-import { isPoint, type Query, type Target } from './arguments';
+import { type Coverage, coverageOf, type Extent, type Gap, gapsOf, lacks, WHOLE } from '../ports/coverage';
+import { type AppWindow, VALUE_LIMIT } from '../ports/device';
+import { isPoint, isQuery, type Query, type Target } from './arguments';
 import type { Front } from './front';
 
 export interface Found {
@@ -19,13 +33,31 @@ export interface Found {
   /** A better match may still be on its way: this one is partial, or in another application. */
   doubtful: boolean;
   isElsewhere?: boolean;
+  /** The whole name fits, and so does that of what it is near. */
+  isExact: boolean;
+  /** Of what could fit. A match that is exact and needs no comparing with others ends the look, and makes it whole. */
+  coverage: Coverage<WindowGap>;
 }
+
+function exactly(controls: Control[], views: WindowView[]): Found {
+  return { controls, views, doubtful: false, isExact: controls.length > 0, coverage: WHOLE };
+}
+
+/** What a longer reading of the tree may fill. */
+const READABLE: Gap['why'][] = ['scrolled', 'out-of-time', 'too-large'];
 
 /** `showing` is quick. `if-missing` looks at what is scrolled away when nothing fits; `if-inexact` also for a better fit. */
 export type Depth = 'showing' | 'if-missing' | 'if-inexact' | 'all';
 
 /** One look for a target, with no waiting. */
 export class Search {
+  /** The windows that have had time to come up with a tree, and have none. */
+  readonly treeless = new Set<string>();
+  /** The lists that looked virtualised and turned out to draw all their rows, by what those say. */
+  private readonly drawn = new Set<string>();
+  /** The identities of the matches of the last patient look. */
+  private far = new Set<string>();
+
   constructor(
     private readonly sight: Sight,
     private readonly front: Front,
@@ -35,9 +67,31 @@ export class Search {
     this.sight.ids.issued.add(id);
   }
 
-  async once(target: Target, depth: Depth, signal: AbortSignal): Promise<Found> {
+  /** With `isPatient`, a large tree gets the time that it takes. */
+  async once(target: Target, depth: Depth, signal: AbortSignal, isPatient = false): Promise<Found> {
     if (typeof target === 'number') return this.byId(target, signal);
-    return isPoint(target) ? this.byPoint(target, signal) : this.byQuery(target, depth, signal);
+    return isPoint(target) ? this.byPoint(target, signal) : this.byQuery(target, depth, signal, isPatient);
+  }
+
+  noteDrawn(pane: Control): void {
+    this.drawn.add(contentOf(pane));
+  }
+
+  /** The panes whose rows are part of this control's text, and may not all be drawn. */
+  async lazyPanesOf(control: Control, gaps: readonly Gap[], signal: AbortSignal): Promise<Control[]> {
+    if (gaps.length === 0 && control.role !== 'document' && control.parent && !pageOf(control)) return [];
+    const view = await this.sight.viewOf(control.window.id, { extent: 'all', pixels: 'last' }, signal);
+    const isInside = (pane: Control): boolean => {
+      const { holder } = listIn(pane);
+      return [holder, ...ancestors(holder)].some(({ key }) => key === control.key);
+    };
+    const declared = view?.controls.filter((one) => gaps.some(({ key }) => key === one.key)) ?? [];
+    // What was not read in time leaves room too, as rows that are not drawn do.
+    const isLate = view !== undefined && lacks(view.coverage, 'out-of-time', 'too-large');
+    const suspects = view
+      ? this.suspectsIn(view).filter((pane) => isInside(pane) && !(isLate && pane.role === 'document'))
+      : [];
+    return [...declared, ...suspects];
   }
 
   /** The same control as it is now. */
@@ -58,16 +112,26 @@ export class Search {
   }
 
   private async byIdentity(identity: string, windowId: string, name: string, signal: AbortSignal): Promise<Found> {
-    for (const extent of ['showing', 'all'] as const) {
-      const view = await this.sight.viewOf(windowId, { extent }, signal);
+    let view: WindowView | undefined;
+    // Only what was far out of view when it was handed out is worth a long reading.
+    const extents: Extent[] = this.far.has(identity) ? ['showing', 'all', 'everything'] : ['showing', 'all'];
+    for (const extent of extents) {
+      if (view && !lacks(view.coverage, ...READABLE)) break;
+      view = await this.sight.viewOf(windowId, { extent }, signal);
       if (!view) break;
       const key = identity.split('\n')[0];
       const control =
         view.controls.find((one) => (one.key === key || !one.parent) && identityOf(one) === identity) ??
         (await this.farCell(view, name));
-      if (control) return { controls: [control], views: [view], doubtful: false };
+      if (control) return exactly([control], [view]);
     }
-    return { controls: [], views: [], doubtful: false };
+    const { window, coverage = WHOLE } = view ?? {};
+    const gaps = window
+      ? gapsOf(coverage)
+          .filter(({ why }) => why === 'frozen')
+          .map((gap) => ({ ...gap, window }))
+      : [];
+    return { ...exactly([], view && gaps.length > 0 ? [view] : []), coverage: coverageOf(gaps) };
   }
 
   private async byPoint(point: Point, signal: AbortSignal): Promise<Found> {
@@ -80,72 +144,107 @@ export class Search {
         'For a place in an observation, use at(x, y).',
       );
     }
-    const top = stack.find(({ state, frame }) => state !== 'hidden' && contains(frame, point));
+    const top = windowAt(stack, point);
     if (top && this.sight.blocklist.hasWindow(top, stack)) throw blocked(top.app);
     const popup = top?.kind === 'popup' ? top : undefined;
     const ownerId = popup ? (popup.owner ?? stack.find(({ state }) => state === 'focused')?.id) : top?.id;
     const view = ownerId === undefined ? undefined : await this.sight.viewOf(ownerId, {}, signal);
-    return { controls: view ? [controlAt(view, point, popup?.id)] : [], views: view ? [view] : [], doubtful: false };
+    return view ? exactly([controlAt(view, point, popup?.id)], [view]) : exactly([], []);
   }
 
-  private async byQuery(query: Query, depth: Depth, signal: AbortSignal): Promise<Found> {
-    const { window: title, name, role, near } = query;
-    const anchors = near === undefined ? undefined : await this.anchors(near, title, depth, signal);
+  private async byQuery(written: Query, depth: Depth, signal: AbortSignal, isPatient: boolean): Promise<Found> {
+    const real = (text: string | undefined): string | undefined => text && this.sight.redactor.restored(text);
+    const query = { ...written, name: real(written.name), window: real(written.window) };
+    const around =
+      query.near === undefined ? undefined : await this.anchors(query.near, query.window, depth, signal, isPatient);
+    if (around?.controls.length === 0) return around;
+    const anchors = around?.controls;
     const needsAll =
-      depth === 'all' || query.nth !== undefined || anchors?.some(({ presence }) => presence === 'scrolled');
-    const extents = needsAll
-      ? (['all'] as const)
-      : depth === 'showing'
-        ? (['showing'] as const)
-        : (['showing', 'all'] as const);
+      depth === 'all' || query.nth !== undefined || anchors?.some(({ presence }) => presence === 'scrolled') === true;
+    const extents: Extent[] = needsAll ? ['all'] : depth === 'showing' ? ['showing'] : ['showing', 'all'];
+    if (isPatient) extents.push('everything');
     let best: Found | undefined;
     let searched: WindowView[] = [];
+    const gaps = around ? [...gapsOf(around.coverage)] : [];
 
-    for (const [stage, pick] of this.stages(title, anchors).entries()) {
-      let isWhole = false;
+    for (const [stage, pick] of this.stages(query.window, anchors).entries()) {
+      let found: Found | undefined;
       for (const extent of extents) {
-        if (isWhole) break;
+        if (found && !lacks(found.coverage, ...READABLE)) break;
         const { views } = await this.sight.scan({ pick, extent }, signal);
-        isWhole = views.every((view) => view.isWhole);
-        if (stage === 0) searched = views;
-        const matches = match(
-          views.flatMap((view) => view.controls),
-          { role, name },
-        );
-        const isCellQuery = !matches.exact && name !== undefined && (role ?? 'cell') === 'cell';
-        for (const view of isCellQuery ? views : []) {
-          const cell = await this.farCell(view, name ?? '');
-          if (cell) return { controls: [cell], views, doubtful: false };
-        }
-        if (matches.controls.length === 0) continue;
-        const found = {
-          ...ranked(matches.controls, anchors, query),
-          views,
-          doubtful: stage > 0 || !matches.exact,
-          isElsewhere: stage > 0,
-        };
-        if (matches.exact) return found;
-        if (!best || isOnlyPixels(best)) best = found;
-        if (depth === 'if-missing') break;
+        found = await this.within(views, query, anchors, depth !== 'showing' || needsAll, signal);
+        if (extent === 'everything') this.far = new Set(found.controls.map(identityOf));
+        if (found.isExact && !needsAll) found.coverage = WHOLE;
+        if (found.controls.length > 0 && depth === 'if-missing' && !needsAll) break;
       }
+      if (!found) break;
+      if (stage === 0) searched = found.views;
+      // A window without a tree that the work has nothing to do with is no reason to doubt.
+      const own = gapsOf(found.coverage).filter(({ why }) => stage === 0 || why !== 'no-tree');
+      gaps.push(...own);
+      const isExact = found.isExact && (around?.isExact ?? true);
+      const result = { ...found, isExact, doubtful: stage > 0 || !found.isExact, isElsewhere: stage > 0 };
+      if (found.isExact) return { ...result, coverage: coverageOf(isExact ? own : gaps) };
+      if (found.controls.length > 0 && (!best || isOnlyPixels(best))) best = result;
       // Part of a line of pixels, such as a terminal's echo of this very script, is the weakest of matches.
       if (best && !isOnlyPixels(best)) break;
-      // The application in front may well have it, and is too busy to say.
-      if (searched.some(({ absent }) => absent === 'frozen')) break;
+      // The application in front may well have it, and is too busy to say, or has it where this look did not reach.
+      if (own.some(({ why }) => why !== 'no-tree' && why !== 'scrolled')) break;
     }
-    return best ?? { controls: [], views: searched, doubtful: false };
+    return { ...(best ?? exactly([], searched)), coverage: coverageOf(gaps) };
+  }
+
+  private async within(
+    views: WindowView[],
+    query: Query,
+    anchors: Control[] | undefined,
+    isThorough: boolean,
+    signal: AbortSignal,
+  ): Promise<Found> {
+    const { name, role } = query;
+    const controls = views
+      .flatMap((view) => view.controls)
+      .filter((one) => anchors?.some((anchor) => mayBeNear(one, anchor)) ?? true);
+    let matches = match(controls, query);
+    const isCellQuery = !matches.exact && name !== undefined && (role ?? 'cell') === 'cell';
+    for (const view of isCellQuery ? views : []) {
+      const cell = await this.farCell(view, name ?? '');
+      if (cell) return exactly([cell], views);
+    }
+    if (matches.controls.length === 0 && isThorough) matches = await this.inLongTexts(controls, query, signal);
+    const chosen = ranked(matches.controls, anchors, query);
+    const gapsIn = (view: WindowView): WindowGap[] =>
+      [
+        ...gapsOf(view.coverage),
+        ...(isThorough ? this.suspectsIn(view) : []).map(({ key }): Gap => ({ why: 'virtualised', key })),
+      ]
+        .filter((gap) => mayHide(gap, query))
+        .map((gap) => ({ ...gap, window: view.window }));
+    const isExact = matches.exact && chosen.controls.length > 0;
+    return { ...chosen, views, doubtful: false, isExact, coverage: coverageOf(views.flatMap(gapsIn)) };
+  }
+
+  /** A tree has only the beginning of a long text. */
+  private async inLongTexts(controls: readonly Control[], pattern: Pattern, signal: AbortSignal): Promise<Matches> {
+    const long = controls.filter(({ name, source }) => name.length >= VALUE_LIMIT - 1 && source === 'tree');
+    const fitting: Control[] = [];
+    for (const control of long) {
+      const { text } = await this.sight.device.trees.passage(control.key, signal);
+      if (match([{ ...control, name: text }], pattern).controls.length > 0) fitting.push(control);
+    }
+    return { controls: fitting, exact: false };
+  }
+
+  private suspectsIn({ controls }: WindowView): Control[] {
+    return suspectPanes(controls).filter((pane) => !this.drawn.has(contentOf(pane)));
   }
 
   private stages(title: string | undefined, anchors: Control[] | undefined): ((windows: AppWindow[]) => AppWindow[])[] {
     if (anchors) return [(windows) => windows.filter(({ id }) => anchors.some(({ window }) => window.id === id))];
-    if (title !== undefined) return [(windows) => windowsNamed(windows, title)];
-    return [
-      (windows) => this.front.among(windows),
-      (windows) => {
-        const inFront = this.front.among(windows);
-        return windows.filter((window) => window.state !== 'hidden' && !inFront.includes(window));
-      },
-    ];
+    if (title !== undefined) return [(windows) => this.front.named(windows, title)];
+    const inFront = (windows: AppWindow[]): AppWindow[] => this.front.among(windows);
+    if (this.front.isBound) return [inFront];
+    return [inFront, (windows) => windows.filter((one) => one.state !== 'hidden' && !inFront(windows).includes(one))];
   }
 
   private async anchors(
@@ -153,12 +252,19 @@ export class Search {
     title: string | undefined,
     depth: Depth,
     signal: AbortSignal,
-  ): Promise<Control[]> {
-    const isQuery = typeof near === 'object' && !isPoint(near);
-    const { controls } = await this.once(isQuery ? { window: title, ...near } : near, depth, signal);
-    if (typeof near === 'number' || !isPoint(near)) return controls;
+    isPatient: boolean,
+  ): Promise<Found> {
+    const found = await this.once(isQuery(near) ? { window: title, ...near } : near, depth, signal, isPatient);
+    if (typeof near === 'number') return found;
     // The point itself, or what lies there would be passed over as not being near itself.
-    return controls.map((control) => ({ ...control, key: 'point', bounds: { ...near, width: 1, height: 1 } }));
+    if (isPoint(near))
+      return {
+        ...found,
+        controls: found.controls.map((one) => ({ ...one, key: 'point', bounds: { ...near, width: 1, height: 1 } })),
+      };
+    // A page's words come again in its title, its tab and its address.
+    const inPage = found.controls.filter(pageOf);
+    return inPage.length > 0 ? { ...found, controls: inPage } : found;
   }
 
   /** A spreadsheet lists only the cells that show, but gives any other when asked for its place. */
@@ -176,6 +282,12 @@ export class Search {
     const known = this.sight.ids.recall(target);
     return known ? `mark ${target} (${nameOf(known)})` : `mark ${target}`;
   }
+}
+
+function contentOf(pane: Control): string {
+  return createHash('sha1')
+    .update([pane.window.id, ...listIn(pane).rows.map(wordsOf)].join('\n'))
+    .digest('base64');
 }
 
 function isOnlyPixels({ controls }: Found): boolean {

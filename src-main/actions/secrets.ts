@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { Failure } from '../../src-shared/failure';
-import { placeholder } from '../grounding/redactor';
+import { placeholder, type Redactor } from '../grounding/redactor';
 
 /** Lets a script type a secret that it never holds. */
 export class Secrets {
@@ -8,7 +8,12 @@ export class Secrets {
   private readonly nonce = randomBytes(8).toString('hex');
   private readonly tokens = new RegExp(`\\{\\{secret:([\\w.-]+):${this.nonce}\\}\\}`, 'g');
 
-  constructor(private readonly values: ReadonlyMap<string, string>) {}
+  private readonly typed = new Set<string>();
+
+  constructor(
+    private readonly values: ReadonlyMap<string, string>,
+    private readonly redactor?: Redactor,
+  ) {}
 
   get names(): string[] {
     return [...this.values.keys()];
@@ -25,11 +30,30 @@ export class Secrets {
     );
   }
 
+  /** The text as it is to be typed. */
   reveal(text: string): string {
-    return text.replace(this.tokens, (token, name: string) => this.values.get(name) ?? token);
+    refuseRedacted(text, this.redactor?.shown ?? [], 'The text');
+    return text.replace(this.tokens, (token, name: string) => {
+      this.typed.add(name);
+      return this.values.get(name) ?? token;
+    });
+  }
+
+  /** A field's text, with the placeholder for a secret that was typed, so that reading it back does not give it away. */
+  withoutTyped(text: string): string {
+    const name = [...this.typed].find((one) => this.values.get(one) === text);
+    return name === undefined ? text : (this.redactor?.text(text) ?? placeholder(name));
   }
 
   shown(text: string): string {
     return text.replace(this.tokens, (_token, name: string) => placeholder(name));
   }
+}
+
+/** What was copied from a redacted text is not the data. */
+export function refuseRedacted(text: string, placeholders: Iterable<string>, subject: string): void {
+  const found = [...placeholders].find((one) => text.includes(one));
+  if (found === undefined) return;
+  const message = `${subject} holds ${found}, which only stands for a secret in what is shown and stored.`;
+  throw new Failure('script', 'redacted', message, 'Take the value from find(), read() or the file, or use secret().');
 }

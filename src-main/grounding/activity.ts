@@ -29,6 +29,10 @@ export class Activity {
     return () => this.listeners.delete(listener);
   }
 
+  hasChangedSince(since: number): boolean {
+    return this.lastChange > since;
+  }
+
   /** Resolves true once something has changed after `since`, and false when `ms` pass first. */
   async changeSince(since: number, ms: number, signal: AbortSignal): Promise<boolean> {
     signal.throwIfAborted();

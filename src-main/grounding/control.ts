@@ -1,5 +1,6 @@
 import type { ElementState, Role } from '../../src-shared/elements';
 import { area, contains, type Point, type Rect } from '../../src-shared/geometry';
+import type { Coverage } from '../ports/coverage';
 import type { AppWindow } from '../ports/device';
 
 /** A node of a window's tree, or a phrase read from its pixels, placed on the screen and labelled. */
@@ -32,7 +33,7 @@ export interface WindowView {
   /** The parts of the window that nothing covers. */
   exposed: Rect[];
   absent?: 'off' | 'frozen';
-  isWhole?: boolean;
+  coverage: Coverage;
   omissions: string[];
 }
 
@@ -119,6 +120,10 @@ export function openPopupOf(view: WindowView): 'menu' | 'list' | undefined {
   // Firefox calls a field's suggestions a menu. A true one takes the focus from the field.
   const isSuggesting = focused !== undefined && isEditable(focused) && pageOf(focused) !== undefined;
   return items.some(isMenuItem) && !isSuggesting ? 'menu' : 'list';
+}
+
+export function windowAt(stack: readonly AppWindow[], point: Point): AppWindow | undefined {
+  return stack.find(({ state, frame }) => state !== 'hidden' && contains(frame, point));
 }
 
 /** What a click at the point would act on: the smallest operable control there, else the smallest named one. */

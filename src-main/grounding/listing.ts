@@ -3,6 +3,7 @@ import { centre, type Projection, toImage } from '../../src-shared/geometry';
 import type { AppWindow } from '../ports/device';
 import { ancestors, type Control, isOperable, isSheetCell, quote, rowOf, type Scene, type WindowView } from './control';
 import { isMarked } from './mark-ids';
+import type { Redactor } from './redactor';
 import type { Sight } from './sight';
 
 const FULL_TOKENS = 2300;
@@ -95,6 +96,7 @@ export function listingOf(scene: Scene, projection: Projection, sight: Sight, te
   const unseen = allowed.filter(({ id, kind }) => !read.has(id) && kind !== 'shell');
   const blocked = scene.stack.filter((window) => window.kind !== 'popup' && !allowed.includes(window));
   const { screen, image } = projection;
+  const { redactor } = sight;
   const preface = [
     `The screen is ${screen.width}x${screen.height}${textOnly ? ', and places are scaled to' : ' and its picture'} ${image.width}x${image.height}.`,
     allowed.length === 0 && 'No window is open.',
@@ -103,10 +105,10 @@ export function listingOf(scene: Scene, projection: Projection, sight: Sight, te
   ];
   const views = scene.views.filter(({ window, controls }) => window.kind !== 'shell' || controls.length > 1);
   const sections = views.slice(0, MAX_WINDOWS).map((view) => ({
-    heading: headingOf(view, scene, textOnly),
-    entries: listed(view).map((control) => entryOf(control, sight.ids.idOf(control), projection)),
+    heading: redactor.text(headingOf(view, scene, textOnly)),
+    entries: listed(view).map((control) => entryOf(control, sight.ids.idOf(control), projection, redactor)),
   }));
-  return { preface: preface.filter(Boolean).join('\n'), sections };
+  return { preface: redactor.text(preface.filter(Boolean).join('\n')), sections };
 }
 
 function titleOf({ title, app }: AppWindow): string {
@@ -130,8 +132,9 @@ function headingOf({ window, root, absent, omissions }: WindowView, { stack }: S
   return [[`## ${root.role} ${titleOf(window)}`, ...traits].join(', '), ...notes.filter(Boolean)].join('\n');
 }
 
-function entryOf(control: Control, id: number, projection: Projection): Entry {
-  const { role, name, value } = control;
+function entryOf(control: Control, id: number, projection: Projection, redactor: Redactor): Entry {
+  const { role } = control;
+  const [name, value] = [redactor.text(control.name), redactor.text(control.value ?? '')];
   const states = control.states.filter(
     (state) => SHOWN_STATES.has(state) && (state !== 'multiline' || role === 'textbox'),
   );
@@ -139,7 +142,7 @@ function entryOf(control: Control, id: number, projection: Projection): Entry {
     return {
       id,
       control,
-      words: `${name}=${quote(value ?? '', 40)}${states.includes('focused') ? ' focused' : ''}`,
+      words: `${name}=${quote(value, 40)}${states.includes('focused') ? ' focused' : ''}`,
       place: '',
     };
   }

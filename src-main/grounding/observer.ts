@@ -69,12 +69,14 @@ export class Observer {
       timed(() => this.shoot()),
     ]);
     const projection = { screen: shot.capture.rect, image: fitted(shot.capture.rect) };
-    const elements = scene.views.flatMap(listed).map((control) => this.sight.ids.elementOf(control));
+    const { ids, redactor } = this.sight;
+    const elements = redactor.data(scene.views.flatMap(listed).map((control) => ids.elementOf(control)));
     const marks = this.marksOf(scene);
     const painting = timed(() => this.paint(scene, projection.image, shot, marks));
     const listing = listingOf(scene, projection, this.sight, this.textOnly);
     const [{ plain, marked = plain }, paintingMs] = await painting;
     this.projection = projection;
+    this.sight.observed = scene.stack;
     return {
       ...projection,
       plain,
@@ -124,9 +126,10 @@ export class Observer {
   }
 
   private marksOf(scene: Scene): Mark[] {
-    return scene.views
-      .flatMap(({ controls }) => controls.filter(isMarked))
-      .map((control) => this.sight.ids.markOf(control));
+    const { ids, redactor } = this.sight;
+    return redactor.data(
+      scene.views.flatMap(({ controls }) => controls.filter(isMarked)).map((one) => ids.markOf(one)),
+    );
   }
 
   private async shoot(region?: Rect): Promise<Shot> {

@@ -46,9 +46,8 @@ export function place(
     const surface = popup ? surfaceOf(popup) : outer;
     const inPane =
       surface.clip && !node.states.includes('offscreen') ? intersect(node.bounds, surface.clip) : undefined;
-    const written = (node.name || node.hint || '').replace(/\s+/g, ' ').trim();
-    const name = redactor.text(written);
-    const value = node.value === undefined ? undefined : redactor.text(node.value);
+    const name = (node.name || node.hint || '').replace(/\s+/g, ' ').trim();
+    const { value } = node;
     const control: Control = {
       key: node.key,
       role: node.role,
@@ -60,7 +59,7 @@ export function place(
       source: node.key.startsWith(PIXEL_KEY) ? 'pixels' : 'tree',
       window,
       popup: surface.popup,
-      hasSecret: name !== written || value !== node.value || node.states.includes('password'),
+      hasSecret: [name, value ?? ''].some((text) => redactor.text(text) !== text) || node.states.includes('password'),
       parent,
       children: [],
     };

@@ -1,7 +1,7 @@
 import type { Role } from '../../src-shared/elements';
 import type { Rect } from '../../src-shared/geometry';
 import type { AppWindow } from '../ports/device';
-import { ancestors, type Control, isEditable, isOperable, rowOf } from './control';
+import { ancestors, type Control, isEditable, isOperable, pageOf, rowOf } from './control';
 
 export interface Pattern {
   role?: Role;
@@ -29,6 +29,12 @@ const ALSO: Partial<Record<Role, readonly Role[]>> = {
 };
 /** Tried only with a name, and only when the role itself finds nothing. */
 export const ITEM_ROLES: readonly Role[] = ['option', 'listitem', 'treeitem', 'cell', 'row'];
+
+/** Every role that a query for this one may find. */
+export function rolesMeant(role: Role): Role[] {
+  const editable: Role[] = role === 'textbox' ? ['combobox'] : [];
+  return [role, ...(ALSO[role] ?? []), ...editable, ...(ITEM_ROLES.includes(role) ? ITEM_ROLES : [])];
+}
 
 function hasRole(control: Control, role: Role): boolean {
   if (control.role === role || ALSO[role]?.includes(control.role)) return true;
@@ -125,6 +131,22 @@ export function windowsNamed(windows: readonly AppWindow[], name: string): AppWi
   if (byTitle.exact) return byTitle.found;
   const byApp = bestNamed(windows, name, ({ app }) => app).found;
   return windows.filter((window) => byTitle.found.includes(window) || byApp.includes(window));
+}
+
+/** A page and the browser around it are different places, however close. So is a tool bar, for a tab or a title. */
+export function mayBeNear(control: Control, anchor: Control): boolean {
+  if (anchor.role === 'document' || pageOf(anchor)) return pageOf(control) !== undefined;
+  const isToolbarField =
+    isEditable(control) && !pageOf(control) && ancestors(control).some(({ role }) => role === 'toolbar');
+  return (
+    !isToolbarField ||
+    !(
+      anchor.role === 'tab' ||
+      !anchor.parent ||
+      isEditable(anchor) ||
+      ancestors(anchor).some(({ role }) => role === 'tab')
+    )
+  );
 }
 
 /** Small for what a person would call next to the anchor: in its row, on its line, or just below it. */

@@ -3,6 +3,11 @@ import { literalPattern } from '../../src-shared/escaping';
 /** Shorter values would blank out half the screen, and are no secret. */
 const MIN_LENGTH = 3;
 
+/** A message may cut a text short in the middle of a secret. This much of one is recognised at such a cut. */
+const MIN_PIECE = 4;
+
+export const API_KEY_NAME = 'api-key';
+
 /** Fields of events that hold our own fixed words and ids, which a secret may happen to be part of. */
 const STRUCTURAL = new Set(
   'type kind id runId conversationId status state role verb outcome mode method channel purpose by limit scope'.split(
@@ -10,13 +15,17 @@ const STRUCTURAL = new Set(
   ),
 );
 
-/** The one place where secrets are taken out of text, on its way to a script, a model or a record. */
+/** The one place where secrets are taken out of text, on its way to a person, a model or a record. */
 export class Redactor {
+  /** The placeholders that have stood in for something. */
+  readonly shown = new Set<string>();
   private readonly names = new Map<string, string>();
   private readonly pattern?: RegExp;
+  private readonly secrets: (readonly [name: string, value: string])[];
 
   constructor(secrets: Iterable<readonly [name: string, value: string]>) {
-    for (const [name, value] of secrets) {
+    this.secrets = [...secrets];
+    for (const [name, value] of this.secrets) {
       if (value.length < MIN_LENGTH) continue;
       const spellings = [
         value,
@@ -34,7 +43,21 @@ export class Redactor {
   }
 
   text(text: string): string {
-    return this.pattern ? text.replace(this.pattern, (value) => placeholder(this.names.get(value) ?? '')) : text;
+    if (!this.pattern) return text;
+    const pieces = text.replace(this.pattern, (value) => this.hide(value)).split('…');
+    return pieces.map((piece, at) => this.atCuts(piece, at > 0, at < pieces.length - 1)).join('…');
+  }
+
+  /** A script computes with the data as it is, whatever secret that happens to hold. Only a key is never data. */
+  withoutKeys<T>(data: T): T {
+    const keys = this.secrets.filter(([name, value]) => name === API_KEY_NAME && value !== '');
+    const json = keys.length > 0 ? (JSON.stringify(data) ?? '') : '';
+    return keys.some(([, key]) => json.includes(key)) ? new Redactor(keys).data(data) : data;
+  }
+
+  /** The text that a redacted one was made of, to find it on the screen. It must reach no script. */
+  restored(text: string): string {
+    return this.secrets.reduce((now, [name, value]) => now.replaceAll(placeholder(name), () => value), text);
   }
 
   /** The same for every free text in plain data. */
@@ -43,6 +66,23 @@ export class Redactor {
     const clean = (key: string, value: unknown): unknown =>
       typeof value === 'string' && !STRUCTURAL.has(key) ? this.text(value) : value;
     return JSON.parse(JSON.stringify(data, clean)) as T;
+  }
+
+  private hide(spelling: string): string {
+    const shown = placeholder(this.names.get(spelling) ?? '');
+    if (shown !== spelling) this.shown.add(shown);
+    return shown;
+  }
+
+  private atCuts(piece: string, isCutBefore: boolean, isCutAfter: boolean): string {
+    let text = piece;
+    for (const [spelling, name] of isCutBefore || isCutAfter ? this.names : []) {
+      for (let length = spelling === placeholder(name) ? 0 : spelling.length - 1; length >= MIN_PIECE; length--) {
+        if (isCutAfter && text.endsWith(spelling.slice(0, length))) text = text.slice(0, -length) + placeholder(name);
+        if (isCutBefore && text.startsWith(spelling.slice(-length))) text = placeholder(name) + text.slice(length);
+      }
+    }
+    return text;
   }
 }
 

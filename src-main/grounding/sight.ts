@@ -1,4 +1,5 @@
 import { intersect, type Rect, sameRect, subtract } from '../../src-shared/geometry';
+import { coverageOf, type Extent, type Gap, gapsOf, lacks } from '../ports/coverage';
 import type { AppWindow, Device, Tree, TreeNode, Undisturbed } from '../ports/device';
 import type { TextReader } from '../ports/pictures';
 import { Activity } from './activity';
@@ -6,6 +7,7 @@ import { Announcements } from './announcements';
 import type { Blocklist } from './blocklist';
 import type { Control, Scene, WindowView } from './control';
 import { Disturbances } from './disturbances';
+import { gapsOfCanvases } from './gaps';
 import { label } from './labels';
 import { MarkIds } from './mark-ids';
 import { canvasesOf, PixelText } from './pixel-text';
@@ -17,27 +19,38 @@ const OCR_WAIT_MS = 15_000;
 const FROZEN_OCR_WAIT_MS = 600;
 /** On a busy machine a reading can run out of time. Part of a tree misleads, and the next reading has less to ask. */
 const MAX_READINGS = 3;
+const SLOW_MS = 2000;
 
 export interface Scope {
   /** Which of the windows that may be read are. By default, those that a person can see some of. */
   pick?: (windows: AppWindow[]) => AppWindow[];
-  extent?: 'showing' | 'all';
+  extent?: Extent;
   /** `last` reuses the last reading of pixels instead of waiting for a new one. */
   pixels?: 'fresh' | 'last';
 }
 
-/** Reads windows into scenes, for one run. Nothing of a blocked application or a secret gets past it. */
+async function quickly(read: () => Promise<Tree>, extent: Extent): Promise<Tree> {
+  let tree = await read();
+  const isCutShort = (): boolean => extent === 'showing' && lacks(tree.coverage, 'out-of-time');
+  for (let readings = 1; isCutShort() && readings < MAX_READINGS; readings++) tree = await read();
+  return tree;
+}
+
+/** Reads windows into scenes, for one run. Nothing of a blocked application gets past it. */
 export class Sight {
   readonly announcements = new Announcements();
   readonly activity: Activity;
+  /** The windows as the last observation showed them, which is when a script was written or begun. */
+  observed: readonly AppWindow[] = [];
   private readonly disturbances: Disturbances;
   private readonly pixelText: PixelText;
+  private lastPatient?: { windowId: string; at: number; tree: Tree };
   /** Placing a tree again is wasted while neither it nor any window has changed. */
   private readonly placed = new WeakMap<TreeNode, { layout: string; controls: Control[] }>();
 
   constructor(
     readonly device: Device,
-    reader: TextReader,
+    readonly reader: TextReader,
     readonly blocklist: Blocklist,
     readonly redactor: Redactor,
     readonly ids = new MarkIds(),
@@ -47,9 +60,8 @@ export class Sight {
     this.pixelText = new PixelText(device.screen, reader);
   }
 
-  async stack(): Promise<AppWindow[]> {
-    const windows = await this.device.screen.windows();
-    return windows.map((window) => ({ ...window, title: this.redactor.text(window.title) }));
+  stack(): Promise<AppWindow[]> {
+    return this.device.screen.windows();
   }
 
   /** The windows that a script may know of. */
@@ -101,9 +113,10 @@ export class Sight {
     await this.disturbances.narrow(window);
     const read = (): Promise<Tree> =>
       this.device.trees.read(window, popups, extent, signal, isOnScreen ? undisturbed : undefined);
-    let tree = await read();
-    for (let readings = 1; tree.isCutShort && readings < MAX_READINGS; readings++) tree = await read();
+    const tree = await (extent === 'everything' ? this.patiently(window, read) : quickly(read, extent));
     const omissions = [...tree.omissions];
+    // The desktop and its panels are read only by their trees, and hold no work.
+    const gaps: Gap[] = window.kind === 'shell' && tree.absent === 'off' ? [] : [...gapsOf(tree.coverage)];
     const exposed = exposedParts(window, stack, screen);
 
     const own = popups.filter((popup) => popup.owner === window.id);
@@ -116,7 +129,10 @@ export class Sight {
       children: window.kind === 'shell' ? [] : canvasesOf(window, own),
     };
     const waitMs = pixels === 'last' ? 0 : tree.absent === 'frozen' ? FROZEN_OCR_WAIT_MS : OCR_WAIT_MS;
-    const late = (): void => void omissions.push('Some of its text has not been read from the pixels yet.');
+    const late = (): void => {
+      omissions.push('Some of its text has not been read from the pixels yet.');
+      gaps.push({ why: 'out-of-time' });
+    };
     const fill = (node: TreeNode): Promise<TreeNode> => {
       const popup = own.find(({ id }) => id === node.popup);
       return this.pixelText.fill(node, popup ? exposedParts(popup, stack, screen) : exposed, waitMs, late, signal);
@@ -130,7 +146,19 @@ export class Sight {
     if (isOnScreen) this.disturbances.watch(window, controls.length);
     const [root] = controls;
     if (!root) throw new Error('A tree always has its root.');
-    return { window, root, controls, exposed, absent: tree.absent, isWhole: tree.isWhole, omissions };
+    const coverage = coverageOf([...gaps, ...gapsOfCanvases(controls)]);
+    return { window, root, controls, exposed, absent: tree.absent, coverage, omissions };
+  }
+
+  /** Reading all of a large tree takes many seconds, so it stands for as long as nothing changes. */
+  private async patiently({ id }: AppWindow, read: () => Promise<Tree>): Promise<Tree> {
+    const last = this.lastPatient;
+    if (last?.windowId === id && !this.activity.hasChangedSince(last.at)) return last.tree;
+    const at = performance.now();
+    const tree = await read();
+    const isSlow = performance.now() - at > SLOW_MS && !tree.absent;
+    this.lastPatient = isSlow ? { windowId: id, at, tree } : undefined;
+    return tree;
   }
 
   private async isStillThere({ id, bounds }: AppWindow): Promise<boolean> {

@@ -3,6 +3,7 @@ import type { ElementState, Role } from '../../src-shared/elements';
 import type { Diagnosis } from '../../src-shared/failure';
 import type { Point, Rect } from '../../src-shared/geometry';
 import type { Chord, Modifier } from '../../src-shared/keys';
+import type { Coverage, Extent, Passage } from './coverage';
 
 /**
  * A screen with applications on it. Every coordinate is in screen pixels.
@@ -89,6 +90,9 @@ export interface Screen {
   onRedraw(listener: (region: Rect) => void): () => void;
 }
 
+/** The most characters that a node's name or value has. */
+export const VALUE_LIMIT = 1000;
+
 export interface TreeNode {
   /** Names this control for as long as it lasts, and no other control after it. */
   key: string;
@@ -96,7 +100,7 @@ export interface TreeNode {
   name: string;
   /** Its description, tooltip or placeholder. */
   hint?: string;
-  /** Text of a field or cell, the choice of a combo box, the number of a slider. At most 1,000 characters. */
+  /** Text of a field or cell, the choice of a combo box, the number of a slider. */
   value?: string;
   /** `offscreen` means that the toolkit says it is not showing. */
   states: ElementState[];
@@ -114,10 +118,7 @@ export interface Tree {
   absent?: 'off' | 'frozen';
   /** What was left out, in sentences for the model, such as "Only rows 1-40 of 10,000 are listed." */
   omissions: string[];
-  /** Nothing is scrolled away, so reading `all` would give no more. */
-  isWhole?: boolean;
-  /** Time ran out before all that shows was read, though the application answers. */
-  isCutShort?: boolean;
+  coverage: Coverage;
 }
 
 /** Whether this part of the screen is known to look as it did at that `performance.now()`. */
@@ -127,13 +128,14 @@ export interface Trees {
   /**
    * The window's tree as it is now, within 2 s (on a phone, 12) whatever the application does. Cheap when little changed.
    * `showing` leaves out what is scrolled away or closed; `all` adds what is scrolled away, as far as time allows.
+   * `everything` does the same with far more time, and lists every row that the toolkit will give.
    * `popups` are the popups on the screen. Nodes are never changed once returned. With `undisturbed`, what has been
    * neither redrawn nor announced as changed need not be asked for again.
    */
   read(
     window: AppWindow,
     popups: readonly AppWindow[],
-    extent: 'showing' | 'all',
+    extent: Extent,
     signal: AbortSignal,
     undisturbed?: Undisturbed,
   ): Promise<Tree>;
@@ -144,12 +146,14 @@ export interface Trees {
    * A password field gives a bullet for each character.
    */
   text(key: string, signal: AbortSignal): Promise<string>;
+  /** The same with far more time, and with how much of it that is. */
+  passage(key: string, signal: AbortSignal): Promise<Passage>;
   /** A cell of a spreadsheet's table, counted from 0, whether or not it is showing. */
   cell(tableKey: string, row: number, column: number): Promise<TreeNode | undefined>;
   /** The keys of what a click at this point of a page would reach, innermost first. Undefined where nobody can tell. */
   hitTest?(documentKey: string, point: Point): Promise<string[] | undefined>;
-  /** Asks the toolkit to scroll the node into view. False when it cannot. */
-  reveal(key: string): Promise<boolean>;
+  /** Asks the toolkit to scroll the node into view, or to that edge of its pane. False when it cannot. */
+  reveal(key: string, edge?: 'top' | 'bottom'): Promise<boolean>;
   /** Gives the node the keyboard within its window, without a click. False when it cannot. */
   focus(key: string): Promise<boolean>;
   /** Sets a slider or spin button. False when it cannot. */
@@ -169,10 +173,11 @@ export type Gesture =
   | { kind: 'drag'; from: Point; to: Point; holding: Modifier[]; isSwipe?: boolean }
   /** `amount` is in notches of a wheel. */
   | { kind: 'scroll'; point: Point; direction: Direction; amount: number }
-  | { kind: 'press'; chord: Chord }
+  | { kind: 'press'; chord: Chord; window?: string }
   /**
    * Exactly this text into whatever has the keyboard. A newline or tab in it never submits or moves the focus.
-   * `window` is the id of the window that it is meant for.
+   * `window` is the id of the window that keys are meant for. Once another has the keyboard, the rest is not sent and
+   * the gesture fails with `focus-lost`.
    */
   | { kind: 'type'; text: string; into: 'field' | 'terminal' | 'unknown'; window?: string };
 
@@ -207,6 +212,12 @@ export interface InstalledApp {
   isTerminal: boolean;
 }
 
+/** What was started, where the system lets that be followed. */
+export interface Launch {
+  /** The processes of it that are still running. None once it has handed over to one that was running already. */
+  processes(): number[];
+}
+
 export interface Apps {
   list(): Promise<InstalledApp[]>;
   /** Finds an application by the name that a person would use, or fails and lists the nearest names. */
@@ -214,7 +225,7 @@ export interface Apps {
   /** The application that opens this absolute path or address, or a failure that says there is none. */
   handlerOf(pathOrUrl: string): Promise<InstalledApp>;
   /** Starts it with its tree switched on, without a shell, to outlive OSCAR. Does not wait for a window. */
-  launch(app: InstalledApp, pathOrUrl?: string): Promise<void>;
+  launch(app: InstalledApp, pathOrUrl?: string): Promise<Launch | void>;
   /** Asks the window's application to close, never by force, and starts it again with its tree switched on. */
   restart(window: AppWindow, signal: AbortSignal): Promise<void>;
 }

@@ -2,6 +2,7 @@ import type { ElementState, Role } from '../../src-shared/elements';
 import { Failure } from '../../src-shared/failure';
 import { contains, type Point, type Rect } from '../../src-shared/geometry';
 import { formatChord } from '../../src-shared/keys';
+import { WHOLE } from '../../src-main/ports/coverage';
 import type { AppWindow, Device, Gesture, PersonInput, TreeNode } from '../../src-main/ports/device';
 
 export interface Widget {
@@ -102,9 +103,10 @@ export class FakeDesktop {
         onRedraw: () => () => {},
       },
       trees: {
-        read: ({ id }) => answer(() => ({ root: this.treeOf(id), omissions: [] })),
+        read: ({ id }) => answer(() => ({ root: this.treeOf(id), omissions: [], coverage: WHOLE })),
         refresh: (key) => answer(() => this.nodeOf(key)),
         text: (key) => answer(() => this.nodeOf(key)?.value ?? ''),
+        passage: (key) => answer(() => ({ text: this.nodeOf(key)?.value ?? '', coverage: WHOLE })),
         cell: () => answer(() => undefined),
         reveal: () => answer(() => false),
         focus: () => answer(() => false),

@@ -1,3 +1,4 @@
+import { hasCode } from '../../../src-shared/failure';
 import { centre } from '../../../src-shared/geometry';
 import { type Control, descendants } from '../../grounding/control';
 import { bestNamed, ITEM_ROLES, match, type Pattern } from '../../grounding/query';
@@ -71,7 +72,11 @@ export async function leafTo(hands: Hands, query: Query): Promise<void> {
   if (name === undefined || !(isBlind || (role && ITEM_ROLES.includes(role)))) return;
   const searched = new Set<string>();
   for (;;) {
-    const { controls, views } = await hands.locator.search.once(query, 'if-missing', hands.signal);
+    // A window may be closed for a moment, which the wait that follows allows for.
+    const found = await hands.locator.search.once(query, 'if-missing', hands.signal).catch((error: unknown) => {
+      if (!hasCode(error, 'app-closed')) throw error;
+    });
+    const { controls = [], views = [] } = found ?? {};
     const list = views.flatMap((view) => view.controls).find((one) => isPartial(one) && !searched.has(one.key));
     if (controls.length > 0 || !list) return;
     searched.add(list.key);

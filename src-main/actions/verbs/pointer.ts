@@ -128,9 +128,9 @@ export async function drag(
 ): Promise<void> {
   await hands.step({}, async ({ target = first }) => {
     // Reaching one end may scroll the other away, so the start is looked up last and the end once more.
-    await reach(hands, to);
+    await reach(hands, to, { isDestination: true });
     const from = await reach(hands, target);
-    const end = await reach(hands, to);
+    const end = await reach(hands, to, { isDestination: true });
     // A drag that ends on the control where it began is a click.
     const risk =
       end.control?.key === from.control?.key ? riskOfClicking(from) : end.control && riskOfDropping(end.control);

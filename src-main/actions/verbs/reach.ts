@@ -1,9 +1,18 @@
 import { Failure } from '../../../src-shared/failure';
-import { centre, contains, type Point, type Rect } from '../../../src-shared/geometry';
-import { type Control, isEditable, isSheetCell, nameOf, openPopupOf, type WindowView } from '../../grounding/control';
-import { isPoint, type Target } from '../arguments';
+import { centre, type Point, type Rect } from '../../../src-shared/geometry';
+import {
+  type Control,
+  isEditable,
+  isSheetCell,
+  nameOf,
+  openPopupOf,
+  windowAt,
+  type WindowView,
+} from '../../grounding/control';
+import { isPoint, isQuery, type Target } from '../arguments';
 import type { Aim, Hands, Send } from '../hands';
 import { FIND_TIMEOUT_MS, type Located, type Wish } from '../locator';
+import { seek } from '../reading-on';
 import { key, toKeyboard } from './gestures';
 import { leafTo } from './leafing';
 import { hitOf, isStill, losesClickToPopup } from './readiness';
@@ -26,16 +35,31 @@ interface Manner {
   /** Within a step, what the way there takes is sent with this. Otherwise each such input is a step of its own. */
   send?: Send;
   purpose?: Wish['purpose'];
+  /** The end of a drag, which does not move the work there. */
+  isDestination?: boolean;
 }
 
+/** Finds the target and makes it ready for input, which binds the work to its application. */
 export async function reach(hands: Hands, target: Target, manner: Manner = {}): Promise<Reached> {
-  const { locator, signal } = hands;
+  const reached = await approach(hands, target, manner);
+  const { view } = reached;
+  if (view && !manner.isDestination) await hands.front.bind(view.window, isQuery(target) ? target.window : undefined);
+  return reached;
+}
+
+async function approach(hands: Hands, target: Target, manner: Manner): Promise<Reached> {
+  const { sight, front, locator, signal } = hands;
   if (typeof target === 'object' && isPoint(target)) {
     const { controls, views } = await locator.search.once(target, 'showing', signal);
-    return { point: target, control: controls[0], view: views[0] };
+    const [view] = views;
+    if (view) front.refuseStranger(view.window, target, await sight.stack());
+    return { point: target, control: controls[0], view };
   }
   if (typeof target === 'object' && !manner.send) await leafTo(hands, target);
-  const wish = { purpose: manner.purpose ?? 'point', timeout: FIND_TIMEOUT_MS };
+  // On a phone, leafing has been through the screen already.
+  const readsOn = !manner.send && sight.device.platform.blindNotch === undefined;
+  const readOn: Wish['readOn'] = readsOn ? (...what) => seek(hands, ...what) : undefined;
+  const wish = { purpose: manner.purpose ?? 'point', timeout: FIND_TIMEOUT_MS, readOn };
   return locator.using(target, wish, signal, (located) => bringIntoView(hands, located, manner));
 }
 
@@ -131,7 +155,7 @@ class Approach {
     const { control, view } = this.located;
     const began = performance.now();
     const stack = await sight.stack();
-    const top = stack.find(({ state, frame }) => state !== 'hidden' && contains(frame, centre(control.bounds)));
+    const top = windowAt(stack, centre(control.bounds));
     this.trouble = `is covered by ${locator.explainer.cover(top, view, stack)}`;
     if (top?.kind === 'popup' && top.owner === view.window.id && !control.popup && this.isFirst('dismissing'))
       await this.dismiss();

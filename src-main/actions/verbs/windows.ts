@@ -4,17 +4,15 @@ import type { Rect } from '../../../src-shared/geometry';
 import type { CheckResult } from '../../../src-shared/plan';
 import { blocked } from '../../grounding/blocklist';
 import { quote } from '../../grounding/control';
-import { normalise, windowsNamed } from '../../grounding/query';
-import type { AppWindow, InstalledApp } from '../../ports/device';
+import type { AppWindow, InstalledApp, Launch } from '../../ports/device';
 import type { Args } from '../api';
 import { absolute, checkNotRemote } from '../files';
 import { LOCAL_DISK } from '../local-disk';
 import type { Hands } from '../hands';
 import { FIND_TIMEOUT_MS } from '../locator';
+import { Arrival, belongsTo, type Opened } from './arrival';
 
 const START_TIMEOUT_MS = 60_000;
-/** How long a running application gets to show a new window, before its old one is taken to be the answer. */
-const REUSE_MS = 3000;
 const TREE_TIMEOUT_MS = 3000;
 
 export interface WindowInfo {
@@ -27,15 +25,6 @@ export interface WindowInfo {
 
 export function infoOf({ title, app, state, bounds }: AppWindow): WindowInfo {
   return { title, app, focused: state === 'focused', minimised: state === 'hidden', bounds };
-}
-
-function belongsTo(window: AppWindow, app: InstalledApp): boolean {
-  const plain = (name: string): string => normalise(name).replace(/[^\p{L}\p{N}]/gu, '');
-  const own = plain(window.app);
-  return (
-    own !== '' &&
-    [app.name, ...app.aliases].map(plain).some((name) => name !== '' && (own.startsWith(name) || name.startsWith(own)))
-  );
 }
 
 function shown(window: AppWindow): CheckResult {
@@ -52,34 +41,20 @@ async function starting(
   hands: Hands,
   verb: 'launch' | 'open' | 'restart',
   written: string,
-  resolve: (text: string) => Promise<{ app: InstalledApp; start: () => Promise<void> }>,
+  resolve: (text: string) => Promise<{ app: InstalledApp; opened?: Opened; start: () => Promise<Launch | void> }>,
 ): Promise<WindowInfo | undefined> {
   const { sight, locator, front, overseer, signal } = hands;
   let opened: AppWindow | undefined;
   await hands.step({}, async ({ text = written }) => {
-    const { app, start } = await resolve(text);
+    const { app, opened: what, start } = await resolve(text);
     if (sight.blocklist.hasName(app.name, app.id, ...app.aliases)) throw blocked(app.name);
     return {
       action: { verb, text: verb === 'open' ? text : app.name },
       app: app.name,
       risk: verb === 'restart' ? { kind: 'restart', because: app.name } : undefined,
       act: async () => {
-        const before = new Map((await sight.stack()).map(({ id, title }) => [id, title]));
-        await overseer.checkpoint();
-        await start();
-        const began = performance.now();
-        const window = await locator.until(START_TIMEOUT_MS, signal, async () => {
-          const windows = sight
-            .allowed(await sight.stack())
-            .filter(({ kind, title }) => kind !== 'shell' && title !== '');
-          const own = windows.filter((one) => belongsTo(one, app));
-          const isLate = performance.now() - began > REUSE_MS;
-          // A window class need not resemble the application's name.
-          return (
-            own.find(({ id, title }) => before.get(id) !== title) ??
-            (isLate ? (windows.find(({ id }) => !before.has(id)) ?? own[0]) : undefined)
-          );
-        });
+        const arrival = await Arrival.of(hands, app, what, start);
+        const window = await locator.until(START_TIMEOUT_MS, signal, () => arrival.window());
         if (!window)
           return {
             status: 'failed',
@@ -88,6 +63,8 @@ async function starting(
             method: 'tree',
           };
         await sight.device.screen.activate(window.id, signal);
+        front.forgetNames();
+        await front.bind(window);
         front.set(window, overseer.holds);
         // A window comes a moment before its tree.
         await locator.until(TREE_TIMEOUT_MS, signal, async () =>
@@ -133,7 +110,11 @@ export async function open(hands: Hands, [written, options = {}]: Args<'open'>):
     // A terminal might run what it is given.
     if (app.isTerminal)
       throw new Failure('script', 'bad-arguments', `Nothing can be opened with ${app.name}.`, 'Use launch().');
-    return { app, start: () => apps.launch(app, location) };
+    return {
+      app,
+      opened: isAddress ? { address: location } : { file: location },
+      start: () => apps.launch(app, location),
+    };
   });
 }
 
@@ -145,7 +126,7 @@ export async function focus(hands: Hands, [written]: Args<'focus'>): Promise<Win
     const window = await locator.until(FIND_TIMEOUT_MS, signal, async () => {
       if (sight.blocklist.hasName(title)) throw blocked(title);
       windows = sight.allowed(await sight.stack());
-      return windowsNamed(windows, title)[0];
+      return front.named(windows, sight.redactor.restored(title))[0];
     });
     if (!window) {
       const titles = windows.map((one) => quote(one.title)).join(', ');
@@ -161,6 +142,7 @@ export async function focus(hands: Hands, [written]: Args<'focus'>): Promise<Win
       app: window.app,
       act: async () => {
         await sight.device.screen.activate(window.id, signal);
+        await front.bind(window, title);
         front.set(window, overseer.holds);
         await sight.activity.settle(35, 400, signal);
         raised = { ...window, state: 'focused' };

@@ -1,6 +1,9 @@
 import { Failure } from '../../../src-shared/failure';
 import { sameRect } from '../../../src-shared/geometry';
+import { type Coverage, coverageOf, lacking, type Passage } from '../../ports/coverage';
 import type { AppWindow, Tree, TreeNode, Trees } from '../../ports/device';
+import { descendants } from '../atspi/shape';
+import { withoutTree } from '../no-tree';
 import { abortable } from '../waiting';
 import { parseDump } from './dump';
 import type { Layout } from './layout';
@@ -41,6 +44,12 @@ function isSameScene(a: Layout, b: Layout): boolean {
   return a.active?.token === b.active?.token && sameRect(a.screen, b.screen) && a.barrier === b.barrier;
 }
 
+/** What is scrolled away is not in a dump at all. */
+function coverageWithin(node: TreeNode): Coverage {
+  const panes = [node, ...descendants(node)].filter(({ states }) => states.includes('partial'));
+  return coverageOf(panes.map(({ key }) => ({ why: 'virtualised', key })));
+}
+
 /** Trees from `uiautomator dump`, which reads only the active window, once that has rested for a second. */
 export class AndroidTrees implements Trees {
   private last?: Reading;
@@ -61,28 +70,32 @@ export class AndroidTrees implements Trees {
     const before = await abortable(this.phone.layout(), signal);
     const reading = isFront(before) ? await abortable(this.current(), signal) : undefined;
     const { windows, active, barrier } = reading?.layout ?? before;
-    if (barrier) return { root: rootOf([]), omissions: [`${BARRIERS[barrier]} Ask the user to unlock it.`] };
+    if (barrier)
+      return {
+        root: rootOf([]),
+        omissions: [`${BARRIERS[barrier]} Ask the user to unlock it.`],
+        coverage: lacking('no-tree'),
+      };
     if (!reading || !isFront(reading.layout)) {
       // In a split screen the other half can be seen and touched, so its pixels are read.
       const isBeside = window.kind === 'normal' && window.state === 'shown' && active?.kind === 'normal';
-      return isBeside ? { absent: 'off', omissions: [] } : { root: rootOf([]), omissions: [] };
+      return isBeside ? withoutTree('off') : { root: rootOf([]), omissions: [], coverage: lacking('no-tree') };
     }
 
     const { mapped, reason } = reading;
     const secure = active?.isSecure ? ['The application forbids screenshots, so its pixels are black.'] : [];
-    if (!mapped) return { absent: 'off', omissions: [REASONS[reason ?? 'failed'], ...secure] };
+    if (!mapped) return withoutTree('off', REASONS[reason ?? 'failed'], ...secure);
     // Suggestions under a field never become the active window.
     const suggestions = windows
       .filter((one) => one.kind === 'popup' && one.owner === window.id && one !== active)
       .map(({ id, bounds }): TreeNode => {
         return { key: `canvas:${id}`, role: 'canvas', name: '', states: [], bounds, popup: id, children: [] };
       });
-    const isPartial = [...mapped.byKey.values()].some(({ node }) => node.states.includes('partial'));
+    const coverage = coverageWithin(mapped.root);
     return {
       root: rootOf([active?.kind === 'popup' ? { ...mapped.root, popup: active.id } : mapped.root, ...suggestions]),
-      omissions: [...(isPartial ? ['It scrolls, and only what shows is listed.'] : []), ...secure],
-      // What is scrolled away cannot be read at all.
-      isWhole: true,
+      omissions: [...(coverage.kind === 'partial' ? ['It scrolls, and only what shows is listed.'] : []), ...secure],
+      coverage,
     };
   }
 
@@ -92,10 +105,14 @@ export class AndroidTrees implements Trees {
   }
 
   async text(key: string, signal: AbortSignal): Promise<string> {
+    return (await this.passage(key, signal)).text;
+  }
+
+  async passage(key: string, signal: AbortSignal): Promise<Passage> {
     const { mapped, layout } = await abortable(this.current(), signal);
     const isWindow = layout.windows.some(({ id, state }) => key === `window:${id}` && state === 'focused');
     const node = isWindow ? mapped?.root : mapped?.byKey.get(key)?.node;
-    if (mapped && node) return textOf(node, mapped.byKey);
+    if (mapped && node) return { text: textOf(node, mapped.byKey), coverage: coverageWithin(node) };
     throw new Failure('script', 'element-gone', 'That control is no longer on the screen.', 'Look again.');
   }
 

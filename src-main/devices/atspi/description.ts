@@ -1,5 +1,5 @@
 import type { Role } from '../../../src-shared/elements';
-import type { TreeNode } from '../../ports/device';
+import { type TreeNode, VALUE_LIMIT } from '../../ports/device';
 import type { Accessible } from './accessible';
 import type { Budget } from './peer';
 import type { StateSet } from './protocol';
@@ -17,7 +17,7 @@ import {
   statesOf,
 } from './roles';
 
-export const VALUE_LIMIT = 1000;
+export { VALUE_LIMIT };
 const CLICKS = /^(click|press|jump|activate|toggle|open|select|check|uncheck)$/i;
 export const MAY_CLICK = roles('generic', 'group', 'img', ...ITEMS);
 export const PROSE = roles('text', 'paragraph', 'heading', 'status', 'alert', 'columnheader', 'rowheader', ...ITEMS);

@@ -26,7 +26,7 @@ export interface LongList {
 export async function readLongList(
   budget: Budget,
   list: LongList,
-): Promise<{ children: TreeNode[]; listed: { first: number; last: number; total: number } }> {
+): Promise<{ children: TreeNode[]; listed: { first: number; last: number; total: number }; asked: number }> {
   const { object, count } = list;
   const isTable = list.isManaged && (await object.offers(budget, 'Table'));
   const [columns, rows, seed] = await Promise.all([
@@ -43,7 +43,9 @@ export async function readLongList(
     const read = async (index: number): Promise<void> => {
       if (asked.has(index)) return;
       asked.add(index);
-      const child = await object.child(budget, index).catch(ifUnanswered);
+      const child = await object
+        .child(budget, index)
+        .catch((error: unknown) => (asked.delete(index), ifUnanswered(error)));
       const node = child && (await list.visit(child));
       if (node) found.set(index, node);
     };
@@ -63,6 +65,7 @@ export async function readLongList(
   return {
     children: [...found].sort(([a], [b]) => a - b).map(([, node]) => node),
     listed: { first: Math.min(total, ...numbers), last: Math.max(0, ...numbers), total },
+    asked: asked.size,
   };
 }
 
@@ -99,8 +102,18 @@ async function indexBySearch(budget: Budget, { object, count, view }: LongList):
   return low;
 }
 
+/** GTK 4 lists and Writer's documents have objects only for what is about to be seen. */
+export async function holdsMore(budget: Budget, object: Accessible, count: number): Promise<boolean> {
+  if (object.app.toolkit !== 'libreoffice') return mayHideRows(budget, object, count);
+  if ((await object.role(budget)) !== 'document-text') return false;
+  const [first, last] = await Promise.all([object.child(budget, 0), object.child(budget, count - 1)]);
+  for (const paragraph of [first, last]) paragraph?.forget();
+  const beyond = await Promise.all([first?.related(budget, 'flowsFrom'), last?.related(budget, 'flowsTo')]);
+  return beyond.some((neighbours) => neighbours?.length);
+}
+
 /** A GTK 4 list does not tell its length. It exposes about 200 rows, or in later versions just those that fill it. */
-export async function mayHideRows(budget: Budget, list: Accessible, count: number): Promise<boolean> {
+async function mayHideRows(budget: Budget, list: Accessible, count: number): Promise<boolean> {
   if (list.app.toolkit !== 'gtk4' || (await list.role(budget)) !== 'list') return false;
   if (count >= RECYCLED_ROWS) return true;
   const last = await list.child(budget, count - 1);

@@ -1,6 +1,7 @@
+import { coverageOf, type Gap, type Passage } from '../../ports/coverage';
 import type { Accessible } from './accessible';
 import { choiceOf, numberShown, tidy } from './description';
-import { mayHideRows } from './long-list';
+import { holdsMore } from './long-list';
 import { type Budget, ifUnanswered } from './peer';
 import { roleOf, roles } from './roles';
 import { cellText, SHEET_CELLS } from './sheet';
@@ -8,8 +9,6 @@ import { cellText, SHEET_CELLS } from './sheet';
 const MOST_CHARACTERS = 1_000_000;
 const AT_ONCE = 64;
 const EMBEDDED = '\uFFFC';
-const CUT_SHORT = '[The rest is left out: there was no time to read it.]';
-const UNKNOWN_REST = '[Only the part near what is in view can be read; scroll for the rest.]';
 const INLINE = new Set(['static', 'text', 'link', 'image', 'subscript', 'superscript', 'mark', 'content-insertion']);
 const CELLS = roles('cell', 'columnheader', 'rowheader');
 /** A sheet is taken to end after this many empty rows or columns. */
@@ -17,10 +16,13 @@ const EMPTY_ROWS = 20;
 const EMPTY_COLUMNS = 8;
 
 /** All the text of an object, as it is now. A field's is exact, and a password field has none. */
-export async function wholeText(budget: Budget, object: Accessible): Promise<string> {
+export async function passageOf(budget: Budget, object: Accessible): Promise<Passage> {
   const reader = new Reader(budget);
   const { text } = await reader.read(object);
-  return reader.isCutShort ? `${text}\n${CUT_SHORT}` : text;
+  return {
+    text,
+    coverage: coverageOf([...(reader.isCutShort ? [{ why: 'out-of-time' } as const] : []), ...reader.gaps]),
+  };
 }
 
 /** Asks only for the length, so that the text of a password field is never fetched. */
@@ -47,6 +49,7 @@ function join(pieces: readonly Piece[]): string {
 
 class Reader {
   isCutShort = false;
+  readonly gaps: Gap[] = [];
 
   constructor(private readonly budget: Budget) {}
 
@@ -70,6 +73,7 @@ class Reader {
     }
     if (role === 'spinbutton' && hasText) return { text: await numberShown(budget, object), kind };
     const own = hasText ? await object.text(budget, MOST_CHARACTERS) : '';
+    if (own.length >= MOST_CHARACTERS) this.gaps.push({ why: 'too-large', key: object.key });
     const isField = hasText && (states.has('editable') || role === 'textbox') && role !== 'document';
     if (!own.includes(EMBEDDED) && (own || isField)) {
       const text = kind === 'cell' ? tidy(own) : role === 'terminal' ? own.trimEnd() : own;
@@ -93,7 +97,8 @@ class Reader {
       return child ? this.read(child) : ({ text: '', kind: 'inline' } satisfies Piece);
     });
     if (isRow) return children.map(({ text }) => tidy(text)).join('\t');
-    if (await this.holdsMore(object, count)) children.push({ text: UNKNOWN_REST, kind: 'block' });
+    if (!this.isCutShort && (await holdsMore(budget, object, count)))
+      this.gaps.push({ why: 'virtualised', key: object.key });
     // Chromium's children hold all of the text. Elsewhere they fill the gaps in their parent's.
     const runs = object.app.toolkit === 'chromium' ? [] : own.split(EMBEDDED);
     const run = (text = ''): Piece[] => (text ? [{ text, kind: 'inline' }] : []);
@@ -104,16 +109,6 @@ class Reader {
     const trimmed = (piece: Piece): Piece =>
       piece.kind === 'inline' ? piece : { ...piece, text: piece.text.replace(/\n$/, '') };
     return join(object.app.isBrowser ? filled.map(trimmed) : filled);
-  }
-
-  /** GTK 4 lists and Writer's documents have objects only for what is about to be seen. */
-  private async holdsMore(object: Accessible, count: number): Promise<boolean> {
-    const { budget } = this;
-    if (this.isCutShort) return false;
-    if ((await object.role(budget)) !== 'document-text') return mayHideRows(budget, object, count);
-    const [first, last] = await Promise.all([object.child(budget, 0), object.child(budget, count - 1)]);
-    const beyond = await Promise.all([first?.related(budget, 'flowsFrom'), last?.related(budget, 'flowsTo')]);
-    return beyond.some((neighbours) => neighbours?.length);
   }
 
   /** Reads in order, a batch at a time, so that running out of time leaves a beginning without holes. */

@@ -1,7 +1,9 @@
 import { Failure } from '../../../src-shared/failure';
 import type { Point } from '../../../src-shared/geometry';
+import { coverageOf, type Extent, type Passage, PATIENT_MS, WHOLE } from '../../ports/coverage';
 import type { AppWindow, Tree, TreeNode, Trees, Undisturbed } from '../../ports/device';
 import { Processes } from '../freedesktop/processes';
+import { withoutTree } from '../no-tree';
 import type { Accessible } from './accessible';
 import { hitTest } from './pages';
 import { Budget, ifUnanswered, Unanswered } from './peer';
@@ -12,15 +14,16 @@ import type { Registry } from './registry';
 import { revealByScrollBar } from './scroll-bars';
 import { descendants } from './shape';
 import { type Address, addressOf, cellText, inputLines, readCell, SHEET_CELLS } from './sheet';
-import { bulletsOf, wholeText } from './text';
+import { bulletsOf, passageOf } from './text';
 import { loosePopup, matchToplevel, toplevelsOf, wake } from './toplevels';
-import { type Sighting, type Surroundings, Walk } from './walk';
+import { type Scope, type Sighting, type Surroundings, Walk } from './walk';
 
 /** Leaves room to assemble the answer within the promised two seconds. */
 const BUDGET_MS = 1600;
 /** The part of that which may go to what is scrolled away. */
 const SPARE_MS = 1000;
-const SCROLL_ANYWHERE = 6;
+/** Numbers of AtspiScrollType. */
+const SCROLL_TO = { top: 2, bottom: 3, anywhere: 6 };
 
 /** What a key names: an object, or a cell of it. */
 interface Named {
@@ -43,18 +46,18 @@ export class AtspiTrees implements Trees {
   async read(
     window: AppWindow,
     popups: readonly AppWindow[],
-    extent: 'showing' | 'all',
+    extent: Extent,
     signal: AbortSignal,
     undisturbed?: Undisturbed,
   ): Promise<Tree> {
     const surfaces = await this.surfaces?.();
     const placed = (one: AppWindow): PlacedWindow => (surfaces ? { ...one, surface: surfaces.get(one.id) } : one);
     const own = popupsOf(window, popups).map(placed);
+    const isPatient = extent === 'everything';
     const read = async (budget: Budget, spare?: Budget): Promise<Tree> =>
-      (await this.readWindow(budget, spare, placed(window), own, undisturbed).catch(ifUnanswered)) ?? {
-        absent: 'frozen',
-        omissions: [`${window.app || 'The application'} does not answer, so its controls are not listed.`],
-      };
+      (await this.readWindow(budget, placed(window), own, { spare, undisturbed, isPatient }).catch(ifUnanswered)) ??
+      withoutTree('frozen', `${window.app || 'The application'} does not answer, so its controls are not listed.`);
+    if (isPatient) return Budget.spend(PATIENT_MS, signal, (budget) => read(budget, budget));
     return Budget.spend(BUDGET_MS, signal, (budget) =>
       extent === 'all' ? Budget.spend(SPARE_MS, signal, (spare) => read(budget, spare)) : read(budget),
     );
@@ -79,20 +82,27 @@ export class AtspiTrees implements Trees {
   }
 
   async text(key: string, signal: AbortSignal): Promise<string> {
-    const read = async ({ budget, object, address }: Named): Promise<string | undefined> => {
+    return (await this.passage(key, signal)).text;
+  }
+
+  async passage(key: string, signal: AbortSignal): Promise<Passage> {
+    const whole = (text: string | undefined): Passage | undefined =>
+      text === undefined ? text : { text, coverage: WHOLE };
+    const read = async ({ budget, object, address }: Named): Promise<Passage | undefined> => {
       if (address) {
         const cell = await object.cell(budget, address.row, address.column);
-        return cell && cellText(budget, object, cell);
+        return whole(cell && (await cellText(budget, object, cell)));
       }
       const seen = this.sightings.get(object)?.node;
       // Its choice is not all the text that it holds.
-      if (seen?.role === 'combobox' && !seen.states.includes('editable')) return (await this.refresh(key))?.value ?? '';
+      if (seen?.role === 'combobox' && !seen.states.includes('editable'))
+        return whole((await this.refresh(key))?.value ?? '');
       object.forget();
-      if (seen?.states.includes('password')) return bulletsOf(budget, object);
-      return (await object.states(budget)).has('defunct') ? undefined : wholeText(budget, object);
+      if (seen?.states.includes('password')) return whole(await bulletsOf(budget, object));
+      return (await object.states(budget)).has('defunct') ? undefined : passageOf(budget, object);
     };
-    const text = await this.use(key, read, signal);
-    if (text !== undefined) return text;
+    const passage = await this.use(key, read, signal, PATIENT_MS);
+    if (passage) return passage;
     throw new Failure('script', 'element-gone', 'The element is no longer there.', 'Find it again, then read it.');
   }
 
@@ -116,10 +126,11 @@ export class AtspiTrees implements Trees {
     }).catch(() => undefined);
   }
 
-  reveal(key: string): Promise<boolean> {
+  reveal(key: string, edge?: 'top' | 'bottom'): Promise<boolean> {
     return this.act(key, async (budget, object) => {
-      if (await object.call<boolean>(budget, 'Component', 'ScrollTo', 'u', [SCROLL_ANYWHERE])) return true;
-      return object.app.usesGtk3 && revealByScrollBar(budget, object);
+      if (await object.call<boolean>(budget, 'Component', 'ScrollTo', 'u', [SCROLL_TO[edge ?? 'anywhere']]))
+        return true;
+      return !edge && object.app.usesGtk3 && revealByScrollBar(budget, object);
     });
   }
 
@@ -144,21 +155,20 @@ export class AtspiTrees implements Trees {
 
   private async readWindow(
     budget: Budget,
-    spare: Budget | undefined,
     window: PlacedWindow,
     popups: PlacedWindow[],
-    undisturbed: Undisturbed | undefined,
+    scope: Pick<Scope, 'spare' | 'undisturbed' | 'isPatient'>,
   ): Promise<Tree | undefined> {
     const { apps, sure } = await this.registry.ownersOf(budget, window.pid);
     const answers = await Promise.all(apps.map((app) => toplevelsOf(budget, app).catch(ifUnanswered)));
     const toplevels = answers.flatMap((answer) => answer ?? []);
     const top = await matchToplevel(budget, toplevels, window, sure);
-    if (!top) return sure && answers.includes(undefined) ? undefined : { absent: 'off', omissions: [] };
+    if (!top) return sure && answers.includes(undefined) ? undefined : withoutTree('off');
     const { object, placement } = top;
     object.app.isOnWayland = window.surface !== undefined;
     if (object.app.toolkit === 'chromium') await wake(budget, [object.app.object(ROOT), object]);
 
-    const walk = new Walk({ popups, spare, sightings: this.sightings, undisturbed });
+    const walk = new Walk({ ...scope, popups, sightings: this.sightings });
     const around: Surroundings = {
       budget,
       window: object,
@@ -180,10 +190,7 @@ export class AtspiTrees implements Trees {
     }
     this.registry.assertOpen();
     if (object.app.peer.frozen) return undefined;
-    const isWhole = !walk.passedOver && walk.omissions.size === 0;
-    return root
-      ? { root, omissions: [...walk.omissions], isWhole, isCutShort: walk.isCutShort }
-      : { absent: 'off', omissions: [] };
+    return root ? { root, omissions: [...walk.omissions], coverage: coverageOf(walk.gaps) } : withoutTree('off');
   }
 
   private async act(
@@ -195,15 +202,20 @@ export class AtspiTrees implements Trees {
   }
 
   /** Undefined when the key names nothing. */
-  private async use<T>(key: string, job: (named: Named) => Promise<T>, signal?: AbortSignal): Promise<T | undefined> {
+  private async use<T>(
+    key: string,
+    job: (named: Named) => Promise<T>,
+    signal?: AbortSignal,
+    ms = BUDGET_MS,
+  ): Promise<T | undefined> {
     const [, name = '', path = '', detail] = /^([^/]+)((?:\/\w+)+)(?:#(.*))?$/s.exec(key) ?? [];
     const object = this.registry.application(name)?.object(path);
     if (!object) return undefined;
     const alias = object.aliases?.get(key);
-    if (alias) return this.use(alias, job, signal);
+    if (alias) return this.use(alias, job, signal, ms);
     const address = detail && object.app.toolkit === 'libreoffice' ? addressOf(detail) : undefined;
     try {
-      return await Budget.spend(BUDGET_MS, signal, (budget) => job({ budget, object, address, walked: key }));
+      return await Budget.spend(ms, signal, (budget) => job({ budget, object, address, walked: key }));
     } catch (error) {
       if (!(error instanceof Unanswered)) throw error;
       throw new Failure('script', 'app-frozen', 'The application does not answer.', 'Wait for it, then try again.');

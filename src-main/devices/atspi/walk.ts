@@ -1,28 +1,33 @@
 import type { Role } from '../../../src-shared/elements';
 import { area, intersect, type Rect } from '../../../src-shared/geometry';
+import type { Gap } from '../../ports/coverage';
 import type { AppWindow, TreeNode, Undisturbed } from '../../ports/device';
 import { type Accessible, NO_BOUNDS } from './accessible';
 import { describe, isDateField, tidy, VALUE_LIMIT } from './description';
 import { type Probe, probe, type Trust } from './freshness';
 import { leftoversAmong } from './leftovers';
-import { mayHideRows, readLongList } from './long-list';
+import { holdsMore, readLongList } from './long-list';
 import { offersToStop } from './pages';
-import { type Budget, ifUnanswered } from './peer';
+import { type Budget, ifUnanswered, Unanswered } from './peer';
 import { place, type Placement, unplace } from './placement';
 import { popupOf } from './popups';
 import { COLLECTIONS, ITEMS, LEAVES, OPAQUE, roleOf, roles, type Setting, settingInside } from './roles';
 import { COMPOSED, descendants, keyByContent, keyByName, shape } from './shape';
 import { readSheet, SHEET_CELLS } from './sheet';
-import { wholeText } from './text';
+import { passageOf } from './text';
 
 /** Up to this many children are each looked at. Beyond it, those in view are searched for. */
 const MANY = 1000;
 const MANY_ROWS = 64;
 const MANY_PARAGRAPHS = 20;
+/** More than these cannot be read in the time that a patient reading has. */
+const MOST_CHILDREN = 50_000;
 const AT_ONCE = 256;
 /** How deep, and through how few children, a scrolled-out part of a page is searched for something pinned. */
 const PEEK_DEPTH = 4;
 const PEEK_WIDTH = 8;
+/** A list that makes up its rows draws them, and holds no widgets. */
+const DRAWN_IN_ROWS: Role[] = [...ITEMS, 'checkbox', 'img', 'text', 'columnheader', 'rowheader'];
 const HOLDS_LOOSE_TEXT = roles('document', 'dialog', 'group', 'form', 'tabpanel');
 
 /** What a node takes over from those above it. */
@@ -56,6 +61,8 @@ export interface Scope {
   popups: readonly AppWindow[];
   /** The time for what is scrolled away. Without it, that is left out. */
   spare?: Budget;
+  /** Lists every row of a long list, and not only those near its view. */
+  isPatient?: boolean;
   /** Reads this node, and no more of what it holds than it takes to name it. */
   only?: Accessible;
   sightings?: WeakMap<Accessible, Sighting>;
@@ -70,10 +77,21 @@ export class Walk {
   /** Calc's formula bar, which is the one panel that calls itself dead and still answers. */
   inputLine?: Accessible;
   /** Something was passed over that may only be scrolled away. */
-  passedOver = false;
-  isCutShort = false;
+  private passedOver = false;
+  private isLate = false;
+  private readonly unlisted: Gap[] = [];
 
   constructor(private readonly scope: Scope) {}
+
+  get gaps(): Gap[] {
+    const { spare } = this.scope;
+    const isScrolled = this.passedOver && !spare;
+    return [
+      ...(isScrolled ? [{ why: 'scrolled' } as const] : []),
+      ...(this.isLate ? [{ why: 'out-of-time' } as const] : []),
+      ...this.unlisted,
+    ];
+  }
 
   visit(object: Accessible, around: Surroundings): Promise<TreeNode | undefined> {
     return this.read(object, around).catch((error: unknown) => this.runOutOfTime(error, around.budget));
@@ -81,7 +99,7 @@ export class Walk {
 
   private runOutOfTime(error: unknown, budget: Budget): undefined {
     ifUnanswered(error);
-    this.isCutShort ||= budget !== this.scope.spare;
+    this.isLate = true;
     const what = budget === this.scope.spare ? 'all that is scrolled out of view' : 'every control';
     this.omissions.add(`There was no time to list ${what}.`);
     return undefined;
@@ -94,6 +112,7 @@ export class Walk {
     // An open menu shows what was hidden, outside its window.
     const undisturbed = popups.length === 0 ? this.scope.undisturbed : undefined;
     const found = await probe(object, outer, reachesOut && !spare.over, undisturbed);
+    if (reachesOut && spare.over && !found.extents) this.runOutOfTime(new Unanswered(), spare);
     if (!found.showing && usesGtk3 && outer.parent?.scrolls && found.states.has('visible')) {
       // A viewport that has scrolled by more than its height believes itself out of view.
       const isViewport = (await object.role(outer.budget)) === 'viewport';
@@ -212,15 +231,21 @@ export class Walk {
       this.sheets.push(object);
       const { children, omission } = await readSheet(budget, object, parent.extents, placement, this.scope.undisturbed);
       this.omissions.add(omission);
+      this.unlisted.push({ why: 'sheet', key: node.key });
       return children;
     }
     const isManaged = states.has('managesDescendants') && COLLECTIONS.has(node.role);
     const label = node.name ? JSON.stringify(node.name.slice(0, 60)) : `a ${node.role}`;
-    if (count > (isManaged ? MANY_ROWS : MANY)) {
+    const isLong = count > (isManaged ? MANY_ROWS : MANY);
+    if (isLong && this.scope.isPatient && count <= MOST_CHILDREN)
+      return [...looseText, ...(await this.visitEach(object, count, around))];
+    if (isLong) {
       const view = unplace(placement, intersect(node.bounds, around.clip) ?? around.clip);
       const visit = (child: Accessible): Promise<TreeNode | undefined> => this.visit(child, around);
-      const { children, listed } = await readLongList(budget, { object, count, view, isManaged, visit });
+      const { children, listed, asked } = await readLongList(budget, { object, count, view, isManaged, visit });
       const [first, last, total] = [listed.first, listed.last, listed.total].map((n) => n.toLocaleString('en'));
+      if (asked < count)
+        this.unlisted.push({ why: 'too-large', key: node.key, roles: isManaged ? DRAWN_IN_ROWS : undefined });
       if (listed.last < listed.first) this.omissions.add(`None of the ${total} rows of ${label} is listed.`);
       else if (listed.last - listed.first + 1 < listed.total) {
         node.states.push('partial');
@@ -228,9 +253,10 @@ export class Walk {
       }
       return [...looseText, ...children];
     }
-    if (await mayHideRows(budget, object, count)) {
+    if (await holdsMore(budget, object, count)) {
       node.states.push('partial');
-      this.omissions.add(`Only the rows near those in view are listed in ${label}; it does not tell how many it has.`);
+      this.unlisted.push({ why: 'virtualised', key: node.key });
+      this.omissions.add(`Only what is near the view is listed in ${label}; it does not tell how much it holds.`);
     }
     const children = await this.visitAll(await object.children(budget), around, PEEK_DEPTH);
     if (toolkit !== 'gtk4') return [...looseText, ...children];
@@ -241,6 +267,23 @@ export class Walk {
       Object.assign(gone, { bounds: NO_BOUNDS, states: [...gone.states, 'offscreen'] });
     }
     return children;
+  }
+
+  /** Asks for the children one by one, as to ask for so many at once can hang an application. */
+  private async visitEach(object: Accessible, count: number, around: Surroundings): Promise<TreeNode[]> {
+    const nodes: TreeNode[] = [];
+    for (let from = 0; from < count && !this.isLate; from += AT_ONCE) {
+      const indices = Array.from({ length: Math.min(AT_ONCE, count - from) }, (_, nth) => from + nth);
+      const batch = await Promise.all(indices.map((index) => object.child(around.budget, index)));
+      nodes.push(
+        ...(await this.visitAll(
+          batch.filter((child) => child !== undefined),
+          around,
+          0,
+        )),
+      );
+    }
+    return nodes;
   }
 
   private async visitAll(all: Accessible[], around: Surroundings, peek: number): Promise<TreeNode[]> {
@@ -300,7 +343,7 @@ function inside(object: Accessible, node: TreeNode, found: Probe, extents: Rect,
 async function richValue(budget: Budget, editor: Accessible): Promise<string | undefined> {
   const count = await editor.childCount(budget);
   if (count > MANY_PARAGRAPHS) return undefined;
-  return count > 0 ? (await wholeText(budget, editor)).slice(0, VALUE_LIMIT) : '';
+  return count > 0 ? (await passageOf(budget, editor)).text.slice(0, VALUE_LIMIT) : '';
 }
 
 /** Firefox has no nodes for text, so text that lies directly in a container gets one. */

@@ -48,7 +48,7 @@ export function createApps(env: Environment, windows: Windows): Apps {
       const target = pathOrUrl === undefined ? undefined : targetOf(pathOrUrl);
       // Refuses a program, which a terminal or a file manager would run.
       if (target !== undefined) await typesOf(env, target);
-      await start(env, entry, target);
+      return start(env, entry, target);
     },
 
     async restart(window, signal) {

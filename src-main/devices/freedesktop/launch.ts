@@ -1,8 +1,10 @@
 import { spawn } from 'node:child_process';
 import path from 'node:path';
 import { Failure } from '../../../src-shared/failure';
+import type { Launch } from '../../ports/device';
 import type { Entry } from './entries';
 import type { Environment } from './folders';
+import { processesInGroup } from './processes';
 
 /** How long a new process is watched for an early failure. */
 const WATCH_MS = 400;
@@ -51,7 +53,7 @@ function commandOf(entry: Entry, target: string | undefined): string[] {
   });
 }
 
-export async function start(env: Environment, entry: Entry, target?: string): Promise<void> {
+export async function start(env: Environment, entry: Entry, target?: string): Promise<Launch> {
   const [program = '', ...args] = commandOf(entry, target);
   const kept = Object.entries(env).filter(([name]) => !WITHHELD.test(name));
   const child = spawn(program, args, {
@@ -73,7 +75,8 @@ export async function start(env: Environment, entry: Entry, target?: string): Pr
       settle(code === 0 ? undefined : `ended at once with ${signal ?? `status ${code}`}`),
     );
   });
-  if (!problem) return;
+  // It was detached, so it leads a group that holds all that it starts.
+  if (!problem) return { processes: () => processesInGroup(child.pid) };
   throw new Failure(
     'script',
     'launch-failed',

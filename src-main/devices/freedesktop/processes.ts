@@ -14,14 +14,39 @@ function orNothing<T>(read: () => T[]): T[] {
   }
 }
 
-function statOf(folder: string): { isRunnable: boolean; parent: number; cpuMs: number } {
+function statOf(folder: string): {
+  isRunnable: boolean;
+  hasEnded: boolean;
+  parent: number;
+  group: number;
+  cpuMs: number;
+} {
   const fields = orNothing(() => {
     const line = readFileSync(`${folder}/stat`, 'latin1');
     return line.slice(line.lastIndexOf(')') + 2).split(' ');
   });
-  const [state, parent = 0] = fields;
+  const [state, parent = 0, group = 0] = fields;
   const ticks = Number(fields[11] ?? 0) + Number(fields[12] ?? 0);
-  return { isRunnable: state === 'R' || state === 'D', parent: Number(parent), cpuMs: ticks * MS_PER_TICK };
+  return {
+    isRunnable: state === 'R' || state === 'D',
+    hasEnded: state === 'Z' || state === 'X',
+    parent: Number(parent),
+    group: Number(group),
+    cpuMs: ticks * MS_PER_TICK,
+  };
+}
+
+function allProcesses(): number[] {
+  return orNothing(() => readdirSync('/proc'))
+    .map(Number)
+    .filter((each) => each > 0);
+}
+
+export function processesInGroup(leader: number | undefined): number[] {
+  return allProcesses().filter((pid) => {
+    const { group, hasEnded } = statOf(`/proc/${pid}`);
+    return group === leader && !hasEnded;
+  });
 }
 
 /** One that has ended but has not been reaped yet is not. */
@@ -42,9 +67,7 @@ export class Processes {
 
   /** The process and all that it started, such as a browser's pages, but never OSCAR itself. */
   familyOf(pid: number): number[] {
-    const running = orNothing(() => readdirSync('/proc'))
-      .map(Number)
-      .filter((each) => each > 0);
+    const running = allProcesses();
     const known = this.#parents;
     this.#parents = new Map(running.map((each) => [each, known.get(each) ?? statOf(`/proc/${each}`).parent]));
     const from = (one: number): number[] =>

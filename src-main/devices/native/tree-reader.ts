@@ -1,12 +1,13 @@
 import { Failure } from '../../../src-shared/failure';
+import { type Extent, type Passage, PATIENT_MS, WHOLE } from '../../ports/coverage';
 import type { AppWindow, Tree, TreeNode } from '../../ports/device';
 import { VALUE_LIMIT } from '../atspi/description';
 import { descendants, shape } from '../atspi/shape';
+import { withoutTree } from '../no-tree';
 import type { Part, TreeSource } from './part';
 import { keyed, nodeOf, type Stage, Walk } from './walk';
 
 const READ_MS = 1600;
-const TEXT_MS = 10_000;
 /** The library keeps every element that it has ever given out, and a thread for each unanswered question. */
 const WORN = { parts: 100_000, unanswered: 12 };
 const CELLS = new Set(['cell', 'columnheader', 'rowheader']);
@@ -26,8 +27,8 @@ export class TreeReader {
   }
 
   /** `isWorn` asks for this process to be replaced. */
-  async read(stage: Stage, extent: 'showing' | 'all'): Promise<{ tree: Tree; isWorn: boolean }> {
-    const walk = new Walk(stage, extent, performance.now() + READ_MS);
+  async read(stage: Stage, extent: Extent): Promise<{ tree: Tree; isWorn: boolean }> {
+    const walk = new Walk(stage, extent, performance.now() + (extent === 'everything' ? PATIENT_MS : READ_MS));
     const tree = await this.#read(stage, walk);
     this.#met.set(stage.window.id, walk.parts);
     this.#parts += walk.parts.size;
@@ -40,17 +41,17 @@ export class TreeReader {
     return part && finished(nodeOf(key, part));
   }
 
-  async text(stage: Stage, key: string): Promise<{ text: string }> {
+  async text(stage: Stage, key: string): Promise<Passage> {
     const part = await this.#find(stage, key);
     const isSecret = part?.states.includes('password');
     // Windows does not tell the length of every password, and to call that 0 would make good typing look failed.
     if (!part || (isSecret && part.value === undefined))
       throw new Failure('script', 'element-gone', 'That element has gone, or cannot be read.', 'Find it again.');
-    if (isSecret) return { text: '•'.repeat(Array.from(part.value ?? '').length) };
-    if (part.role === 'textbox') return { text: nodeOf(key, part).value ?? '' };
-    const walk = new Walk(stage, 'all', performance.now() + TEXT_MS);
+    if (isSecret) return { text: '•'.repeat(Array.from(part.value ?? '').length), coverage: WHOLE };
+    if (part.role === 'textbox') return { text: nodeOf(key, part).value ?? '', coverage: WHOLE };
+    const walk = new Walk(stage, 'everything', performance.now() + PATIENT_MS);
     const text = textOf(await walk.from(key, part, undefined));
-    return { text: walk.isCutShort ? `${text}\n[The rest is left out: it is too long to read.]` : text };
+    return { text, coverage: walk.coverage };
   }
 
   async cell(stage: Stage, key: string, row: number, column: number): Promise<TreeNode | undefined> {
@@ -72,16 +73,16 @@ export class TreeReader {
 
   async #read({ window, popups }: Stage, walk: Walk): Promise<Tree> {
     const excuse = this.source.excuse?.(window);
-    if (excuse) return { absent: 'off', omissions: [excuse] };
+    if (excuse) return withoutTree('off', excuse);
     const top = await walk.inTime(this.#rootOf(window));
-    if (!top || typeof top === 'string') return { absent: top ? 'frozen' : 'off', omissions: [] };
+    if (!top || typeof top === 'string') return withoutTree(top ? 'frozen' : 'off');
     const root = await walk.from(
       `${window.id}|${window.id}`,
       top,
       window.state === 'hidden' ? undefined : window.frame,
     );
-    if (!walk.hasAnswered) return { absent: 'frozen', omissions: [] };
-    if (root.children.length === 0) return { absent: 'off', omissions: [] };
+    if (!walk.hasAnswered) return withoutTree('frozen');
+    if (root.children.length === 0) return withoutTree('off');
     for (const popup of popups.filter(({ id }) => !walk.filled.has(id))) {
       const key = `${window.id}|${popup.id}`;
       const part = walk.isCutShort ? undefined : await walk.inTime(this.#rootOf(popup));
@@ -93,7 +94,7 @@ export class TreeReader {
     const omissions = walk.isCutShort
       ? ['It is too large or too slow to be read whole; its innermost parts are missing.']
       : [];
-    return { root: finished(root), omissions, isWhole: walk.isWhole };
+    return { root: finished(root), omissions, coverage: walk.coverage };
   }
 
   #rootOf(window: AppWindow): ReturnType<TreeSource['rootOf']> {

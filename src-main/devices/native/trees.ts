@@ -1,11 +1,13 @@
 import { Failure, hasCode } from '../../../src-shared/failure';
+import { type Extent, type Passage, PATIENT_MS } from '../../ports/coverage';
 import type { AppWindow, Screen, Tree, TreeNode, Trees } from '../../ports/device';
+import { withoutTree } from '../no-tree';
 import { abortable } from '../waiting';
 import type { Helper } from './helper';
 import type { Act, TreeReader } from './tree-reader';
 import type { Stage } from './walk';
 
-const ANSWER_MS = { read: 1950, refresh: 2000, cell: 2000, act: 2000, text: 15_000 };
+const ANSWER_MS = { read: 1950, refresh: 2000, cell: 2000, act: 2000, text: PATIENT_MS + 5000 };
 
 type Question = keyof typeof ANSWER_MS;
 type Answer<Q extends Question> = Awaited<ReturnType<TreeReader[Q]>>;
@@ -21,10 +23,11 @@ export class NativeTrees implements Trees {
     this.#screen = screen;
   }
 
-  async read(window: AppWindow, _popups: unknown, extent: 'showing' | 'all', signal: AbortSignal): Promise<Tree> {
+  async read(window: AppWindow, _popups: unknown, extent: Extent, signal: AbortSignal): Promise<Tree> {
     const stage = stageOf(window, await abortable(this.#screen.windows(), signal));
-    const answer = await abortable(this.#ask('read', [stage, extent]), signal);
-    if (answer === 'frozen') return { absent: 'frozen', omissions: [] };
+    const ms = extent === 'everything' ? ANSWER_MS.text : ANSWER_MS.read;
+    const answer = await abortable(this.#ask('read', [stage, extent], ms), signal);
+    if (answer === 'frozen') return withoutTree('frozen');
     if (answer.isWorn) this.#renew();
     return answer.tree;
   }
@@ -35,9 +38,13 @@ export class NativeTrees implements Trees {
   }
 
   async text(key: string, signal: AbortSignal): Promise<string> {
+    return (await this.passage(key, signal)).text;
+  }
+
+  async passage(key: string, signal: AbortSignal): Promise<Passage> {
     const stage = await abortable(this.#stageOfKey(key), signal);
     if (!stage) throw new Failure('script', 'element-gone', "That element's window has closed.", '');
-    return answered(await abortable(this.#ask('text', [stage, key]), signal)).text;
+    return answered(await abortable(this.#ask('text', [stage, key]), signal));
   }
 
   async cell(tableKey: string, row: number, column: number): Promise<TreeNode | undefined> {
@@ -45,8 +52,8 @@ export class NativeTrees implements Trees {
     return stage && answered(await this.#ask('cell', [stage, tableKey, row, column]));
   }
 
-  reveal(key: string): Promise<boolean> {
-    return this.#act(key, { kind: 'reveal' });
+  async reveal(key: string, edge?: 'top' | 'bottom'): Promise<boolean> {
+    return !edge && this.#act(key, { kind: 'reveal' });
   }
 
   focus(key: string): Promise<boolean> {
@@ -73,11 +80,15 @@ export class NativeTrees implements Trees {
     return window && stageOf(window, stack);
   }
 
-  async #ask<Q extends Question>(question: Q, args: Parameters<TreeReader[Q]>): Promise<Answer<Q> | 'frozen'> {
+  async #ask<Q extends Question>(
+    question: Q,
+    args: Parameters<TreeReader[Q]>,
+    ms = ANSWER_MS[question],
+  ): Promise<Answer<Q> | 'frozen'> {
     const ready = this.#ready;
     await ready;
     let timer: NodeJS.Timeout | undefined;
-    const late = new Promise<'frozen'>((resolve) => (timer = setTimeout(resolve, ANSWER_MS[question], 'frozen')));
+    const late = new Promise<'frozen'>((resolve) => (timer = setTimeout(resolve, ms, 'frozen')));
     const asked = this.#helper.call('tree', question, args).catch((error: unknown) => {
       // One application's tree can crash the library. That is no loss of the device.
       if (hasCode(error, 'helper-ended')) return 'frozen';

@@ -1,12 +1,13 @@
 import { createHash } from 'node:crypto';
 import type { Role } from '../../../src-shared/elements';
 import { area, intersect, type Rect } from '../../../src-shared/geometry';
+import { type Coverage, type Extent, type Gap, lacking } from '../../ports/coverage';
 import type { AppWindow, TreeNode } from '../../ports/device';
 import { LEAVES, OPAQUE, roles, type Setting, settingInside } from '../atspi/roles';
 import type { Part } from './part';
 import { likeness } from './xa11y';
 
-const LIMITS = { nodes: 5000, depth: 80, atOnce: 6 };
+const LIMITS = { nodes: 5000, patientNodes: 60_000, depth: 80, atOnce: 6 };
 const POPUP_ROLES = roles('menu', 'list', 'listbox', 'tooltip', 'window', 'group', 'generic');
 /** Their names are what they show at the moment. */
 const RENAMED = roles('text', 'status', 'combobox', 'progressbar');
@@ -60,18 +61,29 @@ export class Walk {
   readonly parts = new Map<string, Part>();
   /** The popups that something was found in. */
   readonly filled = new Set<string>();
-  isCutShort = false;
-  /** Nothing was left out for being scrolled away. */
-  isWhole = true;
+  /** Nothing is remembered between readings, so what runs out of time once always will, and is too large. */
+  private readonly reasons = new Set<Gap['why']>();
   hasAnswered = false;
   /** Questions that were given up on, each of which keeps a thread. */
   unanswered = 0;
 
   constructor(
     private readonly stage: Stage,
-    private readonly extent: 'showing' | 'all',
+    private readonly extent: Extent,
     private readonly deadline: number,
   ) {}
+
+  get coverage(): Coverage {
+    return lacking(...this.reasons);
+  }
+
+  get isCutShort(): boolean {
+    return this.reasons.has('too-large');
+  }
+
+  private get isFull(): boolean {
+    return this.parts.size >= (this.extent === 'everything' ? LIMITS.patientNodes : LIMITS.nodes);
+  }
 
   async inTime<T>(work: Promise<T>): Promise<T | 'late'> {
     let timer: NodeJS.Timeout | undefined;
@@ -79,8 +91,10 @@ export class Walk {
       timer = setTimeout(resolve, Math.max(0, this.deadline - performance.now()), 'late');
     });
     const result = await Promise.race([work, late]).finally(() => clearTimeout(timer));
-    if (result === 'late') this.unanswered++;
-    this.isCutShort ||= result === 'late';
+    if (result === 'late') {
+      this.unanswered++;
+      this.reasons.add('too-large');
+    }
     return result;
   }
 
@@ -90,8 +104,8 @@ export class Walk {
     const queue: Visit[] = [{ node: root, part, clip, setting: settingInside(part.role, 'plain'), depth: 0 }];
     const running = new Set<Promise<unknown>>();
     while (queue.length > 0 || running.size > 0) {
-      const isSpent = performance.now() >= this.deadline || this.parts.size >= LIMITS.nodes;
-      if (isSpent && queue.splice(0).length > 0) this.isCutShort = true;
+      const isSpent = performance.now() >= this.deadline || this.isFull;
+      if (isSpent && queue.splice(0).length > 0) this.reasons.add('too-large');
       for (const visit of queue.splice(0, LIMITS.atOnce - running.size)) {
         const work: Promise<unknown> = this.expand(visit).then((more) => (queue.push(...more), running.delete(work)));
         running.add(work);
@@ -119,11 +133,11 @@ export class Walk {
       const within = popup?.bounds ?? (child.role === 'menubar' || child.role === 'menu' ? undefined : pane);
       if (this.isApart(child)) continue;
       if (this.extent === 'showing' && !isShowing(child, within)) {
-        this.isWhole = false;
+        this.reasons.add('scrolled');
         continue;
       }
-      if (this.parts.size >= LIMITS.nodes) {
-        this.isCutShort = true;
+      if (this.isFull) {
+        this.reasons.add('too-large');
         break;
       }
       if (popup) this.filled.add((inner.popup = popup.id));
@@ -131,7 +145,7 @@ export class Walk {
       node.children.push(inner);
       const isField = child.role === 'textbox';
       if (isField || OPAQUE.has(child.role) || (LEAVES.has(child.role) && child.name !== '')) continue;
-      if (depth >= LIMITS.depth) this.isCutShort = true;
+      if (depth >= LIMITS.depth) this.reasons.add('too-large');
       else
         visits.push({
           node: inner,

@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { Failure, messageOf } from '../../../src-shared/failure';
+import { type Extent, lacking, type Passage, WHOLE } from '../../ports/coverage';
 import type { AppWindow, Tree, TreeNode, Trees } from '../../ports/device';
 import { place } from '../atspi/placement';
+import { withoutTree } from '../no-tree';
 import { abortable } from '../waiting';
 import { describe } from './description';
 import { extentsOf, type Native, nativeSchema, parseDump } from './dump';
@@ -30,20 +32,15 @@ export class RemoteTrees implements Trees {
     for (const listener of this.listeners) listener();
   }
 
-  async read(
-    window: AppWindow,
-    popups: readonly AppWindow[],
-    extent: 'showing' | 'all',
-    signal: AbortSignal,
-  ): Promise<Tree> {
+  async read(window: AppWindow, popups: readonly AppWindow[], extent: Extent, signal: AbortSignal): Promise<Tree> {
     const apps = await abortable(this.applications(), signal);
-    if (!apps) return { absent: 'off', omissions: ["The machine's accessibility tree could not be read this time."] };
-    const { root, origins, omissions } = new WindowTree(apps, window, popups, extent);
+    if (!apps) return withoutTree('off', "The machine's accessibility tree could not be read this time.");
+    const { root, origins, omissions, reasons } = new WindowTree(apps, window, popups, extent);
     if (this.origins.size > MOST_ORIGINS) this.origins = new Map();
     for (const [key, origin] of origins) this.origins.set(key, origin);
     // The window may be newer than the dump.
     if (!root && this.dump) this.dump.until = Math.min(this.dump.until, performance.now() + BELIEVED_MS);
-    return root ? { root, omissions } : { absent: 'off', omissions };
+    return root ? { root, omissions, coverage: lacking(...reasons) } : withoutTree('off', ...omissions);
   }
 
   async refresh(key: string): Promise<TreeNode | undefined> {
@@ -54,16 +51,14 @@ export class RemoteTrees implements Trees {
   }
 
   async text(key: string, signal: AbortSignal): Promise<string> {
+    return (await this.passage(key, signal)).text;
+  }
+
+  async passage(key: string, signal: AbortSignal): Promise<Passage> {
     const found = await abortable(this.ask('read', key, z.object({ text: z.string(), isWhole: z.boolean() })), signal);
     if (!found)
       throw new Failure('script', 'element-gone', 'That element is no longer there.', 'Look at the screen again.');
-    if (found.isWhole) return found.text;
-    throw new Failure(
-      'script',
-      'too-much-text',
-      'It holds too much to read at once.',
-      'Read a part of it, or read its file with files.read or files.rows.',
-    );
+    return { text: found.text, coverage: found.isWhole ? WHOLE : lacking('too-large') };
   }
 
   async cell(tableKey: string, row: number, column: number): Promise<TreeNode | undefined> {
@@ -74,8 +69,8 @@ export class RemoteTrees implements Trees {
     return this.refresh(key);
   }
 
-  reveal(key: string): Promise<boolean> {
-    return this.act('reveal', key);
+  async reveal(key: string, edge?: 'top' | 'bottom'): Promise<boolean> {
+    return !edge && this.act('reveal', key);
   }
 
   focus(key: string): Promise<boolean> {

@@ -1,4 +1,5 @@
 import { area, intersect, type Rect } from '../../../src-shared/geometry';
+import type { Extent, Gap } from '../../ports/coverage';
 import type { AppWindow, TreeNode } from '../../ports/device';
 import { calibrate, coincide, distance, place, type Placement, SCREEN_PIXELS } from '../atspi/placement';
 import { popupOf, popupsOf } from '../atspi/popups';
@@ -48,6 +49,8 @@ const NEAR_PX = 200;
 export class WindowTree {
   readonly origins = new Map<string, Origin>();
   readonly omissions: string[] = [];
+  /** Why it is not whole. */
+  readonly reasons = new Set<Gap['why']>();
   readonly root?: TreeNode;
   private readonly popups: AppWindow[];
 
@@ -55,7 +58,7 @@ export class WindowTree {
     apps: readonly Native[],
     private readonly window: AppWindow,
     popups: readonly AppWindow[],
-    private readonly extent: 'showing' | 'all',
+    private readonly extent: Extent,
   ) {
     this.popups = popupsOf(window, popups);
     const toplevel = toplevelOf(window, apps);
@@ -119,7 +122,9 @@ export class WindowTree {
     // LibreOffice keeps a second, flat menu bar behind the real one.
     if (role === 'menubar' && area(bounds) === 0) return false;
     if (!states.includes('offscreen')) return true;
-    return this.extent === 'all' && 'st:visible' in attributes && !CLOSING.has(parent.role);
+    if (!('st:visible' in attributes) || CLOSING.has(parent.role)) return false;
+    if (this.extent === 'showing') this.reasons.add('scrolled');
+    return this.extent !== 'showing';
   }
 
   /** The XML has no ids. A key is the way down by role, with the name of what is known by its name. */
@@ -151,6 +156,7 @@ export class WindowTree {
     });
     const range = cells.length > 0 ? `Only the cells ${cells[0]?.name}:${cells.at(-1)?.name}` : 'No cells';
     this.omissions.push(`${range} of the sheet are listed; any other can be asked for by its name.`);
+    this.reasons.add('sheet');
     return cells;
   }
 }

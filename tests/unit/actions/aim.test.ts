@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { lacking } from '../../../src-main/ports/coverage';
 import { useSimulatedTime } from '../../support/fake-clock';
 import { button, FakeDesktop, field, label } from '../../support/fake-device';
 import { runOn } from '../../support/fake-run';
@@ -40,7 +41,7 @@ test('a tree that ran out of time is read again before anything is counted in it
     device.trees.read = async (...args) => {
       const tree = await read(...args);
       const part = { ...tree.root!, children: tree.root!.children.slice(0, 2) };
-      return ++readings % 3 === 0 ? tree : { root: part, omissions: [], isCutShort: true };
+      return ++readings % 3 === 0 ? tree : { root: part, omissions: [], coverage: lacking('out-of-time') };
     };
     return device;
   };

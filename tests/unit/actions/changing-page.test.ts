@@ -30,7 +30,11 @@ class Browser {
     this.desktop.device = (home) => {
       const device = connect(home);
       const read = device.trees.read.bind(device.trees);
-      device.trees.read = async (...args) => ({ root: this.withPage((await read(...args)).root!), omissions: [] });
+      device.trees.read = async (...args) => ({
+        root: this.withPage((await read(...args)).root!),
+        omissions: [],
+        coverage: { kind: 'whole' },
+      });
       return device;
     };
     this.load();

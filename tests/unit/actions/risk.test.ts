@@ -96,7 +96,12 @@ describe.each([
 });
 
 test('OK in a harmless dialog, and Replace in Find and Replace, do not ask; Replace of a file does', async () => {
-  const dialog = (title: string, ...widgets: Widget[]): FakeWindow => ({ title, kind: 'dialog', widgets });
+  const dialog = (title: string, ...widgets: Widget[]): FakeWindow => ({
+    title,
+    app: 'Editor',
+    kind: 'dialog',
+    widgets,
+  });
   const windows = [
     dialog('Page Setup', button('OK')),
     dialog('Find and Replace', button('Replace All')),

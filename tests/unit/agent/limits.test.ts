@@ -105,7 +105,7 @@ describe('loops', () => {
   });
 
   test('a dialog that takes 3 s has its button clicked once', async () => {
-    const later = () => desktop.open({ title: 'Slow', kind: 'dialog', widgets: [button('Go')] });
+    const later = () => desktop.open({ title: 'Slow', kind: 'dialog', owner: 'App', widgets: [button('Go')] });
     const desktop = new FakeDesktop({ title: 'App', widgets: [button('Open', () => void elapse(3000).then(later))] });
     const planner = [plan(clicking('Open', { code: "click('Open'); click('Go')", check: undefined }))];
     expect((await runOn(desktop, { planner })).received).toEqual(['click Open', 'click Go']);

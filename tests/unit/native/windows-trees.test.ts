@@ -125,7 +125,7 @@ describe('roles and states', () => {
       ...Array.from({ length: 4 }, () => [true, undefined]),
       [false, ''],
     ]);
-    expect(await reader.text(stage, all[0]!.key)).toEqual({ text: '••' });
+    expect(await reader.text(stage, all[0]!.key)).toEqual({ text: '••', coverage: { kind: 'whole' } });
   });
 });
 
@@ -141,8 +141,8 @@ describe('what is listed', () => {
     ]);
     expect((await nodes()).map(({ name }) => name)).toEqual(['Jobs', 'In', '']);
     expect((await nodes({}, 'all')).map(({ name }) => name)).toEqual(['Jobs', 'In', 'Below', 'Off', '']);
-    expect((await read()).isWhole).toBe(false);
-    expect((await readerOf([uia('Button', 'In')]).read()).isWhole).toBe(true);
+    expect((await read()).coverage).toEqual({ kind: 'partial', gaps: [{ why: 'scrolled' }] });
+    expect((await readerOf([uia('Button', 'In')]).read()).coverage).toEqual({ kind: 'whole' });
   });
 
   test('puts an open list in its popup, and leaves a popup without a tree to the pixels', async () => {
@@ -181,7 +181,7 @@ describe('what is listed', () => {
     const row = uia('DataItem', null, { visible: false, inside: [cell('Ada'), cell('36')] });
     const { nodes, reader, stage } = readerOf([uia('DataGrid', 'People', { inside: [header, row] })]);
     const { key } = (await nodes())[0]!;
-    expect(await reader.text(stage, key)).toEqual({ text: 'Name\tAge\nAda\t36' });
+    expect(await reader.text(stage, key)).toEqual({ text: 'Name\tAge\nAda\t36', coverage: { kind: 'whole' } });
     expect(await reader.cell(stage, key, 1, 1)).toMatchObject({ name: '36' });
   });
 });

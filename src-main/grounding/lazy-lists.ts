@@ -1,0 +1,84 @@
+import { area } from '../../src-shared/geometry';
+import { type Control, descendants, pageOf } from './control';
+
+const FEWEST_ROWS = 4;
+/** A page draws a few screens of rows ahead at most. With more, it has drawn them all. */
+const MOST_SCREENS = 5;
+const ALIKE = 0.8;
+
+/** A list of which the tree may hold only the rows near its view. */
+export interface LazyList {
+  /** What scrolls. */
+  pane: Control;
+  /** What has the rows for children. */
+  holder: Control;
+  /** From the top. */
+  rows: Control[];
+  /** How many pixels below the last row are kept free for more. */
+  roomBelow: number;
+}
+
+export function wordsOf(row: Control): string {
+  return [row, ...descendants(row)]
+    .flatMap(({ name, value }) => [name, value ?? ''])
+    .filter(Boolean)
+    .join('\t');
+}
+
+function scrolls({ states }: Control): boolean {
+  return states.includes('scrollable');
+}
+
+function bottomOf({ bounds }: Control): number {
+  return bounds.y + bounds.height;
+}
+
+/** A pane and all that it holds, without what scrolls by itself. */
+function within(pane: Control): Control[] {
+  return [pane, ...pane.children.filter((child) => !scrolls(child)).flatMap(within)];
+}
+
+/** A page reuses its rows in any order, and keeps the room of the others with empty ones. */
+function rowsOf({ children }: Control): Control[] {
+  const rows = children.filter((row) => row.role !== 'scrollbar' && (row.states.includes('editable') || wordsOf(row)));
+  return rows.every(({ bounds }) => area(bounds) > 0) ? rows.toSorted((a, b) => a.bounds.y - b.bounds.y) : rows;
+}
+
+export function listIn(pane: Control): LazyList {
+  const height = (holder: Control): number => new Set(holder.children.map(({ bounds }) => bounds.y)).size;
+  const inside = within(pane);
+  const holder = pane.states.includes('partial') && pane.children.length > 1 ? pane : most(inside, height);
+  const rows = rowsOf(holder);
+  const last = rows.at(-1);
+  const ends = inside.filter((one) => one !== pane && (wordsOf(one) === '' || within(one).includes(holder)));
+  const filled = inside.filter((one) => one.children.length === 0 && wordsOf(one) !== '');
+  const roomBelow = last ? Math.max(0, ...ends.map(bottomOf)) - Math.max(bottomOf(last), ...filled.map(bottomOf)) : 0;
+  return { pane, holder, rows, roomBelow };
+}
+
+function most(all: readonly Control[], measure: (one: Control) => number): Control {
+  return all.map((one) => ({ one, size: measure(one) })).reduce((a, b) => (b.size > a.size ? b : a)).one;
+}
+
+/**
+ * The panes of a page that look as if they drew only the rows in view. Few pages say so. Most keep room for the other
+ * rows, but a browser may leave that room out of its tree, so any short run of like rows that fills a pane is suspect.
+ */
+export function suspectPanes(controls: readonly Control[]): Control[] {
+  const panes = controls.filter((one) => scrolls(one) && (one.role === 'document' || pageOf(one)));
+  return panes.filter((pane) => {
+    if (pane.states.includes('partial') || pane.states.includes('editable') || pane.popup) return false;
+    const { holder, rows, roomBelow } = listIn(pane);
+    const [first, last, middle] = [rows[0], rows.at(-1), rows[rows.length >> 1]];
+    if (!first || !last || !middle || rows.length < FEWEST_ROWS) return false;
+    const { height } = pane.bounds;
+    const drawn = bottomOf(last) - first.bounds.y;
+    const roomAbove = holder === pane ? 0 : first.bounds.y - holder.bounds.y;
+    if (drawn < ALIKE * height && pane.role !== 'document') return false;
+    if (Math.max(roomAbove, roomBelow) > height) return true;
+    const alike = rows.filter(
+      ({ role, bounds }) => role === middle.role && Math.abs(bounds.height - middle.bounds.height) < 3,
+    );
+    return pane.role !== 'document' && drawn <= MOST_SCREENS * height && alike.length >= ALIKE * rows.length;
+  });
+}
