@@ -110,11 +110,11 @@ export const eventSchema = z.discriminatedUnion('type', [
     status: z.enum(['sent', 'failed', 'skipped']),
     result: checkResultSchema.optional(),
   }),
-  /** The journal of `each`. */
+  /** The journal of `each`. An item is `entered` when its body ran and nothing checked it. */
   event('item', {
     subtaskId: z.number().int(),
     key: z.string(),
-    status: z.enum(['started', 'passed', 'failed', 'unknown']),
+    status: z.enum(['started', 'entered', 'passed', 'failed', 'unknown']),
   }),
   /** Before the first row, as each row begins, and after the last. Each row has a plan of its own. */
   event('job', { job: jobSchema }),

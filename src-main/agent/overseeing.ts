@@ -83,7 +83,7 @@ export class RunOverseer implements Overseer {
   }
 
   async item(key: string, status: EventOf<'item'>['status']): Promise<void> {
-    if (status === 'passed') this.run.gate.loops.reset();
+    if (status === 'passed' || status === 'entered') this.run.gate.loops.reset();
     this.run.emit({ type: 'item', subtaskId: this.run.tasks.current?.id ?? 0, key, status });
     await this.recorder.flush();
   }
