@@ -2,21 +2,23 @@ import type { Step } from '../../src-shared/action';
 import { Failure } from '../../src-shared/failure';
 import type { CheckResult } from '../../src-shared/plan';
 import { shorten } from '../grounding/control';
-import { fingerprint } from '../grounding/fingerprint';
 import type { Observation } from '../grounding/observer';
 import type { Sight } from '../grounding/sight';
 import type { Belongings } from './calls';
+import { Check } from './checks/check';
+import type { Look, Sighting } from './checks/sighting';
+import type { Watch } from './checks/watch';
 import { DurableTargets } from './durable-targets';
-import { Each } from './each';
 import { Front } from './front';
 import type { Journal } from './journal';
 import { Locator } from './locator';
 import type { Overseer } from './overseer';
 import { type Ending, Sandbox, type Scope, type ScriptError } from './sandbox';
 import { prepare } from './sandbox/preflight';
-import { CHECK_TIMEOUT_MS, type Look, ScriptRun, type Surroundings } from './script-run';
+import { ScriptRun, type Surroundings } from './script-run';
 import { Search } from './search';
 import type { Trace } from './trace';
+import { bodiesIn } from './work';
 
 export interface ScriptResult {
   value?: unknown;
@@ -25,8 +27,30 @@ export interface ScriptResult {
   steps: Step[];
   logs: string[];
   looks: Look[];
-  /** How many items each() left out, as they had passed before. */
+  /** How many items each() left out, as they had been done before. */
   skipped: number;
+  /** Why the checks of some items showed nothing, though the loop went on. */
+  doubts: string[];
+  /** The texts of which the checks of items matched only a part. */
+  wholeTexts: string[];
+}
+
+/** A done-when as a read-only script, with the value of its `before`. */
+export interface CheckOrder {
+  code: string;
+  before?: unknown;
+  accepts?: readonly string[];
+}
+
+export interface WorkOrder {
+  code: string;
+  subtaskId: number;
+  journal: Journal;
+  trace?: Trace;
+  /** For the checks of its items. */
+  accepts?: readonly string[];
+  /** The check that is to show that this work was done. */
+  watched?: { check: CheckOrder; watch: Watch };
 }
 
 /** Runs the scripts and checks of one run. Each method rejects only when the run is interrupted or the device lost. */
@@ -34,6 +58,8 @@ export class Scripts {
   /** While a routine is replayed: what its scripts share, and the names that this defines. */
   scope?: Scope & { known: readonly string[] };
   private readonly sandbox = new Sandbox();
+  /** For a check that is looked at while a script has the other one. */
+  private spare?: Sandbox;
   private readonly around: Surroundings;
 
   constructor(sight: Sight, belongings: Belongings, overseer: Overseer) {
@@ -58,94 +84,94 @@ export class Scripts {
     else front.follow(stack, overseer.holds);
   }
 
-  async work(
-    code: string,
-    subtaskId: number,
-    journal: Journal,
-    signal: AbortSignal,
-    trace?: Trace,
-  ): Promise<ScriptResult> {
-    const { sight, overseer, targets } = this.around;
-    targets.newScript();
+  async work(order: WorkOrder, signal: AbortSignal): Promise<ScriptResult> {
+    const { code, subtaskId, journal, trace, accepts = [], watched } = order;
+    this.around.targets.newScript();
     const run = new ScriptRun(this.around, 'work', signal, trace);
-    const screen = async (): Promise<string> => fingerprint((await sight.scan({ pixels: 'last' }, signal)).views);
-    run.each = new Each(journal, subtaskId, overseer, () => run.steps.length, screen);
+    if (watched) {
+      const spare = (): Sandbox => (this.spare ??= new Sandbox());
+      run.watching.add({ check: this.checkOf(watched.check, signal, spare), watch: watched.watch });
+    }
     try {
-      return await this.execute(code, run, undefined, signal);
+      const begin = (body: string): void => run.allowLoops(journal, subtaskId, bodiesIn(body), accepts);
+      return resultOf(run, await this.execute({ code, begin }, run, this.sandbox, signal));
     } finally {
-      await run.each.close();
+      await run.each?.close();
     }
   }
 
   /** Runs read-only code once. With `waits`, its queries wait as usual. */
   async inspect(code: string, waits: boolean, signal: AbortSignal, before?: unknown): Promise<ScriptResult> {
-    return this.execute(code, new ScriptRun(this.around, waits ? 'inspection' : 'check', signal), before, signal);
+    const run = new ScriptRun(this.around, waits ? 'inspection' : 'check', signal);
+    return resultOf(run, await this.execute({ code, before }, run, this.sandbox, signal));
   }
 
-  /** Judges a done-when. With `patient`, one that does not hold is tried for a few seconds. */
+  /** Runs a subtask's `before`. While it cannot see all that it looks for, it is tried for a few seconds. */
+  async baseline(code: string, signal: AbortSignal): Promise<Pick<ScriptResult, 'value' | 'looks'> & { gap?: string }> {
+    let last: ScriptResult | undefined;
+    const look = async (): Promise<Sighting> => {
+      const run = new ScriptRun(this.around, 'check', signal);
+      const ending = await this.execute({ code }, run, this.sandbox, signal);
+      last = resultOf(run, ending);
+      return run.notes.sighting(ending, []);
+    };
+    const { holds, result } = await new Check(look, this.around.locator, signal).wholeLook();
+    return { value: last?.value, looks: last?.looks ?? [], gap: holds === undefined ? result.observed : undefined };
+  }
+
+  /** Looks at a check before its work, or with `isLate` before the rest of it. */
+  async watch(order: CheckOrder & { isLate: boolean }, signal: AbortSignal): Promise<Watch> {
+    return (await this.checkOf(order, signal).watch(order.isLate)).watch;
+  }
+
+  /** Judges a done-when. With `patient`, one that does not pass is tried for a few seconds. */
   async check(
     code: string,
     expected: string,
     before: unknown,
     patient: boolean,
     signal: AbortSignal,
+    { accepts, watch }: { accepts?: readonly string[]; watch?: Watch } = {},
   ): Promise<CheckResult> {
-    let result: CheckResult = { status: 'unknown', expected, observed: '', method: 'script' };
-    await this.around.locator.until(patient ? CHECK_TIMEOUT_MS : 0, signal, async () => {
-      result = { expected, ...judged(await this.inspect(code, false, signal, before)) };
-      return result.status === 'failed' ? undefined : true;
-    });
-    return result;
+    return { expected, ...(await this.checkOf({ code, before, accepts }, signal).judge(watch, patient)).result };
   }
 
   close(): void {
     this.sandbox.close();
+    this.spare?.close();
   }
 
-  private async execute(code: string, run: ScriptRun, before: unknown, signal: AbortSignal): Promise<ScriptResult> {
+  private checkOf(order: CheckOrder, signal: AbortSignal, sandbox = (): Sandbox => this.sandbox): Check {
+    const look = async (): Promise<Sighting> => {
+      const run = new ScriptRun(this.around, 'check', signal);
+      return run.notes.sighting(await this.execute(order, run, sandbox(), signal), order.accepts ?? []);
+    };
+    return new Check(look, this.around.locator, signal);
+  }
+
+  /** Only a script that may send input has a `begin`, which gets it as it will run. */
+  private async execute(
+    { code, before, begin }: { code: string; before?: unknown; begin?: (body: string) => void },
+    run: ScriptRun,
+    sandbox: Sandbox,
+    signal: AbortSignal,
+  ): Promise<Ending> {
     let ending: Ending;
     try {
-      ending = await this.sandbox.run(
-        prepare(code, { readOnly: !run.each, known: this.scope?.known }),
-        before,
-        (...call) => run.answer(...call),
-        signal,
-        this.scope,
-      );
+      const body = prepare(code, { readOnly: !begin, known: this.scope?.known });
+      begin?.(body);
+      ending = await sandbox.run(body, before, (...call) => run.answer(...call), signal, this.scope);
     } catch (error) {
       if (!(error instanceof Failure) || error.problem.kind !== 'script') throw error;
       ending = { error: { code: error.problem.code, message: error.message } };
     }
-    const account = { steps: run.steps, logs: run.logs, looks: run.looks, skipped: run.each?.skipped ?? 0 };
-    if ('value' in ending) return { value: ending.value, ...account };
+    if ('value' in ending) return ending;
     const { line, message } = ending.error;
-    return {
-      error: { ...ending.error, message: shorten(line ? `Line ${line}: ${message}` : message, 2000) },
-      ...account,
-    };
+    return { error: { ...ending.error, message: shorten(line ? `Line ${line}: ${message}` : message, 2000) } };
   }
 }
 
-function judged({ value, error, looks }: ScriptResult): Omit<CheckResult, 'expected'> {
-  const onFiles = looks.some(({ call }) => call.startsWith('files.'));
-  const method = onFiles ? 'file' : looks.length > 0 || error?.code === 'not-found' ? 'tree' : 'script';
-  const seen = looks.slice(-4).map(({ text }) => shorten(text, 400));
-  if (error) {
-    // `files.stat(path).size` of a missing file is how checks are written, and it means no.
-    const isAbsence =
-      error.code === 'not-found' ||
-      (/^(Line \d+: )?TypeError/.test(error.message) && /gave (null|0 item)/.test(seen.at(-1) ?? ''));
-    const observed = isAbsence
-      ? [...seen, ...(error.code ? [error.message.replace(/^Line \d+: /, '')] : [])].join('; ')
-      : `The check itself broke. ${error.message}`;
-    return { status: isAbsence ? 'failed' : 'unknown', observed, method };
-  }
-  const holds = Array.isArray(value) ? value.length > 0 : Boolean(value);
-  if (looks.length === 0)
-    return {
-      status: holds || value === undefined ? 'unknown' : 'failed',
-      observed: 'The check looked at neither the screen nor a file.',
-      method,
-    };
-  return { status: holds ? 'passed' : 'failed', observed: seen.join('; '), method };
+function resultOf({ steps, logs, notes, each }: ScriptRun, ending: Ending): ScriptResult {
+  const { skipped = 0, doubts = [], wholeTexts = [] } = each ?? {};
+  return { ...ending, steps, logs, looks: notes.looks, skipped, doubts, wholeTexts: [...wholeTexts] };
 }

@@ -1,142 +1,118 @@
-import { createHash } from 'node:crypto';
-import { z } from 'zod';
-import type { EventOf } from '../../src-shared/events';
-import { Failure } from '../../src-shared/failure';
-import { shorten } from '../grounding/control';
+import type { SavedJournals, Unit } from './saved-journals';
+import type { Work } from './work';
 
-type Status = EventOf<'item'>['status'];
+export type { Unit };
 
-export interface Item {
-  label: string;
-  status: Status | 'new';
-  /** Its check held before its body ran, so passing it proves little. */
-  alreadyHeld?: boolean;
-  /** The subtask that came to it last. */
-  subtaskId?: number;
-  /** That subtask is finished, so another one may have other work to do on it. */
-  isClosed?: boolean;
-  /** Digests of the body and the check that it was last given, and the screen on which it broke. */
-  body?: string;
-  check?: string;
-  brokeOn?: string;
-}
+const MAX_LISTED = 20;
 
-/** Journals share items, so each lists its names with the items' places. */
-export const savedJournalsSchema = z
-  .object({
-    items: z.array(
-      z.object({
-        label: z.string(),
-        status: z.enum(['new', 'started', 'passed', 'failed', 'unknown']),
-        alreadyHeld: z.boolean().optional(),
-        subtaskId: z.number().int().optional(),
-        isClosed: z.boolean().optional(),
-        body: z.string().optional(),
-        check: z.string().optional(),
-      }),
-    ),
-    names: z.array(z.array(z.tuple([z.string(), z.number().int()]))),
-  })
-  .refine(({ items, names }) => names.flat().every(([, place]) => place in items));
-type SavedJournals = z.infer<typeof savedJournalsSchema>;
-
-/** A journal only compares, so it keeps no text. */
-export function digestOf(text: string): string {
-  return createHash('sha256').update(text).digest('base64url').slice(0, 16);
+export function isDone({ status }: Unit): boolean {
+  return status === 'passed' || status === 'entered';
 }
 
 /**
- * What `each` has done for one piece of work, through all the attempts and patches of it. An item is known by its key
- * and by its content, so that a rewritten script which changes one of the two still finds it.
+ * What has become of each unit of work, through all the attempts and patches of a subtask. A unit is known by its work
+ * and its data together.
  */
 export class Journal {
-  private readonly byName = new Map<string, Item>();
-  private readonly seen = new Map<string, number>();
-  private readonly trail: string[] = [];
+  private readonly units = new Set<Unit>();
+  private readonly byData = new Map<string, Unit[]>();
+
+  constructor(units: Iterable<Unit> = []) {
+    for (const unit of units) this.add(unit);
+  }
 
   /** One that knows all that these know. */
   static joined(journals: readonly Journal[]): Journal {
-    const joined = new Journal();
-    for (const { byName } of journals) for (const [name, item] of byName) joined.byName.set(name, item);
-    return joined;
+    return new Journal(journals.flatMap(({ units }) => [...units]));
   }
 
+  /** Journals share units, and units their work, so each is saved once and named by its place. */
   static save(journals: readonly Journal[]): SavedJournals {
-    const places = new Map<Item, number>();
-    const placeOf = (item: Item): number => places.get(item) ?? places.set(item, places.size).size - 1;
-    const names = journals.map(({ byName }) =>
-      [...byName].map(([name, item]): [string, number] => [name, placeOf(item)]),
-    );
-    return { items: [...places.keys()].map(({ brokeOn: _screen, ...item }) => item), names };
+    const [units, works] = [new Map<Unit, number>(), new Map<Work, number>()];
+    const placeOf = <T>(places: Map<T, number>, one: T): number =>
+      places.get(one) ?? places.set(one, places.size).size - 1;
+    const lists = journals.map(({ begun }) => begun.map((unit) => placeOf(units, unit)));
+    return {
+      version: 2,
+      units: [...units.keys()].map(({ brokeOn: _screen, work, ...unit }) => ({ ...unit, work: placeOf(works, work) })),
+      works: [...works.keys()],
+      lists,
+    };
   }
 
-  /** An item that was under way has sent input, or was about to. */
+  /** A unit that was under way has sent input, or was about to. */
   static restore(saved: SavedJournals): Journal[] {
-    const items = saved.items.map((item): Item => ({
-      ...item,
-      status: item.status === 'started' ? 'unknown' : item.status,
-    }));
-    return saved.names.map((names) => {
-      const journal = new Journal();
-      for (const [name, place] of names) if (items[place]) journal.byName.set(name, items[place]);
-      return journal;
-    });
+    const works = saved.works.map((work) => ({ ...work }));
+    const units = saved.units.map(({ work, status, ...unit }): Unit[] =>
+      works[work] ? [{ ...unit, work: works[work], status: status === 'started' ? 'unknown' : status }] : [],
+    );
+    return saved.lists.map((places) => new Journal(places.flatMap((place) => units[place] ?? [])));
   }
 
   get isEmpty(): boolean {
-    return this.byName.size === 0;
+    return this.begun.length === 0;
   }
 
-  get items(): Item[] {
-    return [...new Set(this.byName.values())].filter(({ status, isClosed }) => status !== 'new' && !isClosed);
+  /** Those that no finished subtask has dealt with. */
+  get items(): Unit[] {
+    return this.begun.filter(({ isClosed }) => !isClosed);
   }
 
-  /** How far the script has come, for `rewind`. */
-  get position(): number {
-    return this.trail.length;
+  /** Also for a unit that is there, once it has more names. */
+  add(unit: Unit): void {
+    this.units.add(unit);
+    for (const name of unit.data) {
+      const others = this.byData.get(name) ?? [];
+      if (!others.includes(unit)) this.byData.set(name, [...others, unit]);
+    }
   }
 
-  /** From here on, items are met as if for the first time: by a new script, or by one that tries a broken each() again. */
-  rewind(position: number): void {
-    for (const name of this.trail.splice(position)) this.seen.set(name, (this.seen.get(name) ?? 1) - 1);
+  /** The units that have been begun on this data, whatever their work, oldest first. */
+  on(data: readonly string[]): Unit[] {
+    const units = new Set(data.flatMap((name) => this.byData.get(name) ?? []));
+    return [...units].filter(({ status }) => status !== 'pending');
   }
 
-  /** The nth time that one script comes to a name is the nth item of that name: twins, and second passes, are work too. */
-  itemFor(key: unknown, content: unknown, within: readonly Item[]): Item {
-    const text = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value ?? null));
-    if (key === null || key === undefined)
-      throw new Failure('script', 'bad-arguments', 'An item of each() has no key.', 'Check the key function.');
-    const names = [`content ${text(content)}`, `key ${text(key)}`].map((own) => {
-      const name = digestOf([...within.map(({ label }) => label), own].join('\n'));
-      this.trail.push(name);
-      const count = (this.seen.get(name) ?? 0) + 1;
-      this.seen.set(name, count);
-      return `${count} ${name}`;
-    });
-    const item = names.map((name) => this.byName.get(name)).find((known) => known) ?? {
-      label: shorten(text(key), 120),
-      status: 'new',
-    };
-    for (const name of names) this.byName.set(name, item);
-    return item;
+  /** For a loop that was rewritten. */
+  handOver(from: Work, to: Work): void {
+    for (const unit of this.units) if (unit.work === from) unit.work = to;
+  }
+
+  /** The loops that reached their end have done their work, so one that differs from them has other work to do. */
+  settle(): void {
+    for (const { work } of this.units) if (work.state === 'ended') work.state = 'settled';
+  }
+
+  /** The result was found wanting, so a loop that differs may be another try at the same work. */
+  doubt(): void {
+    for (const { work } of this.units) if (work.state === 'settled') work.state = 'ended';
   }
 
   close(subtaskId: number): void {
-    for (const item of this.items) if (item.subtaskId === subtaskId && item.status === 'passed') item.isClosed = true;
+    for (const unit of this.items.filter((one) => one.subtaskId === subtaskId && isDone(one))) {
+      unit.isClosed = true;
+      if (unit.work.state === 'ended') unit.work.state = 'settled';
+    }
   }
 
   summary(): string {
-    const labels = (status: Status): string[] =>
-      this.items.filter((item) => item.status === status).map(({ label }) => JSON.stringify(label));
-    const [passed, unknown, failed] = [labels('passed'), labels('unknown'), labels('failed')];
-    const weak = this.items.filter(({ alreadyHeld }) => alreadyHeld).length;
+    const labels = (status: Unit['status']): string[] =>
+      this.items.filter((unit) => unit.status === status).map(({ label }) => JSON.stringify(label));
+    const [passed, entered] = [labels('passed'), labels('entered')];
+    const [unknown, failed] = [labels('unknown'), labels('failed')];
+    const needless = this.items.filter(({ status, alreadyHeld }) => status === 'passed' && alreadyHeld).length;
     return [
       passed.length > 0 && `${passed.length} item(s) passed, up to ${passed.at(-1)}.`,
-      weak > 0 && `For ${weak} of them the check held before the work too, so it proves nothing.`,
-      unknown.length > 0 && `Outcome unknown, as input was sent: ${unknown.slice(0, 20).join(', ')}.`,
-      failed.length > 0 && `Failed before any input: ${failed.slice(0, 20).join(', ')}.`,
+      needless > 0 && `${needless} of them needed no input.`,
+      entered.length > 0 && `${entered.length} item(s) were entered and not checked, up to ${entered.at(-1)}.`,
+      unknown.length > 0 && `Outcome unknown, as input was sent: ${unknown.slice(0, MAX_LISTED).join(', ')}.`,
+      failed.length > 0 && `Failed before any input: ${failed.slice(0, MAX_LISTED).join(', ')}.`,
     ]
       .filter(Boolean)
       .join(' ');
+  }
+
+  private get begun(): Unit[] {
+    return [...this.units].filter(({ status }) => status !== 'pending');
   }
 }

@@ -2,26 +2,33 @@ import type { z } from 'zod';
 import type { Step } from '../../src-shared/action';
 import { Failure } from '../../src-shared/failure';
 import type { Point } from '../../src-shared/geometry';
-import { pause } from '../grounding/activity';
 import { shorten } from '../grounding/control';
+import { fingerprint } from '../grounding/fingerprint';
 import type { Sight } from '../grounding/sight';
 import { API, type CallName } from './api';
 import { parseArguments } from './arguments';
 import { type Belongings, type CallContext, CALLS } from './calls';
+import { Check } from './checks/check';
+import { searchesSchema } from './checks/excerpts';
+import { type Match, Notes, type Sighting } from './checks/sighting';
+import { isPassive } from './checks/watch';
+import { Watching } from './checks/watching';
 import type { DurableTargets } from './durable-targets';
-import type { Each } from './each';
+import { Each } from './each';
 import type { Front } from './front';
+import type { Aim, Order } from './hands';
+import type { Journal } from './journal';
 import type { Locator } from './locator';
 import type { Overseer } from './overseer';
-import type { CallReply } from './sandbox';
+import type { Ending } from './sandbox';
+import { Callbacks, type Reply } from './sandbox/callbacks';
 import { INPUTS } from './sandbox/preflight';
 import { Trace, TracedHands } from './trace';
 
-export const CHECK_TIMEOUT_MS = 5000;
 /** A script that goes on this long without an input is taken to be endless. One long wait counts as little. */
 const IDLE = { ms: 60_000, msPerCall: 3000, calls: 50_000 };
 const MAX_LOG_LENGTH = 2_000_000;
-const MAX_LOOKS = 8;
+const WAITS = new Set<CallName>(['wait', 'waitFor', 'find']);
 /** A script can catch any other failure. */
 const FATAL = new Set(['limit', 'looping', 'interrupted']);
 
@@ -33,23 +40,32 @@ export interface Surroundings extends Belongings {
   targets: DurableTargets;
 }
 
-/** One call that looked at the screen or a file, and what it saw. Unlike a log, a script cannot make it up. */
-export interface Look {
-  call: CallName;
-  text: string;
+class WatchedHands extends TracedHands {
+  watching?: Watching;
+
+  override step(first: Order, aimAt: (order: Order) => Promise<Aim>): Promise<'sent' | 'skipped'> {
+    return super.step(first, async (order) => {
+      const aim = await aimAt(order);
+      this.watching?.aimed(aim);
+      return aim;
+    });
+  }
 }
 
 /** Answers the calls of one script, and keeps account of them. */
 export class ScriptRun {
   readonly steps: Step[] = [];
   readonly logs: string[] = [];
-  /** The latest ones. */
-  readonly looks: Look[] = [];
+  readonly notes = new Notes();
+  readonly watching: Watching;
   /** Only a script that may send input has one. */
   each?: Each;
+  private readonly callbacks = new Callbacks();
   private logLength = 0;
   private idle = { ms: 0, calls: 0 };
-  private itemCheck?: { deadline: number; began: number; saw: string[] };
+  private inputs = 0;
+  /** While the check of an item runs. */
+  private itemNotes?: Notes;
 
   constructor(
     private readonly around: Surroundings,
@@ -57,32 +73,56 @@ export class ScriptRun {
     private readonly purpose: 'work' | 'check' | 'inspection',
     private readonly signal: AbortSignal,
     private readonly trace = new Trace(),
-  ) {}
+  ) {
+    this.watching = new Watching(around.sight.activity, signal);
+  }
 
-  async answer(name: string, args: unknown[], line?: number, statement = 0): Promise<CallReply> {
+  /** Lets the script use each(). `bodies` are those of its loops. */
+  allowLoops(journal: Journal, subtaskId: number, bodies: string[], accepts: readonly string[]): void {
+    const { overseer, sight, locator } = this.around;
+    const { signal, watching } = this;
+    this.each = new Each(journal, subtaskId, {
+      overseer,
+      watching,
+      bodies,
+      inputs: () => this.inputs,
+      screen: async () => fingerprint((await sight.scan({ pixels: 'last' }, signal)).views),
+      checkOf: (loop, index, isDecoy) =>
+        new Check(() => this.itemSighting({ loop, index, isDecoy }, accepts), locator, signal),
+      valuesOf: (loop, names) => this.callbacks.ask({ loop, names }),
+    });
+  }
+
+  answer(name: string, args: unknown[], line?: number, statement = 0): Promise<Reply> {
     this.trace.statement = statement;
-    if (!name.startsWith('$')) this.trace.missedInput = false;
+    return this.callbacks.serve(name, args, () => this.handle(name, args, line));
+  }
+
+  private async handle(name: string, args: unknown[], line: number | undefined): Promise<Reply> {
+    const { itemNotes } = this;
+    const isOwn = name.startsWith('$');
+    if (!isOwn && !itemNotes) this.trace.missedInput = false;
     const { overseer } = this.around;
     const { holds } = overseer;
     const began = performance.now();
+    const inputsBefore = this.inputs;
     const stepsBefore = this.steps.length;
     try {
       await overseer.checkpoint();
       this.refuseIfEndless();
-      return {
-        value: await (name.startsWith('$') ? this.bookkeep(name, args) : this.call(name as CallName, args, line)),
-      };
+      if (isOwn) return { value: await this.bookkeep(name, args) };
+      const value = await this.call(name as CallName, args, line, itemNotes);
+      return { value, isEvidence: (this.purpose === 'check' || itemNotes !== undefined) && name !== 'log' };
     } catch (error) {
       this.signal.throwIfAborted();
       if (!(error instanceof Failure) || error.problem.kind !== 'script' || FATAL.has(error.problem.code)) throw error;
-      this.trace.missedInput = INPUTS.has(name) && this.steps.length === stepsBefore;
-      this.itemCheck?.saw.push(error.message);
+      this.trace.missedInput = INPUTS.has(name) && !itemNotes && this.inputs === inputsBefore;
+      (itemNotes ?? this.notes).noteFailure(error);
       return { error: { code: error.problem.code, message: error.message } };
     } finally {
-      const took = performance.now() - began;
-      const wasHeld = overseer.holds !== holds;
-      if (wasHeld && this.itemCheck?.deadline) this.itemCheck.deadline += took;
-      const ms = this.idle.ms + (wasHeld ? 0 : Math.min(took, IDLE.msPerCall));
+      // The time of an item's check is counted with the call that asked for it.
+      const isFree = overseer.holds !== holds || itemNotes !== undefined;
+      const ms = this.idle.ms + (isFree ? 0 : Math.min(performance.now() - began, IDLE.msPerCall));
       this.idle = this.steps.length > stepsBefore ? { ms: 0, calls: 0 } : { ms, calls: this.idle.calls + 1 };
     }
   }
@@ -97,31 +137,64 @@ export class ScriptRun {
     );
   }
 
-  private async call(name: CallName, given: unknown[], line: number | undefined): Promise<unknown> {
+  private async call(name: CallName, given: unknown[], line: number | undefined, itemNotes?: Notes): Promise<unknown> {
     const { sight, locator, front, overseer, targets } = this.around;
     if (!Object.hasOwn(CALLS, name)) throw new Failure('script', 'bad-arguments', `There is no call ${name}.`, '');
     const { kind, signature, args: schema } = API[name];
-    const isChecking = this.purpose === 'check' || this.itemCheck !== undefined;
+    const isChecking = this.purpose === 'check' || itemNotes !== undefined;
     if (kind === 'input' && (isChecking || this.purpose !== 'work'))
       throw new Failure('script', 'read-only', `${name}() is not allowed here.`, 'A check can only look.');
     if (sight.device.platform.lacks.some((verb) => verb === name))
       throw new Failure('script', 'bad-arguments', `This device cannot ${name}().`, '');
     // To any other call, null is an argument that was left out.
     const args = name === 'log' ? given : parseArguments(name + signature, schema as z.ZodType<unknown[]>, given);
-    const { trace, signal, steps } = this;
+    const { trace, signal, steps, watching } = this;
     await targets.note(name, given, this.purpose === 'work' ? trace.statement : undefined, signal);
-    const hands = new TracedHands(trace, targets, sight, locator, front, overseer, signal, line, (step) =>
-      steps.push(step),
-    );
-    const context: CallContext = { ...this.around, hands, isChecking, log: (text) => this.log(text) };
-    const perform = CALLS[name as keyof typeof CALLS] as (context: CallContext, args: unknown[]) => unknown;
-    const value: unknown = await perform(context, args);
+    const hands = new WatchedHands(trace, targets, sight, locator, front, overseer, signal, line, (step) => {
+      steps.push(step);
+      if (!isPassive(step.action.verb)) this.inputs++;
+    });
+    hands.watching = watching;
+    let match: Match | undefined;
+    const context: CallContext = {
+      ...this.around,
+      hands,
+      isChecking,
+      log: (text) => this.log(text),
+      onMatch: (target, controls) => (match = { target, controls }),
+    };
+    const perform = async (): Promise<unknown> =>
+      (CALLS[name as keyof typeof CALLS] as (context: CallContext, args: unknown[]) => unknown)(context, args);
+    const value = await (kind === 'input'
+      ? watching.aroundInput(name, perform)
+      : WAITS.has(name) && !isChecking
+        ? watching.during(perform())
+        : perform());
     if (name === 'at') targets.noteAt(given, value as Point);
-    if (kind === 'look' && name !== 'log') this.noteLook(name, given, value);
+    if (kind !== 'look' || name === 'log') return value;
+    const notes = itemNotes ?? this.notes;
+    const text = this.described(name, given, value);
+    notes.noteLook({ call: name, text });
+    if (isChecking && name.startsWith('files.')) notes.noteFile(await this.versionOf(String(given[0])), value);
+    else if (isChecking) notes.noteScreen(name, value, match);
+    else if (this.purpose === 'work' && (name === 'read' || name.startsWith('files.r'))) overseer.read(text);
     return value;
   }
 
-  private noteLook(call: CallName, args: unknown[], value: unknown): void {
+  private async versionOf(file: string): Promise<string | undefined> {
+    const info = await this.around.files.stat(file);
+    return info ? `${info.path} ${info.modified}` : undefined;
+  }
+
+  private async itemSighting(question: object, accepts: readonly string[]): Promise<Sighting> {
+    const notes = new Notes();
+    this.itemNotes = notes;
+    const ending = (await this.callbacks.ask(question)) as Ending;
+    this.itemNotes = undefined;
+    return notes.sighting(ending, accepts);
+  }
+
+  private described(call: CallName, args: unknown[], value: unknown): string {
     const brief = (key: string, inner: unknown): unknown =>
       ['bounds', 'id', 'window', 'path'].includes(key) ? undefined : inner;
     const count = Array.isArray(value) ? `${value.length} item(s): ` : '';
@@ -137,12 +210,7 @@ export class ScriptRun {
         brief,
       ) ?? 'undefined',
     );
-    const text = `${call}(${shorten(JSON.stringify(args).slice(1, -1), 200)}) gave ${count}${seen}`;
-    const isReading = call === 'read' || call.startsWith('files.r');
-    if (this.itemCheck) this.itemCheck.saw.push(text);
-    else if (isReading && this.purpose === 'work') this.around.overseer.read(text);
-    this.looks.push({ call, text });
-    if (this.looks.length > MAX_LOOKS) this.looks.shift();
+    return `${call}(${shorten(JSON.stringify(args).slice(1, -1), 200)}) gave ${count}${seen}`;
   }
 
   private log(text: string): void {
@@ -158,46 +226,10 @@ export class ScriptRun {
     if (this.purpose === 'work') this.around.overseer.log(text);
   }
 
-  /** The calls that the prelude's `each` makes. */
-  private async bookkeep(name: string, [first, second, third]: unknown[]): Promise<unknown> {
-    const { each } = this;
-    if (!each) throw new Failure('script', 'read-only', 'each() is not allowed here.', 'A check can only look.');
-    const now = performance.now();
-    switch (name) {
-      case '$position':
-        return each.journal.position;
-      case '$rewind':
-        return each.journal.rewind(Number(first));
-      case '$item':
-        return each.next(first, second, third as Parameters<Each['next']>[2]);
-      case '$blind':
-        return each.refuseBlindCheck();
-      case '$started':
-        return each.started(Number(first));
-      case '$passed':
-        return each.passed(Number(first), second === true);
-      case '$broke':
-        return each.broke(Number(first));
-      case '$check':
-        this.itemCheck = { began: now, saw: [], deadline: first === true ? now + CHECK_TIMEOUT_MS : 0 };
-        return undefined;
-      case '$again':
-        return this.awaitAnotherTry();
-      default: {
-        const saw = this.itemCheck?.saw.slice(-3) ?? [];
-        this.itemCheck = undefined;
-        return saw.map((line) => shorten(line, 400)).join('; ');
-      }
-    }
-  }
-
-  private async awaitAnotherTry(): Promise<boolean> {
-    const check = this.itemCheck;
-    if (!check || check.began >= check.deadline) return false;
-    await pause(15, this.signal);
-    await this.around.sight.activity.changeSince(check.began, 250, this.signal);
-    check.began = performance.now();
-    check.saw = [];
-    return true;
+  /** The calls that the prelude makes of its own. */
+  private async bookkeep(name: string, args: unknown[]): Promise<unknown> {
+    if (name === '$searched') return (this.itemNotes ?? this.notes).noteSearches(searchesSchema.parse(args[0]));
+    if (this.each && !this.itemNotes) return this.each.answer(name, args);
+    throw new Failure('script', 'read-only', 'each() is not allowed here.', 'A check can only look.');
   }
 }

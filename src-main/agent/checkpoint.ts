@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { modeSchema } from '../../src-shared/action';
 import { checkResultSchema, subtaskSchema } from '../../src-shared/plan';
-import { savedJournalsSchema } from '../actions/journal';
+import { savedJournalsSchema } from '../actions/saved-journals';
 import { historySchema } from './saved-history';
 
 const index = z.number().int().min(0);
@@ -16,8 +16,12 @@ const tasksSchema = z
         id: z.number().int(),
         /** Its place in `journals`. */
         journal: index,
-        baseline: z.object({ script: z.string().optional(), value: z.unknown().optional() }).optional(),
+        baseline: z
+          .object({ script: z.string().optional(), value: z.unknown().optional(), gap: z.string().optional() })
+          .optional(),
+        watched: z.string().optional(),
         heldBefore: z.string().optional(),
+        wholeTexts: z.array(z.string()).optional(),
         inputs: index,
         result: checkResultSchema.optional(),
         items: z.string().optional(),
@@ -25,10 +29,19 @@ const tasksSchema = z
     ),
   })
   // With a journal lost, its items would be entered again.
-  .refine(({ journals: { names }, progress }) => {
+  .refine(({ journals: { lists }, progress }) => {
     const places = new Set(new Map(progress.map(({ id, journal }) => [id, journal])).values());
-    return places.size === names.length && [...places].every((place) => place in names);
-  });
+    return places.size === lists.length && [...places].every((place) => place in lists);
+  })
+  // Version 1 did not say which check it had looked at. Until an attempt has failed, that is the subtask's own.
+  .transform((tasks) => ({
+    ...tasks,
+    progress: tasks.progress.map((progress): typeof progress => {
+      const subtask = tasks.subtasks.find(({ id }) => id === progress.id);
+      const own = progress.baseline && subtask?.attempts === 0 ? subtask.check : undefined;
+      return { ...progress, watched: progress.watched ?? progress.heldBefore ?? own };
+    }),
+  }));
 export type SavedTasks = z.infer<typeof tasksSchema>;
 
 /** All that it takes to go on with a run, as it stood before its latest input. It is a stored format. */

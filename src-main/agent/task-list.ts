@@ -1,5 +1,6 @@
 import { Failure } from '../../src-shared/failure';
 import type { CheckResult, PlanEdit, Subtask } from '../../src-shared/plan';
+import type { Watch } from '../actions/checks/watch';
 import { Journal } from '../actions/journal';
 import type { SavedTasks } from './checkpoint';
 
@@ -9,10 +10,15 @@ export type Draft = Omit<Subtask, 'id' | 'status' | 'attempts'>;
 export interface Progress {
   /** Shared by all the subtasks that a failing one was patched into. */
   journal: Journal;
-  /** Taken before the first attempt, for as long as the `before` script stays the same. */
-  baseline?: { script?: string; value?: unknown };
-  /** The check that held even before the first attempt. */
+  /** Taken before the first attempt, for as long as the `before` script stays the same. `gap`: why it saw too little. */
+  baseline?: { script?: string; value?: unknown; gap?: string };
+  /** The check that was looked at before the work, empty for none, and what has been seen of it since. */
+  watched?: string;
+  watch?: Watch;
+  /** That check, unless it has been seen not to hold. */
   heldBefore?: string;
+  /** The texts of which the checks of its items matched only a part. */
+  wholeTexts?: string[];
   inputs: number;
   /** Once it is finished: its check's result, and what its journal said. */
   result?: CheckResult;
@@ -58,7 +64,7 @@ export class TaskList {
       subtasks: this.all,
       lastId: this.lastId,
       journals: Journal.save(journals),
-      progress: [...this.progress].map(([id, progress]) => ({
+      progress: [...this.progress].map(([id, { watch: _watch, ...progress }]) => ({
         ...progress,
         id,
         journal: journals.indexOf(progress.journal),
@@ -204,7 +210,9 @@ export class TaskList {
     const progress = this.progressOf(current.id);
     // Passing the same check again, or one that always held, is no progress for the parts that remain.
     const isProgress =
-      result.status === 'passed' && !result.alreadyHeld && !this.finished.some(({ check }) => check === current.check);
+      result.status === 'passed' &&
+      progress.heldBefore === undefined &&
+      !this.finished.some(({ check }) => check === current.check);
     progress.result = result;
     progress.items = progress.journal.summary();
     progress.journal.close(current.id);
@@ -213,8 +221,10 @@ export class TaskList {
     this.onChange(this.all);
   }
 
+  /** For a repair, after the whole was found not to be done. */
   append(draft: Draft): Subtask {
     const subtask = this.created(draft, 0);
+    for (const { journal } of this.progress.values()) journal.doubt();
     this.apply({ unfinished: [...this.unfinished, subtask], ready: [...this.ready] });
     return subtask;
   }

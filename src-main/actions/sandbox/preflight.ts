@@ -11,6 +11,7 @@ const BUILT_IN = `globalThis undefined NaN Infinity arguments console before Obj
   encodeURI decodeURI encodeURIComponent decodeURIComponent eval files`.split(/\s+/);
 const GLOBALS = new Set([...BUILT_IN, ...CALL_NAMES]);
 export const INPUTS = new Set<string>(CALL_NAMES.filter((name) => API[name].kind === 'input' || name === 'each'));
+export const EACH_IN_SCOPE = '$each(($name) => eval($name))';
 const NO_HOST =
   'Scripts have no Node, browser, network, shell, timers or promises: use plain JavaScript and the script API, whose calls are synchronous.';
 
@@ -72,6 +73,7 @@ function rewritten(source: string, { readOnly, known = [] }: Terms, isBody: bool
   const used: (AnyNode & { type: 'Identifier' })[] = [];
   const probed = new Set<AnyNode>();
   const edits: Edit[] = [];
+  const loops: AnyNode[] = [];
   const blank = (start: number, word: string): void => {
     const at = source.indexOf(word, start);
     edits.push([at, at + word.length, ' '.repeat(word.length)]);
@@ -86,6 +88,8 @@ function rewritten(source: string, { readOnly, known = [] }: Terms, isBody: bool
     if (node.type === 'ImportExpression') throw refusal(node, 'import() is not available.', NO_HOST);
     if (node.type === 'CallExpression' && isChained(node.callee))
       throw refusal(node, 'No call gives a promise, so .then, .catch and .finally are not available.', 'Use try.');
+    if (node.type === 'CallExpression' && node.callee.type === 'Identifier' && node.callee.name === 'each')
+      loops.push(node.callee);
     // As a call that gives its argument back, it groups and ends statements just as `await` did.
     if (node.type === 'AwaitExpression')
       edits.push([node.start, node.start + 'await'.length, '$await('], [node.end, node.end, ')']);
@@ -107,6 +111,8 @@ function rewritten(source: string, { readOnly, known = [] }: Terms, isBody: bool
     if (readOnly && INPUTS.has(node.name))
       throw refusal(node, `${node.name}() is not allowed here.`, 'A check can only look.');
   }
+  // A loop's work is its body together with what the body's variables hold.
+  if (!declared.has('each')) for (const { start, end } of loops) edits.push([start, end, EACH_IN_SCOPE]);
   if (!isBody) return edited(source, edits);
   for (const [index, { start }] of program.body.entries()) if (index > 0) edits.push([start, start, `;$at=${index};`]);
   const last = program.body.at(-1);

@@ -19,77 +19,176 @@
     return json;
   }
 
+  function send(name, args) {
+    const line = unnoted(() => lineOf(new Error()));
+    return parse(host(packed({ name, args, line, statement: globalThis.$at })));
+  }
+
   function call(name, ...args) {
-    const reply = parse(host(packed({ name, args, line: lineOf(new Error()), statement: globalThis.$at })));
+    let reply = send(name, args);
+    while (reply.ask) reply = send('$answer', [answerTo(reply.ask)]);
+    if (reply.error?.code === 'check-broke') throw inPart('its check', brokeWith);
     if (reply.error) throw Object.assign(new Error(reply.error.message), { code: reply.error.code });
+    if (reply.isEvidence) noteSearches();
     return reply.value;
   }
 
-  let checkSaw;
+  function described(error) {
+    const own = error instanceof Error && error.name !== 'Error' ? `${error.name}: ` : '';
+    // QuickJS throws null when it has no memory left even for an error.
+    const message = error === null ? 'out of memory' : `${own}${error?.message ?? stringify(error)}`.slice(0, 10_000);
+    return { message, code: typeof error?.code === 'string' ? error.code : undefined };
+  }
 
-  function holds(check, item, index, patient) {
-    call('$check', patient);
+  // While a check runs, the host is told what it finds in strings, as "saved" is also found in "Not saved".
+  const SEARCHES = [
+    [String.prototype, ['includes', 'indexOf', 'lastIndexOf', 'startsWith', 'endsWith', 'search', 'match', 'matchAll']],
+    [RegExp.prototype, ['test', 'exec']],
+    // These use exec, and find nothing.
+    [String.prototype, ['replace', 'replaceAll', 'split']],
+  ].flatMap(([owner, methods]) => methods.map((method) => [owner, method, owner[method]]));
+  const MAX_EXCERPTS = 5000;
+  const MAX_MATCH = 400;
+  const CONTEXT = 40;
+  let searches;
+  let excerptCount = 0;
+  let isSearching = false;
+
+  function unnoted(work) {
+    const was = isSearching;
+    isSearching = true;
     try {
-      do {
-        try {
-          const value = check(item, index);
-          if (Array.isArray(value) ? value.length > 0 : value) return true;
-        } catch (error) {
-          if (error?.code !== 'not-found') throw inPart('its check', error);
-        }
-      } while (call('$again'));
-      return false;
+      return work();
     } finally {
-      checkSaw = call('$checked');
+      isSearching = was;
     }
   }
 
-  function each(items, body, { key = (item) => item, check } = {}) {
-    if (typeof items?.[Symbol.iterator] !== 'function' || typeof items === 'string' || typeof body !== 'function') {
+  function noteSearches() {
+    if (searches) return;
+    searches = [];
+    excerptCount = 0;
+    for (const [owner, method, native] of SEARCHES) {
+      owner[method] = function (...args) {
+        if (isSearching) return native.apply(this, args);
+        return unnoted(() => {
+          const result = native.apply(this, args);
+          const [text, sought] = owner === RegExp.prototype ? [args[0], this] : [this, args[0]];
+          const isFound = result !== false && result !== null && result !== -1;
+          if (isFound && !/^(replace|split)/.test(method)) noteSearch(method, String(text), sought);
+          // It searches only as it is read.
+          return method === 'matchAll' ? [...result].values() : result;
+        });
+      };
+    }
+  }
+
+  function noteSearch(method, text, sought) {
+    const isPattern = sought instanceof RegExp || /^(search|match)/.test(method);
+    const literal = String(sought).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+    const anchored = { startsWith: `^${literal}`, endsWith: `${literal}$` }[method] ?? literal;
+    const flags = `${sought?.flags ?? ''}`.replace(/[gy]/g, '');
+    const pattern = new RegExp(isPattern ? (sought?.source ?? sought) : anchored, `${flags}g`);
+    // A number that is taken out of a text is compared as a whole afterwards.
+    const takesOut =
+      /^(match|exec)/.test(method) && !/[\p{L}\p{N}]/u.test(pattern.source.replace(/\\.|\[.*?]|\{.*?}/g, ''));
+    const excerpts = [];
+    for (const { 0: match, index } of takesOut ? [] : text.matchAll(pattern)) {
+      if (excerptCount >= MAX_EXCERPTS || excerpts.length >= MAX_EXCERPTS / 10) break;
+      if (!/[\p{L}\p{N}]/u.test(match)) continue;
+      const start = match.length > MAX_MATCH ? match.slice(0, MAX_MATCH).replace(/\s+\S*$/, '') : match;
+      const end = index + start.length;
+      excerpts.push([text.slice(Math.max(0, index - CONTEXT), index), start, text.slice(end, end + CONTEXT)]);
+      excerptCount++;
+    }
+    // Where the matches are counted, each of them has to be sound.
+    if (method === 'matchAll' || (method === 'match' && sought?.global)) searches.push(...excerpts.map((one) => [one]));
+    else if (excerpts.length > 0) searches.push(excerpts);
+  }
+
+  function reportSearches() {
+    const noted = searches;
+    if (!noted) return;
+    searches = undefined;
+    for (const [owner, method, native] of SEARCHES) owner[method] = native;
+    if (noted.length > 0) call('$searched', noted);
+  }
+
+  const loops = [];
+  let brokeWith;
+
+  function answerTo({ loop, index, isDecoy, names }) {
+    const { items, check, scope } = loops[loop];
+    if (names) return names.map((name) => valueOf(scope, name));
+    try {
+      const value = check(isDecoy ? decoyOf(items[index]) : items[index], isDecoy ? items.length : index);
+      return { value: Array.isArray(value) ? value.length > 0 : Boolean(value) };
+    } catch (error) {
+      brokeWith = error;
+      return { error: described(error) };
+    } finally {
+      reportSearches();
+    }
+  }
+
+  // A record like this one, which no application has.
+  function decoyOf(value, depth = 0) {
+    if (typeof value === 'string') return `zq${value.length}xj`;
+    if (typeof value === 'number') return value + 7_654_321;
+    if (typeof value !== 'object' || value === null || depth > 3) return value;
+    if (Array.isArray(value)) return value.map((one) => decoyOf(one, depth + 1));
+    return Object.fromEntries(Object.entries(value).map(([key, one]) => [key, decoyOf(one, depth + 1)]));
+  }
+
+  // What a variable of a loop's body stands for. A list is data, and an element's id changes with each page.
+  function valueOf(scope, name) {
+    const wordsOf = (value, depth) => {
+      if (typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean')
+        return [String(value).slice(0, 200)];
+      if (typeof value !== 'object' || value === null || Array.isArray(value) || depth > 2) return [];
+      if ('bounds' in value) return wordsOf(value.name, depth);
+      return Object.values(value)
+        .slice(0, 50)
+        .flatMap((one) => wordsOf(one, depth + 1));
+    };
+    try {
+      const value = scope(name);
+      return typeof value === 'function' ? { source: String(value) } : { words: wordsOf(value, 0) };
+    } catch {
+      return { words: [] };
+    }
+  }
+
+  function each(scope, given, body, { key = (item) => item, check } = {}) {
+    if (typeof given?.[Symbol.iterator] !== 'function' || typeof given === 'string' || typeof body !== 'function') {
       throw new TypeError('each takes a list of items and a function.');
     }
-    const position = call('$position');
-    const source = { body: String(body), check: check ? String(check) : undefined };
-    let current = '';
-    let findsKnownItem = () => true;
+    const items = Array.from(given);
+    const loop = loops.push({ items, check, scope }) - 1;
+    call('$loop', loop, String(body), check ? String(check) : undefined);
     try {
-      Array.from(items).forEach((item, index) => {
-        current = '';
-        const id = typeof key === 'function' ? key(item, index) : item[key];
-        const { ticket, todo, label, isUnknown } = call('$item', id, item, source);
-        current = label;
-        if (todo === 'skip') findsKnownItem = () => holds(check, item, index, false);
-        else if (todo === 'check' && holds(check, item, index, isUnknown)) call('$passed', ticket, false);
-        else if (isUnknown && !findsKnownItem()) call('$blind');
-        else {
-          const alreadyHeld = todo === 'run' && Boolean(check) && holds(check, item, index, false);
-          work(
-            ticket,
-            () => body(item, index),
-            () => !check || holds(check, item, index, true),
-          );
-          call('$passed', ticket, alreadyHeld);
-        }
+      let [batch, length] = [[], 0];
+      items.forEach((item, index) => {
+        batch.push([typeof key === 'function' ? key(item, index) : item[key], item]);
+        length += packed(batch.at(-1)).length;
+        if (length < 1e5 && index < items.length - 1) return;
+        call('$items', loop, batch);
+        [batch, length] = [[], 0];
       });
+      items.forEach((item, index) => {
+        if (!call('$begin', loop, index)) return;
+        try {
+          body(item, index);
+        } catch (error) {
+          throw inPart('its body', error);
+        }
+        call('$end', loop, index);
+      });
+      call('$done', loop);
     } catch (error) {
-      call('$rewind', position);
-      if (current && error instanceof Error) error.message = `Item ${current}: ${error.message}`;
+      const label = call('$broke', loop);
+      if (label && error instanceof Error) error.message = `Item ${label}: ${error.message}`;
       throw error;
-    }
-  }
-
-  function work(ticket, body, isDone) {
-    call('$started', ticket);
-    let hasRun = false;
-    try {
-      body();
-      hasRun = true;
-      if (isDone()) return;
-      const message = `Its body ran, but its check did not hold. The check saw: ${checkSaw || 'nothing'}`;
-      throw Object.assign(new Error(message), { code: 'item-check' });
-    } catch (error) {
-      call('$broke', ticket);
-      throw hasRun ? error : inPart('its body', error);
     }
   }
 
@@ -105,7 +204,12 @@
   }
   const { log } = globalThis;
   Object.assign(globalThis, {
-    each,
+    each: (...args) => each((name) => globalThis[name], ...args),
+    // The script's calls of each are rewritten to this, which can see their variables.
+    $each:
+      (scope) =>
+      (...args) =>
+        each(scope, ...args),
     $await: (value) => value,
     // The script sets it before each top-level statement.
     $at: 0,
@@ -119,12 +223,10 @@
       declareShared();
     }
     const value = script();
-    return packed({ type: 'returned', value: typeof value === 'function' ? value() : value });
+    const result = typeof value === 'function' ? value() : value;
+    reportSearches();
+    return packed({ type: 'returned', value: result });
   } catch (error) {
-    const own = error instanceof Error && error.name !== 'Error' ? `${error.name}: ` : '';
-    // QuickJS throws null when it has no memory left even for an error.
-    const message = error === null ? 'out of memory' : `${own}${error?.message ?? stringify(error)}`.slice(0, 10_000);
-    const code = typeof error?.code === 'string' ? error.code : undefined;
-    return stringify({ type: 'threw', error: { message, code, line: lineOf(error), statement: globalThis.$at } });
+    return stringify({ type: 'threw', error: { ...described(error), line: lineOf(error), statement: globalThis.$at } });
   }
 };

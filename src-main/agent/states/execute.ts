@@ -1,16 +1,19 @@
 import type { CheckResult, Subtask } from '../../../src-shared/plan';
 import type { ScriptResult } from '../../actions';
+import { isDone } from '../../actions/journal';
 import { Trace } from '../../actions/trace';
 import { shorten } from '../../grounding/control';
 import { fingerprint } from '../../grounding/fingerprint';
 import { isScripted, observe, runnable, type RunContext } from '../context';
 import { abridged, describeStep } from '../history';
+import { GiveUp } from '../interruptions';
 import type { TriggerOf } from '../machine';
 import { countBadReply, failAttempt } from './attempts';
 import { takeBaseline } from './subtask-check';
 
 /** Faults of the reply itself. Mending one is no new attempt at the subtask. */
 const SLIPS = new Set(['unknown-mark', 'off-screen', 'bad-arguments', 'unknown-key', 'preflight']);
+const MAX_WHOLE_TEXTS = 8;
 const MAX_LOG = 12_000;
 
 export async function executeState(context: RunContext): Promise<TriggerOf<'Execute'>> {
@@ -22,11 +25,12 @@ export async function executeState(context: RunContext): Promise<TriggerOf<'Exec
   const isOwn = isScripted(context);
   await supervision.checkpoint();
   tasks.spend(subtask);
-  await takeBaseline(context, subtask);
+  const watched = await takeBaseline(context, subtask);
   situation.attemptScreen = isOwn ? undefined : fingerprint((await sight.scan({ pixels: 'last' }, signal)).views);
 
-  const { journal } = tasks.progressOf(subtask.id);
-  const passed = (): number => journal.items.filter(({ status }) => status === 'passed').length;
+  const progress = tasks.progressOf(subtask.id);
+  const { journal } = progress;
+  const passed = (): number => journal.items.filter(isDone).length;
   const passedBefore = passed();
   const inputsBefore = history.inputCount;
   gate.loops.newScript();
@@ -36,8 +40,10 @@ export async function executeState(context: RunContext): Promise<TriggerOf<'Exec
     // A lone script can become no routine.
     if (!isOwn || replay) emit({ type: 'script.finished', effects: trace.effects, brokeAt });
   };
+  const { id: subtaskId, accepts } = subtask;
+  const order = { code: runnable(context, subtask, 'code'), subtaskId, journal, trace, accepts, watched };
   const result = await frames
-    .during(() => scripts.work(runnable(context, subtask, 'code'), subtask.id, journal, signal, trace))
+    .during(() => scripts.work(order, signal))
     .catch((error: unknown) => {
       finish(trace.statement);
       const sent = history.inputCount - inputsBefore;
@@ -50,7 +56,13 @@ export async function executeState(context: RunContext): Promise<TriggerOf<'Exec
   finish(result.error && (result.error.statement ?? trace.statement));
   situation.news.push(...report(subtask, result));
   await frames.takeIfChanged(signal);
-  const { error, steps } = result;
+  const { error, steps, doubts, wholeTexts } = result;
+  if (watched?.watch.hasStopped) progress.heldBefore = undefined;
+  if (wholeTexts.length > 0) progress.wholeTexts = wholeTexts.slice(0, MAX_WHOLE_TEXTS);
+  // Without a model, nobody is left to judge an item whose check could not tell.
+  const doubt = error ? (error.code === 'unknown-item' ? error.message : undefined) : doubts[0];
+  if (isOwn && doubt !== undefined) throw new GiveUp('unverified', `${doubt}\n${journal.summary()}`);
+  if (!error && subtask.lookAgain) journal.settle();
   // The user's pause is no fault of the code.
   if (error?.code === 'interrupted' && !isOwn) return 'goes-on';
   const isSlip = error !== undefined && steps.length === 0 && SLIPS.has(error.code ?? '') && !isOwn;
@@ -93,10 +105,12 @@ export async function executeState(context: RunContext): Promise<TriggerOf<'Exec
   return 'broke-before-input';
 }
 
-function report({ id }: Subtask, { error, steps, logs, skipped }: ScriptResult): string[] {
+function report({ id }: Subtask, { error, steps, logs, skipped, doubts }: ScriptResult): string[] {
   const inputs = abridged(steps.map(describeStep), 12).map((line) => `  ${line}`);
   const log = logs.length > 0 ? ['It logged:', shorten(logs.join('\n'), MAX_LOG)] : [];
-  if (skipped > 0) log.unshift(`each() skipped ${skipped} item(s) that had passed before.`);
+  if (doubts.length > 0) log.unshift(`The outcome of ${doubts.length} item(s) is unknown. ${doubts[0]}`);
+  if (skipped > 0)
+    log.unshift(`each() skipped ${skipped} item(s) that had been done before, taking this for the same work.`);
   if (!error) return [`The code of subtask ${id} ran to its end, with ${steps.length} input(s).`, ...log];
   return [
     `The code of subtask ${id} broke. ${error.message}`,

@@ -1,51 +1,95 @@
+import { Failure } from '../../../src-shared/failure';
 import type { CheckResult, Subtask } from '../../../src-shared/plan';
+import type { WorkOrder } from '../../actions';
+import { Watch } from '../../actions/checks/watch';
+import { isDone } from '../../actions/journal';
+import { prepare } from '../../actions/sandbox/preflight';
 import { runnable, type RunContext } from '../context';
+import type { Progress } from '../task-list';
 
-/** Notes what the check will compare with, and whether it holds even now. */
-export async function takeBaseline(context: RunContext, subtask: Subtask): Promise<void> {
-  const {
-    tasks,
-    scripts,
-    history,
-    supervision: { signal },
-  } = context;
-  const { id, before, check, doneWhen } = subtask;
+/** Notes what the check will compare with, and whether it holds even now. Gives what the work is to watch. */
+export async function takeBaseline(context: RunContext, subtask: Subtask): Promise<WorkOrder['watched']> {
+  const { tasks, scripts, history, supervision } = context;
+  const { id, before, check, accepts } = subtask;
   const progress = tasks.progressOf(id);
   if (!progress.baseline || progress.baseline.script !== before) {
     const taken =
-      before === undefined ? undefined : await scripts.inspect(runnable(context, subtask, 'before'), false, signal);
-    progress.baseline = { script: before, value: taken?.value };
+      before === undefined
+        ? undefined
+        : await scripts.baseline(runnable(context, subtask, 'before'), supervision.signal);
+    progress.baseline = { script: before, value: taken?.value, gap: taken?.gap };
+    if (before !== undefined) progress.watched = '';
     for (const { text } of taken?.looks.slice(-2) ?? []) history.noteLook(text);
   }
-  if (check === undefined || progress.inputs > 0) return;
-  const { status } = await scripts.check(
-    runnable(context, subtask, 'check'),
-    doneWhen,
-    progress.baseline.value,
-    false,
-    signal,
-  );
-  progress.heldBefore = status === 'passed' ? check : undefined;
+  if (progress.watched !== check || (progress.inputs === 0 && !onlyLooks(subtask))) await startWatch(context, subtask);
+  // A subtask that only waits for a result checks the work of the one before it.
+  const later = tasks.all.slice(tasks.all.findIndex((one) => one.id === id) + 1);
+  for (const next of later) {
+    if (!onlyLooks(next)) break;
+    if (tasks.progressOf(next.id).watched !== next.check) await startWatch(context, next);
+  }
+  if (check === undefined) return undefined;
+  const order = { code: runnable(context, subtask, 'check'), before: progress.baseline.value, accepts };
+  return { check: order, watch: watchOf(progress, check) };
 }
 
 export async function checked(context: RunContext, subtask: Subtask): Promise<CheckResult> {
   const { tasks, scripts, supervision } = context;
-  const { id, check, before, doneWhen } = subtask;
-  const { baseline, heldBefore, journal } = tasks.progressOf(id);
-  if (check === undefined)
-    return { status: 'unknown', expected: doneWhen, observed: 'It has no check.', method: 'script' };
-  if (before !== undefined && !baseline)
-    return { status: 'unknown', expected: doneWhen, observed: 'Its code never ran.', method: 'script' };
-  const result = await scripts.check(
-    runnable(context, subtask, 'check'),
-    doneWhen,
-    baseline?.value,
-    true,
-    supervision.signal,
-  );
+  const { id, check, before, doneWhen, accepts } = subtask;
+  const progress = tasks.progressOf(id);
+  const { baseline, journal } = progress;
+  const unknown = (observed: string): CheckResult => ({
+    status: 'unknown',
+    expected: doneWhen,
+    observed,
+    method: 'script',
+  });
+  const judged = async (): Promise<CheckResult> => {
+    if (check === undefined) return unknown('It has no check.');
+    if (before !== undefined && !baseline) return unknown('Its code never ran.');
+    if (baseline?.gap !== undefined)
+      return unknown(`What it compares with could not be seen before the work. ${baseline.gap}`);
+    const watch = watchOf(progress, check);
+    const code = runnable(context, subtask, 'check');
+    const result = await scripts.check(code, doneWhen, baseline?.value, true, supervision.signal, { accepts, watch });
+    if (watch.hasStopped) progress.heldBefore = undefined;
+    return result;
+  };
+  const result = await judged();
+  if (result.status !== 'passed') journal.doubt();
+  const wholeTexts = [...new Set([...(result.wholeTexts ?? []), ...(progress.wholeTexts ?? [])])];
+  const told = wholeTexts.length > 0 ? { ...result, wholeTexts } : result;
   // A script can catch an item's failure and go on, but that does not make the item done.
-  const undone = journal.items.filter(({ status, subtaskId }) => status !== 'passed' && subtaskId === id);
-  if (result.status !== 'passed') return result;
-  const observed = undone.length > 0 ? `${result.observed}; ${journal.summary()}` : result.observed;
-  return heldBefore === check || !baseline ? { ...result, observed, alreadyHeld: true } : { ...result, observed };
+  const isShort = journal.items.some((unit) => !isDone(unit) && unit.subtaskId === id);
+  if (!isShort || result.status === 'failed') return told;
+  return { ...told, status: 'unknown', alreadyHeld: undefined, observed: `${result.observed}; ${journal.summary()}` };
+}
+
+async function startWatch(context: RunContext, subtask: Subtask): Promise<void> {
+  const { tasks, scripts, supervision } = context;
+  const { id, check, accepts } = subtask;
+  const progress = tasks.progressOf(id);
+  if (check === undefined) return void (progress.watched = '');
+  const order = { code: runnable(context, subtask, 'check'), before: progress.baseline?.value, accepts };
+  // A check that is written after the work has begun may hold because of that work.
+  const watch = await scripts.watch({ ...order, isLate: progress.inputs > 0 }, supervision.signal);
+  Object.assign(progress, { watch, watched: check, heldBefore: watch.hasStopped ? undefined : check });
+}
+
+/** A resumed run knows no more of it than whether it had been seen not to hold. */
+function watchOf(progress: Progress, check: string): Watch {
+  if (progress.watched !== check) return new Watch('unseen');
+  return (progress.watch ??= new Watch(progress.heldBefore === check ? 'held' : 'clear'));
+}
+
+/** A routine's shared functions may send input, so code that uses one does not count. */
+function onlyLooks({ code, before }: Subtask): boolean {
+  if (code === undefined || before !== undefined) return false;
+  try {
+    prepare(code, { readOnly: true, known: ['params'] });
+    return true;
+  } catch (error) {
+    if (error instanceof Failure) return false;
+    throw error;
+  }
 }

@@ -199,7 +199,7 @@ describe('verifying', () => {
 
   test('a check that already held is reported so, also to the verifier', async () => {
     const run = await runOn(office(), { planner: [plan({ code: "click('Dead')", check: "exists('Page 1')" })] });
-    expect(run.all('verified')[0]?.result).toMatchObject({ status: 'passed', alreadyHeld: true });
+    expect(run.all('verified')[0]?.result).toMatchObject({ status: 'unknown', alreadyHeld: true });
     expect(run.model.by('verifier')[0]?.text).toContain('held before the work');
   });
 

@@ -90,7 +90,9 @@ test('a damaged checkpoint is refused, or forgets no item of a loop', async () =
     const list = new TaskList(() => {});
     list.restore(tasks);
     // An item that went missing would be entered again.
-    expect(list.saved.journals.names.flat()).toHaveLength(tasks.journals.names.flat().length);
+    expect(list.saved.journals.lists.flat()).toHaveLength(
+      tasks.journals.lists.flat().filter((place) => tasks.journals.units[place]?.status !== 'pending').length,
+    );
   };
   await fc.assert(fc.asyncProperty(mutated(JSON.parse(await readFile(file, 'utf8'))), holds), fuzzing(400));
 });

@@ -1,0 +1,211 @@
+import type { Failure } from '../../../src-shared/failure';
+import type { CheckResult } from '../../../src-shared/plan';
+import { ancestors, type Control, descendants, isEditable, quote, shorten } from '../../grounding/control';
+import type { CallName } from '../api';
+import { isPoint, type Query, type Target } from '../arguments';
+import type { Ending } from '../sandbox';
+import { partsFound, type Searches, type Source } from './excerpts';
+import { folded, isWhole, type Part, placesOf, reversibleTexts } from './parts';
+
+const MAX_LOOKS = 8;
+const MAX_WHOLE_TEXTS = 8;
+const MAX_TEXT = 400;
+const FIELDS = /^(textbox|spinbutton|combobox|listbox|slider)$/;
+const PROSE = /^(text|paragraph|heading|status|alert)$/;
+
+/** One call that looked at the screen or a file, and what it saw. Unlike a log, a script cannot make it up. */
+export interface Look {
+  call: CallName;
+  text: string;
+}
+
+export interface Match {
+  target: Target;
+  controls: readonly Control[];
+}
+
+/** What one look found: controls, or a file as it was last written. With neither, it is known only to be somewhere. */
+export interface Finding {
+  controls: readonly Control[];
+  file?: string;
+  /** The query of which these are only the matches that show. */
+  query?: Query;
+}
+
+/** One evaluation of a check. */
+export interface Sighting {
+  /** Undefined when a look did not cover all that it had to. */
+  holds: boolean | undefined;
+  /** As far as this evaluation alone can tell. */
+  result: Omit<CheckResult, 'expected'>;
+  /** Why it is unknown. */
+  doubt?: 'incomplete' | 'closed' | 'broke' | 'blind' | 'reversible';
+  findings: Finding[];
+  /** It rests on nothing but that some named controls are there, as they are. */
+  isPresence: boolean;
+}
+
+/** A window or a field is where work is done. Its name is no news of that work. */
+export function isPlace({ parent, role, window }: Control): boolean {
+  return parent ? FIELDS.test(role) : window.kind !== 'dialog';
+}
+
+/** Collects what a script sees, so that it can be judged as a check. */
+export class Notes {
+  /** The latest ones. */
+  readonly looks: Look[] = [];
+  /** A look that could not tell, whether or not the script caught its error. */
+  gap?: Failure;
+  private searches: Searches = [];
+  private readonly parts: Part[] = [];
+  private readonly sources: Source[] = [];
+  private readonly findings: Finding[] = [];
+  private readonly readings: { control: Control; text: string }[] = [];
+  private isPresence = true;
+
+  noteLook(look: Look): void {
+    this.looks.push(look);
+    if (this.looks.length > MAX_LOOKS) this.looks.shift();
+  }
+
+  noteFailure(failure: Failure): void {
+    this.isPresence = false;
+    if (['incomplete', 'app-frozen', 'app-closed'].includes(failure.problem.code)) this.gap ??= failure;
+  }
+
+  noteSearches(searches: Searches): void {
+    this.searches = [...this.searches, ...searches];
+  }
+
+  noteFile(file: string | undefined, content: unknown): void {
+    this.isPresence = false;
+    if (file !== undefined) this.findings.push({ controls: [], file });
+    const text = typeof content === 'string' ? content : (JSON.stringify(content) ?? '');
+    this.sources.push({ text, isContent: true });
+  }
+
+  noteScreen(call: CallName, value: unknown, match: Match | undefined): void {
+    const [first] = match?.controls ?? [];
+    const query = typeof match?.target === 'object' && !isPoint(match.target) ? match.target : undefined;
+    if (!first || call === 'findAll' || query?.nth !== undefined || query?.near !== undefined) this.isPresence = false;
+    if (!match || !first) return;
+    if (call === 'read') this.noteReading(first, String(value));
+    else {
+      this.findings.push({ controls: match.controls, query });
+      if (call !== 'exists') for (const control of match.controls) this.sources.push(...sourcesOf(control));
+    }
+    // A name that only leads to a text is not what the check reads there.
+    if (query?.name === undefined || (call === 'read' && folded(String(value)).trim() !== folded(first.name))) return;
+    const { name } = query;
+    const parts = match.controls.map((control) => partNamed(name, control));
+    const all = call === 'findAll' ? parts : parts.some((part) => part.length === 0) ? [] : [parts.flat()];
+    this.parts.push(...all.filter((part) => part.length > 0));
+  }
+
+  sighting(ending: Ending, accepts: readonly string[]): Sighting {
+    const { looks, gap } = this;
+    const error = 'error' in ending ? ending.error : undefined;
+    const value = 'value' in ending ? ending.value : undefined;
+    const onFiles = looks.some(({ call }) => call.startsWith('files.'));
+    const method = onFiles ? 'file' : looks.length > 0 || gap || error?.code === 'not-found' ? 'tree' : 'script';
+    const seen = looks.slice(-4).map(({ text }) => shorten(text, MAX_TEXT));
+    const found = partsFound(this.searches, this.sources);
+    const parts = [...this.parts, ...found];
+    const wholeTexts = brief(
+      parts.filter((part) => !part.some(isWhole)).flatMap((part) => part.map(({ text }) => text)),
+    );
+    const read = this.readings.map(({ control, text }) => findingIn(control, text, found));
+    const sighting = (holds: boolean | undefined, observed: string, doubt?: Sighting['doubt']): Sighting => ({
+      holds,
+      doubt,
+      result: {
+        status: doubt ? 'unknown' : holds ? 'passed' : 'failed',
+        observed,
+        method,
+        ...(wholeTexts.length > 0 && { wholeTexts }),
+      },
+      findings: [...this.findings, ...read],
+      isPresence: this.isPresence && read.every(({ controls }) => controls.every(isAllInItsName)),
+    });
+
+    if (gap?.problem.code === 'app-closed') return sighting(false, gap.problem.message, 'closed');
+    if (gap) return sighting(undefined, [...seen, gap.problem.message].join('; '), 'incomplete');
+    if (error?.code === 'not-found') return sighting(false, [...seen, withoutLine(error.message)].join('; '));
+    // `files.stat(path).size` of a missing file is how checks are written, and it means no.
+    if (error && withoutLine(error.message).startsWith('TypeError') && /gave (null|0 item)/.test(seen.at(-1) ?? ''))
+      return sighting(false, seen.join('; '));
+    if (error) return sighting(false, `The check itself broke. ${error.message}`, 'broke');
+    const holds = Array.isArray(value) ? value.length > 0 : Boolean(value);
+    if (looks.length === 0) {
+      const observed = 'The check looked at neither the screen nor a file.';
+      return sighting(false, observed, holds || value === undefined ? 'blind' : undefined);
+    }
+    const reversible = holds ? brief(reversibleTexts(parts, accepts)) : [];
+    if (reversible.length === 0) return sighting(holds, seen.join('; '));
+    const texts = reversible.map((text) => quote(text, MAX_TEXT)).join(', ');
+    const observed = `The check matched only a part of ${texts}, and the rest may reverse it. Let it match from the first word to a word's end. It saw: ${seen.join('; ')}`;
+    return sighting(true, observed, 'reversible');
+  }
+
+  private noteReading(control: Control, text: string): void {
+    this.readings.push({ control, text });
+    this.sources.push({ text, isContent: isContent(control) });
+    for (const inner of descendants(control).filter(isContent))
+      this.sources.push({ text: inner.value ?? inner.name, isContent: true });
+  }
+}
+
+function withoutLine(message: string): string {
+  return message.replace(/^Line \d+: /, '');
+}
+
+function brief(texts: readonly string[]): string[] {
+  return [...new Set(texts)].slice(0, MAX_WHOLE_TEXTS).map((text) => shorten(text, 1000));
+}
+
+/** A page or a table stays the same control while its text changes. */
+function isAllInItsName(control: Control): boolean {
+  return PROSE.test(control.role) && descendants(control).every(({ name }) => control.name.includes(name));
+}
+
+/** A terminal and a field that cannot be edited show messages. */
+function isContent(control: Control): boolean {
+  return isEditable(control) && control.role !== 'terminal' && !control.states.includes('readonly');
+}
+
+/** Each cell of a row is a text of its own. */
+function sourcesOf(control: Control): Source[] {
+  const cells = control.role === 'row' ? control.children.map(({ name }) => name).join('\t') : '';
+  return [
+    { text: cells.trim() ? cells : control.name, isContent: isPlace(control) || isContent(control) },
+    { text: control.value ?? '', isContent: isContent(control) },
+  ];
+}
+
+/** Empty where nothing could reverse it. */
+function partNamed(name: string, control: Control): Part {
+  if (isPlace(control) || isContent(control)) return [];
+  // A word in bold is a control of its own, within its sentence.
+  const isInline = control.role === 'text' && control.source === 'tree';
+  const around = isInline ? ancestors(control).findLast(({ role }) => PROSE.test(role)) : undefined;
+  const sentence = placesOf(name, around?.name ?? '');
+  if (sentence.length > 0) return sentence;
+  const cells = control.role === 'row' ? control.children : [];
+  const places = [control, ...cells].flatMap((one) => placesOf(name, one.name));
+  if (places.length > 0) return places;
+  // Reading from pixels confuses letters and spaces, so the name has no exact place.
+  const letters = (text: string): number => folded(text).replace(/[^\p{L}\p{N}]/gu, '').length;
+  const { length } = folded(control.name);
+  return letters(control.name) > letters(name) ? [{ text: control.name, start: length, end: length }] : [];
+}
+
+/** The controls that hold what was searched for in a text, or else the one that was read. */
+function findingIn(control: Control, text: string, found: readonly Part[]): Finding {
+  const lines = text.split(/[\t\n\r]/).map((line) => line.trim());
+  const matched = new Set(found.flat().map((place) => place.text));
+  const wanted = lines.filter((line) => matched.has(line));
+  if (wanted.length === 0 || control.children.length === 0) return { controls: [control] };
+  const holders = [control, ...descendants(control)].filter(({ name }) => matched.has(name.trim()));
+  const outermost = holders.filter((one) => !ancestors(one).some((outer) => holders.includes(outer)));
+  return { controls: outermost.length >= wanted.length ? outermost : [] };
+}

@@ -1,0 +1,153 @@
+import type { CheckResult } from '../../../src-shared/plan';
+import type { Control } from '../../grounding/control';
+import type { Aim } from '../hands';
+import { folded } from './parts';
+import { type Finding, isPlace, type Sighting } from './sighting';
+
+/** What is known of the time before the work: the check held, or nobody saw whether it did, or it did not. */
+export type Start = 'held' | 'unseen' | 'clear';
+
+/** Each control and file that a check found, with its text. */
+type Found = Map<string, string>;
+
+const REASONS = {
+  held: 'It held before the work too, and was not seen to stop holding, so it does not show what the work did.',
+  unseen: 'It was not seen whether it held before the work too, so it does not show what the work did.',
+};
+
+export function entersData(verb: string): boolean {
+  return verb === 'type' || verb === 'choose';
+}
+
+/** These only move about, and can store nothing. */
+export function isPassive(verb: string): boolean {
+  return verb === 'hover' || verb === 'scroll' || verb === 'focus';
+}
+
+/** Follows one check through one piece of work, to tell whether the work made it hold. */
+export class Watch {
+  private isClear: boolean;
+  /** What was there before. Missing where that is not known for certain, and then nothing counts as new. */
+  private old?: Found;
+  /** What was found after data was entered. It is old once another input follows, which is the one that stores. */
+  private interim?: Found | 'unidentified';
+  private wasReversible = false;
+  private hasLapsed = false;
+  /** By window, the controls that were the same at every input. The check may not have looked there at the start. */
+  private readonly unchanged = new Map<string, Set<string>>();
+  private readonly written = new Set<string>();
+  private readonly entered = new Set<string>();
+
+  constructor(private readonly start: Start) {
+    this.isClear = start === 'clear';
+  }
+
+  /** The check has been seen not to hold, so its holding again is news. */
+  get hasStopped(): boolean {
+    return this.isClear;
+  }
+
+  /** Opening a page can bring an old message back, so the moment before the first data is entered is a start too. */
+  get startsAnew(): boolean {
+    return this.start !== 'clear' && this.written.size === 0;
+  }
+
+  begin(sighting: Sighting): void {
+    if (sighting.holds === undefined) return;
+    this.isClear = !sighting.holds;
+    this.wasReversible = sighting.doubt === 'reversible';
+    this.old = foundIn(sighting.findings);
+  }
+
+  see(sighting: Sighting, isAfterData = false): void {
+    if (sighting.holds === false) this.isClear = true;
+    if (sighting.doubt === 'reversible') this.wasReversible = true;
+    if (sighting.result.status === 'failed' && this.unchanged.size > 0) this.hasLapsed = true;
+    if (isAfterData && sighting.holds) this.interim = foundIn(sighting.findings) ?? 'unidentified';
+  }
+
+  aimed({ action: { verb, text = '' }, control, view }: Aim): void {
+    if (isPassive(verb)) return;
+    if (this.interim && !entersData(verb)) {
+      const isKnown = this.old !== undefined || this.start === 'unseen';
+      this.old =
+        isKnown && this.interim !== 'unidentified' ? new Map([...(this.old ?? []), ...this.interim]) : undefined;
+      this.interim = undefined;
+    }
+    if (entersData(verb)) {
+      this.written.add(control?.key ?? '');
+      for (const word of wordsOf(text)) this.entered.add(word);
+    }
+    if (!view || view.absent === 'frozen') return;
+    const before = this.unchanged.get(view.window.id);
+    const now = view.controls.map(stateOf);
+    this.unchanged.set(view.window.id, new Set(before ? now.filter((state) => before.has(state)) : now));
+  }
+
+  /** The sighting's result, unless the work may have had no part in it. */
+  resultOf(sighting: Sighting): Omit<CheckResult, 'expected'> {
+    const { result, holds } = sighting;
+    const start = holds ? this.startOf(sighting) : 'clear';
+    if (start === 'clear') return result;
+    const observed = `${REASONS[start]} ${result.status === 'passed' ? 'It saw: ' : ''}${result.observed}`;
+    return { ...result, status: 'unknown', observed, ...(start === 'held' && { alreadyHeld: true }) };
+  }
+
+  private startOf(sighting: Sighting): Start {
+    if (this.isClear) return this.wasAlwaysThere(sighting) ? 'held' : 'clear';
+    if ((this.wasReversible && !sighting.doubt) || this.isNew(sighting.findings)) return 'clear';
+    return this.start === 'unseen' ? 'unseen' : 'held';
+  }
+
+  private wasAlwaysThere({ isPresence, findings }: Sighting): boolean {
+    if (!isPresence || this.hasLapsed || findings.every(isOfPlaces)) return false;
+    const isOld = (control: Control): boolean => this.unchanged.get(control.window.id)?.has(stateOf(control)) === true;
+    return findings.every(({ controls }) => controls.length > 0 && controls.every(isOld));
+  }
+
+  /** A message or a file that was made anew took the place of the old one, however briefly that was gone. */
+  private isNew(findings: readonly Finding[]): boolean {
+    const isWritten = ({ key }: Control): boolean => this.written.has(key);
+    const isMade = ({ controls, file }: Finding): boolean =>
+      controls.some(isWritten) ||
+      (this.old !== undefined && file !== undefined && !this.old.has(file)) ||
+      controls.some((control) => this.isNewControl(control));
+    const news = findings.filter((finding) => !isOfPlaces(finding));
+    return news.length > 0 ? news.every(isMade) : findings.some(isMade);
+  }
+
+  private isNewControl({ key, name, source }: Control): boolean {
+    // Text that is read from pixels has no identity.
+    if (!this.old || source === 'pixels') return false;
+    const before = this.old.get(key);
+    if (before === undefined) return true;
+    // "Saved Alder" has become "Saved Birch". A number alone may be a clock, or the count of what was refused.
+    const [then, now] = [wordsOf(before), wordsOf(name)];
+    const added = now.filter((word) => !then.includes(word) && !/^\d+$/.test(word));
+    return (
+      added.length > 0 && added.every((word) => this.entered.has(word)) && then.some((word) => !now.includes(word))
+    );
+  }
+}
+
+function isOfPlaces({ controls }: Finding): boolean {
+  return controls.length > 0 && controls.every(isPlace);
+}
+
+function wordsOf(text: string): string[] {
+  return folded(text).match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
+}
+
+function foundIn(findings: readonly Finding[]): Found | undefined {
+  if (findings.some(({ controls, file }) => controls.length === 0 && file === undefined)) return undefined;
+  return new Map(
+    findings.flatMap(({ controls, file }): [string, string][] =>
+      file === undefined ? controls.map(({ key, name }) => [key, name]) : [[file, '']],
+    ),
+  );
+}
+
+function stateOf({ key, name, value, states, source, window }: Control): string {
+  const lasting = states.filter((state) => state !== 'focused');
+  return [source === 'tree' ? key : '', name, value, lasting.join(), window.title].join('\n');
+}
