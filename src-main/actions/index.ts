@@ -12,6 +12,8 @@ import { DurableTargets } from './durable-targets';
 import { Front } from './front';
 import type { Journal } from './journal';
 import { Locator } from './locator';
+import { Memory } from './memory';
+import type { Origins } from './origins';
 import type { Overseer } from './overseer';
 import { type Ending, Sandbox, type Scope, type ScriptError } from './sandbox';
 import { prepare } from './sandbox/preflight';
@@ -70,9 +72,14 @@ export class Scripts {
       sight,
       front,
       overseer,
+      memory: new Memory(),
       locator: new Locator(sight, search, overseer),
       targets: new DurableTargets(sight, search, front, belongings.onTarget),
     };
+  }
+
+  get origins(): Origins {
+    return this.around.memory.origins;
   }
 
   /** Makes the observation's ids valid targets, and its front window the one to work in. */
@@ -159,6 +166,11 @@ export class Scripts {
     let ending: Ending;
     try {
       const body = prepare(code, { readOnly: !begin, known: this.scope?.known });
+      this.origins.noteCode(body);
+      if (this.scope) {
+        this.origins.noteCode(this.scope.shared);
+        this.origins.noteData(this.scope.params);
+      }
       begin?.(body);
       ending = await sandbox.run(body, before, (...call) => run.answer(...call), signal, this.scope);
     } catch (error) {

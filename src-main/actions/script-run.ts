@@ -19,6 +19,7 @@ import type { Front } from './front';
 import type { Aim, Order } from './hands';
 import type { Journal } from './journal';
 import type { Locator } from './locator';
+import type { Memory } from './memory';
 import type { Overseer } from './overseer';
 import type { Ending } from './sandbox';
 import { Callbacks, type Reply } from './sandbox/callbacks';
@@ -38,6 +39,7 @@ export interface Surroundings extends Belongings {
   front: Front;
   overseer: Overseer;
   targets: DurableTargets;
+  memory: Memory;
 }
 
 class WatchedHands extends TracedHands {
@@ -138,7 +140,7 @@ export class ScriptRun {
   }
 
   private async call(name: CallName, given: unknown[], line: number | undefined, itemNotes?: Notes): Promise<unknown> {
-    const { sight, locator, front, overseer, targets } = this.around;
+    const { sight, locator, front, overseer, targets, memory } = this.around;
     if (!Object.hasOwn(CALLS, name)) throw new Failure('script', 'bad-arguments', `There is no call ${name}.`, '');
     const { kind, signature, args: schema } = API[name];
     const isChecking = this.purpose === 'check' || itemNotes !== undefined;
@@ -150,10 +152,11 @@ export class ScriptRun {
     const args = name === 'log' ? given : parseArguments(name + signature, schema as z.ZodType<unknown[]>, given);
     const { trace, signal, steps, watching } = this;
     await targets.note(name, given, this.purpose === 'work' ? trace.statement : undefined, signal);
-    const hands = new WatchedHands(trace, targets, sight, locator, front, overseer, signal, line, (step) => {
+    const onInput = (step: Step): void => {
       steps.push(step);
       if (!isPassive(step.action.verb)) this.inputs++;
-    });
+    };
+    const hands = new WatchedHands(trace, targets, sight, locator, front, overseer, signal, line, onInput, memory);
     hands.watching = watching;
     let match: Match | undefined;
     const context: CallContext = {
@@ -172,6 +175,7 @@ export class ScriptRun {
         : perform());
     if (name === 'at') targets.noteAt(given, value as Point);
     if (kind !== 'look' || name === 'log') return value;
+    memory.origins.noteData(value);
     const notes = itemNotes ?? this.notes;
     const text = this.described(name, given, value);
     notes.noteLook({ call: name, text });
