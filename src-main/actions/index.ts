@@ -122,8 +122,8 @@ export class Scripts {
       last = resultOf(run, ending);
       return run.notes.sighting(ending, []);
     };
-    const { holds, result } = await new Check(look, this.around.locator, signal).wholeLook();
-    return { value: last?.value, looks: last?.looks ?? [], gap: holds === undefined ? result.observed : undefined };
+    const { doubt, result } = await new Check(look, this.around.locator, signal).wholeLook();
+    return { value: last?.value, looks: last?.looks ?? [], gap: doubt === 'incomplete' ? result.observed : undefined };
   }
 
   /** Looks at a check before its work, or with `isLate` before the rest of it. */
@@ -172,7 +172,13 @@ export class Scripts {
         this.origins.noteData(this.scope.params);
       }
       begin?.(body);
-      ending = await sandbox.run(body, before, (...call) => run.answer(...call), signal, this.scope);
+      ending = await sandbox.run(
+        run.purpose === 'check' ? `$check();${body}` : body,
+        before,
+        (...call) => run.answer(...call),
+        signal,
+        this.scope,
+      );
     } catch (error) {
       if (!(error instanceof Failure) || error.problem.kind !== 'script') throw error;
       ending = { error: { code: error.problem.code, message: error.message } };

@@ -58,7 +58,7 @@ class WatchedHands extends TracedHands {
 export class ScriptRun {
   readonly steps: Step[] = [];
   readonly logs: string[] = [];
-  readonly notes = new Notes();
+  readonly notes: Notes;
   readonly watching: Watching;
   /** Only a script that may send input has one. */
   each?: Each;
@@ -72,10 +72,11 @@ export class ScriptRun {
   constructor(
     private readonly around: Surroundings,
     /** `check` neither sends input nor waits. `inspection` sends none. */
-    private readonly purpose: 'work' | 'check' | 'inspection',
+    readonly purpose: 'work' | 'check' | 'inspection',
     private readonly signal: AbortSignal,
     private readonly trace = new Trace(),
   ) {
+    this.notes = new Notes(around.sight.redactor);
     this.watching = new Watching(around.sight.activity, signal);
   }
 
@@ -104,7 +105,7 @@ export class ScriptRun {
     const { itemNotes } = this;
     const isOwn = name.startsWith('$');
     if (!isOwn && !itemNotes) this.trace.missedInput = false;
-    const { overseer } = this.around;
+    const { overseer, sight } = this.around;
     const { holds } = overseer;
     const began = performance.now();
     const inputsBefore = this.inputs;
@@ -113,14 +114,13 @@ export class ScriptRun {
       await overseer.checkpoint();
       this.refuseIfEndless();
       if (isOwn) return { value: await this.bookkeep(name, args) };
-      const value = await this.call(name as CallName, args, line, itemNotes);
-      return { value, isEvidence: (this.purpose === 'check' || itemNotes !== undefined) && name !== 'log' };
+      return { value: await this.call(name as CallName, args, line, itemNotes) };
     } catch (error) {
       this.signal.throwIfAborted();
       if (!(error instanceof Failure) || error.problem.kind !== 'script' || FATAL.has(error.problem.code)) throw error;
       this.trace.missedInput = INPUTS.has(name) && !itemNotes && this.inputs === inputsBefore;
       (itemNotes ?? this.notes).noteFailure(error);
-      return { error: { code: error.problem.code, message: error.message } };
+      return { error: { code: error.problem.code, message: sight.redactor.text(error.message) } };
     } finally {
       // The time of an item's check is counted with the call that asked for it.
       const isFree = overseer.holds !== holds || itemNotes !== undefined;
@@ -182,7 +182,7 @@ export class ScriptRun {
     if (isChecking && name.startsWith('files.')) notes.noteFile(await this.versionOf(String(given[0])), value);
     else if (isChecking) notes.noteScreen(name, value, match);
     else if (this.purpose === 'work' && (name === 'read' || name.startsWith('files.r'))) overseer.read(text);
-    return value;
+    return sight.redactor.withoutKeys(value);
   }
 
   private async versionOf(file: string): Promise<string | undefined> {
@@ -191,7 +191,7 @@ export class ScriptRun {
   }
 
   private async itemSighting(question: object, accepts: readonly string[]): Promise<Sighting> {
-    const notes = new Notes();
+    const notes = new Notes(this.around.sight.redactor);
     this.itemNotes = notes;
     const ending = (await this.callbacks.ask(question)) as Ending;
     this.itemNotes = undefined;

@@ -1,7 +1,8 @@
 import { Failure } from '../../../src-shared/failure';
 import type { CheckResult } from '../../../src-shared/plan';
+import { gapsOf } from '../../ports/coverage';
 import type { Locator } from '../locator';
-import type { Finding, Sighting } from './sighting';
+import { type Finding, isInRow, type Sighting } from './sighting';
 import { Watch } from './watch';
 
 export const CHECK_TIMEOUT_MS = 5000;
@@ -37,7 +38,7 @@ export class Check {
 
   /** While a look does not cover all that it has to, it is tried for a few seconds. */
   wholeLook(): Promise<Sighting> {
-    return this.tried(CHECK_TIMEOUT_MS, ({ holds }) => holds !== undefined);
+    return this.tried(CHECK_TIMEOUT_MS, ({ holds, lacksRows }) => holds !== undefined || lacksRows);
   }
 
   /** After the work, or without a watch by how things stand. With `patient`, it is tried for a few seconds. */
@@ -45,7 +46,7 @@ export class Check {
     const watch = since ?? new Watch('clear');
     const last = await this.tried(patient ? CHECK_TIMEOUT_MS : 0, (sighting) => {
       watch.see(sighting);
-      const isHopeless = sighting.doubt === 'broke' || sighting.doubt === 'blind' || sighting.doubt === 'closed';
+      const isHopeless = sighting.doubt === 'broke' || sighting.doubt === 'blind';
       return isHopeless || watch.resultOf(sighting).status === 'passed';
     });
     return { result: watch.resultOf(last), doubt: last.doubt };
@@ -66,8 +67,12 @@ export class Check {
   private async widened(finding: Finding): Promise<Finding> {
     if (!finding.query) return finding;
     try {
-      const all = await this.locator.all({ ...finding.query, nth: undefined }, 'all', this.signal);
-      return { controls: [...finding.controls, ...all] };
+      const all = await this.locator.search.once({ ...finding.query, nth: undefined }, 'all', this.signal);
+      const isOutsideRows = !finding.controls.some(isInRow);
+      const isKnown = gapsOf(all.coverage).every(
+        ({ why }) => isOutsideRows && (why === 'virtualised' || why === 'sheet'),
+      );
+      return { controls: isKnown ? [...finding.controls, ...all.controls] : [] };
     } catch (error) {
       if (!(error instanceof Failure) || error.problem.kind !== 'script') throw error;
       return { controls: [] };

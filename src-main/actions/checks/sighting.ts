@@ -1,6 +1,8 @@
 import type { Failure } from '../../../src-shared/failure';
 import type { CheckResult } from '../../../src-shared/plan';
 import { ancestors, type Control, descendants, isEditable, quote, shorten } from '../../grounding/control';
+import { Incomplete, isOnlyForLackOfTree } from '../../grounding/gaps';
+import type { Redactor } from '../../grounding/redactor';
 import type { CallName } from '../api';
 import { isPoint, type Query, type Target } from '../arguments';
 import type { Ending } from '../sandbox';
@@ -9,8 +11,10 @@ import { folded, isWhole, type Part, placesOf, reversibleTexts } from './parts';
 
 const MAX_LOOKS = 8;
 const MAX_WHOLE_TEXTS = 8;
+const MAX_WHOLE_TEXT = 1000;
 const MAX_TEXT = 400;
 const FIELDS = /^(textbox|spinbutton|combobox|listbox|slider)$/;
+const ROWS = /^(row|cell|listitem|treeitem|option|table|list|listbox|tree)$/;
 const PROSE = /^(text|paragraph|heading|status|alert)$/;
 
 /** One call that looked at the screen or a file, and what it saw. Unlike a log, a script cannot make it up. */
@@ -40,6 +44,8 @@ export interface Sighting {
   result: Omit<CheckResult, 'expected'>;
   /** Why it is unknown. */
   doubt?: 'incomplete' | 'closed' | 'broke' | 'blind' | 'reversible';
+  /** It is incomplete only for rows of a list that cannot be read whole. */
+  lacksRows: boolean;
   findings: Finding[];
   /** It rests on nothing but that some named controls are there, as they are. */
   isPresence: boolean;
@@ -50,18 +56,24 @@ export function isPlace({ parent, role, window }: Control): boolean {
   return parent ? FIELDS.test(role) : window.kind !== 'dialog';
 }
 
+export function isInRow(control: Control): boolean {
+  return [control, ...ancestors(control)].some(({ role }) => ROWS.test(role));
+}
+
 /** Collects what a script sees, so that it can be judged as a check. */
 export class Notes {
   /** The latest ones. */
   readonly looks: Look[] = [];
-  /** A look that could not tell, whether or not the script caught its error. */
-  gap?: Failure;
+  /** Looks that could not tell, whether or not the script caught their errors. */
+  private readonly gaps: Failure[] = [];
   private searches: Searches = [];
   private readonly parts: Part[] = [];
   private readonly sources: Source[] = [];
   private readonly findings: Finding[] = [];
   private readonly readings: { control: Control; text: string }[] = [];
   private isPresence = true;
+
+  constructor(private readonly redactor: Redactor) {}
 
   noteLook(look: Look): void {
     this.looks.push(look);
@@ -70,7 +82,7 @@ export class Notes {
 
   noteFailure(failure: Failure): void {
     this.isPresence = false;
-    if (['incomplete', 'app-frozen', 'app-closed'].includes(failure.problem.code)) this.gap ??= failure;
+    if (['incomplete', 'app-frozen', 'app-closed'].includes(failure.problem.code)) this.gaps.push(failure);
   }
 
   noteSearches(searches: Searches): void {
@@ -103,7 +115,10 @@ export class Notes {
   }
 
   sighting(ending: Ending, accepts: readonly string[]): Sighting {
-    const { looks, gap } = this;
+    const { looks, gaps, redactor } = this;
+    const [gap] = gaps;
+    const brief = (texts: readonly string[]): string[] =>
+      [...new Set(texts)].slice(0, MAX_WHOLE_TEXTS).map((text) => shorten(redactor.text(text), MAX_WHOLE_TEXT));
     const error = 'error' in ending ? ending.error : undefined;
     const value = 'value' in ending ? ending.value : undefined;
     const onFiles = looks.some(({ call }) => call.startsWith('files.'));
@@ -118,9 +133,10 @@ export class Notes {
     const sighting = (holds: boolean | undefined, observed: string, doubt?: Sighting['doubt']): Sighting => ({
       holds,
       doubt,
+      lacksRows: gap !== undefined && gaps.every(isForLackOfRows),
       result: {
         status: doubt ? 'unknown' : holds ? 'passed' : 'failed',
-        observed,
+        observed: redactor.text(observed),
         method,
         ...(wholeTexts.length > 0 && { wholeTexts }),
       },
@@ -129,7 +145,9 @@ export class Notes {
     });
 
     if (gap?.problem.code === 'app-closed') return sighting(false, gap.problem.message, 'closed');
-    if (gap) return sighting(undefined, [...seen, gap.problem.message].join('; '), 'incomplete');
+    // Without a tree, the pixels in view are all that is ever seen, before the work and after it.
+    const inView = gaps.every(isOnlyForLackOfTree) && error ? false : undefined;
+    if (gap) return sighting(inView, [...seen, gap.message].join('; '), 'incomplete');
     if (error?.code === 'not-found') return sighting(false, [...seen, withoutLine(error.message)].join('; '));
     // `files.stat(path).size` of a missing file is how checks are written, and it means no.
     if (error && withoutLine(error.message).startsWith('TypeError') && /gave (null|0 item)/.test(seen.at(-1) ?? ''))
@@ -140,7 +158,14 @@ export class Notes {
       const observed = 'The check looked at neither the screen nor a file.';
       return sighting(false, observed, holds || value === undefined ? 'blind' : undefined);
     }
-    const reversible = holds ? brief(reversibleTexts(parts, accepts)) : [];
+    const reversible = holds
+      ? brief(
+          reversibleTexts(
+            parts,
+            accepts.map((text) => redactor.restored(text)),
+          ),
+        )
+      : [];
     if (reversible.length === 0) return sighting(holds, seen.join('; '));
     const texts = reversible.map((text) => quote(text, MAX_TEXT)).join(', ');
     const observed = `The check matched only a part of ${texts}, and the rest may reverse it. Let it match from the first word to a word's end. It saw: ${seen.join('; ')}`;
@@ -159,8 +184,8 @@ function withoutLine(message: string): string {
   return message.replace(/^Line \d+: /, '');
 }
 
-function brief(texts: readonly string[]): string[] {
-  return [...new Set(texts)].slice(0, MAX_WHOLE_TEXTS).map((text) => shorten(text, 1000));
+function isForLackOfRows(gap: Failure): boolean {
+  return gap instanceof Incomplete && gap.gaps.every(({ why }) => why === 'virtualised' || why === 'sheet');
 }
 
 /** A page or a table stays the same control while its text changes. */

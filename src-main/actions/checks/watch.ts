@@ -1,8 +1,9 @@
 import type { CheckResult } from '../../../src-shared/plan';
 import type { Control } from '../../grounding/control';
 import type { Aim } from '../hands';
+import { Fixtures } from './fixtures';
 import { folded } from './parts';
-import { type Finding, isPlace, type Sighting } from './sighting';
+import { type Finding, isInRow, isPlace, type Sighting } from './sighting';
 
 /** What is known of the time before the work: the check held, or nobody saw whether it did, or it did not. */
 export type Start = 'held' | 'unseen' | 'clear';
@@ -32,9 +33,9 @@ export class Watch {
   /** What was found after data was entered. It is old once another input follows, which is the one that stores. */
   private interim?: Found | 'unidentified';
   private wasReversible = false;
-  private hasLapsed = false;
-  /** By window, the controls that were the same at every input. The check may not have looked there at the start. */
-  private readonly unchanged = new Map<string, Set<string>>();
+  /** At the start it found nothing, as far as it could see, which was all but some rows of a list. */
+  private wasClearOutsideRows = false;
+  private readonly fixtures = new Fixtures();
   private readonly written = new Set<string>();
   private readonly entered = new Set<string>();
 
@@ -53,6 +54,7 @@ export class Watch {
   }
 
   begin(sighting: Sighting): void {
+    this.wasClearOutsideRows = sighting.lacksRows;
     if (sighting.holds === undefined) return;
     this.isClear = !sighting.holds;
     this.wasReversible = sighting.doubt === 'reversible';
@@ -62,11 +64,13 @@ export class Watch {
   see(sighting: Sighting, isAfterData = false): void {
     if (sighting.holds === false) this.isClear = true;
     if (sighting.doubt === 'reversible') this.wasReversible = true;
-    if (sighting.result.status === 'failed' && this.unchanged.size > 0) this.hasLapsed = true;
+    if (sighting.holds === false) this.fixtures.lapse();
     if (isAfterData && sighting.holds) this.interim = foundIn(sighting.findings) ?? 'unidentified';
   }
 
   aimed({ action: { verb, text = '' }, control, view }: Aim): void {
+    if (verb === 'focus' || !view) this.fixtures.leave();
+    else if (!isPassive(verb)) this.fixtures.see(view);
     if (isPassive(verb)) return;
     if (this.interim && !entersData(verb)) {
       const isKnown = this.old !== undefined || this.start === 'unseen';
@@ -78,10 +82,6 @@ export class Watch {
       this.written.add(control?.key ?? '');
       for (const word of wordsOf(text)) this.entered.add(word);
     }
-    if (!view || view.absent === 'frozen') return;
-    const before = this.unchanged.get(view.window.id);
-    const now = view.controls.map(stateOf);
-    this.unchanged.set(view.window.id, new Set(before ? now.filter((state) => before.has(state)) : now));
   }
 
   /** The sighting's result, unless the work may have had no part in it. */
@@ -94,15 +94,17 @@ export class Watch {
   }
 
   private startOf(sighting: Sighting): Start {
-    if (this.isClear) return this.wasAlwaysThere(sighting) ? 'held' : 'clear';
-    if ((this.wasReversible && !sighting.doubt) || this.isNew(sighting.findings)) return 'clear';
+    const { findings, doubt } = sighting;
+    if (this.wasAlwaysThere(sighting)) return 'held';
+    if (this.isClear || (this.wasReversible && !doubt) || this.isNew(findings)) return 'clear';
+    const isOutsideRows = ({ controls }: Finding): boolean => controls.length > 0 && !controls.some(isInRow);
+    if (this.wasClearOutsideRows && findings.length > 0 && findings.every(isOutsideRows)) return 'clear';
     return this.start === 'unseen' ? 'unseen' : 'held';
   }
 
   private wasAlwaysThere({ isPresence, findings }: Sighting): boolean {
-    if (!isPresence || this.hasLapsed || findings.every(isOfPlaces)) return false;
-    const isOld = (control: Control): boolean => this.unchanged.get(control.window.id)?.has(stateOf(control)) === true;
-    return findings.every(({ controls }) => controls.length > 0 && controls.every(isOld));
+    if (!isPresence || findings.every(isOfPlaces)) return false;
+    return findings.every(({ controls }) => controls.length > 0 && controls.every((one) => this.fixtures.has(one)));
   }
 
   /** A message or a file that was made anew took the place of the old one, however briefly that was gone. */
@@ -145,9 +147,4 @@ function foundIn(findings: readonly Finding[]): Found | undefined {
       file === undefined ? controls.map(({ key, name }) => [key, name]) : [[file, '']],
     ),
   );
-}
-
-function stateOf({ key, name, value, states, source, window }: Control): string {
-  const lasting = states.filter((state) => state !== 'focused');
-  return [source === 'tree' ? key : '', name, value, lasting.join(), window.title].join('\n');
 }

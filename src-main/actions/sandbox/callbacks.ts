@@ -1,11 +1,7 @@
 import type { CallReply } from './protocol';
 
 /** In place of the reply to a call, the host may put a question to the prelude, which then waits for that reply again. */
-export type Reply = CallReply & {
-  ask?: unknown;
-  /** The value is evidence of a check, so the prelude notes what is searched for in it. */
-  isEvidence?: boolean;
-};
+export type Reply = CallReply & { ask?: unknown };
 
 /** Lets the host, while it works on one call of a script, have the script run a function, which makes calls in turn. */
 export class Callbacks {

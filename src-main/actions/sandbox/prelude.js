@@ -29,7 +29,6 @@
     while (reply.ask) reply = send('$answer', [answerTo(reply.ask)]);
     if (reply.error?.code === 'check-broke') throw inPart('its check', brokeWith);
     if (reply.error) throw Object.assign(new Error(reply.error.message), { code: reply.error.code });
-    if (reply.isEvidence) noteSearches();
     return reply.value;
   }
 
@@ -120,6 +119,7 @@
   function answerTo({ loop, index, isDecoy, names }) {
     const { items, check, scope } = loops[loop];
     if (names) return names.map((name) => valueOf(scope, name));
+    noteSearches();
     try {
       const value = check(isDecoy ? decoyOf(items[index]) : items[index], isDecoy ? items.length : index);
       return { value: Array.isArray(value) ? value.length > 0 : Boolean(value) };
@@ -210,6 +210,8 @@
       (scope) =>
       (...args) =>
         each(scope, ...args),
+    // A script that is a check begins with it.
+    $check: noteSearches,
     $await: (value) => value,
     // The script sets it before each top-level statement.
     $at: 0,
