@@ -205,7 +205,12 @@ describe('verifying', () => {
 
   test('the verifier gets one timeline, in which readings, failures and dialogs outlast a long loop', async () => {
     const desktop = office();
-    desktop.open({ title: 'Note', kind: 'dialog', widgets: [label('Prices will change.'), button('Agree')] });
+    desktop.open({
+      title: 'Note',
+      kind: 'dialog',
+      owner: 'Office',
+      widgets: [label('Prices will change.'), button('Agree')],
+    });
     const first = "read('Page'); read('Page'); click('Agree'); click('Nowhere')";
     const loop = "for (let i = 0; i < 33; i++) click('Next')";
     const run = await runOn(desktop, { planner: [plan({ code: first }), patch({ code: loop })] });
