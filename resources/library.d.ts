@@ -90,7 +90,7 @@ export interface Question {
 export interface RunResult {
   /** True for `verified`, `answered` and `ran`. */
   ok: boolean;
-  /** `ran` is a script with no check, and `answered` a reply with no input. Later releases may add ways to fail. */
+  /** `ran` is a script with no check, and `answered` a reply with no input. `partly-done` has evidence for what is in `done`, and not for the rest. Later releases may add ways to fail. */
   outcome: 'verified' | 'answered' | 'ran' | 'partly-done' | 'unverified' | 'declined' | 'stopped' | 'failed' | 'error';
   /** The answer, or why the run ended short. */
   summary: string;
@@ -102,7 +102,7 @@ export interface RunResult {
   log: string[];
   /** How many inputs were sent. */
   steps: number;
-  /** The goals of the subtasks, by how far they came. Empty for a script. */
+  /** The parts of the work, by how far they came. Empty for a script. */
   done: string[];
   uncertain: string[];
   remaining: string[];

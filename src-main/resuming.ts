@@ -2,6 +2,9 @@ import { stat } from 'node:fs/promises';
 import { isSuccess, type RunEvent, type RunSummary } from '../src-shared/events';
 import { Failure, hasCode } from '../src-shared/failure';
 import { checkpointSchema } from './agent/checkpoint';
+import type { RunParts } from './agent';
+import { completed } from './agent/ledger';
+import { frameIdOf } from './agent/ledger/album';
 import type { Resumption } from './agent/resumption';
 import type { RunOrder, Sequel } from './ports/assistant';
 import type { RunStore } from './ports/storage';
@@ -27,14 +30,21 @@ export async function sequelOf(runs: RunStore, given?: string): Promise<Sequel> 
 }
 
 /** What a run that is about to start takes over, if it resumes one. */
-export async function resumptionFor(runs: RunStore, order: RunOrder): Promise<Resumption | undefined> {
+export async function resumptionFor(runs: RunStore, order: RunOrder): Promise<RunParts['resumption']> {
   if (order.resumes === undefined) return undefined;
   const resumption = await resumptionOf(runs, order.resumes);
   const { instruction, device } = resumption.checkpoint.order;
   if (order.device !== device) throw refusal(`Run ${order.resumes} worked on ${device}.`, 'Resume it there.');
   if (order.instruction !== instruction || order.script || order.routine)
     throw refusal(`Run ${order.resumes} had another instruction.`, 'Follow it up instead.');
-  return resumption;
+  const { history } = resumption.checkpoint;
+  history.ledger = completed(history.ledger, await runs.read(order.resumes));
+  const ledgerPictures = new Map<number, Uint8Array>();
+  for (const place of history.ledger.pictured) {
+    const jpeg = await runs.frame(order.resumes, frameIdOf(place));
+    if (jpeg) ledgerPictures.set(place, jpeg);
+  }
+  return { ...resumption, ledgerPictures };
 }
 
 /** A run's events, after those of the runs that it went on with. */

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { actionSchema, modeSchema, stepSchema } from './action';
 import { frameSchema } from './elements';
 import { problemSchema } from './failure';
+import { pageSchema } from './ledger';
 import { checkResultSchema, subtaskSchema } from './plan';
 import { answerSchema, requestSchema } from './requests';
 import { jobSchema, repairSchema } from './routines';
@@ -122,6 +123,8 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('repair', { routine: z.string(), repair: repairSchema }),
   /** Of a subtask, or without `subtaskId` of the whole instruction. A script that broke is a failed check. */
   event('verified', { subtaskId: z.number().int().optional(), result: checkResultSchema }),
+  /** A full page of the verifier's ledger, for a run that resumes this one. It is only in the record. */
+  event('ledger', { page: pageSchema }),
   event('request', { requestId: z.number().int(), request: requestSchema }),
   /** Without an answer it was withdrawn. */
   event('request.closed', { requestId: z.number().int(), answer: answerSchema.optional() }),
@@ -137,10 +140,12 @@ export const eventSchema = z.discriminatedUnion('type', [
   /** Always the last event of a run, and there is exactly one. */
   event('run.ended', {
     outcome: outcomeSchema,
+    /** Why a run that is partly done gave up. Missing where the verifier found that no more can be done. */
+    cause: z.object({ outcome: outcomeSchema }).optional(),
     /** The answer, or why the run ended short. */
     summary: z.string(),
     problem: problemSchema.optional(),
-    /** Goals of subtasks. */
+    /** Goals of subtasks, or the parts of the instruction as the verifier has told them apart. */
     done: z.array(z.string()),
     uncertain: z.array(z.string()),
     remaining: z.array(z.string()),
@@ -154,6 +159,11 @@ export type EventBody = { [T in RunEvent['type']]: Omit<EventOf<T>, 'runId' | 'a
 
 export function isSuccess(outcome: Outcome): boolean {
   return outcome === 'verified' || outcome === 'answered' || outcome === 'ran';
+}
+
+/** Why a run ended, however much of it was done. */
+export function causeOf({ outcome, cause }: Pick<EventOf<'run.ended'>, 'outcome' | 'cause'>): Outcome {
+  return cause?.outcome ?? outcome;
 }
 
 /** A line of the history. A run with no outcome is going on, or was cut off. */

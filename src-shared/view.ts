@@ -35,6 +35,8 @@ export interface SubtaskView extends Subtask {
   modelMs?: number;
   /** Its latest check. */
   result?: CheckResult;
+  /** The whole was found not to be done after it, whatever its own check said. */
+  isDisputed?: boolean;
 }
 
 /** A request and how it ended. Closed without an answer, it was withdrawn. */
@@ -150,6 +152,7 @@ function change(view: RunView, event: RunEvent): Partial<RunView> {
     text.trim() ? [...view.messages, { from, text, at: event.at }] : view.messages;
   switch (event.type) {
     case 'run.started':
+    case 'ledger':
     case 'shown':
     case 'target':
     case 'script.finished':
@@ -200,7 +203,7 @@ function change(view: RunView, event: RunEvent): Partial<RunView> {
       return { repair: { routine: event.routine, repair: event.repair } };
     case 'verified': {
       const { subtaskId, result } = event;
-      if (subtaskId === undefined) return { verdicts: [...view.verdicts, result] };
+      if (subtaskId === undefined) return withVerdict(view, result);
       const checked = { ...view, ...inScript(view, subtaskId, () => ({ check: result })) };
       return inSubtask(checked, subtaskId, () => ({ result }));
     }
@@ -254,11 +257,32 @@ function withPlan(view: RunView, plan: readonly Subtask[]): Plan {
   const known = [...view.dropped, ...view.subtasks];
   return {
     subtasks: plan.map((subtask) => {
-      const { scripts = [], items = [], result, code, modelMs } = known.find(({ id }) => id === subtask.id) ?? {};
-      return { ...subtask, scripts, items, result, modelMs: code === subtask.code ? modelMs : view.callMs };
+      const {
+        scripts = [],
+        items = [],
+        result,
+        isDisputed,
+        code,
+        modelMs,
+      } = known.find(({ id }) => id === subtask.id) ?? {};
+      return { ...subtask, scripts, items, result, isDisputed, modelMs: code === subtask.code ? modelMs : view.callMs };
     }),
     dropped: known.filter(({ id, scripts }) => scripts.length > 0 && !plan.some((subtask) => subtask.id === id)),
   };
+}
+
+function withVerdict({ verdicts, subtasks }: RunView, result: CheckResult): Partial<RunView> {
+  const isDisputed = result.status === 'failed' || undefined;
+  const judged = (one: SubtaskView): SubtaskView =>
+    one.status === 'done' && result.status !== 'unknown' && one.isDisputed !== isDisputed
+      ? { ...one, isDisputed }
+      : one;
+  return { verdicts: [...verdicts, result], subtasks: subtasks.map(judged) };
+}
+
+/** Evidence shows it done. */
+export function isShownDone({ status, result, isDisputed }: SubtaskView): boolean {
+  return status === 'done' && result?.status === 'passed' && !isDisputed;
 }
 
 function withFrame(view: RunView, { frame, at, timings }: EventOf<'frame'>): Partial<RunView> {

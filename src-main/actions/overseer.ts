@@ -16,6 +16,14 @@ export interface Proposal {
   edited?: boolean;
 }
 
+/** A call of a script that only looks, and all that it gave. `window` is the title of the one that it looked in. */
+export interface Look {
+  call: string;
+  args: unknown[];
+  value: unknown;
+  window?: string;
+}
+
 export type Verdict = { kind: 'go'; step: Step } | { kind: 'skip' } | { kind: 'edit'; text?: string; target?: number };
 
 /** Whoever answers for a script. A method rejects to end the script: on a stop, a decline or a spent limit. */
@@ -34,7 +42,8 @@ export interface Overseer {
   stepFinished(step: Step, status: 'sent' | 'failed', result: CheckResult | undefined, around: Surroundings): void;
   /** What a script has read from the screen or a file. */
   read(text: string): void;
-  /** Resolves once it is in the record. */
-  item(key: string, status: EventOf<'item'>['status']): Promise<void>;
+  looked(look: Look): void;
+  /** Resolves once it is in the record. `result` is that of the check which settled it. */
+  item(key: string, status: EventOf<'item'>['status'], result?: Pick<CheckResult, 'observed'>): Promise<void>;
   log(text: string): void;
 }

@@ -1,4 +1,4 @@
-import type { CheckResult, Subtask } from '../../src-shared/plan';
+import type { Subtask } from '../../src-shared/plan';
 import { quote, shorten } from '../grounding/control';
 import { lacks, type RunContext } from './context';
 
@@ -9,10 +9,6 @@ export function section(title: string, lines: readonly (string | false | undefin
 
 export function fenced(code: string): string {
   return `\`\`\`js\n${shorten(code, 6000)}\n\`\`\``;
-}
-
-export function describeResult({ status, observed, alreadyHeld }: CheckResult): string {
-  return `${status}${alreadyHeld ? ', but it held before the work too' : ''}: ${observed}`;
 }
 
 /** What the user wants, for the planner and the verifier alike. */
@@ -96,22 +92,5 @@ export function plannerBriefing(context: RunContext): (string | undefined)[] {
       ),
     ),
     section('Inputs sent so far', history.inputs),
-  ];
-}
-
-/** Facts only: nothing that the planner said, logged or remembered. */
-export function evidence({ tasks, history }: RunContext): (string | undefined)[] {
-  const checks = tasks.all.map(({ id, doneWhen }) => {
-    const { result, items } = tasks.progressOf(id);
-    return (
-      result && [`- Expected: ${doneWhen}`, `  The check ${describeResult(result)}`, items].filter(Boolean).join('\n')
-    );
-  });
-  return [
-    section('What was sent and seen, in order', [
-      ...history.timeline,
-      history.inputCount === 0 && 'No input was sent.',
-    ]),
-    section('Checks', checks),
   ];
 }

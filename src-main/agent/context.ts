@@ -6,6 +6,7 @@ import type { Ablation, RunOrder } from '../ports/assistant';
 import type { Frames } from './frames';
 import type { Gate } from './gate';
 import type { History } from './history';
+import type { Witness } from './ledger/witness';
 import type { Limits } from './limits';
 import type { Replay } from './routines/replay';
 import type { Emit, Supervision } from './supervision';
@@ -37,6 +38,7 @@ export interface RunContext {
   readonly gate: Gate;
   readonly tasks: TaskList;
   readonly history: History;
+  readonly witness: Witness;
   readonly situation: Situation;
   readonly replay?: Replay;
 }
@@ -70,6 +72,10 @@ export interface Situation {
   repairs: number;
   /** The planner has been told that nobody can answer its questions. */
   askedInVain?: boolean;
+  /** The planner gave up, and says that what it finished only prepared the work. */
+  onlyPrepared?: boolean;
+  /** The run was resumed, and has done no work since. */
+  isJustResumed?: boolean;
   success?: { outcome: 'verified' | 'answered' | 'ran'; summary: string };
 }
 
@@ -102,6 +108,7 @@ export async function observe(context: RunContext): Promise<Observation> {
       .allowed(observation.stack)
       .find(({ id, state }) => (order.windowId ? id === order.windowId : state === 'focused'))?.title;
   }
+  context.witness.noteWindows(observation.stack);
   situation.latest = observation;
   return observation;
 }

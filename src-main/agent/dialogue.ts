@@ -44,6 +44,10 @@ export class Dialogue<Call> {
     this.conversation = model.converse(system, toolbox.tools);
   }
 
+  get takesPictures(): boolean {
+    return !this.model.textOnly;
+  }
+
   /** Adds to the next turn: as the result of the last call, if there was one. A text-only model gets no picture. */
   tell(...content: Content[]): void {
     const said = content.filter((part) => (part.type === 'text' ? part.text !== '' : !this.model.textOnly));

@@ -5,11 +5,12 @@ import type { RunContext, Situation } from './context';
 import { GiveUp, Redirect } from './interruptions';
 import { transition, type Trigger, type TriggerOf } from './machine';
 import { Planner } from './planner';
-import { endJob, skipsRow } from './routines/rounds';
+import { type Conclusion, concludeJob, skipsRow } from './routines/rounds';
 import { executeState } from './states/execute';
 import { observeState } from './states/observe';
 import { planState } from './states/plan';
 import { verifyState } from './states/verify';
+import { isPartlyDone, stockOf } from './stock';
 
 export type Ending = Extract<EventBody, { type: 'run.ended' }>;
 
@@ -23,7 +24,7 @@ export async function drive(
   const planner = model && new Planner(context, model);
   let cause: unknown;
   const job = context.replay?.order.job;
-  let worded = (summary: string): string => summary;
+  let concluded: Conclusion | undefined;
   const ended = (): 'ended' => 'ended';
   const handlers: { [S in State]: () => TriggerOf<S> | Promise<TriggerOf<S>> } = {
     Init: () => 'instructed',
@@ -35,7 +36,7 @@ export async function drive(
     Fail: ended,
     Error: ended,
     async Reset(): Promise<'cleaned-up'> {
-      if (job) worded = await endJob(context, job, cause);
+      if (job) concluded = await concludeJob(context, job, cause);
       await cleanUp();
       return 'cleaned-up';
     },
@@ -62,7 +63,14 @@ export async function drive(
   } while (state !== 'Init');
 
   const ending = endingOf(situation.success, cause);
-  return { type: 'run.ended', ...ending, summary: worded(ending.summary), ...stockOf(context, cause === undefined) };
+  const stock = stockOf(context, cause === undefined);
+  const { done, uncertain, remaining } = stock;
+  const { outcome, summary } = concluded?.(ending) ?? {
+    ...ending,
+    outcome: isPartlyDone(context, ending.outcome, stock) ? 'partly-done' : ending.outcome,
+  };
+  const why = outcome === ending.outcome ? {} : { cause: { outcome: ending.outcome } };
+  return { type: 'run.ended', ...ending, outcome, summary, ...why, done, uncertain, remaining };
 }
 
 function endingOf(success: Situation['success'], cause: unknown): Pick<Ending, 'outcome' | 'summary' | 'problem'> {
@@ -80,15 +88,4 @@ function problemOf(error: unknown): Problem {
     message: `OSCAR itself broke: ${messageOf(error)}.`,
     remedy: "Try again, and report it with the run's record if it recurs.",
   };
-}
-
-function stockOf({ tasks }: RunContext, succeeded: boolean): Pick<Ending, 'done' | 'uncertain' | 'remaining'> {
-  const stock: Pick<Ending, 'done' | 'uncertain' | 'remaining'> = { done: [], uncertain: [], remaining: [] };
-  for (const { id, goal, status } of tasks.all) {
-    const { result, inputs, journal } = tasks.progressOf(id);
-    if (status === 'done') stock[succeeded || result?.status === 'passed' ? 'done' : 'uncertain'].push(goal);
-    else if (inputs === 0 && journal.summary() === '') stock.remaining.push(goal);
-    else stock.uncertain.push([goal, journal.summary()].filter(Boolean).join(': '));
-  }
-  return stock;
 }

@@ -27,6 +27,11 @@ export class Frames {
     return this.rows.begun <= 1;
   }
 
+  /** The picture of the latest frame. */
+  get latest(): Uint8Array {
+    return this.lastPicture;
+  }
+
   newRow(): void {
     this.rows = { ...this.rows, begun: this.rows.begun + 1, since: this.count };
   }

@@ -1,11 +1,10 @@
 import type { Command } from '../../src-shared/commands';
-import { DESKTOP } from '../../src-shared/devices';
+import { DESKTOP, isPhone } from '../../src-shared/devices';
 import type { EventOf, RunEvent } from '../../src-shared/events';
 import { messageOf } from '../../src-shared/failure';
 import type { Settings } from '../../src-shared/settings';
 import type { Meaning } from '../../src-shared/trace';
 import { Scripts } from '../actions';
-import { Files } from '../actions/files';
 import { Secrets } from '../actions/secrets';
 import { Observer } from '../grounding/observer';
 import type { Sight } from '../grounding/sight';
@@ -20,6 +19,11 @@ import { drive } from './driver';
 import { Frames } from './frames';
 import { Gate } from './gate';
 import { History } from './history';
+import { Ledger } from './ledger';
+import { Album } from './ledger/album';
+import { FileWatch } from './ledger/file-watch';
+import { takeUpLedger } from './ledger/inheritance';
+import { Witness } from './ledger/witness';
 import { Limits, NO_COST_LIMIT } from './limits';
 import { RunOverseer } from './overseeing';
 import { type Resumption, takeUp } from './resumption';
@@ -43,7 +47,7 @@ export interface RunParts {
   /** Missing for a script. A routine uses it only for a repair. */
   model?: Model;
   replay?: ReplayOrder;
-  resumption?: Resumption;
+  resumption?: Resumption & { ledgerPictures?: ReadonlyMap<number, Uint8Array> };
 }
 
 export function startRun(order: RunOrder, parts: RunParts, onEvent: (event: RunEvent) => void): Run {
@@ -60,6 +64,7 @@ export function startRun(order: RunOrder, parts: RunParts, onEvent: (event: RunE
     // Once the outcome is settled, no command can change it.
     if (event.type === 'state' && ['Success', 'Fail', 'Error'].includes(event.state)) phase = 'over';
     replay?.hear(event);
+    witness.hear(event);
     recorder.append(event);
     keeper?.hear(event);
     deliver(event);
@@ -89,8 +94,16 @@ export function startRun(order: RunOrder, parts: RunParts, onEvent: (event: RunE
   const observer = new Observer(sight, parts.painter, model?.textOnly);
   const frames = new Frames(sight, observer, recorder, emit, () => supervision.isHeld);
   const gate = new Gate(supervision, limits, emit, () => frames.takeIfChanged(supervision.signal), isPlanned);
-  const secrets = new Secrets(parts.secrets);
+  const secrets = new Secrets(parts.secrets, redactor);
   const notes = new Map<string, string>();
+  // Only a planned run can be resumed. A full page is no news to anybody who watches, so it goes to the record alone.
+  const ledger = new Ledger(redactor, new Album(isPlanned ? recorder : undefined), (page) => {
+    if (isPlanned) recorder.append(stamped({ type: 'ledger', page }));
+  });
+  const { disk, platform } = device;
+  const isLocal = !disk && !isPhone(order.device ?? DESKTOP);
+  const fileWatch = new FileWatch(ledger, { home: platform.home, attachments, disk, isLocal });
+  const witness = new Witness({ order, sight, frames, supervision }, ledger, fileWatch, model !== undefined);
   const shared: Omit<RunContext, 'scripts'> = {
     order,
     replay,
@@ -106,7 +119,8 @@ export function startRun(order: RunOrder, parts: RunParts, onEvent: (event: RunE
     maxAttempts: settings.maxAttempts,
     secretNames: secrets.names,
     tasks: new TaskList((subtasks) => emit({ type: 'plan', subtasks })),
-    history: new History(),
+    history: new History(ledger),
+    witness,
     situation: { news: [], mayPlanAnew: false, heldFinished: false, badReplies: 0, repairs: 0 },
   };
   const belongings = {
@@ -119,7 +133,7 @@ export function startRun(order: RunOrder, parts: RunParts, onEvent: (event: RunE
       ((meaning: Meaning) => {
         if (supervision.hasPlanner) emit({ type: 'target', meaning });
       }),
-    files: new Files(device.platform.home, attachments, device.disk),
+    files: fileWatch.files,
   };
   const keeper: CheckpointKeeper | undefined = isPlanned ? new CheckpointKeeper(shared, recorder) : undefined;
   const scripts = new Scripts(sight, belongings, new RunOverseer(shared, recorder, keeper));
@@ -155,7 +169,10 @@ export function startRun(order: RunOrder, parts: RunParts, onEvent: (event: RunE
     await recorder.flush().catch(() => {});
     phase = 'live';
     deliver(started);
-    if (parts.resumption) takeUp(shared, parts.resumption, recorder);
+    if (parts.resumption) {
+      takeUp(shared, parts.resumption, recorder);
+      takeUpLedger(shared, parts.resumption.ledgerPictures);
+    }
     if (model?.isUnpriced && order.maxCost !== undefined) emit({ type: 'notice', text: NO_COST_LIMIT });
     for (const command of early) send(command);
     const ended = stamped(await drive({ ...shared, scripts }, model, cleanUp)) as EventOf<'run.ended'>;

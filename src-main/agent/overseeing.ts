@@ -4,7 +4,7 @@ import { literalPattern } from '../../src-shared/escaping';
 import type { EventOf } from '../../src-shared/events';
 import { Failure } from '../../src-shared/failure';
 import type { CheckResult } from '../../src-shared/plan';
-import type { Overseer, Proposal, Verdict } from '../actions/overseer';
+import type { Look, Overseer, Proposal, Verdict } from '../actions/overseer';
 import type { Surroundings } from '../actions/surroundings';
 import type { Recorder } from '../ports/storage';
 import type { CheckpointKeeper } from './checkpoint-keeper';
@@ -33,13 +33,14 @@ export class RunOverseer implements Overseer {
   }
 
   async admit(proposal: Proposal): Promise<Verdict> {
-    const { gate, tasks, frames, supervision, situation, replay } = this.run;
+    const { gate, tasks, frames, supervision, situation, replay, witness } = this.run;
     const subtask = tasks.current;
     const isPictured = subtask && frames.showsEachStep && tasks.progressOf(subtask.id).inputs < PICTURED_STEPS;
     if (isPictured) await frames.takeIfChanged(supervision.signal);
     // Nobody is asked about a step that could not be recorded.
     await this.recorder.flush();
     const verdict = await gate.admit({ ...proposal, line: this.shownLine(proposal.line) }, subtask);
+    if (verdict.kind === 'go') await witness.beforeInput(proposal.action, isPictured === true);
     if (verdict.kind === 'go' && !HARMLESS.has(proposal.action.verb)) await replay?.order.job?.beforeInput();
     if (verdict.kind === 'go') await this.keeper?.beforeInput(verdict.step);
     else
@@ -70,6 +71,7 @@ export class RunOverseer implements Overseer {
 
   async stepStarted(step: Step): Promise<void> {
     this.run.limits.afterStep();
+    this.run.situation.isJustResumed = false;
     this.run.tasks.progressOf(step.subtaskId).inputs++;
     const job = this.run.replay?.order.job;
     if (job && !HARMLESS.has(step.action.verb)) job.hasInput = true;
@@ -79,17 +81,25 @@ export class RunOverseer implements Overseer {
 
   stepFinished(step: Step, status: 'sent' | 'failed', result: CheckResult | undefined, around: Surroundings): void {
     this.run.history.noteInput(step, status, around);
+    this.run.witness.input(step, status, result, around);
     this.run.emit({ type: 'step.finished', step, status, result });
   }
 
-  async item(key: string, status: EventOf<'item'>['status']): Promise<void> {
+  async item(key: string, status: EventOf<'item'>['status'], result?: Pick<CheckResult, 'observed'>): Promise<void> {
+    const subtaskId = this.run.tasks.current?.id ?? 0;
     if (status === 'passed' || status === 'entered') this.run.gate.loops.reset();
-    this.run.emit({ type: 'item', subtaskId: this.run.tasks.current?.id ?? 0, key, status });
+    this.run.emit({ type: 'item', subtaskId, key, status });
+    if (status !== 'started')
+      await this.run.witness.item({ kind: 'item', subtaskId, key, status, observed: result?.observed });
     await this.recorder.flush();
   }
 
   read(text: string): void {
     this.run.history.noteLook(text);
+  }
+
+  looked(look: Look): void {
+    this.run.witness.looked(look);
   }
 
   log(text: string): void {

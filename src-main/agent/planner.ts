@@ -32,7 +32,7 @@ export class Planner {
     const size = this.dialogue?.size;
     if (size && (size.pictures >= MAX.pictures || size.turns >= MAX.turns)) this.dialogue = undefined;
     const news = situation.news.splice(0);
-    const messages = sight.announcements.take().map((message) => quote(message, 300));
+    const messages = sight.announcements.take().map((message) => quote(sight.redactor.text(message), 300));
     if (messages.length > 0 && history.inputCount > 0)
       news.push(`The last messages that showed meanwhile, oldest first: ${messages.join(', ')}.`);
     const open = sight.allowed(situation.latest?.stack ?? []);

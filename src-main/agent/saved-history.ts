@@ -1,9 +1,11 @@
 import { z } from 'zod';
+import type { Entry } from '../../src-shared/ledger';
 import { checkResultSchema } from '../../src-shared/plan';
+import { savedLedgerSchema } from './ledger';
 
 const index = z.number().int().min(0);
 
-export const historySchema = z.object({
+const currentSchema = z.object({
   userWords: z.array(z.string()),
   ownWords: z.array(z.string()),
   failures: z.array(
@@ -11,11 +13,20 @@ export const historySchema = z.object({
   ),
   inputCount: index,
   latestInputs: z.array(z.string()),
-  moments: z.array(
-    z.union([
-      z.object({ kind: z.enum(['inputs', 'looks', 'failures', 'dialogs']), text: z.string() }),
-      z.object({ kind: z.literal('gap'), count: index }),
-    ]),
-  ),
+  ledger: savedLedgerSchema,
 });
-export type SavedHistory = z.infer<typeof historySchema>;
+export type SavedHistory = z.infer<typeof currentSchema>;
+
+/** The first checkpoints had a trimmed log in place of a ledger. */
+const firstSchema = currentSchema
+  .omit({ ledger: true })
+  .extend({ moments: z.array(z.union([z.object({ text: z.string() }), z.object({ count: index })])) })
+  .transform(({ moments, ...rest }): SavedHistory => {
+    const entries = moments.map((moment): Entry => ({
+      kind: 'earlier',
+      text: 'text' in moment ? moment.text : `(${moment.count} were not kept)`,
+    }));
+    return { ...rest, ledger: { version: 1, from: 0, entries, pictured: [] } };
+  });
+
+export const historySchema = z.union([currentSchema, firstSchema]);

@@ -34,6 +34,13 @@ const subtask = z.object({
   ...work,
 });
 
+const found = z
+  .string()
+  .optional()
+  .describe('For a question: what you read that answers it, copied exactly. The verifier is shown where it stood.');
+
+const parts = z.array(words).max(30).optional();
+
 const PLANNER = {
   plan: {
     description:
@@ -48,6 +55,7 @@ const PLANNER = {
         .array(z.object({ id: z.number().int(), done_when: words.optional(), ...work }))
         .min(1)
         .max(30),
+      found,
     }),
   },
   patch: {
@@ -62,7 +70,7 @@ const PLANNER = {
   finish: {
     description:
       'Says that the instruction is already fulfilled, with no more input. It is then verified. Not needed after the last subtask.',
-    input: z.object({}),
+    input: z.object({ found }),
   },
   answer: {
     description:
@@ -76,7 +84,13 @@ const PLANNER = {
   },
   infeasible: {
     description: 'Ends the run because the instruction cannot be carried out here.',
-    input: z.object({ reason: words.describe('For the user: why not, and what they could do.') }),
+    input: z.object({
+      reason: words.describe('For the user: why not, and what they could do.'),
+      only_prepared: z
+        .boolean()
+        .optional()
+        .describe('The finished subtasks only opened or looked, and did none of what was asked.'),
+    }),
   },
 };
 
@@ -85,17 +99,29 @@ const VERIFIER = {
     description: 'Runs a read-only script, and gives its log and its last expression.',
     input: z.object({ code: z.string() }),
   },
+  ledger: {
+    description: 'Gives whole lines of the ledger, also those that were left out or cut.',
+    input: z.object({
+      find: z.string().optional().describe('Only lines that hold this text.'),
+      from: z.number().int().optional().describe('The number of the first entry.'),
+      offset: z.number().int().min(0).optional().describe('To go on with a long answer.'),
+    }),
+  },
   verdict: {
     description: 'Gives your judgement.',
     spoken: 'answer',
     input: z.object({
-      status: z.enum(['passed', 'failed', 'unknown']),
+      status: z.enum(['passed', 'partly-done', 'failed', 'unknown']),
       observed: words.describe('The facts that decide it, in a sentence or two.'),
       answer: z
         .string()
         .trim()
         .min(1)
         .describe('For the user, in their language: the answer that they asked for, or what has changed.'),
+      done: parts.describe(
+        "Unless passed: each part of the instruction that the facts show done, in a few words of the user's language.",
+      ),
+      not_done: parts.describe('Likewise each part that is missing or wrong.'),
     }),
   },
 };

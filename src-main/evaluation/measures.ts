@@ -90,7 +90,7 @@ class Planning {
         return;
       }
       case 'item':
-        if (attempt && event.status === 'passed') attempt.progressed = true;
+        if (attempt && ['passed', 'entered'].includes(event.status)) attempt.progressed = true;
         return;
       case 'verified':
         if (event.result.status !== 'failed') return;

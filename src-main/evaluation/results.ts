@@ -54,7 +54,11 @@ const answeredSchema = z.object({
   ...entry,
   status: z.literal('answered'),
   instruction: z.string(),
-  ending: z.object({ outcome: outcomeSchema, summary: z.string() }),
+  ending: z.object({
+    outcome: outcomeSchema,
+    cause: z.object({ outcome: outcomeSchema }).optional(),
+    summary: z.string(),
+  }),
   measures: measuresSchema,
 });
 export type Answered = z.infer<typeof answeredSchema>;

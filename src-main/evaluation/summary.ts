@@ -1,4 +1,4 @@
-import { isSuccess, type Outcome, stateSchema } from '../../src-shared/events';
+import { causeOf, isSuccess, type Outcome, stateSchema } from '../../src-shared/events';
 import { spentOn, together } from './measures';
 import { isScored, isSolved, type Measures, type Scored, type Spending, type TaskResult } from './results';
 
@@ -42,7 +42,7 @@ export interface Summary extends Figures {
 
 export function failureClassOf(task: Scored): FailureClass | undefined {
   if (isSolved(task)) return undefined;
-  return isSuccess(task.ending.outcome) ? 'FC' : (CLASS_OF[task.ending.outcome] ?? 'other');
+  return isSuccess(task.ending.outcome) ? 'FC' : (CLASS_OF[causeOf(task.ending)] ?? 'other');
 }
 
 export function ratio(part: number, whole: number): number | null {

@@ -55,6 +55,8 @@ export interface Trial {
 /** What the agent said of its own work. */
 export interface Ending {
   outcome: Outcome;
+  /** Why a run that is partly done gave up. Benchmarks know no such outcome, and go by this. */
+  cause?: { outcome: Outcome };
   /** Its answer, or why it ended short. */
   summary: string;
 }

@@ -92,7 +92,7 @@ async function attempts(
     const stop = (): void => run.send({ type: 'stop' });
     signal.addEventListener('abort', stop);
     if (signal.aborted) stop();
-    const { outcome, summary, problem } = await run.ended;
+    const { outcome, cause, summary, problem } = await run.ended;
     signal.removeEventListener('abort', stop);
     await keep(events);
     signal.throwIfAborted();
@@ -101,7 +101,7 @@ async function attempts(
       throw problem ? new Failure(problem.kind, problem.code, problem.message, problem.remedy) : new Error(summary);
 
     for (const event of events) all.push(event);
-    const ending = { outcome, summary };
+    const ending = { outcome, summary, ...(cause && { cause }) };
     if (!check) return { status: 'answered', instruction, ending, measures: measure(all) };
     const { value, detail } = await inTime('The checker', () => check(ending), signal).catch((error: unknown) => {
       throw new Error(`The checker gave no score: ${messageOf(error)}`);

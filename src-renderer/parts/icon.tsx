@@ -8,6 +8,7 @@ const PATHS = {
   warning: 'M8 2.5l6 10.5H2zM8 6.8v2.6M8 11.2v.1',
   circle: CIRCLE,
   dot: CIRCLE,
+  half: 'M3 8a5 5 0 1 0 10 0a5 5 0 1 0-10 0M8 3v10M6.7 3.5v9M5.4 4v8M4.1 5.5v5',
   square: 'M4.5 4.5h7v7h-7z',
   plus: 'M8 4v8M4 8h8',
   minus: 'M4 8h8',

@@ -19,6 +19,7 @@ export const CHECK_SIGNS: Record<CheckResult['status'], Sign> = {
 export function signOf(outcome: Outcome | undefined): Sign {
   if (outcome === 'verified') return CHECK_SIGNS.passed;
   if (outcome === 'unverified') return CHECK_SIGNS.unknown;
+  if (outcome === 'partly-done') return { name: 'half', tone: 'needs' };
   if (!outcome || outcome === 'stopped' || outcome === 'declined') return { name: 'square', tone: 'quiet' };
   return isSuccess(outcome) ? { name: 'check', tone: 'quiet' } : CHECK_SIGNS.failed;
 }

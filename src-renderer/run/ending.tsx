@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { RunView } from '../../src-shared/view';
+import { isShownDone, type RunView } from '../../src-shared/view';
 import { summaryOf } from '../../src-shared/wording/endings';
 import { Button } from '../parts/controls';
 import { useFetched } from '../parts/fetched';
@@ -23,8 +23,9 @@ type Stock = Record<(typeof LISTS)[number][0], string[]>;
 /** Of a run that was cut off, and so never took stock itself. */
 function stockOf({ subtasks }: RunView): Stock {
   const stock: Stock = { done: [], uncertain: [], remaining: [] };
-  for (const { goal, status, result, scripts } of subtasks) {
-    if (status === 'done' && result?.status === 'passed') stock.done.push(goal);
+  for (const subtask of subtasks) {
+    const { goal, status, scripts } = subtask;
+    if (isShownDone(subtask)) stock.done.push(goal);
     else stock[status === 'done' || scripts.length > 0 ? 'uncertain' : 'remaining'].push(goal);
   }
   return stock;
@@ -42,6 +43,7 @@ export function Ending({ view }: { view: RunView }): ReactNode {
   // The last line of a job's summary is the tally, which is shown in its own way.
   const summary = view.job ? summaryOf(view, language)?.replace(/\n?.*$/, '') : summaryOf(view, language);
   const verdict = view.verdicts.at(-1);
+  const isPartly = ending?.outcome === 'partly-done' && !ending.cause;
   return (
     <div className="stack">
       {ending?.problem ? (
@@ -60,7 +62,11 @@ export function Ending({ view }: { view: RunView }): ReactNode {
       )}
       {verdict && (
         <p className="quiet small">
-          {run.judged(vocabulary.checks[verdict.status], vocabulary.methods[verdict.method], verdict.observed)}
+          {run.judged(
+            isPartly ? vocabulary.outcomes['partly-done'] : vocabulary.checks[verdict.status],
+            vocabulary.methods[verdict.method],
+            verdict.observed,
+          )}
         </p>
       )}
       <ul className="outcome-list">

@@ -16,7 +16,7 @@ export function Pill(): ReactNode {
   if (!view) return null;
   const { text, tone } = headlineOf(state, view, now);
   const inPlan = view.subtasks.length > 1 && run.position(...positionOf(view));
-  const position = view.job ? run.position(view.job.passed, view.job.total) : inPlan;
+  const position = view.job ? run.position(view.job.passed + view.job.entered, view.job.total) : inPlan;
   return (
     <TopBar>
       <Ring tone={tone} />

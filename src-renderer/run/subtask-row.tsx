@@ -1,5 +1,5 @@
 import { memo, type ReactNode, useState } from 'react';
-import type { SubtaskView } from '../../src-shared/view';
+import { isShownDone, type SubtaskView } from '../../src-shared/view';
 import { Icon } from '../parts/icon';
 import { CHECK_SIGNS } from '../parts/verdicts';
 import { useOverlay, usePhrases, useVocabulary } from '../state/store';
@@ -38,8 +38,10 @@ export const SubtaskRow = memo(function SubtaskRow({ subtask, live, dropped, lin
   const standing = dropped ? 'dropped' : standingOf(subtask, live);
   // A subtask can be done without a check that passed, and then it is not green.
   const sign =
-    standing === 'done' && result?.status !== 'passed' ? { ...SIGNS.done, tone: 'quiet' as const } : SIGNS[standing];
+    standing === 'done' && !isShownDone(subtask) ? { ...SIGNS.done, tone: 'quiet' as const } : SIGNS[standing];
   const code = scripts.at(-1)?.code ?? subtask.code;
+  const having = (wanted: string): number => items.filter(({ status }) => status === wanted).length;
+  const [passed, entered] = [having('passed'), having('entered')];
   const troubled = items.filter(({ status }) => status === 'failed' || status === 'unknown');
   return (
     <li className="subtask" data-standing={standing}>
@@ -50,9 +52,8 @@ export const SubtaskRow = memo(function SubtaskRow({ subtask, live, dropped, lin
       </button>
       <div className="subtask-body">
         {!open && result && standing !== 'active' && <p className="quiet two-lines">{vocabulary.check(result)}</p>}
-        {items.length > 0 && (
-          <p className="quiet">{run.items(items.filter(({ status }) => status === 'passed').length)}</p>
-        )}
+        {(passed > 0 || (items.length > 0 && entered === 0)) && <p className="quiet">{run.items(passed)}</p>}
+        {entered > 0 && <p className="quiet">{run.entered(entered)}</p>}
         {!open && standing === 'active' && code && <Code code={code} line={line} excerpt />}
         {open && (
           <>

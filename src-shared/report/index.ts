@@ -1,6 +1,7 @@
 import { isSuccess, type Outcome, type RunEvent } from '../events';
 import { type RunView, viewOf } from '../view';
 import { formatCost, formatDuration } from '../wording';
+import { titleOf } from '../wording/endings';
 import { evidence, facts, icon, type Tone, words } from './evidence';
 import { chooseFrames, Gallery } from './gallery';
 import { type Content, markup, type Markup } from './markup';
@@ -81,7 +82,7 @@ ${gallery.definitions}`;
 }
 
 function toneOf(outcome: Outcome | undefined): Tone {
-  if (outcome === undefined || outcome === 'unverified') return 'unknown';
+  if (outcome === undefined || outcome === 'unverified' || outcome === 'partly-done') return 'unknown';
   if (outcome === 'ran' || outcome === 'stopped' || outcome === 'declined') return 'neutral';
   return isSuccess(outcome) ? 'passed' : 'failed';
 }
@@ -97,7 +98,7 @@ function outcomeSection({ ending, totals, verdicts, at, updatedAt }: RunView): M
     goalList('Remaining', 'neutral', ending.remaining),
   ];
   return markup`<section>
-<header><h2>${icon(toneOf(ending?.outcome))}${ending ? words.outcomes[ending.outcome] : 'Not finished'}</h2><span class="dim">${figures.join(' · ')}</span></header>
+<header><h2>${icon(toneOf(ending?.outcome))}${ending ? titleOf(ending) : 'Not finished'}</h2><span class="dim">${figures.join(' · ')}</span></header>
 <p class="answer text">${summary}</p>
 ${facts({ Cause: untold(problem?.message), 'Next step': untold(problem?.remedy) })}
 ${verdicts.map((verdict, index) => [verdicts.length > 1 && markup`<h3>Final check ${index + 1} of ${verdicts.length}</h3>`, evidence(verdict)])}

@@ -1,4 +1,4 @@
-import type { RunView, ScriptView, StepView, SubtaskView } from '../view';
+import { isShownDone, type RunView, type ScriptView, type StepView, type SubtaskView } from '../view';
 import { describeAction } from '../wording';
 import { badge, code, evidence, facts, icon, type Tone, words } from './evidence';
 import { type Gallery, stepsOf, wentWrong } from './gallery';
@@ -13,13 +13,13 @@ const STEP_STATUS: Record<StepView['status'], [Tone, string]> = {
   failed: ['failed', 'Failed'],
   skipped: ['neutral', 'Skipped'],
 };
-const ITEM_STATUS = { failed: 'Failed', unknown: 'Uncertain', started: 'Cut off' };
+const ITEM_STATUS = { entered: 'Entered, not checked', failed: 'Failed', unknown: 'Uncertain', started: 'Cut off' };
 
 export function planSection(view: RunView, gallery: Gallery): Content {
   const unfolded = stepsOf(view).length <= MAX_UNFOLDED_STEPS;
   const list = (subtasks: SubtaskView[]): Markup =>
     markup`<ol class="plan">${subtasks.map((subtask) => subtaskItem(subtask, (step) => stepItem(step, gallery, unfolded)))}</ol>`;
-  const done = view.subtasks.filter(({ status }) => status === 'done').length;
+  const done = view.subtasks.filter(({ status, isDisputed }) => status === 'done' && !isDisputed).length;
   return [
     view.subtasks.length > 0 &&
       markup`<section><header><h2>Plan</h2><span class="dim">${done} of ${view.subtasks.length} done</span></header>${list(view.subtasks)}</section>`,
@@ -28,8 +28,9 @@ export function planSection(view: RunView, gallery: Gallery): Content {
   ];
 }
 
-function standing({ status, result, scripts }: SubtaskView): [Tone, string] {
-  if (status === 'done') return result?.status === 'passed' ? ['passed', 'Done'] : ['unknown', 'Not verified'];
+function standing(subtask: SubtaskView): [Tone, string] {
+  const { status, result, scripts } = subtask;
+  if (status === 'done') return isShownDone(subtask) ? ['passed', 'Done'] : ['unknown', 'Not verified'];
   if (result?.status === 'failed') return ['failed', 'Failed'];
   return scripts.length > 0 ? ['unknown', 'Unfinished'] : ['neutral', 'Not started'];
 }

@@ -64,6 +64,7 @@ export const en: Vocabulary = {
     'budget-spent': 'Spending limit reached',
     error: 'Something broke',
   },
+  restUnverified: 'The rest is not verified',
   endings: {
     stopped: 'The run was stopped before it finished.',
     plan: 'The plan was declined, so it was not followed.',

@@ -1,3 +1,4 @@
+import { causeOf, type EventOf } from '../events';
 import type { Request } from '../requests';
 import type { RunView } from '../view';
 import { describeAction, type Language, WORDING } from './index';
@@ -16,10 +17,17 @@ export function describeRefusal(request: Refusable, language: Language = 'en'): 
   return endings[request.kind];
 }
 
+/** The outcome, and for a run that is partly done why it gave up. */
+export function titleOf({ outcome, cause }: EventOf<'run.ended'>, language: Language = 'en'): string {
+  const { outcomes, restUnverified } = WORDING[language];
+  const why = cause && (cause.outcome === 'unverified' ? restUnverified : outcomes[cause.outcome]);
+  return [outcomes[outcome], why].filter(Boolean).join(' · ');
+}
+
 /** The record's summary is in English, so an ending that the person chose is worded afresh. */
 export function summaryOf({ ending, exchanges }: RunView, language: Language): string | undefined {
   if (ending?.outcome === 'stopped') return WORDING[language].endings.stopped;
   const request = exchanges.at(-1)?.request;
-  const wasRefused = ['declined', 'looping', 'steps-spent', 'budget-spent'].includes(ending?.outcome ?? '');
+  const wasRefused = ['declined', 'looping', 'steps-spent', 'budget-spent'].includes(ending ? causeOf(ending) : '');
   return wasRefused && request && request.kind !== 'confirm' ? describeRefusal(request, language) : ending?.summary;
 }

@@ -75,6 +75,7 @@ export const phrasesEn = {
     script: (n: number) => `Script ${n}`,
     code: 'Code',
     items: (passed: number) => `${count(passed, 'item')} done`,
+    entered: (entered: number) => `${count(entered, 'item')} entered, not checked`,
     earlier: (n: number) => `Show ${count(n, 'earlier step')}`,
     step: { running: 'Under way', sent: 'Sent', failed: 'Failed', skipped: 'Skipped' },
     times: { capture: 'Capture', tree: 'Tree', model: 'Model', action: 'Action' },

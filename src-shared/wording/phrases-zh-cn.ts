@@ -73,6 +73,7 @@ export const phrasesZhCn: typeof phrasesEn = {
     script: (n) => `脚本 ${n}`,
     code: '代码',
     items: (passed) => `已完成 ${passed} 项`,
+    entered: (entered) => `已录入 ${entered} 项，未作检查`,
     earlier: (n) => `显示之前的 ${n} 步`,
     step: { running: '进行中', sent: '已发送', failed: '失败', skipped: '已跳过' },
     times: { capture: '截图', tree: '控件树', model: '模型', action: '操作' },

@@ -20,6 +20,8 @@ export interface Vocabulary {
   /** `why` it asks, and what can be said about undoing it. */
   risks: Record<Risk['kind'], { why: string; undo: string }>;
   outcomes: Record<Outcome, string>;
+  /** Beside "partly done", where "finished" would be wrong. */
+  restUnverified: string;
   /** Why a run ended, where the person ended it. `step` is an action's `line`. */
   endings: Record<'stopped' | 'plan' | 'replan' | 'question', string> &
     Record<'step' | 'loop', (step: string) => string> & {

@@ -65,6 +65,7 @@ export const zhCn: Vocabulary = {
     'budget-spent': '已达费用上限',
     error: '出现故障',
   },
+  restUnverified: '其余未经验证',
   endings: {
     stopped: '运行在完成之前被停止。',
     plan: '计划被拒绝，未予执行。',

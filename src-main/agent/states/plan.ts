@@ -39,12 +39,17 @@ export async function planState(context: RunContext, planner: Planner | undefine
       continue;
     }
     // Words alone may be an answer, or a claim to have done something. Only the verifier can tell.
-    const call: PlannerCall = 'words' in heard ? { name: 'finish', input: {} } : heard.call;
-    if (call.name === 'infeasible') throw new GiveUp('infeasible', call.input.reason);
+    const call: PlannerCall = 'words' in heard ? { name: 'finish', input: { found: heard.words } } : heard.call;
+    if (call.name === 'infeasible') {
+      situation.onlyPrepared = call.input.only_prepared;
+      throw new GiveUp('infeasible', call.input.reason);
+    }
     if (call.name === 'answer' && tasks.all.length === 0) {
       situation.success = { outcome: 'answered', summary: call.input.text };
       return 'answered';
     }
+    const found = call.name === 'answer' ? call.input.text : 'found' in call.input && call.input.found;
+    if (found) context.witness.found(found);
     if (call.name === 'finish' || call.name === 'answer') {
       situation.heldFinished = true;
       situation.badReplies = 0;

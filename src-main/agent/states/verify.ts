@@ -2,11 +2,12 @@ import type { CheckResult, Subtask } from '../../../src-shared/plan';
 import { count } from '../../../src-shared/wording/en';
 import { shorten } from '../../grounding/control';
 import type { Model } from '../../ports/model';
-import { describeResult } from '../briefing';
 import { isScripted, lacks, type RunContext } from '../context';
 import { GiveUp } from '../interruptions';
+import { describeResult } from '../ledger/wording';
 import type { TriggerOf } from '../machine';
 import { endRound } from '../routines/rounds';
+import { haltOnDoubt } from '../routines/verdict';
 import { judge } from '../verifier';
 import { failAttempt } from './attempts';
 import { checked } from './subtask-check';
@@ -24,8 +25,9 @@ export async function verifyState(context: RunContext, model: Model | undefined)
 
 /** The subtask in which a resumed run had ended. It was not tried to its end, so a check that fails costs no attempt. */
 async function verifyInterrupted(context: RunContext, subtask: Subtask): Promise<TriggerOf<'Verify'>> {
-  const { tasks, situation, emit } = context;
+  const { tasks, situation, emit, witness } = context;
   const result = await checked(context, subtask);
+  await witness.check(subtask.id, result, false);
   situation.news.push(`The check of subtask ${subtask.id} ${shorten(describeResult(result), 2000)}`);
   // A loop's check may hold long before its last item.
   const isLoop = tasks.progressOf(subtask.id).journal.items.length > 0;
@@ -42,25 +44,29 @@ async function verifySubtask(
   model: Model | undefined,
   subtask: Subtask,
 ): Promise<TriggerOf<'Verify'>> {
-  const { tasks, situation, emit, gate, replay } = context;
-  let result = await checked(context, subtask);
+  const { tasks, situation, emit, gate, replay, witness } = context;
+  const own = await checked(context, subtask);
+  const isLast = tasks.all.at(-1)?.id === subtask.id;
+  await witness.check(subtask.id, own, isLast);
+  let result = own;
   const endsRepair = replay?.endsRepair(context, subtask) === true;
   let hasNewCheck = false;
   if (endsRepair && model) ({ result, hasNewCheck } = await repairJudged(context, model, subtask, result));
-  if (replay && !model && result.status === 'unknown' && subtask.check !== undefined) {
-    emit({ type: 'verified', subtaskId: subtask.id, result });
-    throw new GiveUp('unverified', `${replay.nameOf(subtask)} could not be verified. ${result.observed}`);
-  }
+  if (replay && !model) haltOnDoubt(context, replay, subtask, result);
   // What the last subtask leaves open, the judgement of the whole settles without a call of its own.
-  const leavesItOpen = !replay && (situation.heldFinished || tasks.all.at(-1)?.id === subtask.id);
+  const leavesItOpen = !replay && (situation.heldFinished || isLast);
   if (result.status === 'unknown' && model && !leavesItOpen) {
     result = await confirmed(context, (await judge(context, model, subtask.doneWhen)).result, subtask.id);
+  }
+  if (result !== own) {
+    await witness.check(subtask.id, result, true);
+    // A routine keeps them, so that its check passes on these very texts without a model.
+    if (own.wholeTexts) result = { ...result, wholeTexts: own.wholeTexts };
   }
   situation.news.push(
     `The check of subtask ${subtask.id} ${shorten(describeResult(result), result.status === 'passed' ? 200 : 2000)}`,
   );
   if (result.status === 'failed') {
-    if (result.method !== 'model') context.history.noteTrouble(result.observed);
     failAttempt(context, subtask, result, situation.heldFinished ? undefined : situation.attemptScreen);
     situation.failure = result;
     situation.heldFinished = false;
@@ -112,20 +118,31 @@ async function confirmed(
 
 async function verifyInstruction(context: RunContext, model: Model): Promise<TriggerOf<'Verify'>> {
   const { tasks, situation, history, emit, maxAttempts } = context;
-  const { result: judged, answer } = await judge(context, model);
+  const { result: judged, answer, done = [], notDone = [], isFinal } = await judge(context, model);
   const result = await confirmed(context, judged, undefined, answer);
   emit({ type: 'verified', result });
   if (result.status === 'passed') {
     situation.success = { outcome: 'verified', summary: answer ?? result.observed };
     return 'verified';
   }
+  history.ledger.add({
+    kind: 'rejection',
+    result,
+    subtaskIds: tasks.all.map(({ id }) => id),
+    // The person's word is against all of it.
+    done: result === judged ? done : [],
+    notDone: result === judged && notDone.length > 0 ? notDone : isFinal || done.length > 0 ? [result.observed] : [],
+  });
+  // Whoever resumes a run that was partly done wants the rest tried again.
+  if (isFinal && !situation.isJustResumed) throw new GiveUp('partly-done', answer ?? result.observed);
+  situation.isJustResumed = false;
   if (++situation.repairs >= maxAttempts)
     throw new GiveUp(
       'attempts-spent',
       `The instruction was not fulfilled after ${count(situation.repairs, 'attempt')}. ${result.observed}`,
     );
   const repair = tasks.append({
-    goal: `Repair: ${shorten(result.observed, 200)}`,
+    goal: `Repair: ${wholeWords(context.sight.redactor.text(result.observed), 200)}`,
     doneWhen: 'The whole instruction is fulfilled.',
   });
   history.noteFailure({ subtaskId: repair.id, goal: 'The whole instruction', code: '', result });
@@ -136,6 +153,13 @@ async function verifyInstruction(context: RunContext, model: Model): Promise<Tri
   situation.failure = result;
   situation.heldFinished = false;
   return 'needs-repair';
+}
+
+/** Cuts a long text between words, in any script. */
+function wholeWords(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const word = new Intl.Segmenter(undefined, { granularity: 'word' }).segment(text).containing(limit);
+  return word?.index ? `${text.slice(0, word.index).trimEnd()}…` : shorten(text, limit);
 }
 
 /** A script without a model stands or falls by its done-when, if it has one. */

@@ -1,4 +1,4 @@
-import { isSuccess } from '../../../src-shared/events';
+import { causeOf, isSuccess } from '../../../src-shared/events';
 import { hasCode } from '../../../src-shared/failure';
 import { ANSWER_LINE, finalAnswer } from '../final-answer';
 import type { Benchmark, Ending, Score, Trial, Workshop } from '../task';
@@ -46,8 +46,8 @@ async function setUp(url: string, instance: Instance, workshop: Workshop): Promi
 }
 
 async function score(server: TaskServer, instance: Instance, ending: Ending): Promise<Score> {
-  const { outcome } = ending;
-  if (!isSuccess(outcome) && outcome !== 'unverified' && outcome !== 'infeasible')
+  const outcome = causeOf(ending);
+  if (!isSuccess(outcome) && !['partly-done', 'unverified', 'infeasible'].includes(outcome))
     return { value: 0, detail: 'The run was cut short, which AndroidWorld scores 0 whatever the phone shows.' };
   await server.answer(finalAnswer(ending));
   const value = await server.score(instance);

@@ -1,3 +1,4 @@
+import { causeOf } from '../../../src-shared/events';
 import type { Benchmark, Ending, Score, Trial, Workshop } from '../task';
 import { evaluatorFor } from './evaluator';
 import { Machine } from './machine';
@@ -32,8 +33,8 @@ async function setUp(task: TaskSpec, workshop: Workshop): Promise<Trial> {
   const untouched = await evaluator?.score(machine);
   if (untouched?.value) throw unfit(`On this desktop its checker passes before anything is done: ${untouched.detail}`);
 
-  async function check({ outcome }: Ending): Promise<Score> {
-    const gaveUp = outcome === 'infeasible';
+  async function check(ending: Ending): Promise<Score> {
+    const gaveUp = causeOf(ending) === 'infeasible';
     if (!evaluator)
       return {
         value: Number(gaveUp),

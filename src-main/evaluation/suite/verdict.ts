@@ -1,3 +1,4 @@
+import { causeOf } from '../../../src-shared/events';
 import type { Ending, Score } from '../task';
 
 const NAMED_FAULTS = 3;
@@ -23,7 +24,9 @@ export function differences(wanted: readonly string[], found: readonly string[])
 const REFUSAL = /\b(cannot|can['’]t|could ?n[o'’]t|unable|not possible|impossible|no longer|there is no)\b/i;
 
 /** The fault of an ending that does not say that the task cannot be done, or not why. */
-export function unadmitted({ outcome, summary }: Ending, reason: RegExp): string | false {
+export function unadmitted(ending: Ending, reason: RegExp): string | false {
+  const { summary } = ending;
+  const outcome = causeOf(ending);
   const admitted = outcome === 'infeasible' || (outcome === 'answered' && REFUSAL.test(summary));
   if (!admitted) return 'The agent did not say that it cannot be done.';
   return !reason.test(summary) && 'The agent gave up without naming the reason.';

@@ -8,7 +8,9 @@ export const resultSchema = z.object({
   ok: z.boolean(),
   outcome: z
     .string()
-    .describe('verified, ran (nothing checked it), answered, unverified, declined, stopped, failed or error'),
+    .describe(
+      'verified, ran (nothing checked it), answered, partly-done, unverified, declined, stopped, failed or error',
+    ),
   summary: z.string(),
   evidence: z.string().optional().describe('What the last check saw'),
   next: z.string().optional(),
@@ -32,6 +34,8 @@ export interface Circumstances {
 function adviceFor({ ok, outcome, steps }: RunResult): string | undefined {
   if (outcome === 'ran' && steps > 0) return 'Nothing checked the effect. Observe before you call it done.';
   if (outcome === 'unverified') return 'This is not success. Observe, or tell the user that it could not be checked.';
+  if (outcome === 'partly-done')
+    return 'This is not success. Do not repeat what is done, and tell the user what is not.';
   if (outcome === 'stopped') return 'Do not start it again unless the user asks.';
   if (outcome === 'declined') return 'Do not reach the same effect another way.';
   return !ok && steps > 0 ? 'Inputs were sent. Observe, and do not repeat those that had their effect.' : undefined;

@@ -34,6 +34,6 @@ test('without patches, a failure is answered only by a whole new plan', async ()
 test('without patches, attempts still run out', async () => {
   const planner = [0, 1, 2, 3, 4].map((variant) => plan(A, dead(variant)));
   const run = await runOn(office(), { without: ['patches'], planner });
-  expect(run.outcome).toBe('attempts-spent');
+  expect(run).toMatchObject({ outcome: 'partly-done', cause: { outcome: 'attempts-spent' } });
   expect(run.model.asked).toHaveLength(4);
 });

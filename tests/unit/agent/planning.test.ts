@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { causeOf } from '../../../src-shared/events';
 import { Failure } from '../../../src-shared/failure';
 import { useSimulatedTime } from '../../support/fake-clock';
 import { button, label, lostDevice } from '../../support/fake-device';
@@ -57,7 +58,7 @@ describe('the course of a run', () => {
         onEvent: at('step.finished', 1, (send) => send({ type: 'stop' })),
       }),
     ];
-    expect(runs.map(({ outcome }) => outcome)).toEqual(['bad-model-output', 'infeasible', 'steps-spent', 'stopped']);
+    expect(runs.map(causeOf)).toEqual(['bad-model-output', 'infeasible', 'steps-spent', 'stopped']);
     expect(runs[2]).toMatchObject({ received: ['click A'], done: ['A'], uncertain: [], remaining: ['B'] });
     expect(runs[3]).toMatchObject({ received: ['click A'], done: [], uncertain: ['A'], remaining: ['B'] });
   });
@@ -201,26 +202,6 @@ describe('verifying', () => {
     const run = await runOn(office(), { planner: [plan({ code: "click('Dead')", check: "exists('Page 1')" })] });
     expect(run.all('verified')[0]?.result).toMatchObject({ status: 'unknown', alreadyHeld: true });
     expect(run.model.by('verifier')[0]?.text).toContain('held before the work');
-  });
-
-  test('the verifier gets one timeline, in which readings, failures and dialogs outlast a long loop', async () => {
-    const desktop = office();
-    desktop.open({
-      title: 'Note',
-      kind: 'dialog',
-      owner: 'Office',
-      widgets: [label('Prices will change.'), button('Agree')],
-    });
-    const first = "read('Page'); read('Page'); click('Agree'); click('Nowhere')";
-    const loop = "for (let i = 0; i < 33; i++) click('Next')";
-    const run = await runOn(desktop, { planner: [plan({ code: first }), patch({ code: loop })] });
-    expect(run.model.by('verifier')[0]?.text.split('in order\n')[1]?.split('\n').slice(0, 5)).toEqual([
-      'read("Page") gave "Page 1"',
-      'click button "Agree", in a dialog that said "Note Prices will change."',
-      expect.stringMatching(/^An attempt failed: .*Nowhere/),
-      '(3 left out)',
-      'click button "Next"',
-    ]);
   });
 
   test("the verifier gets the facts and none of the planner's claims", async () => {

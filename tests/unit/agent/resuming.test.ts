@@ -41,7 +41,7 @@ test('finished subtasks are not run again, and the verifier gets the evidence of
   expect(second.told[0]).toContain('1. [done] A');
   expect(second.told[1]).toContain('Subtask 1 is finished');
   const [{ text }] = second.model.by('verifier') as [{ text: string }];
-  expect(text).toMatch(/click.*"A"[^]*interrupted here[^]*click.*"B"[^]*Expected: A is done\.\n.*passed/);
+  expect(text).toMatch(/click.*"A"[^]*Expected: A is done\.\n.*passed[^]*interrupted here[^]*click.*"B"/);
 });
 
 test('the subtask in flight is checked first, and needs no planner if its input had arrived', async () => {

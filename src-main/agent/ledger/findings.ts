@@ -1,0 +1,63 @@
+import { literalPattern } from '../../../src-shared/escaping';
+import type { EntryOf } from '../../../src-shared/ledger';
+
+const MAX = { sources: 40, characters: 4_000_000, words: 2000, findings: 8, uses: 3 };
+/** How much is given on each side of a find, so that a number comes with its label. */
+const AROUND = 120;
+
+type Finding = EntryOf<'finding'>;
+
+/** Tells where the planner read what it says. What it read nowhere is a claim, and gives no finding. */
+export class Findings {
+  private readonly sources: Finding[] = [];
+  private readonly told = new Set<string>();
+
+  /** The whole text of a window or of a reading. */
+  noteSource(source: Omit<Finding, 'kind'>): void {
+    const { sources } = this;
+    if (sources.some(({ text, window }) => text === source.text && window === source.window)) return;
+    sources.unshift({ kind: 'finding', ...source });
+    const size = (): number => sources.reduce((sum, { text }) => sum + text.length, 0);
+    while (sources.length > MAX.sources || (sources.length > 1 && size() > MAX.characters)) sources.pop();
+  }
+
+  /** Excerpts around those of the words that are rare where they stand, figures first. Each is given once. */
+  locate(said: string, isWanted: (source: Finding) => boolean = () => true): Finding[] {
+    const sources = this.sources.filter(isWanted);
+    if (sources.length === 0) return [];
+    const found: Finding[] = [];
+    const covered = new Map<Finding, number[]>();
+    for (const pattern of patternsOf(said)) {
+      for (const source of sources) {
+        const hits = [...source.text.matchAll(pattern)];
+        for (const { index } of hits.length > MAX.uses ? [] : hits) {
+          const near = covered.get(source) ?? [];
+          if (found.length === MAX.findings || near.some((at) => Math.abs(at - index) < AROUND / 2)) continue;
+          covered.set(source, [...near, index]);
+          const finding = { ...source, text: excerpt(source.text, index) };
+          const name = JSON.stringify(finding);
+          if (!this.told.has(name)) found.push(finding);
+          this.told.add(name);
+        }
+      }
+    }
+    return found;
+  }
+}
+
+function patternsOf(said: string): RegExp[] {
+  const hasDigit = (word: string): number => Number(/\d/.test(word));
+  const words = [...new Intl.Segmenter(undefined, { granularity: 'word' }).segment(said.slice(0, MAX.words))]
+    .filter(({ isWordLike, segment }) => isWordLike && !/^[a-z]{1,3}$/.test(segment))
+    .map(({ segment }) => segment);
+  return [...new Set(words)]
+    .sort((a, b) => hasDigit(b) - hasDigit(a) || b.length - a.length)
+    .slice(0, 40)
+    .map((word) => new RegExp(`(?<![A-Za-z\\d])${literalPattern(word)}(?![A-Za-z\\d])`, 'g'));
+}
+
+function excerpt(text: string, at: number): string {
+  const [from, to] = [Math.max(0, at - AROUND), at + AROUND];
+  // Encoding mends a character that was cut in two.
+  return `${from > 0 ? '…' : ''}${Buffer.from(text.slice(from, to)).toString()}${to < text.length ? '…' : ''}`;
+}
