@@ -39,10 +39,12 @@ export class Absence {
     const gaps = gapsOf(found.coverage).filter(isOpen);
     if (!wish.readOn || gaps.length === 0) return found;
     const isCounted = isQuery(target) && target.nth !== undefined;
-    const isEnough = ({ controls, coverage }: Found): boolean =>
+    const isEnough = ({ controls, anchors = [], coverage }: Found): boolean =>
       controls.length > 0 &&
       !gapsOf(coverage).some(
-        (gap) => isOpen(gap) && controls.some((one) => (isCounted && gap.key === undefined) || isRivalled(one, gap)),
+        (gap) =>
+          isOpen(gap) &&
+          [...controls, ...anchors].some((one) => (isCounted && gap.key === undefined) || isRivalled(one, gap)),
       );
     if (found.controls.length > 0) return isEnough(found) ? found : wish.readOn(target, isEnough);
 

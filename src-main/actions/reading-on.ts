@@ -1,4 +1,5 @@
-import { type Control, descendants, nameOf } from '../grounding/control';
+import { Failure } from '../../src-shared/failure';
+import { type Control, descendants, nameOf, quote } from '../grounding/control';
 import { Incomplete, type WindowGap } from '../grounding/gaps';
 import { listIn } from '../grounding/lazy-lists';
 import { match } from '../grounding/query';
@@ -9,6 +10,8 @@ import type { Hands } from './hands';
 import { FIND_TIMEOUT_MS } from './locator';
 import type { Depth, Found } from './search';
 import { sweep } from './sweep';
+
+const MAX_NAMED = 12;
 
 /** A look that gives a frozen application, and a window whose tree is coming or going, a moment more. */
 async function awaited(
@@ -57,20 +60,41 @@ export async function seek(hands: Hands, target: Target, isEnough: (found: Found
   const nth = isQuery(target) ? target.nth : undefined;
   const left: WindowGap[] = [];
   const first = found;
+  const look = async (): Promise<Found> => (found = await search.once(target, 'if-inexact', signal));
+  /** The names that fit in part, and the list that each was seen in. */
+  const parts = new Map<string, Control>();
   for (const gap of gapsOf(first.coverage)) {
     const pane = paneOf(first, gap);
+    if (!pane) {
+      left.push(gap);
+      continue;
+    }
     const isFound = async (isAtTop: boolean): Promise<boolean> => {
-      found = await search.once(target, 'if-inexact', signal);
+      const { controls, anchors = controls, isExact } = await look();
       // A place among the matches counts from the first row.
-      return nth === undefined ? found.isExact || isEnough(found) : isAtTop && nth >= 0 && found.controls.length > 0;
+      if (nth !== undefined) return isAtTop && nth >= 0 && controls.length > 0;
+      for (const { name } of anchors) parts.set(name, pane);
+      return isExact || isEnough(found);
     };
-    const swept = pane && (await sweep(hands, pane, { isFound }));
-    if (swept?.kind === 'found') return found;
-    if (pane && swept?.kind === 'whole' && swept.wasDrawn) search.noteDrawn(pane);
-    else if (swept?.kind !== 'whole' || nth !== undefined) left.push(gap);
+    const swept = await sweep(hands, pane, { isFound });
+    if (swept.kind === 'found') return found;
+    if (swept.kind === 'whole' && swept.wasDrawn) search.noteDrawn(pane);
+    else if (swept.kind !== 'whole' || nth !== undefined) left.push(gap);
   }
   if (left.length > 0) throw new Incomplete(`whether anything fits ${search.describe(target)}`, left);
-  return found === first ? found : search.once(target, 'if-inexact', signal);
+  if (found === first || (await look()).isExact) return found;
+  const isWholeInView = [...parts.keys()].every((name) =>
+    (found.anchors ?? found.controls).some((one) => one.name === name),
+  );
+  if (isWholeInView) return found;
+  const [pane, rival] = parts.values();
+  if (rival) {
+    const names = [...parts.keys()].slice(0, MAX_NAMED).map((name) => quote(name));
+    const message = `${search.describe(target)} fits ${parts.size} rows of a list: ${names.join(', ')}.`;
+    throw new Failure('script', 'ambiguous', message, 'Give the whole name.');
+  }
+  if (pane) await sweep(hands, pane, { isFound: async () => (await look()).controls.length > 0 });
+  return found;
 }
 
 /** Every match, from a whole look. Rows that a list no longer draws are among them as they were seen. */
@@ -86,7 +110,8 @@ export async function gather(hands: Hands, query: Query): Promise<Control[]> {
   let isSpliced = false;
   for (const gap of gaps) {
     const pane = paneOf(found, gap);
-    const swept = pane && (await sweep(hands, pane, { keep: async (row) => [row, ...descendants(row)] }));
+    const swept =
+      pane && (await sweep(hands, pane, { keep: async (rows) => rows.map((row) => [row, ...descendants(row)]) }));
     // How near two rows are cannot be told from where each once stood.
     if (!pane || swept?.kind !== 'whole' || (!swept.wasDrawn && query.near !== undefined)) throw refusal([gap]);
     if (swept.wasDrawn) search.noteDrawn(pane);
@@ -122,11 +147,15 @@ export async function wholeText(hands: Hands, control: Control): Promise<string>
   const panes = await locator.search.lazyPanesOf(control, gaps, signal);
   const unseen = gaps.filter(({ key }) => !panes.some((pane) => pane.key === key));
   if (unseen.length > 0) throw refusal(unseen);
-  const textOf = async ({ key }: Control): Promise<string> => (await trees.passage(key, signal)).text;
+  const textsOf = async (rows: Control[]): Promise<string[]> => {
+    const texts: string[] = [];
+    for (const { key } of rows) texts.push((await trees.passage(key, signal)).text);
+    return texts;
+  };
   let { text } = passage;
   for (const pane of panes) {
-    const drawn = (await Promise.all(listIn(pane).rows.map(textOf))).filter(Boolean);
-    const swept = await sweep(hands, pane, { keep: textOf });
+    const drawn = await textsOf(listIn(pane).rows);
+    const swept = await sweep(hands, pane, { keep: textsOf });
     const whole = swept.kind === 'whole' && (swept.wasDrawn ? text : spliced(text, drawn, swept.kept));
     if (whole === false) throw refusal([{ why: 'virtualised' }]);
     if (swept.kind === 'whole' && swept.wasDrawn) locator.search.noteDrawn(pane);

@@ -33,8 +33,10 @@ export interface Found {
   /** A better match may still be on its way: this one is partial, or in another application. */
   doubtful: boolean;
   isElsewhere?: boolean;
-  /** The whole name fits, and so does that of what it is near. */
+  /** The whole name fits: with `near`, that of what it is near. */
   isExact: boolean;
+  /** With `near`: what that fits. */
+  anchors?: Control[];
   /** Of what could fit. A match that is exact and needs no comparing with others ends the look, and makes it whole. */
   coverage: Coverage<WindowGap>;
 }
@@ -182,9 +184,19 @@ export class Search {
       // A window without a tree that the work has nothing to do with is no reason to doubt.
       const own = gapsOf(found.coverage).filter(({ why }) => stage === 0 || why !== 'no-tree');
       gaps.push(...own);
-      const isExact = found.isExact && (around?.isExact ?? true);
-      const result = { ...found, isExact, doubtful: stage > 0 || !found.isExact, isElsewhere: stage > 0 };
-      if (found.isExact) return { ...result, coverage: coverageOf(isExact ? own : gaps) };
+      const result = { ...found, doubtful: stage > 0 || !found.isExact, isElsewhere: stage > 0 };
+      if (around && found.controls.length > 0) {
+        // What is near something in the tree is in the tree too, once there was time to read it.
+        const isCounted = depth === 'all' || query.nth !== undefined;
+        const rest = own.filter(({ why }) => isCounted || (needsAll && why !== 'virtualised'));
+        return {
+          ...result,
+          anchors,
+          isExact: around.isExact,
+          coverage: coverageOf([...gapsOf(around.coverage), ...rest]),
+        };
+      }
+      if (found.isExact) return { ...result, coverage: coverageOf(own) };
       if (found.controls.length > 0 && (!best || isOnlyPixels(best))) best = result;
       // Part of a line of pixels, such as a terminal's echo of this very script, is the weakest of matches.
       if (best && !isOnlyPixels(best)) break;

@@ -1,9 +1,11 @@
 import { centre } from '../../src-shared/geometry';
 import { type Control, pageOf } from '../grounding/control';
 import { type LazyList, listIn, wordsOf } from '../grounding/lazy-lists';
-import { lacks, PATIENT_MS } from '../ports/coverage';
+import { lacks } from '../ports/coverage';
 import type { Hands, Send } from './hands';
 
+const SWEEP_MS = 120_000;
+const BACK_MS = 20_000;
 /** How long a list gets to draw its new rows, to come to rest, and to show that it has no more. */
 const REACTION_MS = 150;
 const QUIET_MS = 50;
@@ -12,7 +14,7 @@ const LOADING_MS = 3000;
 /** No toolkit moves further for one notch of the wheel, and no page further than that many pixels. */
 const ROWS_PER_NOTCH = 3;
 const PIXELS_PER_NOTCH = 120;
-const MOST_NOTCHES = 30;
+const MOST_NOTCHES = 45;
 /** The share of a pane that one turn moves, which leaves room for the list to glide on. */
 const SHARE = 0.6;
 
@@ -21,8 +23,8 @@ type Way = 'up' | 'down';
 export interface Purpose<T> {
   /** Ends the sweep where it is. `isAtTop`: these are the first rows of the list. */
   isFound?: (isAtTop: boolean) => Promise<boolean>;
-  /** What is to be kept of a row, while it is still drawn. */
-  keep?: (row: Control) => Promise<T>;
+  /** What is to be kept of each row, while it is still drawn. */
+  keep?: (rows: Control[]) => Promise<T[]>;
 }
 
 /** `whole`: every row has been seen. With `wasDrawn`, all of them were in the tree from the start. */
@@ -51,7 +53,7 @@ function placesOf({ rows }: LazyList): string {
 }
 
 class Sweep<T> {
-  private deadline = performance.now() + PATIENT_MS;
+  private deadline = performance.now() + SWEEP_MS;
   private readonly start: LazyList;
   private isLost = false;
 
@@ -76,14 +78,14 @@ class Sweep<T> {
     await this.look();
     while (await this.turn('up')) if (await isFound(false)) return { kind: 'found' };
     if (!this.isLost && (await isFound(true))) return { kind: 'found' };
-    const kept = keep ? await Promise.all(this.list.rows.map(keep)) : [];
+    const kept = (await keep?.(this.list.rows)) ?? [];
     let count = this.list.rows.length;
     for (let before = this.list; await this.turn('down'); before = this.list) {
       if (await isFound(false)) return { kind: 'found' };
       const fresh = await this.rowsAfter(before);
       if (!fresh) return { kind: 'unsettled' };
       // The last row may have been cut off by the edge of the pane, so it is taken again.
-      kept.splice(-1, 1, ...(keep ? await Promise.all(fresh.map(keep)) : []));
+      kept.splice(-1, 1, ...((await keep?.(fresh)) ?? []));
       count += fresh.length - 1;
     }
     const wasDrawn = count === this.start.rows.length;
@@ -109,7 +111,7 @@ class Sweep<T> {
     const first = this.start.rows.find(({ presence }) => presence !== 'scrolled');
     const rowNow = (): Control | undefined =>
       this.list.rows.find((row) => first && wordsOf(row) === wordsOf(first) && (!this.send || row.visible));
-    this.deadline = performance.now() + PATIENT_MS / 4;
+    this.deadline = performance.now() + BACK_MS;
     this.isLost = false;
     if (!this.send && !rowNow() && first === this.start.rows[0]) {
       await this.move(() => trees.reveal(this.list.holder.key, 'top'));

@@ -177,9 +177,10 @@ export type Gesture =
   /**
    * Exactly this text into whatever has the keyboard. A newline or tab in it never submits or moves the focus.
    * `window` is the id of the window that keys are meant for. Once another has the keyboard, the rest is not sent and
-   * the gesture fails with `focus-lost`.
+   * the gesture fails with `focus-lost`. With `asPaste` it is pasted even where it could be keyed, for an editor that
+   * adds to what is keyed.
    */
-  | { kind: 'type'; text: string; into: 'field' | 'terminal' | 'unknown'; window?: string };
+  | { kind: 'type'; text: string; into: 'field' | 'terminal' | 'unknown'; window?: string; asPaste?: boolean };
 
 /** What the person does. OSCAR's own input is never reported. */
 export type PersonInput =

@@ -1,7 +1,7 @@
 import { hasCode } from '../../../src-shared/failure';
 import { centre } from '../../../src-shared/geometry';
 import { type Control, descendants } from '../../grounding/control';
-import { bestNamed, ITEM_ROLES, match, type Pattern } from '../../grounding/query';
+import { bestNamed, ITEM_ROLES, match } from '../../grounding/query';
 import { isPoint, type Query } from '../arguments';
 import type { Hands, Send } from '../hands';
 
@@ -13,13 +13,21 @@ const MAX_BLIND_TURNS = 20;
 /** The share of a pane that one such turn moves, which leaves room for the list to glide on. */
 const BLIND_SHARE = 0.65;
 
+type IsAmong = (rows: Control[]) => boolean;
+
 export function isPartial({ states, visible }: Control): boolean {
   return visible !== undefined && states.includes('partial');
 }
 
 /** Scrolls through a list whose tree holds only the rows near those in view, until the row of this name is among them. */
-export async function leafThrough(hands: Hands, send: Send, list: Control, name: string): Promise<void> {
-  if (hands.sight.device.platform.blindNotch) return leafBlindly(hands, send, list, { name });
+export async function leafThrough(
+  hands: Hands,
+  send: Send,
+  list: Control,
+  name: string,
+  isAmong: IsAmong = (rows) => bestNamed(rows, name, (row) => row.name).exact,
+): Promise<void> {
+  if (hands.sight.device.platform.blindNotch) return leafBlindly(hands, send, list, isAmong);
   const point = centre(list.visible ?? list.bounds);
   const rowsNow = async (): Promise<Control[]> => {
     const view = await hands.sight.viewOf(list.window.id, { pixels: 'last' }, hands.signal);
@@ -32,7 +40,7 @@ export async function leafThrough(hands: Hands, send: Send, list: Control, name:
   const isAbove = name.localeCompare(rows[0]?.name ?? '', undefined, { numeric: true }) < 0;
   for (const [index, direction] of (isAbove ? (['up', 'down'] as const) : (['down', 'up'] as const)).entries()) {
     for (let turn = 0; turn < MAX_TURNS * (index + 1); turn++) {
-      if (bestNamed(rows, name, (row) => row.name).exact) return;
+      if (isAmong(rows)) return;
       const before = placesOf(rows);
       const lines = new Set(rows.map(({ bounds }) => bounds.y)).size;
       const amount = Math.max(1, Math.floor((lines - 1) / ROWS_PER_NOTCH));
@@ -44,7 +52,7 @@ export async function leafThrough(hands: Hands, send: Send, list: Control, name:
 }
 
 /** Where a tree holds nothing that is scrolled away, any control may be further down or up. */
-async function leafBlindly(hands: Hands, send: Send, pane: Control, pattern: Pattern): Promise<void> {
+async function leafBlindly(hands: Hands, send: Send, pane: Control, isAmong: IsAmong): Promise<void> {
   const { sight, signal } = hands;
   const room = pane.visible ?? pane.bounds;
   const amount = Math.max(1, Math.floor((room.height * BLIND_SHARE) / (sight.device.platform.blindNotch ?? 1)));
@@ -55,7 +63,7 @@ async function leafBlindly(hands: Hands, send: Send, pane: Control, pattern: Pat
   for (const [index, direction] of (['down', 'up'] as const).entries()) {
     for (let turn = 0; turn < MAX_BLIND_TURNS * (index + 1); turn++) {
       // The pane is gone if the screen was still on its way out.
-      if (match(controls, pattern).controls.length > 0 || !controls.some(({ key }) => key === pane.key)) return;
+      if (isAmong(controls) || !controls.some(({ key }) => key === pane.key)) return;
       const before = placesOf(controls);
       await hands.sendAndSettle(send, { kind: 'scroll', point: centre(room), direction, amount });
       controls = await showing();
@@ -82,8 +90,9 @@ export async function leafTo(hands: Hands, query: Query): Promise<void> {
     searched.add(list.key);
     const view = views.find(({ window }) => window.id === list.window.id);
     const action = { verb: 'scroll', point: centre(list.visible ?? list.bounds), text: name } as const;
+    const isAmong: IsAmong = (all) => match(all, { role, name }).controls.length > 0;
     const act = async (send: Send): Promise<undefined> => {
-      await (isBlind ? leafBlindly(hands, send, list, { role, name }) : leafThrough(hands, send, list, name));
+      await (isBlind ? leafBlindly(hands, send, list, isAmong) : leafThrough(hands, send, list, name));
     };
     await hands.step({}, () => Promise.resolve({ action, control: list, view, act }));
   }

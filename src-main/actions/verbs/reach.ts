@@ -6,6 +6,7 @@ import {
   isSheetCell,
   nameOf,
   openPopupOf,
+  rowOf,
   windowAt,
   type WindowView,
 } from '../../grounding/control';
@@ -13,6 +14,7 @@ import { isPoint, isQuery, type Target } from '../arguments';
 import type { Aim, Hands, Send } from '../hands';
 import { FIND_TIMEOUT_MS, type Located, type Wish } from '../locator';
 import { seek } from '../reading-on';
+import type { Found } from '../search';
 import { key, toKeyboard } from './gestures';
 import { leafTo } from './leafing';
 import { hitOf, isStill, losesClickToPopup } from './readiness';
@@ -56,9 +58,12 @@ async function approach(hands: Hands, target: Target, manner: Manner): Promise<R
     return { point: target, control: controls[0], view };
   }
   if (typeof target === 'object' && !manner.send) await leafTo(hands, target);
-  // On a phone, leafing has been through the screen already.
-  const readsOn = !manner.send && sight.device.platform.blindNotch === undefined;
-  const readOn: Wish['readOn'] = readsOn ? (...what) => seek(hands, ...what) : undefined;
+  // On a phone, leafing has been through the screen already, and a form scrolls as a whole. Only a list's rows are rivals.
+  const isBlind = sight.device.platform.blindNotch !== undefined;
+  const isSettled = ({ controls }: Found): boolean => isBlind && !controls.some(rowOf);
+  const readOn: Wish['readOn'] = manner.send
+    ? undefined
+    : (one, isEnough) => seek(hands, one, (found) => isSettled(found) || isEnough(found));
   const wish = { purpose: manner.purpose ?? 'point', timeout: FIND_TIMEOUT_MS, readOn };
   return locator.using(target, wish, signal, (located) => bringIntoView(hands, located, manner));
 }
