@@ -9,7 +9,7 @@ export type PointerGesture = Exclude<Gesture, { kind: 'press' | 'type' }>;
 const DOUBLE_CLICK = { ms: 520, thirdMs: 820, pixels: 12 };
 export const DRAG = { gripMs: 60, moves: 12, moveMs: 12, restMs: 50 };
 const LIMITS = { count: 3, ms: 60_000, amount: 1000 };
-/** Few enough to leave in one piece, so that a person's stop chord cannot turn our letters into shortcuts. */
+/** Longer text is pasted, which is quicker. */
 export const MAX_KEYED = 64;
 const MAX_LENGTH = 1_000_000;
 /** These correct and complete what is typed, but not what is pasted. */

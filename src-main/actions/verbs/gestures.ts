@@ -1,6 +1,8 @@
+import { Failure } from '../../../src-shared/failure';
 import type { Point } from '../../../src-shared/geometry';
 import { parseChord } from '../../../src-shared/keys';
-import type { Gesture } from '../../ports/device';
+import { quote } from '../../grounding/control';
+import type { AppWindow, Gesture } from '../../ports/device';
 import type { Hands, Send } from '../hands';
 
 export function key(chord: string): Gesture {
@@ -18,10 +20,26 @@ export function leftClick(point: Point): Gesture {
   return { kind: 'click', point, button: 'left', count: 1, holding: [] };
 }
 
-/** Any application can take the keyboard between two gestures, so this looks before each. */
-export function toKeyboard({ front, overseer, signal }: Hands, send: Send): Send {
+/**
+ * Sends keys to one window only: `meant`, or else the one that has the keyboard for the first of them. Any window can take
+ * the keyboard between two gestures, so this looks before each, and the device goes on looking as it sends.
+ */
+export function toKeyboard({ front, overseer, signal }: Hands, send: Send, meant?: AppWindow): Send {
+  let window = meant;
   return async (gesture) => {
-    await front.keyboard(overseer.holds, signal);
-    await send(gesture);
+    const holder = await front.keyboard(overseer.holds, signal);
+    window ??= holder;
+    if (holder.id !== window.id) throw keyboardTaken(holder);
+    await send(gesture.kind === 'type' || gesture.kind === 'press' ? { ...gesture, window: window.id } : gesture);
   };
+}
+
+/** Lets text go to this window only, whatever other keys the step sends. */
+export function textOnlyTo({ id }: AppWindow, send: Send): Send {
+  return (gesture) => send(gesture.kind === 'type' ? { ...gesture, window: id } : gesture);
+}
+
+function keyboardTaken({ title }: AppWindow): Failure {
+  const message = `The window ${quote(title)} took the keyboard, so the rest of this step was not sent.`;
+  return new Failure('script', 'focus-lost', message, 'Deal with that window, and look at the field before going on.');
 }

@@ -1,4 +1,5 @@
 import dbus, { type DBusConnection, type Message } from 'dbus-native';
+import { connectAbstract } from './abstract-socket';
 
 const REPLY = 2;
 const ERROR = 3;
@@ -17,12 +18,15 @@ export class Connection {
     socket.on('close', () => this.close());
   }
 
-  static open(address: string, timeoutMs = HANDSHAKE_MS): Promise<Connection> {
+  static async open(address: string, timeoutMs = HANDSHAKE_MS): Promise<Connection> {
+    // Applications name their own addresses, and other kinds would start a program or reach the network.
+    const local = address.split(';').find((part) => part.startsWith('unix:'));
+    if (!local) throw new Error(`"${address}" is not a local socket.`);
+    const name = /[:,]abstract=([^,]+)/.exec(local)?.[1];
+    const way =
+      name === undefined ? { busAddress: local } : { stream: await connectAbstract(decodeURIComponent(name)) };
     return new Promise((resolve, reject) => {
-      // Applications name their own addresses, and other kinds would start a program or reach the network.
-      const local = address.split(';').find((part) => part.startsWith('unix:'));
-      if (!local) throw new Error(`"${address}" is not a local socket.`);
-      const socket = dbus.createConnection({ busAddress: local, authMethods: ['EXTERNAL'], plainValues: true });
+      const socket = dbus.createConnection({ ...way, authMethods: ['EXTERNAL'], plainValues: true });
       const fail = (error: Error): void => {
         clearTimeout(timer);
         socket.stream.destroy();

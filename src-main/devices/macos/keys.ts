@@ -6,6 +6,7 @@ import { cf, constant, framework, owning, pump } from './foundation';
 const CARBON = framework('Carbon');
 const carbon = bind(CARBON, [
   'Ref TISCopyCurrentASCIICapableKeyboardLayoutInputSource()',
+  'Ref TISCopyCurrentKeyboardInputSource()',
   'Ref TISGetInputSourceProperty(Ref source, Ref key)',
   'uint8_t LMGetKbdType()',
   'uint8_t IsSecureEventInputEnabled()',
@@ -80,6 +81,14 @@ export function keyOf(code: number, isShortcut: boolean): string | undefined {
   const named = [...NAMED].find(([, one]) => one === code)?.[0];
   const character = named ?? inLayout((characterOf) => characterOf(code, isShortcut ? COMMAND_LAYER : 0));
   return named ?? (character && /^\P{C}$/u.test(character) ? character.toLowerCase() : undefined);
+}
+
+/** Only a plain layout has layout data. An input method would go by a key's code, and not by the text that it carries. */
+export function isComposing(): boolean {
+  pump(0);
+  const lacksLayout = (source: bigint): boolean =>
+    !carbon.TISGetInputSourceProperty(source, constant('kTISPropertyUnicodeKeyLayoutData', CARBON));
+  return owning(carbon.TISCopyCurrentKeyboardInputSource(), lacksLayout) ?? false;
 }
 
 export function isSecureInputOn(): boolean {

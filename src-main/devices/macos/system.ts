@@ -8,10 +8,10 @@ import { Displays } from './displays';
 import { Elements } from './elements';
 import { isAnythingHeld, listen, Sender } from './events';
 import { pump } from './foundation';
-import { strokeOf } from './keys';
+import { isComposing, strokeOf } from './keys';
 import { lendClipboard } from './pasteboard';
 import { diagnose } from './permissions';
-import { capture, listWindows, recipient } from './windows';
+import { capture, keyboardHolder, listWindows, recipient } from './windows';
 
 export function macosSystem(loadLibrary: () => Promise<Library>): System {
   const sender = new Sender();
@@ -23,6 +23,8 @@ export function macosSystem(loadLibrary: () => Promise<Library>): System {
     raise: ({ pid = 0, id, owner }) => raise(pid, Number(owner ?? id)),
     quit: ({ pid = 0 }) => quit(pid),
     recipient,
+    keyboardHolder,
+    isComposing,
     isAnythingHeld,
     // Each of our clicks says itself whether it is a second one.
     doubleClickMs: () => 0,

@@ -80,6 +80,16 @@ function sheetOwner(sheet: Listed, shown: readonly Listed[]): Listed | undefined
     : undefined;
 }
 
+/** A sheet takes the keyboard from its window. */
+function frontOf(focused: number | undefined, shown: readonly Listed[]): number | undefined {
+  return focused && (shown.find((window) => sheetOwner(window, shown)?.id === focused)?.id ?? focused);
+}
+
+export function keyboardHolder(): string {
+  const shown = list(ON_SCREEN_ONLY).filter(isWindow);
+  return String(frontOf(focusedIn(shown).id, shown));
+}
+
 export function listWindows(own: Own): AppWindow[] {
   const displays = new Displays();
   // Only this list is in order.
@@ -90,7 +100,7 @@ export function listWindows(own: Own): AppWindow[] {
   const hidden = list(ALL).filter(
     (one) => !one.isShown && one.level === LEVEL.normal && one.title !== '' && isWindow(one) && !isOurs(one, own),
   );
-  const front = focus.id && (shown.find((window) => sheetOwner(window, shown)?.id === focus.id)?.id ?? focus.id);
+  const front = frontOf(focus.id, shown);
   const popupOwner = ({ pid }: Listed): number | undefined =>
     pid === focus.pid ? front : shown.find((one) => one.pid === pid && !isPopup(one.level))?.id;
   const all = [...shown, ...hidden.filter(({ id }) => !shown.some((one) => one.id === id))];

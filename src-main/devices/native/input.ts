@@ -1,8 +1,8 @@
-import { Failure } from '../../../src-shared/failure';
+import { Failure, hasCode } from '../../../src-shared/failure';
 import type { Point } from '../../../src-shared/geometry';
 import { type Chord, parseChord } from '../../../src-shared/keys';
 import type { Gesture, Input, MouseButton, PersonInput } from '../../ports/device';
-import { deviceClosed } from '../failures';
+import { deviceClosed, focusLost } from '../failures';
 import { checkPointing, checkText, MAX_KEYED, type PointerGesture, wayOf, whole } from '../gestures';
 import { abortable, pause, until, withAny } from '../waiting';
 import type { Helper } from './helper';
@@ -76,7 +76,7 @@ export class NativeInput implements Input {
     const screen = await abortable(this.#screen.bounds(), signal);
     try {
       if (gesture.kind === 'type') await this.#type(gesture, signal);
-      else if (gesture.kind === 'press') await this.#press(gesture.chord, signal);
+      else if (gesture.kind === 'press') await this.#press(gesture, signal);
       else {
         checkPointing(gesture, screen);
         await this.#point(gesture, signal);
@@ -88,39 +88,56 @@ export class NativeInput implements Input {
     await abortable(this.#screen.look(), signal);
   }
 
-  async #type({ text, into }: Extract<Gesture, { kind: 'type' }>, signal: AbortSignal): Promise<void> {
+  async #type({ text, into, window, asPaste }: Extract<Gesture, { kind: 'type' }>, signal: AbortSignal): Promise<void> {
     if (text === '') return;
     const app = await this.#ready([undefined], signal);
-    if (text.length <= MAX_KEYED && !/[\t\r\n]/.test(text) && !this.#typing.rewriters.test(app))
-      return this.#send([{ kind: 'text', text }], signal);
+    const holder = await this.#holder(window);
+    const isPlain = text.length <= MAX_KEYED && !/[\t\r\n]/.test(text) && !this.#typing.rewriters.test(app);
+    if (isPlain && !asPaste && !(await this.#helper.call('isComposing'))) return this.#typeKeys(text, holder, signal);
     const keys = await this.#stepsOf(parseChord(this.#typing.paste[into === 'terminal' ? into : 'field']));
     signal.throwIfAborted();
-    const pasted = this.#paste(text, keys, app, signal);
+    const pasted = this.#paste(text, keys, holder, signal);
     // An abort does not wait for it: a clipboard put back early would be pasted in the text's place.
     this.#pasting = pasted.catch(() => {});
     await abortable(pasted, signal);
   }
 
-  async #paste(text: string, keys: Step[], app: string, signal: AbortSignal): Promise<void> {
+  /** One at a time, as a key that waits in line goes to whichever window has the keyboard by then. */
+  async #typeKeys(text: string, holder: string, signal: AbortSignal): Promise<void> {
+    const characters = Array.from(text);
+    for (const [typed, character] of characters.entries()) {
+      if (await this.#sendTo(holder, [{ kind: 'text', text: character }], signal)) continue;
+      throw focusLost({ typed, of: characters.length });
+    }
+  }
+
+  async #paste(text: string, keys: Step[], holder: string, signal: AbortSignal): Promise<void> {
     await this.#helper.call('lend', text);
     try {
-      if ((await this.#ready([undefined], signal)) !== app) {
-        const message = 'Another application took the keyboard, so nothing was typed.';
-        throw new Failure('script', 'focus-lost', message, 'Focus the field and type again.');
-      }
+      await this.#ready([undefined], signal);
     } catch (error) {
-      await this.#helper.call('paste', []);
+      await this.#helper.call('paste', holder, []);
       throw error;
     }
-    await this.#helper.call('paste', keys).catch((error: unknown) => {
-      this.#leftovers.expect(keys);
+    await this.#helper.call('paste', holder, keys).catch((error: unknown) => {
+      if (!hasCode(error, 'focus-lost')) this.#leftovers.expect(keys);
       throw error;
     });
   }
 
-  async #press(chord: Chord, signal: AbortSignal): Promise<void> {
+  async #press({ chord, window }: Extract<Gesture, { kind: 'press' }>, signal: AbortSignal): Promise<void> {
     await this.#ready([undefined], signal);
-    await this.#send(await this.#stepsOf(chord), signal);
+    const keys = await this.#stepsOf(chord);
+    if (window === undefined) return this.#send(keys, signal);
+    if (!(await this.#sendTo(await this.#holder(window), keys, signal))) throw focusLost();
+  }
+
+  /** The window that has the keyboard, which has to be the one that is meant or a popup of it. */
+  async #holder(meant: string | undefined): Promise<string> {
+    const holder = await this.#helper.call('keyboardHolder');
+    if (meant === undefined || holder === meant) return holder;
+    if ((await this.#screen.windows()).some(({ id, state }) => id === meant && state === 'focused')) return holder;
+    throw focusLost();
   }
 
   async #stepsOf({ modifiers, key }: Chord): Promise<Step[]> {
@@ -210,6 +227,14 @@ export class NativeInput implements Input {
     this.#leftovers.expect(steps);
     await this.#helper.call('send', steps);
     this.#leftovers.confirm(steps);
+  }
+
+  async #sendTo(holder: string, keys: Step[], signal: AbortSignal): Promise<boolean> {
+    signal.throwIfAborted();
+    this.#leftovers.expect(keys);
+    const isSent = await this.#helper.call('sendTo', holder, keys);
+    this.#leftovers.confirm(keys);
+    return isSent;
   }
 
   async #letGo(): Promise<void> {

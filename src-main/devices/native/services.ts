@@ -3,6 +3,7 @@ import { Failure } from '../../../src-shared/failure';
 import { type Rect, sameRect } from '../../../src-shared/geometry';
 import { parseChord } from '../../../src-shared/keys';
 import type { Capture, PersonInput } from '../../ports/device';
+import { focusLost } from '../failures';
 import { differences } from './differences';
 import { Leftovers } from './leftovers';
 import type { Loan, Own, Step, System } from './system';
@@ -20,10 +21,12 @@ type Reading = Pick<TreeReader, 'read' | 'refresh' | 'text' | 'cell' | 'act'>;
 export interface Services extends Passed, Pick<System, 'send'> {
   /** Where the screen differs from when this was last asked. */
   changes(own: Own, isFirst: boolean): Rect[];
+  /** Sends keys if that window still has the keyboard, and tells whether it did. */
+  sendTo(holder: string, keys: readonly Step[]): boolean;
   /** Saves the clipboard, which can take seconds, and offers this text on it. */
   lend(text: string): void;
-  /** Sends the keys that paste the text, if there are any, and puts the clipboard back. */
-  paste(keys: readonly Step[]): Promise<void>;
+  /** Sends the keys that paste the text, if there are any, to that window, and puts the clipboard back. */
+  paste(holder: string, keys: readonly Step[]): Promise<void>;
   /** Starts to listen. */
   attend(): void;
   /** What the person has done since this was last asked. Waits a while for there to be something. */
@@ -44,10 +47,16 @@ export function servicesOf(system: System): Services {
   let reader: Promise<TreeReader> | undefined;
   const loadReader = (): Promise<TreeReader> => (reader ??= system.trees().then((source) => new TreeReader(source)));
   const send = (steps: readonly Step[]): void => leftovers.during(steps, () => system.send(steps));
+  const sendTo = (holder: string, keys: readonly Step[]): boolean => {
+    if (system.keyboardHolder() !== holder) return false;
+    send(keys);
+    return true;
+  };
 
   return {
     ...system,
     send,
+    sendTo,
     changes(own, isFirst) {
       const rect = system.bounds();
       const [before, now] = [last, { rect, pixels: system.pixels(rect, own) }];
@@ -56,13 +65,13 @@ export function servicesOf(system: System): Services {
       return before && sameRect(before.rect, rect) ? differences(before, now) : [rect];
     },
     lend: (text) => void (loan = system.lendClipboard(text)),
-    async paste(keys) {
+    async paste(holder, keys) {
       const lent = loan;
       loan = undefined;
       if (keys.length === 0) return lent?.end();
       // A helper that was started in between would paste the person's own clipboard.
       if (!lent) throw new Error('The clipboard was lost before the text could be pasted.');
-      const work = paste(system, lent, () => send(keys));
+      const work = paste(system, lent, () => sendTo(holder, keys));
       pasting = work.catch(() => {});
       return work;
     },
@@ -82,7 +91,7 @@ export function servicesOf(system: System): Services {
   };
 }
 
-async function paste(system: System, loan: Loan, press: () => void): Promise<void> {
+async function paste(system: System, loan: Loan, press: () => boolean): Promise<void> {
   const pumpUntil = async (ms: number, isDone: () => boolean = () => false): Promise<void> => {
     for (const end = performance.now() + ms; !isDone() && performance.now() < end; await breathe())
       system.pump(PUMP_MS);
@@ -91,7 +100,7 @@ async function paste(system: System, loan: Loan, press: () => void): Promise<voi
     system.pump(0);
     // It is asked for only once, so the application's own asking would then go unseen.
     const wasTaken = loan.isTaken();
-    press();
+    if (!press()) throw focusLost();
     await pumpUntil(PASTE.patienceMs, () => loan.isTaken());
     if (!loan.isTaken()) {
       const message = 'The application did not take the text, which has to be pasted.';

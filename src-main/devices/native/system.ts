@@ -47,6 +47,10 @@ export interface System {
 
   /** The application that input at this point, or else keys, would reach. Fails where it must not or cannot be sent. */
   recipient(point: Point | undefined, own: Own): string;
+  /** The id of the window that has the keyboard, as far as possible once it has handled the keys so far. */
+  keyboardHolder(): string;
+  /** Whether an input method would compose something else from a `text` step. */
+  isComposing(): boolean;
   isAnythingHeld(): boolean;
   doubleClickMs(): number;
   /** For a modifier, a named key or a character, when pressed with these modifiers. */

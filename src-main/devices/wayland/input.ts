@@ -1,6 +1,6 @@
 import { Failure } from '../../../src-shared/failure';
 import type { Gesture, Input, PersonInput } from '../../ports/device';
-import { pasteRefused } from '../failures';
+import { focusLost, pasteRefused } from '../failures';
 import { Processes } from '../freedesktop/processes';
 import { checkPointing, checkText, type PointerGesture, whole } from '../gestures';
 import { abortable, until, withAny } from '../waiting';
@@ -9,7 +9,7 @@ import type { OwnWindows } from './own-windows';
 import { BUTTONS_MASK, Person } from './person';
 import { Pointing } from './pointing';
 import type { PortalSession } from './portal';
-import { checkReceivers, receiversOf } from './receivers';
+import { checkReceivers, holderOf, receiversOf } from './receivers';
 import type { Sharing } from './sharing';
 import type { Hands, Scene, Shell } from './shell';
 import { type Strike, strikeOf, strikesOf } from './typing';
@@ -18,6 +18,7 @@ import { boundsOf } from './windows';
 const HANDS_OFF_MS = 5000;
 const FETCH_MS = 2000;
 const UPTAKE = { cpuMs: 200, ms: 3000 };
+const KEY_UPTAKE = { cpuMs: 50, ms: 3000 };
 /** Shift, Ctrl, Alt, Super and the buttons. Of other keys the shell tells nothing. */
 const HELD_MASK = 0x1 | 0x4 | 0x8 | 0x40 | BUTTONS_MASK;
 
@@ -86,7 +87,9 @@ export class WaylandInput implements Input {
     const send = async (portal: PortalSession, signal: AbortSignal): Promise<void> => {
       if (gesture.kind !== 'type' && gesture.kind !== 'press') await this.#pointing.presses.keepApart(gesture, signal);
       const moment = await this.#ready(gesture, portal, signal);
-      if (gesture.kind === 'press') await this.#strike([strikeOf(gesture.chord, moment.hands)], moment);
+      if ('window' in gesture && gesture.window !== undefined && gesture.window !== holderOf(moment.scene))
+        throw focusLost();
+      if (gesture.kind === 'press') await this.#strike(strikeOf(gesture.chord, moment.hands), moment);
       else if (gesture.kind === 'type') await this.#type(gesture, moment);
       else await this.#point(gesture, moment);
       await moment.catchUp();
@@ -131,10 +134,26 @@ export class WaylandInput implements Input {
     return this.#person.whilePointing(hands, end, () => this.own.pierced(scene, point));
   }
 
-  #strike(strikes: Strike[], { injector }: Moment): Promise<void> {
+  #strike({ keys, names }: Strike, { injector }: Moment): Promise<void> {
+    return this.#announced(names, injector, () => injector.holding(keys));
+  }
+
+  /** One at a time, as a key that waits in line goes to whichever window has the keyboard by then. */
+  #typeKeys(gesture: Gesture, strikes: Strike[], { injector, scene }: Moment): Promise<void> {
+    const { portal, signal } = injector;
+    const pids = receiversOf(gesture, scene).flatMap(({ pid }) => (pid > 0 ? pid : []));
+    const between = (): Promise<boolean> => this.shell.hands().then(() => signal.aborted);
+    const isStillMeant = async (): Promise<boolean> => {
+      await portal.flush();
+      await abortable(this.#processes.idle(pids, KEY_UPTAKE, between), signal);
+      return holderOf((await this.#ready(gesture, portal, signal)).scene) === holderOf(scene);
+    };
     const names = strikes.flatMap((strike) => strike.names);
     return this.#announced(names, injector, async () => {
-      for (const { keys } of strikes) await injector.holding(keys);
+      for (const [typed, { keys }] of strikes.entries()) {
+        if (typed > 0 && !(await isStillMeant())) throw focusLost({ typed, of: strikes.length });
+        await injector.holding(keys);
+      }
     });
   }
 
@@ -142,24 +161,21 @@ export class WaylandInput implements Input {
     const { shell } = this;
     const { portal, signal } = moment.injector;
     const [focus] = receiversOf(gesture, moment.scene);
-    const strikes = strikesOf(gesture.text, moment.hands, focus?.wmClass ?? '');
-    if (strikes) return this.#strike(strikes, moment);
+    const strikes = gesture.asPaste ? undefined : strikesOf(gesture.text, moment.hands, focus?.wmClass ?? '');
+    if (strikes) return this.#typeKeys(gesture, strikes, moment);
 
     let wasAsked = false;
     try {
       await abortable(shell.call('Lend', 's', gesture.text), signal);
+      await moment.catchUp();
+      const before = await shell.call<number>('Pastes');
       // Saving the clipboard can take a while.
       const now = await this.#ready(gesture, portal, signal);
-      if (receiversOf(gesture, now.scene)[0]?.id !== focus?.id) {
-        const message = 'Another window took the keyboard, so nothing was typed.';
-        throw new Failure('script', 'focus-lost', message, 'Focus the field and type again.');
-      }
+      if (holderOf(now.scene) !== holderOf(moment.scene)) throw focusLost();
       const modifiers = gesture.into === 'terminal' ? (['ctrl', 'shift'] as const) : (['ctrl'] as const);
       const paste = strikeOf({ modifiers: [...modifiers], key: 'v' }, now.hands);
-      await now.catchUp();
-      const before = await shell.call<number>('Pastes');
       wasAsked = true;
-      await this.#strike([paste], now);
+      await this.#strike(paste, now);
       await now.catchUp();
       const isFetched = await until(async () => (await shell.call<number>('Pastes')) > before, FETCH_MS, signal);
       // Some applications fetch the text a second time.

@@ -3,6 +3,7 @@ import { contains, type Point } from '../../../src-shared/geometry';
 import type { Gesture } from '../../ports/device';
 import { isPortalWindow, type PortalSession } from './portal';
 import type { Scene, ShellWindow } from './shell';
+import { windowsOf } from './windows';
 
 function pointsOf(gesture: Gesture): Point[] | undefined {
   if (gesture.kind === 'type' || gesture.kind === 'press') return undefined;
@@ -14,6 +15,11 @@ export function receiversOf(gesture: Gesture, { windows }: Scene): ShellWindow[]
   const under = (point: Point): ShellWindow | undefined =>
     windows.find(({ isOwn, isShown, frame }) => isShown && !isOwn && contains(frame, point));
   return pointsOf(gesture)?.flatMap((point) => under(point) ?? []) ?? windows.filter(({ hasFocus }) => hasFocus);
+}
+
+/** The id of the window that keys would go to. */
+export function holderOf(scene: Scene): string | undefined {
+  return windowsOf(scene).find(({ state }) => state === 'focused')?.id;
 }
 
 /** Refuses a gesture that would reach OSCAR itself, or a question that GNOME is asking the person. */

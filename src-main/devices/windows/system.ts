@@ -31,6 +31,13 @@ export function windowsSystem(): System {
     raise: (window) => (checkUnlocked(), raise(window, sendIdleInput)),
     quit,
     recipient,
+    keyboardHolder() {
+      // A window that is at work on a key may be about to open another.
+      answers(user.GetForegroundWindow());
+      return String(user.GetForegroundWindow());
+    },
+    // Text is sent as characters, which input methods do not take for keys.
+    isComposing: () => false,
     isAnythingHeld,
     doubleClickMs: () => user.GetDoubleClickTime(),
     strokeOf,

@@ -1,5 +1,5 @@
-import { Failure } from '../../../src-shared/failure';
-import { pasteRefused } from '../failures';
+import { Failure, hasCode } from '../../../src-shared/failure';
+import { focusLost, pasteRefused } from '../failures';
 import { abortable } from '../waiting';
 import type { Env } from './address';
 import { Child } from './child';
@@ -14,7 +14,7 @@ export interface Loan {
 export type KeeperRequest =
   /** Saves what the clipboard holds, and offers the text instead. */
   | ({ kind: 'lend' } & Loan)
-  /** Waits for the paste to finish. Answers whether the text was fetched at all. */
+  /** Waits for the paste to finish. Answers with a `PasteResult`. */
   | { kind: 'await' }
   /** Puts the earlier content back. `wasAsked`: the application was told to paste. */
   | { kind: 'end'; wasAsked: boolean }
@@ -44,9 +44,12 @@ export class Clipboard {
       const paste = await prepare();
       signal.throwIfAborted();
       wasAsked = true;
-      await paste();
-      if (await abortable(keeper.ask({ kind: 'await' }), signal)) return;
-      throw pasteRefused();
+      await paste().catch((error: unknown) => {
+        wasAsked = !hasCode(error, 'focus-lost');
+        throw error;
+      });
+      const result = await abortable(keeper.ask({ kind: 'await' }), signal);
+      if (result !== 'pasted') throw result === 'diverted' ? focusLost() : pasteRefused();
     } finally {
       // An abort does not wait for a keeper that is still starting or saving: it ends the loan right after.
       const ended = keeper.ask({ kind: 'end', wasAsked }).catch(() => {});

@@ -22,7 +22,7 @@ serve<KeeperRequest>(async () => {
     if (request.kind === 'lend') {
       watch = new PasteWatch(x, request.focus);
       for (const selection of request.withPrimary ? both : [clipboard]) {
-        await selection.lend(contentOf(x, request.text), request.focus[0] ?? x.root, (gotText) => watch?.note(gotText));
+        await selection.lend(contentOf(x, request.text), request.focus[0] ?? x.root, watch);
       }
     } else if (request.kind === 'end') {
       for (const selection of both) selection.end(!request.wasAsked ? 'unused' : watch?.isFetched ? 'taken' : 'void');

@@ -4,6 +4,7 @@ import type { Env } from './address';
 import { Child } from './child';
 import type { Connection } from './connection';
 import type { Controls } from './controls';
+import type { Hold } from './keyboard-hold';
 import type { Ledger } from './ledger';
 import { type Batch, sendDirectly, type Step } from './steps';
 
@@ -13,6 +14,8 @@ const THAW_MS = 2000;
 
 /** Sends steps, and resolves once the display has taken them. */
 export type Inject = (steps: Step[], retreat?: Step[]) => Promise<void>;
+/** The same for keys. False when none was sent, because the keyboard is no longer held so. */
+export type InjectKeys = (steps: Step[], hold: Hold) => Promise<boolean>;
 
 export function startInputProcess(env: Env): Child<Batch> {
   const message = 'The process that sends input ended, so the action may be half done.';
@@ -43,12 +46,18 @@ export class Injector {
   }
 
   /** Runs one gesture. The signal that it gets also aborts when the process or the display dies. */
-  async run(outer: AbortSignal, gesture: (inject: Inject, signal: AbortSignal) => Promise<void>): Promise<void> {
+  async run(
+    outer: AbortSignal,
+    gesture: (inject: Inject, signal: AbortSignal, injectKeys: InjectKeys) => Promise<void>,
+  ): Promise<void> {
     if (!this.#child || this.#child.died.aborted) this.#child = startInputProcess(this.#env);
     const child = this.#child;
     await withAny([outer, this.#x.lost, child.died], async (signal) => {
       await abortable(child.started, signal);
-      await gesture((steps, retreat = []) => this.#inject(child, { steps, retreat }, signal), signal);
+      const inject: Inject = async (steps, retreat = []) => {
+        await this.#inject(child, { steps, retreat }, signal);
+      };
+      await gesture(inject, signal, (steps, hold) => this.#inject(child, { steps, retreat: [], hold }, signal));
     });
   }
 
@@ -79,26 +88,27 @@ export class Injector {
     await this.#child?.exited;
   }
 
-  async #inject(child: Child<Batch>, batch: Batch, signal: AbortSignal): Promise<void> {
+  async #inject(child: Child<Batch>, batch: Batch, signal: AbortSignal): Promise<boolean> {
     const { steps } = batch;
-    if (steps.length === 0) return;
+    if (steps.length === 0) return true;
     signal.throwIfAborted();
     let timer: NodeJS.Timeout | undefined;
     const hurry = (): void => void (timer = setTimeout(() => child.kill(), GRACE_MS));
     signal.addEventListener('abort', hurry);
-    await this.#recorded(steps, () =>
+    const answer = await this.#recorded(steps, () =>
       child.ask(batch).finally(() => {
         signal.removeEventListener('abort', hurry);
         clearTimeout(timer);
       }),
     );
     await this.delivered(signal);
+    return answer === true;
   }
 
-  async #recorded(steps: Step[], send: () => Promise<unknown>): Promise<void> {
+  async #recorded(steps: Step[], send: () => Promise<unknown>): Promise<unknown> {
     this.#ledger.expect(steps);
     try {
-      await send();
+      return await send();
     } catch (error) {
       // The server may not yet have read all that a dead child wrote.
       await this.#x.sync();

@@ -8,12 +8,14 @@ import { Clipboard } from './clipboard';
 import type { Connection } from './connection';
 import type { Controls } from './controls';
 import { Injector } from './injector';
+import { InputMethod } from './input-method/index';
 import { Keymap } from './keymap';
 import { Ledger } from './ledger';
 import type { OwnWindows } from './own-windows';
 import { Person } from './person';
 import { Pointing } from './pointing';
 import { focusLineage, screenBounds, windowsAt } from './queries';
+import { Recipient } from './recipient';
 import { type Keyboard, modifierKeys, press, type } from './typing';
 import { Uptake } from './uptake';
 
@@ -29,6 +31,7 @@ export class X11Input implements Input {
   readonly #pointing: Pointing;
   readonly #clipboard: Clipboard;
   readonly #uptake: Uptake;
+  readonly #inputMethod: InputMethod;
   readonly #closing = new AbortController();
   #turn: Promise<unknown> = Promise.resolve();
 
@@ -42,15 +45,17 @@ export class X11Input implements Input {
     this.#pointing = new Pointing(x, this.#injector);
     this.#clipboard = new Clipboard(env);
     this.#uptake = new Uptake(x);
+    this.#inputMethod = new InputMethod(x, env);
   }
 
   perform(gesture: Gesture, outer: AbortSignal): Promise<void> {
     return withAny([outer, this.#closing.signal, this.#x.lost], async (signal) => {
       const earlier = this.#turn;
       const done = abortable(earlier, signal).then(() => this.#performAndWait(gesture, signal));
-      this.#turn = Promise.allSettled([earlier, done]).then(() => {});
+      const tidied = (this.#turn = Promise.allSettled([earlier, done]).then(() => this.#inputMethod.putBack()));
       try {
-        await done;
+        // An abort does not wait for the input method, but `release` does.
+        await done.finally(() => abortable(tidied, signal));
       } catch (error) {
         signal.throwIfAborted();
         // When the display dies, our processes may be the first to notice.
@@ -72,6 +77,7 @@ export class X11Input implements Input {
   async close(): Promise<void> {
     this.#closing.abort(deviceClosed());
     await this.release();
+    this.#inputMethod.close();
     await Promise.all([this.#injector.close(), this.#clipboard.close()]);
   }
 
@@ -90,9 +96,18 @@ export class X11Input implements Input {
     if (gesture.kind === 'type') checkText(gesture.text);
     else if (gesture.chord.modifiers.length > 0) await abortable(this.#clipboard.settle(), outer);
     try {
-      await this.#injector.run(outer, (inject, signal) => {
-        const ready = (): ReturnType<Keyboard['ready']> => this.#readyForKeys(signal);
-        const keyboard = { x: this.#x, clipboard: this.#clipboard, ready, inject, signal };
+      await this.#injector.run(outer, (_, signal, inject) => {
+        const recipient = new Recipient(this.#x, this.#own, gesture.window);
+        const ready = (): ReturnType<Keyboard['ready']> => this.#readyForKeys(recipient, signal);
+        const keyboard = {
+          x: this.#x,
+          clipboard: this.#clipboard,
+          uptake: this.#uptake,
+          inputMethod: this.#inputMethod,
+          ready,
+          inject,
+          signal,
+        };
         return gesture.kind === 'type' ? type(keyboard, gesture) : press(keyboard, gesture.chord);
       });
     } finally {
@@ -122,9 +137,10 @@ export class X11Input implements Input {
     });
   }
 
-  async #readyForKeys(signal: AbortSignal): ReturnType<Keyboard['ready']> {
+  async #readyForKeys(recipient: Recipient, signal: AbortSignal): ReturnType<Keyboard['ready']> {
     await this.#handsOff(signal);
-    const [keymap, focus] = await Promise.all([this.#keymap(), focusLineage(this.#x)]);
+    const [keymap, found] = await Promise.all([this.#keymap(), recipient.find()]);
+    const focus = found?.focus ?? (await focusLineage(this.#x));
     if ((await this.#own.toplevels()).some((toplevel) => focus.includes(toplevel))) {
       throw new Failure(
         'script',
@@ -133,7 +149,7 @@ export class X11Input implements Input {
         'Focus the application first.',
       );
     }
-    return { keymap, focus };
+    return found && { ...found, keymap };
   }
 
   /** The hotkey that approved this gesture may still be down, and would mix with it. */

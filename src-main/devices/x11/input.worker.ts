@@ -1,6 +1,7 @@
 import { Failure, messageOf } from '../../../src-shared/failure';
 import { serve } from './child';
 import { Connection } from './connection';
+import { whileHeld } from './keyboard-hold';
 import { type Batch, Leftovers, sendDirectly, type Step } from './steps';
 
 const BUTTONS = ['left', 'middle', 'right'];
@@ -53,23 +54,32 @@ serve<Batch>(async () => {
     );
   };
 
+  /** The keys leave in one write, so that not even a kill can part a lock from its restoring. */
+  const strike = (steps: Step[]): void => {
+    for (const step of isLeaving ? [] : steps) {
+      leftovers.note(step);
+      sendDirectly(x, step);
+    }
+  };
+
   return {
     orphaned: leave,
     async answer(batch) {
       ({ retreat } = batch);
-      // A run of keys leaves in one write, so that not even a kill can part a lock from its restoring.
+      if (batch.hold) return whileHeld(x, batch.hold, () => strike(batch.steps));
       let hasUnsent = false;
       for (const step of batch.steps) {
         const isDirect = step.kind === 'key' || step.kind === 'lock' || step.kind === 'bind';
         if (hasUnsent && !isDirect) await x.sync();
         // What went down after the tidying would stay down.
-        if (isLeaving) return;
+        if (isLeaving) return false;
         hasUnsent = isDirect;
         leftovers.note(step);
         if (isDirect) sendDirectly(x, step);
         else point(step);
       }
       if (hasUnsent) await x.sync();
+      return true;
     },
   };
 });

@@ -2,6 +2,7 @@ import { until } from '../waiting';
 import { isChromium } from './chromium';
 import type { Connection } from './connection';
 import { caughtUp } from './ping';
+import { focusLineage } from './queries';
 import { NON_EMPTY } from './redraws';
 
 const FETCH_MS = 8000;
@@ -10,6 +11,9 @@ const FINISH_MS = 5000;
 const QUIET_MS = { least: 15, unseen: 400 };
 /** Chromium may fetch once as soon as it sees the keys. Its page, which can be far behind, fetches again. */
 const LOOK_AHEAD = { requests: 5, ms: 2000 };
+
+/** `diverted`: another window took the keyboard first, and got no text. */
+export type PasteResult = 'pasted' | 'ignored' | 'diverted';
 
 /**
  * Tells when an application has finished pasting, which no event does. The first fetch is too early: Chromium asks some
@@ -22,6 +26,7 @@ export class PasteWatch {
   readonly #stopListening: () => void;
   readonly #ended = new AbortController();
   #isFetched = false;
+  #isDiverted = false;
   #isRedrawn = false;
   #lastRequest: number | undefined;
   #longestGap = 0;
@@ -44,6 +49,17 @@ export class PasteWatch {
     return this.#isFetched;
   }
 
+  /** Until the text is fetched, another window of the same program may take the keyboard, and the paste with it. */
+  async allows(): Promise<boolean> {
+    if (this.#isFetched || this.#isDiverted) return !this.#isDiverted;
+    const x = this.#x;
+    const [now, [meant = 0]] = [await focusLineage(x), this.#focus];
+    const [holder] = now;
+    if (holder !== undefined && now.at(-1) !== this.#focus.at(-1) && x.creatorOf(holder) === x.creatorOf(meant))
+      this.#isDiverted = true;
+    return !this.#isDiverted;
+  }
+
   /** Call it for each request of the application that has been answered. */
   note(gotText: boolean): void {
     this.#requests++;
@@ -56,11 +72,12 @@ export class PasteWatch {
     this.#x.extensions.damage?.Subtract(this.#damage, 0, 0);
   }
 
-  /** Call it once the keys are sent. False when the application never fetches the text. */
-  async finished(): Promise<boolean> {
+  /** Call it once the keys are sent. */
+  async finished(): Promise<PasteResult> {
     const { signal } = this.#ended;
     const start = performance.now();
-    if (!(await until(async () => this.#isFetched, FETCH_MS, signal))) return false;
+    await until(async () => this.#isFetched || this.#isDiverted, FETCH_MS, signal);
+    if (!this.#isFetched) return this.#isDiverted ? 'diverted' : 'ignored';
     const delay = performance.now() - start;
     const looksAhead = await isChromium(this.#x, this.#focus[0]);
     const isOver = async (): Promise<boolean> => {
@@ -73,7 +90,7 @@ export class PasteWatch {
       return last === this.#lastRequest;
     };
     await until(isOver, FINISH_MS, signal);
-    return true;
+    return 'pasted';
   }
 
   end(): void {

@@ -3,14 +3,13 @@ import { formatChord, MODIFIERS } from '../../../src-shared/keys';
 import type { PersonInput } from '../../ports/device';
 import type { Connection } from './connection';
 import { ALL_DEVICES, type Controls } from './controls';
+import { isAnyKeyDown } from './keyboard-hold';
 import { CORE_KEYBOARD, Keymap } from './keymap';
 import type { Ledger } from './ledger';
 import { pointer } from './queries';
 
 /** A pointer that is placed, not moved, as remote-control tools do it, sends no raw event. */
 const LOOK_MS = 50;
-/** Keys past these are switches and media keys, which some laptops report as down for ever. */
-const LAST_HELD_KEY = 135;
 
 /** Hears the person through raw input events, which arrive whoever has grabbed the keyboard. */
 export class Person {
@@ -49,12 +48,8 @@ export class Person {
   }
 
   async holdsNothing(): Promise<boolean> {
-    const x = this.#x;
-    const [keys, { buttons }] = await Promise.all([
-      x.demand<Buffer>((reply) => x.client.QueryKeymap(reply)),
-      pointer(x),
-    ]);
-    return buttons === 0 && keys.subarray(0, (LAST_HELD_KEY + 1) / 8).every((byte) => byte === 0);
+    const [isKeyDown, { buttons }] = await Promise.all([isAnyKeyDown(this.#x), pointer(this.#x)]);
+    return buttons === 0 && !isKeyDown;
   }
 
   /** Runs a gesture that moves the pointer. */

@@ -18,7 +18,14 @@ interface Loan {
   pid: number | undefined;
   /** `open`: on offer. `taken`: fetched and ended. `void`: ended, although the application was told to paste. */
   phase: 'open' | 'taken' | 'void';
-  onRequest(gotText: boolean): void;
+  watch: Watch;
+}
+
+/** Follows the borrower's requests. */
+export interface Watch {
+  /** Whether it may have the text now. */
+  allows(): Promise<boolean>;
+  note(gotText: boolean): void;
 }
 
 /** Owns one selection: lends a text to one program, and keeps the earlier content for all others. */
@@ -54,13 +61,13 @@ export class Selection {
     return this.#kept !== undefined || this.#transfers > 0;
   }
 
-  async lend(content: Content, borrower: number, onRequest: Loan['onRequest']): Promise<void> {
+  async lend(content: Content, borrower: number, watch: Watch): Promise<void> {
     const x = this.#x;
     clearTimeout(this.#timer);
     const [since, owner, pid] = await Promise.all([this.#now(), this.#owner(), processOf(x, borrower)]);
     const isForeign = owner !== 0 && owner !== this.#window;
     this.#kept = isForeign ? await readSelection(x, this.#window, this.#atom) : (this.#kept ?? NOTHING);
-    this.#loan = { content, borrower, pid, phase: 'open', onRequest };
+    this.#loan = { content, borrower, pid, phase: 'open', watch };
     this.#since = since;
     // The server ignores this if somebody has copied since that time, so their copy is not lost.
     x.client.SetSelectionOwner(this.#window, this.#atom, since);
@@ -85,7 +92,8 @@ export class Selection {
     const { atoms } = this.#x;
     const loan = this.#loan;
     const isBorrower = loan !== undefined && (await this.#isFrom(loan, request.requestor));
-    const content = this.#contentFor(loan, isBorrower);
+    const isWithheld = isBorrower && loan.phase === 'open' && !(await loan.watch.allows());
+    const content = isWithheld ? NOTHING : this.#contentFor(loan, isBorrower);
     const words = (type: number, values: number[]): Property => ({
       type,
       format: 32,
@@ -99,7 +107,7 @@ export class Selection {
     const isHanded = await answerRequest(this.#x, request, about.get(target) ?? content.get(target));
     if (!isBorrower || loan !== this.#loan) return;
     const isForText = !about.has(target) && target !== atoms['x-kde-passwordManagerHint'];
-    if (loan.phase === 'open') loan.onRequest(isHanded && isForText);
+    if (loan.phase === 'open') loan.watch.note(isHanded && isForText);
     else if (isForText) this.#giveBackIn(LINGER_MS);
   }
 

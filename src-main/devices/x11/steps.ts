@@ -1,5 +1,6 @@
 import type { Point } from '../../../src-shared/geometry';
 import type { Connection } from './connection';
+import type { Hold } from './keyboard-hold';
 import { CORE_KEYBOARD } from './keymap';
 
 /** The smallest parts of a gesture. Buttons have X's numbers, and the wheel is buttons 4 to 7. */
@@ -17,6 +18,8 @@ export interface Batch {
   steps: Step[];
   /** Sent before a held button is let go, should OSCAR die before its next batch. */
   retreat: Step[];
+  /** For keys: they are sent only if the keyboard is still held so. The answer tells whether they were. */
+  hold?: Hold;
 }
 
 /** Presses the keys or buttons in order around `inside`, and lets them go in reverse. */

@@ -1,39 +1,65 @@
 import { Failure } from '../../../src-shared/failure';
 import type { Chord, Modifier } from '../../../src-shared/keys';
 import type { Gesture } from '../../ports/device';
+import { focusLost, type Progress, stoppedAnswering } from '../failures';
 import { MAX_KEYED, REWRITERS } from '../gestures';
 import { abortable } from '../waiting';
 import { isChromium } from './chromium';
 import type { Clipboard } from './clipboard';
 import type { Connection } from './connection';
-import type { Inject } from './injector';
+import type { InjectKeys } from './injector';
+import type { InputMethod, Passage } from './input-method/index';
+import type { Hold } from './keyboard-hold';
 import { CAPS_LOCK, type Keymap, type Stroke, US_KEYS } from './keymap';
 import { keysymOf } from './keysyms';
 import { caughtUp } from './ping';
 import { text } from './queries';
+import type { Whereabouts } from './recipient';
 import { holding, type Step } from './steps';
+import type { Uptake } from './uptake';
 
 export interface Keyboard {
   x: Connection;
   clipboard: Clipboard;
-  /** Waits until keys may be sent, and tells where they will go: the focused window and its ancestors. */
-  ready(): Promise<{ keymap: Keymap; focus: number[] }>;
-  inject: Inject;
+  uptake: Uptake;
+  inputMethod: InputMethod;
+  /** Waits until keys may be sent, and tells where they will go. Undefined once another window has the keyboard. */
+  ready(): Promise<Readiness | undefined>;
+  inject: InjectKeys;
   signal: AbortSignal;
 }
+
+export interface Readiness extends Whereabouts {
+  keymap: Keymap;
+}
+
+type Typing = Extract<Gesture, { kind: 'type' }>;
 
 export function modifierKeys(keymap: Keymap, modifiers: readonly Modifier[]): number[] {
   return modifiers.map((modifier) => keymap.modifierKey(modifier) ?? missing(modifier));
 }
 
+async function ready(keyboard: Keyboard, progress?: Progress): Promise<Readiness> {
+  return (await keyboard.ready()) ?? Promise.reject(focusLost(progress));
+}
+
+/** The hold may change harmlessly, as when a list of suggestions opens, so keys that were held back are tried again. */
+function sender(keyboard: Keyboard, first: Hold): (steps: Step[], progress?: Progress) => Promise<void> {
+  let hold = first;
+  return async (steps, progress) => {
+    while (!(await keyboard.inject(steps, hold))) ({ hold } = await ready(keyboard, progress));
+  };
+}
+
 export async function press(keyboard: Keyboard, chord: Chord): Promise<void> {
-  const { keymap, focus } = await keyboard.ready();
+  const { keymap, focus, hold } = await ready(keyboard);
+  const inject = sender(keyboard, hold);
   const { key } = chord;
   const modifiers = modifierKeys(keymap, chord.modifiers);
-  if (key === undefined) return keyboard.inject(holding('key', modifiers));
+  if (key === undefined) return inject(holding('key', modifiers));
   const stroke = keymap.stroke(key);
-  if (stroke && key === 'capslock') return keyboard.inject(holding('key', [...modifiers, stroke.keycode]));
-  if (stroke) return keyboard.inject(strike(keymap, [stroke], modifiers));
+  if (stroke && key === 'capslock') return inject(holding('key', [...modifiers, stroke.keycode]));
+  if (stroke) return inject(strike(keymap, [stroke], modifiers));
 
   // No layout has it, as with ctrl+s under Russian alone.
   const on = (keycode: number): Step[] =>
@@ -41,39 +67,64 @@ export async function press(keyboard: Keyboard, chord: Chord): Promise<void> {
   if (await isChromium(keyboard.x, focus[0])) {
     // It does not notice a new binding, but knows a shortcut by where its key is on a US keyboard.
     const isShortcut = chord.modifiers.some((modifier) => modifier !== 'shift');
-    return keyboard.inject(on((isShortcut && US_KEYS.get(key)) || missing(key)));
+    return inject(on((isShortcut && US_KEYS.get(key)) || missing(key)));
   }
   // The binding is undone with the gesture's other leftovers.
   const code = keymap.spareKey() ?? missing(key);
-  await keyboard.inject([{ kind: 'bind', code, keysym: keysymOf(key) }, ...on(code)]);
+  await inject([{ kind: 'bind', code, keysym: keysymOf(key) }, ...on(code)]);
   // An application looks a key up only when it gets round to it.
   await abortable(caughtUp(keyboard.x, focus), keyboard.signal);
 }
 
-export async function type(keyboard: Keyboard, gesture: Extract<Gesture, { kind: 'type' }>): Promise<void> {
-  const { x, clipboard, inject, signal } = keyboard;
+export async function type(keyboard: Keyboard, gesture: Typing): Promise<void> {
   if (gesture.text === '') return;
-  const { keymap, focus } = await keyboard.ready();
-  if (gesture.text.length <= MAX_KEYED) {
-    const strokes = Array.from(gesture.text, (character) => keymap.stroke(character === ' ' ? 'space' : character));
-    const classes = await Promise.all(focus.map((window) => text(x, window, 'WM_CLASS')));
-    const isExact = strokes.every((stroke) => stroke !== undefined);
-    if (isExact && !REWRITERS.test(classes.join())) return inject(strike(keymap, strokes));
-  }
+  const start = await ready(keyboard);
+  const strokes = gesture.asPaste ? undefined : await strokesOf(keyboard.x, gesture.text, start);
+  if (!strokes) return paste(keyboard, gesture, start);
+  const passage = await keyboard.inputMethod.setAside(start.focus, keyboard.signal);
+  // Input methods pass digits on while they compose nothing, and the parts of a date take no paste.
+  if (!passage.isClear && /\D/.test(gesture.text)) return paste(keyboard, gesture, start);
+  return typeKeys(keyboard, strokes, start, passage);
+}
 
+/** The keys that type exactly this text. Undefined when it has to be pasted. */
+async function strokesOf(x: Connection, value: string, { keymap, focus }: Readiness): Promise<Stroke[] | undefined> {
+  if (value.length > MAX_KEYED) return undefined;
+  const strokes = Array.from(value, (character) => keymap.stroke(character === ' ' ? 'space' : character));
+  if (!strokes.every((stroke) => stroke !== undefined)) return undefined;
+  const classes = await Promise.all(focus.map((window) => text(x, window, 'WM_CLASS')));
+  return REWRITERS.test(classes.join()) ? undefined : strokes;
+}
+
+/**
+ * Most toolkits give a waiting key to whichever of their windows has the focus by the time that they handle it. So no key
+ * is left waiting. Chromium keeps keys with the window that they were sent to, and gets them all at once.
+ */
+async function typeKeys(keyboard: Keyboard, strokes: Stroke[], start: Readiness, { pid }: Passage): Promise<void> {
+  const { x, uptake, signal } = keyboard;
+  const { keymap, focus } = start;
+  const send = sender(keyboard, start.hold);
+  if (await isChromium(x, focus[0])) return send(strike(keymap, strokes));
+  const handled = await uptake.betweenKeys(focus, pid, signal);
+  for (const [typed, stroke] of strokes.entries()) {
+    const progress = { typed, of: strokes.length };
+    if (!(await handled())) throw stoppedAnswering(progress);
+    await send(strike(keymap, [stroke]), progress);
+  }
+}
+
+async function paste(keyboard: Keyboard, gesture: Typing, { focus }: Readiness): Promise<void> {
   // Terminals paste with Shift+Insert, some from one selection and some from the other.
   const isTerminal = gesture.into === 'terminal';
   const loan = { text: gesture.text, focus, withPrimary: isTerminal };
-  await clipboard.lend(loan, signal, async () => {
+  await keyboard.clipboard.lend(loan, keyboard.signal, async () => {
+    await abortable(caughtUp(keyboard.x, focus, 0), keyboard.signal);
     // Saving the clipboard can take a while.
-    const now = await keyboard.ready();
-    if (now.focus.at(-1) !== focus.at(-1)) {
-      const message = 'Another window took the keyboard, so nothing was typed.';
-      throw new Failure('script', 'focus-lost', message, 'Focus the field and type again.');
-    }
-    const letter = isTerminal ? undefined : now.keymap.stroke('v');
-    const stroke = letter ?? now.keymap.stroke('insert') ?? missing('insert');
-    return () => inject(strike(now.keymap, [stroke], modifierKeys(now.keymap, [letter ? 'ctrl' : 'shift'])));
+    const { keymap, hold } = await ready(keyboard);
+    const letter = isTerminal ? undefined : keymap.stroke('v');
+    const stroke = letter ?? keymap.stroke('insert') ?? missing('insert');
+    const steps = strike(keymap, [stroke], modifierKeys(keymap, [letter ? 'ctrl' : 'shift']));
+    return () => sender(keyboard, hold)(steps);
   });
 }
 

@@ -1,10 +1,12 @@
 import { Processes } from '../freedesktop/processes';
 import { abortable } from '../waiting';
 import type { Connection } from './connection';
-import { caughtUp } from './ping';
+import { caughtUp, managerCaughtUp, ping, pingable } from './ping';
 import { processOf } from './queries';
 
 const PATIENCE = { cpuMs: 200, ms: 3000 };
+const KEY_PATIENCE = { cpuMs: 50, ms: 3000 };
+const FROZEN_MS = 10_000;
 
 /**
  * Waits for an application to take up an input. A ping proves that it has read the input, but a browser only passes
@@ -30,5 +32,34 @@ export class Uptake {
     // The work may be passing through the X server.
     const between = (): Promise<boolean> => this.#x.sync().then(() => signal.aborted);
     await abortable(this.#processes.idle(pids, PATIENCE, between), signal);
+  }
+
+  /**
+   * Gives the way to wait between two keys, until the first has had any effect that it has on the focus. That gives false
+   * when the application has stopped answering. Drawing is not waited for, which keeps typing fast. But a key that goes
+   * by way of the process `inputMethod` can be overtaken by a ping.
+   */
+  async betweenKeys(
+    focus: number[],
+    inputMethod: number | undefined,
+    signal: AbortSignal,
+  ): Promise<() => Promise<boolean>> {
+    const x = this.#x;
+    const [window, pid] = await Promise.all([pingable(x, focus), processOf(x, focus[0] ?? x.root)]);
+    const between = (): Promise<boolean> => x.sync().then(() => signal.aborted);
+    const answers = async (): Promise<boolean> => !window || ping(x, window, focus, FROZEN_MS);
+    const relays = inputMethod === undefined ? [] : this.#processes.familyOf(inputMethod);
+    const isWatched = pid !== undefined && pid !== process.pid && (!window || relays.length > 0);
+    const busy = isWatched ? [pid, ...relays] : relays;
+    let hasManager = true;
+    const wait = async (): Promise<boolean> => {
+      if (!(await answers())) return false;
+      if (busy.length > 0) await this.#processes.idle(busy, KEY_PATIENCE, between);
+      // Qt answers a ping before it handles the key that it read along with it.
+      if (!(await answers())) return false;
+      hasManager &&= await managerCaughtUp(x);
+      return true;
+    };
+    return () => abortable(wait(), signal);
   }
 }

@@ -177,6 +177,10 @@ declare module 'x11' {
     ): void;
     GetInputFocus(reply: Reply<{ focus: number }>): void;
     SetInputFocus(window: number, revertTo: number): void;
+    GrabKeyboard(window: number, owner: 0, time: 0, pointerMode: number, keyMode: number, reply: Reply<number>): void;
+    GrabServer(): void;
+    UngrabServer(): void;
+    MoveWindow(window: number, x: number, y: number): void;
     RaiseWindow(window: number): void;
     QueryPointer(window: number, reply: Reply<Pointer>): void;
     WarpPointer(from: 0, to: number, left: 0, top: 0, width: 0, height: 0, x: number, y: number): void;

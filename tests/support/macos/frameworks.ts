@@ -155,7 +155,8 @@ function events(mac: Mac) {
         (one: MacEvent) => kinds & (1 << one.kind) && koffi.call(BigInt(hear), TAP, null, one.kind, lent(one), null),
       ),
     TISCopyCurrentASCIICapableKeyboardLayoutInputSource: () => made({}),
-    TISGetInputSourceProperty: () => lent({}),
+    TISCopyCurrentKeyboardInputSource: () => made({ isInputMethod: mac.hasInputMethod }),
+    TISGetInputSourceProperty: (source: bigint) => (at(source).isInputMethod ? null : lent({})),
     LMGetKbdType: () => 40,
     IsSecureEventInputEnabled: () => 0,
     UCKeyTranslate(...[, code, , modifiers, , , , , length, out]: any[]) {

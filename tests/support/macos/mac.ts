@@ -51,6 +51,10 @@ export class Mac {
   allowed = { accessibility: true, recording: true };
   prompts: string[] = [];
   isLocked = false;
+  /** It makes Chinese of any key that is no shortcut. */
+  hasInputMethod = false;
+  /** Called after each key. */
+  onKey?: () => void;
   frozen = new Set<number>();
   woken = new Set<number>();
   heldFlags = 0;
@@ -115,7 +119,7 @@ export class Mac {
     this.posted.push(event);
     this.pointer = event.place ?? this.pointer;
     this.pending.push(() => this.tap?.({ place: this.pointer, ...event }));
-    if (event.kind === 10) return this.#key(event);
+    if (event.kind === 10) return (this.#key(event), this.onKey?.());
     const under = this.windows.find(
       ({ place, level, isShown }) => isShown && level !== 20 && contains(place, this.pointer),
     );
@@ -155,7 +159,7 @@ export class Mac {
     } else if (flags & FLAGS.ctrl) window.caret = character === 'a' ? 0 : window.caret;
     else if (code === 0x33) insert('', 1);
     else if (code === 0x7b) window.caret--;
-    else if (text ?? character) insert(text ?? character);
+    else if (text ?? character) insert(this.hasInputMethod ? '啊' : (text ?? character));
   }
 
   #treeOf(window: MacWindow): Control {

@@ -1,0 +1,12 @@
+/** A running input method framework, such as IBus. */
+export interface Framework {
+  /** Its first process. Keys pass through that and its children, also while it composes nothing. */
+  pid: number | undefined;
+  /** Whether it would make something else of keys, as Pinyin does. */
+  isComposing(): Promise<boolean>;
+  /** Lets keys through as they are. Gives the way to put it back as it was. */
+  setAside(): Promise<() => Promise<void>>;
+  /** It keeps its state for each window, and changes only that of the one with the keyboard. */
+  isPerWindow: boolean;
+  close(): void;
+}

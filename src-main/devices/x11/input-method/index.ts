@@ -1,0 +1,74 @@
+import { Failure } from '../../../../src-shared/failure';
+import { abortable } from '../../waiting';
+import type { Env } from '../address';
+import { Child } from '../child';
+import type { Connection } from '../connection';
+import { findFramework, hasInputServer, VARIABLES } from './search';
+
+export type KeeperRequest =
+  /** Answers whether keys now get through as they are. `focus` is the focused window and its ancestors. */
+  { kind: 'set-aside'; env: Env; focus: number[] } | { kind: 'put-back' };
+
+/** What becomes of keys on their way to an application. */
+export interface Passage {
+  /** False when an input method may make something else of them. */
+  isClear: boolean;
+  /** The input method's first process, if keys pass through one. */
+  pid?: number;
+}
+
+/** Sets an input method aside while keys are typed. A keeper process does it, which puts it back even if OSCAR is killed. */
+export class InputMethod {
+  readonly #x: Connection;
+  readonly #env: Env;
+  #keeper: Child<KeeperRequest> | undefined;
+  #isAside = false;
+
+  constructor(x: Connection, env: Env) {
+    this.#x = x;
+    this.#env = Object.fromEntries(VARIABLES.map((name) => [name, env[name]]));
+  }
+
+  async setAside(focus: number[], signal: AbortSignal): Promise<Passage> {
+    const passage = await abortable(this.#look(), signal);
+    if (passage.isClear || !passage.isKnown) return passage;
+    this.#isAside = true;
+    const asked = this.#start().ask({ kind: 'set-aside', env: this.#env, focus });
+    return {
+      pid: passage.pid,
+      isClear:
+        (await abortable(
+          asked.catch(() => false),
+          signal,
+        )) === true,
+    };
+  }
+
+  /** Never rejects. */
+  async putBack(): Promise<void> {
+    if (!this.#isAside) return;
+    this.#isAside = false;
+    await this.#keeper?.ask({ kind: 'put-back' }).catch(() => {});
+  }
+
+  /** The keeper ends by itself, once it has nothing left to put back. */
+  close(): void {
+    this.#keeper?.abandon();
+  }
+
+  async #look(): Promise<Passage & { isKnown: boolean }> {
+    const framework = await findFramework(this.#env);
+    if (!framework) return { isKnown: false, isClear: !(await hasInputServer(this.#x)) };
+    const isComposing = await framework.isComposing().catch(() => true);
+    framework.close();
+    return { isKnown: true, isClear: !isComposing, pid: framework.pid };
+  }
+
+  #start(): Child<KeeperRequest> {
+    if (!this.#keeper || this.#keeper.died.aborted) {
+      const death = new Failure('script', 'input-died', 'The process that switches the input method ended.', '');
+      this.#keeper = new Child('input-method', this.#env, death);
+    }
+    return this.#keeper;
+  }
+}

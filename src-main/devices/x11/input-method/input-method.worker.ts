@@ -1,0 +1,89 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { Processes } from '../../freedesktop/processes';
+import { serve } from '../child';
+import { Connection } from '../connection';
+import { caughtUp } from '../ping';
+import { focusLineage, lineage, processOf } from '../queries';
+import type { Framework } from './framework';
+import type { KeeperRequest } from './index';
+import { findFramework } from './search';
+
+const PATIENCE = { cpuMs: 200, ms: 3000 };
+const FOCUS_POLL_MS = 50;
+
+interface Aside {
+  framework: Framework;
+  focus: number[];
+  putBack: () => Promise<void>;
+}
+
+serve<KeeperRequest>(async () => {
+  const x = await Connection.open(process.env);
+  x.lost.addEventListener('abort', () => process.exit());
+  x.listenToRoot();
+  const processes = new Processes();
+  let aside: Aside | undefined;
+  /** Windows that lost the keyboard before their input method was put back. */
+  const owed = new Set<Aside>();
+  let turn: Promise<unknown> = Promise.resolve();
+  const inTurn = <T>(work: () => Promise<T>): Promise<T> => {
+    const done = turn.then(work);
+    turn = done.catch(() => {});
+    return done;
+  };
+
+  /** Keys that are still on their way would be composed. */
+  const rested = async ({ pid }: Framework, focus: number[]): Promise<void> => {
+    await caughtUp(x, focus, 0);
+    const owners = [pid, await processOf(x, focus[0] ?? x.root)].filter((one) => one !== undefined);
+    const pids = owners.flatMap((one) => processes.familyOf(one));
+    await processes.idle(pids, PATIENCE, () => x.sync().then(() => false));
+  };
+
+  const setAside = async ({ env, focus }: Extract<KeeperRequest, { kind: 'set-aside' }>): Promise<boolean> => {
+    const framework = await findFramework(env);
+    if (!framework) return false;
+    aside = { framework, focus, putBack: async () => {} };
+    aside.putBack = await framework.setAside();
+    return !(await framework.isComposing());
+  };
+
+  const settle = async (one: Aside): Promise<void> => {
+    const { framework, focus } = one;
+    const isElsewhere = framework.isPerWindow && (await focusLineage(x)).at(-1) !== focus.at(-1);
+    if (isElsewhere && (await lineage(x, focus[0] ?? 0)).length > 0) return;
+    owed.delete(one);
+    try {
+      if (isElsewhere) return;
+      await rested(framework, focus);
+      await one.putBack();
+    } finally {
+      framework.close();
+    }
+  };
+
+  const settleAll = async (): Promise<void> => {
+    if (!aside) await Promise.allSettled([...owed].map(settle));
+  };
+  const putBack = (): Promise<void> => {
+    if (aside) owed.add(aside);
+    aside = undefined;
+    return settleAll();
+  };
+  const keepSettling = async (): Promise<void> => {
+    while (owed.size > 0) await delay(FOCUS_POLL_MS).then(() => inTurn(settleAll));
+  };
+  let settling = Promise.resolve();
+  const finish = async (): Promise<void> => {
+    await inTurn(putBack);
+    settling = settling.then(keepSettling);
+  };
+
+  return {
+    answer: (request) => (request.kind === 'set-aside' ? inTurn(() => setAside(request)) : finish()),
+    orphaned: () =>
+      void finish()
+        .then(() => settling)
+        .finally(() => process.exit()),
+  };
+});

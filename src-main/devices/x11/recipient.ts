@@ -1,0 +1,60 @@
+import { area } from '../../../src-shared/geometry';
+import type { Connection } from './connection';
+import { type Hold, readHold } from './keyboard-hold';
+import type { OwnWindows } from './own-windows';
+import { focusLineage, processOf, readStack } from './queries';
+import { listWindows } from './windows';
+
+export interface Whereabouts {
+  hold: Hold;
+  /** The focused window and its ancestors. */
+  focus: number[];
+}
+
+/** The window that the keys of one gesture are for: the one that is meant, or else the first to have the keyboard. */
+export class Recipient {
+  readonly #x: Connection;
+  readonly #own: OwnWindows;
+  readonly #meant: string | undefined;
+  #first: Whereabouts | undefined;
+
+  constructor(x: Connection, own: OwnWindows, meant: string | undefined) {
+    this.#x = x;
+    this.#own = own;
+    this.#meant = meant;
+  }
+
+  /** Undefined once keys would go to another window. */
+  async find(): Promise<Whereabouts | undefined> {
+    const hold = await readHold(this.#x);
+    const now = { hold, focus: await focusLineage(this.#x) };
+    const isSame = this.#first ? now.focus.at(-1) === this.#first.focus.at(-1) : await this.#isMeant(now.focus);
+    if (!isSame) return undefined;
+    // A list of suggestions may have closed since the first look, and taken its grab along.
+    if (hold.isGrabbed && (await this.#isGrabForeign(now.focus)) && (await readHold(this.#x)).isGrabbed)
+      return undefined;
+    this.#first ??= now;
+    return now;
+  }
+
+  async #isMeant(focus: number[]): Promise<boolean> {
+    if (this.#meant === undefined || focus.includes(Number(this.#meant))) return true;
+    // The focus may be on one of its popups.
+    return (await listWindows(this.#x, this.#own)).some(({ id, state }) => id === this.#meant && state === 'focused');
+  }
+
+  /**
+   * The server does not say who has grabbed. A program does it for its own popups, and a remote desktop's viewer for as
+   * long as it has the focus.
+   */
+  async #isGrabForeign([window = 0]: number[]): Promise<boolean> {
+    const x = this.#x;
+    const isNew = this.#first?.hold.isGrabbed === false;
+    if (!isNew && this.#meant === undefined) return false;
+    const [stack, ours, pid] = await Promise.all([readStack(x), this.#own.toplevels(), processOf(x, window)]);
+    const top = stack.findLast(({ id, rect, isPopup }) => isPopup && area(rect) > 1 && !ours.includes(id));
+    if (!top) return isNew;
+    if (x.creatorOf(top.id) === x.creatorOf(window)) return false;
+    return pid === undefined || pid !== (await processOf(x, top.id));
+  }
+}

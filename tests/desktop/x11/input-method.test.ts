@@ -1,0 +1,122 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { Child } from '../../../src-main/devices/x11/child';
+import type { KeeperRequest } from '../../../src-main/devices/x11/input-method/index';
+import { Failure } from '../../../src-shared/failure';
+import { openForm } from '../../support/keyboard';
+import { press, type, useDevice } from '../../support/x11';
+
+const bench = useDevice({ screen: '1000x600' });
+const TEXT = 'san diego 92101, CA.';
+type Form = Awaited<ReturnType<typeof openForm>>;
+
+/** What the person's own keys now make. Pinyin turns them into Chinese. */
+async function byHand(form: Form): Promise<string> {
+  await bench.perform(press('ctrl+a'));
+  await bench.perform(press('backspace'));
+  await expect.poll(() => form.held().form).toBe('');
+  await bench.xdotool('key n i h a o space');
+  await expect.poll(() => form.held().form).toMatch(/你好|nihao $/);
+  return form.held().form;
+}
+
+/** Ends the framework with the test, in a way that lets it end its children. */
+function run(command: string, args: string[]): void {
+  const child = bench.desktop.spawn(command, args);
+  onTestFinished(() => new Promise<void>((ended) => child.once('exit', () => ended()).kill()));
+}
+
+const FRAMEWORKS = {
+  ibus: {
+    start: async () => {
+      run('ibus-daemon', ['--xim', '--panel=disable']);
+      await expect.poll(() => bench.desktop.run('ibus', 'list-engine')).toContain('libpinyin');
+    },
+    // It fails after the switch, over a layout that the engine does not name.
+    switchOn: () => bench.desktop.run('ibus', 'engine', 'libpinyin').catch(() => {}),
+    current: async () => (await bench.desktop.run('ibus', 'engine')).trim(),
+    pinyin: 'libpinyin',
+  },
+  fcitx: {
+    start: async () => {
+      const folder = path.join(bench.desktop.home, '.config/fcitx5');
+      mkdirSync(folder, { recursive: true });
+      const items = ['keyboard-us', 'pinyin'].map((name, index) => `[Groups/0/Items/${index}]\nName=${name}\n`);
+      const group = '[Groups/0]\nName=Default\nDefault Layout=us\nDefaultIM=pinyin\n';
+      writeFileSync(path.join(folder, 'profile'), `${group}${items.join('')}[GroupOrder]\n0=Default\n`);
+      run('fcitx5', ['--disable=cloudpinyin,ibusfrontend']);
+      const names = [
+        '--session',
+        '--print-reply',
+        '--dest=org.freedesktop.DBus',
+        '/',
+        'org.freedesktop.DBus.ListNames',
+      ];
+      await expect.poll(() => bench.desktop.run('dbus-send', ...names)).toContain('org.fcitx.Fcitx5');
+    },
+    switchOn: () => bench.desktop.run('fcitx5-remote', '-o'),
+    current: async () => (await bench.desktop.run('fcitx5-remote', '-n')).trim(),
+    pinyin: 'pinyin',
+  },
+};
+
+describe.each(['ibus', 'fcitx'] as const)('with Pinyin on in %s', (name) => {
+  const { start, switchOn, current, pinyin } = FRAMEWORKS[name];
+  async function open(kind: string): Promise<Form> {
+    const form = await openForm(bench, kind, { GTK_IM_MODULE: name, XMODIFIERS: `@im=${name}`, LANG: 'C.UTF-8' });
+    await expect.poll(() => switchOn().then(current)).toBe(pinyin);
+    return form;
+  }
+
+  test('text arrives as written, and it is on again afterwards, also after a stop or a crash', async () => {
+    await start();
+    const form = await open('gtk-honest');
+    expect(await byHand(form)).toBe('你好');
+    await bench.perform(type(TEXT));
+    await bench.perform(type(' Größe'));
+    await expect.poll(() => form.held().form).toBe(`你好${TEXT} Größe`);
+    expect(await byHand(form)).toBe('你好');
+
+    const stop = new AbortController();
+    const typing = bench.perform(type('a'.repeat(64)), stop.signal).catch(() => {});
+    await expect.poll(() => form.held().form, { interval: 1 }).toContain('a');
+    stop.abort();
+    await typing;
+    await bench.device.input.release();
+    expect(form.held().form).toMatch(/^你好a+$/);
+    expect(await byHand(form)).toBe('你好');
+
+    // To its keeper, a crash of OSCAR is the end of their channel.
+    const keeper = new Child<KeeperRequest>('input-method', bench.desktop.env, new Failure('script', 'x', '', ''));
+    const [frame] = /(?<=Parent window id: )\w+/.exec(
+      await bench.desktop.run('xwininfo', '-children', '-id', form.id),
+    )!;
+    await keeper.ask({ kind: 'set-aside', env: bench.desktop.env, focus: [Number(form.id), Number(frame)] });
+    expect(await current()).not.toBe(pinyin);
+    keeper.abandon();
+    await keeper.exited;
+    expect(await byHand(form)).toBe('你好');
+  });
+
+  test('a thief gets none of the text, and the form has its input method back', async () => {
+    await start();
+    const form = await open('tk');
+    await expect(bench.perform(type(TEXT))).rejects.toThrow('only 3 of');
+    expect(form.held()).toEqual({ form: 'san', thief: '' });
+    await form.activate();
+    await expect.poll(current).toBe(pinyin);
+  });
+});
+
+test('an engine of IBus keeps the mode that the person gave it', async () => {
+  const { start, switchOn, current } = FRAMEWORKS.ibus;
+  await start();
+  const form = await openForm(bench, 'gtk-honest', { GTK_IM_MODULE: 'ibus' });
+  await expect.poll(() => switchOn().then(current)).toBe('libpinyin');
+  expect(await byHand(form)).toBe('你好');
+  await bench.xdotool('key Shift_L');
+  expect(await byHand(form)).toBe('nihao ');
+  await bench.perform(type('more'));
+  expect([await current(), await byHand(form)]).toEqual(['libpinyin', 'nihao ']);
+});
