@@ -25,8 +25,21 @@ export interface Phrase {
   bounds: Rect;
 }
 
+/** One byte for each pixel, row by row. */
+export interface Plane extends Size {
+  data: Uint8Array;
+}
+
+export interface Guess {
+  text: string;
+  /** From 0 to 100. */
+  confidence: number;
+}
+
 /** Reads English and Chinese text from pixels, off the main thread. Pixels seen before cost no second reading. */
 export interface TextReader {
   read(capture: Capture, signal: AbortSignal): Promise<Phrase[]>;
+  /** Reads all of one line that is known to be text, black on white, however unsure that is. */
+  readLine(line: Plane, signal: AbortSignal): Promise<Guess>;
   close(): Promise<void>;
 }

@@ -19,10 +19,13 @@ import type { Hands, Send } from '../hands';
 import { FIND_TIMEOUT_MS, LOOKUPS, notAnswering } from '../locator';
 import { isTerminal, riskOfActivating, riskOfPressing, riskOfTyping } from '../risk';
 import type { Secrets } from '../secrets';
+import { enterBare, isBare, type Wish } from './bare-field';
 import { dateEntry } from './date-field';
 import { enter, type Field, FOCUS_TIMEOUT_MS, isReadable } from './field';
+import { textOnlyTo } from './gestures';
 import { bringIntoView, reach } from './reach';
 import { enterCell } from './sheet';
+import { enterUnreadable } from './unreadable-field';
 
 const VALIDATION_MS = 1000;
 
@@ -73,7 +76,11 @@ export async function press(hands: Hands, [keys]: Args<'press'>): Promise<void> 
       control,
       view,
       risk: view && riskOfPressing(chord, view, control),
-      act: (send) => hands.sendAndSettle(send, { kind: 'press', chord }),
+      act: async (send) => {
+        const result = await hands.sendAndSettle(send, { kind: 'press', chord });
+        hands.front.pressed(chord);
+        return result;
+      },
     };
   });
 }
@@ -103,7 +110,11 @@ async function typeOnce(
     refuseWhatCannotBeTyped(real, field, target !== undefined);
     const secretRisk: Risk | undefined =
       shown === text ? undefined : { kind: 'password', because: control?.name ?? view.window.app };
-    const entry = entryOf(hands, real, field, replace);
+    const entry = entryOf(hands, field, {
+      text: real,
+      replace,
+      point: typeof target === 'object' && isPoint(target) ? target : undefined,
+    });
     const clickRisk = field.aim && control && !isEditable(control) ? riskOfActivating(control) : undefined;
     return {
       action: { verb: 'type', text: shown },
@@ -111,7 +122,7 @@ async function typeOnce(
       view,
       risk: riskOfTyping(view.window, control) ?? secretRisk ?? clickRisk,
       act: async (send) => {
-        const result = await entry(send);
+        const result = await entry(textOnlyTo(view.window, send));
         // An excerpt could hold part of a secret, which no redaction would recognise.
         return secretRisk
           ? {
@@ -143,11 +154,13 @@ async function fieldAt(hands: Hands, target: Target): Promise<Field> {
 }
 
 /** How the text gets into this kind of field. */
-function entryOf(hands: Hands, text: string, field: Field, replace: boolean): (send: Send) => Promise<CheckResult> {
-  const { control, view } = field;
+function entryOf(hands: Hands, field: Field, wish: Wish): (send: Send) => Promise<CheckResult> {
+  const [{ control, view }, { text, replace }] = [field, wish];
   const date = control && [control, ...(field.aim ? [] : ancestors(control))].find((one) => partsOf(one).length > 0);
   if (date) return dateEntry(hands, text, date, view);
-  if (!control || !isSheetCell(control)) return (send) => enter(hands, send, text, field, replace);
+  if (isBare(field) && !isTerminal(view.window, control)) return (send) => enterBare(hands, send, field, wish);
+  if (!isReadable(control)) return (send) => enterUnreadable(hands, send, text, field, replace);
+  if (!isSheetCell(control)) return (send) => enter(hands, send, text, field, replace);
   return (send) => enterCell(hands, send, text, { ...field, control });
 }
 

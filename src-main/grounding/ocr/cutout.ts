@@ -1,4 +1,5 @@
-import { BORDER, type Box, type Plane } from './shapes';
+import type { Plane } from '../../ports/pictures';
+import { BORDER, type Box } from './shapes';
 
 const TEXT_HEIGHT = 30;
 const MARGIN = 10;

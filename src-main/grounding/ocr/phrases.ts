@@ -1,4 +1,5 @@
-import { type Box, enclose, type Plane } from './shapes';
+import type { Plane } from '../../ports/pictures';
+import { type Box, enclose } from './shapes';
 import { borderBetween, commonHeight, gapBetween } from './strips';
 
 export interface Words {

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import type { Capture } from '../../ports/device';
-import type { Phrase, TextReader } from '../../ports/pictures';
+import type { Phrase, Plane, TextReader } from '../../ports/pictures';
 import { cutOut } from './cutout';
 import { joinWords, type Words } from './phrases';
-import { findEdges, type Plane, toGrey } from './shapes';
+import { findEdges, toGrey } from './shapes';
 import { findStrips } from './strips';
 
 /** Enough to keep the engines of both languages busy, and little to finish after an abort. */

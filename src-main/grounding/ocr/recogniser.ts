@@ -1,14 +1,9 @@
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import tesseract from 'tesseract.js';
+import type { Guess, Plane } from '../../ports/pictures';
 import { toPgm } from './cutout';
 import { HAN, tidy } from './phrases';
-import type { Plane } from './shapes';
-
-interface Guess {
-  text: string;
-  confidence: number;
-}
 
 /** English this sure is not tried as Chinese. */
 const SURE = 80;
@@ -16,26 +11,34 @@ const SHORTEST_HAN = 10;
 /** What check boxes, sliders and window buttons are read as. */
 const FURNITURE = /^[口回国曰一二十\s]+$/;
 
-/** Gives the text of a cut-out, or '' for an icon or other noise. */
-export function createRecogniser(): (cutout: Plane) => Promise<string> {
+export interface Recogniser {
+  /** Gives the text of a cut-out, or '' for an icon or other noise. */
+  label: (cutout: Plane) => Promise<string>;
+  line: (cutout: Plane) => Promise<Guess>;
+}
+
+export function createRecogniser(): Recogniser {
   // One engine with both languages would be slower, and mix them up.
   const englishEngine = start('eng');
   const chineseEngine = start('chi_sim');
-  return async (cutout) => {
+  /** `fits`: its shape shows it to be text, however unsure the reading is. */
+  const bestOf = async (cutout: Plane): Promise<Guess & { fits?: true }> => {
     const image = toPgm(cutout);
-    let best = await guess(await englishEngine, image);
+    const best = await guess(await englishEngine, image);
     // Chinese can pass for a few capitals, but is wider than they would be.
     const wide = cutout.width > best.text.length * cutout.height * 0.85;
-    if ((best.confidence < SURE || wide) && cutout.height >= SHORTEST_HAN) {
-      const other = await guess(await chineseEngine, image);
-      // Neither model is sure of a lone plus sign, but both see a cross.
-      if (best.text === '+' && /^[+十]$/.test(other.text)) return best.text;
-      if (fitsAsHan(other, cutout)) return other.text;
-      // The Chinese model knows Latin letters too, and is better at those that make no word.
-      const margin = HAN.test(other.text) ? 0 : 10;
-      if (other.confidence > best.confidence + margin && !FURNITURE.test(other.text)) best = other;
-    }
-    return isCredible(best) ? best.text : '';
+    if ((best.confidence >= SURE && !wide) || cutout.height < SHORTEST_HAN) return best;
+    const other = await guess(await chineseEngine, image);
+    // Neither model is sure of a lone plus sign, but both see a cross.
+    if (best.text === '+' && /^[+十]$/.test(other.text)) return { ...best, fits: true };
+    if (fitsAsHan(other, cutout)) return { ...other, fits: true };
+    // The Chinese model knows Latin letters too, and is better at those that make no word.
+    const margin = HAN.test(other.text) ? 0 : 10;
+    return other.confidence > best.confidence + margin && !FURNITURE.test(other.text) ? other : best;
+  };
+  return {
+    label: (cutout) => bestOf(cutout).then((best) => (best.fits || isCredible(best) ? best.text : '')),
+    line: bestOf,
   };
 }
 

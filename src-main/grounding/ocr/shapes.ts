@@ -1,13 +1,9 @@
-import { contains, type Rect, type Size } from '../../../src-shared/geometry';
+import { contains, type Rect } from '../../../src-shared/geometry';
 import type { Capture } from '../../ports/device';
+import type { Plane } from '../../ports/pictures';
 
 /** In pixels of the capture. */
 export type Box = Rect<'window'>;
-
-/** One byte for each pixel, row by row. */
-export interface Plane extends Size {
-  data: Uint8Array;
-}
 
 /** Edge pixels that hang together: a letter, a few letters, an icon or a border. */
 export interface Shape extends Box {

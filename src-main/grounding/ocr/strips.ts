@@ -1,4 +1,5 @@
-import { BORDER, type Box, enclose, findShapes, isHollow, type Plane, type Shape } from './shapes';
+import type { Plane } from '../../ports/pictures';
+import { BORDER, type Box, enclose, findShapes, isHollow, type Shape } from './shapes';
 
 interface Strip extends Box {
   shapes: Shape[];
