@@ -24,6 +24,9 @@ export interface LoopHost {
   valuesOf(loop: number, names: string[]): Promise<unknown>;
 }
 
+/** What the check saw that settled an item. */
+type Seen = { observed: string };
+
 interface Loop {
   id: number;
   work: Work;
@@ -32,7 +35,7 @@ interface Loop {
   skipped: number;
   /** The item that it has come to. */
   current?: Unit;
-  running?: { unit: Unit; inputsBefore: number; watch?: Watch; unwatch?(): void };
+  running?: { unit: Unit; inputsBefore: number; watch?: Watch; unwatch?(): void; seen?: Seen };
 }
 
 function cannotTell(why: string): Failure {
@@ -115,7 +118,7 @@ export class Each {
     unit.subtaskId = this.subtaskId;
     loop.current = unit;
     const todo = await this.todo(loop, index, claim);
-    if (todo === 'there') await this.mark(loop, unit, 'passed', { alreadyHeld: false });
+    if (typeof todo === 'object') await this.mark(loop, unit, 'passed', { alreadyHeld: false }, todo);
     if (todo === 'skip') this.skipped++;
     if (todo !== 'run') return (loop.skipped++, false);
 
@@ -128,7 +131,8 @@ export class Each {
     return true;
   }
 
-  private async todo(loop: Loop, index: number, { unit, kinship, rival }: Claim): Promise<'run' | 'skip' | 'there'> {
+  /** What a check saw stands for an item that it found there. */
+  private async todo(loop: Loop, index: number, { unit, kinship, rival }: Claim): Promise<'run' | 'skip' | Seen> {
     const { check } = loop.work;
     if (unit.status === 'unknown') return this.afterUnknown(loop, index, unit);
     if (!isDone(unit) && (!rival || rival.status === 'failed')) return 'run';
@@ -138,37 +142,42 @@ export class Each {
     const isInQuestion = rival !== undefined || unit.isClosed === true || kinship === 'successor';
     if (!isInQuestion && unit.status === 'passed') return 'skip';
     const found = await this.lookFor(loop, index, false);
-    if (found === 'there') return 'there';
+    if (found.is === 'there') return found;
     if (!isInQuestion) return 'skip';
     // A message tells only of the latest item, so a check that finds two of them looks where they are kept.
     const isAbsent =
-      found === 'absent' &&
+      found.is === 'absent' &&
       kinship !== 'successor' &&
       (kinship === 'unclear' || (await this.findsOthers(loop, index, 2)));
     if (isAbsent) return 'run';
     throw mayRepeat('the check cannot tell from here');
   }
 
-  private async afterUnknown(loop: Loop, index: number, unit: Unit): Promise<'run' | 'there'> {
+  private async afterUnknown(loop: Loop, index: number, unit: Unit): Promise<'run' | Seen> {
     const { check } = loop.work;
     if (check === undefined) throw cannotTell('there is no check to tell');
     if (check === unit.check && unit.brokeOn === (await this.host.screen()))
       throw cannotTell('the same check on the same screen cannot tell');
     const found = await this.lookFor(loop, index, true);
-    if (found === 'there' && check === unit.check && unit.alreadyHeld)
+    if (found.is === 'there' && check === unit.check && unit.alreadyHeld)
       throw cannotTell('the check held before its work too');
-    if (found === 'there') return 'there';
-    if (found !== 'absent') throw cannotTell(`the check cannot tell. ${found.why.replace(/\.$/, '')}`);
+    if (found.is === 'there') return found;
+    if (found.is === 'unsure') throw cannotTell(`the check cannot tell. ${found.observed.replace(/\.$/, '')}`);
     if (await this.findsOthers(loop, index, 1)) return 'run';
     throw cannotTell('the check cannot tell from here, as it does not find the item before it either');
   }
 
   /** For work that nobody watched. Only a check that tells this item from others can show it. */
-  private async lookFor(loop: Loop, index: number, patient: boolean): Promise<'there' | 'absent' | { why: string }> {
+  private async lookFor(
+    loop: Loop,
+    index: number,
+    patient: boolean,
+  ): Promise<Seen & { is: 'there' | 'absent' | 'unsure' }> {
     const { result } = this.noted(await this.host.checkOf(loop.id, index, false).judge(undefined, patient));
-    if (result.status === 'failed') return 'absent';
-    if (result.status === 'unknown') return { why: result.observed };
-    return (await this.isSpecific(loop, index)) ? 'there' : { why: 'It holds for any item.' };
+    const { status, observed } = result;
+    if (status !== 'passed') return { is: status === 'failed' ? 'absent' : 'unsure', observed };
+    if (await this.isSpecific(loop, index)) return { is: 'there', observed };
+    return { is: 'unsure', observed: 'It holds for any item.' };
   }
 
   private async isSpecific(loop: Loop, index: number): Promise<boolean> {
@@ -196,6 +205,7 @@ export class Each {
       unit.alreadyHeld === true && inputsBefore === this.host.inputs() && (await this.isSpecific(loop, index));
     const check = this.host.checkOf(loop.id, index, false);
     const { result, doubt } = watch ? this.noted(await check.judge(isNeedless ? undefined : watch, true)) : {};
+    running.seen = result;
     if (!result || doubt === 'blind') return this.mark(loop, unit, 'entered');
     if (result.status === 'passed') return this.mark(loop, unit, 'passed', { alreadyHeld: isNeedless });
     if (result.status === 'failed') {
@@ -242,13 +252,14 @@ export class Each {
     unit: Unit,
     status: Exclude<Unit['status'], 'pending'>,
     more: Partial<Unit> = {},
+    seen = loop.running?.seen,
   ): Promise<void> {
     if (status !== 'started') {
       loop.running?.unwatch?.();
       loop.running = undefined;
     }
     this.journal.add(Object.assign(unit, { status, check: loop.work.check, isClosed: false, ...more }));
-    await this.host.overseer.item(unit.label, status);
+    await this.host.overseer.item(unit.label, status, seen);
   }
 }
 

@@ -51,8 +51,8 @@ export interface WorkOrder {
   trace?: Trace;
   /** For the checks of its items. */
   accepts?: readonly string[];
-  /** The check that is to show that this work was done. */
-  watched?: { check: CheckOrder; watch: Watch };
+  /** The checks that are to show that this work was done. */
+  watched: { check: CheckOrder; watch: Watch }[];
 }
 
 /** Runs the scripts and checks of one run. Each method rejects only when the run is interrupted or the device lost. */
@@ -72,6 +72,7 @@ export class Scripts {
       sight,
       front,
       overseer,
+      lag: { isBehind: false },
       memory: new Memory(),
       locator: new Locator(sight, search, overseer),
       targets: new DurableTargets(sight, search, front, belongings.onTarget),
@@ -95,10 +96,8 @@ export class Scripts {
     const { code, subtaskId, journal, trace, accepts = [], watched } = order;
     this.around.targets.newScript();
     const run = new ScriptRun(this.around, 'work', signal, trace);
-    if (watched) {
-      const spare = (): Sandbox => (this.spare ??= new Sandbox());
-      run.watching.add({ check: this.checkOf(watched.check, signal, spare), watch: watched.watch });
-    }
+    const spare = (): Sandbox => (this.spare ??= new Sandbox());
+    for (const { check, watch } of watched) run.watching.add({ check: this.checkOf(check, signal, spare), watch });
     try {
       const begin = (body: string): void => run.allowLoops(journal, subtaskId, bodiesIn(body), accepts);
       return resultOf(run, await this.execute({ code, begin }, run, this.sandbox, signal));
@@ -122,7 +121,7 @@ export class Scripts {
       last = resultOf(run, ending);
       return run.notes.sighting(ending, []);
     };
-    const { doubt, result } = await new Check(look, this.around.locator, signal).wholeLook();
+    const { doubt, result } = await new Check(look, this.around, signal).wholeLook();
     return { value: last?.value, looks: last?.looks ?? [], gap: doubt === 'incomplete' ? result.observed : undefined };
   }
 
@@ -153,7 +152,7 @@ export class Scripts {
       const run = new ScriptRun(this.around, 'check', signal);
       return run.notes.sighting(await this.execute(order, run, sandbox(), signal), order.accepts ?? []);
     };
-    return new Check(look, this.around.locator, signal);
+    return new Check(look, this.around, signal);
   }
 
   /** Only a script that may send input has a `begin`, which gets it as it will run. */

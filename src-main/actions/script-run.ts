@@ -4,13 +4,12 @@ import { Failure } from '../../src-shared/failure';
 import type { Point } from '../../src-shared/geometry';
 import { shorten } from '../grounding/control';
 import { fingerprint } from '../grounding/fingerprint';
-import type { Sight } from '../grounding/sight';
 import { API, type CallName } from './api';
 import { parseArguments } from './arguments';
 import { type Belongings, type CallContext, CALLS } from './calls';
-import { Check } from './checks/check';
+import { Check, type CheckSurroundings } from './checks/check';
 import { searchesSchema } from './checks/excerpts';
-import { type Match, Notes, type Sighting } from './checks/sighting';
+import { isUnanswered, type Match, Notes, type Sighting } from './checks/sighting';
 import { isPassive } from './checks/watch';
 import { Watching } from './checks/watching';
 import type { DurableTargets } from './durable-targets';
@@ -18,9 +17,7 @@ import { Each } from './each';
 import type { Front } from './front';
 import type { Aim, Order } from './hands';
 import type { Journal } from './journal';
-import type { Locator } from './locator';
 import type { Memory } from './memory';
-import type { Overseer } from './overseer';
 import type { Ending } from './sandbox';
 import { Callbacks, type Reply } from './sandbox/callbacks';
 import { INPUTS } from './sandbox/preflight';
@@ -33,11 +30,8 @@ const WAITS = new Set<CallName>(['wait', 'waitFor', 'find']);
 /** A script can catch any other failure. */
 const FATAL = new Set(['limit', 'looping', 'interrupted']);
 
-export interface Surroundings extends Belongings {
-  sight: Sight;
-  locator: Locator;
+export interface Surroundings extends Belongings, CheckSurroundings {
   front: Front;
-  overseer: Overseer;
   targets: DurableTargets;
   memory: Memory;
 }
@@ -82,7 +76,7 @@ export class ScriptRun {
 
   /** Lets the script use each(). `bodies` are those of its loops. */
   allowLoops(journal: Journal, subtaskId: number, bodies: string[], accepts: readonly string[]): void {
-    const { overseer, sight, locator } = this.around;
+    const { overseer, sight } = this.around;
     const { signal, watching } = this;
     this.each = new Each(journal, subtaskId, {
       overseer,
@@ -91,7 +85,7 @@ export class ScriptRun {
       inputs: () => this.inputs,
       screen: async () => fingerprint((await sight.scan({ pixels: 'last' }, signal)).views),
       checkOf: (loop, index, isDecoy) =>
-        new Check(() => this.itemSighting({ loop, index, isDecoy }, accepts), locator, signal),
+        new Check(() => this.itemSighting({ loop, index, isDecoy }, accepts), this.around, signal),
       valuesOf: (loop, names) => this.callbacks.ask({ loop, names }),
     });
   }
@@ -120,6 +114,7 @@ export class ScriptRun {
       if (!(error instanceof Failure) || error.problem.kind !== 'script' || FATAL.has(error.problem.code)) throw error;
       this.trace.missedInput = INPUTS.has(name) && !itemNotes && this.inputs === inputsBefore;
       (itemNotes ?? this.notes).noteFailure(error);
+      if (isUnanswered(error)) this.around.lag.isBehind = true;
       return { error: { code: error.problem.code, message: sight.redactor.text(error.message) } };
     } finally {
       // The time of an item's check is counted with the call that asked for it.
@@ -177,11 +172,11 @@ export class ScriptRun {
     if (kind !== 'look' || name === 'log') return value;
     memory.origins.noteData(value);
     const notes = itemNotes ?? this.notes;
-    const text = this.described(name, given, value);
-    notes.noteLook({ call: name, text });
+    notes.noteLook({ call: name, text: this.described(name, given, value) });
     if (isChecking && name.startsWith('files.')) notes.noteFile(await this.versionOf(String(given[0])), value);
     else if (isChecking) notes.noteScreen(name, value, match);
-    else if (this.purpose === 'work' && (name === 'read' || name.startsWith('files.r'))) overseer.read(text);
+    else if (this.purpose === 'work')
+      overseer.looked({ call: name, args: given, value, window: match?.controls[0]?.window.title });
     return sight.redactor.withoutKeys(value);
   }
 

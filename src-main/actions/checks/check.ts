@@ -1,21 +1,36 @@
 import { Failure } from '../../../src-shared/failure';
 import type { CheckResult } from '../../../src-shared/plan';
+import { pause } from '../../grounding/activity';
+import type { Sight } from '../../grounding/sight';
 import { gapsOf } from '../../ports/coverage';
 import type { Locator } from '../locator';
+import type { Overseer } from '../overseer';
 import { type Finding, isInRow, type Sighting } from './sighting';
 import { Watch } from './watch';
 
+/** How long an application that answers gets to show the result of some work. */
 export const CHECK_TIMEOUT_MS = 5000;
+export const BREATH_MS = 15;
+/** Some changes are announced by no event. */
+export const POLL_MS = 250;
 
 export interface Judgement extends Pick<Sighting, 'doubt'> {
   result: Omit<CheckResult, 'expected'>;
+}
+
+export interface CheckSurroundings {
+  sight: Sight;
+  locator: Locator;
+  overseer: Overseer;
+  /** An application has not answered, and may yet show the result of work that has been given up. */
+  lag: { isBehind: boolean };
 }
 
 /** A check of a subtask, a routine, a script or an item. `look` evaluates it once. */
 export class Check {
   constructor(
     readonly look: () => Promise<Sighting>,
-    private readonly locator: Locator,
+    private readonly around: CheckSurroundings,
     private readonly signal: AbortSignal,
   ) {}
 
@@ -36,9 +51,14 @@ export class Check {
     return { ...sighting, findings };
   }
 
-  /** While a look does not cover all that it has to, it is tried for a few seconds. */
-  wholeLook(): Promise<Sighting> {
-    return this.tried(CHECK_TIMEOUT_MS, ({ holds, lacksRows }) => holds !== undefined || lacksRows);
+  /** A look before some work. It waits for an application to answer, and then to catch up with earlier work. */
+  async wholeLook(): Promise<Sighting> {
+    const { lag } = this.around;
+    const sighting = await this.tried(CHECK_TIMEOUT_MS, isAnswered);
+    if (!lag.isBehind || !isAnswered(sighting)) return sighting;
+    lag.isBehind = false;
+    await pause(CHECK_TIMEOUT_MS, this.signal);
+    return this.tried(CHECK_TIMEOUT_MS, isAnswered);
   }
 
   /** After the work, or without a watch by how things stand. With `patient`, it is tried for a few seconds. */
@@ -46,28 +66,39 @@ export class Check {
     const watch = since ?? new Watch('clear');
     const last = await this.tried(patient ? CHECK_TIMEOUT_MS : 0, (sighting) => {
       watch.see(sighting);
-      const isHopeless = sighting.doubt === 'broke' || sighting.doubt === 'blind';
-      return isHopeless || watch.resultOf(sighting).status === 'passed';
+      return sighting.doubt === 'broke' || sighting.doubt === 'blind' || watch.resultOf(sighting).status === 'passed';
     });
-    return { result: watch.resultOf(last), doubt: last.doubt };
+    const result = watch.resultOf(last);
+    if (result.status === 'passed') this.around.lag.isBehind = false;
+    return { result, doubt: last.doubt };
   }
 
+  /** Its time begins again after a hold, and once when the application answers again. */
   private async tried(timeout: number, isSettled: (sighting: Sighting) => boolean): Promise<Sighting> {
-    const deadline = performance.now() + timeout;
-    const last = await this.locator.until(timeout, this.signal, async (_isThorough, isLast) => {
+    const { sight, overseer } = this.around;
+    let deadline = performance.now() + timeout;
+    let { holds } = overseer;
+    let stall: 'none' | 'seen' | 'over' = 'none';
+    for (;;) {
+      const began = performance.now();
       const sighting = await this.look();
+      if (isSettled(sighting) || timeout === 0) return sighting;
+      const isBack: boolean = stall === 'seen' && isAnswered(sighting);
+      if (isBack || overseer.holds !== holds) deadline = performance.now() + timeout;
+      if (stall !== 'over') stall = isBack ? 'over' : isAnswered(sighting) ? 'none' : 'seen';
+      ({ holds } = overseer);
       // A look that was incomplete has had all the time that it could use.
-      const isOver = isLast || (sighting.holds === undefined && performance.now() >= deadline);
-      return isSettled(sighting) || isOver ? sighting : undefined;
-    });
-    if (!last) throw new Error('The last try always gives its sighting.');
-    return last;
+      if ((sighting.holds === undefined ? performance.now() : began) >= deadline) return sighting;
+      await pause(BREATH_MS, this.signal);
+      await sight.activity.changeSince(began, Math.min(POLL_MS, Math.max(0, deadline - began)), this.signal);
+      await overseer.checkpoint();
+    }
   }
 
   private async widened(finding: Finding): Promise<Finding> {
     if (!finding.query) return finding;
     try {
-      const all = await this.locator.search.once({ ...finding.query, nth: undefined }, 'all', this.signal);
+      const all = await this.around.locator.search.once({ ...finding.query, nth: undefined }, 'all', this.signal);
       const isOutsideRows = !finding.controls.some(isInRow);
       const isKnown = gapsOf(all.coverage).every(
         ({ why }) => isOutsideRows && (why === 'virtualised' || why === 'sheet'),
@@ -78,4 +109,9 @@ export class Check {
       return { controls: [] };
     }
   }
+}
+
+/** More time would not let it see more. */
+function isAnswered({ holds, lacksRows }: Sighting): boolean {
+  return holds !== undefined || lacksRows;
 }

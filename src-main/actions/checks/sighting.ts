@@ -184,6 +184,11 @@ function withoutLine(message: string): string {
   return message.replace(/^Line \d+: /, '');
 }
 
+export function isUnanswered(failure: Failure): boolean {
+  if (failure instanceof Incomplete) return failure.gaps.some(({ why }) => why === 'frozen');
+  return failure.problem.code === 'app-frozen';
+}
+
 function isForLackOfRows(gap: Failure): boolean {
   return gap instanceof Incomplete && gap.gaps.every(({ why }) => why === 'virtualised' || why === 'sheet');
 }

@@ -1,14 +1,11 @@
 import { type Activity, pause } from '../../grounding/activity';
 import type { Aim } from '../hands';
-import type { Check } from './check';
+import { BREATH_MS, type Check, POLL_MS } from './check';
 import { entersData, type Watch } from './watch';
 
 /** After this many looks the work is a long one, of whose time looking may take a fifth. */
 const FREE_LOOKS = 30;
 const REST_PER_LOOK = 4;
-const BREATH_MS = 15;
-/** Some changes are announced by no event. */
-const POLL_MS = 250;
 
 export interface Watched {
   check: Check;

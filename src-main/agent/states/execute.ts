@@ -57,7 +57,7 @@ export async function executeState(context: RunContext): Promise<TriggerOf<'Exec
   situation.news.push(...report(subtask, result));
   await frames.takeIfChanged(signal);
   const { error, steps, doubts, wholeTexts } = result;
-  if (watched?.watch.hasStopped) progress.heldBefore = undefined;
+  if (progress.watch?.hasStopped) progress.heldBefore = undefined;
   if (wholeTexts.length > 0) progress.wholeTexts = wholeTexts.slice(0, MAX_WHOLE_TEXTS);
   // Without a model, nobody is left to judge an item whose check could not tell.
   const doubt = error ? (error.code === 'unknown-item' ? error.message : undefined) : doubts[0];

@@ -1,6 +1,6 @@
 import { Failure } from '../../../src-shared/failure';
 import type { CheckResult, Subtask } from '../../../src-shared/plan';
-import type { WorkOrder } from '../../actions';
+import type { CheckOrder, WorkOrder } from '../../actions';
 import { Watch } from '../../actions/checks/watch';
 import { isDone } from '../../actions/journal';
 import { prepare } from '../../actions/sandbox/preflight';
@@ -10,7 +10,7 @@ import type { Progress } from '../task-list';
 /** Notes what the check will compare with, and whether it holds even now. Gives what the work is to watch. */
 export async function takeBaseline(context: RunContext, subtask: Subtask): Promise<WorkOrder['watched']> {
   const { tasks, scripts, history, supervision } = context;
-  const { id, before, check, accepts } = subtask;
+  const { id, before, check } = subtask;
   const progress = tasks.progressOf(id);
   if (!progress.baseline || progress.baseline.script !== before) {
     const taken =
@@ -24,13 +24,14 @@ export async function takeBaseline(context: RunContext, subtask: Subtask): Promi
   if (progress.watched !== check || (progress.inputs === 0 && !onlyLooks(subtask))) await startWatch(context, subtask);
   // A subtask that only waits for a result checks the work of the one before it.
   const later = tasks.all.slice(tasks.all.findIndex((one) => one.id === id) + 1);
-  for (const next of later) {
-    if (!onlyLooks(next)) break;
-    if (tasks.progressOf(next.id).watched !== next.check) await startWatch(context, next);
-  }
-  if (check === undefined) return undefined;
-  const order = { code: runnable(context, subtask, 'check'), before: progress.baseline.value, accepts };
-  return { check: order, watch: watchOf(progress, check) };
+  const end = later.findIndex((next) => !onlyLooks(next));
+  const waiting = end < 0 ? later : later.slice(0, end);
+  for (const next of waiting) if (tasks.progressOf(next.id).watched !== next.check) await startWatch(context, next);
+  return [subtask, ...waiting].flatMap((one) =>
+    one.check === undefined
+      ? []
+      : { check: orderOf(context, one), watch: watchOf(tasks.progressOf(one.id), one.check) },
+  );
 }
 
 export async function checked(context: RunContext, subtask: Subtask): Promise<CheckResult> {
@@ -67,13 +68,17 @@ export async function checked(context: RunContext, subtask: Subtask): Promise<Ch
 
 async function startWatch(context: RunContext, subtask: Subtask): Promise<void> {
   const { tasks, scripts, supervision } = context;
-  const { id, check, accepts } = subtask;
+  const { id, check } = subtask;
   const progress = tasks.progressOf(id);
   if (check === undefined) return void (progress.watched = '');
-  const order = { code: runnable(context, subtask, 'check'), before: progress.baseline?.value, accepts };
   // A check that is written after the work has begun may hold because of that work.
-  const watch = await scripts.watch({ ...order, isLate: progress.inputs > 0 }, supervision.signal);
+  const watch = await scripts.watch({ ...orderOf(context, subtask), isLate: progress.inputs > 0 }, supervision.signal);
   Object.assign(progress, { watch, watched: check, heldBefore: watch.hasStopped ? undefined : check });
+}
+
+function orderOf(context: RunContext, subtask: Subtask): CheckOrder {
+  const { baseline } = context.tasks.progressOf(subtask.id);
+  return { code: runnable(context, subtask, 'check'), before: baseline?.value, accepts: subtask.accepts };
 }
 
 /** A resumed run knows no more of it than whether it had been seen not to hold. */
