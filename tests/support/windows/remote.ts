@@ -21,8 +21,9 @@ export type Remote = Awaited<ReturnType<typeof connectUnderWine>>;
 
 /** The Windows device, running under Wine, as a device of this process. */
 export async function connectUnderWine(wine: Wine) {
-  // Inside the project, where it finds the packages and the built workers.
-  const outDir = path.join(root, 'out/wine');
+  // Inside the project, where it finds the packages and the built workers. A build empties its folder, so files
+  // that run side by side each have their own.
+  const outDir = path.join(root, `out/wine-${process.env.VITEST_POOL_ID}`);
   await build({
     configFile: false,
     logLevel: 'error',

@@ -34,7 +34,10 @@ export function windowsRuntime(): string {
       execFileSync('tar', ['xzf', archive, '-C', target, '--strip-components=1'], { cwd: draft });
       rmSync(path.join(draft, archive));
     }
-    if (!existsSync(folder)) renameSync(draft, folder);
+    renameSync(draft, folder);
+  } catch (error) {
+    // Another test file may have fetched it meanwhile.
+    if (!existsSync(folder)) throw error;
   } finally {
     rmSync(draft, { recursive: true, force: true });
   }
