@@ -40,8 +40,6 @@ export const jobSchema = z.object({
   row: z.number().int().optional(),
   /** The path of the results file. */
   results: z.string(),
-  /** After the last: a row's failure ended the run, or rows that failed remain. */
-  hasFailure: z.boolean().optional(),
 });
 export type Job = z.infer<typeof jobSchema>;
 

@@ -159,3 +159,25 @@ test('with no key, a dropped table runs once for each row, and goes on after a s
   expect(await shown()).toContain('4 of 4 rows done');
   expect(existsSync((await overlay.button('Open the results').getAttribute('title'))!)).toBe(true);
 });
+
+test('rows that nothing checked show as entered, and the next export of them is asked about', async () => {
+  const { overlay, desktop } = stage;
+  writeRoutine(overlay, 'blind', addCustomer('Add unchecked').replace(/.*listitem.*\n/, ''));
+  const table = path.join(desktop.home, 'month.csv');
+  const runOnNewExport = async () => {
+    writeFileSync(table, 'company,city\nAda,London\nGrace,Arlington\n');
+    await (
+      await overlay.hold(await findRoutine(overlay, 'Add unchecked'), table)
+    )();
+    await overlay.page.locator('[type=submit]:focus').waitFor();
+    await overlay.press('Return');
+  };
+  await runOnNewExport();
+  await expect.poll(shown, { timeout: 60_000 }).toMatch(/2 of 2 rows entered, not verified[^]*Open the results/);
+  expect(await violationsOf(overlay)).toEqual([]);
+
+  await runOnNewExport();
+  await overlay.click(overlay.button(/Enter them again/));
+  await expect.poll(customers, { timeout: 60_000 }).toHaveLength(4);
+  await overlay.button('Open the results').waitFor();
+});

@@ -2,7 +2,8 @@ import type { Action } from '../../../src-shared/action';
 import type { RunEvent } from '../../../src-shared/events';
 import type { Subtask } from '../../../src-shared/plan';
 import type { Effect, Meaning, Shown } from '../../../src-shared/trace';
-import { Sightings } from './sightings';
+import { SeenTexts } from './seen-texts';
+import { filledRowsIn } from './sheet-end';
 
 /** One run of one script. */
 export interface Attempt {
@@ -34,9 +35,11 @@ export class Attempts {
   /** Of scripts and checks alike. A mark means one control all through a run. */
   readonly meanings: Meaning[] = [];
   readonly actions: Action[] = [];
-  readonly seen = new Sightings();
+  readonly seen = new SeenTexts();
   /** By a subtask's id: the texts of which its check has matched a part, since it last failed. */
   readonly wholeTexts = new Map<number, string[]>();
+  /** How far down a sheet was seen to be filled, before any cell was typed into. */
+  filledRows = 0;
   private screen?: Attempt['screen'];
   private isScreenNew = false;
 
@@ -47,6 +50,8 @@ export class Attempts {
       case 'shown':
         this.screen = { shown: event.shown };
         this.isScreenNew = true;
+        if (!this.actions.some(({ verb, target }) => verb === 'type' && target?.role === 'cell'))
+          this.filledRows = filledRowsIn(event.shown.controls) || this.filledRows;
         return;
       case 'script.started': {
         const screen = this.isScreenNew ? this.screen : undefined;

@@ -2,7 +2,7 @@ import type { AnyNode } from 'acorn';
 import type { Action } from '../../../src-shared/action';
 import { parsed } from '../../actions/sandbox/preflight';
 import { amountOf, type Data, leavesOf, listOf } from './literals';
-import type { Origins } from './origins';
+import type { Provenance } from './provenance';
 import { calleeOf, fieldOf, keyOf, stringOf, walk } from './syntax';
 import { cut, holds, type StandIn, useOf } from './values';
 
@@ -32,7 +32,7 @@ function isAside(parents: readonly AnyNode[]): boolean {
 /** `known` are the values that have a stand-in already. `actions` tell which strings were on their way to a field. */
 export function findCopies(
   scripts: readonly Script[],
-  origins: Origins,
+  provenance: Provenance,
   actions: readonly Action[],
   known: readonly StandIn[],
 ): Copies {
@@ -42,18 +42,18 @@ export function findCopies(
   const piecesOf = (text: string): string[] => cut(text, known).filter((piece) => typeof piece === 'string');
 
   const inValue = (text: string, isCheck: boolean): string[] => {
-    if (isCheck) return origins.inChecked(text, false);
-    if (among(typed, text)) return origins.inTyped(text);
-    if (among(chosen, text)) return origins.inChosen(text);
+    if (isCheck) return provenance.inChecked(text, false);
+    if (among(typed, text)) return provenance.inTyped(text);
+    if (among(chosen, text)) return provenance.inChosen(text);
     return /^(~|\/|\w:|https?:)/.test(text) || among(opened, text)
-      ? origins.inPath(text)
-      : origins.inSought(text, true);
+      ? provenance.inPath(text)
+      : provenance.inSought(text, true);
   };
   const isAmountCopied = (amount: number, isOperand: boolean): boolean => {
     const text = String(Math.abs(amount));
-    if (origins.isUsers(text) || /^10*$/.test(isOperand ? text : '')) return false;
+    if (provenance.isUsers(text) || /^10*$/.test(isOperand ? text : '')) return false;
     const wasTyped = typed.some((one) => one.match(/\d+(\.\d+)?/g)?.some((other) => Number(other) === Number(text)));
-    return (wasTyped && !isOperand) || origins.hasSeenAmount(amount);
+    return (wasTyped && !isOperand) || provenance.hasSeenAmount(amount);
   };
   const inString = (text: string, node: AnyNode, parents: AnyNode[], isCheck: boolean): string[] => {
     const use = useOf(node, parents);
@@ -63,10 +63,10 @@ export function findCopies(
     return piecesOf(text)
       .flatMap((piece) => {
         if (use === 'fixed' || piece.trim() === '') return [];
-        if (use === 'path') return origins.inPath(piece);
+        if (use === 'path') return provenance.inPath(piece);
         if (use === 'entered' || use === 'other') return inValue(piece, isCheck);
-        if (isCheck) return origins.inChecked(piece, use === 'item');
-        return role === 'radio' || role === 'option' ? origins.inChosen(piece) : origins.inSought(piece, true);
+        if (isCheck) return provenance.inChecked(piece, use === 'item');
+        return role === 'radio' || role === 'option' ? provenance.inChosen(piece) : provenance.inSought(piece, true);
       })
       .filter((value) => !stays(value));
   };

@@ -6,9 +6,9 @@ import type { Model } from '../../ports/model';
 import { type Achievement, Attempts } from './attempts';
 import { parseRoutine } from './format';
 import { codeOf, isPatchwork, merge, type Merged } from './merge';
-import { Origins } from './origins';
+import { Provenance } from './provenance';
 import { findParameters } from './parameters';
-import { calleeOf, nodesOf, quoted, soleCall, stringOf } from './syntax';
+import { calleeOf, fieldOf, nodesOf, quoted, soleCall, stringOf } from './syntax';
 import { type ReadRows, tablesOf, withFactsRead, withListsRead } from './tables';
 import { asTicking, hasFixedTarget, withQueries } from './targets';
 import { tidied } from './tidying';
@@ -53,7 +53,7 @@ export async function draftRoutine(order: DraftOrder): Promise<{ name: string; s
   const attachments = events.flatMap((event) => (event.type === 'run.started' ? event.attachments : []));
   const attached = attachments.flatMap((file) => [file, file.replace(/.*[/\\]/, '')]).map((name) => `“${name}”`);
   const words = [instruction, ...wordsSince(events), ...attached].join('\n');
-  const origins = new Origins(run.seen, words);
+  const provenance = new Provenance(run.seen, words);
   const tables = await tablesOf(
     run.achieved.flatMap(({ attempts }) => attempts),
     attachments,
@@ -65,7 +65,7 @@ export async function draftRoutine(order: DraftOrder): Promise<{ name: string; s
   const entered = tables.filter(({ path }) => codes.some((code) => code.includes(quoted(path).slice(1, -1))));
   const durable = (script: string | undefined): string | undefined =>
     script &&
-    withFactsRead(withListsRead(withQueries(script, run.meanings), tables), entered, (one) => origins.isUsers(one));
+    withFactsRead(withListsRead(withQueries(script, run.meanings), tables), entered, (one) => provenance.isUsers(one));
   const drafts = work.map((achieved, index) => {
     const [code = '', check, before] = [
       codes[index],
@@ -81,7 +81,7 @@ export async function draftRoutine(order: DraftOrder): Promise<{ name: string; s
   );
   const usual = usualStandIns(drafts.flatMap(({ scripts }) => scripts.map(({ code }) => code)).join('\n'), home);
   const fixed = [...given.map(({ key, value }) => paramStandIn(key, value)), ...passwords];
-  const variables = variablesOf({ work: drafts, run, origins, words, given, known: [...fixed, ...usual] });
+  const variables = variablesOf({ work: drafts, run, provenance, words, given, known: [...fixed, ...usual] });
   const found = [...given, ...variables.params];
   const params = found.map(({ key, value }) => paramStandIn(key, value));
   const hidden = (text: string): string => passwords.reduce((rest, { value }) => rest.replaceAll(value, '…'), text);
@@ -108,7 +108,9 @@ export async function draftRoutine(order: DraftOrder): Promise<{ name: string; s
   const suggested = withNames(hidden(instruction), params);
   const written: WrittenRoutine = {
     name: order.nameFrom(shortName(suggested)),
-    params: Object.fromEntries(found.map(({ key, label }) => [key, label])),
+    params: Object.fromEntries(
+      [...found, ...(variables.end ? [variables.end] : [])].map(({ key, label }) => [key, label]),
+    ),
     comments: app ? [`Begins in ${app}, which has to be open at ${quote(hidden(start?.window ?? ''))}.`] : [],
     subtasks,
   };
@@ -226,9 +228,12 @@ function flawsOf({ code, check, before }: WrittenSubtask, params: readonly Stand
     const place = ['type', 'choose'].indexOf(calleeOf(call) ?? '');
     return stringOf(call.arguments[place])?.trim() || [];
   });
+  const checksItems = nodesOf(code, 'CallExpression').some(
+    (call) => calleeOf(call) === 'each' && fieldOf(call.arguments[2], 'check'),
+  );
   return [
     kept.length > 0 && `Every replay enters ${kept.map((text) => quote(text, 40)).join(', ')}.`,
-    check === undefined && 'It has no check, so a replay cannot tell whether it worked.',
+    check === undefined && !checksItems && 'It has no check, so a replay cannot tell whether it worked.',
     scripts.some(hasFixedTarget) && 'It has a mark id or a point that could not be turned into a query.',
     isInShell && 'A parameter is typed into a terminal, which takes it as part of a command.',
     spelled && `A regular expression spells out this run's value of ${spelled.expression}.`,

@@ -9,7 +9,8 @@ import { findCopies } from './copies';
 import { type ParsedRoutine, parseRoutine, type Part } from './format';
 import { helpersFor } from './helpers';
 import { codeOf, merge, type Move } from './merge';
-import { Origins } from './origins';
+import { Provenance } from './provenance';
+import { lastRowOf, withLastRow } from './sheet-end';
 import { calleeOf, indentAt, indented, paramsIn, shapeOf, soleCall, type Statement, statementsOf } from './syntax';
 import { hasFixedTarget, withQueries } from './targets';
 import { cut, expressionOf, paramStandIn, usualStandIns, withStandIns } from './values';
@@ -72,7 +73,11 @@ function updateOf({ source }: ParsedRoutine, mending: Mending): Repair | string 
     script && general(withQueries(script, meanings), true);
   const checks = [checkedBy?.check, checkedBy?.before].flatMap((script) => durable(script) ?? []);
   const scripts = [{ code }, ...checks.map((one) => ({ code: one, isCheck: true }))];
-  const { texts, amounts, lists } = findCopies(scripts, new Origins(run.seen, source), run.actions, []);
+  const provenance = new Provenance(run.seen, source);
+  const { texts, amounts, lists } = findCopies(scripts, provenance, run.actions, []);
+  const lastRow = lastRowOf(run, (value) => provenance.isUsers(value));
+  const planned = codeOf(moves.filter(({ text }) => !isOwn(text)));
+  if (lastRow && withLastRow(planned, lastRow, 'last') !== planned) texts.push(`row ${lastRow + 1}`);
   const [copied] = [...texts, ...amounts.map(String), ...lists.map((list) => JSON.stringify(list))];
   if (copied !== undefined)
     return `The repair spells out ${quote(copied)}, which was read or worked out in this run, so it would do for this run only.`;

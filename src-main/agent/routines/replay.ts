@@ -5,14 +5,14 @@ import type { Repair } from '../../../src-shared/routines';
 import { quote } from '../../grounding/control';
 import { fenced } from '../briefing';
 import type { RunContext } from '../context';
-import { HARMLESS } from '../gate';
 import { GiveUp } from '../interruptions';
 import type { Intervention } from '../supervision';
 import { Attempts } from './attempts';
 import { type ParsedRoutine, parseRoutine, type Part, type Piece } from './format';
 import type { Job } from './job';
 import { repaired, repairOf } from './repair';
-import { entersData } from './work';
+import { RoundTrail } from './round-trail';
+import { mayEnterData } from './work';
 
 /** What no planner can mend, as the cause is not in the application. So is an error of the script's own. */
 const BEYOND_REPAIR = new Set(['blocked', 'interrupted', 'limit', 'not-allowed', 'unknown-secret', 'bad-arguments']);
@@ -49,11 +49,10 @@ interface Mending {
 
 /** A routine's part in a run: its subtasks, and the planner's turn when one of them fails. */
 export class Replay {
+  trail = new RoundTrail();
   private routine: ParsedRoutine;
   private params: Record<string, string>;
   private own = new Map<number, Part>();
-  /** The subtasks of this round that have sent input which may have left something behind. */
-  private readonly effective = new Set<number>();
   private attempts = new Attempts();
   private mending?: Mending;
   private wasMended = false;
@@ -75,8 +74,7 @@ export class Replay {
 
   hear(event: RunEvent): void {
     if (event.type !== 'plan') this.attempts.hear(event);
-    if (event.type === 'step.started' && !HARMLESS.has(event.step.action.verb))
-      this.effective.add(event.step.subtaskId);
+    this.trail.hear(event);
   }
 
   /** Makes the routine's subtasks the plan, in place of all that there was. */
@@ -85,7 +83,8 @@ export class Replay {
     this.params = params;
     this.attempts = new Attempts();
     this.wasMended = false;
-    this.effective.clear();
+    this.trail = new RoundTrail();
+    for (const given of Object.values(this.order.params)) scripts.origins.noteWritten(given);
     scripts.scope = { params, shared, known };
     situation.news.length = 0;
     tasks.clear();
@@ -115,8 +114,8 @@ export class Replay {
    * for a state and not for an effect, so it is no fault if that state was there before.
    */
   storesNothing({ id }: Subtask): boolean {
-    const [firstEntry] = [...this.own].find(([, part]) => entersData(this.routine, part)) ?? [];
-    return !this.effective.has(id) || (firstEntry !== undefined && id < firstEntry);
+    const [firstEntry] = [...this.own].find(([, part]) => mayEnterData(this.routine, part)) ?? [];
+    return !this.trail.hadInput(id) || (firstEntry !== undefined && id < firstEntry);
   }
 
   /** The ids of the routine's subtasks after the one in repair, which the planner must leave alone. */
@@ -172,9 +171,12 @@ export class Replay {
   /** Whether the routine's own check says that the repair did the work. A check of the planner's is its own claim. */
   async ownCheckHolds({ scripts, supervision }: RunContext, subtask: Subtask, result: CheckResult): Promise<boolean> {
     const { part, baseline, heldBefore, subtask: failed } = this.mending ?? {};
-    if (!part?.check || heldBefore) return false;
+    if (!part?.check) return false;
     if (subtask.check === failed?.check && subtask.before === failed?.before) return result.status === 'passed';
-    return (await scripts.check(part.check.placed, '', baseline, false, supervision.signal)).status === 'passed';
+    if (heldBefore) return false;
+    const { accepts } = failed ?? {};
+    const own = await scripts.check(part.check.placed, '', baseline, false, supervision.signal, { accepts });
+    return own.status === 'passed';
   }
 
   /** The goal that a repair has to reach. None when the user has changed the plan. */

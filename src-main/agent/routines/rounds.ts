@@ -130,16 +130,12 @@ export async function concludeJob(context: RunContext, job: Job, cause: unknown)
   await abandonRow(context, job, cause).catch(tell);
   await job.close().catch(tell);
   const { progress } = job;
-  const isOfRows = cause instanceof GiveUp && OF_THE_ROW.has(cause.outcome);
-  emit({ type: 'job', job: { ...progress, hasFailure: (isOfRows && cause.outcome !== 'unverified') || undefined } });
+  emit({ type: 'job', job: progress });
+  // The user's own stop or refusal keeps its word.
+  const fellShort = cause instanceof GiveUp && cause.outcome !== 'stopped' && cause.outcome !== 'declined';
   const tally = job.isBegun ? tallyOf(progress, job.doneEarlier) : 'No row was entered.';
   return ({ outcome, summary }) => ({
-    outcome: isOfRows && progress.passed > 0 ? 'partly-done' : outcome,
+    outcome: fellShort && progress.passed > 0 ? 'partly-done' : outcome,
     summary: [summary && number ? `Row ${number}: ${summary}` : summary, tally].filter(Boolean).join('\n'),
   });
-}
-
-export async function endJob(context: RunContext, job: Job, cause: unknown): Promise<(summary: string) => string> {
-  const concluded = await concludeJob(context, job, cause);
-  return (summary) => concluded({ outcome: 'ran', summary }).summary;
 }

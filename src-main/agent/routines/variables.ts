@@ -2,9 +2,10 @@ import { quote } from '../../grounding/control';
 import type { Achievement, Attempts } from './attempts';
 import { findCopies, type Script } from './copies';
 import { amountOf, type Data, listOf } from './literals';
-import type { Origins } from './origins';
+import type { Provenance } from './provenance';
 import { labelOf, type Parameter, parameterFor } from './parameters';
 import { readingOf } from './rereading';
+import { lastRowOf, withLastRow } from './sheet-end';
 import { quoted, rewritten } from './syntax';
 import { holds, paramStandIn, type StandIn } from './values';
 
@@ -17,6 +18,8 @@ export interface Reading extends Parameter {
 /** What takes the place of the data that the planner spelled out. */
 export interface Variables {
   params: Parameter[];
+  /** The parameter for where a sheet's data ends, if the code depends on that. */
+  end?: Parameter;
   readings: Reading[];
   /** For the values in strings. */
   standIns: StandIn[];
@@ -28,7 +31,7 @@ export interface Variables {
 interface Order {
   work: readonly (Achievement & { scripts: Script[] })[];
   run: Attempts;
-  origins: Origins;
+  provenance: Provenance;
   /** What the user wrote, and the parameters that this gave. */
   words: string;
   given: readonly Parameter[];
@@ -48,11 +51,11 @@ function listParameter(list: readonly Data[]): { label: string; value: string; f
 }
 
 /** Each value that the planner copied or worked out is read again at a replay, or else asked for. */
-export function variablesOf({ work, run, origins, words, given, known }: Order): Variables {
+export function variablesOf({ work, run, provenance, words, given, known }: Order): Variables {
   const { actions } = run;
   const { texts, amounts, lists } = findCopies(
     work.flatMap(({ scripts }) => scripts),
-    origins,
+    provenance,
     actions,
     known,
   );
@@ -93,16 +96,23 @@ export function variablesOf({ work, run, origins, words, given, known }: Order):
       return [JSON.stringify(list), parameter.from(asked(parameter.label, parameter.value, 'items'))];
     }),
   );
+  const lastRow = lastRowOf(run, (value) => provenance.isUsers(value));
+  const withEnd = (code: string, last: string): string => (lastRow ? withLastRow(code, lastRow, last) : code);
+  const hasEnd = work.some(({ scripts }) => scripts.some(({ code }) => withEnd(code, 'last') !== code));
+  // It is no stand-in, as the same number anywhere else is something else.
+  const end = hasEnd ? named('Last row of the sheet that is filled', String(lastRow), 'lastRow') : undefined;
   const withData = (code: string): string =>
     rewritten(
-      rewritten(code, (node, parents) => ofLists.get(JSON.stringify(listOf(node, parents)))),
+      rewritten(end ? withEnd(code, `numberOf(params.${end.key})`) : code, (node, parents) =>
+        ofLists.get(JSON.stringify(listOf(node, parents))),
+      ),
       (node, parents) => ofAmounts.get(amountOf(node, parents) ?? NaN),
     );
   const notes = [
     ...readings.map(({ value }) => `${quote(value)} was taken from the screen, where each replay reads it anew.`),
-    ...params.map(
+    ...[...params, ...(end ? [end] : [])].map(
       ({ key, value }) => `${quote(value, 200)} was read or worked out in this run, so it is the parameter ${key}.`,
     ),
   ];
-  return { params, readings, standIns, withData, notes };
+  return { params, end, readings, standIns, withData, notes };
 }

@@ -30,7 +30,9 @@ export function verdictOf({ tasks }: RunContext, replay: Replay): Verdict {
   const judged = tasks.all.map((subtask) => {
     const { result } = tasks.progressOf(subtask.id);
     isOwed ||= !replay.storesNothing(subtask);
-    const holds = result?.alreadyHeld ? !isOwed : result?.status === 'passed';
+    // A loop that has checked each of its items needs no other check, and one that always holds takes nothing from it.
+    const isLoop = (subtask.check === undefined || result?.alreadyHeld) && replay.trail.isCheckedByItems(subtask.id);
+    const holds = isLoop === true || (result?.alreadyHeld ? !isOwed : result?.status === 'passed');
     if (holds) isOwed = false;
     return { subtask, result, holds };
   });

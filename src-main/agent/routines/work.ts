@@ -35,6 +35,6 @@ export function identityOf(routine: ParsedRoutine, facts: RoutineFacts): Pick<Jo
 }
 
 /** Whether its code may put data into the application. What the file declares may do anything. */
-export function entersData({ known }: ParsedRoutine, { code }: Part): boolean {
+export function mayEnterData({ known }: ParsedRoutine, { code }: Part): boolean {
   return nodesOf(code.placed, 'Identifier').some(({ name }) => [...known, 'type', 'choose', 'each'].includes(name));
 }

@@ -2,6 +2,7 @@ import { type EventOf, isSuccess, type RunEvent } from '../../../src-shared/even
 import type { CheckResult } from '../../../src-shared/plan';
 import type { RunView } from '../../../src-shared/view';
 import { describeAction, formatCost, formatDuration, WORDING } from '../../../src-shared/wording';
+import { titleOf } from '../../../src-shared/wording/endings';
 import { print, say, type Style } from './output';
 
 const CHECKS: Record<CheckResult['status'], [string, Style]> = {
@@ -76,15 +77,14 @@ function goals({ subtasks }: RunView, marksDone = false): string {
     .join('\n');
 }
 
-function showEnding(
-  { outcome, summary, problem, done, uncertain, remaining }: EventOf<'run.ended'>,
-  view: RunView,
-): void {
+function showEnding(ending: EventOf<'run.ended'>, view: RunView): void {
+  const { outcome, summary, problem, done, uncertain, remaining } = ending;
+  const isPartly = outcome === 'partly-done';
   const hasModel = view.model !== undefined;
   const spent =
     hasModel || view.totals.calls > 0 ? [WORDING.en.calls(view.totals.calls), formatCost(view.totals.cost)] : [];
   const facts = [formatDuration(view.updatedAt - view.at), ...spent, `run ${view.runId}`].join(' · ');
-  say(`${WORDING.en.outcomes[outcome]} (${facts})`, isSuccess(outcome) ? 'green' : 'red');
+  say(`${titleOf(ending)} (${facts})`, isSuccess(outcome) ? 'green' : isPartly ? 'yellow' : 'red');
   if (isSuccess(outcome)) {
     if (hasModel) print(summary);
     else if (outcome === 'verified' || view.routine) say(summary);
@@ -96,5 +96,6 @@ function showEnding(
     : []) {
     if (list.length > 0) say(`${title}:\n${list.map((goal) => `  - ${goal}`).join('\n')}`);
   }
-  if (hasModel && done.length + uncertain.length > 0) say(`To go on from here: oscar resume ${view.runId}`, 'dim');
+  if (hasModel && (isPartly || done.length + uncertain.length > 0))
+    say(`To go on from here: oscar resume ${view.runId}`, 'dim');
 }

@@ -198,7 +198,7 @@ async function replay(assistant: Assistant, flags: ReplayFlags, [name = '']: str
   const offers: EventOf<'repair'>[] = [];
   let job: Job | undefined;
   let outcome: Outcome | undefined;
-  const exit = await carryOut(
+  const status = await carryOut(
     assistant,
     { instruction: '', routine: { name, params: Object.fromEntries(params), each, repair } },
     flags,
@@ -208,7 +208,6 @@ async function replay(assistant: Assistant, flags: ReplayFlags, [name = '']: str
       if (event.type === 'run.ended') outcome = event.outcome;
     },
   );
-  const status = outcome === 'partly-done' && job?.hasFailure ? EXIT.failed : exit;
   if (json) return status;
   if (job && outcome !== 'declined' && status !== EXIT.success) sayHowToGoOn(job, redo !== undefined);
   const [offer] = offers;

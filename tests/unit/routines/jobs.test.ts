@@ -3,6 +3,7 @@ import { appendFile, cp, readdir, readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { viewOf } from '../../../src-shared/view';
+import { exitOfEnding } from '../../../src-main/hosts/cli/exit';
 import { act } from '../../support/fake-model';
 import { at } from '../../support/fake-run';
 import { scratchFolder } from '../storage/scratch';
@@ -102,7 +103,7 @@ test('a failing row ends the job, and one that may be stored goes to no planner'
 test('when told to keep going it does, until three rows in a row have failed', async () => {
   const { run, statuses } = await job(csv('?A', '!B', 'C', '?D', '?E', '?F', 'G'));
   const ran = await run({}, { keepGoing: true });
-  expect([ran.outcome, ran.all('job').at(-1)?.job.hasFailure]).toEqual(['partly-done', true]);
+  expect([ran.outcome, exitOfEnding(ran)]).toEqual(['partly-done', 1]);
   expect(await statuses()).toEqual(['failed', 'unknown', 'passed', 'failed', 'failed', 'failed', 'pending']);
 });
 

@@ -1,5 +1,6 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { expect, test } from 'vitest';
+import { causeOf } from '../../../src-shared/events';
 import { act, giveUp, patch, plan, tool, verdict } from '../../support/fake-model';
 import { at } from '../../support/fake-run';
 import { library, markIn, shop } from './shop';
@@ -36,7 +37,8 @@ async function mine() {
 test('with no model it stops, and names the subtask and the cause', async () => {
   const { replay } = await mine();
   expect(await replay(renamed().desktop, acme)).toMatchObject({
-    outcome: 'script-failed',
+    outcome: 'partly-done',
+    cause: { outcome: 'script-failed' },
     summary: expect.stringMatching(/^Subtask 2 of 3, “Save the form”, failed. Line 12: .*"Save"/),
     done: ['Enter the city'],
     uncertain: ['Save the form'],
@@ -64,9 +66,10 @@ test('only the failing subtask is repaired, through the gate, and the update kee
     repairs: [],
     source: edited.replace("find('Save', { timeout: 0 })", "{ role: 'button', name: 'Store' }"),
   });
-  const again = await replay(desktop, { name: 'Add', params: { company: 'Zed' } }, { planner: [] });
+  const other = renamed();
+  const again = await replay(other.desktop, { name: 'Add', params: { company: 'Zed' } }, { planner: [] });
   expect(again.model.asked).toEqual([]);
-  expect(records).toEqual(['ACME/Cork', 'ZED/Cork']);
+  expect(other.records).toEqual(['ZED/Cork']);
 });
 
 test('a planner that starts the subtask over, with the values spelled out, leaves each step once', async () => {
@@ -87,7 +90,7 @@ test('a new check is judged by the verifier, and then replaces the old', async (
   const changed = () => shop({ save: 'Store', says: 'Kept' }).desktop;
 
   const denied = await replay(changed(), acme, { planner, verifier: [verdict('failed')] });
-  expect(denied.outcome).toBe('infeasible');
+  expect(causeOf(denied)).toBe('infeasible');
   expect((await routines.read('Add')).repairs).toEqual([]);
 
   const run = await replay(changed(), acme, { planner });
@@ -108,7 +111,7 @@ test('the planner can touch no other subtask, nor drop the failing one', async (
   ]) {
     const run = await replay(renamed().desktop, acme, { planner: [overreach, store] });
     expect(run.told[1]).toContain('Only the current subtask of a routine');
-    expect(run.received.slice(-2)).toEqual(['click Store', 'click Dead']);
+    expect(run.received.slice(-2)).toEqual(['click Store', 'click Options']);
   }
 });
 
@@ -117,7 +120,7 @@ test('a repair that is declined, given up or rejected changes nothing', async ()
   const { desktop, records } = renamed();
   expect((await replay(desktop, acme, { planner: [store], answers: [{ kind: 'decline' }] })).outcome).toBe('declined');
   expect(records).toEqual([]);
-  expect((await replay(renamed().desktop, acme, { planner: [giveUp] })).outcome).toBe('infeasible');
+  expect(causeOf(await replay(renamed().desktop, acme, { planner: [giveUp] }))).toBe('infeasible');
   await expect(routines.settleRepairs('Add', 'accept')).rejects.toThrow('No repair');
   await replay(renamed().desktop, acme, { planner: [store] });
   expect(await routines.settleRepairs('Add', 'reject')).toMatchObject({ source: MINE, repairs: [] });
@@ -131,7 +134,7 @@ test('words of the user reach the planner, and the routine then goes on by itsel
   });
   expect(run.told[1]).toContain('It is called Store now.');
   expect(run.told).toHaveLength(2);
-  expect(run.received.slice(-2)).toEqual(['click Store', 'click Dead']);
+  expect(run.received.slice(-2)).toEqual(['click Store', 'click Options']);
 });
 
 test('what the user did by hand is not offered as a repair', async () => {

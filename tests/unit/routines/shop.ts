@@ -24,7 +24,7 @@ subtask(
 `;
 
 /** A form that keeps what it is sent, and stores a name that begins with "!" without saying so. Options opens a dialog. */
-export function shop({ save = 'Save', says = 'Saved', lingers = true } = {}) {
+export function shop({ save = 'Save', says = 'Saved', lingers = true, isTerse = false } = {}) {
   const [name, city, status] = [field('Name'), field('City'), label('Ready')];
   const records: string[] = [];
   const options: FakeWindow = {
@@ -34,7 +34,7 @@ export function shop({ save = 'Save', says = 'Saved', lingers = true } = {}) {
   };
   const store = button(save, () => {
     records.push([name.value, city.value].filter(Boolean).join('/'));
-    status.name = name.value?.startsWith('!') ? 'Error' : `${says} ${name.value}`;
+    status.name = name.value?.startsWith('!') ? 'Error' : isTerse ? says : `${says} ${name.value}`;
     name.value = city.value = '';
   });
   const widgets = [name, city, field('Password', 'password'), store, status, button('Dead')];
@@ -48,13 +48,13 @@ export function shop({ save = 'Save', says = 'Saved', lingers = true } = {}) {
 }
 
 /** The real library, on a home folder of its own. */
-export async function library(model?: Model) {
+export async function library(model?: Model, userHome = '/home/ada') {
   const folder = await scratchFolder();
   const home = path.join(folder, 'oscar');
   const recorded: RunEvent[][] = [];
   const runs = { read: async (id: string) => recorded[Number(id)]! } as RunStore;
   const store = openRoutines(home);
-  const routines = new RoutineLibrary({ store, runs, readTable, home: '/home/ada', model: async () => model });
+  const routines = new RoutineLibrary({ store, runs, readTable, home: userHome, model: async () => model });
   return {
     folder,
     home,

@@ -1,4 +1,4 @@
-import type { Kind, Sightings } from './sightings';
+import type { Kind, SeenTexts } from './seen-texts';
 import { FILE, holds } from './values';
 
 /** Where a value lies in a text. */
@@ -54,11 +54,11 @@ function valuesAt(text: string, spans: readonly Span[]): string[] {
 }
 
 /** Tells which parts of a script's text are this run's data: neither the user's words, nor the application's, nor composed. */
-export class Origins {
+export class Provenance {
   private content?: string;
 
   constructor(
-    private readonly seen: Sightings,
+    private readonly seen: SeenTexts,
     /** All that the user wrote. */
     private readonly words: string,
   ) {}
