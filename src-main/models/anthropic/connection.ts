@@ -1,11 +1,8 @@
-import Anthropic from '@anthropic-ai/sdk';
+import type Anthropic from '@anthropic-ai/sdk';
 import type { Usage } from '../../../src-shared/events';
-import { Failure } from '../../../src-shared/failure';
 import type { Progress } from '../../ports/model';
-import { type Account, refuseOddKey, withoutVariable } from '../account';
+import type { Account } from '../account';
 import { type Attempt, type Patience, persist } from '../retries';
-import { apiRoot } from './address';
-import { faultOf } from './faults';
 
 export interface Listener {
   onProgress(progress: Progress): void;
@@ -36,6 +33,8 @@ export class Connection {
     signal: AbortSignal,
     listener: Listener,
   ): Promise<Attempt<Anthropic.Message>> {
+    // Both load the SDK, which is slow, and which a script or a replay never needs.
+    const [{ createClient }, { faultOf }] = await Promise.all([import('./client'), import('./faults')]);
     const client = (this.#client ??= createClient(this.#account, this.#patience));
     const stream = client.messages.stream(params, { signal });
     let usage: Anthropic.Usage | undefined;
@@ -57,30 +56,6 @@ export class Connection {
       if (usage) listener.onUsage(usageOf(usage));
     }
   }
-}
-
-/** Every option that the SDK would otherwise take from the environment or from a profile on disk is given. */
-function createClient({ apiKey, baseUrl }: Account, { silenceMs }: Patience): Anthropic {
-  if (!apiKey) {
-    throw new Failure('setup', 'no-key', 'There is no API key.', 'Enter one in Settings, or set OSCAR_API_KEY.');
-  }
-  refuseOddKey(apiKey);
-  return withoutVariable(
-    'ANTHROPIC_CUSTOM_HEADERS',
-    () =>
-      new Anthropic({
-        apiKey,
-        baseURL: apiRoot(baseUrl),
-        webhookKey: null,
-        logLevel: 'off',
-        openTelemetry: false,
-        maxRetries: 0,
-        timeout: silenceMs,
-        streamIdleTimeout: silenceMs,
-        // Pictures of the screen go only to the address that the user gave.
-        fetchOptions: { redirect: 'manual' },
-      }),
-  );
 }
 
 /** Gateways leave out counts that they do not have. */

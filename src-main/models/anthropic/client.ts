@@ -1,0 +1,29 @@
+import Anthropic from '@anthropic-ai/sdk';
+import { Failure } from '../../../src-shared/failure';
+import { type Account, refuseOddKey, withoutVariable } from '../account';
+import type { Patience } from '../retries';
+import { apiRoot } from './address';
+
+/** Every option that the SDK would otherwise take from the environment or from a profile on disk is given. */
+export function createClient({ apiKey, baseUrl }: Account, { silenceMs }: Patience): Anthropic {
+  if (!apiKey) {
+    throw new Failure('setup', 'no-key', 'There is no API key.', 'Enter one in Settings, or set OSCAR_API_KEY.');
+  }
+  refuseOddKey(apiKey);
+  return withoutVariable(
+    'ANTHROPIC_CUSTOM_HEADERS',
+    () =>
+      new Anthropic({
+        apiKey,
+        baseURL: apiRoot(baseUrl),
+        webhookKey: null,
+        logLevel: 'off',
+        openTelemetry: false,
+        maxRetries: 0,
+        timeout: silenceMs,
+        streamIdleTimeout: silenceMs,
+        // Pictures of the screen go only to the address that the user gave.
+        fetchOptions: { redirect: 'manual' },
+      }),
+  );
+}
