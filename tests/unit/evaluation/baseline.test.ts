@@ -4,8 +4,11 @@ import { createBaseline } from '../../../src-main/evaluation/baseline';
 import type { Run, RunOrder } from '../../../src-main/ports/assistant';
 import { openRuns } from '../../../src-main/storage/runs/run-store';
 import { emptyFolder } from '../../support/evaluation';
+import { useSimulatedTime } from '../../support/fake-clock';
 import { button, FakeDesktop, field, lostDevice } from '../../support/fake-device';
 import { FakeModel, type Line, tool } from '../../support/fake-model';
+
+useSimulatedTime();
 
 const batch = (...actions: object[]) => tool('batch', { actions });
 const done = tool('done', { answer: 'Saved.' });
