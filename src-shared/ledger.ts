@@ -26,7 +26,7 @@ export const entrySchema = z.discriminatedUnion('kind', [
     deed: deedSchema,
     status: z.enum(['sent', 'failed']),
     /** What was found afterwards, such as a value that was read back. */
-    effect: checkResultSchema.pick({ status: true, observed: true }).optional(),
+    effect: checkResultSchema.optional(),
     /** What the dialog or the row around its target said. */
     dialog: text.optional(),
     row: text.optional(),

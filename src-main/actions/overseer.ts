@@ -41,7 +41,6 @@ export interface Overseer {
   /** `dialog` is what the dialog said in which the input was made. */
   stepFinished(step: Step, status: 'sent' | 'failed', result: CheckResult | undefined, around: Surroundings): void;
   /** What a script has read from the screen or a file. */
-  read(text: string): void;
   looked(look: Look): void;
   /** Resolves once it is in the record. `result` is that of the check which settled it. */
   item(key: string, status: EventOf<'item'>['status'], result?: Pick<CheckResult, 'observed'>): Promise<void>;

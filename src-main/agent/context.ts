@@ -98,6 +98,7 @@ export async function observe(context: RunContext): Promise<Observation> {
   const { sight, observer, frames, scripts, supervision, situation, history, order } = context;
   if (history.inputCount > 0) await sight.activity.settle(200, 1500, supervision.signal);
   const observation = await observer.observe(supervision.signal);
+  context.witness.noteWindows(observation.stack);
   const frameId = frames.publish(observation);
   // A script that the user wrote has seen no list, so no number means anything to it.
   const elements = isScripted(context) ? [] : observation.elements;
@@ -108,7 +109,6 @@ export async function observe(context: RunContext): Promise<Observation> {
       .allowed(observation.stack)
       .find(({ id, state }) => (order.windowId ? id === order.windowId : state === 'focused'))?.title;
   }
-  context.witness.noteWindows(observation.stack);
   situation.latest = observation;
   return observation;
 }

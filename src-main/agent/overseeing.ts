@@ -94,10 +94,6 @@ export class RunOverseer implements Overseer {
     await this.recorder.flush();
   }
 
-  read(text: string): void {
-    this.run.history.noteLook(text);
-  }
-
   looked(look: Look): void {
     this.run.witness.looked(look);
   }

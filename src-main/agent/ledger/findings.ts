@@ -53,7 +53,7 @@ function patternsOf(said: string): RegExp[] {
   return [...new Set(words)]
     .sort((a, b) => hasDigit(b) - hasDigit(a) || b.length - a.length)
     .slice(0, 40)
-    .map((word) => new RegExp(`(?<![A-Za-z\\d])${literalPattern(word)}(?![A-Za-z\\d])`, 'g'));
+    .map((word) => new RegExp(`(?<![A-Za-z\\d]|\\d[.,])${literalPattern(word)}(?![A-Za-z\\d]|[.,]\\d)`, 'g'));
 }
 
 function excerpt(text: string, at: number): string {

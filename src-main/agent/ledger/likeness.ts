@@ -33,8 +33,7 @@ function partsOf(entry: Entry): [shape: unknown[], said: string] {
     case 'input': {
       const { verb, target, text } = entry.deed;
       const what = ['type', 'choose'].includes(verb) ? text?.startsWith('=') : text?.replace(/\d+/g, '#');
-      const fault = entry.effect?.status === 'failed' && entry.effect.observed;
-      const said = [target?.name, entry.dialog, fault].filter(Boolean).join(' ');
+      const said = [target?.name, entry.dialog, entry.effect?.observed].filter(Boolean).join(' ');
       return [[entry.subtaskId, verb, what, target?.role, entry.status, entry.effect?.status], said];
     }
     case 'look':

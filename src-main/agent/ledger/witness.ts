@@ -119,7 +119,7 @@ export class Witness {
       subtaskId: step.subtaskId,
       deed: deedOf(step.action),
       status,
-      effect: result && !isBare ? { status: result.status, observed: result.observed } : undefined,
+      effect: isBare ? undefined : result,
       dialog: dialog || undefined,
       row,
     });

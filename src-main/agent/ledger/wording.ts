@@ -77,7 +77,8 @@ export function describeEntry(entry: Entry): string | undefined {
 
 /** What a picture of this entry shows. */
 export function captionOf(entry: Entry): string {
-  return `${entry.kind === 'input' ? 'Just before' : 'At'}: ${shorten(describeEntry(entry) ?? '', 160)}`;
+  const isBefore = entry.kind === 'input' || (entry.kind === 'hold' && entry.by === 'take-over');
+  return `${isBefore ? 'Before' : 'Just after'}: ${shorten(describeEntry(entry) ?? '', 160)}`;
 }
 
 function describeInput({ deed, status, effect, dialog, row }: EntryOf<'input'>): string {
@@ -86,7 +87,8 @@ function describeInput({ deed, status, effect, dialog, row }: EntryOf<'input'>):
     row && ` in the row ${quote(row, 160)}`,
     dialog && `, in a dialog that said ${quote(dialog, 600)}`,
     status === 'failed' && ' (failed)',
-    effect && ` → ${effect.status}: ${effect.observed}`,
+    effect &&
+      ` → ${effect.status}${effect.method === 'pixels' ? ', by pixels' : ''}. ${effect.expected} ${effect.observed}`,
   ]
     .filter(Boolean)
     .join('');

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { causeOf } from '../../../src-shared/events';
 import { Failure } from '../../../src-shared/failure';
 import { useSimulatedTime } from '../../support/fake-clock';
-import { button, label, lostDevice } from '../../support/fake-device';
+import { lostDevice } from '../../support/fake-device';
 import { act, finish, patch, plan, tool, verdict } from '../../support/fake-model';
 import { at, runOn } from '../../support/fake-run';
 import { clicking, office } from './office';
