@@ -32,8 +32,10 @@ export default {
     '!**/node_modules/**/*.{map,ts,mts,cts}',
     '!**/node_modules/{koffi/{doc,lib,vendor},node-addon-api,robotjs/src,x11/{autogen,docs,website}}/**',
     '!**/node_modules/@koromix/*/musl_*/**',
-    // unpdf has its own copy of PDF.js, which needs only the character maps and draws nothing.
-    '!**/node_modules/pdfjs-dist/!(package.json|LICENSE|cmaps){,/**}',
+    // PDF.js draws nothing here. It needs its build for Node, its character maps and its decoders of scans.
+    '!**/node_modules/pdfjs-dist/!(package.json|LICENSE|cmaps|wasm|legacy){,/**}',
+    '!**/node_modules/pdfjs-dist/legacy/{web/**,image_decoders/**,build/*.{min,sandbox}.mjs}',
+    '!**/node_modules/{@e965/xlsx/{xlsx.js,dist/*.js},jschardet/{dist/**,build/index.cjs}}',
     '!**/node_modules/@napi-rs/canvas*/**',
     // OCR uses `4.0.0_best_int`, and the builds of the engine that are for Node.
     '!**/node_modules/@tesseract.js-data/*/4.0.0/**',

@@ -25,7 +25,7 @@ import type { Painter } from './ports/pictures';
 import { isApiKey } from './ports/storage';
 import { resumptionFor, sequelOf } from './resuming';
 import { RoutineLibrary } from './routines';
-import { openStorage, readDocument, readTable } from './storage';
+import { openDocuments, openStorage } from './storage';
 
 /** Picks the parts and wires them. Of its surroundings it knows only what `env` says. */
 export function createAssistant(env: Environment, caller: Caller = 'person'): Assistant {
@@ -34,6 +34,7 @@ export function createAssistant(env: Environment, caller: Caller = 'person'): As
   const connections = new Connections(env, home);
   const choice = new ModelChoice(env, { settings: saved, vault });
   const reader = createTextReader();
+  const documents = openDocuments(reader);
   let startedPainter: Painter | undefined;
   let active: Promise<Run> | undefined;
 
@@ -41,7 +42,7 @@ export function createAssistant(env: Environment, caller: Caller = 'person'): As
   const routines = new RoutineLibrary({
     store,
     runs,
-    readTable,
+    readTable: documents.readTable,
     home: env.HOME ?? homedir(),
     model: () => choice.ifSetUp(),
   });
@@ -75,7 +76,7 @@ export function createAssistant(env: Environment, caller: Caller = 'person'): As
   async function begin(order: RunOrder, onEvent: (event: RunEvent) => void): Promise<Run> {
     await refuseBadOrder(order);
     const settings = await settingsNow();
-    const parts = { settings, painter: painter(), documents: { readText: readDocument, readTable } };
+    const parts = { settings, painter: painter(), documents };
     const { model: chosen, keys } = await choice.forOrder(order, settings);
     const noRepair = order.routine && whyNoRepair(order, order.mode ?? settings.mode, chosen !== undefined);
     const model = noRepair === undefined ? chosen : undefined;

@@ -1,5 +1,6 @@
 import type { Settings } from '../../src-shared/settings';
 import type { RoutineStore, RunStore, SettingsStore, Vault } from '../ports/storage';
+import { openDocuments } from './documents/reader';
 import { type Env, homeOf } from './home';
 import { pruneJobJournals } from './routines/job-journal';
 import { openRoutines } from './routines/routine-store';
@@ -9,7 +10,8 @@ import { openSecretService } from './secrets/secret-service';
 import { openVault } from './secrets/vault';
 import { openSettings } from './settings-store';
 
-export { readDocument, readTable } from './documents/reader';
+export { openDocuments };
+export const { readTable } = openDocuments({ read: async () => [] });
 
 /** Nothing is created until something is written. */
 export function openStorage(env: Env): {

@@ -4,9 +4,8 @@ import { Failure } from '../../src-shared/failure';
 import { type Settings, settingsSchema } from '../../src-shared/settings';
 import type { SettingsStore } from '../ports/storage';
 import { createQueue } from './disk';
-import { changeFields, damagedFile, type Fields, firstIssue, readFields } from './versioned-file';
-
-const VERSION = 1;
+import { SETTINGS_VERSION, settingsSyntax } from './settings-syntax';
+import { changeFields, damagedFile, type Fields, firstIssue, isGroup, readFields } from './versioned-file';
 
 export function openSettings(home: string): SettingsStore {
   const file = path.join(home, 'settings.json');
@@ -22,7 +21,7 @@ export function openSettings(home: string): SettingsStore {
     load: () =>
       inTurn(async () => {
         try {
-          return { settings: settingsOf(await readFields(file, VERSION)) };
+          return { settings: settingsOf(await readFields(file, SETTINGS_VERSION, settingsSyntax)) };
         } catch (error) {
           if (!(error instanceof Failure)) throw error;
           return { settings: settingsSchema.parse({}), problem: error.problem };
@@ -32,8 +31,11 @@ export function openSettings(home: string): SettingsStore {
     update: (change) =>
       inTurn(async () => {
         const valid = validate(change);
-        const stored = await changeFields(file, VERSION, (old) =>
-          merge(old, change, { valid, current: settingsOf(old), defaults: settingsSchema.parse({}) }),
+        const stored = await changeFields(
+          file,
+          SETTINGS_VERSION,
+          (old) => merge(old, change, { valid, current: settingsOf(old), defaults: settingsSchema.parse({}) }),
+          settingsSyntax,
         );
         return settingsOf(stored);
       }),
@@ -49,10 +51,6 @@ function validate(change: Partial<Settings>): Settings {
     `The settings were not changed: ${firstIssue(parsed.error)}.`,
     'Correct it and try again.',
   );
-}
-
-function isGroup(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 /**

@@ -5,6 +5,25 @@ import { diskFailure, isMissing, replaceFile, withLock } from './disk';
 
 export type Fields = Record<string, unknown>;
 
+export function isGroup(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** How a file's text becomes a value, and back. `old` is the text that is being replaced. */
+export interface Syntax {
+  parse(text: string, file: string): unknown;
+  write(fields: Fields, old?: string): string;
+}
+
+export const strictJson: Syntax = {
+  parse(text, file) {
+    const json = parseJson(text);
+    if (json === undefined) throw damagedFile(file, 'it is not valid JSON');
+    return json;
+  },
+  write: (fields) => `${JSON.stringify(fields, null, 2)}\n`,
+};
+
 /** A file written by hand may leave the version out. */
 const contentSchema = z.looseObject({ version: z.number().int().min(1).default(1) });
 
@@ -36,7 +55,11 @@ export function parseJson(text: string): unknown {
 }
 
 /** Strictly, or the next change would write back what was misread. */
-function textOf(bytes: Uint8Array, file: string): string {
+async function textOf(file: string): Promise<string | undefined> {
+  const bytes = await readFile(file).catch((error: unknown) => {
+    if (!isMissing(error)) throw diskFailure('read', file, error);
+  });
+  if (!bytes) return undefined;
   try {
     // The decoder drops a byte order mark. UTF-16 is what Windows PowerShell's `>` writes.
     return new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8', { fatal: true }).decode(bytes);
@@ -45,27 +68,32 @@ function textOf(bytes: Uint8Array, file: string): string {
   }
 }
 
-/** The fields of a JSON file other than `version`. A missing file has none. */
-export async function readFields(file: string, version: number): Promise<Fields> {
-  const bytes = await readFile(file).catch((error: unknown) => {
-    if (!isMissing(error)) throw diskFailure('read', file, error);
-  });
-  if (!bytes) return {};
-  const json = parseJson(textOf(bytes, file));
-  if (json === undefined) throw damagedFile(file, 'it is not valid JSON');
-  const content = contentSchema.safeParse(json);
+function fieldsIn(text: string | undefined, file: string, version: number, syntax: Syntax): Fields {
+  if (text === undefined) return {};
+  const content = contentSchema.safeParse(syntax.parse(text, file));
   if (!content.success) throw damagedFile(file, firstIssue(content.error));
   const { version: found, ...fields } = content.data;
   if (found > version) throw newerFormat(file, found, version);
   return fields;
 }
 
+/** The fields of a JSON file other than `version`. A missing file has none. */
+export async function readFields(file: string, version: number, syntax = strictJson): Promise<Fields> {
+  return fieldsIn(await textOf(file), file, version, syntax);
+}
+
 /** Reads, changes and writes as one step, also between processes. A file that cannot be read is left alone. */
-export async function changeFields(file: string, version: number, change: (old: Fields) => Fields): Promise<Fields> {
+export async function changeFields(
+  file: string,
+  version: number,
+  change: (old: Fields) => Fields,
+  syntax = strictJson,
+): Promise<Fields> {
   try {
     return await withLock(file, async () => {
-      const fields = change(await readFields(file, version));
-      await replaceFile(file, `${JSON.stringify({ version, ...fields }, null, 2)}\n`, { flush: true });
+      const old = await textOf(file);
+      const fields = change(fieldsIn(old, file, version, syntax));
+      await replaceFile(file, syntax.write({ version, ...fields }, old), { flush: true });
       return fields;
     });
   } catch (error) {

@@ -1,6 +1,7 @@
 import type { MessagePort } from 'node:worker_threads';
 
-export const MEMORY_MIB = 128;
+/** The most that it grows to: room for the rows of a large export, and for their JSON while it is parsed. */
+export const MEMORY_MIB = 512;
 
 /** The worker sleeps on `bell` after each call, until the host has put a `CallReply` on `replies` and rung it. */
 export interface WorkerSetup {

@@ -1,5 +1,6 @@
 import type { Sharp } from 'sharp';
 import type { Rect, Size } from '../../../src-shared/geometry';
+import { loadSharp } from '../../load-sharp';
 import type { Painter, PictureOrder } from '../../ports/pictures';
 import { changedBands } from './bands';
 import { drawMarks } from './marks';
@@ -9,14 +10,7 @@ import type { Layout } from './tag-layout';
 
 const MASK: Colour = [64, 64, 64];
 
-// Electron's GLib collides with the one inside native sharp. sharp has no switch for its wasm build, but falls
-// back to it on a processor that it has no binary for. This `process` is the thread's own.
-if (process.versions.electron && process.platform === 'linux') {
-  Object.defineProperty(process, 'arch', { value: 'wasm32' });
-}
-const { default: sharp } = await import('sharp');
-// No picture comes twice, and the cache would hold on to each.
-sharp.cache(false);
+const sharp = await loadSharp();
 
 function open({ rgb, width, height }: Raster): Sharp {
   return sharp(rgb, { raw: { width, height, channels: 3 } });

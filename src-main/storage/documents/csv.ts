@@ -1,6 +1,6 @@
 import { CsvError, type Options, parse } from 'csv-parse/sync';
 import { refusal } from './limits';
-import { isFilled, type Line } from './table';
+import { isFilled, type Line } from './line';
 
 /** A tie goes to the earlier one: a comma is the likeliest to be part of a value. */
 const SEPARATORS = ['\t', ';', '|', ','];
@@ -8,7 +8,9 @@ const SAMPLE_LINES = 200;
 
 export function parseCsv(saved: string): Line[] {
   // A table copied out of a chat comes in a code fence.
-  const text = saved.startsWith('```') ? saved.replace(/^```\w*$/gm, '') : saved;
+  const bare = saved.startsWith('```') ? saved.replace(/^```\w*$/gm, '') : saved;
+  // DOS ended a file with Ctrl+Z.
+  const text = bare.endsWith('\x1a') ? bare.slice(0, -1) : bare;
   const [, stated] = /^"?sep=(.)"?[,;\t]*\n/i.exec(text) ?? [];
   // The line is emptied rather than removed, so that errors give the right line numbers.
   const body = stated ? text.slice(text.indexOf('\n')) : text;
@@ -18,10 +20,14 @@ export function parseCsv(saved: string): Line[] {
     split(body, { delimiter }, lines);
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
-    const what = `has a quotation mark that is not closed properly, in the row that starts on line ${(lines.at(-1)?.number ?? 0) + 1}.`;
+    const what = `has a quotation mark that is not closed properly, in the row that starts on line ${nextNumber(lines)}.`;
     throw refusal('bad-table', what, 'Close it, and double any quotation mark inside a quoted value.');
   }
   return lines;
+}
+
+function nextNumber(lines: Line[]): number {
+  return (lines.at(-1)?.lastNumber ?? 0) + 1;
 }
 
 /** Adds to `lines` as it goes, so that they are there even if it throws. Spaces outside quotes are padding. */
@@ -32,8 +38,8 @@ function split(text: string, options: Options, lines: Line[]): void {
     relax_column_count: true,
     relax_quotes: true,
     trim: true,
-    on_record(cells: string[], { lines: number }) {
-      lines.push({ number, cells });
+    on_record(cells: string[], { lines: lastNumber }) {
+      lines.push({ number: nextNumber(lines), lastNumber, cells });
       return null;
     },
   });

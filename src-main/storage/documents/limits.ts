@@ -1,10 +1,13 @@
 import { Failure } from '../../../src-shared/failure';
 
 export const MAX_FILE_MB = 50;
-export const MAX_UNZIPPED_MB = 200;
+export const MAX_UNZIPPED_MB = 400;
 export const MAX_MEMORY_MB = 1024;
-export const MAX_CHARACTERS = 10_000_000;
+export const MAX_CHARACTERS = 50_000_000;
+export const MAX_CELLS = 10_000_000;
 export const MAX_PAGES = 2000;
+export const MAX_SCANNED_PAGES = 50;
+export const MAX_MEGAPIXELS = 120;
 export const MAX_SECONDS = 60;
 export const MB = 1024 * 1024;
 
@@ -27,4 +30,9 @@ export function encrypted(): Failure {
 
 export function checkLength(characters: number): void {
   if (characters > MAX_CHARACTERS) throw tooLarge(`has more than ${MAX_CHARACTERS / 1e6} million characters of text`);
+}
+
+/** Empty cells count, since one stray value far out makes billions of them. */
+export function checkCells(cells: number): void {
+  if (cells > MAX_CELLS) throw tooLarge(`has more than ${MAX_CELLS / 1e6} million cells`);
 }

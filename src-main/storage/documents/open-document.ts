@@ -1,10 +1,11 @@
 import type { Archive, Attributes } from './archive';
 import { checkLength, encrypted } from './limits';
-import type { Cells, Sheet } from './workbook';
+import { inherited, mended, styled, type TextStyle } from './text-style';
 
 const CONTENT = 'content.xml';
+const STYLES = 'styles.xml';
 const PARAGRAPHS = new Set(['p', 'h']);
-const CELLS = new Set(['table-cell', 'covered-table-cell']);
+export const CELLS = new Set(['table-cell', 'covered-table-cell']);
 /** Deleted text that is tracked, comments, and pronunciation guides. */
 const UNSEEN = new Set(['tracked-changes', 'annotation', 'ruby-text', 'desc', 'title']);
 const CHARACTERS: Record<string, string> = { tab: '\t', 'line-break': '\n', s: ' ' };
@@ -25,7 +26,7 @@ export function openDocumentKind(archive: Archive): string | undefined {
   return kind;
 }
 
-function timesOf(count: string | undefined): number {
+export function timesOf(count: string | undefined): number {
   const times = Math.max(1, Math.floor(Number(count)) || 1);
   checkLength(times);
   return times;
@@ -37,8 +38,44 @@ interface Reader {
   close?(element: string, parents: readonly string[]): void;
 }
 
+function styleOf(properties: Attributes): TextStyle {
+  const { 'text-position': position, 'text-line-through-style': line, 'font-name': font, display } = properties;
+  const raise = parseFloat(position?.replace('super', '1').replace('sub', '-1') ?? '');
+  return {
+    ...(position && { position: raise > 0 ? 'super' : raise < 0 ? 'sub' : 'normal' }),
+    ...(line && { struck: line !== 'none' }),
+    ...(font && { font }),
+    ...(display && { hidden: display === 'none' }),
+  };
+}
+
+/** Keeps the styles as they go by, and the formatting of each element that is open. */
+class Formatting {
+  private readonly named = new Map<string | undefined, { parent?: string; own: TextStyle }>();
+  private defining: TextStyle = {};
+  private readonly byDepth: TextStyle[] = [];
+
+  open(element: string, attributes: Attributes, parents: readonly string[]): void {
+    const { name, 'parent-style-name': parent, 'style-name': used } = attributes;
+    if (element === 'style') this.named.set(name, { parent, own: (this.defining = {}) });
+    if (element === 'text-properties' && parents.at(-1) === 'style') Object.assign(this.defining, styleOf(attributes));
+    const outer = element === 'note' ? {} : this.at(parents);
+    this.byDepth[parents.length] = used ? { ...outer, ...inherited(this.named, used) } : outer;
+  }
+
+  at(parents: readonly string[]): TextStyle {
+    return this.byDepth[parents.length - 1] ?? {};
+  }
+}
+
 /** Walks what a reader would see, and puts each paragraph together. */
-function read(archive: Archive, reader: Reader): void {
+export function read(archive: Archive, reader: Reader): void {
+  const formatting = new Formatting();
+  if (archive.has(STYLES)) archive.walk(STYLES, { open: (...tag) => formatting.open(...tag) });
+  // A form's controls are declared first, and placed in the text by their ids.
+  const boxes = new Map<string | undefined, string>();
+  const box = (isTicked: boolean): string => (isTicked ? '[x]' : '[ ]');
+  let isTicked: boolean | undefined;
   // A stack, as a paragraph can hold a note or a text box.
   const paragraphs: string[] = [];
   let length = 0;
@@ -51,6 +88,12 @@ function read(archive: Archive, reader: Reader): void {
   archive.walk(CONTENT, {
     open(element, attributes, parents) {
       if (!isSeen(parents)) return;
+      formatting.open(element, attributes, parents);
+      const { id, control, type, name, value, 'current-state': state, 'current-selected': selected } = attributes;
+      if (element === 'checkbox' || element === 'radio') boxes.set(id, box(state === 'checked' || selected === 'true'));
+      if (element === 'control') add(boxes.get(control) ?? '');
+      if (element === 'fieldmark' && type?.endsWith('FORMCHECKBOX')) isTicked = false;
+      if (element === 'param' && name === 'Checkbox_Checked') isTicked = value === 'true';
       if (PARAGRAPHS.has(element)) paragraphs.push('');
       if (Object.hasOwn(CHARACTERS, element)) add(CHARACTERS[element]?.repeat(timesOf(attributes.c)) ?? '');
       reader.open?.(element, attributes, parents);
@@ -58,11 +101,14 @@ function read(archive: Archive, reader: Reader): void {
     text(text, parents) {
       // The format writes every space after the first as an element.
       const plain = text.replace(/[ \t\r\n]+/g, ' ');
-      if (isSeen(parents)) add(parents.at(-1) === 'note-citation' ? `[${plain}]` : plain);
+      if (isSeen(parents))
+        add(parents.at(-1) === 'note-citation' ? `[${plain}]` : styled(plain, formatting.at(parents)));
     },
     close(element, parents) {
       if (!isSeen(parents)) return;
-      if (PARAGRAPHS.has(element)) reader.paragraph(paragraphs.pop() ?? '', parents);
+      if (element === 'fieldmark' && isTicked !== undefined) add(box(isTicked));
+      if (element === 'fieldmark') isTicked = undefined;
+      if (PARAGRAPHS.has(element)) reader.paragraph(mended(paragraphs.pop() ?? ''), parents);
       reader.close?.(element, parents);
     },
   });
@@ -86,56 +132,4 @@ export function openDocumentText(archive: Archive): string {
   });
   const text = [...blocks.flat(), ...notes].join('\n').trimEnd();
   return text && `${text}\n`;
-}
-
-/** The file holds each cell's text as it was shown, and writes equal neighbours once, with their number. */
-export function openDocumentSheets(archive: Archive): Sheet[] {
-  const sheets: Sheet[] = [];
-  const hiddenStyles = new Set<string | undefined>();
-  let style: string | undefined;
-  let cells: Cells = { rows: [], width: 0 };
-  let row = { at: 0, times: 1, texts: [] as string[] };
-  let cell = { at: 0, times: 1, lines: [] as string[], bare: '' };
-  let characters = 0;
-  read(archive, {
-    open(element, attributes, parents) {
-      if (element === 'style') style = attributes.name;
-      if (element === 'table-properties' && attributes.display === 'false') hiddenStyles.add(style);
-      if (element === 'table' && parents.at(-1) === 'spreadsheet') {
-        const own = (cells = { rows: [], width: 0 });
-        sheets.push({
-          name: attributes.name ?? '',
-          hidden: hiddenStyles.has(attributes['style-name']),
-          cells: () => own,
-        });
-        row.at = 0;
-      }
-      if (element === 'table-row') {
-        row = { at: row.at, times: timesOf(attributes['number-rows-repeated']), texts: [] };
-        cell.at = 0;
-      }
-      if (!CELLS.has(element)) return;
-      // A program other than a spreadsheet may write the value alone.
-      const bare = attributes.value ?? attributes['date-value'] ?? attributes['string-value'] ?? '';
-      cell = { at: cell.at, times: timesOf(attributes['number-columns-repeated']), lines: [], bare };
-    },
-    paragraph: (text, parents) => CELLS.has(parents.at(-1) ?? '') && cell.lines.push(text),
-    close(element) {
-      if (CELLS.has(element)) {
-        const text = cell.lines.join('\n') || cell.bare;
-        const end = cell.at + cell.times;
-        if (text) {
-          cells.width = Math.max(cells.width, end);
-          characters += text.length * cell.times * row.times;
-          checkLength(characters + (row.at + row.times) * cells.width);
-          for (let column = cell.at; column < end; column++) row.texts[column] = text;
-        }
-        cell.at = end;
-      }
-      if (element !== 'table-row') return;
-      if (row.texts.length > 0) for (let nth = 0; nth < row.times; nth++) cells.rows[row.at + nth] = row.texts;
-      row.at += row.times;
-    },
-  });
-  return sheets;
 }

@@ -1,10 +1,11 @@
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import { getDocumentProxy } from 'unpdf';
-import { checkLength, encrypted, MAX_PAGES, refusal, tooLarge } from './limits';
+import { Columns } from './columns';
+import { checkLength, encrypted, MAX_PAGES, MAX_SCANNED_PAGES, tooLarge } from './limits';
+import { pictureOf } from './pdf-pictures';
+import { getDocument, type Page } from './pdfjs';
 import { inReadingOrder, type Piece } from './reading-order';
-
-type Page = Awaited<ReturnType<Awaited<ReturnType<typeof getDocumentProxy>>['getPage']>>;
+import { noText, READ_FROM_PICTURE, type Recognise, recognisedPieces } from './scan';
 
 interface Field {
   fieldType?: string;
@@ -17,40 +18,76 @@ interface Field {
 }
 
 const FIELD_FONT_SIZE = 12;
+/** A scan may carry a stamp or a page number as text. */
+const LITTLE_TEXT = 80;
 
 /** The pages with an empty line between them. */
-export async function pdfText(bytes: Uint8Array): Promise<string> {
-  const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0, cMapUrl: characterMaps() }).catch(
-    (error: unknown) => {
-      throw error instanceof Error && error.name === 'PasswordException' ? encrypted() : error;
-    },
-  );
+export async function pdfText(bytes: Uint8Array, recognise: Recognise): Promise<string> {
+  const options = {
+    verbosity: 0,
+    isEvalSupported: false,
+    useSystemFonts: true,
+    cMapUrl: dataFolder('cmaps'),
+    wasmUrl: dataFolder('wasm'),
+  };
+  const pdf = await getDocument({ ...options, data: new Uint8Array(bytes) }).promise.catch((error: unknown) => {
+    throw error instanceof Error && error.name === 'PasswordException' ? encrypted() : error;
+  });
   if (pdf.numPages > MAX_PAGES) throw tooLarge(`has more than ${MAX_PAGES} pages`);
 
-  const pages: string[] = [];
+  const pages: Piece[][] = [];
   let characters = 0;
   for (let number = 1; number <= pdf.numPages; number++) {
     const page = await pdf.getPage(number);
-    const text = inReadingOrder(await piecesOf(page)).join('\n');
-    checkLength((characters += text.length));
-    pages.push(text);
+    pages.push(await piecesOf(page));
+    checkLength((characters += lengthOf(pages.at(-1) ?? [])));
     page.cleanup();
   }
-  if (characters === 0) {
-    throw refusal(
-      'file-scanned',
-      'has no text to read; it is probably a scan.',
-      'Open it and read it from the screen.',
-    );
+  if (pages.filter((pieces) => pieces.length === 0).length > MAX_SCANNED_PAGES)
+    throw tooLarge(`has more than ${MAX_SCANNED_PAGES} scanned pages`);
+
+  const columns = new Columns();
+  const texts: string[] = [];
+  let scans = 0;
+  for (const [at, own] of pages.entries()) {
+    const page = await pdf.getPage(at + 1);
+    // To look for pictures is to decode them, which would take too long in a book.
+    const picture =
+      pdf.numPages <= MAX_SCANNED_PAGES || lengthOf(own) < LITTLE_TEXT ? await pictureOf(page) : undefined;
+    // A scanner may have put its own reading over the picture.
+    const isUnread = picture && lengthOf(own.filter(picture.covers)) < LITTLE_TEXT;
+    const isRead = isUnread && scans++ < MAX_SCANNED_PAGES;
+    const seen = isRead ? await recognisedPieces(await picture.draw(), recognise, own.length === 0) : [];
+    const added = seen
+      .map((piece) => scaled(piece, picture?.scale ?? 1))
+      .filter((piece) => !own.some((other) => overlap(piece, other)));
+    const lines = columns.lay(inReadingOrder([...own, ...added]));
+    characters += lengthOf(added);
+    if (added.length > 0) lines.push(`[Page ${at + 1}: ${READ_FROM_PICTURE}]`);
+    else if (isUnread && !isRead) lines.push(`[Page ${at + 1} has a picture that was not read.]`);
+    else if (lines.length === 0) lines.push(`[Page ${at + 1} has no text that could be read.]`);
+    texts.push(`${lines.join('\n')}\n`);
+    page.cleanup();
   }
-  return pages
-    .map((text, index) => `${text || `[Page ${index + 1} has no text: it is blank or a scan.]`}\n`)
-    .join('\n');
+  if (characters === 0) throw noText();
+  return texts.join('\n');
 }
 
-/** Without these, Chinese and Japanese text in a font that is not embedded silently vanishes. unpdf has none. */
-function characterMaps(): string {
-  return `${path.dirname(createRequire(import.meta.url).resolve('pdfjs-dist/package.json'))}/cmaps/`;
+/** Without the character maps, Chinese and Japanese text silently vanishes; without the decoders, most scans. */
+function dataFolder(name: string): string {
+  return `${path.dirname(createRequire(import.meta.url).resolve('pdfjs-dist/package.json'))}/${name}/`;
+}
+
+function lengthOf(pieces: Piece[]): number {
+  return pieces.reduce((sum, { text }) => sum + text.length, 0);
+}
+
+function scaled({ text, left, right, y, size }: Piece, by: number): Piece {
+  return { text, left: left / by, right: right / by, y: y / by, size: size / by };
+}
+
+function overlap(a: Piece, b: Piece): boolean {
+  return Math.abs(a.y - b.y) < Math.max(a.size, b.size) / 2 && a.left < b.right && b.left < a.right;
 }
 
 async function piecesOf(page: Page): Promise<Piece[]> {

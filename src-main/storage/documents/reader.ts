@@ -1,38 +1,43 @@
 import { once } from 'node:events';
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
-import { Failure, type Problem } from '../../../src-shared/failure';
-import type { ReadDocument } from '../../ports/documents';
+import { Failure } from '../../../src-shared/failure';
+import type { Capture } from '../../ports/device';
+import type { Documents } from '../../ports/documents';
+import type { TextReader } from '../../ports/pictures';
 import { workerPath } from '../../worker-path';
 import { codeOf } from '../disk';
+import type { answer, Job, Reply } from './answer';
 import { MAX_MEMORY_MB, MAX_SECONDS, tooLarge } from './limits';
+import type { Recognise } from './scan';
+import type { Row } from './table';
 
-export type Row = Record<string, string>;
-export type Job = { path: string; as: 'text' } | { path: string; as: 'rows'; sheet?: string | number };
-/** Text is one piece. Rows come as pieces of JSON, so that taking them in never blocks for long. */
-export type Reply = { pieces: string[] } | { problem: Problem };
+type Answer = (...job: [...Parameters<typeof answer>, signal: AbortSignal]) => Promise<Reply>;
 
-export const readDocument: ReadDocument = async (path, signal) =>
-  (await inWorker({ path, as: 'text' }, signal)).join('');
-
-/** The rows of a CSV, TSV or xlsx file, keyed by its header. `sheet` is a name, or a place counted from 1. */
-export async function readTable(
-  path: string,
-  signal: AbortSignal,
-  { sheet }: { sheet?: string | number } = {},
-): Promise<Row[]> {
-  const rows: Row[] = [];
-  for (const piece of await inWorker({ path, as: 'rows', sheet }, signal)) {
-    rows.push(...(JSON.parse(piece) as Row[]));
-    await yieldTurn();
+/** `ocr` reads scans and photos. Each file is read on a thread of its own, unless `ask` is given. */
+export function openDocuments(ocr: Pick<TextReader, 'read'>, ask: Answer = inWorker): Documents {
+  async function piecesOf(job: Job, signal: AbortSignal): Promise<string[]> {
+    signal.throwIfAborted();
+    const reply = await ask(job, (capture) => ocr.read(capture, signal), signal);
+    if ('pieces' in reply) return reply.pieces;
+    const { code, message, remedy } = reply.problem;
+    throw new Failure('script', code, `${job.path} ${message}`, remedy);
   }
-  return rows;
+
+  return {
+    readText: async (path, signal, options) => (await piecesOf({ path, as: 'text', options }, signal)).join(''),
+    async readTable(path, signal, options) {
+      const rows: Row[] = [];
+      for (const piece of await piecesOf({ path, as: 'rows', options }, signal)) {
+        rows.push(...(JSON.parse(piece) as Row[]));
+        await yieldTurn();
+      }
+      return rows;
+    },
+  };
 }
 
-async function inWorker(job: Job, signal: AbortSignal): Promise<string[]> {
-  signal.throwIfAborted();
-  const named = ({ code, message, remedy }: Problem): Failure =>
-    new Failure('script', code, `${job.path} ${message}`, remedy);
+async function inWorker(job: Job, recognise: Recognise, signal: AbortSignal): Promise<Reply> {
   const worker = new Worker(workerPath('document'), {
     workerData: job,
     execArgv: [],
@@ -41,20 +46,27 @@ async function inWorker(job: Job, signal: AbortSignal): Promise<string[]> {
     stdout: true,
     stderr: true,
   });
-  // An error that comes after we stopped listening would otherwise end the process.
-  worker.on('error', () => undefined);
-  const timeUp = AbortSignal.timeout(MAX_SECONDS * 1000);
-  let reply: Reply;
+  const crash = new AbortController();
+  // It can also come while a page is being recognised, or after we stopped listening.
+  worker.on('error', (error) => crash.abort(error));
+  // Each scanned page has the whole time to itself.
+  let timeUp = AbortSignal.timeout(MAX_SECONDS * 1000);
   try {
-    [reply] = (await once(worker, 'message', { signal: AbortSignal.any([signal, timeUp]) })) as [Reply];
+    for (;;) {
+      const ended = AbortSignal.any([signal, timeUp, crash.signal]);
+      const [message] = (await once(worker, 'message', { signal: ended })) as [Reply | { capture: Capture }];
+      if (!('capture' in message)) return message;
+      worker.postMessage(await recognise(message.capture));
+      timeUp = AbortSignal.timeout(MAX_SECONDS * 1000);
+    }
   } catch (error) {
     signal.throwIfAborted();
-    if (timeUp.aborted) throw named(tooLarge(`took more than ${MAX_SECONDS} seconds to read`).problem);
-    if (codeOf(error) !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
-    throw named(tooLarge(`needs more than ${MAX_MEMORY_MB} MB of memory to read`).problem);
+    if (error instanceof Failure) throw error;
+    if (codeOf(crash.signal.reason) === 'ERR_WORKER_OUT_OF_MEMORY')
+      return { problem: tooLarge(`needs more than ${MAX_MEMORY_MB} MB of memory to read`).problem };
+    if (!timeUp.aborted) throw crash.signal.reason ?? error;
+    return { problem: tooLarge(`took more than ${MAX_SECONDS} seconds to read`).problem };
   } finally {
     void worker.terminate();
   }
-  if ('problem' in reply) throw named(reply.problem);
-  return reply.pieces;
 }

@@ -1,98 +1,108 @@
-import { checkLength, refusal } from './limits';
-import type { Row } from './reader';
+import type { TableOptions } from '../../../src-shared/reading';
+import { findHeader, joined, secondHeader } from './header';
+import { checkCells, refusal } from './limits';
+import { isFilled, isSame, type Line, quoted, reach } from './line';
+import { withoutTotals } from './totals';
 
-/** A row of a sheet or a record of a CSV file, with the number that an editor shows for it. */
-export interface Line {
-  number: number;
-  cells: string[];
-}
+export type Row = Record<string, string>;
 
-const SAMPLE_LINES = 100;
-const MAX_TITLE_LINES = 20;
-const NUMBER_OR_DATE = /^[\s.,/:-]*\d[\d\s.,/:-]*$/;
+/** The records under the header. Where that would be a guess, it refuses, and names the option that settles it. */
+export function keyByHeader(
+  all: readonly Line[],
+  options: TableOptions,
+  isColumnHidden: (column: number) => boolean = () => false,
+): Row[] {
+  const lines = withGapsMarked(all.filter(({ cells }) => cells.some(isFilled)));
+  if (lines.length === 0) return [];
+  const headerLines = headerOf(lines, options.header);
+  const header = headerLines.length > 0 ? joined(headerLines) : blankHeader(lines);
+  const end = headerLines.at(-1)?.number ?? 0;
+  // A printed or pasted-together table has its header again further down.
+  const isRepeat = (line: Line): boolean => reach(line) > 1 && headerLines.some((own) => isSame(own, line));
+  const body = lines.filter((line) => line.number > end && !isRepeat(line));
 
-export function isFilled(cell: string | undefined): boolean {
-  return cell !== undefined && cell.trim() !== '';
-}
-
-/** The rows under the header, without titles above it or empty rows. */
-export function keyByHeader(all: Line[]): Row[] {
-  const isEmpty = (line: Line | undefined): boolean => line !== undefined && !line.cells.some(isFilled);
-  const lines = all.flatMap((line, at) => (isEmpty(line) ? [] : { ...line, beforeGap: isEmpty(all[at + 1]) }));
-  const [header, ...body] = lines.slice(headerIndex(lines.slice(0, SAMPLE_LINES)));
-  if (!header) return [];
-
-  const long = body.find(({ cells }) => reach(cells) > header.cells.length);
+  const second = options.header === undefined && secondHeader(body, header);
+  if (second)
+    throw refusal(
+      'bad-table',
+      `seems to have a second table, with a header of its own, from ${quoted(second)}.`,
+      `Give each table a sheet or file of its own. If it is one table, give the option header (--header for a job): ${header.number}.`,
+    );
+  const records = withoutHidden(withoutTotals(body, options.totals), options.hiddenRows);
+  const long = records.find((line) => reach(line) > header.cells.length);
   if (long) {
-    const what = `has ${reach(long.cells)} values on line ${long.number}, but its header on line ${header.number} has ${header.cells.length}.`;
+    const what = `has ${reach(long)} values on line ${long.number}, but its header on line ${header.number} has ${header.cells.length}.`;
     throw refusal('bad-table', what, 'Put quotation marks around values that hold the separator, or use files.read.');
   }
 
   // A column with neither a name nor a value is a margin, or comes from a separator at the end of each line.
-  const columns = distinctNames(header.cells)
-    .map((name, index) => ({ name, index }))
-    .filter(({ index }) => isFilled(header.cells[index]) || body.some(({ cells }) => isFilled(cells[index])));
+  const columns = columnsOf(header.cells, isColumnHidden).filter(
+    ({ index }) => isFilled(header.cells[index]) || records.some(({ cells }) => isFilled(cells[index])),
+  );
   // Every row has every column, however short its line was.
-  checkLength(body.length * columns.length);
-  return body.map(({ cells }) => Object.fromEntries(columns.map(({ name, index }) => [name, cells[index] ?? ''])));
+  checkCells(records.length * columns.length);
+  return records.map(({ cells }) => Object.fromEntries(columns.map(({ name, index }) => [name, cells[index] ?? ''])));
 }
 
-/** The number of the last column that has a value. */
-function reach(cells: string[]): number {
-  return cells.findLastIndex(isFilled) + 1;
+function withGapsMarked(lines: Line[]): Line[] {
+  const gaps = lines.map(({ number }, at) => {
+    const above = lines[at - 1];
+    return above !== undefined && number > (above.lastNumber ?? above.number) + 1;
+  });
+  // Some exports have an empty line after every row, where it sets nothing apart.
+  if (lines.length > 2 && gaps.slice(-Math.min(lines.length - 1, 5)).every(Boolean)) return lines;
+  return lines.map((line, at) => (gaps[at] ? { ...line, afterGap: true } : line));
 }
 
-/** Tells titles and notes from the header, which may itself leave a column unnamed. */
-function headerIndex(lines: (Line & { beforeGap: boolean })[]): number {
-  const filled = (line: Line): string[] => line.cells.filter(isFilled);
-  const width = Math.max(...lines.map((line) => filled(line).length));
-  const farthest = Math.max(...lines.map(({ cells }) => reach(cells)));
-  const gapAfter = (index: number): boolean => index + 1 < lines.length && lines[index]?.beforeGap === true;
-
-  if (width === 1) {
-    // Only a comment sign or an empty line can set a title apart from a list of one column.
-    const gap = lines.findIndex((_, at) => gapAfter(at));
-    const isTitle = gap >= 0 && gap < 3 && lines.length - gap > 3 && !lines.some((_, at) => at > gap && gapAfter(at));
-    return isTitle
-      ? gap + 1
-      : Math.max(
-          0,
-          lines.findIndex((line) => !filled(line)[0]?.startsWith('# ')),
-        );
+function headerOf(lines: readonly Line[], stated: TableOptions['header']): Line[] {
+  if (stated === 'none') return [];
+  if (stated === undefined) {
+    const visible = lines.filter(({ hidden }) => !hidden);
+    return findHeader(visible.length > 0 ? visible : lines);
   }
-
-  const index = lines.findIndex((line, at) => {
-    const values = filled(line);
-    if (values.length === width) return true;
-    const reachesEdge = reach(line.cells) === farthest;
-    if (values.length === 1) return width === 2 && reachesEdge;
-    // Some exports have an empty line after every row, where it sets nothing apart.
-    if (gapAfter(at) && !gapAfter(at + 1)) return false;
-    const isNote = values.some((value) => /^#|:$/.test(value.trim()) || NUMBER_OR_DATE.test(value));
-    // Words directly above figures are their header, however few.
-    const next = lines[at + 1]?.cells.filter(isFilled) ?? [];
-    if (!isNote && next.length === width && next.some((cell) => NUMBER_OR_DATE.test(cell))) return true;
-    if (reachesEdge) return values.length * 2 > width;
-    const longer = lines.filter(({ cells }) => reach(cells) > line.cells.length);
-    return !isNote && longer.length * 2 < lines.length - at && values.length * 2 > width;
-  });
-
-  // In a list of one column, a lone remark beside it is not the header.
-  const below = lines.slice(index + 1);
-  const isRemark = below.length > 0 && below.every((line) => filled(line).length === 1) && index > 1;
-  return index < 0 || index > MAX_TITLE_LINES || isRemark ? 0 : index;
+  const [first = 0, last = first] = String(stated).split('-').map(Number);
+  const header = lines.filter(({ number }) => number >= first && number <= last);
+  if (header.length > 0) return header;
+  throw refusal('bad-header', `has nothing on line ${stated} to be its header.`, 'Count its lines from 1.');
 }
 
-/** An empty name becomes "Column 3", and a second "Name" becomes "Name 2". */
-function distinctNames(cells: string[]): string[] {
-  const given = cells.map((cell) => cell.replace(/\s*\n\s*/g, ' ').trim());
-  const reserved = new Set(given);
+function blankHeader(lines: readonly Line[]): Line {
+  const width = lines.reduce((most, line) => Math.max(most, reach(line)), 0);
+  return { number: 0, cells: Array.from({ length: width }, () => '') };
+}
+
+/** A filter may pick the rows that are meant, or may only have been left on. */
+function withoutHidden(records: readonly Line[], choice: TableOptions['hiddenRows']): readonly Line[] {
+  const isOut = (line: Line): boolean => line.hidden === true || isStruck(line);
+  const hidden = records.filter(isOut);
+  const [first] = hidden;
+  if (!first || choice === 'include') return records;
+  if (choice === 'skip') return records.filter((line) => !isOut(line));
+  throw refusal(
+    'hidden-rows',
+    `has ${hidden.length} of its ${records.length} rows ${first.hidden ? 'hidden, by a filter or by hand' : 'struck out'}, from ${quoted(first)}.`,
+    'Show all rows, or copy those that are meant to a new sheet. Or give the option hiddenRows (--hidden-rows for a job): skip or include.',
+  );
+}
+
+/** Only a sheet has formatting, and its lines say whether they are hidden. */
+function isStruck(line: Line): boolean {
+  return line.hidden === false && /^~~.*~~$/s.test(line.cells.find(isFilled) ?? '');
+}
+
+/** An empty name becomes "Column 3", and a second "Name" becomes "Name 2". A visible column has first choice. */
+function columnsOf(cells: string[], isHidden: (column: number) => boolean): { name: string; index: number }[] {
+  const given = cells.map((cell, index) => ({ own: cell.replace(/\s*\n\s*/g, ' ').trim(), index }));
+  const reserved = new Set(given.map(({ own }) => own));
   const taken = new Set<string>();
-  return given.map((own, index) => {
-    const base = own || `Column ${index + 1}`;
-    let name = base;
-    for (let count = 2; taken.has(name) || (name !== own && reserved.has(name)); count++) name = `${base} ${count}`;
-    taken.add(name);
-    return name;
-  });
+  return given
+    .toSorted((a, b) => Number(isHidden(a.index)) - Number(isHidden(b.index)))
+    .map(({ own, index }) => {
+      const base = own || `Column ${index + 1}`;
+      let name = base;
+      for (let count = 2; taken.has(name) || (name !== own && reserved.has(name)); count++) name = `${base} ${count}`;
+      taken.add(name);
+      return { name, index };
+    })
+    .sort((a, b) => a.index - b.index);
 }

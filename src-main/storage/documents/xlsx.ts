@@ -1,8 +1,11 @@
 import type { Archive, Attributes } from './archive';
 import { builtInFormat, serialOf, showNumber } from './cell-format';
-import { checkLength } from './limits';
-import type { Cells, Sheet } from './workbook';
+import { type Area, columnOf, Grid } from './grid';
+import { isOn, styleOf } from './run-properties';
+import { mended, styled, type TextStyle } from './text-style';
+import type { Sheet } from './workbook';
 
+/** SheetJS would give 0 for a formula that was saved without its result, and needs the whole sheet's XML as one string. */
 export function xlsxSheets(archive: Archive, main: string): Sheet[] {
   return new Workbook(archive, main).sheets;
 }
@@ -19,62 +22,92 @@ function isValueText(parents: readonly string[]): boolean {
   return parents.at(-1) === 't' && parents.at(-2) !== 'rPh';
 }
 
-function columnOf(reference: string): number {
-  return (
-    Array.from(reference.replace(/[^A-Z]/g, '')).reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1
-  );
+function areaOf(range: string): Area {
+  const [from = '', to = from] = range.split(':');
+  const rowOf = (reference: string): number => Number(reference.replace(/\D/g, '')) - 1;
+  return { top: rowOf(from), left: columnOf(from), bottom: rowOf(to), right: columnOf(to) };
 }
 
 class Workbook {
   readonly sheets: Sheet[] = [];
   private readonly strings: string[] = [];
-  /** The number format of each style. */
-  private readonly patterns: (string | undefined)[] = [];
+  /** The number format and the font of each style. */
+  private readonly styles: { pattern?: string; font?: TextStyle }[] = [];
+  /** Of the part of a text that is being read. */
+  private run: TextStyle = {};
   private from1904 = false;
-  private characters = 0;
 
   constructor(
     private readonly archive: Archive,
     main: string,
   ) {
     const worksheets = archive.relations(main).filter(({ type }) => type === 'worksheet');
+    let [active, place] = [-1, 0];
     archive.walk(main, {
-      open: (element, { name = '', id, state = 'visible', date1904 }) => {
-        if (element === 'workbookPr' && date1904) this.from1904 = date1904 === '1' || date1904 === 'true';
-        const part = element === 'sheet' && worksheets.find((sheet) => sheet.id === id)?.part;
-        if (part) this.sheets.push({ name, hidden: state !== 'visible', cells: () => this.cellsOf(part) });
+      open: (element, { name = '', id, state = 'visible', date1904, activeTab = '0' }) => {
+        if (element === 'workbookPr' && date1904) this.from1904 = isOn(date1904);
+        if (element === 'workbookView' && active < 0) active = Number(activeTab);
+        if (element !== 'sheet') return;
+        // A chart's sheet has a tab too.
+        const isOpen = place++ === active;
+        const part = worksheets.find((sheet) => sheet.id === id)?.part;
+        let grid: Grid | undefined;
+        if (part)
+          this.sheets.push({ name, hidden: state !== 'visible', isOpen, grid: () => (grid ??= this.gridOf(part)) });
       },
     });
 
+    const fonts: TextStyle[] = [];
     const custom = new Map<string | undefined, string | undefined>();
     archive.walkRelated(main, 'styles', {
-      open: (_, { numFmtId, formatCode }, parents) => {
+      open: (element, attributes, parents) => {
+        const { numFmtId, formatCode, fontId } = attributes;
+        if (parents.at(-1) === 'fonts') fonts.push({});
+        if (parents.at(-2) === 'fonts') Object.assign(fonts.at(-1) ?? {}, styleOf(element, attributes));
         if (parents.at(-1) === 'numFmts') custom.set(numFmtId, formatCode);
-        if (parents.at(-1) === 'cellXfs') this.patterns.push(custom.get(numFmtId) ?? builtInFormat(Number(numFmtId)));
+        if (parents.at(-1) === 'cellXfs')
+          this.styles.push({
+            pattern: custom.get(numFmtId) ?? builtInFormat(Number(numFmtId)),
+            font: fonts[Number(fontId)],
+          });
       },
     });
 
     let string = '';
     archive.walkRelated(main, 'sharedStrings', {
+      open: (element, attributes, parents) => this.followRun(element, attributes, parents),
       text: (text, parents) => {
-        if (isValueText(parents)) string += text;
+        if (isValueText(parents)) string += this.inRun(text, parents);
       },
       close: (element) => {
         if (element !== 'si') return;
-        this.strings.push(unescaped(string));
+        this.strings.push(mended(unescaped(string)));
         string = '';
       },
     });
   }
 
-  private cellsOf(part: string): Cells {
-    const cells: Cells = { rows: [], width: 0 };
+  private followRun(element: string, attributes: Attributes, parents: readonly string[]): void {
+    if (element === 'r') this.run = {};
+    if (parents.at(-1) === 'rPr') Object.assign(this.run, styleOf(element, attributes));
+  }
+
+  private inRun(text: string, parents: readonly string[]): string {
+    return parents.at(-2) === 'r' ? styled(text, this.run) : text;
+  }
+
+  private gridOf(part: string): Grid {
+    const grid = new Grid();
     let [row, column] = [-1, -1];
     let cell: { attributes: Attributes; value: string; formula?: string } = { attributes: {}, value: '' };
     this.archive.walk(part, {
-      open: (element, attributes) => {
-        const { r: place } = attributes;
+      open: (element, attributes, parents) => {
+        this.followRun(element, attributes, parents);
+        const { r: place, hidden = '0', ht, min, max, ref = '' } = attributes;
         if (element === 'row') [row, column] = [place ? Number(place) - 1 : row + 1, -1];
+        if (element === 'row' && (isOn(hidden) || Number(ht) === 0)) grid.hiddenRows.add(row);
+        if (element === 'col' && isOn(hidden)) grid.hiddenColumns.push([Number(min) - 1, Number(max) - 1]);
+        if (element === 'mergeCell') grid.merges.push(areaOf(ref));
         if (element === 'f') cell.formula = '=';
         if (element !== 'c') return;
         column = place ? columnOf(place) : column + 1;
@@ -82,31 +115,35 @@ class Workbook {
       },
       text: (text, parents) => {
         if (parents.at(-1) === 'f') cell.formula += text;
-        else if (parents.at(-1) === 'v' || isValueText(parents)) cell.value += text;
+        else if (parents.at(-1) === 'v' || isValueText(parents)) cell.value += this.inRun(text, parents);
       },
       close: (element) => {
         if (element !== 'c') return;
         const { attributes, value, formula } = cell;
         const bareFormula = value === '' && attributes.t !== 'str' ? formula : undefined;
-        if (bareFormula) cells.uncalculated ??= attributes.r ?? `row ${row + 1}`;
+        if (bareFormula) grid.uncalculated ??= attributes.r ?? `row ${row + 1}`;
+        const { font, struck } = this.styles[Number(attributes.s ?? 0)]?.font ?? {};
         const shown = bareFormula ?? this.show(value, attributes);
-        if (shown === '') return;
-        (cells.rows[row] ??= [])[column] = shown;
-        cells.width = Math.max(cells.width, column + 1);
-        this.characters += shown.length;
-        // An empty cell still costs a comma, and one stray value far out makes billions of them.
-        checkLength(this.characters + cells.rows.length * cells.width);
+        // A text with formatting of its own has been marked already.
+        grid.set(
+          row,
+          column,
+          shown.includes('~~')
+            ? shown
+            : styled(shown, { font: attributes.t && attributes.t !== 'n' ? font : undefined, struck }),
+          formula,
+        );
       },
     });
-    return cells;
+    return grid;
   }
 
   private show(value: string, { t: type = 'n', s: style = '0' }: Attributes): string {
     if (value === '') return '';
     if (type === 's') return this.strings[Number(value)] ?? '';
-    if (type === 'b') return value === '1' || value === 'true' ? 'TRUE' : 'FALSE';
+    if (type === 'b') return isOn(value) ? 'TRUE' : 'FALSE';
     const number = type === 'n' ? Number(value) : type === 'd' ? serialOf(value) : NaN;
     if (!Number.isFinite(number)) return unescaped(value);
-    return showNumber(number, this.patterns[Number(style)], this.from1904 && type === 'n');
+    return showNumber(number, this.styles[Number(style)]?.pattern, this.from1904 && type === 'n');
   }
 }

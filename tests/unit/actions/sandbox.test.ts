@@ -2,7 +2,7 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { Sandbox } from '../../../src-main/actions/sandbox';
 import { prepare } from '../../../src-main/actions/sandbox/preflight';
 import { useSimulatedTime } from '../../support/fake-clock';
-import { button, FakeDesktop } from '../../support/fake-device';
+import { button, FakeDesktop, type Widget } from '../../support/fake-device';
 import { at, runOn, type Scenario } from '../../support/fake-run';
 
 useSimulatedTime();
@@ -64,13 +64,14 @@ test('nothing of the host is there at run time either, and nothing lasts between
   const probe =
     "log(typeof process, typeof require, typeof host, typeof std, log.constructor('return typeof process')())";
   expect((await run(probe)).logs).toEqual([Array(5).fill('undefined').join(' ')]);
-  const script = { code: 'globalThis.left = 1', check: "exists('A') && !globalThis.left" };
-  expect((await runOn(new FakeDesktop({ title: 'App', widgets: [button('A')] }), { script })).outcome).toBe('verified');
+  const script = { code: "globalThis.left = 1; click('A')", check: "exists('Done') && !globalThis.left" };
+  const widgets: Widget[] = [button('A', () => widgets.push(button('Done')))];
+  expect((await runOn(new FakeDesktop({ title: 'App', widgets }), { script })).outcome).toBe('verified');
 });
 
 test.each([
-  ['a growing list', 'const all = []; for (;;) all.push(new Uint8Array(1e7))', /128 MiB/],
-  ['a doubling string', "let s = 'x'; for (;;) s += s", /too long|128 MiB/],
+  ['a growing list', 'const all = []; for (;;) all.push(new Uint8Array(1e7))', /512 MiB/],
+  ['a doubling string', "let s = 'x'; for (;;) s += s", /too long|512 MiB/],
   ['recursion', 'const f = () => f() + 1; f()', /stack overflow|recursion/],
   ['recursion in native code', "JSON.parse('['.repeat(1e6))", /stack overflow|recursion/],
   ['a huge value', "log('x'.repeat(5e6))", /4 million characters/],

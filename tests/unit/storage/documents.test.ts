@@ -3,10 +3,13 @@ import { readFile, truncate, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { readDocument, readTable } from '../../../src-main/storage';
+import { openDocuments } from '../../../src-main/storage';
 import { showNumber } from '../../../src-main/storage/documents/cell-format';
+import { inThread } from '../../support/documents';
 import { failure, scratchFolder } from './scratch';
 
+const { readText: readDocument, readTable } = inThread;
+const inWorker = openDocuments({ read: async () => [] });
 const { signal } = new AbortController();
 const sample = (name: string) => path.join(import.meta.dirname, '../../fixtures/documents', name);
 
@@ -48,7 +51,27 @@ Zürich,CH
 
 test.each([
   [0.1 + 0.2, 'General', '0.3'],
-  [-5, '#,##0.00_);[Red](#,##0.00)', '(5.00)'],
+  [-5, '#,##0.00_);[Red](#,##0.00)', '-5.00'],
+  [-250.5, '0.00;[Red]0.00', '-250.50'],
+  [250.5, '-0.00;0.00', '250.5'],
+  [-3, '0;;', '-3'],
+  [42, ';;;', '42'],
+  [0, '#,##0.00;-#,##0.00;"-"', '0'],
+  [123456789012, '0.00E+00', '123456789012'],
+  [1e-7, 'General', '0.0000001'],
+  [1.005, '0.00', '1.005'],
+  [0.04, '0.0', '0.04'],
+  [12000, '#,##0,"K"', '12000'],
+  [0.125, '0%', '12.5%'],
+  [0.07, '0.0%', '7.0%'],
+  [0.3, '# ?/?', '0.3'],
+  [1067, '00000', '01067'],
+  [5550123, '000-0000', '555-0123'],
+  [45351, 'd-mmm', '2024-02-29'],
+  [45351, 'mmm-yy', '2024-02-29'],
+  [45352, 'mmm-yy', 'Mar-24'],
+  [9133, 'dd.mm.yy', '1925-01-01'],
+  [1.5, 'h:mm', '36:00:00'],
   [1234.5, '#,##0.00\\ [$€-407]', '1,234.50 €'],
   [1234.5, '_("$"* #,##0.00_)', '$1,234.50'],
   [45351, 'yyyy"年"m"月"d"日"', '2024年2月29日'],
@@ -85,7 +108,7 @@ test('rows are refused where they would be a guess', async () => {
 
 test('a long table arrives whole and in order', async () => {
   const numbers = Array.from({ length: 25_000 }, (_, index) => `${index}`);
-  const rows = await readTable(await saved('long.csv', `n,m\n${numbers.join(',x\n')},x`), signal);
+  const rows = await inWorker.readTable(await saved('long.csv', `n,m\n${numbers.join(',x\n')},x`), signal);
   expect(rows.map(({ n }) => n)).toEqual(numbers);
 });
 
@@ -105,11 +128,11 @@ Chair\t\t€ 15.50
 `);
 });
 
-test('an ods reads as the xlsx that it was saved from', async () => {
-  const [ods, xlsx] = [sample('customers.ods'), sample('customers.xlsx')];
-  expect(await readDocument(ods, signal)).toBe(await readDocument(xlsx, signal));
-  expect(await readTable(ods, signal)).toEqual(await readTable(xlsx, signal));
-  expect(await readTable(ods, signal, { sheet: 'Cities' })).toEqual([{ City: 'Zürich', Country: 'CH' }]);
+test.each(['ods', 'xls'])('an %s reads as the xlsx that it was saved from', async (kind) => {
+  const [other, xlsx] = [sample(`customers.${kind}`), sample('customers.xlsx')];
+  expect(await inWorker.readText(other, signal)).toBe(await readDocument(xlsx, signal));
+  expect(await readTable(other, signal)).toEqual(await readTable(xlsx, signal));
+  expect(await readTable(other, signal, { sheet: 'Cities' })).toEqual([{ City: 'Zürich', Country: 'CH' }]);
 });
 
 /** The sample spreadsheet with nothing but these rows. */
@@ -145,7 +168,7 @@ test('a PDF is read column by column, and its table row by row', async () => {
 
 test('a PDF that was drawn out of order is read from the top, with its form and a word on its scanned page', async () => {
   expect(await readDocument(sample('form.pdf'), signal)).toBe(
-    'Invoice\t4711\nName\tExample Ltd\nPaid\t[x]\nThank you\n\n[Page 2 has no text: it is blank or a scan.]\n',
+    'Invoice\t4711\nName\tExample Ltd\nPaid\t[x]\nThank you\n\n[Page 2 has no text that could be read.]\n',
   );
 });
 
@@ -161,8 +184,8 @@ async function halfOf(name: string) {
 const REFUSED: [string, string, () => string | Promise<string>][] = [
   ['a locked PDF', 'file-encrypted', () => sample('locked.pdf')],
   ['a locked workbook', 'file-encrypted', () => sample('locked.xlsx')],
-  ['an old workbook', 'file-unsupported', () => sample('customers.xls')],
-  ['a scan', 'file-scanned', () => sample('scan.pdf')],
+  ['half an old workbook', 'file-damaged', () => halfOf('customers.xls')],
+  ['a scan without text', 'file-scanned', () => sample('scan.pdf')],
   ['half a workbook', 'file-damaged', () => halfOf('customers.xlsx')],
   ['half a PDF', 'file-damaged', () => halfOf('columns.pdf')],
   ['an empty docx', 'file-damaged', () => saved('a.docx', '')],
@@ -192,7 +215,11 @@ const REFUSED: [string, string, () => string | Promise<string>][] = [
   [
     'a small zip that unpacks to too much',
     'file-too-large',
-    () => saved('big.xlsx', zipSync({ 'xl/big.xml': new Uint8Array(201 * 2 ** 20) }, { level: 1 })),
+    () => {
+      const zip = Buffer.from(zipSync({ 'xl/big.xml': new Uint8Array(100) }, { level: 0 }));
+      zip.writeUInt32LE(401 * 2 ** 20, zip.indexOf('PK\x01\x02', 0, 'latin1') + 24);
+      return saved('big.xlsx', zip);
+    },
   ],
   [
     'one value repeated in every cell',
@@ -216,7 +243,7 @@ test.each(REFUSED)('%s is refused as %s, by name', async (_, code, make) => {
 
 test('reading can be aborted', async () => {
   const controller = new AbortController();
-  const reading = readDocument(sample('columns.pdf'), controller.signal);
+  const reading = inWorker.readText(sample('columns.pdf'), controller.signal);
   controller.abort(new Error('Stopped'));
   await expect(reading).rejects.toBe(controller.signal.reason);
 });

@@ -98,3 +98,33 @@ test('a file in an old code page is reported, as writing it back would spoil its
   await expect(settings.update({ theme: 'dark' })).rejects.toMatchObject(failure('damaged-file'));
   expect(await readFile(file)).toEqual(bytes);
 });
+
+test.each([
+  ['{"blockedapps":["Bank"]}', '"blockedapps" is not a setting, and may be meant for "blockedApps"'],
+  ['{\n"blocked_apps":["Bank"]}', 'line 2, "blocked_apps"'],
+  ['{"blockedApp":["Bank"]}', 'meant for "blockedApps"'],
+  ['{"blocklist":["Bank"]}', 'meant for "blockedApps"'],
+  ['{"baseURL":"http://127.0.0.1:1"}', 'meant for "baseUrl"'],
+  ['{"mdoe":"supervised"}', 'meant for "mode"'],
+  ['{"Model":"other"}', 'meant for "model"'],
+  ['{"Version":2}', 'meant for "version"'],
+  ['{"hotkeys":{"Stop":"f9"}}', 'meant for "stop"'],
+  ['{"savedInstructions":[{"text":"Print","hotKey":"f9"}]}', 'meant for "hotkey"'],
+  ['{"safety":{"blockedApps":["Bank"]}}', 'belongs at the top'],
+  ['{"blockedApps":["Bank"],"blockedApps":[]}', 'given twice'],
+  ['{\r\n"mode":"auto"\r\n"theme":"dark"}', 'line 3, it is not valid JSON (comma expected)'],
+])('the slip in %j is named', async (content, words) => {
+  const { settings } = await withFile(content);
+  expect(await settings.load()).toMatchObject(failure('damaged-file', words));
+});
+
+test('comments and trailing commas are read, and a change keeps the comments', async () => {
+  const { settings, file } = await withFile(
+    '// Mine\n{\n  "version": 1,\n  "blockedApps": ["Bank",], /* for now */\n  "theme": "dark",\n}\n',
+  );
+  expect(await settings.load()).toEqual({ settings: { ...defaults, blockedApps: ['Bank'], theme: 'dark' } });
+  await settings.update({ maxCost: 9 });
+  expect(await readFile(file, 'utf8')).toMatch(/Mine.*for now/s);
+  await settings.update({ theme: defaults.theme, maxCost: defaults.maxCost });
+  expect(await settings.load()).toEqual({ settings: { ...defaults, blockedApps: ['Bank'] } });
+});

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { rowsOf } from '../../../src-main/storage/documents/content';
+import type { TableOptions } from '../../../src-shared/reading';
 import { failure } from './scratch';
 
-const rows = (text: string) => rowsOf(Buffer.from(text), 'table.csv');
+const rows = (text: string, options?: TableOptions) => rowsOf(Buffer.from(text), 'table.csv', options);
 
 const SAVED = {
   commas: 'Name,Zip,Price\n"Lee, Ann",01067,"1,5"\nBo,00420,\n',
@@ -48,4 +49,119 @@ test.each([
   ['a,b\n1,2\n3,"open\n5,6', 'starts on line 3'],
 ])('%j is refused, not guessed at', async (text, words) => {
   await expect(rows(text)).rejects.toMatchObject(failure('bad-table', words));
+});
+
+const HEAD = 'Town;Item;Amount\n';
+const BODY = 'Leeds;Bolts;30\nYork;Nuts;45\nHull;Pins;12\n';
+const ORDERS = HEAD + BODY;
+const FOREIGN = 'Filiale;Ware;Erlös\n' + BODY;
+const YEARS = 'Branch;2024;2025\nLeeds;30;34\nYork;45;41\nHull;12;19\n';
+const PEOPLE = 'Name;Town;Team\nAnn;Leeds;Red\nBo;York;Blue\nCy;Hull;Green\n';
+const PAIRS = 'Town;Amount\nLeeds;30\nYork;45\n';
+
+test.each([
+  ['Open orders;;Printed today\n', ORDERS],
+  ['Open orders;2026-03-02;\n', ORDERS],
+  ['Open orders;March\n', FOREIGN],
+  ['Acme Ltd;Open orders;Page one\n', ORDERS],
+  ['Acme Ltd\nOpen orders;;2 March 2026\nFor:;Sales\n', ORDERS],
+  ['Account;Main;EUR\nFrom;2026-03-01;2026-03-31\n\n', ORDERS],
+  ['Sales by branch;in thousands;\n', YEARS],
+  ['Sales by branch;;in thousands\n', YEARS],
+  ['Staff list;March;\n', PEOPLE],
+  ['Open orders;March\n', PAIRS],
+  ['Exported;2026-03-02\n\n', PAIRS],
+])('the title %j is passed over', async (title, table) => {
+  const clean = await rows(table);
+  expect(clean).toHaveLength(table.trim().split('\n').length - 1);
+  expect(await rows(title + table)).toEqual(clean);
+});
+
+test.each([
+  ['Town;Amount;\n;Net;Tax\n', ['Town', 'Amount Net', 'Amount Tax']],
+  ['Town;Amount;Amount\nTown;Net;Tax\n', ['Town', 'Amount Net', 'Amount Tax']],
+  ['Town;2024;;2025;\n;Net;Tax;Net;Tax\n', ['Town', '2024 Net', '2024 Tax', '2025 Net', '2025 Tax']],
+  [';Plan;;Real;\nTown;Net;Tax;Net;Tax\n', ['Town', 'Plan Net', 'Plan Tax', 'Real Net', 'Real Tax']],
+])('the header %j is joined', async (header, names) => {
+  const figures = (value: number) => `;${value}`.repeat(names.length - 1);
+  const got = await rows(`${header}Leeds${figures(30)}\nYork${figures(45)}\n`);
+  expect(got.map(Object.keys)).toEqual([names, names]);
+});
+
+test.each([
+  ['no header', BODY, 'none', 3],
+  ['no header above codes', 'ORD-1;Leeds\nORD-2;York\n', 'none', 2],
+  ['no header above addresses', 'Ann;ann@example.com\nBo;bo@example.com\n', 'none', 2],
+  ['no header above a list', '1001\n1007\n1009\n', 'none', 3],
+  ['no header above repeated words', 'Ann;Leeds\nBo;York\nCy;Leeds\n', 'none', 3],
+  ['one record alone', 'Leeds;Bolts;30\n', 'none', 1],
+  ['a line of units', `${HEAD};;EUR\n${BODY}`, '1-2', 3],
+  ['a title as wide as its table', 'Umsatz;März\nFiliale;Erlös\nLeeds;30\nYork;45\n', 2, 2],
+  ['a title above unknown words', 'Liste;März;\nWer;Wo;Was\nAnn;Leeds;Rot\nBo;York;Blau\n', 2, 2],
+])('a file with %s is refused, until its header is named', async (_, text, header, count) => {
+  await expect(rows(text)).rejects.toMatchObject(failure('bad-header', 'header'));
+  expect(await rows(text, { header })).toHaveLength(count);
+});
+
+test.each([
+  'Total;;87',
+  'TOTAL:;;87,00',
+  ';Total;87',
+  ';;87',
+  'Total;all items;87',
+  'Total (3 orders);;87',
+  'Gesamtsumme;;87',
+  'Итого;;87',
+  '合计;;87',
+  '\nGrand total;;€ 87.00\nPrinted by the stock system on Monday',
+  '\nSource: the stock system',
+  HEAD,
+])('the closing line %j is no record', async (line) => {
+  expect(await rows(ORDERS + line)).toEqual(await rows(ORDERS));
+});
+
+test('subtotals, and a total at the top, are no records', async () => {
+  const grouped = 'Leeds;Bolts;30\nYork;Nuts;45\nNorth total;;75\nHull;Pins;12\nSubtotal;;12\nTotal;;87';
+  expect(await rows(HEAD + grouped)).toEqual(await rows(ORDERS));
+  expect(await rows(`${HEAD}Total;;87\n${BODY}`)).toEqual(await rows(ORDERS));
+  expect(await rows(`${PAIRS}Total;75`)).toEqual(await rows(PAIRS));
+});
+
+test.each(['Total;;90', 'Total;Diesel;80', 'All towns;;87', 'Average;;29', 'Total;;87\nVAT;;17.40', '\nBath'])(
+  'the closing line %j is refused, until it is settled',
+  async (line) => {
+    await expect(rows(ORDERS + line)).rejects.toMatchObject(failure('unclear-total', line.match(/\w+(?=[^\n]*$)/)![0]));
+    expect(await rows(ORDERS + line, { totals: 'skip' })).toHaveLength(3);
+    expect(await rows(ORDERS + line, { totals: 'include' })).toHaveLength(3 + line.trim().split('\n').length);
+  },
+);
+
+test.each([
+  `${ORDERS}Totnes;Pins;87`,
+  `${ORDERS}Total Tools;Pins;8`,
+  `${ORDERS}Bath;;8`,
+  `${ORDERS}Bath;;`,
+  `${HEAD}Total;Diesel;80\n${BODY}`,
+  `${HEAD}Bath;Pins;n/a\n${BODY}`,
+  `${HEAD}Bath;;\n${BODY}`,
+  `${HEAD};Pins;8\n${BODY}`,
+  'Name;Size\nAnn;M\nBo;38\nCy;40',
+  'Model;36;38;40\nBoot;3;0;7\nShoe;1;2;9',
+  'Branch;Jan 2026;Feb 2026\nLeeds;3;4\nYork;5;6',
+  'Branch;2026-01-31;2026-02-28\nLeeds;3;4\nYork;5;6',
+  'Town;2024\nLeeds;30\nYork;45',
+  'Who;Q1;Q2\nAnn;3;4\nBo;5;6',
+  ';Name;Town\n0;Ann;Leeds\n1;Bo;York',
+  'Name;Town;Mail\nAnn;Leeds;\nBo;York;bo@example.com\nCy;Hull;cy@example.com',
+  'Name;Address\nAnn;Rose Cottage\nBo;2 High St\nCy;14 Low Rd',
+  'Wer;Wo\nAnn;Rose Cottage\nBo;2 High St\nCy;14 Low Rd',
+  'Metric;Value\nTotal assets;90\nTotal debts;40\nStaff;7',
+])('every line of %j below the first is a record', async (text) => {
+  expect(await rows(text)).toHaveLength(text.trim().split('\n').length - 1);
+});
+
+test('a second table below the first is refused', async () => {
+  await expect(rows(`${ORDERS}\nReturns\nName;Date;Count\nAnn;2026-03-02;1\nBo;2026-03-04;2`)).rejects.toMatchObject(
+    failure('bad-table', 'second table'),
+  );
 });
