@@ -10,6 +10,9 @@ const CLOSE = 0.5;
 /** Windows-1252 is far commoner than the code pages that share most of its letters, so it has only to draw level. */
 const LEVEL = 0.9;
 const RARER = /^Windows-125[07]$/;
+/** Any bytes can be read in a Latin code page, but no language has signs in the midst of accented letters. */
+const LATIN = /^Windows-125[0247]$/;
+const GARBLED = /\ufffd|[^\p{ASCII}\s][¡-ª¬-¯²-¹‚ƒ†‡ˆ‰‹›˜][^\p{ASCII}\s]/u;
 
 /** The text with LF line ends, or undefined if the bytes are not text. It refuses where they can be read two ways. */
 export function decodeText(bytes: Buffer, stated?: string): string | undefined {
@@ -29,7 +32,7 @@ export function decodeText(bytes: Buffer, stated?: string): string | undefined {
   const [best, ...rivals] = close.filter(({ encoding }) => !(isWestern && RARER.test(encoding)));
   if (!best) return undefined;
   const rival = rivals.find(({ text }) => text !== best.text);
-  if (rival || (best.text.includes('\ufffd') && !/^utf/i.test(best.encoding)))
+  if (rival || (!stated && LATIN.test(best.encoding) && GARBLED.test(best.text)))
     throw refusal(
       'bad-encoding',
       `is not UTF-8, and its encoding is unclear${rival ? `: it may be ${best.encoding} or ${rival.encoding}` : ''}.`,

@@ -34,6 +34,7 @@ test.each([
   ['PDFを送ってください。', 'shift_jis'],
   [table('Plzeň Třebíč Děčín'), 'windows-1250'],
   [table('İzmir Muğla Eskişehir'), 'windows-1254'],
+  [table('ｻﾄｳ ｽｽﾞｷ ｷｮｳﾄ'), 'shift_jis'],
   ['陈鑫,朱镕基', 'gbk'],
 ])('%j in %s fits other encodings too, and is refused until one is named', (text, encoding) => {
   const bytes = iconv.encode(text, encoding);
