@@ -1,4 +1,6 @@
 import { on } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
 import { messageOf } from '../../../src-shared/failure';
 import { workerPath } from '../../worker-path';
@@ -28,9 +30,17 @@ interface Engine {
   replies: MessagePort;
 }
 
+declare const WebAssembly: { Module: new (bytes: Uint8Array) => object };
+
+/** Shared by all threads. Compiling it for each took most of a run's start. */
+let quickJs: object | undefined;
+
 function startEngine(): Engine {
+  quickJs ??= new WebAssembly.Module(
+    readFileSync(createRequire(import.meta.url).resolve('@jitl/quickjs-wasmfile-release-sync/wasm')),
+  );
   const { port1, port2 } = new MessageChannel();
-  const setup: WorkerSetup = { bell: new Int32Array(new SharedArrayBuffer(4)), replies: port2 };
+  const setup: WorkerSetup = { wasmModule: quickJs, bell: new Int32Array(new SharedArrayBuffer(4)), replies: port2 };
   const worker = new Worker(workerPath('sandbox'), { workerData: setup, transferList: [port2], env: {}, execArgv: [] });
   // An error matters only to the script that is running, which listens for it by itself.
   worker.on('error', () => {});

@@ -5,6 +5,8 @@ export const MEMORY_MIB = 512;
 
 /** The worker sleeps on `bell` after each call, until the host has put a `CallReply` on `replies` and rung it. */
 export interface WorkerSetup {
+  /** QuickJS, compiled. */
+  wasmModule: object;
   bell: Int32Array;
   replies: MessagePort;
 }

@@ -9,12 +9,12 @@ declare const WebAssembly: { Memory: new (limits: { initial: number; maximum: nu
 const PAGES_PER_MIB = 16;
 const STACK_BYTES = 256 * 1024;
 
-const { bell, replies } = workerData as WorkerSetup;
+const { wasmModule, bell, replies } = workerData as WorkerSetup;
 const post = (message: WorkerMessage): void => parentPort?.postMessage(message);
 
 // QuickJS's own memory limit does not hold, but it cannot outgrow its WebAssembly memory.
 const wasmMemory = new WebAssembly.Memory({ initial: 16 * PAGES_PER_MIB, maximum: MEMORY_MIB * PAGES_PER_MIB });
-const quickJs = await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmMemory }));
+const quickJs = await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmModule, wasmMemory }));
 
 function callHost(json: string): string {
   Atomics.store(bell, 0, 0);
