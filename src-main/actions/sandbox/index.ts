@@ -19,6 +19,8 @@ export type { CallReply, Scope, ScriptError };
 
 /** How long a script may compute between two calls. Time inside a call, and so any hold, does not count. */
 const COMPUTE_MS = 5000;
+/** Nor does taking in a long reply, such as a large table, at the pace of a slow machine. */
+const CHARACTERS_PER_MS = 1000;
 
 export type Ending = { value: unknown } | { error: ScriptError };
 /** To reject is to end the script, which cannot catch that. */
@@ -97,7 +99,8 @@ export class Sandbox {
           Atomics.store(engine.bell, 0, 1);
           Atomics.notify(engine.bell, 0);
         }
-        timer = setTimeout(leave, COMPUTE_MS);
+        const allowance = message.type === 'parsing' ? message.characters / CHARACTERS_PER_MS : 0;
+        timer = setTimeout(leave, COMPUTE_MS + allowance);
       }
     } finally {
       clearTimeout(timer);

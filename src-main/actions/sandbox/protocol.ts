@@ -39,6 +39,7 @@ export type CallReply = { value: unknown } | { error: ScriptError };
 
 export type WorkerMessage =
   | { type: 'started' }
+  | { type: 'parsing'; characters: number }
   | { type: 'call'; name: string; args: unknown[]; line?: number; statement?: number }
   | { type: 'returned'; value: unknown }
   | { type: 'threw'; error: ScriptError };

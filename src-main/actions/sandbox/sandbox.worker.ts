@@ -7,6 +7,7 @@ import { MEMORY_MIB, type ScriptOrder, type WorkerMessage, type WorkerSetup } fr
 declare const WebAssembly: { Memory: new (limits: { initial: number; maximum: number }) => never };
 
 const PAGES_PER_MIB = 16;
+const LONG_REPLY = 1e6;
 const STACK_BYTES = 256 * 1024;
 
 const { wasmModule, bell, replies } = workerData as WorkerSetup;
@@ -20,7 +21,9 @@ function callHost(json: string): string {
   Atomics.store(bell, 0, 0);
   post({ ...(JSON.parse(json) as { name: string; args: unknown[] }), type: 'call' });
   Atomics.wait(bell, 0, 0);
-  return JSON.stringify(receiveMessageOnPort(replies)?.message);
+  const reply = JSON.stringify(receiveMessageOnPort(replies)?.message);
+  if (reply.length > LONG_REPLY) post({ type: 'parsing', characters: reply.length });
+  return reply;
 }
 
 function run({ body, names, before, scope: routine }: ScriptOrder): WorkerMessage {
