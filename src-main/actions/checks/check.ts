@@ -5,7 +5,8 @@ import type { Sight } from '../../grounding/sight';
 import { gapsOf } from '../../ports/coverage';
 import type { Locator } from '../locator';
 import type { Overseer } from '../overseer';
-import { type Finding, isInRow, type Sighting } from './sighting';
+import type { Finding, Sighting } from './sighting';
+import { isInRow } from './texts';
 import { Watch } from './watch';
 
 /** How long an application that answers gets to show the result of some work. */

@@ -1,21 +1,19 @@
 import type { Failure } from '../../../src-shared/failure';
 import type { CheckResult } from '../../../src-shared/plan';
-import { ancestors, type Control, descendants, isEditable, quote, shorten } from '../../grounding/control';
+import { ancestors, type Control, descendants, quote, shorten } from '../../grounding/control';
 import { Incomplete, isOnlyForLackOfTree } from '../../grounding/gaps';
 import type { Redactor } from '../../grounding/redactor';
 import type { CallName } from '../api';
 import { isPoint, type Query, type Target } from '../arguments';
 import type { Ending } from '../sandbox';
 import { partsFound, type Searches, type Source } from './excerpts';
-import { folded, isWhole, type Part, placesOf, reversibleTexts } from './parts';
+import { folded, isWhole, type Part, reversibleTexts } from './parts';
+import { isAllInItsName, isContent, partNamed, sourcesOf } from './texts';
 
 const MAX_LOOKS = 8;
 const MAX_WHOLE_TEXTS = 8;
 const MAX_WHOLE_TEXT = 1000;
 const MAX_TEXT = 400;
-const FIELDS = /^(textbox|spinbutton|combobox|listbox|slider)$/;
-const ROWS = /^(row|cell|listitem|treeitem|option|table|list|listbox|tree)$/;
-const PROSE = /^(text|paragraph|heading|status|alert)$/;
 
 /** One call that looked at the screen or a file, and what it saw. Unlike a log, a script cannot make it up. */
 export interface Look {
@@ -49,15 +47,6 @@ export interface Sighting {
   findings: Finding[];
   /** It rests on nothing but that some named controls are there, as they are. */
   isPresence: boolean;
-}
-
-/** A window or a field is where work is done. Its name is no news of that work. */
-export function isPlace({ parent, role, window }: Control): boolean {
-  return parent ? FIELDS.test(role) : window.kind !== 'dialog';
-}
-
-export function isInRow(control: Control): boolean {
-  return [control, ...ancestors(control)].some(({ role }) => ROWS.test(role));
 }
 
 /** Collects what a script sees, so that it can be judged as a check. */
@@ -191,42 +180,6 @@ export function isUnanswered(failure: Failure): boolean {
 
 function isForLackOfRows(gap: Failure): boolean {
   return gap instanceof Incomplete && gap.gaps.every(({ why }) => why === 'virtualised' || why === 'sheet');
-}
-
-/** A page or a table stays the same control while its text changes. */
-function isAllInItsName(control: Control): boolean {
-  return PROSE.test(control.role) && descendants(control).every(({ name }) => control.name.includes(name));
-}
-
-/** A terminal and a field that cannot be edited show messages. */
-function isContent(control: Control): boolean {
-  return isEditable(control) && control.role !== 'terminal' && !control.states.includes('readonly');
-}
-
-/** Each cell of a row is a text of its own. */
-function sourcesOf(control: Control): Source[] {
-  const cells = control.role === 'row' ? control.children.map(({ name }) => name).join('\t') : '';
-  return [
-    { text: cells.trim() ? cells : control.name, isContent: isPlace(control) || isContent(control) },
-    { text: control.value ?? '', isContent: isContent(control) },
-  ];
-}
-
-/** Empty where nothing could reverse it. */
-function partNamed(name: string, control: Control): Part {
-  if (isPlace(control) || isContent(control)) return [];
-  // A word in bold is a control of its own, within its sentence.
-  const isInline = control.role === 'text' && control.source === 'tree';
-  const around = isInline ? ancestors(control).findLast(({ role }) => PROSE.test(role)) : undefined;
-  const sentence = placesOf(name, around?.name ?? '');
-  if (sentence.length > 0) return sentence;
-  const cells = control.role === 'row' ? control.children : [];
-  const places = [control, ...cells].flatMap((one) => placesOf(name, one.name));
-  if (places.length > 0) return places;
-  // Reading from pixels confuses letters and spaces, so the name has no exact place.
-  const letters = (text: string): number => folded(text).replace(/[^\p{L}\p{N}]/gu, '').length;
-  const { length } = folded(control.name);
-  return letters(control.name) > letters(name) ? [{ text: control.name, start: length, end: length }] : [];
 }
 
 /** The controls that hold what was searched for in a text, or else the one that was read. */

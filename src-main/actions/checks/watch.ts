@@ -3,7 +3,8 @@ import type { Control } from '../../grounding/control';
 import type { Aim } from '../hands';
 import { Fixtures } from './fixtures';
 import { folded } from './parts';
-import { type Finding, isInRow, isPlace, type Sighting } from './sighting';
+import type { Finding, Sighting } from './sighting';
+import { isInRow, isPlace } from './texts';
 
 /** What is known of the time before the work: the check held, or nobody saw whether it did, or it did not. */
 export type Start = 'held' | 'unseen' | 'clear';

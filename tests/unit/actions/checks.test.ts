@@ -31,7 +31,9 @@ function form(text: string, onSave: (page: Page) => unknown = () => {}, onType?:
       desktop.changed();
     },
   };
-  desktop.onInput = (input) => void (input.startsWith('type') && onType?.(page));
+  desktop.onInput = (input) => {
+    if (input.startsWith('type')) onType?.(page);
+  };
   return page;
 }
 
