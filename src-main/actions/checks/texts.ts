@@ -5,7 +5,8 @@ import { folded, type Part, placesOf } from './parts';
 const FIELDS = /^(textbox|spinbutton|combobox|listbox|slider)$/;
 const ROWS = /^(row|cell|listitem|treeitem|option|table|list|listbox|tree)$/;
 const PROSE = /^(text|paragraph|heading|status|alert)$/;
-const INLINE = /^(text|generic)$/;
+/** In pixels. A text that is higher has several lines. */
+const MAX_LINE = 40;
 
 /** A window or a field is where work is done. Its name is no news of that work. */
 export function isPlace({ parent, role, window }: Control): boolean {
@@ -48,21 +49,25 @@ export function partNamed(name: string, control: Control): Part {
   return letters(control.name) > letters(name) ? [{ text: control.name, start: length, end: length }] : [];
 }
 
+/** A box of several lines, such as a side bar, is no part of a sentence. */
+function isInline({ role, bounds }: Control, line: number): boolean {
+  return role === 'text' || (role === 'generic' && bounds.height < 2 * line);
+}
+
 /** On a page, a word in bold is a control of its own. This is what stands before it in its sentence. */
-function leadOf(control: Control): string {
+function leadOf(control: Control, line = Math.min(control.bounds.height, MAX_LINE)): string {
   const { parent, bounds } = control;
-  if (!parent || !INLINE.test(control.role) || !pageOf(control)) return '';
+  if (!parent || !isInline(control, line) || !pageOf(control)) return '';
   const before = parent.children[parent.children.indexOf(control) - 1];
-  if (!before) return leadOf(parent);
+  if (!before) return leadOf(parent, line);
   const { x, y, width, height } = before.bounds;
-  const line = Math.min(height, bounds.height);
   const sharesLine = y < bounds.y + line / 2 && y + height > bounds.y + line / 2;
-  const isWord = INLINE.test(before.role) || before.role === 'link';
+  const isWord = isInline(before, line) || before.role === 'link';
   if (!isWord || !sharesLine || bounds.x - (x + width) > line / 2) return '';
   const words =
     before.name ||
     descendants(before)
       .map(({ name }) => name)
       .join(' ');
-  return `${leadOf(before)}${/[\p{L}\p{N}]/u.test(words) ? `${words} ` : ''}`;
+  return `${leadOf(before, line)}${/[\p{L}\p{N}]/u.test(words) ? `${words} ` : ''}`;
 }

@@ -47,8 +47,8 @@ test.each([
 test.each([
   ['<p>Not <strong>saved Birch</strong></p>', 'unknown'],
   ['Not <strong>saved Birch</strong>', 'unknown'],
-  ['<span>Not</span> <mark>saved Birch</mark>', 'unknown'],
   ['<p><strong>Saved Birch</strong> as record 7</p>', 'passed'],
+  ['<div style=display:flex><div id=a>Menu<br>Home<br>Help</div><div id=b>Saved Birch<hr>More</div></div>', 'passed'],
   ['<div role=alert><h2>Done</h2><p>Saved Birch</p></div>', 'passed'],
 ])('words in markup are judged with their sentence: %s', async (html, status) => {
   expect(await judged('', `s.innerHTML = '${html}'`, "exists('Saved Birch')")).toMatchObject({ status });

@@ -1,6 +1,8 @@
 import { utimesSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { lacking } from '../../../src-main/ports/coverage';
+import type { Tree, Trees } from '../../../src-main/ports/device';
 import { elapse } from '../../support/fake-clock';
 import { button, FakeDesktop, type FakeWindow, field, label, type Widget } from '../../support/fake-device';
 import { act, patch, plan, verdict } from '../../support/fake-model';
@@ -242,6 +244,67 @@ describe('a match on part of a text', () => {
   ])('a text that is %j, matched in the middle, is %s', async (states, status) => {
     const letter = showing({ role: 'textbox', name: 'Your letter', value: 'Dear Ms Birch, thank you', states });
     expect((await judged(letter, "read('letter').includes('Birch')")).status).toBe(status);
+  });
+});
+
+describe('a check that could not see everything', () => {
+  /** The form does not answer for so many milliseconds. */
+  const freezing =
+    (text: string, onSave: (page: Page) => unknown, times: { atStart?: number; afterSave?: number }) => (): Page => {
+      let until = performance.now() + (times.atStart ?? 0);
+      const page = form(text, (saved) => {
+        until = performance.now() + (times.afterSave ?? 0);
+        return onSave(saved);
+      });
+      const device = page.desktop.device('/nonexistent');
+      const frozen: Tree = { absent: 'frozen', omissions: [], coverage: lacking('frozen') };
+      const read: Trees['read'] = async (...args) => (performance.now() < until ? frozen : device.trees.read(...args));
+      page.desktop.device = () => ({ ...device, trees: { ...device.trees, read } });
+      return page;
+    };
+  const nothing = (): void => {};
+
+  test.each(["!exists('Error')", "(() => { try { return !exists('Error'); } catch { return true; } })()"])(
+    'is unknown: %s',
+    async (check) => {
+      const result = await judged(freezing('Error', nothing, { afterSave: 60_000 }), check);
+      expect(result).toMatchObject({ status: 'unknown', observed: expect.stringContaining('does not answer') });
+    },
+  );
+
+  test('gets its time from when the application answers again', async () => {
+    const late = (page: Page) => elapse(8000).then(() => say('Saved')(page));
+    expect((await judged(freezing('Ready', late, { afterSave: 4500 }), "exists('Saved')")).status).toBe('passed');
+  });
+
+  test('before the work proves nothing, unless its message is seen to come', async () => {
+    const start = { atStart: 9000 };
+    expect((await judged(freezing('Saved', nothing, start), "exists('Saved')")).status).toBe('unknown');
+    expect((await judged(freezing('Ready', say('Saved'), start), "exists('Saved')")).status).toBe('passed');
+  });
+
+  test('is unknown when its `before` could not', async () => {
+    const counting = { before: "findAll('Saved').length", check: "findAll('Saved').length > before" };
+    const waiting = `waitFor('Name', { timeout: 200000 }); ${ENTER}`;
+    const { desktop } = freezing('Saved', nothing, { atStart: 100_000 })();
+    const run = await runOn(desktop, { planner: [plan({ code: waiting, ...counting })] });
+    expect(run.all('verified')[0]?.result).toMatchObject({
+      status: 'unknown',
+      observed: expect.stringContaining('could not be seen before the work'),
+    });
+  });
+
+  test('does not take the late message of an item that was given up for that of the next', async () => {
+    let saves = 0;
+    const times = { afterSave: 7000 };
+    const onlyFirst = async (page: Page): Promise<void> => {
+      times.afterSave = 0;
+      if (++saves === 1) await elapse(9000).then(() => page.show('Saved'));
+    };
+    const one = (item: number) =>
+      `try { each([${item}], () => { ${ENTER} }, { check: () => exists('Saved') }) } catch {}`;
+    const run = await runOn(freezing('Ready', onlyFirst, times)().desktop, { script: one(1) + one(2) });
+    expect(run.all('item').map(({ status }) => status)).toEqual(['started', 'unknown', 'started', 'unknown']);
   });
 });
 
