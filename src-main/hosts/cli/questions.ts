@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline';
 import type { Command } from '../../../src-shared/commands';
 import type { RunEvent } from '../../../src-shared/events';
 import { type Answer, MAX_MESSAGE_LENGTH, type Request } from '../../../src-shared/requests';
-import { describeRequest } from '../common/requests';
+import { describeRequest, replyMeant } from '../common/requests';
 import { say } from './output';
 
 const YES: Answer = { kind: 'approve' };
@@ -32,8 +32,7 @@ const CHOICES: Record<Request['kind'], string> = {
 /** Undefined for an empty line or a slip of the finger: Enter alone never approves. */
 function answerOf(request: Request, line: string): Answer | undefined {
   const text = line.trim().slice(0, MAX_MESSAGE_LENGTH);
-  if (request.kind === 'question')
-    return text ? { kind: 'reply', text: request.options[Number(text) - 1] ?? text } : undefined;
+  if (request.kind === 'question') return text ? { kind: 'reply', text: replyMeant(text, request.options) } : undefined;
   const word = text.toLowerCase();
   const short = WORDS.get(word) ?? (request.kind === 'step' ? STEP_WORDS.get(word) : undefined);
   return short ?? (text.length > 1 && request.kind !== 'limit' ? { kind: 'decline', message: text } : undefined);

@@ -7,6 +7,21 @@ export function describeRequest(request: Request): string {
   return linesOf(request).join('\n');
 }
 
+const LETTERS = 'abcdefghijklmnopqrstuvwxyz';
+
+/** What picks each option. It is never something that could be meant as an answer: among numbers, it is a letter. */
+function shortcutsOf(options: readonly string[]): (string | undefined)[] {
+  const hasNumbers = options.some((option) => /^\W*\d|(?<![\p{L}\d_.-])\d|\d$/u.test(option));
+  if (!hasNumbers) return options.map((_option, index) => String(index + 1));
+  const hasLetters = options.some((option) => /(?<![\p{L}\d'’])[a-z](?![\p{L}\d'’.])/iu.test(option));
+  return options.map((_option, index) => (hasLetters ? undefined : LETTERS[index]));
+}
+
+/** What a person means who types this in answer to a question with these options. */
+export function replyMeant(text: string, options: readonly string[]): string {
+  return options[shortcutsOf(options).indexOf(text.toLowerCase())] ?? text;
+}
+
 function linesOf(request: Request): string[] {
   switch (request.kind) {
     case 'plan':
@@ -27,8 +42,10 @@ function linesOf(request: Request): string[] {
         ...(risk ? [`  ${WORDING.en.risks[risk.kind].why} (${JSON.stringify(risk.because)})`] : []),
       ];
     }
-    case 'question':
-      return [request.text, ...request.options.map((option, index) => `  ${index + 1}. ${option}`)];
+    case 'question': {
+      const signs = shortcutsOf(request.options).map((shortcut) => (shortcut ? `${shortcut}.` : '•'));
+      return [request.text, ...request.options.map((option, index) => `  ${signs[index]} ${option}`)];
+    }
     case 'loop':
       return [`This keeps changing nothing: ${describeAction(request.step.action).line}. Go on?`];
     case 'confirm':

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { harmless } from '../../../src-shared/escaping';
 import { type Answer, MAX_MESSAGE_LENGTH } from '../../../src-shared/requests';
 import { type Ask, describeAsk } from '../common/errand';
+import { replyMeant } from '../common/requests';
 
 const NO: Answer = { kind: 'decline' };
 
@@ -47,7 +48,7 @@ export function formOf(ask: Ask): ElicitRequestFormParams {
 export function answerOf(ask: Ask, reply: unknown): Answer {
   const { decision = '', words = '' } = replySchema.safeParse(reply).data?.content ?? {};
   const text = words.trim().slice(0, MAX_MESSAGE_LENGTH);
-  if (ask.kind === 'question') return text ? { kind: 'reply', text: ask.options[Number(text) - 1] ?? text } : NO;
+  if (ask.kind === 'question') return text ? { kind: 'reply', text: replyMeant(text, ask.options) } : NO;
   const answer = decisionsFor(ask).get(decision) ?? NO;
   return answer.kind === 'decline' && text ? { kind: 'decline', message: text } : answer;
 }
