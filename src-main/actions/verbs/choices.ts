@@ -3,7 +3,6 @@ import { Failure } from '../../../src-shared/failure';
 import type { Point } from '../../../src-shared/geometry';
 import type { CheckResult } from '../../../src-shared/plan';
 import { type Control, descendants, isMenuItem, nameOf, pageOf, quote, type WindowView } from '../../grounding/control';
-import { normalise } from '../../grounding/query';
 import type { Args } from '../api';
 import type { Hands, Send } from '../hands';
 import type { Located } from '../locator';
@@ -13,13 +12,15 @@ import { enter } from './field';
 import { key, leftClick, toKeyboard } from './gestures';
 import { closingOnFailure, itemNamed, OPEN_TIMEOUT_MS, pickByKeys, refuseUnjudged } from './items';
 import { isPartial, leafThrough } from './leafing';
+import { type Fit, itemsCalled, showsOption } from './option-names';
 import { bringIntoView, reach, type Reached } from './reach';
 import { isOutOfPointersReach } from './scrolling';
 
 const OPTIONS = new Set<Role>(['option', 'listitem', 'treeitem', 'cell', 'tab', 'radio']);
 const UNFOLD_MS = 600;
 
-export async function choose(hands: Hands, [first, wanted]: Args<'choose'>): Promise<void> {
+export async function choose(hands: Hands, [first, wanted, options]: Args<'choose'>): Promise<void> {
+  const fit = options?.partial ? 'partial' : 'whole';
   await hands.step({}, async ({ target = first, text: option = wanted }) => {
     const { control, view, point } = await reach(hands, target, { purpose: 'choose' });
     if (!control || !view) throw new Failure('script', 'not-found', 'There is no window at that point.', '');
@@ -35,7 +36,7 @@ export async function choose(hands: Hands, [first, wanted]: Args<'choose'>): Pro
       act: (send) =>
         isRange
           ? setRange(hands, send, reached, Number(option))
-          : closingOnFailure(hands, send, view.window.id, () => pick(hands, send, reached, option)),
+          : closingOnFailure(hands, send, view.window.id, () => pick(hands, send, reached, option, fit)),
     };
   });
 }
@@ -65,7 +66,7 @@ async function valueOnce(
     shown = (await sight.device.trees.refresh(control.key))?.value;
     return isRight(shown) || undefined;
   });
-  return { shown: shown && sight.redactor.text(shown), arrived: arrived === true };
+  return { shown, arrived: arrived === true };
 }
 
 function drops({ role, source }: Control): boolean {
@@ -89,13 +90,19 @@ function arrowOf({ visible, role }: Control, middle: Point): Point {
   return { x: visible.x + visible.width - Math.min(12, visible.width >> 1), y: middle.y };
 }
 
-async function pick(hands: Hands, send: Send, reached: Required<Reached>, option: string): Promise<CheckResult> {
+async function pick(
+  hands: Hands,
+  send: Send,
+  reached: Required<Reached>,
+  option: string,
+  fit: Fit,
+): Promise<CheckResult> {
   const { control: holder, point } = reached;
   const isOpen = holder.states.includes('expanded');
   const shows = (name: string, shown: string, arrived: boolean): CheckResult => ({
     status: arrived ? 'passed' : 'failed',
-    expected: `The ${nameOf(holder)} shows ${quote(name)}.`,
-    observed: `It shows ${quote(shown)}.`,
+    expected: `The ${nameOf(holder)} shows ${quote(hands.sight.redactor.text(name))}.`,
+    observed: `It shows ${quote(hands.sight.redactor.text(shown))}.`,
     method: 'tree',
   });
   const isPlainCombo = holder.role === 'combobox' && !holder.states.includes('editable');
@@ -105,7 +112,8 @@ async function pick(hands: Hands, send: Send, reached: Required<Reached>, option
   const isTree = descendants(holder).some(({ states }) => states.includes('collapsed') || states.includes('expanded'));
   const path = isTree && !drops(holder) ? option.split(' > ') : [option];
   const partial = drops(holder) || isTree ? undefined : [holder, ...descendants(holder)].find(isPartial);
-  if (partial) await leafThrough(hands, send, partial, option);
+  if (partial)
+    await leafThrough(hands, send, partial, option, (rows) => itemsCalled(rows, option, 'whole').found.length > 0);
   let branch: Control | undefined;
   const itemOf = async (name: string): Promise<Located> => {
     // Toolkits list what a branch holds either inside it or after it.
@@ -113,7 +121,7 @@ async function pick(hands: Hands, send: Send, reached: Required<Reached>, option
       const all = optionsOf(holder, view);
       return all.slice(all.findIndex((one) => one.key === branch?.key) + 1);
     };
-    const item = await itemNamed(hands, holder.window.id, name, itemsOf);
+    const item = await itemNamed(hands, holder.window.id, { name, fit }, itemsOf);
     refuseUnjudged(item.control, name);
     return item;
   };
@@ -124,14 +132,42 @@ async function pick(hands: Hands, send: Send, reached: Required<Reached>, option
   const reaction = isOutOfPointersReach(item)
     ? await pickByKeys(hands, send, item)
     : await hands.sendAndSettle(send, leftClick((await bringIntoView(hands, located, { send })).point));
+  const others = optionsOf(holder, located.view).filter(({ name }) => name !== item.name);
+  if (!drops(holder)) return (await selection(hands, item, others)) ?? reaction;
   if (holder.role !== 'combobox') return reaction;
 
-  // An option may say more than the box shows of it, or less.
-  const name = normalise(item.name);
-  const isChosen = (now: string): boolean =>
-    now === name || (now !== '' && now !== normalise(holder.value ?? '') && (name.includes(now) || now.includes(name)));
-  const { shown, arrived } = await valueOnce(hands, holder, (now) => now === undefined || isChosen(normalise(now)));
+  const isChosen = (now?: string): boolean => now === undefined || showsOption(now, holder.value ?? '', item, others);
+  const { shown, arrived } = await valueOnce(hands, holder, isChosen);
   return shown === undefined ? reaction : shows(item.name, shown, arrived);
+}
+
+function isMarked({ states }: Pick<Control, 'states'>): boolean {
+  return states.includes('selected') || states.includes('checked');
+}
+
+/** Whether the item of a list, a tree or a row of tabs is now the chosen one. Nothing where they do not tell. */
+async function selection(hands: Hands, item: Control, others: Control[]): Promise<CheckResult | undefined> {
+  const { sight, locator, signal } = hands;
+  if (item.source === 'pixels') return undefined;
+  const stateOf = async ({ key: own, name }: Control): Promise<'marked' | 'unmarked' | 'gone'> => {
+    const node = await sight.device.trees.refresh(own);
+    // A list that leads on to another may reuse its rows.
+    if (!node || (node.name !== '' && node.name !== name)) return 'gone';
+    return isMarked(node) ? 'marked' : 'unmarked';
+  };
+  const earlier = others.find(isMarked);
+  const outcome = await locator.until(earlier ? OPEN_TIMEOUT_MS : 0, signal, async () => {
+    const state = await stateOf(item);
+    if (state !== 'unmarked') return state;
+    return earlier && (await stateOf(earlier)) === 'marked' ? undefined : 'untold';
+  });
+  const expected = `The ${nameOf(item)} is selected.`;
+  if (outcome === 'marked') return { status: 'passed', expected, observed: 'It is.', method: 'tree' };
+  // A row with a tick box, or a branch, may be clicked without being selected.
+  const mustMove = /^(tab|option|radio)$/.test(item.role);
+  if (outcome || !earlier) return undefined;
+  const observed = `The ${nameOf(earlier)} still is.`;
+  return { status: mustMove ? 'failed' : 'unknown', expected, observed, method: 'tree' };
 }
 
 async function unfold(hands: Hands, send: Send, { control, point }: Required<Reached>): Promise<Control> {

@@ -1,12 +1,12 @@
 import { Failure } from '../../../src-shared/failure';
 import type { CheckResult } from '../../../src-shared/plan';
 import { type Control, isMenuItem, quote, type WindowView } from '../../grounding/control';
-import { bestNamed } from '../../grounding/query';
 import type { Hands, Send } from '../hands';
 import type { Located } from '../locator';
 import { riskOfActivating } from '../risk';
 import { riskOfWords } from '../risk-words';
 import { key, toKeyboard } from './gestures';
+import { type Fit, itemsCalled } from './option-names';
 
 export const OPEN_TIMEOUT_MS = 4000;
 /** A popup that has shown the same items for this long will get no more. */
@@ -23,7 +23,7 @@ function isDisabled({ states }: Control): boolean {
 export async function itemNamed(
   { sight, locator, signal }: Hands,
   window: string | (() => Promise<string>),
-  name: string,
+  { name, fit }: { name: string; fit: Fit },
   itemsOf: (view: WindowView) => Control[],
   timeout = OPEN_TIMEOUT_MS,
 ): Promise<Located> {
@@ -37,11 +37,11 @@ export async function itemNamed(
     if (view?.absent === 'frozen') return undefined;
     items = view ? itemsOf(view) : [];
     omissions = view?.omissions ?? [];
-    const { found, exact } = bestNamed(items, name, (item) => item.name);
+    const { found, exact } = itemsCalled(items, name, fit);
     fitting = found;
     const control = found.find(({ popup }) => popup) ?? found[0];
     // Until the whole list was read, the exact name may be further down.
-    const isSure = exact || (isThorough && new Set(found.map((item) => item.name)).size === 1);
+    const isSure = (exact || isThorough) && new Set(found.map((item) => item.name.trim())).size === 1;
     // Chromium goes on calling all options disabled when their list was, and no longer is.
     const isUsable =
       control && (!isDisabled(control) || items.every((item) => item.role === 'option' && isDisabled(item)));
@@ -63,7 +63,11 @@ export async function itemNamed(
     throw new Failure('script', 'ambiguous', message, 'Give the whole name.');
   }
   const there = items.length > 0 ? `There are: ${names(items)}.` : 'No menu or list is showing.';
-  throw new Failure('script', 'not-found', `There is no item ${quote(name)}.`, [there, ...omissions].join(' '));
+  const { found: near } = itemsCalled(items, name, 'partial');
+  const orLess = fit === 'whole' ? ', or pass { partial: true }' : '';
+  const hint = near.length > 0 ? [`It is only a part of ${names(near)}. Give the whole name${orLess}.`] : [];
+  const remedy = [...hint, there, ...omissions].join(' ');
+  throw new Failure('script', 'not-found', `There is no item ${quote(name)}.`, remedy);
 }
 
 /** Moves the highlight of an open list to the option, and takes it. */

@@ -46,7 +46,10 @@ export async function menu(hands: Hands, written: Args<'menu'>): Promise<void> {
     const [first = '', ...rest] = path;
     // The window in front may be a dialog that is about to close.
     const inFront = async (): Promise<string> => (await front.keyboard(overseer.holds, signal)).id;
-    const top = await bringIntoView(hands, await itemNamed(hands, inFront, first, itemsIn, FIND_TIMEOUT_MS));
+    const top = await bringIntoView(
+      hands,
+      await itemNamed(hands, inFront, { name: first, fit: 'menu' }, itemsIn, FIND_TIMEOUT_MS),
+    );
     const { id } = top.view.window;
     return {
       action: { verb: 'menu', point: top.point, text: path.join(' > ') },
@@ -65,7 +68,7 @@ export async function menu(hands: Hands, written: Args<'menu'>): Promise<void> {
             // A click would close it again.
             if (!isOpen && !(await opensOnHover(hands, send, item, known)))
               await hands.sendAndSettle(send, leftClick(point));
-            const next = await itemNamed(hands, id, name, (now) => itemsUnder(opener, known, now));
+            const next = await itemNamed(hands, id, { name, fit: 'menu' }, (now) => itemsUnder(opener, known, now));
             item = await bringIntoView(hands, next, { send });
             refuseUnjudged(item.control, name);
           }
