@@ -9,9 +9,10 @@ import type { Gesture } from '../ports/device';
 import type { Target } from './arguments';
 import type { Front } from './front';
 import type { Locator } from './locator';
-import { Memory } from './memory';
+import type { Memory } from './memory';
 import type { Overseer } from './overseer';
 import { surroundingsOf } from './surroundings';
+import { Leaving, type Outset } from './verbs/leaving';
 
 /** How long an application gets to show that it noticed an input, and then to come to rest. */
 const REACTION_MS = 400;
@@ -49,13 +50,14 @@ export class Hands {
     readonly signal: AbortSignal,
     private readonly line: number | undefined,
     private readonly onInput: (step: Step) => void,
-    readonly memory = new Memory(),
+    readonly memory: Memory,
   ) {}
 
   /** Aims, passes the gate and acts. After any hold it aims again, and goes on only if that finds the same target. */
   async step(first: Order, aimAt: (order: Order) => Promise<Aim>): Promise<'sent' | 'skipped'> {
     let order = first;
     let admitted: { step: Step; binding: string } | undefined;
+    let wasLeft = false;
     for (;;) {
       await this.overseer.checkpoint();
       const { holds } = this.overseer;
@@ -77,7 +79,12 @@ export class Hands {
           'It was not sent.',
         );
       }
+      const leaving = new Leaving(this, aim);
       if (!admitted) {
+        const state: Outset = wasLeft ? 'ready' : await leaving.before(this.sender(holds));
+        if (state === 'done') return 'skipped';
+        wasLeft = state === 'moved';
+        if (wasLeft) continue;
         const screen = aim.view && fingerprint([aim.view]);
         const verdict = await this.overseer.admit({
           action,
@@ -87,6 +94,7 @@ export class Hands {
           screen,
           edited: order !== first,
         });
+        this.memory.typed.approvals += this.overseer.holds - holds;
         if (verdict.kind === 'skip') return 'skipped';
         if (verdict.kind === 'edit') {
           if (verdict.target !== undefined) this.locator.search.issue(verdict.target);
@@ -98,7 +106,9 @@ export class Hands {
       }
       await this.overseer.checkpoint();
       if (this.overseer.holds !== holds) continue;
+      leaving.sending();
       await this.act({ ...admitted.step, action }, aim);
+      await leaving.after();
       return 'sent';
     }
   }
@@ -124,12 +134,7 @@ export class Hands {
       await this.overseer.stepStarted(step);
       // Not every step sends a gesture: some start an application or raise a window.
       await this.refuseIfHeldSince(holds);
-      result = await aim.act(async (gesture) => {
-        await this.refuseIfHeldSince(holds);
-        await this.sight.device.input.perform(gesture, this.signal);
-        this.locator.lastInput = performance.now();
-        if (gesture.kind === 'click') this.locator.lastClick = gesture.point;
-      });
+      result = await aim.act(this.sender(holds));
     } catch (error) {
       this.overseer.stepFinished(step, 'failed', undefined, around);
       throw error;
@@ -137,6 +142,15 @@ export class Hands {
     this.overseer.stepFinished(step, result?.status === 'failed' ? 'failed' : 'sent', result, around);
     if (result?.status === 'failed')
       throw new Failure('script', 'no-effect', `Expected: ${result.expected} Observed: ${result.observed}`, '');
+  }
+
+  private sender(holds: number): Send {
+    return async (gesture) => {
+      await this.refuseIfHeldSince(holds);
+      await this.sight.device.input.perform(gesture, this.signal);
+      this.locator.lastInput = performance.now();
+      if (gesture.kind === 'click') this.locator.lastClick = gesture.point;
+    };
   }
 
   private async refuseIfHeldSince(holds: number): Promise<void> {

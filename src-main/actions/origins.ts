@@ -1,5 +1,6 @@
-import { type AnyNode, parse } from 'acorn';
-import { full } from 'acorn-walk';
+import type { AnyNode } from 'acorn';
+import { fullAncestor } from 'acorn-walk';
+import { parsed } from './sandbox/preflight';
 import { type DecimalMark, decimalMarkOf, isAmbiguous } from './verbs/numbers';
 
 /** A text that a script's code puts together: its fixed parts, with something computed between each two. */
@@ -66,12 +67,11 @@ export class Origins {
     return !isData && patterns.length > 0;
   }
 
-  /** A piece of data that this formula would run, where it should only compute with it or quote it. */
-  codeFromDataIn(formula: string): string | undefined {
-    if (this.written.has(formula) || this.patternsLike(formula).some((one) => spellsOut(one, formula)))
-      return undefined;
+  /** Whether this formula would run a piece of data, where it should only compute with it or quote it. */
+  runsData(formula: string): boolean {
+    if (this.written.has(formula) || this.patternsLike(formula).some((one) => spellsOut(one, formula))) return false;
     const unquoted = formula.replace(/"[^"]*"/g, (quoted) => ' '.repeat(quoted.length));
-    return [...this.calls].find((cell) => {
+    return [...this.calls].some((cell) => {
       const at = formula.indexOf(cell);
       return at >= 0 && CALL.test(unquoted.slice(at, at + cell.length));
     });
@@ -113,9 +113,10 @@ function spellsOut(pattern: Pattern, text: string): boolean {
 
 function patternsIn(code: string): Pattern[] {
   const patterns: Pattern[] = [];
-  const options = { ecmaVersion: 'latest', allowReturnOutsideFunction: true } as const;
-  full(parse(code, options), (node) => {
+  fullAncestor(parsed(code), (node, _state, around) => {
     const pattern = patternOf(node);
+    // As in split('='), the sign alone begins no text.
+    if (pattern.length === 1 && pattern[0]?.length === 1 && around.at(-2)?.type === 'CallExpression') return;
     if (/^[=']/.test(pattern[0] ?? '')) patterns.push(pattern);
     // The author may write a table as one text, and split it.
     if (node.type === 'Literal' || node.type === 'TemplateLiteral')

@@ -5,6 +5,7 @@ import { keysForParts, partNamesOf, partsOf, showsPart } from '../../grounding/d
 import type { Hands, Send } from '../hands';
 import { giveFocus, readBack } from './field';
 import { key, toKeyboard } from './gestures';
+import { watchField } from './leaving';
 import { bringIntoView } from './reach';
 
 /** Refuses a text that does not fit the field, and otherwise gives the way to enter it. */
@@ -29,11 +30,19 @@ export function dateEntry(
     for (const [index, control] of parts.entries()) {
       const wanted = keys[index] ?? '';
       await giveFocus(hands, send, { view, control, aim: () => bringIntoView(hands, { control, view }, { send }) });
-      await toKeyboard(hands, send)(wanted ? { kind: 'type', text: wanted, into: 'field' } : key('backspace'));
+      await toKeyboard(
+        hands,
+        send,
+        view.window,
+      )(wanted ? { kind: 'type', text: wanted, into: 'field' } : key('backspace'));
       const isRight = (shown: string): boolean => (wanted ? showsPart(wanted, shown) : !/\d/.test(shown));
       const shown = (await readBack(hands, control, isRight)) ?? '';
-      if (isRight(shown)) continue;
-      const expected = `The ${nameOf(control)} of the ${nameOf(field)} holds ${quote(wanted)}.`;
+      const label = `${nameOf(control)} of the ${nameOf(field)}`;
+      if (isRight(shown)) {
+        watchField(hands, view, control, wanted, { label, accepts: isRight });
+        continue;
+      }
+      const expected = `The ${label} holds ${quote(wanted)}.`;
       return { status: 'failed', expected, observed: `It holds ${quote(shown)}.`, method: 'tree' };
     }
     const expected = `The ${nameOf(field)} holds ${quote(text)}.`;

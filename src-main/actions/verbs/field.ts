@@ -1,17 +1,21 @@
 import { Failure } from '../../../src-shared/failure';
-import type { Point } from '../../../src-shared/geometry';
+import { centre, type Point } from '../../../src-shared/geometry';
 import type { CheckResult } from '../../../src-shared/plan';
 import { type Control, descendants, isEditable, nameOf, quote, type WindowView } from '../../grounding/control';
 import type { Gesture } from '../../ports/device';
 import type { Hands, Send } from '../hands';
 import { isGone } from '../locator';
-import { isTerminal } from '../risk';
+import { type CodeBox, codeBoxes } from './code-boxes';
+import { isBlankMask, keepsValue } from './formatting';
 import { editingKey, key, leftClick, toKeyboard } from './gestures';
+import { watchField } from './leaving';
 import { firstDifference, hasArrived, hasLengthOf, isExactly } from './read-back';
+import { keysAgainstSurplus, OPENERS } from './surplus';
 
 export const FOCUS_TIMEOUT_MS = 1000;
 /** Counted from the last time that the field changed, so a slow application is not cut short. */
 const READ_BACK_MS = 2000;
+const QUIET_MS = 50;
 
 export interface Field {
   view: WindowView;
@@ -22,6 +26,11 @@ export interface Field {
 
 export function isReadable(control: Control | undefined): control is Control & { source: 'tree' } {
   return control !== undefined && control.source === 'tree' && isEditable(control) && control.role !== 'terminal';
+}
+
+/** A field that shows, and so needs no way to it. */
+export function inView(control: Control, view: WindowView): Field {
+  return { view, control, aim: () => Promise.resolve({ point: centre(control.visible ?? control.bounds), control }) };
 }
 
 async function raise({ sight, front, overseer, signal }: Hands, { window }: WindowView): Promise<void> {
@@ -76,50 +85,110 @@ export async function enter(
   replace: boolean,
 ): Promise<CheckResult> {
   const { control, moved } = await giveFocus(hands, send, field);
-  const sendKeys = toKeyboard(hands, send);
-  if (!isReadable(control)) {
-    const inTerminal = isTerminal(field.view.window, control);
-    if (replace) await sendKeys(inTerminal ? key('ctrl+u') : editingKey(hands, 'selectAll'));
-    const typing: Gesture = { kind: 'type', text, into: inTerminal ? 'terminal' : 'unknown' };
-    await hands.sendAndSettle(sendKeys, text === '' && replace && !inTerminal ? key('backspace') : typing);
-    return control?.role === 'terminal' ? echoed(hands, control, text) : unchecked('This field cannot be read back.');
-  }
+  const sendKeys = toKeyboard(hands, send, field.view.window);
+  if (!isReadable(control))
+    throw new Failure('script', 'element-gone', 'The field went away before it could be used.', '');
 
   const before = (await readBack(hands, control, () => true)) ?? '';
   const isMultiline = control.states.includes('multiline') || control.role === 'document';
-  if (replace && before !== '') await sendKeys(editingKey(hands, 'selectAll'));
+  const replaces = replace || (!isMultiline && isBlankMask(before));
+  if (replaces && before !== '') await sendKeys(editingKey(hands, 'selectAll'));
   // Taking the focus selects all of some fields, and the text is to be added to what is there.
   else if (moved && before !== '') await sendKeys(editingKey(hands, isMultiline ? 'textEnd' : 'lineEnd'));
-  await sendKeys(text === '' && replace && before !== '' ? key('backspace') : { kind: 'type', text, into: 'field' });
-  if (control.states.includes('password')) return counted(hands, control, text, replace ? '' : before);
+  // Editors close brackets and indent what is keyed, and mostly leave a paste alone.
+  const typing: Gesture = {
+    kind: 'type',
+    text,
+    into: 'field',
+    ...(isMultiline && OPENERS.test(text) && { asPaste: true }),
+  };
+  await sendKeys(text === '' && replace && before !== '' ? key('backspace') : typing);
 
-  const isRight = (now: string): boolean => (replace ? isExactly(text, now) : hasArrived(text, before, now));
-  const typedSoFar = replace ? text : before + text;
+  const boxes = codeBoxes(text, control, field.view);
+  const spread = boxes && (await overBoxes(hands, send, boxes, field.view));
+  if (spread) return spread;
+  const kept = replaces ? '' : before;
+  if (control.states.includes('password')) return counted(hands, control, text, kept);
+
+  const isExact = (now: string): boolean => (replaces ? isExactly(text, now) : hasArrived(text, before, now));
+  const isRight = (now: string): boolean =>
+    isExact(now) || (!isMultiline && (replaces || now !== before) && keepsValue(kept + text, now));
   const isCompleted = (now: string): boolean =>
     text !== '' &&
     !isMultiline &&
-    [typedSoFar, text].some((start) => now.startsWith(start) && (replace || now !== before));
-  let after = await readBack(hands, control, (now) => isRight(now) || isCompleted(now));
-  if (after !== undefined && !isRight(after) && isCompleted(after)) {
-    // Address bars and file dialogs add a selected suggestion.
-    await sendKeys(key('delete'));
+    [kept + text, text].some((start) => now.startsWith(start) && (replaces || now !== before));
+  // Address bars and file dialogs add a selected suggestion.
+  const mending = (now: string): string[] | undefined =>
+    keysAgainstSurplus(text, kept, now) ?? (isCompleted(now) ? ['delete'] : undefined);
+  const isDone = (now: string): boolean => isRight(now) || mending(now) !== undefined;
+  let after = await readBack(hands, control, isDone);
+  // What a mask or an editor shows may be right for a moment, while keys are still arriving.
+  if (after !== undefined && (!isExact(after) || /[)\]}"'`]$/.test(text))) {
+    await hands.sight.activity.settle(QUIET_MS, FOCUS_TIMEOUT_MS, hands.signal);
+    after = await readBack(hands, control, isDone);
+  }
+  const keys = after === undefined || isRight(after) ? undefined : mending(after);
+  if (keys) {
+    for (const chord of keys) await sendKeys(key(chord));
     after = await readBack(hands, control, isRight);
   }
   if (after === undefined) return unchecked('The field went away as it was typed into.');
-  return compared(hands, control, text, after, isRight(after), replace || before === '');
+  if (isRight(after)) watchField(hands, field.view, control, isExact(after) ? after : kept + text);
+  const result = compared(hands, control, text, after, isRight(after), kept === '');
+  if (result.status === 'failed' || isExact(after)) return result;
+  return { ...result, observed: `It shows it as ${quote(hands.sight.redactor.text(after))}.` };
+}
+
+/** Nothing if the first box has taken more than one character, as it is then an ordinary field. */
+async function overBoxes(
+  hands: Hands,
+  send: Send,
+  boxes: CodeBox[],
+  view: WindowView,
+): Promise<CheckResult | undefined> {
+  const { sight, locator, signal } = hands;
+  const isHidden = boxes.some(({ control }) => control.states.includes('password'));
+  const holds = ({ character }: CodeBox, text?: string): boolean =>
+    isHidden ? text?.length === 1 : text === character;
+  let texts: string[] = [];
+  const look = async (): Promise<'right' | 'gone' | 'ordinary' | undefined> => {
+    const now = await Promise.all(boxes.map(({ control }) => sight.device.trees.text(control.key, signal))).catch(
+      isGone,
+    );
+    if (now === true) return 'gone';
+    texts = now;
+    if (Array.from(now[0] ?? '').length > 1) return 'ordinary';
+    return boxes.every((box, index) => holds(box, now[index])) ? 'right' : undefined;
+  };
+  let state = await locator.until(READ_BACK_MS, signal, look);
+  // Boxes that are empty again may have sent the code, which must not be entered twice.
+  if (state === 'ordinary' || (!state && !texts[0])) return undefined;
+  // The page has not passed the keyboard on, or not in time.
+  for (const [index, box] of boxes.entries()) {
+    if (state || holds(box, texts[index])) continue;
+    const { control, character } = box;
+    await giveFocus(hands, send, inView(control, view));
+    const sendKeys = toKeyboard(hands, send, view.window);
+    await sendKeys(editingKey(hands, 'selectAll'));
+    await hands.sendAndSettle(sendKeys, { kind: 'type', text: character, into: 'field' });
+    state = await look();
+  }
+  state ??= await locator.until(READ_BACK_MS, signal, look);
+  if (state === 'gone') return unchecked('The boxes went away as they were typed into.');
+  if (state === 'right' && isHidden) return unchecked('Each box has a character, which cannot be read.');
+  const [wanted, got] = [boxes.map(({ character }) => character), texts].map((all) =>
+    sight.redactor.text(all.join('')),
+  );
+  return {
+    status: state === 'right' ? 'passed' : 'failed',
+    expected: `The ${boxes.length} boxes hold ${quote(wanted ?? '')}, one character each.`,
+    observed: state === 'right' ? 'They do.' : `They hold ${quote(got ?? '')}.`,
+    method: 'tree',
+  };
 }
 
 function unchecked(observed: string): CheckResult {
   return { status: 'unknown', expected: 'The field holds the text.', observed, method: 'tree' };
-}
-
-/** A terminal need not show what it is given, so not finding the text proves nothing. */
-async function echoed({ sight, signal }: Hands, terminal: Control, text: string): Promise<CheckResult> {
-  const unwrapped = (lines: string): string => lines.replace(/\s+/g, '');
-  const shown = await sight.device.trees.text(terminal.key, signal);
-  return unwrapped(shown).endsWith(unwrapped(text))
-    ? { status: 'passed', expected: 'The terminal shows the text.', observed: 'It does.', method: 'tree' }
-    : unchecked('The terminal does not end with it.');
 }
 
 /** A password field tells only how long its text is. A selection may have been replaced. */
@@ -165,7 +234,7 @@ export async function readBack(
   }
 }
 
-export function compared(
+function compared(
   { sight }: Hands,
   control: Control,
   text: string,

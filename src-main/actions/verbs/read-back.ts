@@ -1,5 +1,5 @@
 /** Editors differ in line ends and hard spaces, and a page's editor may keep a line break at the very end. */
-function plain(text: string): string {
+export function plain(text: string): string {
   return text.replace(/\r\n?|[\u2028\u2029]/g, '\n').replace(/\u00a0/g, ' ');
 }
 
@@ -18,15 +18,6 @@ export function hasArrived(typed: string, before: string, after: string): boolea
 
 export function isExactly(typed: string, after: string): boolean {
   return [plain(typed), `${plain(typed)}\n`].includes(plain(after));
-}
-
-/** A spreadsheet shows a number in its own format, but a lost leading zero is a change. */
-export function isSameNumber(typed: string, shown: string): boolean {
-  return (
-    /^-?(0|[1-9]\d*)(\.\d+)?$/.test(typed) &&
-    shown.trim() !== '' &&
-    Number(typed) === Number(shown.replace(/[^\d.-]/g, '') || NaN)
-  );
 }
 
 /** The neighbourhood of the first difference, so that a long text's fault can be seen. */

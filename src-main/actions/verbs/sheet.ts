@@ -1,14 +1,15 @@
 import { Failure } from '../../../src-shared/failure';
-import { centre } from '../../../src-shared/geometry';
 import type { CheckResult } from '../../../src-shared/plan';
 import { type Control, nameOf, quote, type WindowView } from '../../grounding/control';
+import type { AppWindow, Gesture } from '../../ports/device';
 import type { Hands, Send } from '../hands';
-import { compared, enter, type Field, readBack } from './field';
+import { entriesFor, type Entry } from './cell-entries';
+import { enter, type Field, inView, readBack } from './field';
 import { key, leftClick, toKeyboard } from './gestures';
-import { isExactly, isSameNumber } from './read-back';
+import { isExactly } from './read-back';
+import { formatAsText } from './text-format';
 
 const PLACE = /^[A-Z]{1,3}\d+(:[A-Z]{1,3}\d+)?$/;
-const FORMULA_ERROR = /^(#[A-Z/0]+[!?]?|Err:\d+)$/;
 const CURSOR_TIMEOUT_MS = 3000;
 const NAME_BOX_KEYS = 'ctrl+shift+f5';
 
@@ -19,17 +20,10 @@ function nameBoxOf(view: WindowView): Control | undefined {
 
 export async function goToCell(hands: Hands, send: Send, cell: Control, view: WindowView): Promise<CheckResult> {
   const { sight, locator, signal } = hands;
-  const sendKeys = toKeyboard(hands, send);
+  const sendKeys = toKeyboard(hands, send, view.window);
   const box = nameBoxOf(view);
   if (box?.visible) {
-    const reached = { point: centre(box.visible), control: box };
-    const typed = await enter(
-      hands,
-      send,
-      cell.name,
-      { view, control: box, aim: () => Promise.resolve(reached) },
-      true,
-    );
+    const typed = await enter(hands, send, cell.name, inView(box, view), true);
     if (typed.status !== 'passed') return typed;
   } else {
     await hands.sendAndSettle(sendKeys, key(NAME_BOX_KEYS));
@@ -50,47 +44,100 @@ export async function goToCell(hands: Hands, send: Send, cell: Control, view: Wi
   return hands.sendAndSettle(sendKeys, key('enter'));
 }
 
+/** Tries one way after another until the cell shows what was meant, and takes back each that came out wrong. */
 export async function enterCell(
   hands: Hands,
   send: Send,
   text: string,
   { control: cell, view, aim }: Field & { control: Control },
 ): Promise<CheckResult> {
-  const sendKeys = toKeyboard(hands, send);
+  const { sight, memory } = hands;
+  const entries = entriesFor(text, memory.origins, memory.decimalMarks.get(view.window.id) ?? '.');
+  const said = (what: string): string => quote(sight.redactor.text(what), 160);
+  const expected = `The ${nameOf(cell)} holds ${said(text)}.`;
   if (aim) await hands.sendAndSettle(send, leftClick((await aim(send)).point));
-  await refuseUnlessAt(hands, cell, nameBoxOf(view));
-  if (text === '') await sendKeys(key('delete'));
-  else {
+  let before = await textOf(hands, cell);
+  let [literals, trouble, isAtCell, state] = [0, '', true, 'The cell is as it was.'];
+  for (const entry of entries) {
+    if (literals < (entry.afterLiteral ?? 0)) break;
+    if (!isAtCell) await goToCell(hands, send, cell, view);
+    await refuseUnlessAt(hands, cell, nameBoxOf(view));
+    if (entry.needsTextFormat) {
+      await formatAsText(hands, send, cell, view);
+      [before, state] = [await textOf(hands, cell), 'The cell holds what it did, formatted as text.'];
+    }
+    const { shown, refusal } = await commit(hands, send, entry, { cell, view, before });
+    const showing = refusal ? 'wrong' : entry.judge(shown);
+    if (showing === 'right' || showing === 'untold') {
+      if (entry.mark) memory.decimalMarks.set(view.window.id, entry.mark);
+      // Calc gives no text for an error.
+      const seen = shown || text === '' ? `It shows ${said(shown)}.` : 'It shows nothing, or an error.';
+      const observed = isExactly(text, shown) ? 'It does.' : seen;
+      return { status: showing === 'right' ? 'passed' : 'unknown', expected, observed, method: 'tree' };
+    }
+    literals = showing === 'literal' ? literals + 1 : 0;
+    if (showing !== 'literal' || !trouble) trouble = refusal ?? `The sheet made ${said(shown)} of it.`;
+    // Where nothing was entered, undoing would take back something else.
+    isAtCell = shown !== before || refusal !== undefined;
+    const left = shown === before ? before : await undo(hands, send, { cell, view, before });
+    if (left !== before)
+      return { status: 'failed', expected, observed: `${trouble} It still holds ${said(left)}.`, method: 'tree' };
+  }
+  return { status: 'failed', expected, observed: `${trouble} ${state}`, method: 'tree' };
+}
+
+async function textOf(hands: Hands, cell: Control): Promise<string> {
+  return (await readBack(hands, cell, () => true)) ?? '';
+}
+
+interface Place {
+  cell: Control;
+  view: WindowView;
+  /** What the cell showed. */
+  before: string;
+}
+
+/** Gives what the cell then shows. A dialog that objects is read and closed, as it holds the entry in the cell's editor. */
+async function commit(
+  hands: Hands,
+  send: Send,
+  entry: Entry,
+  { cell, view, before }: Place,
+): Promise<{ shown: string; refusal?: string }> {
+  const { sight, locator, signal } = hands;
+  const sendKeys = toKeyboard(hands, send, view.window);
+  if (entry.keys !== '') {
     // In the cell's editor a paste is plain text, and asks nothing.
     for (const gesture of [key('f2'), key('ctrl+a')]) await sendKeys(gesture);
-    await sendKeys({ kind: 'type', text, into: 'field' });
+    await sendKeys({ kind: 'type', text: entry.keys, into: 'field' });
     // Delete removes a suggestion from the column's other cells, and selected text is not corrected on Enter.
-    for (const chord of ['delete', 'ctrl+a', 'enter']) await sendKeys(key(chord));
+    for (const chord of ['delete', 'ctrl+a']) await sendKeys(key(chord));
   }
-  const question = (await hands.sight.stack()).find(({ modal, owner }) => modal && owner === view.window.id);
-  const expected = `The ${nameOf(cell)} takes ${quote(hands.sight.redactor.text(text))}.`;
-  if (question)
-    return {
-      status: 'failed',
-      expected,
-      observed: await hands.locator.explainer.dialog(question, hands.signal),
-      method: 'tree',
-    };
+  const last = key(entry.keys === '' ? 'delete' : 'enter');
+  // What the cell showed before must not be taken for the result.
+  await (entry.judge(before) === 'wrong' ? sendKeys(last) : hands.sendAndSettle(sendKeys, last));
+  const question = async (): Promise<AppWindow | undefined> =>
+    (await sight.stack()).find(({ modal, owner }) => modal && owner === view.window.id);
+  const outcome = await locator.until(CURSOR_TIMEOUT_MS, signal, async () => {
+    const [dialog, shown] = [await question(), await textOf(hands, cell)];
+    return dialog || shown !== before || entry.judge(shown) !== 'wrong' ? { dialog, shown } : undefined;
+  });
+  if (!outcome?.dialog) return { shown: outcome?.shown ?? before };
+  const refusal = await locator.explainer.dialog(outcome.dialog, signal);
+  await hands.sendAndSettle(toKeyboard(hands, send, outcome.dialog), key('escape'));
+  await locator.until(CURSOR_TIMEOUT_MS, signal, async () => ((await question()) ? undefined : true));
+  return { shown: await textOf(hands, cell), refusal };
+}
 
-  if (text.startsWith('=')) {
-    const shown = (await readBack(hands, cell, () => true)) ?? '';
-    // Calc gives no text for an error.
-    const observed = shown ? `It shows ${quote(hands.sight.redactor.text(shown))}.` : 'It shows nothing, or an error.';
-    return { status: FORMULA_ERROR.test(shown) ? 'failed' : 'unknown', expected, observed, method: 'tree' };
-  }
-  // An apostrophe in front keeps a number as text, and is not shown.
-  const isRight = (now: string): boolean =>
-    isExactly(text, now) || isExactly(text.replace(/^'/, ''), now) || isSameNumber(text, now);
-  const after = (await readBack(hands, cell, isRight)) ?? '';
-  const result = compared(hands, cell, text, after, isRight(after), true);
-  return isRight(after) || !/\d/.test(text)
-    ? result
-    : { ...result, observed: `${result.observed} To keep it as it is written, put an apostrophe in front.` };
+/** With the modifier that selects all on this platform. */
+function undoKey({ sight }: Hands): Gesture {
+  return key(sight.device.platform.editing?.selectAll.replace(/a$/, 'z') ?? 'ctrl+z');
+}
+
+/** Undoing also puts back the cell's format, and the cursor. */
+async function undo(hands: Hands, send: Send, { cell, view, before }: Place): Promise<string> {
+  await hands.sendAndSettle(toKeyboard(hands, send, view.window), undoKey(hands));
+  return (await readBack(hands, cell, (now) => now === before)) ?? '';
 }
 
 /** While a formula is being written, a click adds the cell to it and leaves the cursor where it was. */

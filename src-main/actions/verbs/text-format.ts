@@ -1,0 +1,57 @@
+import { Failure } from '../../../src-shared/failure';
+import { centre } from '../../../src-shared/geometry';
+import { type Control, nameOf, type WindowView } from '../../grounding/control';
+import type { Hands, Send } from '../hands';
+import { FIND_TIMEOUT_MS } from '../locator';
+import { enter, inView } from './field';
+import { key, leftClick, toKeyboard } from './gestures';
+
+const TEXT_FORMAT = '@';
+
+function showing({ controls }: WindowView, role: Control['role']): Control[] {
+  return controls.filter((control) => control.visible && control.role === role);
+}
+
+/** Only the page of number formats has two lists, spin buttons and a single field, which is for the format's code. */
+function codeFieldOf(dialog: WindowView): Control | undefined {
+  const [field, rival] = showing(dialog, 'textbox');
+  return showing(dialog, 'tree').length === 2 && showing(dialog, 'spinbutton').length > 0 && !rival ? field : undefined;
+}
+
+/** Formats the cell under the cursor as text, in Calc's Format Cells. It goes by shapes, as names differ by language. */
+export async function formatAsText(hands: Hands, send: Send, cell: Control, { window }: WindowView): Promise<void> {
+  const { sight, locator, signal } = hands;
+  const dialogNow = async (): Promise<WindowView | undefined> => {
+    const dialog = (await sight.stack()).find(({ modal, owner }) => modal && owner === window.id);
+    return dialog && sight.viewOf(dialog.id, { pixels: 'last' }, signal);
+  };
+  const dialogAt = (name?: string): Promise<WindowView | undefined> =>
+    locator.until(FIND_TIMEOUT_MS, signal, async () => {
+      const view = await dialogNow();
+      const open = view && showing(view, 'tab').find(({ states }) => states.includes('selected'));
+      return open && open.children.length > 0 && open.name === (name ?? open.name) ? view : undefined;
+    });
+
+  await hands.sendAndSettle(toKeyboard(hands, send, window), key('ctrl+1'));
+  let dialog = await dialogAt();
+  // That page is the first of one of the rows of tabs, which change places.
+  for (const name of dialog ? showing(dialog, 'tablist').map(({ children }) => children[0]?.name) : []) {
+    const tab = dialog && !codeFieldOf(dialog) && showing(dialog, 'tab').find((one) => one.name === name);
+    if (!tab) continue;
+    await hands.sendAndSettle(send, leftClick(centre(tab.bounds)));
+    dialog = (await dialogAt(name)) ?? dialog;
+  }
+  const code = dialog && codeFieldOf(dialog);
+  const isSet =
+    dialog && code && (await enter(hands, send, TEXT_FORMAT, inView(code, dialog), true)).status === 'passed';
+  const open = await dialogNow();
+  if (open) await hands.sendAndSettle(toKeyboard(hands, send, open.window), key(isSet ? 'enter' : 'escape'));
+  const isClosed = await locator.until(FIND_TIMEOUT_MS, signal, async () => ((await dialogNow()) ? undefined : true));
+  if (isSet && isClosed) return;
+  throw new Failure(
+    'script',
+    'cannot-type',
+    `The sheet would take this text for a formula, and the ${nameOf(cell)} could not be formatted as text.`,
+    'It was not entered. Format the cell as text first.',
+  );
+}
