@@ -4,7 +4,6 @@ import { Failure, hasCode } from '../src-shared/failure';
 import { checkpointSchema } from './agent/checkpoint';
 import type { RunParts } from './agent';
 import { completed } from './agent/ledger';
-import { frameIdOf } from './agent/ledger/album';
 import type { Resumption } from './agent/resumption';
 import type { RunOrder, Sequel } from './ports/assistant';
 import type { RunStore } from './ports/storage';
@@ -40,8 +39,8 @@ export async function resumptionFor(runs: RunStore, order: RunOrder): Promise<Ru
   const { history } = resumption.checkpoint;
   history.ledger = completed(history.ledger, await runs.read(order.resumes));
   const ledgerPictures = new Map<number, Uint8Array>();
-  for (const place of history.ledger.pictured) {
-    const jpeg = await runs.frame(order.resumes, frameIdOf(place));
+  for (const { place, frameId } of history.ledger.pictured) {
+    const jpeg = await runs.frame(order.resumes, frameId);
     if (jpeg) ledgerPictures.set(place, jpeg);
   }
   return { ...resumption, ledgerPictures };

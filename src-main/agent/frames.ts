@@ -27,9 +27,8 @@ export class Frames {
     return this.rows.begun <= 1;
   }
 
-  /** The picture of the latest frame. */
-  get latest(): Uint8Array {
-    return this.lastPicture;
+  get latest(): { frameId: string; jpeg: Uint8Array } {
+    return { frameId: String(this.count), jpeg: this.lastPicture };
   }
 
   newRow(): void {

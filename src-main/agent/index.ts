@@ -97,7 +97,7 @@ export function startRun(order: RunOrder, parts: RunParts, onEvent: (event: RunE
   const secrets = new Secrets(parts.secrets, redactor);
   const notes = new Map<string, string>();
   // Only a planned run can be resumed. A full page is no news to anybody who watches, so it goes to the record alone.
-  const ledger = new Ledger(redactor, new Album(isPlanned ? recorder : undefined), (page) => {
+  const ledger = new Ledger(redactor, new Album(recorder), (page) => {
     if (isPlanned) recorder.append(stamped({ type: 'ledger', page }));
   });
   const { disk, platform } = device;

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { isShownDone, type RunView } from '../../src-shared/view';
-import { summaryOf } from '../../src-shared/wording/endings';
+import { describeCause, summaryOf } from '../../src-shared/wording/endings';
 import { Button } from '../parts/controls';
 import { useFetched } from '../parts/fetched';
 import { Icon } from '../parts/icon';
@@ -46,6 +46,11 @@ export function Ending({ view }: { view: RunView }): ReactNode {
   const isPartly = ending?.outcome === 'partly-done' && !ending.cause;
   return (
     <div className="stack">
+      {ending?.cause && !view.job && (
+        <p className="tag" data-tone="needs">
+          {describeCause(ending, language)}
+        </p>
+      )}
       {ending?.problem ? (
         <Notice trouble={ending.problem} tone="bad">
           {ending.problem.kind !== 'script' && (

@@ -1,6 +1,5 @@
 import type { RunView } from '../../src-shared/view';
-import { describeAction } from '../../src-shared/wording';
-import { titleOf } from '../../src-shared/wording/endings';
+import { describeAction, WORDING } from '../../src-shared/wording';
 import type { Tone } from '../parts/icon';
 import { type Overlay, phrasesOf, statusOf } from '../state/store';
 
@@ -14,7 +13,7 @@ export interface Headline {
 export function headlineOf(state: Overlay, view: RunView, now: number): Headline {
   const { status } = phrasesOf(state);
   const { language } = statusOf(state);
-  if (view.ending) return { text: titleOf(view.ending, language), tone: 'quiet' };
+  if (view.ending) return { text: WORDING[language].outcomes[view.ending.outcome], tone: 'quiet' };
   if (!state.live) return { text: status.cutOff, tone: 'quiet' };
   if (view.stopping || state.stopAsked) return { text: status.stopping, tone: 'quiet' };
   if (view.request) {

@@ -37,8 +37,8 @@ export const SubtaskRow = memo(function SubtaskRow({ subtask, live, dropped, lin
   const open = toggled ?? holdsPin;
   const standing = dropped ? 'dropped' : standingOf(subtask, live);
   // A subtask can be done without a check that passed, and then it is not green.
-  const sign =
-    standing === 'done' && !isShownDone(subtask) ? { ...SIGNS.done, tone: 'quiet' as const } : SIGNS[standing];
+  const unproven = subtask.isDisputed ? CHECK_SIGNS.unknown : { ...SIGNS.done, tone: 'quiet' as const };
+  const sign = standing === 'done' && !isShownDone(subtask) ? unproven : SIGNS[standing];
   const code = scripts.at(-1)?.code ?? subtask.code;
   const having = (wanted: string): number => items.filter(({ status }) => status === wanted).length;
   const [passed, entered] = [having('passed'), having('entered')];
@@ -46,7 +46,7 @@ export const SubtaskRow = memo(function SubtaskRow({ subtask, live, dropped, lin
   return (
     <li className="subtask" data-standing={standing}>
       <button type="button" className="subtask-goal" aria-expanded={open} onClick={() => setToggled(!open)}>
-        <Icon {...sign} label={run.subtask[standing]} />
+        <Icon {...sign} label={subtask.isDisputed ? run.lists.uncertain : run.subtask[standing]} />
         <span className="fill">{goal}</span>
         <Icon name={open ? 'up' : 'down'} tone="quiet" />
       </button>

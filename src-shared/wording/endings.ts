@@ -17,11 +17,14 @@ export function describeRefusal(request: Refusable, language: Language = 'en'): 
   return endings[request.kind];
 }
 
-/** The outcome, and for a run that is partly done why it gave up. */
-export function titleOf({ outcome, cause }: EventOf<'run.ended'>, language: Language = 'en'): string {
+/** Why a run that is partly done gave up. */
+export function describeCause({ cause }: EventOf<'run.ended'>, language: Language = 'en'): string | undefined {
   const { outcomes, restUnverified } = WORDING[language];
-  const why = cause && (cause.outcome === 'unverified' ? restUnverified : outcomes[cause.outcome]);
-  return [outcomes[outcome], why].filter(Boolean).join(' · ');
+  return cause && (cause.outcome === 'unverified' ? restUnverified : outcomes[cause.outcome]);
+}
+
+export function titleOf(ending: EventOf<'run.ended'>, language: Language = 'en'): string {
+  return [WORDING[language].outcomes[ending.outcome], describeCause(ending, language)].filter(Boolean).join(' · ');
 }
 
 /** The record's summary is in English, so an ending that the person chose is worded afresh. */

@@ -80,6 +80,8 @@ test('Mousepad: a note is written and saved in two model calls', async () => {
   expect(server.requests[0]!.latestText).toMatch(/Installed applications: .*Mousepad/);
   expect(server.requests[1]!.body.messages).toHaveLength(1);
   expect(server.requests[1]!.allText).not.toContain('Write the note');
+  expect(server.requests[1]!.allText).toContain(`${JSON.stringify(home('note.txt'))}: created`);
+  expect(server.requests[1]!.allText).toMatch(/The picture of entry \d+\. Before: click button "Save", in a dialog/);
 
   const folder = home('.local/share/oscar/runs', run.ending.runId);
   const [header, ...recorded] = (await readFile(path.join(folder, 'events.jsonl'), 'utf8'))

@@ -199,6 +199,22 @@ test('a rate limit is a visible wait, and no action is repeated', async () => {
   expect(portal.all('click')).toEqual(['Refresh']);
 });
 
+test('a run that is partly done lists the verifier’s parts, is not green, and can be resumed', async () => {
+  const { overlay } = stage;
+  const parts = { done: ['The name Ada'], not_done: ['The city, which the portal refuses'] };
+  const answer = 'Ada is entered. The portal does not take Atlantis as a city.';
+  stage.script(
+    plan(fill('Name', 'Ada'), fill('City', 'Atlantis')),
+    call('verdict', { status: 'partly-done', observed: 'The city was refused.', answer, ...parts }),
+  );
+  await overlay.instruct('Enter Ada of Atlantis');
+  await overlay.says('Partly done');
+  expect(await panel()).toMatch(/The name Ada\s+Done\s+The city, which the portal refuses\s+Not done/);
+  expect(await overlay.page.locator('[data-tone=good]').count()).toBe(0);
+  expect(await violationsOf(overlay)).toEqual([]);
+  await overlay.button('Resume').waitFor();
+});
+
 test('garbage, giving up, the step limit and a doubtful result each end in their own words', async () => {
   const { overlay } = stage;
   await stage.reset({ maxSteps: 1 });
@@ -214,8 +230,8 @@ test('garbage, giving up, the step limit and a doubtful result each end in their
   stage.script(plan(fill('Name', 'Ada'), fill('City', 'London')));
   await overlay.instruct('Two steps');
   await overlay.click(overlay.button('End here'));
-  await overlay.says('Step limit reached');
-  expect(await panel()).toMatch(/Fill in Name\s+Done\s+Fill in City\s+Not done/);
+  await overlay.says('Partly done');
+  expect(await panel()).toMatch(/Step limit reached[^]*Fill in Name\s+Done\s+Fill in City\s+Not done/);
   expect(await violationsOf(overlay)).toEqual([]);
 
   stage.script(call('finish'), verdict('unknown', 'Perhaps.'));

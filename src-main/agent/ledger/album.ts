@@ -4,41 +4,39 @@ import type { Recorder } from '../../ports/storage';
 /** Each kind of entry keeps its first picture and its latest ones. */
 const KEPT_OF_A_KIND = 3;
 
-export interface Picture {
-  /** Of its entry in the ledger. */
-  place: number;
-  kind: Entry['kind'];
+/** A frame of the run's record. */
+export interface Still {
+  frameId: string;
   jpeg: Uint8Array;
 }
 
-/** The same in a run and in those that resume it. */
-export function frameIdOf(place: number): string {
-  return `ledger-${place}`;
+export interface Picture extends Still {
+  /** Of its entry in the ledger. */
+  place: number;
+  kind: Entry['kind'];
 }
 
 /** Pictures of the moments that decide. */
 export class Album {
   private kept: Picture[] = [];
 
-  /** Without a recorder they last only as long as the run. */
-  constructor(private readonly recorder?: Pick<Recorder, 'saveFrame' | 'dropFrame'>) {}
+  constructor(private readonly recorder: Pick<Recorder, 'saveFrame'>) {}
 
   get pictures(): readonly Picture[] {
     return this.kept;
   }
 
-  get places(): number[] {
-    return this.kept.map(({ place }) => place);
-  }
-
   keep(picture: Picture): void {
     this.kept.push(picture);
-    this.recorder?.saveFrame(frameIdOf(picture.place), picture.jpeg);
     const alike = this.kept.filter(({ kind }) => kind === picture.kind);
-    const [, second] = alike;
-    if (!second || alike.length <= KEPT_OF_A_KIND) return;
-    this.kept = this.kept.filter((one) => one !== second);
-    this.recorder?.dropFrame(frameIdOf(second.place));
+    if (alike.length > KEPT_OF_A_KIND) this.kept = this.kept.filter((one) => one !== alike[1]);
+  }
+
+  /** For a picture from the record of the run that this one resumes. */
+  inherit(picture: Omit<Picture, 'frameId'>): void {
+    const frameId = `ledger-${picture.place}`;
+    this.recorder.saveFrame(frameId, picture.jpeg);
+    this.keep({ ...picture, frameId });
   }
 
   clear(): void {

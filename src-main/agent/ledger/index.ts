@@ -13,8 +13,8 @@ export const savedLedgerSchema = pageSchema.extend({
   version: z.literal(1),
   /** When the work began, in milliseconds since 1970. */
   since: z.number().optional(),
-  /** The places of the entries that have a picture. */
-  pictured: z.array(z.number().int()),
+  /** The entries that have a picture. */
+  pictured: z.array(z.object({ place: z.number().int(), frameId: z.string() })),
 });
 export type SavedLedger = z.infer<typeof savedLedgerSchema>;
 
@@ -38,7 +38,8 @@ export class Ledger {
   }
 
   get saved(): SavedLedger {
-    return { version: 1, since: this.since, pictured: this.album.places, ...this.openPage };
+    const pictured = this.album.pictures.map(({ place, frameId }) => ({ place, frameId }));
+    return { version: 1, since: this.since, pictured, ...this.openPage };
   }
 
   of<K extends Entry['kind']>(kind: K): EntryOf<K>[] {

@@ -10,6 +10,7 @@ import { shorten } from '../../grounding/control';
 import type { AppWindow } from '../../ports/device';
 import type { RunContext } from '../context';
 import { deedOf, type Ledger } from '.';
+import type { Still } from './album';
 import type { FileWatch } from './file-watch';
 import { Findings } from './findings';
 import { groupBy } from './grouping';
@@ -37,7 +38,7 @@ export class Witness {
   private hasInput = false;
   private isScreenNew = false;
   private isTakenOver = false;
-  private beforeStep?: Uint8Array;
+  private beforeStep?: Still;
   private request?: Request;
   private lookedAt = 0;
 
@@ -54,7 +55,7 @@ export class Witness {
   /** Once the ledger of an earlier run has been restored. `pictures` are by the places of their entries. */
   takeUp(pictures: ReadonlyMap<number, Uint8Array> = new Map()): void {
     const { entries, lost, album } = this.ledger;
-    for (const [place, jpeg] of pictures) album.keep({ place, kind: entries[place - lost]?.kind ?? 'screen', jpeg });
+    for (const [place, jpeg] of pictures) album.inherit({ place, kind: entries[place - lost]?.kind ?? 'screen', jpeg });
     this.fileWatch.catchUp();
     this.hasInput = entries.length > 0;
   }
@@ -75,7 +76,7 @@ export class Witness {
         return;
       case 'frame':
         for (const { holds, ...entry } of this.waiting.splice(0))
-          if (holds()) this.ledger.album.keep({ ...entry, jpeg: this.run.frames.latest });
+          if (holds()) this.ledger.album.keep({ ...entry, ...this.run.frames.latest });
         return;
       case 'shown':
         for (const [window, controls] of groupBy(event.shown.controls, (control) => control.window)) {
@@ -124,7 +125,7 @@ export class Witness {
       row,
     });
     if (dialog && this.beforeStep && this.run.supervision.hasPlanner)
-      this.ledger.album.keep({ place, kind: 'input', jpeg: this.beforeStep });
+      this.ledger.album.keep({ place, kind: 'input', ...this.beforeStep });
     this.isScreenNew = true;
   }
 
@@ -230,12 +231,13 @@ export class Witness {
     // What a person does during a pause is private.
     if (supervision.isHeld) return;
     await frames.takeIfChanged(supervision.signal);
-    this.ledger.album.keep({ place, kind: entry.kind, jpeg: frames.latest });
+    this.ledger.album.keep({ place, kind: entry.kind, ...frames.latest });
   }
 
   private addWithLatest(entry: Entry): void {
     const place = this.ledger.add(entry);
-    const jpeg = this.run.frames.latest;
-    if (jpeg.length > 0 && this.run.supervision.hasPlanner) this.ledger.album.keep({ place, kind: entry.kind, jpeg });
+    const still = this.run.frames.latest;
+    if (still.jpeg.length > 0 && this.run.supervision.hasPlanner)
+      this.ledger.album.keep({ place, kind: entry.kind, ...still });
   }
 }

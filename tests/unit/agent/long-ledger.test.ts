@@ -20,7 +20,7 @@ const isRefused = (row: number) => row % 250 === 7;
 
 function newLedger() {
   const record: RunEvent[] = [];
-  const ledger = new Ledger(new Redactor([]), new Album(), (page) =>
+  const ledger = new Ledger(new Redactor([]), new Album({ saveFrame() {} }), (page) =>
     record.push({ type: 'ledger', runId: '', at: 0, page }),
   );
   return { ledger, record };
