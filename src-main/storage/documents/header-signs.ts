@@ -69,7 +69,12 @@ function inEvenSteps(all: string[]): boolean {
   const steps = cells.slice(1).map((cell, at) => Number(cell) - Number(cells[at]));
   const [step = 0] = steps;
   const isLongEnough = steps.length >= (cells.every(isYear) ? 1 : 2);
-  return isLongEnough && step !== 0 && Math.abs(step) <= 10 && steps.every((other) => other === step);
+  return (
+    isLongEnough &&
+    step !== 0 &&
+    Math.abs(step) <= (cells.every(isYear) ? 10 : 2) &&
+    steps.every((other) => other === step)
+  );
 }
 
 function isMostly(column: string[], holds: (cell: string) => boolean): boolean {

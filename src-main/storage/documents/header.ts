@@ -89,8 +89,8 @@ function hasTwins(line: Line): boolean {
 }
 
 function relationOf(upper: Line, lower: Line, body: readonly Line[]): Relation {
-  if (body.length === 0 || isSame(upper, lower)) return 'header';
-  const used = usedColumns(body);
+  if (isSame(upper, lower)) return 'header';
+  const used = usedColumns(body.length > 0 ? body : [lower]);
   const [own, signs] = [signsOf(upper, body), signsOf(lower, body)];
   // A name that is merged down is in both lines.
   const shared = used.filter((at) => isFilled(upper.cells[at]) && upper.cells[at] === lower.cells[at]);
@@ -99,10 +99,11 @@ function relationOf(upper: Line, lower: Line, body: readonly Line[]): Relation {
   // A table often leaves its corner empty.
   const hasInnerGaps = upperGaps.some((at) => at !== used[0]);
   const isGrouped = hasInnerGaps && lowerGaps.every((at) => !upperGaps.includes(at));
+  const isNamed = signs.names * 2 > filled(lower).length;
 
   if (signs.alike > 0) return 'header';
   if (isGrouped && (shared.length > 0 || (upper.spread && lowerGaps.length > 0))) return 'upper-half';
-  if (signs.unlike === 0 && signs.names * 2 < Math.max(3, filled(lower).length)) {
+  if (signs.unlike === 0 && !isNamed) {
     // All is words. A line that leaves columns unnamed above one that does not may be a title.
     const isOdd = hasInnerGaps && body.length > 1 && lowerGaps.length === 0 && own.names === 0;
     if (isOdd) return signs.names > 0 ? 'title' : 'unclear';
@@ -114,7 +115,10 @@ function relationOf(upper: Line, lower: Line, body: readonly Line[]): Relation {
     return own.names > 0 || lowerGaps.length > 1 || hasTwins(lower) ? 'upper-half' : 'unclear';
   if (hasTwins(lower) && upperGaps.length > 0 && !hasTwins(joined([upper, lower]))) return 'upper-half';
   if (hasTwins(upper) && signs.unlike > 1 && !hasTwins(joined([upper, lower]))) return 'upper-half';
-  if (lowerGaps.length === 0 && (hasInnerGaps || (signs.names > 0 && (own.names === 0 || upperGaps.length > 0))))
+  if (
+    lowerGaps.length === 0 &&
+    (hasInnerGaps || (isNamed && (upperGaps.length > 0 || (own.names === 0 && signs.unlike > 0))))
+  )
     return 'title';
   // One odd word, such as a size "M" above 38 and 40, does not make a record doubtful under a plain header.
   const isOdd = signs.unlike + signs.names > 1 || lowerGaps.includes(used[0] ?? 0) || own.names === 0;

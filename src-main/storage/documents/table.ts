@@ -6,6 +6,8 @@ import { withoutTotals } from './totals';
 
 export type Row = Record<string, string>;
 
+const STRUCK = /^~~([^~]*)~~$/;
+
 /** The records under the header. Where that would be a guess, it refuses, and names the option that settles it. */
 export function keyByHeader(
   all: readonly Line[],
@@ -76,7 +78,11 @@ function withoutHidden(records: readonly Line[], choice: TableOptions['hiddenRow
   const isOut = (line: Line): boolean => line.hidden === true || isStruck(line);
   const hidden = records.filter(isOut);
   const [first] = hidden;
-  if (!first || choice === 'include') return records;
+  if (!first) return records;
+  if (choice === 'include')
+    return records.map((line) =>
+      isStruck(line) ? { ...line, cells: line.cells.map((cell) => cell.replace(STRUCK, '$1')) } : line,
+    );
   if (choice === 'skip') return records.filter((line) => !isOut(line));
   throw refusal(
     'hidden-rows',
@@ -87,7 +93,7 @@ function withoutHidden(records: readonly Line[], choice: TableOptions['hiddenRow
 
 /** Only a sheet has formatting, and its lines say whether they are hidden. */
 function isStruck(line: Line): boolean {
-  return line.hidden === false && /^~~.*~~$/s.test(line.cells.find(isFilled) ?? '');
+  return line.hidden === false && STRUCK.test(line.cells.find(isFilled) ?? '');
 }
 
 /** An empty name becomes "Column 3", and a second "Name" becomes "Name 2". A visible column has first choice. */

@@ -16,6 +16,8 @@ const UNSPACED = '[合总總小共累]\\s*[计計]|总和|汇总|総計|集計|�
 const ALONE = 'average|mean|count|overall|(opening|closing) balance|(amount|balance) due|durchschnitt|moyenne|Σ';
 const LABEL = new RegExp(`^\\P{L}*(${WORDS}|${UNSPACED}|${ALONE})[\\s:：.*=-]*$`, 'iu');
 const IN_LABEL = new RegExp(`(?<!\\p{L})(${WORDS})(?!\\p{L})|${UNSPACED}`, 'iu');
+/** What an invoice adds below its subtotal. */
+const CHARGE = /\b(vat|tax|gst|mwst|ust|tva|iva|btw|shipping|postage|discount|rabatt|versand)\b/i;
 const NOTE =
   /^[#*†]|^[-=_\s]{3,}$|[:：]|^\(?\d+ (rows?|records?|items?)\b|^(generated|exported|printed|page \d|end of)\b/i;
 /** How many records show which columns a record fills, and how many totals a larger one may span. */
@@ -39,6 +41,15 @@ export function withoutTotals(body: readonly Line[], choice: TableOptions['total
   return judge.records;
 }
 
+/** Lone values that part the records into sections, from the very first line on. */
+function headingsIn(body: readonly Line[]): Set<Line> {
+  const widthAt = (at: number): number => body[at]?.cells.filter(isFilled).length ?? 0;
+  if (widthAt(0) !== 1) return new Set();
+  const places = body.flatMap((_, at) => (widthAt(at) === 1 ? at : []));
+  const isRegular = places.length > 1 && places.every((at) => widthAt(at + 1) > 2);
+  return new Set(isRegular ? places.flatMap((at) => body[at] ?? []) : []);
+}
+
 /** Goes down the lines. A word alone does not make a total, since a firm can be called Total. */
 class Judge {
   readonly records: Line[] = [];
@@ -48,10 +59,12 @@ class Judge {
   private readonly sums = new Map<string, number[]>();
   /** Below this, no line has more than one value. */
   private readonly lastWide: number;
+  private readonly headings: ReadonlySet<Line>;
   private isAfterExtra = false;
 
   constructor(private readonly body: readonly Line[]) {
     this.lastWide = body.findLastIndex((line) => filled(line).length > 1);
+    this.headings = headingsIn(body);
   }
 
   take(line: Line, verdict: Verdict): void {
@@ -61,39 +74,48 @@ class Judge {
   }
 
   verdictOn(line: Line, at: number): Verdict {
-    const isSparse = this.isSparse(line, at);
+    if (this.headings.has(line)) return 'doubtful';
+    const gap = this.firstGap(line, at);
+    const isSparse = gap !== undefined;
     const isLast = at >= this.lastWide;
-    if (!isSparse && !isLast && !line.sums && !line.spread && !line.cells.some((cell) => IN_LABEL.test(cell)))
-      return 'record';
+    const standsOut = isSparse || isLast || line.sums || line.spread || this.isAfterExtra;
+    if (!standsOut && !line.cells.some((cell) => IN_LABEL.test(cell))) return 'record';
 
     const values = filled(line);
-    const words = values.filter((cell) => !['number', 'nothing'].includes(kindOf(cell)));
+    const words = values.filter((cell) => !['number', 'date', 'nothing'].includes(kindOf(cell)));
     const [label = ''] = words;
     const isTotal = LABEL.test(label);
     const isLabelled = isTotal || IN_LABEL.test(label);
     if (line.sums) return isLabelled || isSparse ? 'extra' : 'doubtful';
-    if (!values.some((cell) => kindOf(cell) === 'number')) return this.verdictOnWords(line, at, isTotal && isSparse);
+    if (!values.some((cell) => kindOf(cell) === 'number'))
+      return this.verdictOnWords(line, at, isTotal && (isSparse || isLast));
 
     const isBare = words.length <= 1;
-    const span = this.recordsSummed(line, at);
+    // A sum stands to the right of its label or of a gap. To the left, 3 may just be the number after 1 and 2.
+    const named = line.cells.findIndex((cell) => LABEL.test(cell) || IN_LABEL.test(cell));
+    const span = this.recordsSummed(line, at, Math.min(gap ?? Infinity, named < 0 ? Infinity : named));
     if (isLabelled && span > 0) {
       const ofGroup = this.records.at(-1)?.cells.some((cell) => cell && cell !== label && label.includes(cell));
       if ((isTotal && (isSparse || span > 1)) || (isBare && (isSparse || ofGroup))) return 'extra';
       if (isBare || isSparse || span > 1) return 'doubtful';
     }
     if (isTotal && (isSparse || isLast)) return 'doubtful';
-    if (isLabelled && isSparse && isBare) return 'doubtful';
+    const hasFigure = line.cells.slice(named).some((cell) => kindOf(cell) === 'number');
+    if (isLabelled && isSparse && isBare && hasFigure) return 'doubtful';
     // The label may stand beside the name of its group.
     if (words.slice(1).some((word) => LABEL.test(word)) && span > 0) return isSparse || span > 1 ? 'extra' : 'doubtful';
-    if (isSparse && span > 1 && words.length === 0) return isLast ? 'extra' : 'doubtful';
-    // Such as "All towns", or the tax below a subtotal.
-    return isSparse && isBare && ((span > 1 && isLast) || this.isAfterExtra) ? 'doubtful' : 'record';
+    if (isSparse && span > 1 && words.length === 0)
+      return isLast && !line.cells[0] && values.every((cell) => kindOf(cell) !== 'date') ? 'extra' : 'doubtful';
+    if (this.isAfterExtra && isBare && (isSparse || CHARGE.test(label))) return 'doubtful';
+    // Such as "All towns".
+    return isSparse && isBare && span > 1 && isLast ? 'doubtful' : 'record';
   }
 
   private verdictOnWords(line: Line, at: number, isTotal: boolean): Verdict {
     const [text = '', ...others] = filled(line);
     if (others.length > 0) {
-      const isClosingNote = at === this.lastWide && this.isSparse(line, at) && (line.afterGap || this.isAfterExtra);
+      const isClosingNote =
+        at === this.lastWide && this.firstGap(line, at) !== undefined && (line.afterGap || this.isAfterExtra);
       return isTotal || (isClosingNote && NOTE.test(text)) ? 'doubtful' : 'record';
     }
     // In a list of one column, every line is this short.
@@ -106,22 +128,22 @@ class Judge {
     return isApart || isNote || isTotal ? 'doubtful' : 'record';
   }
 
-  /** It leaves a column empty that the records around it all fill. */
-  private isSparse({ cells }: Line, at: number): boolean {
+  /** A column that it leaves empty, and that the records around it all fill. */
+  private firstGap({ cells }: Line, at: number): number | undefined {
     const model = this.records.at(-1) ?? this.body[at + 1];
     const gaps = model?.cells.flatMap((cell, column) => (cell && !cells[column] ? column : [])) ?? [];
-    if (gaps.length === 0) return false;
+    if (gaps.length === 0) return undefined;
     const near = this.records.length > 0 ? this.records.slice(-RECENT) : this.body.slice(at + 1, at + 1 + RECENT);
-    return gaps.some((column) => near.every((other) => other.cells[column]));
+    return gaps.find((column) => near.every((other) => other.cells[column]));
   }
 
   /** How many records one of its numbers is the sum of: those since a total or the top, or all below a first line. */
-  private recordsSummed({ cells }: Line, at: number): number {
+  private recordsSummed({ cells }: Line, at: number, after: number): number {
     const count = this.records.length;
     const starts = [0, ...this.groupStarts.slice(-MAX_GROUPS)].filter((start) => start < count);
     let most = 0;
     for (const [column, cell] of cells.entries()) {
-      for (const point of ['.', ','] as const) {
+      for (const point of column > after ? (['.', ','] as const) : []) {
         const value = numberIn(cell, point);
         // Zero is the sum of too many things.
         if (!value) continue;

@@ -1,14 +1,15 @@
-import { CFB, type CellObject, read, SSF, set_cptable, utils, type WorkSheet } from '@e965/xlsx';
+import { type CellObject, read, SSF, set_cptable, utils, type WorkSheet } from '@e965/xlsx';
 import * as codePages from '@e965/xlsx/dist/cpexcel.full.mjs';
 import { builtInFormat, showNumber } from './cell-format';
 import { Grid } from './grid';
 import { damaged, encrypted } from './limits';
+import { styled } from './text-style';
 import type { Sheet } from './workbook';
+import { xlsFacts } from './xls-records';
 
 // Text from before Excel 97 is in a code page.
 set_cptable(codePages);
 
-const WINDOW_RECORD = 0x3d;
 const BUILT_IN_FORMATS = new Map(
   Object.entries((SSF as { get_table(): Record<number, string> }).get_table()).map(([id, pattern]) => [
     pattern,
@@ -28,7 +29,9 @@ export function xlsSheets(content: Buffer | string): Sheet[] {
     throw error instanceof Error && /password|encrypt/i.test(error.message) ? encrypted() : error;
   }
   const { SheetNames: names, Sheets: sheets, Workbook: { Sheets: facts, WBProps } = {} } = workbook;
-  const open = isMarkup ? Number(/<(?:\w+:)?ActiveSheet>(\d+)/.exec(content)?.[1]) : openSheetOf(content);
+  const { open, struck } = isMarkup
+    ? { open: Number(/<(?:\w+:)?ActiveSheet>(\d+)/.exec(content)?.[1]), struck: undefined }
+    : xlsFacts(content);
   return names.map((name, at) => {
     const sheet = sheets[name];
     if (!sheet) throw damaged(`its sheet "${name}" is cut short`);
@@ -37,28 +40,18 @@ export function xlsSheets(content: Buffer | string): Sheet[] {
       name,
       hidden: Boolean(facts?.[at]?.Hidden),
       isOpen: at === open,
-      grid: () => (grid ??= gridOf(sheet, WBProps?.date1904 === true)),
+      grid: () => (grid ??= gridOf(sheet, WBProps?.date1904 === true, (cell) => struck?.has(`${at} ${cell}`))),
     };
   });
 }
 
-/** SheetJS reads this record ([MS-XLS] 2.4.345), but does not pass it on. */
-function openSheetOf(bytes: Buffer): number | undefined {
-  const container = CFB as {
-    read(bytes: Buffer, options: object): object;
-    find(file: object, name: string): { content: Uint8Array } | null;
-  };
-  const file = container.read(bytes, { type: 'buffer' });
-  const stream = Buffer.from((container.find(file, 'Workbook') ?? container.find(file, 'Book'))?.content ?? []);
-  for (let at = 0; at + 16 <= stream.length; at += 4 + stream.readUInt16LE(at + 2))
-    if (stream.readUInt16LE(at) === WINDOW_RECORD) return stream.readUInt16LE(at + 14);
-  return undefined;
-}
-
-function gridOf(sheet: WorkSheet, from1904: boolean): Grid {
+function gridOf(sheet: WorkSheet, from1904: boolean, isStruck: (cell: string) => boolean | undefined): Grid {
   const grid = new Grid();
   (sheet['!data'] as (CellObject | undefined)[][] | undefined)?.forEach((cells, row) =>
-    cells.forEach((cell, column) => cell && grid.set(row, column, shown(cell, from1904), cell.f)),
+    cells.forEach(
+      (cell, column) =>
+        cell && grid.set(row, column, styled(shown(cell, from1904), { struck: isStruck(`${row} ${column}`) }), cell.f),
+    ),
   );
   sheet['!rows']?.forEach((row, at) => row?.hidden && grid.hiddenRows.add(at));
   sheet['!cols']?.forEach((column, at) => column?.hidden && grid.hiddenColumns.push([at, at]));

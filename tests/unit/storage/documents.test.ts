@@ -1,31 +1,16 @@
 import { execFileSync } from 'node:child_process';
-import { readFile, truncate, writeFile } from 'node:fs/promises';
+import { readFile, truncate } from 'node:fs/promises';
 import path from 'node:path';
-import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
+import { strToU8, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { openDocuments } from '../../../src-main/storage';
 import { showNumber } from '../../../src-main/storage/documents/cell-format';
-import { inThread } from '../../support/documents';
+import { changed, inThread, sample, saved, workbookWith } from '../../support/documents';
 import { failure, scratchFolder } from './scratch';
 
 const { readText: readDocument, readTable } = inThread;
 const inWorker = openDocuments({ read: async () => [] });
 const { signal } = new AbortController();
-const sample = (name: string) => path.join(import.meta.dirname, '../../fixtures/documents', name);
-
-async function saved(name: string, content: string | Uint8Array) {
-  const file = path.join(await scratchFolder(), name);
-  await writeFile(file, content);
-  return file;
-}
-
-/** The sample workbook with other rows in its first sheet. */
-async function workbookWith(rows: string) {
-  const parts = unzipSync(await readFile(sample('customers.xlsx')));
-  const sheet = 'xl/worksheets/sheet1.xml';
-  parts[sheet] = strToU8(strFromU8(parts[sheet]!).replace(/(?<=<sheetData>).*(?=<\/sheetData>)/s, rows));
-  return saved('changed.xlsx', zipSync(parts));
-}
 
 test('text comes back as it is, whatever its extension claims', async () => {
   expect(await readDocument(await saved('export.xls', '\ufeffa;b\r\n 01;é\r\n'), signal)).toBe('a;b\n 01;é\n');
@@ -136,10 +121,8 @@ test.each(['ods', 'xls'])('an %s reads as the xlsx that it was saved from', asyn
 });
 
 /** The sample spreadsheet with nothing but these rows. */
-async function spreadsheetWith(rows: string) {
-  const parts = unzipSync(await readFile(sample('customers.ods')));
-  parts['content.xml'] = strToU8(`<spreadsheet><table name="One">${rows}</table></spreadsheet>`);
-  return saved('changed.ods', zipSync(parts));
+function spreadsheetWith(rows: string) {
+  return changed('customers.ods', 'content.xml', () => `<spreadsheet><table name="One">${rows}</table></spreadsheet>`);
 }
 
 test('an ods spells out repeated cells, rows and spaces, and leaves out comments', async () => {

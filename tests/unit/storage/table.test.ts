@@ -94,6 +94,8 @@ test.each([
   ['no header above addresses', 'Ann;ann@example.com\nBo;bo@example.com\n', 'none', 2],
   ['no header above a list', '1001\n1007\n1009\n', 'none', 3],
   ['no header above repeated words', 'Ann;Leeds\nBo;York\nCy;Leeds\n', 'none', 3],
+  ['no header above round figures', 'Ann;10;20;30\nBo;4;9;2\nCy;7;7;1\n', 'none', 3],
+  ['names among its records', 'Field;Answer\nName;Ann\nAge;30\nHeight;170\n', 1, 3],
   ['one record alone', 'Leeds;Bolts;30\n', 'none', 1],
   ['a line of units', `${HEAD};;EUR\n${BODY}`, '1-2', 3],
   ['a title as wide as its table', 'Umsatz;März\nFiliale;Erlös\nLeeds;30\nYork;45\n', 2, 2],
@@ -140,6 +142,10 @@ test.each([
   `${ORDERS}Totnes;Pins;87`,
   `${ORDERS}Total Tools;Pins;8`,
   `${ORDERS}Bath;;8`,
+  'Id;Count;Note\n1;5;a\n2;6;b\n3;9;',
+  'Id;Name;Town\n1;Ann;Leeds\n2;Bo;York\n3;Total Tools;',
+  'Name;Count;Note\nAnn;1;a\nBo;1;b\nCy;2;',
+  'Date;Text;Debit;Credit\n2026-03-01;Rent;80;\n2026-03-02;Fee;5;\n2026-03-03;Refund;;85',
   `${ORDERS}Bath;;`,
   `${HEAD}Total;Diesel;80\n${BODY}`,
   `${HEAD}Bath;Pins;n/a\n${BODY}`,
@@ -158,6 +164,14 @@ test.each([
   'Metric;Value\nTotal assets;90\nTotal debts;40\nStaff;7',
 ])('every line of %j below the first is a record', async (text) => {
   expect(await rows(text)).toHaveLength(text.trim().split('\n').length - 1);
+});
+
+test.each([
+  ['Name;Hours\nAnn;1:30\nBo;2:15\nTotal;3:45', 'Total'],
+  [`${PAIRS}Summe;75\nMwSt;14\nGesamt;89`, 'MwSt'],
+  [`${HEAD}North;;\n${BODY}South;;\nBath;Nuts;45`, 'North'],
+])('%j is refused for its line %s', async (text, word) => {
+  await expect(rows(text)).rejects.toMatchObject(failure('unclear-total', word));
 });
 
 test('a second table below the first is refused', async () => {
