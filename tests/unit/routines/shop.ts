@@ -5,8 +5,8 @@ import type { Replay } from '../../../src-shared/routines';
 import type { Model } from '../../../src-main/ports/model';
 import type { RunStore } from '../../../src-main/ports/storage';
 import { RoutineLibrary } from '../../../src-main/routines';
-import { readTable } from '../../../src-main/storage';
 import { openRoutines } from '../../../src-main/storage/routines/routine-store';
+import { inThread } from '../../support/documents';
 import { button, FakeDesktop, type FakeWindow, field, label } from '../../support/fake-device';
 import { runOn, type Scenario } from '../../support/fake-run';
 import { scratchFolder } from '../storage/scratch';
@@ -54,7 +54,13 @@ export async function library(model?: Model, userHome = '/home/ada') {
   const recorded: RunEvent[][] = [];
   const runs = { read: async (id: string) => recorded[Number(id)]! } as RunStore;
   const store = openRoutines(home);
-  const routines = new RoutineLibrary({ store, runs, readTable, home: userHome, model: async () => model });
+  const routines = new RoutineLibrary({
+    store,
+    runs,
+    readTable: inThread.readTable,
+    home: userHome,
+    model: async () => model,
+  });
   return {
     folder,
     home,

@@ -3,14 +3,20 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { eventSchema } from '../../../src-shared/events';
 import { RoutineLibrary } from '../../../src-main/routines';
-import { readTable } from '../../../src-main/storage';
 import { openRoutines } from '../../../src-main/storage/routines/routine-store';
+import { inThread } from '../../support/documents';
 import { journalIn, openSample } from '../storage/sample';
 import { failure } from '../storage/scratch';
 
 async function sample() {
   const { home, run, runs, routines: store } = await openSample();
-  const routines = new RoutineLibrary({ store, runs, readTable, home, model: async () => undefined });
+  const routines = new RoutineLibrary({
+    store,
+    runs,
+    readTable: inThread.readTable,
+    home,
+    model: async () => undefined,
+  });
   return { home, run, routines };
 }
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { readDocument, readTable } from '../../../src-main/storage';
+import { inThread } from '../../support/documents';
 import { label } from '../../support/fake-device';
 import { plan } from '../../support/fake-model';
 import { library, shop } from './shop';
@@ -46,7 +46,7 @@ test.each<[string, 'named' | 'attached', (file: string) => string, string | unde
   const { write, folder } = await library();
   const { learn, replay } = await library(undefined, folder);
   const march = await write('march orders.csv', 'Company,Town\nAlder,Leeds\nBirch,York\nCedar,Hull\n');
-  const scenario = { home: folder, documents: { readText: readDocument, readTable } };
+  const scenario = { home: folder, documents: inThread };
   const routine = await learn(counting().desktop, {
     ...scenario,
     instruction: `Enter the rows of ${how === 'named' ? '"march orders.csv"' : 'this file'} into the shop`,
