@@ -156,7 +156,6 @@ test.each([
   ['company,city', 'no rows below its header'],
   ['company,city,City\na,b,c', 'both "city" and "City"'],
   ['company,city,city\na,b,c', 'both "city" and "city 2"'],
-  ['company,city\na,b\nc,d\x1b[0m', 'the city of row 2 holds a control character'],
   ['company,city\na,b\n#N/A,d', 'the company of row 2 holds the error #N/A'],
   ['company,city\na,4.00123E+12', 'the city of row 1 has lost digits'],
   ['company,city\na,"b', 'quot'],
@@ -165,6 +164,13 @@ test.each([
   const { run, folder } = await job(content);
   await expect(run()).rejects.toMatchObject({ message: expect.stringContaining(message), problem: { kind: 'setup' } });
   expect(await readdir(folder)).not.toContain('rows.results.csv');
+});
+
+test('a cell with a control character is named before anything runs', async () => {
+  const { run } = await job('company,city\na,b\nc,d\x1b[0m');
+  await expect(run({}, { table: { encoding: 'utf-8' } })).rejects.toThrow(
+    'the city of row 2 holds a control character',
+  );
 });
 
 test('a second run cannot take the same rows meanwhile', async () => {
