@@ -20,7 +20,8 @@ const quickJs = await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasm
 function callHost(json: string): string {
   Atomics.store(bell, 0, 0);
   post({ ...(JSON.parse(json) as { name: string; args: unknown[] }), type: 'call' });
-  Atomics.wait(bell, 0, 0);
+  // The host may still be about to wake it for the call before, whose reply it found without sleeping.
+  while (Atomics.load(bell, 0) === 0) Atomics.wait(bell, 0, 0);
   const reply = JSON.stringify(receiveMessageOnPort(replies)?.message);
   if (reply.length > LONG_REPLY) post({ type: 'parsing', characters: reply.length });
   return reply;
