@@ -52,6 +52,13 @@ function placesOf({ rows }: LazyList): string {
   return JSON.stringify(rows.map((row) => [wordsOf(row), row.bounds.y]));
 }
 
+function wentAgainst(way: Way, before: LazyList, now: LazyList): boolean {
+  const top = before.rows.find(({ visible }) => visible);
+  const was = now.rows.findIndex((row) => top && wordsOf(row) === wordsOf(top));
+  const is = now.rows.findIndex(({ visible }) => visible);
+  return was >= 0 && is >= 0 && (way === 'up' ? is > was : is < was);
+}
+
 class Sweep<T> {
   private deadline = performance.now() + SWEEP_MS;
   private readonly start: LazyList;
@@ -127,11 +134,15 @@ class Sweep<T> {
     const { sight, overseer, signal } = this.hands;
     await overseer.checkpoint();
     this.isLost ||= performance.now() > this.deadline;
-    const before = placesOf(this.list);
+    const from = this.list;
+    const before = placesOf(from);
     const began = performance.now();
     for (const push of this.isLost ? [] : this.pushes(way)) {
       await this.move(push);
-      if (placesOf(await this.look()) !== before) return !this.isLost;
+      if (placesOf(await this.look()) === before) continue;
+      // A list that springs back, as GTK 4.8's can, would never come to its end.
+      this.isLost ||= this.send !== undefined && wentAgainst(way, from, this.list);
+      return !this.isLost;
     }
     // More rows may be on their way from a server, for which room is kept.
     const patience = way === 'down' && this.list.roomBelow > this.list.pane.bounds.height ? LOADING_MS : END_MS;

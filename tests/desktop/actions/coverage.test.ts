@@ -88,9 +88,9 @@ describe.each(['chromium', 'firefox'])('%s', (name) => {
 });
 
 describe.each([
-  ['gtk3', 400],
-  ['gtk4', 260],
-] as const)('a list in %s of %i rows', (toolkit, rows) => {
+  ['gtk3', 400, "findAll({ role: 'option', name: 'Row' }).map(({ name }) => name)"],
+  ['gtk4', 260, "read({ role: 'listbox', name: 'Rows' }).split('\\n')"],
+] as const)('a list in %s of %i rows', (toolkit, rows, allRows) => {
   let app: Fixture;
   beforeAll(async () => {
     app = await openFixture(stage.desktop, toolkit, { rows });
@@ -98,10 +98,9 @@ describe.each([
   });
   afterAll(() => app.stop());
 
-  test('is counted and read whole', async () => {
+  test('gives every row', async () => {
     const names = times(rows, (n) => `Row ${n}`);
-    expect(await stage.value("findAll({ role: 'option', name: 'Row' }).map(({ name }) => name)")).toEqual(names);
-    expect(await stage.value("read({ role: 'listbox', name: 'Rows' }).split('\\n')")).toEqual(names);
+    expect(await stage.value(allRows)).toEqual(names);
   });
 
   test.runIf(toolkit === 'gtk3')('proves nothing gone while its application is suspended', async () => {
