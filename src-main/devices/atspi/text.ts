@@ -4,6 +4,7 @@ import { choiceOf, numberShown, tidy } from './description';
 import { holdsMore } from './long-list';
 import { type Budget, ifUnanswered } from './peer';
 import { roleOf, roles } from './roles';
+import { reachOfSheet } from './scroll-bars';
 import { cellText, SHEET_CELLS } from './sheet';
 
 const MOST_CHARACTERS = 1_000_000;
@@ -11,7 +12,7 @@ const AT_ONCE = 64;
 const EMBEDDED = '\uFFFC';
 const INLINE = new Set(['static', 'text', 'link', 'image', 'subscript', 'superscript', 'mark', 'content-insertion']);
 const CELLS = roles('cell', 'columnheader', 'rowheader');
-/** A sheet is taken to end after this many empty rows or columns. */
+/** Frozen rows and columns are not in what a sheet's scroll bars count, so it is also read until this many are empty. */
 const EMPTY_ROWS = 20;
 const EMPTY_COLUMNS = 8;
 
@@ -147,15 +148,16 @@ class Reader {
     return [...(header.trim() ? [header] : []), ...lines].join('\n');
   }
 
-  /** A sheet does not tell its used range, so it is read until it runs empty. */
   private async sheet(table: Accessible): Promise<string> {
     const rows: string[][] = [];
+    const reach = await reachOfSheet(this.budget, table);
+    if (!reach) this.gaps.push({ why: 'sheet', key: table.key });
     let width = 0;
     const read = async (row: number): Promise<string[]> => {
       const cells: string[] = [];
       // The first rows find the width, and later ones only need to notice when it grows.
       const margin = row < EMPTY_ROWS ? EMPTY_COLUMNS : 2;
-      for (let used = width; cells.length < used + margin;) {
+      for (let used = Math.max(width, (reach?.columns ?? 0) - margin); cells.length < used + margin;) {
         const columns = Array.from({ length: used + margin - cells.length }, (_, n) => cells.length + n);
         const objects = await Promise.all(columns.map((column) => table.cell(this.budget, row, column)));
         const texts = await Promise.all(objects.map(async (cell) => cell && cellText(this.budget, table, cell)));
@@ -165,7 +167,7 @@ class Reader {
       return cells.slice(0, cells.findLastIndex(Boolean) + 1);
     };
     const height = (): number => rows.findLastIndex((cells) => cells.length > 0) + 1;
-    while (!this.isCutShort && rows.length < height() + EMPTY_ROWS) {
+    while (!this.isCutShort && rows.length < Math.max(height() + EMPTY_ROWS, reach?.rows ?? 0)) {
       const from = rows.length;
       rows.push(...(await this.each(EMPTY_ROWS / 2, (nth) => read(from + nth))));
       width = Math.max(width, ...rows.slice(from).map((cells) => cells.length));
