@@ -36,6 +36,8 @@ export interface CallContext extends Belongings {
   hands: Hands;
   /** Within a check nothing waits, as the whole check is tried again. */
   isChecking: boolean;
+  /** The verifier's look, which must leave the work where it is. */
+  isInspecting?: boolean;
   log(text: string): void;
   /** Hears what a call that only looks has found for a target. */
   onMatch?(target: Target, controls: readonly Control[]): void;

@@ -33,7 +33,7 @@ async function heed(context: CallContext, target: Target, controls: readonly Con
   const { front, overseer } = context.hands;
   const [control] = controls;
   context.onMatch?.(target, controls);
-  if (context.isChecking || !control || !isQuery(target)) return;
+  if (context.isChecking || context.isInspecting || !control || !isQuery(target)) return;
   const isEcho = (control.source === 'pixels' || control.role === 'terminal') && control.name !== target.name;
   if (target.window === undefined ? !front.isBound && !isEcho : turns) await front.bind(control.window, target.window);
   if (turns && control.window.state === 'focused') front.set(control.window, overseer.holds);

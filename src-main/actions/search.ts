@@ -82,17 +82,13 @@ export class Search {
   /** The panes whose rows are part of this control's text, and may not all be drawn. */
   async lazyPanesOf(control: Control, gaps: readonly Gap[], signal: AbortSignal): Promise<Control[]> {
     if (gaps.length === 0 && control.role !== 'document' && control.parent && !pageOf(control)) return [];
-    const view = await this.sight.viewOf(control.window.id, { extent: 'all', pixels: 'last' }, signal);
+    const view = await this.sight.allOf(control.window.id, signal);
     const isInside = (pane: Control): boolean => {
       const { holder } = listIn(pane);
       return [holder, ...ancestors(holder)].some(({ key }) => key === control.key);
     };
     const declared = view?.controls.filter((one) => gaps.some(({ key }) => key === one.key)) ?? [];
-    // What was not read in time leaves room too, as rows that are not drawn do.
-    const isLate = view !== undefined && lacks(view.coverage, 'out-of-time', 'too-large');
-    const suspects = view
-      ? this.suspectsIn(view).filter((pane) => isInside(pane) && !(isLate && pane.role === 'document'))
-      : [];
+    const suspects = view ? this.suspectsIn(view).filter(isInside) : [];
     return [...declared, ...suspects];
   }
 

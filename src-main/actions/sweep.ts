@@ -182,11 +182,9 @@ class Sweep<T> {
   private async look(): Promise<LazyList> {
     const { sight, signal } = this.hands;
     const { window, key } = this.list.pane;
-    let view = await sight.viewOf(window.id, { extent: 'all', pixels: 'last' }, signal);
-    if (view && lacks(view.coverage, 'out-of-time', 'frozen'))
-      view = await sight.viewOf(window.id, { extent: 'everything', pixels: 'last' }, signal);
+    const view = await sight.allOf(window.id, signal);
     const pane = view?.controls.find((one) => one.key === key);
-    this.isLost ||= !pane || (view !== undefined && lacks(view.coverage, 'out-of-time'));
+    this.isLost ||= !pane?.children.length || (view !== undefined && lacks(view.coverage, 'out-of-time'));
     if (pane) this.list = listIn(pane);
     return this.list;
   }

@@ -84,6 +84,13 @@ export class Sight {
     return (await this.scan({ ...scope, pick: (all) => all.filter(({ id }) => id === windowId) }, signal)).views[0];
   }
 
+  /** All that a window's tree holds, with as much time as that takes. */
+  async allOf(windowId: string, signal: AbortSignal): Promise<WindowView | undefined> {
+    const view = await this.viewOf(windowId, { extent: 'all', pixels: 'last' }, signal);
+    const isLate = view !== undefined && lacks(view.coverage, 'out-of-time', 'frozen');
+    return isLate ? this.viewOf(windowId, { extent: 'everything', pixels: 'last' }, signal) : view;
+  }
+
   /** Places a node that is not in its window's tree, such as a spreadsheet cell that is scrolled away. */
   adopt(node: TreeNode, parent: Control): Control {
     const { window } = parent;

@@ -63,7 +63,11 @@ describe('on X11', () => {
         },
       }),
     ],
-    ['tree', 'does not list its button', () => ({ trees: { read: async () => ({ absent: 'off', omissions: [] }) } })],
+    [
+      'tree',
+      'does not list its button',
+      () => ({ trees: { read: async () => ({ absent: 'off', omissions: [], coverage: { kind: 'whole' } }) } }),
+    ],
     ['click', 'pixels from its aim', moving(40)],
     ['click', 'so no click was sent', moving(600)],
     ['typing', 'Größe', sending((one) => (one.kind === 'type' ? { ...one, text: one.text.replace('@', '2') } : one))],

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, vi } from 'vitest';
 import { x11Driver } from '../../src-main/devices/x11/index';
+import type { Extent } from '../../src-main/ports/coverage';
 import type { AppWindow, Device, Tree, TreeNode, Trees } from '../../src-main/ports/device';
 import type { Role } from '../../src-shared/elements';
 import { centre, intersect } from '../../src-shared/geometry';
@@ -38,7 +39,7 @@ export function lookAt({ desktop, device }: { desktop: Desktop; device: Device }
       return found ?? expect.fail(`There is no window "${title}".`);
     });
   const popups = async () => (await device.screen.windows()).filter(({ kind }) => kind === 'popup');
-  const read = async (extent: 'showing' | 'all' = 'showing', trees: Trees = device.trees): Promise<Tree> =>
+  const read = async (extent: Extent = 'showing', trees: Trees = device.trees): Promise<Tree> =>
     trees.read(await window(), await popups(), extent, signal);
   const named = async (role: Role, name: string, extent?: 'all') =>
     nodesOf((await read(extent)).root).filter((node) => node.role === role && node.name === name);

@@ -102,18 +102,8 @@ async function indexBySearch(budget: Budget, { object, count, view }: LongList):
   return low;
 }
 
-/** GTK 4 lists and Writer's documents have objects only for what is about to be seen. */
-export async function holdsMore(budget: Budget, object: Accessible, count: number): Promise<boolean> {
-  if (object.app.toolkit !== 'libreoffice') return mayHideRows(budget, object, count);
-  if ((await object.role(budget)) !== 'document-text') return false;
-  const [first, last] = await Promise.all([object.child(budget, 0), object.child(budget, count - 1)]);
-  for (const paragraph of [first, last]) paragraph?.forget();
-  const beyond = await Promise.all([first?.related(budget, 'flowsFrom'), last?.related(budget, 'flowsTo')]);
-  return beyond.some((neighbours) => neighbours?.length);
-}
-
 /** A GTK 4 list does not tell its length. It exposes about 200 rows, or in later versions just those that fill it. */
-async function mayHideRows(budget: Budget, list: Accessible, count: number): Promise<boolean> {
+export async function mayHideRows(budget: Budget, list: Accessible, count: number): Promise<boolean> {
   if (list.app.toolkit !== 'gtk4' || (await list.role(budget)) !== 'list') return false;
   if (count >= RECYCLED_ROWS) return true;
   const last = await list.child(budget, count - 1);

@@ -42,7 +42,10 @@ export async function revealByScrollBar(budget: Budget, object: Accessible): Pro
 }
 
 /** Calc does not tell its used range, but its scroll bars count rows and columns, and reach beyond the last that is used. */
-export async function reachOfSheet(budget: Budget, sheet: Accessible): Promise<{ rows: number; columns: number } | undefined> {
+export async function reachOfSheet(
+  budget: Budget,
+  sheet: Accessible,
+): Promise<{ rows: number; columns: number } | undefined> {
   const pane = await (await sheet.parent(budget))?.parent(budget);
   const endOf = async (isVertical: boolean): Promise<number | undefined> => {
     const bar = pane && (await barBelow(budget, pane, isVertical, BAR_DEPTH));
@@ -53,7 +56,12 @@ export async function reachOfSheet(budget: Budget, sheet: Accessible): Promise<{
 }
 
 /** Later versions wrap each bar in panels. */
-async function barBelow(budget: Budget, holder: Accessible, isVertical: boolean, depth: number): Promise<Accessible | undefined> {
+async function barBelow(
+  budget: Budget,
+  holder: Accessible,
+  isVertical: boolean,
+  depth: number,
+): Promise<Accessible | undefined> {
   let bar = await barOf(budget, holder, isVertical);
   for (const child of bar || depth === 0 ? [] : await holder.children(budget))
     if (/^(panel|filler)$/.test(await child.role(budget))) bar ??= await barBelow(budget, child, isVertical, depth - 1);
@@ -62,7 +70,8 @@ async function barBelow(budget: Budget, holder: Accessible, isVertical: boolean,
 
 async function barOf(budget: Budget, pane: Accessible, isVertical = true): Promise<Accessible | undefined> {
   for (const child of await pane.children(budget)) {
-    if ((await child.role(budget)) === 'scroll-bar' && (await child.states(budget)).has('vertical') === isVertical) return child;
+    if ((await child.role(budget)) === 'scroll-bar' && (await child.states(budget)).has('vertical') === isVertical)
+      return child;
   }
   return undefined;
 }

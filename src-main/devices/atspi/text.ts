@@ -1,7 +1,8 @@
 import { coverageOf, type Gap, type Passage } from '../../ports/coverage';
 import type { Accessible } from './accessible';
 import { choiceOf, numberShown, tidy } from './description';
-import { holdsMore } from './long-list';
+import { mayHideRows } from './long-list';
+import { isTextDocument, paragraphsBeyond } from './paragraphs';
 import { type Budget, ifUnanswered } from './peer';
 import { roleOf, roles } from './roles';
 import { reachOfSheet } from './scroll-bars';
@@ -81,7 +82,8 @@ class Reader {
       // An empty paragraph that can be typed in is an empty line.
       return { text, kind: isField && role === 'paragraph' ? 'line' : kind };
     }
-    const inner = await this.contents(object, own, states.has('managesDescendants'));
+    const inView = await this.contents(object, own, states.has('managesDescendants'));
+    const inner = (await isTextDocument(budget, object)) ? await this.withParagraphsBeyond(object, inView) : inView;
     const name = inner || isField || this.isCutShort || object.app.toolkit === 'gtk4' ? '' : await object.name(budget);
     return { text: kind === 'cell' ? tidy(inner || name) : inner || name, kind };
   }
@@ -98,7 +100,7 @@ class Reader {
       return child ? this.read(child) : ({ text: '', kind: 'inline' } satisfies Piece);
     });
     if (isRow) return children.map(({ text }) => tidy(text)).join('\t');
-    if (!this.isCutShort && (await holdsMore(budget, object, count)))
+    if (!this.isCutShort && (await mayHideRows(budget, object, count)))
       this.gaps.push({ why: 'virtualised', key: object.key });
     // Chromium's children hold all of the text. Elsewhere they fill the gaps in their parent's.
     const runs = object.app.toolkit === 'chromium' ? [] : own.split(EMBEDDED);
@@ -110,6 +112,14 @@ class Reader {
     const trimmed = (piece: Piece): Piece =>
       piece.kind === 'inline' ? piece : { ...piece, text: piece.text.replace(/\n$/, '') };
     return join(object.app.isBrowser ? filled.map(trimmed) : filled);
+  }
+
+  private async withParagraphsBeyond(document: Accessible, inView: string): Promise<string> {
+    const beyond = await paragraphsBeyond(this.budget, document).catch(ifUnanswered);
+    if (!beyond) this.gaps.push({ why: 'too-large', key: document.key });
+    const linesOf = (all: Accessible[] = []): Promise<string[]> =>
+      this.each(all.length, async (index) => (await all[index]?.text(this.budget, MOST_CHARACTERS)) ?? '');
+    return [...(await linesOf(beyond?.before)), inView, ...(await linesOf(beyond?.after))].join('\n');
   }
 
   /** Reads in order, a batch at a time, so that running out of time leaves a beginning without holes. */

@@ -6,8 +6,9 @@ import { type Accessible, NO_BOUNDS } from './accessible';
 import { describe, isDateField, tidy, VALUE_LIMIT } from './description';
 import { type Probe, probe, type Trust } from './freshness';
 import { leftoversAmong } from './leftovers';
-import { holdsMore, readLongList } from './long-list';
+import { mayHideRows, readLongList } from './long-list';
 import { offersToStop } from './pages';
+import { isTextDocument, paragraphsBeyond } from './paragraphs';
 import { type Budget, ifUnanswered, Unanswered } from './peer';
 import { place, type Placement, unplace } from './placement';
 import { popupOf } from './popups';
@@ -28,6 +29,7 @@ const PEEK_DEPTH = 4;
 const PEEK_WIDTH = 8;
 /** A list that makes up its rows draws them, and holds no widgets. */
 const DRAWN_IN_ROWS: Role[] = [...ITEMS, 'checkbox', 'img', 'text', 'columnheader', 'rowheader'];
+const IN_TEXT: Role[] = ['paragraph', 'heading'];
 const HOLDS_LOOSE_TEXT = roles('document', 'dialog', 'group', 'form', 'tabpanel');
 
 /** What a node takes over from those above it. */
@@ -226,6 +228,7 @@ export class Walk {
     const [count, states] = await Promise.all([object.childCount(budget), object.states(budget)]);
     const looseText =
       toolkit === 'firefox' && HOLDS_LOOSE_TEXT.has(node.role) ? await textIn(budget, object, node) : [];
+    if (await isTextDocument(budget, object)) return this.paragraphsOf(object, node, around);
     if (count <= 0 || !parent) return looseText;
     if (count >= SHEET_CELLS && toolkit === 'libreoffice') {
       this.sheets.push(object);
@@ -253,10 +256,10 @@ export class Walk {
       }
       return [...looseText, ...children];
     }
-    if (await holdsMore(budget, object, count)) {
+    if (await mayHideRows(budget, object, count)) {
       node.states.push('partial');
       this.unlisted.push({ why: 'virtualised', key: node.key });
-      this.omissions.add(`Only what is near the view is listed in ${label}; it does not tell how much it holds.`);
+      this.omissions.add(`Only the rows near those in view are listed in ${label}; it does not tell how many it has.`);
     }
     const children = await this.visitAll(await object.children(budget), around, PEEK_DEPTH);
     if (toolkit !== 'gtk4') return [...looseText, ...children];
@@ -267,6 +270,31 @@ export class Walk {
       Object.assign(gone, { bounds: NO_BOUNDS, states: [...gone.states, 'offscreen'] });
     }
     return children;
+  }
+
+  private async paragraphsOf(document: Accessible, { key }: TreeNode, around: Surroundings): Promise<TreeNode[]> {
+    const { isPatient } = this.scope;
+    const beyond = await paragraphsBeyond(around.budget, document, isPatient ? Infinity : 1);
+    const inView = await this.visitAll(await document.children(around.budget), around, 0);
+    if (!beyond || !isPatient) {
+      if (!beyond || beyond.before.length + beyond.after.length > 0)
+        this.unlisted.push({ why: 'too-large', key, roles: IN_TEXT });
+      return inView;
+    }
+    const nodesOf = (paragraphs: Accessible[]): Promise<TreeNode[]> =>
+      Promise.all(
+        paragraphs.map(async (paragraph): Promise<TreeNode> => {
+          const { states, ...description } = await describe(around.budget, paragraph, around.setting);
+          return {
+            key: paragraph.key,
+            ...description,
+            states: [...states, 'offscreen'],
+            bounds: NO_BOUNDS,
+            children: [],
+          };
+        }),
+      );
+    return [...(await nodesOf(beyond.before)), ...inView, ...(await nodesOf(beyond.after))];
   }
 
   /** Asks for the children one by one, as to ask for so many at once can hang an application. */

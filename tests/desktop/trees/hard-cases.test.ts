@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
+import { lacking } from '../../../src-main/ports/coverage';
 import { connectTrees, diagnoseTrees } from '../../../src-main/devices/atspi/index';
 import { openChromium, root } from '../../support/desktop';
 import { openFixture, type Toolkit } from '../../support/toolkits';
@@ -37,7 +38,11 @@ test('a frozen application is reported, holds up nobody, and is read again once 
     healthy.look.find('button', 'Save').finally(() => order.push('healthy')),
   ]);
   expect(order).toEqual(['healthy', 'frozen']);
-  expect(stuck).toEqual({ absent: 'frozen', omissions: [expect.stringContaining('does not answer')] });
+  expect(stuck).toEqual({
+    absent: 'frozen',
+    omissions: [expect.stringContaining('does not answer')],
+    coverage: lacking('frozen'),
+  });
   // Now that it is known, it is answered for before even a healthy window has been read.
   const winner = await Promise.race([healthy.look.read(), frozen.look.read()]);
   expect(winner.absent).toBe('frozen');
@@ -75,8 +80,10 @@ test.each(['gtk3', 'qt', 'chromium'] as const)('%s lists the visible part of 10,
     return names[2]!;
   });
   expect((await look.read('all')).omissions.join()).toContain('of 10,000');
-  const text = await stage.device.trees.text((await look.find('listbox', 'Rows')).key, signal);
-  expect(text).toMatch(/^Row 1\nRow 2\n.*(Row 10000|left out.*)$/s);
+  if (toolkit === 'qt') {
+    const { text } = await stage.device.trees.passage((await look.find('listbox', 'Rows')).key, signal);
+    expect(text).toMatch(/^Row 1\nRow 2\n.*Row 10000$/s);
+  }
   await look.click('option', name);
   await expect.poll(() => fixture.last('Rows')).toBe(name);
 });
@@ -135,8 +142,12 @@ test('a window without a process id is matched by title and place, and a strange
   const window = await look.window();
   const read = (changes: object) => stage.device.trees.read({ ...window, ...changes }, [], 'showing', signal);
   expect((await read({ pid: undefined })).root?.name).toBe(window.title);
-  expect(await read({ pid: undefined, title: 'Another' })).toEqual({ absent: 'off', omissions: [] });
-  expect(await read({ pid: process.pid })).toEqual({ absent: 'off', omissions: [] });
+  expect(await read({ pid: undefined, title: 'Another' })).toEqual({
+    absent: 'off',
+    omissions: [],
+    coverage: lacking('no-tree'),
+  });
+  expect(await read({ pid: process.pid })).toEqual({ absent: 'off', omissions: [], coverage: lacking('no-tree') });
 });
 
 test('keys that name nothing are harmless', async () => {

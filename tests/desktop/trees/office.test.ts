@@ -29,6 +29,8 @@ describe('Calc', () => {
     const cell = (text: string) =>
       `<table:table-cell office:value-type="string"><text:p>${text}</text:p></table:table-cell>`;
     const rows = lines.map((line) => `<table:table-row>${line.map(cell).join('')}</table:table-row>`);
+    const far = `<table:table-row><table:table-cell table:number-columns-repeated="24"/>${cell('Far')}</table:table-row>`;
+    rows.push('<table:table-row table:number-rows-repeated="40"><table:table-cell/></table:table-row>', far);
     look = await openDocument(
       'stock.fods',
       'spreadsheet',
@@ -70,7 +72,8 @@ describe('Calc', () => {
     });
     expect(await trees.cell(key, 999_999, 27)).toMatchObject({ name: 'AB1000000', value: '' });
     expect(await trees.cell(key, 2_000_000, 0)).toBeUndefined();
-    await expect.poll(() => trees.text(key, signal)).toBe(lines.map((line) => line.join('\t')).join('\n'));
+    const text = [...lines.map((line) => line.join('\t')), ...Array(40).fill(''), `${'\t'.repeat(24)}Far`].join('\n');
+    await expect.poll(() => trees.passage(key, signal)).toEqual({ text, coverage: { kind: 'whole' } });
   });
 
   test('follows scrolling', async () => {
@@ -100,6 +103,15 @@ test('Writer shows its paragraphs, and reads as a whole', async () => {
   expect((await look.find('paragraph', 'Third')).states).toContain('editable');
   await eventually(async () => {
     const { key } = nodesOf((await look.read()).root).find(({ role }) => role === 'document')!;
-    expect(await stage.device.trees.text(key, signal)).toMatch(/^First\n\nThird\nLine 0\n.*scroll for the rest.]$/s);
+    expect(await stage.device.trees.passage(key, signal)).toEqual({
+      text: lines.join('\n'),
+      coverage: { kind: 'whole' },
+    });
   });
+  expect((await look.read('all')).coverage).toMatchObject({ gaps: [{ why: 'too-large' }] });
+  const { root, coverage } = await look.read('everything');
+  expect(
+    nodesOf(root).flatMap(({ role, name }) => (role === 'paragraph' && name.startsWith('Line') ? name : [])),
+  ).toEqual(lines.slice(3));
+  expect(coverage).toEqual({ kind: 'whole' });
 });

@@ -27,7 +27,12 @@ const cut = (tree: Tree, why: Gap['why']): Tree => ({
   root: { ...tree.root!, children: tree.root!.children.slice(0, 2) },
   coverage: lacking(why),
 });
-const ABSENCES = ["exists('Order 9')", "findAll('Order').length", "waitFor('Order 9', { gone: true })", "find('Order 9')"];
+const ABSENCES = [
+  "exists('Order 9')",
+  "findAll('Order').length",
+  "waitFor('Order 9', { gone: true })",
+  "find('Order 9')",
+];
 
 describe.each(['out-of-time', 'too-large'] as const)('a look that is %s', (why) => {
   test('reads on, and then answers for the whole', async () => {
@@ -39,7 +44,10 @@ describe.each(['out-of-time', 'too-large'] as const)('a look that is %s', (why) 
 
   test('for good tells what is there, but no absence and no count', async () => {
     const script = trying(...ABSENCES, "exists('Order 1')");
-    const { logs } = await runOn(orders((tree) => cut(tree, why)), { script });
+    const { logs } = await runOn(
+      orders((tree) => cut(tree, why)),
+      { script },
+    );
     expect(logs).toEqual([...ABSENCES.map(() => 'incomplete'), 'true']);
   });
 });
@@ -60,7 +68,10 @@ test('an application that is busy for a moment is waited for', async () => {
 
 test('a check that could not look at everything is unknown', async () => {
   const script = { code: "click('Order 1')", check: "!exists('Order 5')" };
-  const run = await runOn(orders((tree) => cut(tree, 'too-large')), { script });
+  const run = await runOn(
+    orders((tree) => cut(tree, 'too-large')),
+    { script },
+  );
   expect(run.outcome).toBe('unverified');
   expect(run.summary).toContain('too large');
 });
