@@ -11,6 +11,8 @@ import { Watch } from './watch';
 
 /** How long an application that answers gets to show the result of some work. */
 export const CHECK_TIMEOUT_MS = 5000;
+/** A look that takes this long has waited for its application. */
+const STALL_MS = 1000;
 export const BREATH_MS = 15;
 /** Some changes are announced by no event. */
 export const POLL_MS = 250;
@@ -84,9 +86,10 @@ export class Check {
       const began = performance.now();
       const sighting = await this.look();
       if (isSettled(sighting) || timeout === 0) return sighting;
+      if (stall === 'none' && (!isAnswered(sighting) || performance.now() - began >= STALL_MS)) stall = 'seen';
       const isBack: boolean = stall === 'seen' && isAnswered(sighting);
       if (isBack || overseer.holds !== holds) deadline = performance.now() + timeout;
-      if (stall !== 'over') stall = isBack ? 'over' : isAnswered(sighting) ? 'none' : 'seen';
+      if (isBack) stall = 'over';
       ({ holds } = overseer);
       // A look that was incomplete has had all the time that it could use.
       if ((sighting.holds === undefined ? performance.now() : began) >= deadline) return sighting;

@@ -296,10 +296,10 @@ describe('a check that could not see everything', () => {
 
   test('does not take the late message of an item that was given up for that of the next', async () => {
     let saves = 0;
-    const times = { afterSave: 7000 };
+    const times = { afterSave: 13_000 };
     const onlyFirst = async (page: Page): Promise<void> => {
       times.afterSave = 0;
-      if (++saves === 1) await elapse(9000).then(() => page.show('Saved'));
+      if (++saves === 1) await elapse(16_000).then(() => page.show('Saved'));
     };
     const one = (item: number) =>
       `try { each([${item}], () => { ${ENTER} }, { check: () => exists('Saved') }) } catch {}`;

@@ -156,7 +156,7 @@ async function play(seed: number): Promise<void> {
       return run;
     },
   };
-  await (chance.oneIn(4) ? planned(story) : replayed(story));
+  await (chance.oneIn(3) ? planned(story) : replayed(story));
 }
 
 function judge({ register, rows, statuses, isFaultless }: Story, story: string): void {
