@@ -158,6 +158,7 @@ export class ScriptRun {
       ...this.around,
       hands,
       isChecking,
+      isInspecting: this.purpose === 'inspection',
       log: (text) => this.log(text),
       onMatch: (target, controls) => (match = { target, controls }),
     };
