@@ -80,10 +80,9 @@ test.each(['gtk3', 'qt', 'chromium'] as const)('%s lists the visible part of 10,
     return names[2]!;
   });
   expect((await look.read('all')).omissions.join()).toContain('of 10,000');
-  if (toolkit === 'qt') {
-    const { text } = await stage.device.trees.passage((await look.find('listbox', 'Rows')).key, signal);
-    expect(text).toMatch(/^Row 1\nRow 2\n.*Row 10000$/s);
-  }
+  const { text, coverage } = await stage.device.trees.passage((await look.find('listbox', 'Rows')).key, signal);
+  expect(text).toMatch(/^Row 1\nRow 2\n/);
+  expect(coverage.kind).toBe(text.endsWith('Row 10000') ? 'whole' : 'partial');
   await look.click('option', name);
   await expect.poll(() => fixture.last('Rows')).toBe(name);
 });
