@@ -3,7 +3,7 @@ import { centre } from '../../../src-shared/geometry';
 import { type Control, nameOf, type WindowView } from '../../grounding/control';
 import type { Hands, Send } from '../hands';
 import { FIND_TIMEOUT_MS } from '../locator';
-import { enter, inView } from './field';
+import { readBack } from './field';
 import { key, leftClick, toKeyboard } from './gestures';
 
 const TEXT_FORMAT = '@';
@@ -16,6 +16,21 @@ function showing({ controls }: WindowView, role: Control['role']): Control[] {
 function codeFieldOf(dialog: WindowView): Control | undefined {
   const [field, rival] = showing(dialog, 'textbox');
   return showing(dialog, 'tree').length === 2 && showing(dialog, 'spinbutton').length > 0 && !rival ? field : undefined;
+}
+
+/** Text is the last of the categories, which are in one of the page's two lists. */
+async function pickText(hands: Hands, send: Send, dialog: WindowView): Promise<boolean> {
+  const code = codeFieldOf(dialog);
+  if (!code) return false;
+  for (const list of showing(dialog, 'tree').sort((a, b) => a.bounds.x - b.bounds.x)) {
+    await hands.sendAndSettle(
+      send,
+      leftClick(centre(list.children.find(({ visible }) => visible)?.visible ?? list.bounds)),
+    );
+    await toKeyboard(hands, send, dialog.window)(key('end'));
+    if ((await readBack(hands, code, (now) => now === TEXT_FORMAT)) === TEXT_FORMAT) return true;
+  }
+  return false;
 }
 
 /** Formats the cell under the cursor as text, in Calc's Format Cells. It goes by shapes, as names differ by language. */
@@ -41,9 +56,7 @@ export async function formatAsText(hands: Hands, send: Send, cell: Control, { wi
     await hands.sendAndSettle(send, leftClick(centre(tab.bounds)));
     dialog = (await dialogAt(name)) ?? dialog;
   }
-  const code = dialog && codeFieldOf(dialog);
-  const isSet =
-    dialog && code && (await enter(hands, send, TEXT_FORMAT, inView(code, dialog), true)).status === 'passed';
+  const isSet = dialog !== undefined && (await pickText(hands, send, dialog));
   const open = await dialogNow();
   if (open) await hands.sendAndSettle(toKeyboard(hands, send, open.window), key(isSet ? 'enter' : 'escape'));
   const isClosed = await locator.until(FIND_TIMEOUT_MS, signal, async () => ((await dialogNow()) ? undefined : true));
