@@ -1,8 +1,8 @@
 import { Failure } from '../../../src-shared/failure';
-import { centre, contains, type Point, type Rect } from '../../../src-shared/geometry';
+import { centre, contains, intersect, type Point, type Rect } from '../../../src-shared/geometry';
 import type { CheckResult } from '../../../src-shared/plan';
-import { type Box, fieldsOf, isSelectionIn, newBoxes } from '../../grounding/bare/boxes';
-import { Ink } from '../../grounding/bare/ink';
+import { type Box, fieldsOf, isHighlight, newBoxes } from '../../grounding/bare/boxes';
+import { Ink, isCaret } from '../../grounding/bare/ink';
 import { fieldOfLabel, isButton, isOneLine, placesOfCaret } from '../../grounding/bare/label-field';
 import { CARET_WIDTH, grown, Snapshot } from '../../grounding/bare/snapshot';
 import { type Control, quote } from '../../grounding/control';
@@ -15,7 +15,6 @@ import { editingKey, key, toKeyboard } from './gestures';
 
 /** Long enough for a caret to blink. */
 const CARET_MS = 1500;
-const LEAST_CARET = 8;
 const FOCUS_RING = 3;
 const REDRAW_MS = { quiet: 35, most: 400 };
 
@@ -115,20 +114,16 @@ async function focusLabelled(
   throw refusal(`The field ${quote(label.name)} would not take the keyboard`, 'It may be disabled or read-only.');
 }
 
-function isCaret(change: Rect | undefined): boolean {
-  return change !== undefined && change.width <= CARET_WIDTH && change.height >= LEAST_CARET;
-}
-
 /** Address bars and file dialogs add a selected suggestion to what was typed. */
 async function dropSuggestion(hands: Hands, sendKeys: Send, windowId: string, before: Snapshot): Promise<void> {
   const now = await Snapshot.of(hands.sight, windowId);
   if (!now) return;
-  const isSuggestion = (inner: Box): boolean =>
-    fieldsOf(now).some((outer) => {
-      if (!outer.isFramed || !isOneLine(outer, inner) || !isSelectionIn(now, inner, outer)) return false;
-      // It follows the typed text at once.
-      const typed = new Ink(now, { ...outer, width: inner.x - outer.x }).bounds();
-      return typed !== undefined && inner.x - typed.x - typed.width <= CARET_WIDTH && inner.height > typed.height;
-    });
+  // It follows the typed text at once.
+  const isSuggestion = (box: Box): boolean => {
+    const ahead = intersect({ ...box, x: box.x - CARET_WIDTH, width: CARET_WIDTH }, now.rect);
+    if (!ahead || !isHighlight(now, box) || !now.changeSince(before, { ...ahead, x: ahead.x - CARET_WIDTH }))
+      return false;
+    return new Ink(now, { ...ahead, fill: now.at(box.x + 2, box.y - 1) }).bounds() !== undefined;
+  };
   if (newBoxes(now, before).some(isSuggestion)) await lookAfter(hands, sendKeys, [key('delete')], windowId, now);
 }

@@ -1,9 +1,9 @@
-import { area, centre, contains, type Rect, sameRect } from '../../../src-shared/geometry';
+import { centre, contains, type Rect, sameRect } from '../../../src-shared/geometry';
 import type { CheckResult } from '../../../src-shared/plan';
-import { type Box, fieldsOf } from '../../grounding/bare/boxes';
+import { type Box, boxesOf, fieldsOf } from '../../grounding/bare/boxes';
 import { type Content, contentOf } from '../../grounding/bare/content';
-import { Ink } from '../../grounding/bare/ink';
-import { CARET_WIDTH, Snapshot } from '../../grounding/bare/snapshot';
+import { Ink, isCaret } from '../../grounding/bare/ink';
+import { CARET_WIDTH, grown, isInside, Snapshot } from '../../grounding/bare/snapshot';
 import { quote } from '../../grounding/control';
 import type { Hands } from '../hands';
 import { isHidden, judge } from './ocr-match';
@@ -28,45 +28,75 @@ export interface Typed {
   original?: Snapshot;
 }
 
-type Finding = Pick<CheckResult, 'status' | 'observed'>;
+interface Finding extends Pick<CheckResult, 'status' | 'observed'> {
+  /** The box that it is about, while it is only a guess that this has the keyboard. */
+  guessed?: Box;
+}
 
 const unknown = (observed: string): Finding => ({ status: 'unknown', observed });
 
 /** Reads typed text back from a window's pixels. */
 export async function readBackPixels(hands: Hands, typed: Typed): Promise<CheckResult> {
   const { sight, locator, signal } = hands;
-  let last: { now: Snapshot; finding: Finding } | undefined;
-  const found = await locator.until(READ_BACK_MS, signal, async () => {
-    const now = await Snapshot.of(sight, typed.windowId);
-    if (!now || !sameRect(now.rect, typed.before.rect))
-      return unknown('The window closed or moved as it was typed into.');
-    if (!last || now.changeSince(last.now)) last = { now, finding: await examine(hands, typed, now) };
-    return last.finding.status === 'failed' ? undefined : last.finding;
+  let last: Snapshot | undefined;
+  const gone = unknown('The window closed or moved as it was typed into.');
+  let finding = gone;
+  let sawCaret = false;
+  await locator.until(READ_BACK_MS, signal, async () => {
+    const [earlier, now] = [last, await Snapshot.of(sight, typed.windowId)];
+    if (!now || !sameRect(now.rect, typed.before.rect)) return (finding = gone);
+    last = now;
+    if (earlier && !now.changeSince(earlier)) return undefined;
+    finding = await examine(hands, typed, now);
+    const box = finding.guessed;
+    sawCaret ||= Boolean(box && (new Ink(now, box).findCaret() ?? isCaret(earlier && now.changeSince(earlier, box))));
+    return finding.status === 'failed' ? undefined : finding;
   });
+  // A box without the caret may be a total or a message, and the field itself may have no box.
+  const status = finding.guessed && !sawCaret ? 'unknown' : finding.status;
   const expected = `The field ${typed.isWhole ? 'holds' : 'gains'} ${quote(sight.redactor.text(typed.text))}.`;
-  return { ...(found ?? last?.finding ?? unknown('')), expected, method: 'pixels' };
+  return { status, expected, observed: finding.observed, method: 'pixels' };
 }
 
 async function examine(hands: Hands, typed: Typed, now: Snapshot): Promise<Finding> {
   const { text, before, place } = typed;
-  const fields = fieldsOf(now);
+  // What has only just come up is a list of suggestions or a message. A field that has moved cannot be compared.
+  const wasThere = (box: Box): boolean =>
+    boxesOf(before).some((old) => isInside(old, grown(box, 2)) && isInside(box, grown(old, 2)));
+  const fields = fieldsOf(now).filter(wasThere);
   const changed = fields.filter((box) => hasChanged(now, before, box));
-  const own = place && fields.filter((box) => contains(box, centre(place))).sort((a, b) => area(a) - area(b))[0];
+  const own = place && fields.find((box) => contains(box, centre(place)));
   if (changed.length > MOST_FIELDS) return unknown('Too much changed to tell which field took the text.');
   const candidates = own ? [own] : changed;
-  if (candidates.length === 0) {
-    const isStill = (now.changeSince(before)?.width ?? 0) <= CARET_WIDTH && now.shows(now.rect);
-    const isIgnored = isStill && !SLIGHT.test(text) && !typed.original && fields.some(({ isFramed }) => isFramed);
-    return isIgnored
-      ? { status: 'failed', observed: 'No field shows the text, and nothing in the window changed.' }
-      : unknown('No field can be made out in the pixels.');
-  }
+  if (candidates.length === 0) return examineChange(hands, typed, now);
   const findings = await Promise.all(candidates.map((box) => examineField(hands, typed, now, box)));
   const passed = findings.find(({ status }) => status === 'passed');
   if (passed) return passed;
   if (changed.length > 1 && (!own || changed.includes(own)) && isInOneRow(changed))
     return examineRow(hands, text, now, changed);
-  return findings.find(({ status }) => status === 'unknown') ?? findings[0] ?? unknown('');
+  const doubtful = findings.find(({ status }) => status === 'unknown');
+  const index = Math.max(
+    0,
+    candidates.findIndex((box) => new Ink(now, box).findCaret()),
+  );
+  return doubtful ?? { ...(findings[index] ?? unknown('')), guessed: own ? undefined : candidates[index] };
+}
+
+/** For a field that has no box: what has changed may be just the text. */
+async function examineChange({ sight, signal }: Hands, typed: Typed, now: Snapshot): Promise<Finding> {
+  const { text, before, isWhole, original } = typed;
+  const change = now.changeSince(before);
+  if (!change || change.width <= CARET_WIDTH) {
+    // A game or a password prompt shows nothing of what it is given, but then it has no fields either.
+    const hasFields = fieldsOf(now).some(({ isFramed }) => isFramed);
+    if (!hasFields || SLIGHT.test(text) || isWhole || !now.shows(now.rect))
+      return unknown('Nothing in the window changed.');
+    return { status: 'failed', observed: 'No field shows the text, and nothing in the window changed.' };
+  }
+  const box = { ...change, fill: before.at(centre(change).x, change.y), isFramed: false };
+  const content = (!isWhole || original) && (await contentOf(sight.reader, now, box, undefined, signal));
+  if (content && judge(text, content) === 'passed') return { status: 'passed', observed: 'The window shows it.' };
+  return unknown('No field can be made out in the pixels.');
 }
 
 /** By more than its caret. */
@@ -86,11 +116,9 @@ async function examineField(hands: Hands, typed: Typed, now: Snapshot, box: Box)
   const observed = `It shows ${quote(sight.redactor.text(content.text), 160)}.`;
   if (text.trim() === '') {
     // What an emptied field shows may be a hint.
-    const isKept = isWhole && !original && content.marks > 0;
-    return {
-      status: isWhole && text === '' && content.marks === 0 ? 'passed' : 'unknown',
-      observed: isKept ? `${observed} That may be a hint.` : observed,
-    };
+    return isWhole && text === '' && content.marks === 0
+      ? { status: 'passed', observed: 'It does.' }
+      : unknown(observed);
   }
   if (content.marks === 0 && !isSlight) return { status: 'failed', observed: 'It is empty.' };
   const old = isWhole ? undefined : await oldText(hands, before, now, box);

@@ -43,7 +43,7 @@ const mostMarks = (text: string): number => text.length + 2 * (text.match(/["%]|
 export function judge(typed: string, content: Content, old?: string): CheckResult['status'] {
   const [wanted, seen] = [unspaced(typed), unspaced(content.text)];
   const count = (text: string): number => unspaced(text).split(wanted).length;
-  const isThere = seen === wanted || (old !== undefined && count(seen) > count(old));
+  const isThere = seen === wanted || isMasked(wanted, seen) || (old !== undefined && count(seen) > count(old));
   // OCR may overlook a stroke or a dot, but the marks are counted from the pixels.
   if (isThere) return content.marks > mostMarks(seen) ? 'unknown' : 'passed';
   const isSure = content.confidence >= SURE && KNOWN.test(typed + seen) && !isHidden(content);
@@ -59,6 +59,11 @@ export function isHidden({ isEven, confidence, text }: Content): boolean {
   return isEven && (confidence < SURE || new Set(bare(text).toLowerCase()).size <= 2);
 }
 
+/** A mask may add separators. A sign or a decimal point would make another number. */
+function isMasked(wanted: string, seen: string): boolean {
+  return wanted === bare(wanted) && seen.replace(/^\((?=.+\).)|(?<=.)[-()/:](?=.)/g, '') === wanted;
+}
+
 function lacks(wanted: string, seen: string): boolean {
   return seen.length < wanted.length - slack(wanted) || distance(outline(wanted), outline(seen), true) > slack(wanted);
 }
@@ -70,7 +75,7 @@ function isNoPart(wanted: string, seen: string): boolean {
 
 function differs(wanted: string, seen: string, { marks, confidence }: Content): boolean {
   const added = bare(seen).length - bare(wanted).length;
-  // A mask that only adds separators is no fault.
+  // Separators may be a mask's.
   if (seen.length > wanted.length && added <= 0) return false;
   if (added > 0 && marks > mostMarks(wanted)) return true;
   if (added > 1 && seen.includes(wanted)) return true;

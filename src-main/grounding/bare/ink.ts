@@ -1,16 +1,17 @@
 import { hull, type Rect } from '../../../src-shared/geometry';
 import type { Plane } from '../../ports/pictures';
-import type { Box } from './boxes';
 import { CARET_WIDTH, type Snapshot } from './snapshot';
 
 const CONTRAST = 56;
 const LEAST_CARET = 9;
+/** The handle by which a tall field is resized lies this near its bottom right corner. */
+const GRIP = 20;
 
 /** What is drawn on a box. */
 export class Ink {
   constructor(
     private readonly snapshot: Snapshot,
-    private readonly box: Pick<Box, keyof Rect | 'fill'>,
+    private readonly box: Rect & { fill: number },
     /** Left out, as if it were not drawn. */
     private readonly caret?: Rect,
   ) {}
@@ -32,7 +33,11 @@ export class Ink {
       if (last && isPart) last[1] = to;
       else joined.push([from, to]);
     }
-    return joined.flatMap(([from, to]) => hull(this.marks({ x, y: from, width, height: to - from })) ?? []);
+    const isGrip = (line: Rect): boolean =>
+      height > 2 * GRIP && line.x > x + width - GRIP && line.y > y + height - GRIP;
+    return joined
+      .flatMap(([from, to]) => hull(this.marks({ x, y: from, width, height: to - from })) ?? [])
+      .filter((line) => !isGrip(line));
   }
 
   /** The parts of a line that blank columns keep apart: mostly one character each, but some touch. */
@@ -92,6 +97,11 @@ export class Ink {
     if (caret && x >= caret.x && x < caret.x + caret.width && y >= caret.y && y < caret.y + caret.height) return 0;
     return Math.abs(this.snapshot.at(x, y) - box.fill);
   }
+}
+
+/** Whether a change is no more than a caret that came or went. */
+export function isCaret(change: Rect | undefined): boolean {
+  return change !== undefined && change.width <= CARET_WIDTH && change.height >= LEAST_CARET;
 }
 
 /** The unbroken ranges of numbers for which `holds`. */

@@ -1,6 +1,6 @@
 import { centre, contains, intersect, type Rect, sameRect } from '../../../src-shared/geometry';
 import type { Phrase } from '../../ports/pictures';
-import { type Box, fieldsOf } from './boxes';
+import { type Box, boxesOf, fieldsOf } from './boxes';
 import { Ink } from './ink';
 import { grown, SAME_GREY, type Snapshot } from './snapshot';
 
@@ -29,7 +29,9 @@ export function isButton(snapshot: Snapshot, box: Box): boolean {
   const isOverflowing = text.width > 12 * unit && before < unit;
   const ground = snapshot.at(centre(box).x, Math.max(snapshot.rect.y, box.y - 6));
   const isWhiteField = box.fill === 255 && ground < 245 && (before > 4 * unit || before <= 3);
-  return Math.abs(before - after) <= Math.max(4, unit / 2) && !isOverflowing && !isWhiteField;
+  const isCentred =
+    Math.abs(before - after) <= Math.max(4, unit / 2) && Math.abs(centre(text).y - centre(box).y) <= unit / 2;
+  return isCentred && !isOverflowing && !isWhiteField;
 }
 
 /**
@@ -41,7 +43,8 @@ export function fieldOfLabel(snapshot: Snapshot, label: Rect, phrases: readonly 
   const homeOf = (text: Rect): Box | undefined => boxes.find((box) => contains(box, centre(text)));
   const home = homeOf(label);
   // The cells of a table touch.
-  const isCell = (box: Box): boolean => boxes.some((other) => other !== box && intersect(grown(box, 3), other));
+  const isCell = (box: Box): boolean =>
+    boxesOf(snapshot).some((other) => !intersect(box, other) && intersect(grown(box, 3), other));
   const own = home && isOneLine(home, label) && !isButton(snapshot, home) && !isCell(home) ? home : undefined;
 
   const rivals = phrases
