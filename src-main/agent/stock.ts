@@ -1,4 +1,4 @@
-import type { EventOf, Outcome } from '../../src-shared/events';
+import { type EventOf, isSuccess, type Outcome } from '../../src-shared/events';
 import type { EntryOf } from '../../src-shared/ledger';
 import type { RunContext } from './context';
 import { HARMLESS } from './gate';
@@ -11,17 +11,8 @@ export interface Stock extends Lists {
   showsWork: boolean;
 }
 
-/** The others are the person's choice or a breakage, which says more than how far the run had come. */
-const GIVING_UP = new Set<Outcome>([
-  'unverified',
-  'infeasible',
-  'script-failed',
-  'bad-model-output',
-  'looping',
-  'attempts-spent',
-  'steps-spent',
-  'budget-spent',
-]);
+/** The person's choice or a breakage says more than how far the run had come. */
+const TELLING = new Set<Outcome>(['stopped', 'declined', 'error']);
 
 /** A judgement of the whole outweighs the checks of the subtasks that it was about, which may have been loose. */
 export function stockOf({ tasks, history: { ledger } }: RunContext, succeeded: boolean): Stock {
@@ -68,7 +59,8 @@ export function stockOf({ tasks, history: { ledger } }: RunContext, succeeded: b
 /** Whether "partly done" is the honest word for a run that ended so. */
 export function isPartlyDone({ order, situation }: RunContext, outcome: Outcome, stock: Stock): boolean {
   // Of a lone script nobody knows what it would still have done.
-  if (!GIVING_UP.has(outcome) || !stock.showsWork || order.script || situation.onlyPrepared) return false;
+  if (isSuccess(outcome) || TELLING.has(outcome) || !stock.showsWork || order.script || situation.onlyPrepared)
+    return false;
   // One that ran to its end, and of which nobody could tell, may be wholly done.
   return stock.remaining.length + (outcome === 'unverified' ? 0 : stock.uncertain.length) > 0;
 }

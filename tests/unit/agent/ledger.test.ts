@@ -90,6 +90,16 @@ describe('what was entered and seen', () => {
     expect(JSON.stringify([lastAsked(run).allText, run.checkpoints, run.record])).not.toContain('hunt');
   });
 
+  test('the verifier’s look into another application does not take the work there', async () => {
+    const desktop = office();
+    const stray: string[] = [];
+    desktop.open({ title: 'Other', widgets: [button('B', () => stray.push('B')), label('Elsewhere')] });
+    const planner = [plan({ code: "click({ name: 'A', window: 'Office' })" }, clicking('B'))];
+    const verifier = [tool('inspect', { code: "find({ name: 'Elsewhere', window: 'Other' }).name" })];
+    const run = await runOn(desktop, { planner, verifier });
+    expect([run.model.by('verifier')[1]?.text, run.outcome, stray]).toEqual(['Elsewhere', 'verified', []]);
+  });
+
   test('a model that cannot take it all gets a smaller ledger', async () => {
     const code = "for (let i = 0; i < 12; i++) type(String(i).repeat(900), { into: 'Name', replace: true })";
     const tooLarge = new Failure('model', 'request-too-large', 'Too large.', '');

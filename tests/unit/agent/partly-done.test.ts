@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { renderReport } from '../../../src-shared/report';
 import { isShownDone, viewOf } from '../../../src-shared/view';
 import { summaryOf, titleOf } from '../../../src-shared/wording/endings';
 import { finalAnswer } from '../../../src-main/evaluation/final-answer';
@@ -82,6 +83,7 @@ describe('by giving up', () => {
       'Partly done · Step limit reached',
       '部分完成 · 已达步数上限',
     ]);
+    expect(renderReport(limited.events, new Map())).toContain('Partly done · Step limit reached');
     expect(summaryOf(viewOf(limited.events)!, 'zh-CN')).toMatch(/上限/);
     expect(unadmitted(await runOn(office(), { planner: [plan(A, broken), giveUp] }), /cannot/)).toBe(false);
   });
@@ -133,6 +135,11 @@ describe('after the whole was rejected', () => {
     const again = await runOn(desktop, { from: run.checkpoints.at(-1), planner: [giveUp] });
     expect(again).toMatchObject(ending);
     for (const { events } of [run, again]) expect(viewOf(events)!.subtasks.filter(isShownDone)).toEqual([]);
+  });
+
+  test('the report counts no such subtask as done', async () => {
+    const run = await runOn(office(), { planner: [plan(A), giveUp], verifier: [verdict('failed')] });
+    expect(renderReport(run.events, new Map())).toMatch(/0 of 2 done[^]*Not verified/);
   });
 
   test('what the verifier saw done stays done, and what a repair has touched is uncertain', async () => {
