@@ -58,9 +58,12 @@ export async function formatAsText(hands: Hands, send: Send, cell: Control, { wi
   }
   const isSet = dialog !== undefined && (await pickText(hands, send, dialog));
   const open = await dialogNow();
-  if (open) await hands.sendAndSettle(toKeyboard(hands, send, open.window), key(isSet ? 'enter' : 'escape'));
+  // A list keeps Enter to itself.
+  const ok = isSet && open && showing(open, 'button').find(({ states }) => states.includes('default'));
+  if (ok) await hands.sendAndSettle(send, leftClick(centre(ok.bounds)));
+  else if (open) await hands.sendAndSettle(toKeyboard(hands, send, open.window), key('escape'));
   const isClosed = await locator.until(FIND_TIMEOUT_MS, signal, async () => ((await dialogNow()) ? undefined : true));
-  if (isSet && isClosed) return;
+  if (ok && isClosed) return;
   throw new Failure(
     'script',
     'cannot-type',

@@ -43,6 +43,8 @@ export function exactly(shown: string, value: number, point = '.'): string {
 
 /** Excel keeps 15 digits. Its General format shows only 11, which would ruin an account number. */
 function plain(value: number): string {
+  const short = String(value);
+  if (short.length <= 15 && !short.includes('e')) return short;
   const kept = Number.isSafeInteger(value) ? value : Number(value.toPrecision(15));
   const text = String(kept);
   return text.includes('e') ? kept.toLocaleString('en', { useGrouping: false, maximumSignificantDigits: 15 }) : text;

@@ -14,7 +14,7 @@ const SUM_OF_TABLE_COLUMN = /^=?SUBTOTAL\(\d+,[^()@#]*\]\)$/i;
 
 export function columnOf(reference: string): number {
   let column = 0;
-  for (const letter of reference.replace(/[^A-Z]/g, '')) column = column * 26 + letter.charCodeAt(0) - 64;
+  for (let at = 0; reference.charCodeAt(at) > 64; at++) column = column * 26 + (reference.charCodeAt(at) % 32);
   return column - 1;
 }
 

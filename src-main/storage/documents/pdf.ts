@@ -5,7 +5,7 @@ import { checkLength, encrypted, MAX_PAGES, MAX_SCANNED_PAGES, tooLarge } from '
 import { pictureOf } from './pdf-pictures';
 import { getDocument, type Page } from './pdfjs';
 import { inReadingOrder, type Piece } from './reading-order';
-import { noText, READ_FROM_PICTURE, type Recognise, recognisedPieces } from './scan';
+import { noText, READ_FROM_PICTURE, type Recognise, recognisedPieces, scaledDown, withMore } from './scan';
 
 interface Field {
   fieldType?: string;
@@ -58,12 +58,13 @@ export async function pdfText(bytes: Uint8Array, recognise: Recognise): Promise<
     const isUnread = picture && lengthOf(own.filter(picture.covers)) < LITTLE_TEXT;
     const isRead = isUnread && scans++ < MAX_SCANNED_PAGES;
     const seen = isRead ? await recognisedPieces(await picture.draw(), recognise, own.length === 0) : [];
-    const added = seen
-      .map((piece) => scaled(piece, picture?.scale ?? 1))
-      .filter((piece) => !own.some((other) => overlap(piece, other)));
-    const lines = columns.lay(inReadingOrder([...own, ...added]));
-    characters += lengthOf(added);
-    if (added.length > 0) lines.push(`[Page ${at + 1}: ${READ_FROM_PICTURE}]`);
+    const all = withMore(
+      own,
+      seen.map((piece) => scaledDown(piece, picture?.scale ?? 1)),
+    );
+    const lines = columns.lay(inReadingOrder(all));
+    characters += lengthOf(seen);
+    if (all.length > own.length) lines.push(`[Page ${at + 1}: ${READ_FROM_PICTURE}]`);
     else if (isUnread && !isRead) lines.push(`[Page ${at + 1} has a picture that was not read.]`);
     else if (lines.length === 0) lines.push(`[Page ${at + 1} has no text that could be read.]`);
     texts.push(`${lines.join('\n')}\n`);
@@ -80,14 +81,6 @@ function dataFolder(name: string): string {
 
 function lengthOf(pieces: Piece[]): number {
   return pieces.reduce((sum, { text }) => sum + text.length, 0);
-}
-
-function scaled({ text, left, right, y, size }: Piece, by: number): Piece {
-  return { text, left: left / by, right: right / by, y: y / by, size: size / by };
-}
-
-function overlap(a: Piece, b: Piece): boolean {
-  return Math.abs(a.y - b.y) < Math.max(a.size, b.size) / 2 && a.left < b.right && b.left < a.right;
 }
 
 async function piecesOf(page: Page): Promise<Piece[]> {

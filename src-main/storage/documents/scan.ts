@@ -86,20 +86,35 @@ export async function recognisedPieces(page: Grey, recognise: Recognise, mayTurn
     const other = await read(turn, 1);
     if (worth(other) > worth(best)) best = other;
   }
-  // The OCR is made for screens, where a large ring is a button and not a letter.
+  if (best.share < LEGIBLE) return [];
+
+  // The OCR is made for screens: it takes a large ring for a button, and drops a short word that it is not sure of.
+  // At a second size it misses other things.
   const heights = best.phrases.map(({ bounds }) => bounds.height).sort((a, b) => a - b);
-  const usual = heights[heights.length >> 1] ?? 0;
-  if (usual > SCREEN_TEXT * 1.25) {
-    const smaller = await read(best.turn, SCREEN_TEXT / usual);
-    if (worth(smaller) >= worth(best) * 0.9) best = smaller;
-  }
-  return (best.share < LEGIBLE ? [] : best.phrases).map(({ text, bounds: { x, y, width: across, height: down } }) => ({
-    text,
-    left: x / best.scale,
-    right: (x + across) / best.scale,
-    y: (y + down * 0.8) / best.scale,
-    size: (down * 1.15) / best.scale,
-  }));
+  const usual = heights[heights.length >> 1] ?? SCREEN_TEXT;
+  const isLarge = usual > SCREEN_TEXT * 1.25;
+  const again = await read(best.turn, isLarge ? SCREEN_TEXT / usual : usual > SCREEN_TEXT * 0.8 ? 0.8 : 1.3);
+  const isBetter = worth(again) >= worth(best) * (isLarge ? 0.9 : 1.02);
+  const [main, spare] = isBetter ? [piecesOf(again), piecesOf(best)] : [piecesOf(best), piecesOf(again)];
+  // In the order of the lines, two columns of prose would pass for a table that was drawn across.
+  return withMore(main, spare).sort((a, b) => b.left - a.left);
+}
+
+/** `pieces`, and those of `more` that stand where none of them does. */
+export function withMore(pieces: Piece[], more: Piece[]): Piece[] {
+  const overlap = (a: Piece, b: Piece): boolean =>
+    Math.abs(a.y - b.y) < Math.max(a.size, b.size) / 2 && a.left < b.right && b.left < a.right;
+  return [...pieces, ...more.filter((piece) => !pieces.some((other) => overlap(piece, other)))];
+}
+
+export function scaledDown({ text, left, right, y, size }: Piece, by: number): Piece {
+  return { text, left: left / by, right: right / by, y: y / by, size: size / by };
+}
+
+function piecesOf({ phrases, scale }: Reading): Piece[] {
+  return phrases.map(({ text, bounds: { x, y, width, height } }) =>
+    scaledDown({ text, left: x, right: x + width, y: y + height * 0.8, size: height * 1.15 }, scale),
+  );
 }
 
 /** Text that is upside down comes out as a jumble of cases, digits and signs. */
