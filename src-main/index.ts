@@ -15,7 +15,7 @@ import { fullText } from './grounding/listing';
 import { Observer } from './grounding/observer';
 import { createTextReader } from './grounding/ocr';
 import { createPainter } from './grounding/painter';
-import { Redactor } from './grounding/redactor';
+import { API_KEY_NAME, Redactor } from './grounding/redactor';
 import { Sight } from './grounding/sight';
 import { ModelChoice } from './model-choice';
 import { refuseBadOrder, titleOf, whyNoRepair } from './orders';
@@ -69,7 +69,7 @@ export function createAssistant(env: Environment, caller: Caller = 'person'): As
 
   function sightOf(on: Device, { blockedApps }: Settings, secrets: ReadonlyMap<string, string>, keys: string[]): Sight {
     // A shorter key is a placeholder for a server that wants none.
-    const hidden = keys.filter((key) => key.length >= 8).map((key) => ['api-key', key] as const);
+    const hidden = keys.filter((key) => key.length >= 8).map((key) => [API_KEY_NAME, key] as const);
     return new Sight(on, reader, new Blocklist(blockedApps), new Redactor([...secrets, ...hidden]), terms.marks);
   }
 

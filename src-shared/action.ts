@@ -20,6 +20,7 @@ export const actionSchema = z.object({
     'focus',
     'restart',
     'readFile',
+    'readSecret',
   ]),
   /** The control that receives it, also when the script gave a point or relied on the keyboard focus. */
   target: markSchema.optional(),
@@ -28,7 +29,7 @@ export const actionSchema = z.object({
   to: pointSchema.optional(),
   /**
    * The text typed (a secret stands as `{{secret:name}}`), the chord, the option, the menu path joined by " > ",
-   * the direction, the application, the path or address, or for a click its manner ("right", "double").
+   * the direction, the application, the path or address, a secret's name, or for a click its manner ("right", "double").
    */
   text: z.string().optional(),
   app: z.string().optional(),
@@ -36,8 +37,25 @@ export const actionSchema = z.object({
 });
 export type Action = z.infer<typeof actionSchema>;
 
+/** A reading passes the gate as well, but it is no step of the work and cannot be edited. */
+export function isReading({ verb }: Action): boolean {
+  return verb === 'readFile' || verb === 'readSecret';
+}
+
 export const riskSchema = z.object({
-  kind: z.enum(['send', 'pay', 'delete', 'overwrite', 'install', 'terminal', 'password', 'file', 'restart', 'flagged']),
+  kind: z.enum([
+    'send',
+    'pay',
+    'delete',
+    'overwrite',
+    'install',
+    'terminal',
+    'password',
+    'file',
+    'secret',
+    'restart',
+    'flagged',
+  ]),
   /** The label, key or path that gave it away; for `flagged`, the planner's reason. */
   because: z.string(),
 });

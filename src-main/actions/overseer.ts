@@ -36,6 +36,8 @@ export interface Overseer {
   admit(proposal: Proposal): Promise<Verdict>;
   /** Resolves if the user has named, attached or now allows this file. */
   admitFile(path: string): Promise<void>;
+  /** Resolves if the script is the user's own, or they allow it to hold this saved secret. */
+  admitSecret(name: string): Promise<void>;
   /** Resolves once it is in the record. */
   stepStarted(step: Step): Promise<void>;
   /** `dialog` is what the dialog said in which the input was made. */

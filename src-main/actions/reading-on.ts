@@ -129,6 +129,14 @@ function withRows(controls: readonly Control[], pane: Control, all: readonly Con
   return [...controls.slice(0, at), ...all, ...controls.slice(at).filter((one) => !drawn.has(one))];
 }
 
+/** All that a field holds, without scrolling it. */
+export async function fieldText({ sight, signal }: Hands, field: Control): Promise<string> {
+  const { text, coverage } = await sight.device.trees.passage(field.key, signal);
+  const gaps = gapsOf(coverage).map((gap) => ({ ...gap, window: field.window }));
+  if (gaps.length > 0) throw new Incomplete(`all that the ${nameOf(field)} holds`, gaps);
+  return text;
+}
+
 /** The text of a control that a tree has, with every row of the lists in it. */
 export async function wholeText(hands: Hands, control: Control): Promise<string> {
   const { sight, locator, signal } = hands;

@@ -171,6 +171,10 @@ export class ScriptRun {
         : perform());
     if (name === 'at') targets.noteAt(given, value as Point);
     if (kind !== 'look' || name === 'log') return value;
+    // That a query fits a text gives that text away too, piece by piece.
+    const seen = [value, match?.controls.map((control) => control.name)];
+    if (this.purpose !== 'inspection')
+      for (const secret of sight.redactor.heldIn(seen)) await overseer.admitSecret(secret);
     memory.origins.noteData(value);
     const notes = itemNotes ?? this.notes;
     notes.noteLook({ call: name, text: this.described(name, given, value) });
@@ -178,7 +182,7 @@ export class ScriptRun {
     else if (isChecking) notes.noteScreen(name, value, match);
     else if (this.purpose === 'work')
       overseer.looked({ call: name, args: given, value, window: match?.controls[0]?.window.title });
-    return sight.redactor.withoutKeys(value);
+    return this.purpose === 'inspection' ? sight.redactor.data(value) : sight.redactor.withoutKeys(value);
   }
 
   private async versionOf(file: string): Promise<string | undefined> {

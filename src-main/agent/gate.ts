@@ -1,4 +1,4 @@
-import type { Action, Risk, Step } from '../../src-shared/action';
+import { type Action, isReading, type Risk, type Step } from '../../src-shared/action';
 import { Failure } from '../../src-shared/failure';
 import type { Subtask } from '../../src-shared/plan';
 import type { Proposal, Verdict } from '../actions/overseer';
@@ -8,7 +8,7 @@ import { LoopWatch } from './loops';
 import type { Emit, Supervision } from './supervision';
 
 /** These change nothing by themselves, so a subtask's declared risk waits for its first real input. */
-export const HARMLESS = new Set<Action['verb']>(['hover', 'scroll', 'focus', 'launch', 'readFile']);
+export const HARMLESS = new Set<Action['verb']>(['hover', 'scroll', 'focus', 'launch', 'readFile', 'readSecret']);
 
 /** Every input passes here at the moment it is made, whoever asked for it. */
 export class Gate {
@@ -32,7 +32,7 @@ export class Gate {
   async admit(proposal: Proposal, subtask: Subtask | undefined): Promise<Verdict> {
     const { action, line, grantKey, edited } = proposal;
     const step: Step = { id: ++this.lastStepId, subtaskId: subtask?.id ?? 0, action, line };
-    const isInput = action.verb !== 'readFile';
+    const isInput = !isReading(action);
     if (isInput) await this.limits.beforeStep();
     if (isInput && this.watchesLoops && this.loops.wouldLoop(proposal)) await this.askAboutLoop(step);
     // The mode and the grants may change during a pause, so they are read after it.

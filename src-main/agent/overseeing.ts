@@ -17,6 +17,7 @@ const PICTURED_STEPS = 12;
 /** Stands between a script and the rest of the run: the gate, the record and the counts. */
 export class RunOverseer implements Overseer {
   private readonly allowedFiles = new Set<string>();
+  private readonly allowedSecrets = new Set<string>();
 
   constructor(
     private readonly run: Omit<RunContext, 'scripts'>,
@@ -67,6 +68,23 @@ export class RunOverseer implements Overseer {
       throw new Failure('script', 'not-allowed', `The user did not allow reading ${JSON.stringify(file)}.`, '');
     }
     this.allowedFiles.add(file);
+  }
+
+  /** Redaction knows a secret only as it is written, and a script that holds one can write it otherwise. */
+  async admitSecret(name: string): Promise<void> {
+    const { supervision, order, replay, gate, tasks } = this.run;
+    const isByModel = supervision.hasPlanner || (order.isRelayed && !replay);
+    if (!isByModel || this.allowedSecrets.has(name)) return;
+    const proposal: Proposal = {
+      action: { verb: 'readSecret', text: name },
+      risk: { kind: 'secret', because: name },
+      grantKey: `secret ${name}`,
+    };
+    if ((await gate.admit(proposal, tasks.current)).kind !== 'go') {
+      const message = `The user did not allow reading a text that holds the secret ${JSON.stringify(name)}.`;
+      throw new Failure('script', 'not-allowed', message, 'Read only the part that is needed.');
+    }
+    this.allowedSecrets.add(name);
   }
 
   async stepStarted(step: Step): Promise<void> {

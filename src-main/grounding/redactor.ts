@@ -6,6 +6,9 @@ const MIN_LENGTH = 3;
 /** A message may cut a text short in the middle of a secret. This much of one is recognised at such a cut. */
 const MIN_PIECE = 4;
 
+/** Inside a longer word or number, a shorter value is taken for a coincidence. */
+const MIN_UNMISTAKABLE = 8;
+
 export const API_KEY_NAME = 'api-key';
 
 /** Fields of events that hold our own fixed words and ids, which a secret may happen to be part of. */
@@ -55,6 +58,21 @@ export class Redactor {
     return keys.some(([, key]) => json.includes(key)) ? new Redactor(keys).data(data) : data;
   }
 
+  /** The names of the saved secrets that plain data would give away. */
+  heldIn(data: unknown): string[] {
+    if (!this.pattern) return [];
+    const names = new Set<string>();
+    for (const text of textsIn(data)) {
+      for (const { 0: spelling, index } of text.matchAll(this.pattern)) {
+        const name = this.names.get(spelling) ?? API_KEY_NAME;
+        const isInWord = /[\w-]/.test(text.charAt(index - 1) + text.charAt(index + spelling.length));
+        const isChance = isInWord && spelling.length < MIN_UNMISTAKABLE;
+        if (!isChance && name !== API_KEY_NAME && spelling !== placeholder(name)) names.add(name);
+      }
+    }
+    return [...names];
+  }
+
   /** The text that a redacted one was made of, to find it on the screen. It must reach no script. */
   restored(text: string): string {
     return this.secrets.reduce((now, [name, value]) => now.replaceAll(placeholder(name), () => value), text);
@@ -84,6 +102,14 @@ export class Redactor {
     }
     return text;
   }
+}
+
+function textsIn(data: unknown): string[] {
+  if (typeof data === 'string') return [data];
+  if (typeof data !== 'object' || data === null) return [];
+  return Object.entries(data).flatMap(([key, value]) =>
+    STRUCTURAL.has(key) && 'bounds' in data ? [] : textsIn(value),
+  );
 }
 
 export function placeholder(name: string): string {

@@ -145,8 +145,6 @@ export interface Trees {
    * All the text of a node and what it holds, scrolled-out parts too: a line for each row, tabs between cells.
    * A password field gives a bullet for each character.
    */
-  text(key: string, signal: AbortSignal): Promise<string>;
-  /** The same with far more time, and with how much of it that is. */
   passage(key: string, signal: AbortSignal): Promise<Passage>;
   /** A cell of a spreadsheet's table, counted from 0, whether or not it is showing. */
   cell(tableKey: string, row: number, column: number): Promise<TreeNode | undefined>;

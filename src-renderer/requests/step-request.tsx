@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useRef } from 'react';
-import type { Action } from '../../src-shared/action';
+import { type Action, isReading } from '../../src-shared/action';
 import type { Request } from '../../src-shared/requests';
 import type { RunView } from '../../src-shared/view';
 import { describeAction } from '../../src-shared/wording';
@@ -109,7 +109,7 @@ export function StepRequest({
   const actions = (
     <>
       <ApproveButton label={action.verb === 'click' ? line : button} />
-      {action.verb !== 'readFile' && (action.target ?? action.text) !== undefined && (
+      {!isReading(action) && (action.target ?? action.text) !== undefined && (
         <Button onClick={edit}>{requests.edit}</Button>
       )}
       <Button onClick={() => answer({ kind: 'skip' })}>{requests.skip}</Button>

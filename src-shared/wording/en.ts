@@ -34,6 +34,7 @@ export const en: Vocabulary = {
     focus: ({ text }) => ({ ...forms('Switching to', 'Switch to', text), button: 'Switch' }),
     restart: ({ text }) => forms('Restarting', 'Restart', text),
     readFile: ({ text }) => forms('Reading', 'Read', text),
+    readSecret: ({ text }) => forms('Reading', 'Read', text, `a text that holds your secret “${text}”`),
   },
   risks: {
     send: { why: 'This may send something', undo: 'What is sent cannot be taken back.' },
@@ -44,6 +45,7 @@ export const en: Vocabulary = {
     terminal: { why: 'This goes to a terminal', undo: 'A command can do anything that you can.' },
     password: { why: 'This goes into a password field', undo: 'The application will receive it.' },
     file: { why: 'You did not name or attach this file', undo: 'Its contents may be sent to the model.' },
+    secret: { why: 'This text holds a saved secret', undo: 'The model’s script could pass it on.' },
     restart: { why: 'This closes the application first', undo: 'Save your work in it before you approve.' },
     flagged: { why: 'The planner marked this as risky', undo: 'It may be hard to undo.' },
   },

@@ -35,6 +35,7 @@ export const zhCn: Vocabulary = {
     focus: ({ text }) => forms('切换', `切换到${quoted(text)}`),
     restart: ({ text }) => plain('重启', text),
     readFile: ({ text }) => plain('读取', text),
+    readSecret: ({ text }) => forms('读取', `读取含有机密${quoted(text)}的文字`),
   },
   risks: {
     send: { why: '此操作可能会发送内容', undo: '发出后无法撤回。' },
@@ -45,6 +46,7 @@ export const zhCn: Vocabulary = {
     terminal: { why: '此输入将进入终端', undo: '命令拥有与你相同的权限。' },
     password: { why: '此输入将进入密码框', undo: '该应用会收到这些内容。' },
     file: { why: '你没有提到或附上这个文件', undo: '文件内容可能会发送给模型。' },
+    secret: { why: '这段文字含有已保存的机密', undo: '模型的脚本可能会把它传出去。' },
     restart: { why: '此操作会先关闭该应用', undo: '批准前请先保存其中的工作。' },
     flagged: { why: '规划器认为此操作有风险', undo: '可能难以撤销。' },
   },

@@ -156,7 +156,7 @@ export function deviceContract(title: string, start: () => Promise<Stage>, canno
         value: 'seen 1',
         states: expect.arrayContaining(['focused', 'editable']),
       });
-      expect(await stage.device.trees.text(before.key, never)).toBe('seen 1');
+      expect((await stage.device.trees.passage(before.key, never)).text).toBe('seen 1');
       expect(before).toEqual(copy);
     });
 

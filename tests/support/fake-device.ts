@@ -105,7 +105,6 @@ export class FakeDesktop {
       trees: {
         read: ({ id }) => answer(() => ({ root: this.treeOf(id), omissions: [], coverage: WHOLE })),
         refresh: (key) => answer(() => this.nodeOf(key)),
-        text: (key) => answer(() => this.nodeOf(key)?.value ?? ''),
         passage: (key) => answer(() => ({ text: this.nodeOf(key)?.value ?? '', coverage: WHOLE })),
         cell: () => answer(() => undefined),
         reveal: () => answer(() => false),

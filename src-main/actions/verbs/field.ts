@@ -5,6 +5,7 @@ import { type Control, descendants, isEditable, nameOf, quote, type WindowView }
 import type { Gesture } from '../../ports/device';
 import type { Hands, Send } from '../hands';
 import { isGone } from '../locator';
+import { fieldText } from '../reading-on';
 import { type CodeBox, codeBoxes } from './code-boxes';
 import { isBlankMask, keepsValue } from './formatting';
 import { editingKey, key, leftClick, toKeyboard } from './gestures';
@@ -152,9 +153,7 @@ async function overBoxes(
     isHidden ? text?.length === 1 : text === character;
   let texts: string[] = [];
   const look = async (): Promise<'right' | 'gone' | 'ordinary' | undefined> => {
-    const now = await Promise.all(boxes.map(({ control }) => sight.device.trees.text(control.key, signal))).catch(
-      isGone,
-    );
+    const now = await Promise.all(boxes.map(({ control }) => fieldText(hands, control))).catch(isGone);
     if (now === true) return 'gone';
     texts = now;
     if (Array.from(now[0] ?? '').length > 1) return 'ordinary';
@@ -207,13 +206,14 @@ async function counted(hands: Hands, control: Control, text: string, before: str
 
 /** The field's text once it is as wanted, or has stopped changing. Undefined when the field has gone. */
 export async function readBack(
-  { sight, locator, signal }: Hands,
+  hands: Hands,
   control: Control,
   isDone: (text: string) => boolean,
 ): Promise<string | undefined> {
+  const { sight, locator, signal } = hands;
   let { key: current } = control;
   const textNow = async (): Promise<string | undefined> => {
-    const text = await sight.device.trees.text(current, signal).catch(isGone);
+    const text = await fieldText(hands, { ...control, key: current }).catch(isGone);
     if (text !== true) return text;
     // A page may build a field anew, with its text or without.
     const view = await sight.viewOf(control.window.id, { pixels: 'last' }, signal);

@@ -12,6 +12,7 @@ import {
 } from '../../grounding/control';
 import type { Aim, Hands, Send } from '../hands';
 import { isGone } from '../locator';
+import { fieldText } from '../reading-on';
 import type { TypedField } from '../typed-fields';
 import { type Bearing, bearingOf } from './bearing';
 import { keepsValue } from './formatting';
@@ -178,7 +179,7 @@ export class Leaving {
   private async textOf(field: TypedField): Promise<string | undefined> {
     const { sight, signal } = this.hands;
     const { control } = field;
-    const text = await sight.device.trees.text(control.key, signal).catch(isGone);
+    const text = await fieldText(this.hands, control).catch(isGone);
     if (text !== true) return text;
     // A page may build a field anew, with its text or without. Another page's field is not the same.
     const view = await sight.viewOf(control.window.id, { pixels: 'last' }, signal);

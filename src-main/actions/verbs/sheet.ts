@@ -149,7 +149,7 @@ async function refuseUnlessAt(
   const { trees } = sight.device;
   const isThere = async (): Promise<true | undefined> =>
     (box
-      ? (await trees.text(box.key, signal)).split(':')[0] === cell.name
+      ? (await trees.passage(box.key, signal)).text.split(':')[0] === cell.name
       : (await trees.refresh(cell.key))?.states.includes('focused')) || undefined;
   if (await locator.until(CURSOR_TIMEOUT_MS, signal, isThere)) return;
   throw new Failure(

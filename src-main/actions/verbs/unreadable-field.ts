@@ -26,7 +26,7 @@ export async function enterUnreadable(
 /** A terminal need not show what it is given, so not finding the text proves nothing. */
 async function echoed({ sight, signal }: Hands, terminal: Control, text: string): Promise<CheckResult> {
   const unwrapped = (lines: string): string => lines.replace(/\s+/g, '');
-  const shown = await sight.device.trees.text(terminal.key, signal);
+  const { text: shown } = await sight.device.trees.passage(terminal.key, signal);
   return unwrapped(shown).endsWith(unwrapped(text))
     ? { status: 'passed', expected: 'The terminal shows the text.', observed: 'It does.', method: 'tree' }
     : unchecked('The terminal does not end with it.');

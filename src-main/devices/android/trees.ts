@@ -104,10 +104,6 @@ export class AndroidTrees implements Trees {
     return node && { ...node, children: [] };
   }
 
-  async text(key: string, signal: AbortSignal): Promise<string> {
-    return (await this.passage(key, signal)).text;
-  }
-
   async passage(key: string, signal: AbortSignal): Promise<Passage> {
     const { mapped, layout } = await abortable(this.current(), signal);
     const isWindow = layout.windows.some(({ id, state }) => key === `window:${id}` && state === 'focused');

@@ -17,7 +17,6 @@ import {
   statesOf,
 } from './roles';
 
-export { VALUE_LIMIT };
 const CLICKS = /^(click|press|jump|activate|toggle|open|select|check|uncheck)$/i;
 export const MAY_CLICK = roles('generic', 'group', 'img', ...ITEMS);
 export const PROSE = roles('text', 'paragraph', 'heading', 'status', 'alert', 'columnheader', 'rowheader', ...ITEMS);

@@ -1,8 +1,7 @@
 import type { ElementState } from '../../../src-shared/elements';
 import { area, intersect } from '../../../src-shared/geometry';
-import type { TreeNode } from '../../ports/device';
+import { type TreeNode, VALUE_LIMIT } from '../../ports/device';
 import type { Toolkit } from './application';
-import { VALUE_LIMIT } from './description';
 import { COLLECTIONS, ITEMS, MENU_ITEMS, roles } from './roles';
 
 /** Roles whose name or value may have to come from what they hold. */

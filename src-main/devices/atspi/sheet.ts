@@ -1,7 +1,6 @@
 import { area, type Point, type Rect } from '../../../src-shared/geometry';
-import type { TreeNode, Undisturbed } from '../../ports/device';
+import { type TreeNode, type Undisturbed, VALUE_LIMIT } from '../../ports/device';
 import type { Accessible } from './accessible';
-import { VALUE_LIMIT } from './description';
 import { type Budget, ifUnanswered } from './peer';
 import { place, type Placement } from './placement';
 import { statesOf } from './roles';

@@ -81,10 +81,6 @@ export class AtspiTrees implements Trees {
     });
   }
 
-  async text(key: string, signal: AbortSignal): Promise<string> {
-    return (await this.passage(key, signal)).text;
-  }
-
   async passage(key: string, signal: AbortSignal): Promise<Passage> {
     const whole = (text: string | undefined): Passage | undefined =>
       text === undefined ? text : { text, coverage: WHOLE };

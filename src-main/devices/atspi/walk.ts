@@ -1,9 +1,9 @@
 import type { Role } from '../../../src-shared/elements';
 import { area, intersect, type Rect } from '../../../src-shared/geometry';
 import type { Gap } from '../../ports/coverage';
-import type { AppWindow, TreeNode, Undisturbed } from '../../ports/device';
+import { type AppWindow, type TreeNode, type Undisturbed, VALUE_LIMIT } from '../../ports/device';
 import { type Accessible, NO_BOUNDS } from './accessible';
-import { describe, isDateField, tidy, VALUE_LIMIT } from './description';
+import { describe, isDateField, tidy } from './description';
 import { type Probe, probe, type Trust } from './freshness';
 import { leftoversAmong } from './leftovers';
 import { mayHideRows, readLongList } from './long-list';

@@ -1,7 +1,6 @@
 import { Failure } from '../../../src-shared/failure';
 import { type Extent, type Passage, PATIENT_MS, WHOLE } from '../../ports/coverage';
-import type { AppWindow, Tree, TreeNode } from '../../ports/device';
-import { VALUE_LIMIT } from '../atspi/description';
+import { type AppWindow, type Tree, type TreeNode, VALUE_LIMIT } from '../../ports/device';
 import { descendants, shape } from '../atspi/shape';
 import { withoutTree } from '../no-tree';
 import type { Part, TreeSource } from './part';

@@ -37,10 +37,6 @@ export class NativeTrees implements Trees {
     return stage && answered(await this.#ask('refresh', [stage, key]));
   }
 
-  async text(key: string, signal: AbortSignal): Promise<string> {
-    return (await this.passage(key, signal)).text;
-  }
-
   async passage(key: string, signal: AbortSignal): Promise<Passage> {
     const stage = await abortable(this.#stageOfKey(key), signal);
     if (!stage) throw new Failure('script', 'element-gone', "That element's window has closed.", '');

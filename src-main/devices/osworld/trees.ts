@@ -50,10 +50,6 @@ export class RemoteTrees implements Trees {
     return { key, ...describe(native, origin), bounds: place(origin.placement, extentsOf(native)), children: [] };
   }
 
-  async text(key: string, signal: AbortSignal): Promise<string> {
-    return (await this.passage(key, signal)).text;
-  }
-
   async passage(key: string, signal: AbortSignal): Promise<Passage> {
     const found = await abortable(this.ask('read', key, z.object({ text: z.string(), isWhole: z.boolean() })), signal);
     if (!found)

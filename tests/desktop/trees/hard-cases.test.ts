@@ -109,8 +109,10 @@ test('a page reads as text, and what is pinned to it shows after its holder has 
   const far = await look.find('button', 'Far', 'all');
   expect(far.states).toContain('offscreen');
   const page = await look.find('document', 'Article');
-  expect(await trees.text(page.key, signal)).toBe('Pinned\nHeading\nSome bold and linked words.\nTile\none\ntwo\nFar');
-  expect(await trees.text((await look.find('textbox', 'Editor')).key, signal)).toBe('one\ntwo');
+  expect((await trees.passage(page.key, signal)).text).toBe(
+    'Pinned\nHeading\nSome bold and linked words.\nTile\none\ntwo\nFar',
+  );
+  expect((await trees.passage((await look.find('textbox', 'Editor')).key, signal)).text).toBe('one\ntwo');
   const aroundTile = nodesOf(page).filter((node) => nodesOf(node).some(({ name }) => name === 'Tile'));
   expect(aroundTile.filter(({ states }) => states.includes('clickable'))).toHaveLength(1);
 
@@ -157,7 +159,7 @@ test('keys that name nothing are harmless', async () => {
       false,
       undefined,
     ]);
-    await expect(trees.text(key, signal)).rejects.toMatchObject({ problem: { code: 'element-gone' } });
+    await expect(trees.passage(key, signal)).rejects.toMatchObject({ problem: { code: 'element-gone' } });
   }
 });
 

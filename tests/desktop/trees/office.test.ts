@@ -54,7 +54,7 @@ describe('Calc', () => {
     await look.click('cell', 'D9');
     await expect.poll(cursor).toBe('D9');
     await look.xdotool('type', 'fresh\r');
-    await expect.poll(() => stage.device.trees.text(key, signal)).toBe('fresh');
+    await expect.poll(() => stage.device.trees.passage(key, signal)).toMatchObject({ text: 'fresh' });
     expect(await look.find('cell', 'D9')).toMatchObject({ key, value: 'fresh' });
     await expect.poll(async () => (await look.find('cell', 'D10')).states).toContain('focused');
     await look.xdotool('key', 'Up', 'Delete');

@@ -106,17 +106,17 @@ describe.each(TOOLKITS)('%s', (toolkit) => {
     await look.xdotool('type', ' a  b', '\r', 'c ');
     await receives('Notes', ' a  b\nc ');
     const [notes, password] = [await look.find('textbox', 'Notes'), await look.find('textbox', 'Password')];
-    await expect.poll(() => trees.text(notes.key, signal)).toBe(' a  b\nc ');
+    await expect.poll(() => trees.passage(notes.key, signal)).toMatchObject({ text: ' a  b\nc ' });
     expect(password.states).toContain('password');
     expect(password.value).toBeUndefined();
-    expect(await trees.text(password.key, signal)).toBe('•••••••');
+    expect((await trees.passage(password.key, signal)).text).toBe('•••••••');
     const { root } = await look.read();
-    expect(JSON.stringify(root) + (await trees.text(root!.key, signal))).not.toContain('hunter2');
+    expect(JSON.stringify(root) + (await trees.passage(root!.key, signal)).text).not.toContain('hunter2');
   });
 
   test('tables and lists read as lines, scrolled-out rows included', async () => {
     const textOf = async (role: Role, name: string) =>
-      stage.device.trees.text((await look.find(role, name)).key, signal);
+      (await stage.device.trees.passage((await look.find(role, name)).key, signal)).text;
     expect(await textOf('table', 'People')).toBe('Person\tAge\nAda\t36\nAlan\t41');
     const rows = Array.from({ length: 100 }, (_, index) => `Row ${index + 1}`);
     const expected = (await hidesRows())

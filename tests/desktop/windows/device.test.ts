@@ -104,7 +104,7 @@ describe('text', () => {
       'also mine',
     ]);
     expect((await named('Notes', 'textbox')).value).toHaveLength(1000);
-    expect(await remote.device.trees.text((await named('Notes', 'textbox')).key, never)).toBe(text);
+    expect((await remote.device.trees.passage((await named('Notes', 'textbox')).key, never)).text).toBe(text);
   });
 
   test('in a password field is never read', async () => {
@@ -114,7 +114,7 @@ describe('text', () => {
     await expect.poll(() => pad.received('secret').at(-1)).toBe('hunter2');
     expect(field.states).toContain('password');
     expect(JSON.stringify(await nodes())).not.toContain('hunter');
-    expect(await remote.device.trees.text(field.key, never)).toBe('•••••••');
+    expect((await remote.device.trees.passage(field.key, never)).text).toBe('•••••••');
   });
 });
 

@@ -83,6 +83,43 @@ describe('secrets', () => {
     expect(run.pictures.at(-1)?.masks).toContainEqual(desktop.boundsOf(window, plain));
   });
 
+  describe('in a text that a script reads', () => {
+    const secrets = { bank: 'correct-horse', door: '4711' };
+    const reversing = (target: string) => `log([...read(${target})].reverse().join(''))`;
+    const run = (shown: string, scenario: Scenario) =>
+      runOn(
+        new FakeDesktop({ title: 'Notes', widgets: [{ ...field('Note'), value: shown }, label(`Hint ${shown}`)] }),
+        {
+          secrets,
+          approver: 'nobody',
+          ...scenario,
+        },
+      );
+
+    test.each([
+      ['xcorrect-horsex', reversing("'Note'")],
+      ['code: 4711.', reversing("'Note'")],
+      ['correct-horse', "log(findAll({ role: 'textbox' })[0].value.toUpperCase())"],
+      ['correct-horse', "log(exists('Hint corr'))"],
+    ])("%j reaches a model's script only if the user allows it: %s", async (shown, code) => {
+      const refused = await run(shown, { planner: [plan({ code })] });
+      expect(refused).toMatchObject({ outcome: 'declined', logs: [] });
+      expect(refused.summary).toContain('risky (secret)');
+    });
+
+    test('is asked about once, and then given as it is', async () => {
+      const planner = [plan({ code: `${reversing("'Note'")}; ${reversing("'Note'")}` })];
+      const allowed = await run('4711', { planner, approver: 'person', answers: [] });
+      expect(allowed.logs).toEqual(['1174', '1174']);
+      expect(allowed.requests.filter(({ kind }) => kind === 'step')).toHaveLength(1);
+    });
+
+    test("is not asked about in the user's own script, nor where a short one is part of a number", async () => {
+      expect((await run('4711', { script: reversing("'Note'") })).logs).toEqual(['1174']);
+      expect((await run('INV-4711', { planner: [plan({ code: reversing("'Note'") })] })).logs).toEqual(['1174-VNI']);
+    });
+  });
+
   test('are not typed for a placeholder that a script made up, and the key is none of them', async () => {
     const desktop = new FakeDesktop({ title: 'Form', widgets: [field('Plain')] });
     const script = trying("secret('api-key')", "secret('@api-key')", "type('{{secret:bank}}', { into: 'Plain' })");

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { firstDifference, hasArrived, isSameNumber } from '../../../src-main/actions/verbs/read-back';
+import { keepsValue } from '../../../src-main/actions/verbs/formatting';
+import { firstDifference, hasArrived } from '../../../src-main/actions/verbs/read-back';
 import { dateOf, keysForParts } from '../../../src-main/grounding/date-parts';
 
 test.each([
@@ -21,7 +22,7 @@ test.each([
   ['007', '7', false],
   ['0', '', false],
 ])('%j shown as %j is the same number: %s', (typed, shown, isSame) => {
-  expect(isSameNumber(typed, shown)).toBe(isSame);
+  expect(keepsValue(typed, shown)).toBe(isSame);
 });
 
 test('a fault late in a long text is shown with its neighbourhood', () => {

@@ -88,7 +88,6 @@ export class Register extends FakeDesktop {
                 coverage: lacking('frozen'),
               })),
         refresh: answering((key: string) => trees.refresh(key)),
-        text: answering((key: string, signal: AbortSignal) => trees.text(key, signal)),
         passage: answering((key: string, signal: AbortSignal) => trees.passage(key, signal)),
       },
       input: {
