@@ -1,13 +1,14 @@
 import Gio from 'gi://Gio';
 import GLib from 'gi://GLib';
 import Shell from 'gi://Shell';
+import { Bypass } from './bypass.js';
 import { Clipboard } from './clipboard.js';
 import { Hotkeys } from './hotkeys.js';
 import { Veil } from './veil.js';
 import { describeMonitors, describeWindow, isAmong, isPlaced, stack } from './windows.js';
 
 /** Raised with every change to the interface, together with the one in devices/wayland/shell.ts. */
-const VERSION = 1;
+const VERSION = 2;
 const PATH = '/org/gnome/Shell/Extensions/Oscar';
 const NAME = 'org.gnome.Shell.Extensions.Oscar';
 
@@ -42,6 +43,7 @@ export class Service {
     this.inputSources = inputSources;
     this.clients = new Map();
     this.veil = new Veil((window) => this.isOwn(window));
+    this.bypass = new Bypass(Main.inputMethod, inputSources);
     this.clipboard = clipboard ??= new Clipboard();
     this.hotkeys = new Hotkeys(Main.wm, (client, accelerator) =>
       Gio.DBus.session.emit_signal(client.name, PATH, NAME, 'Pressed', new GLib.Variant('(s)', [accelerator])),
@@ -57,6 +59,7 @@ export class Service {
   destroy() {
     this.exported.unexport();
     for (const client of this.clients.values()) this.forget(client);
+    this.bypass.close();
     this.veil.destroy();
     this.hotkeys.destroy();
   }
@@ -72,7 +75,7 @@ export class Service {
 
   clientOf(name) {
     if (!this.clients.has(name)) {
-      const client = { name, windows: [], isCapturing: false, isPointing: false };
+      const client = { name, windows: [], isCapturing: false, isPointing: false, isTyping: false };
       client.watch = Gio.DBus.session.watch_name(name, Gio.BusNameWatcherFlags.NONE, null, () => this.forget(client));
       this.clients.set(name, client);
     }
@@ -91,6 +94,8 @@ export class Service {
     Object.assign(client, wishes);
     const any = (wish) => [...this.clients.values()].some((each) => each[wish]);
     this.veil.set({ isHidden: any('isCapturing'), isPierced: any('isPointing') });
+    if (any('isTyping')) this.bypass.open();
+    else this.bypass.closeSoon();
   }
 
   /** One OSCAR keeps off another's overlay too. */
@@ -155,14 +160,14 @@ export class Service {
 
   Sending(client, keys, isPointing) {
     this.hotkeys.expect(client, keys);
-    this.change(client, { isPointing });
+    this.change(client, { isPointing, isTyping: !isPointing });
   }
 
   async Sent(client) {
     // Input that the shell has been given passes through a thread of its own, and may wait for the next frame.
     await new Promise((resolve) => GLib.timeout_add(GLib.PRIORITY_LOW, 20, () => resolve()));
     this.hotkeys.expectNoMore(client);
-    if (this.clients.has(client.name)) this.change(client, { isPointing: false });
+    if (this.clients.has(client.name)) this.change(client, { isPointing: false, isTyping: false });
   }
 
   Lend(client, text) {

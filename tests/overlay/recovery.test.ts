@@ -53,7 +53,7 @@ test('after a kill the bar offers to resume, waits to be asked, and enters nothi
 test('damaged settings are named by the bar and the command, stop every look at the screen, and are kept', async () => {
   const home = path.join(desktop.home, '.oscar');
   const file = path.join(home, 'settings.json');
-  const content = '{ "welcomed": true, "blockedApps": ["Bank"], }';
+  const content = '{ "welcomed": true, "blockedApps": ["Bank" }';
   mkdirSync(home, { recursive: true });
   writeFileSync(file, content);
   const words = `${file} is damaged`;

@@ -17,6 +17,7 @@ import type { TypedField } from '../typed-fields';
 import { type Bearing, bearingOf } from './bearing';
 import { keepsValue } from './formatting';
 import { key, toKeyboard } from './gestures';
+import { itemsCalled } from './option-names';
 import { firstDifference, isExactly } from './read-back';
 
 const FOCUS_MS = 1000;
@@ -171,9 +172,10 @@ export class Leaving {
     const { sight, memory, signal } = this.hands;
     if (await this.textOf(field)) return false;
     const view = await sight.viewOf(field.control.window.id, { pixels: 'last' }, signal);
-    const isTaken = view?.controls.some(({ key: own, name }) => name === field.text.trim() && !field.known.has(own));
+    const fresh = view?.controls.filter((one) => !field.known.has(one.key)) ?? [];
+    const isTaken = itemsCalled(fresh, field.text, 'whole').found.length > 0;
     if (isTaken) memory.typed.drop(field.control.key);
-    return isTaken === true;
+    return isTaken;
   }
 
   private async textOf(field: TypedField): Promise<string | undefined> {

@@ -10,6 +10,8 @@ const CODE = String.raw`(?:[A-Z]{2,3}|[+#]?[A-Z]{0,4}-?\d[\dA-Z.,/+-]*|\p{Sc})`;
 const BRACKETED = new RegExp(String.raw`^[(\[]${CODE}[)\]] ?| ?[(\[](?:${CODE}|\d+ \p{Ll}+)[)\]]$`, 'gu');
 const SET_OFF = new RegExp(String.raw`^${CODE}(?: [-–—|·]|:) | [-–—|·] ${CODE}$|^\+\d+ | \+\d+$`, 'gu');
 const PICTURES = /[\p{Extended_Pictographic}\p{Regional_Indicator}\p{Co}\ufe0f\u200d]/gu;
+/** Firefox makes a list's bullet part of the item's name. */
+const BULLET = /^[•◦▪▸▾▶▼] /u;
 const SHORTCUT = / (?:(?:(?:ctrl|strg|alt|shift|umschalt|cmd|super|meta) ?\+ ?)+\S+|[⌘⌥⇧⌃]+\S+|F\d{1,2})$/iu;
 
 function tidy(name: string): string {
@@ -32,7 +34,7 @@ function folded(name: string): string {
 
 /** The name without what stands beside it, in each way that it can be taken off. */
 function bareNames({ name, role }: Item, fit: Fit): string[] {
-  const plain = tidy(name.replace(PICTURES, ''));
+  const plain = tidy(name.replace(BULLET, '').replace(PICTURES, ''));
   const unbracketed = plain.replace(BRACKETED, '');
   // In "10 - 20" neither number is a code.
   const names = [plain, unbracketed, ...[unbracketed.replace(SET_OFF, '')].filter((rest) => /\p{L}/u.test(rest))];

@@ -7,7 +7,7 @@ import type { Environment } from '../atspi/bus';
 import { BusError, SessionBus } from './session-bus';
 
 /** Of the interface in resources/gnome-extension/service.js. */
-const VERSION = 1;
+const VERSION = 2;
 const SHELL = 'org.gnome.Shell';
 const EXTENSION = {
   destination: SHELL,

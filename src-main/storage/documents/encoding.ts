@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import iconv from 'iconv-lite';
 import { chardet } from 'jschardet';
 import { refusal } from './limits';
@@ -5,14 +6,12 @@ import { refusal } from './limits';
 /** What office programs save text in. */
 const ENCODINGS = `ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be
   cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp874 gb18030 big5hkscs cp932 cp949`.split(/\s+/);
+/** Bytes that fit no encoding come out as ASCII, where they would otherwise pass for Windows-1252. */
+const DETECTION = { includeEncodings: ENCODINGS, noMatchEncoding: 'ascii', ignoreThreshold: true };
 /** An encoding stays in the running with this share of the best score. */
 const CLOSE = 0.5;
-/** Windows-1252 is far commoner than the code pages that share most of its letters, so it has only to draw level. */
-const LEVEL = 0.9;
-const RARER = /^Windows-125[07]$/;
-/** Any bytes can be read in a Latin code page, but no language has signs in the midst of accented letters. */
-const LATIN = /^Windows-125[0247]$/;
-const GARBLED = /\ufffd|[^\p{ASCII}\s][¡-ª¬-¯²-¹‚ƒ†‡ˆ‰‹›˜][^\p{ASCII}\s]/u;
+/** These share most letters with Windows-1252, which is far commoner, so they are no rivals to a reading that is its. */
+const NEAR_WESTERN = /^Windows-125[07]$/;
 
 /** The text with LF line ends, or undefined if the bytes are not text. It refuses where they can be read two ways. */
 export function decodeText(bytes: Buffer, stated?: string): string | undefined {
@@ -20,19 +19,16 @@ export function decodeText(bytes: Buffer, stated?: string): string | undefined {
     throw refusal('bad-encoding', `cannot be read as "${String(stated)}".`, 'Name an encoding such as windows-1250.');
   const ranked = stated
     ? [{ encoding: stated, confidence: 1 }]
-    : chardet.detectAll(bytes, { includeEncodings: ENCODINGS, maxBytes: bytes.length + 1, ignoreThreshold: true });
-  const top = ranked[0]?.confidence ?? 0;
-  const close = ranked.flatMap(({ encoding, confidence }) =>
-    encoding && confidence >= top * CLOSE
-      ? { encoding, isLevel: confidence >= top * LEVEL, text: iconv.decode(bytes, encoding.replace('-SIG', '')) }
+    : chardet.detectAll(bytes, { ...DETECTION, maxBytes: bytes.length + 1 });
+  const [best, ...others] = ranked.flatMap(({ encoding, confidence }) =>
+    encoding && confidence >= (ranked[0]?.confidence ?? 0) * CLOSE
+      ? { encoding, text: iconv.decode(bytes, encoding.replace('-SIG', '')) }
       : [],
   );
-  const western = close.find(({ encoding }) => encoding === 'Windows-1252');
-  const isWestern = close.some(({ isLevel, text }) => isLevel && text === western?.text);
-  const [best, ...rivals] = close.filter(({ encoding }) => !(isWestern && RARER.test(encoding)));
   if (!best) return undefined;
-  const rival = rivals.find(({ text }) => text !== best.text);
-  if (rival || (!stated && LATIN.test(best.encoding) && GARBLED.test(best.text)))
+  const isWestern = best.text === iconv.decode(bytes, 'windows-1252');
+  const rival = others.find(({ encoding, text }) => text !== best.text && !(isWestern && NEAR_WESTERN.test(encoding)));
+  if (rival || (best.encoding === 'ascii' && !isAscii(bytes)))
     throw refusal(
       'bad-encoding',
       `is not UTF-8, and its encoding is unclear${rival ? `: it may be ${best.encoding} or ${rival.encoding}` : ''}.`,

@@ -78,8 +78,8 @@ describe('Calc', () => {
     expect(xml).toMatch(/number-columns-repeated="51"\/>\s*<table:table-cell[^>]*>\s*<text:p>far/);
   });
 
-  test('what the sheet changes or cannot work out is reported', async () => {
-    expect(await stage.failure("type('007', { into: 'D1' })")).toMatch(/It holds "7".*apostrophe/);
+  test('what the sheet would change is kept, and what it cannot work out is reported', async () => {
+    expect((await stage.run("type('007', { into: 'D1' }); log(read('D1'))")).logs).toEqual(['007']);
     const { events } = await stage.attempt("type('=NOPE(1)', { into: 'D2' })");
     expect(events.find((event) => event.type === 'step.finished')?.result?.observed).toMatch(/error|#NAME/);
   });

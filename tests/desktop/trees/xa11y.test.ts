@@ -64,7 +64,7 @@ test('focuses a field, reads it back, and sets a slider', async () => {
   expect(await reader.act(stage, key, { kind: 'focus' })).toBe(true);
   await device.input.perform({ kind: 'type', text: 'Ada', into: 'field' }, never);
   await expect.poll(() => fixture.last('Name')).toBe('Ada');
-  expect(await reader.text(stage, key)).toEqual({ text: 'Ada' });
+  expect(await reader.text(stage, key)).toEqual({ text: 'Ada', coverage: { kind: 'whole' } });
   expect(await reader.act(stage, (await named('slider')).key, { kind: 'setValue', value: 7 })).toBe(true);
   await expect.poll(() => fixture.last('Volume')).toBe(7);
 });

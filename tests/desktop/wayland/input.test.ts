@@ -64,6 +64,14 @@ test.each(LAYOUTS.slice(1))('text and shortcuts are exact under the layout %s', 
   await holds(parts.join(''));
 });
 
+test("the shell's input method is passed by while keys are sent, and is back afterwards", async () => {
+  await gnome.inShell(`if (!Main.inputMethod._context) throw new Error('IBus is not running.');`);
+  await type('aBcDeF_+');
+  await holds('aBcDeF_+');
+  const isBack = `if (!Main.inputMethod._currentSource) throw new Error('Not yet.');`;
+  await expect.poll(() => gnome.inShell(isBack).then(() => true)).toBe(true);
+});
+
 test('Caps Lock changes nothing, and a key that the layout lacks is refused', async () => {
   await person.press('Caps_Lock');
   onTestFinished(() => person.press('Caps_Lock'));

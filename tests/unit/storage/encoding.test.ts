@@ -33,6 +33,7 @@ test.each(Object.entries(SAMPLES).flatMap(([encoding, texts]) => texts.map((text
 test.each([
   ['PDFを送ってください。', 'shift_jis'],
   [table('Plzeň Třebíč Děčín'), 'windows-1250'],
+  ['Town;Amount\nGyőr;10\nPécs;10\n', 'windows-1250'],
   [table('İzmir Muğla Eskişehir'), 'windows-1254'],
   [table('ｻﾄｳ ｽｽﾞｷ ｷｮｳﾄ'), 'shift_jis'],
   ['陈鑫,朱镕基', 'gbk'],
