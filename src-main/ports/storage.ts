@@ -90,8 +90,10 @@ export type JobEnding = 'finished' | 'failed';
 export interface JobJournal {
   /** The latest mark of each row, by its key. */
   readonly marks: ReadonlyMap<string, RowMark>;
-  /** That of its last run. A journal of version 1 has only the time of its last line. */
-  readonly basis?: JobBasis | { writtenAt: number };
+  /** That of its last run. A journal of version 1 has none. */
+  readonly basis?: JobBasis;
+  /** When its last line was written, if it had any before this run. */
+  readonly writtenAt?: number;
   /** How its last run ended, unless that was stopped or cut off. */
   readonly ending?: JobEnding;
   /** The path of the results file. */

@@ -4,6 +4,9 @@ import { count } from '../../../src-shared/wording/en';
 import type { JobBasis, JobJournal, RowMark } from '../../ports/storage';
 import type { Row } from './rows';
 
+/** A file that is saved this long after its job broke off may well be the next export, and no correction. */
+const CORRECTION_MS = 12 * 3_600_000;
+
 type Marks = ReadonlyMap<string, RowMark>;
 
 /** What a job is about to be run with, and when its two files were last written. */
@@ -31,7 +34,7 @@ export function hadInput(mark: RowMark | undefined): boolean {
 
 /**
  * A mark holds for one piece of work on one row's data. It is taken as it stands only while the job is plainly the same:
- * the same work, on the same saving of the file or on one that was edited before the job had finished.
+ * the same work, on the same saving of the file or on one that was edited soon after the job broke off.
  */
 export function inheritanceOf(
   rows: readonly Row[],
@@ -55,8 +58,10 @@ export function inheritanceOf(
   const warning = gone > 0 ? ` ${goneText(gone, 'it')}, and may be among the others in another spelling.` : '';
   if (asks && !same.work && !isMended)
     return { marks: moved, doubt: `The routine has changed since it was run for ${these} of ${file}.${warning}` };
-  if (asks && !same.saving && ending === 'finished')
-    return { doubt: `${file} has been saved anew since its job finished, and that job had ${these} of it.${warning}` };
+  const isLate = present.modified.rows > (journal.writtenAt ?? Infinity) + CORRECTION_MS;
+  const since = ending === 'finished' ? 'finished' : 'last ran';
+  if (asks && !same.saving && (ending === 'finished' || isLate))
+    return { doubt: `${file} has been saved anew since its job ${since}, and that job had ${these} of it.${warning}` };
   if (gone > 0)
     throw new Failure(
       'setup',
@@ -64,24 +69,23 @@ export function inheritanceOf(
       `${goneText(gone, file)}, so OSCAR cannot tell which rows are new.`,
       'Give --redo none to run those that it does not know, or --redo all to run every row.',
     );
-  const notice = `The routine has been mended since a row failed. The job goes on, without the ${count(known, 'row')} that it had.`;
-  return { marks: moved, notice: asks && !same.work ? notice : undefined };
+  const change = same.work ? `${file} has been edited.` : 'The routine has been mended since a row failed.';
+  const notice = `${change} The job goes on, without the ${count(known, 'row')} that it had.`;
+  return { marks: moved, notice: asks && !(same.work && same.saving) ? notice : undefined };
 }
 
 function goneText(gone: number, file: string): string {
   return `${count(gone, 'row')} entered earlier ${gone === 1 ? 'is' : 'are'} no longer in ${file} with the same values`;
 }
 
-function comparison({ basis, ending }: JobJournal, present: Present): Record<keyof JobBasis, boolean> {
-  if (!basis) return { work: true, purpose: true, saving: true };
-  if ('writtenAt' in basis) {
-    const isUntouched = present.modified.routine <= basis.writtenAt;
-    // Such a journal does not say whether a row's failure ended the job, so an edit halfway counts as a mend.
-    return {
-      work: isUntouched || ending !== 'finished',
-      purpose: true,
-      saving: present.modified.rows <= basis.writtenAt,
-    };
+function comparison(
+  { basis, ending, writtenAt = Infinity }: JobJournal,
+  present: Present,
+): Record<keyof JobBasis, boolean> {
+  if (!basis) {
+    const isUntouched = present.modified.routine <= writtenAt;
+    // A journal of version 1 does not say whether a row's failure ended the job, so an edit halfway counts as a mend.
+    return { work: isUntouched || ending !== 'finished', purpose: true, saving: present.modified.rows <= writtenAt };
   }
   return {
     work: basis.work === present.work,

@@ -33,7 +33,7 @@ const ONLY_ENTERED = new Map<string | undefined, Partial<RowMark>>([
   ['The check held before the work too.', { status: 'entered', isDoubtful: true }],
 ]);
 
-interface Loaded extends Pick<JobJournal, 'basis' | 'ending'> {
+interface Loaded extends Pick<JobJournal, 'basis' | 'ending' | 'writtenAt'> {
   marks: Map<string, RowMark>;
   version?: number;
   isTorn: boolean;
@@ -58,7 +58,7 @@ export async function openJobJournal(home: string, routine: string, rows: string
     });
 
   await writing(folder, () => makeFolder(folder));
-  const { marks, basis, ending, isTorn, results: known, version } = await load(file);
+  const { marks, basis, ending, writtenAt, isTorn, results: known, version } = await load(file);
   const results = known ?? (await claimResultsFile(rows, path.join(folder, `${id}.results.csv`)));
   const header = { format: 'oscar-job', version: VERSION, routine, rows, sheet, results };
   let needsBreak = isTorn;
@@ -88,6 +88,7 @@ export async function openJobJournal(home: string, routine: string, rows: string
     marks,
     basis,
     ending,
+    writtenAt,
     async begin(now, kept) {
       if (!kept && !isOld) return append(now);
       const all = new Map(kept ?? marks);
@@ -140,7 +141,7 @@ async function load(file: string): Promise<Loaded> {
   const results = version > 0 ? headerSchema.safeParse(first).data?.results : undefined;
   // To begin afresh would enter every row again.
   if (results === undefined) throw damagedFile(file, 'its first line does not say what job it is the journal of');
-  let basis: Loaded['basis'] = version === 1 ? { writtenAt: (await stat(file)).mtimeMs } : undefined;
+  let basis: JobBasis | undefined;
   let ending: JobEnding | undefined;
   for (const line of lines) {
     // A torn line was being written when the job was cut off, so nothing had yet followed from it.
@@ -155,5 +156,6 @@ async function load(file: string): Promise<Loaded> {
       ending = endSchema.safeParse(line).data?.ending ?? ending;
     }
   }
-  return { marks, basis, ending, version, isTorn: !text.endsWith('\n'), results };
+  const writtenAt = (await stat(file)).mtimeMs;
+  return { marks, basis, ending, writtenAt, version, isTorn: !text.endsWith('\n'), results };
 }

@@ -108,6 +108,20 @@ test('a routine that is mended after a row failed goes on, says so, and repeats 
   expect(records).toEqual(['A', '?B', 'C']);
 });
 
+test('a file that is corrected after a row failed goes on and says so, and one exported much later is asked about', async () => {
+  const { run, records, write, file } = await job(csv('A', '?B', 'C'));
+  await run();
+  await write('rows.csv', csv('A', 'B', 'C'));
+  await utimes(file, new Date(2040, 0), new Date(2040, 0));
+  expect(await run()).toMatchObject({
+    outcome: 'declined',
+    summary: expect.stringContaining('since its job last ran'),
+  });
+  await write('rows.csv', csv('A', 'B', 'C'));
+  expect((await run()).all('notice').map(({ text }) => text)).toEqual([expect.stringContaining('without the 1 row')]);
+  expect(records).toEqual(['A', 'B', 'C']);
+});
+
 test('halfway through a job, other work is asked about if nothing had failed or its goal is another', async () => {
   const stopped = await job(csv('A', 'B'));
   await stopped.run({ onEvent: at('job', 3, (send) => send({ type: 'stop' })) });

@@ -14,6 +14,7 @@ const SAMPLES = {
     'Nom;Ville\nHélène Lefèvre;Besançon\nFrançois;Nîmes',
     'Item,Price\nBolts,£5\nNuts,£6',
     'Hyvää päivää, Šárka',
+    `Customers of March;\nCOMPANY NAME;number\n${'Société 1;00001\n'.repeat(12)}`,
   ],
   gbk: ['姓名,城市\n张伟,北京', '你好', 'id,name\n1,王芳\n2,刘洋', '请把PDF文件发给我，谢谢。', 'sex\n男\n女'],
   shift_jis: ['名前,住所\n山田,東京', 'テスト', 'こんにちは', '氏名,カナ\n田中太郎,ﾀﾅｶﾀﾛｳ'],
