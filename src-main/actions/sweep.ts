@@ -1,5 +1,5 @@
 import { centre } from '../../src-shared/geometry';
-import { type Control, pageOf } from '../grounding/control';
+import { type Control, descendants, pageOf } from '../grounding/control';
 import { type LazyList, listIn, wordsOf } from '../grounding/lazy-lists';
 import { lacks } from '../ports/coverage';
 import type { Hands, Send } from './hands';
@@ -193,7 +193,12 @@ class Sweep<T> {
 /** The places in `now` at which the last row of `before` may stand, going by the rows that the two share. */
 function jointsOf(before: LazyList, now: LazyList, isClipped: boolean): number[] {
   const placeIn = ({ pane }: LazyList, row: Control): string => `${row.bounds.y - pane.bounds.y} ${wordsOf(row)}`;
-  const [old, fresh] = [before.rows.map(wordsOf), now.rows.map(wordsOf)];
+  // A phone leaves out the texts that the pane's edge cuts off, and a row is named after those that remain.
+  const textsOf = (row: Control): string =>
+    isClipped
+      ? `\t${[row, ...descendants(row)].flatMap((one) => (one.children.length === 0 && wordsOf(one)) || []).join('\t')}\t`
+      : wordsOf(row);
+  const [old, fresh] = [before.rows.map(textsOf), now.rows.map(textsOf)];
   // A header that is pinned comes first in both.
   const pinned = now.rows[0] && before.rows[0] && placeIn(now, now.rows[0]) === placeIn(before, before.rows[0]) ? 1 : 0;
   const fits = (joint: number): boolean =>

@@ -85,7 +85,7 @@ test('a long list is leafed through both ways, and its rows take a long press, a
   expect(phone.notes).toMatchObject({ archived: ['Note 2'], dragged: ['Note 2'], menu: ['Export'] });
   expect(phone.notes.notes.map(({ title }) => title)).not.toContain('Note 27');
   expect(phone.notes.notes).toHaveLength(28);
-  expect(logs[0]).toMatch(/^Note 1\tRed\nNote 3\tRed\n/);
+  expect(logs).toEqual([phone.notes.notes.map(({ title }) => `${title}\tRed`).join('\n')]);
 });
 
 test('with dumps as slow as on a phone, none overlap, and a screen that comes late is waited for', async () => {
