@@ -6,10 +6,17 @@ const bench = useDevice({ screen: '1000x600' });
 const lost = failure('script', 'focus-lost');
 const TEXT = 'Harbour Road Joinery, 14 Mill Lane';
 
-test.each(['tk', 'gtk-dialog', 'qt'])('a window of the same program gets none of the text: %s', async (kind) => {
+test.each(['tk', 'gtk-dialog'])('a window of the same program gets none of the text: %s', async (kind) => {
   const form = await openForm(bench, kind);
   await expect(bench.perform(type(TEXT))).rejects.toThrow('only 3 of 34 characters were typed');
   expect(form.held()).toEqual({ form: 'Har', thief: '' });
+});
+
+test('nor does a dialog of Qt, which may read a few keys ahead and keeps them with their window', async () => {
+  const form = await openForm(bench, 'qt');
+  await expect(bench.perform(type(TEXT))).rejects.toMatchObject(lost);
+  await bench.perform(type('!'));
+  await expect.poll(form.held).toEqual({ form: 'Har', thief: '!' });
 });
 
 test('a window that takes the keyboard along with the paste key gets no text, and the clipboard stays', async () => {
