@@ -24,13 +24,13 @@ declare function hover(target: Target): void;
 declare function drag(from: Target, to: Target, options?: { holding?: string }): void;
 /** Turns the wheel over the target, by 5 notches unless told. Queries scroll by themselves. */
 declare function scroll(target: Target, direction: 'up' | 'down' | 'left' | 'right', amount?: number): void;
-/** Enters exactly this text, in any language, and reads it back. `into` focuses the field first; `replace` clears it. It never submits: a newline is a line break in a multi-line field and an error elsewhere. A date or time field takes 2030-12-31 or 23:59. Into a spreadsheet cell it replaces the content and commits it; an apostrophe in front keeps 007 as text. */
+/** Enters exactly this text, in any language, and reads it back. `into` focuses the field first; `replace` clears it. It never submits: a newline is a line break in a multi-line field and an error elsewhere. A date or time field takes 2030-12-31 or 23:59. It fails if the field changes the value, also later when it is left. Into a spreadsheet cell it replaces the content and commits it: 1250.4 is a number in any locale, 007 stays text, and only an = that the script wrote begins a formula. */
 declare function type(text: string, options?: { into?: Target; replace?: boolean }): void;
 /** Presses one key or chord: "enter", "pagedown", "ctrl+s", "alt+f4". */
 declare function press(keys: string): void;
 /** Picks an option of a combo box, list or tab list by its whole name, with `partial` by a part of it, or sets a slider to a number. In a tree, 'Fruit > Pear' unfolds the way. */
 declare function choose(target: Target, option: string | number, options?: { partial?: boolean }): void;
-/** Picks an item from the front window's menu bar, or from the menu that is open: menu('File', 'Save As'). */
+/** Picks an item by its whole name from the front window's menu bar, or from the menu that is open: menu('File', 'Save As'). */
 declare function menu(...path: string[]): void;
 /** Presses and holds. */
 declare function longPress(target: Target): void;
@@ -54,7 +54,7 @@ declare function waitFor(query: Query | Query[], options?: { gone?: boolean; sho
 declare function read(target: Target, options?: { showing?: boolean }): string;
 /** The open windows, topmost first. */
 declare function windows(): AppWindow[];
-/** Does the same work on many records, and stops at the first that fails. `check` is read-only, and is tried for a few seconds after each body. When the work is run again, items that passed are skipped, and one that broke halfway is redone only if `check` says that it is not there. */
+/** Does the same work on many records, and stops at the first that fails. `check` is read-only, and is tried for a few seconds after each body; if it cannot tell, as when it matches the middle of a text, the loop stops too. When the work is run again, items that are done are skipped, and one that broke halfway is redone only if `check` says that it is not there. */
 declare function each<T>(items: T[], body: (item: T, index: number) => void, options?: { key?: (item: T) => string; check?: (item: T) => unknown }): void;
 /** Turns a place in an observation, such as @x,y, into a point of the screen. */
 declare function at(x: number, y: number): Point;

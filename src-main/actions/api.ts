@@ -59,7 +59,7 @@ export const API = {
   type: {
     kind: 'input',
     signature: '(text: string, options?: { into?: Target; replace?: boolean }): void',
-    doc: 'Enters exactly this text, in any language, and reads it back. `into` focuses the field first; `replace` clears it. It never submits: a newline is a line break in a multi-line field and an error elsewhere. A date or time field takes 2030-12-31 or 23:59. Into a spreadsheet cell it replaces the content and commits it; an apostrophe in front keeps 007 as text.',
+    doc: 'Enters exactly this text, in any language, and reads it back. `into` focuses the field first; `replace` clears it. It never submits: a newline is a line break in a multi-line field and an error elsewhere. A date or time field takes 2030-12-31 or 23:59. It fails if the field changes the value, also later when it is left. Into a spreadsheet cell it replaces the content and commits it: 1250.4 is a number in any locale, 007 stays text, and only an = that the script wrote begins a formula.',
     args: z.tuple([
       text.pipe(z.string().max(MAX_TEXT)),
       z.strictObject({ into: target.optional(), replace: z.boolean().optional() }).optional(),
@@ -80,7 +80,7 @@ export const API = {
   menu: {
     kind: 'input',
     signature: '(...path: string[]): void',
-    doc: "Picks an item from the front window's menu bar, or from the menu that is open: menu('File', 'Save As').",
+    doc: "Picks an item by its whole name from the front window's menu bar, or from the menu that is open: menu('File', 'Save As').",
     args: z.array(name).min(1).max(8),
   },
   longPress: { kind: 'input', signature: '(target: Target): void', doc: 'Presses and holds.', args: z.tuple([target]) },
@@ -178,7 +178,7 @@ export const API = {
     kind: 'other',
     signature:
       '<T>(items: T[], body: (item: T, index: number) => void, options?: { key?: (item: T) => string; check?: (item: T) => unknown }): void',
-    doc: 'Does the same work on many records, and stops at the first that fails. `check` is read-only, and is tried for a few seconds after each body. When the work is run again, items that passed are skipped, and one that broke halfway is redone only if `check` says that it is not there.',
+    doc: 'Does the same work on many records, and stops at the first that fails. `check` is read-only, and is tried for a few seconds after each body; if it cannot tell, as when it matches the middle of a text, the loop stops too. When the work is run again, items that are done are skipped, and one that broke halfway is redone only if `check` says that it is not there.',
     args: z.array(z.unknown()),
   },
   at: {
