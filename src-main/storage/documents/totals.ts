@@ -28,8 +28,10 @@ const MAX_GROUPS = 200;
 export function withoutTotals(body: readonly Line[], choice: TableOptions['totals']): readonly Line[] {
   if (choice === 'include') return body;
   const judge = new Judge(body);
+  const remarks = remarksBelow(body);
   for (const [at, line] of body.entries()) {
-    const verdict = judge.verdictOn(line, at);
+    const own = judge.verdictOn(line, at);
+    const verdict = own === 'record' && remarks.has(line) ? 'doubtful' : own;
     if (verdict === 'doubtful' && choice === undefined)
       throw refusal(
         'unclear-total',
@@ -48,6 +50,23 @@ function headingsIn(body: readonly Line[]): Set<Line> {
   const places = body.flatMap((_, at) => (widthAt(at) === 1 ? at : []));
   const isRegular = places.length > 1 && places.every((at) => widthAt(at + 1) > 2);
   return new Set(isRegular ? places.flatMap((at) => body[at] ?? []) : []);
+}
+
+/** Short lines at the very end, if one of them lacks what every record begins with or has words where those have figures. */
+function remarksBelow(body: readonly Line[]): Set<Line> {
+  const widths = body.slice(-2 * RECENT).map((line) => filled(line).length);
+  const usual = widths.sort((a, b) => a - b)[Math.floor(widths.length * 0.75)] ?? 0;
+  const end = body.findLastIndex((line) => filled(line).length > usual / 2) + 1;
+  const [records, short] = [body.slice(Math.max(0, end - RECENT), end), body.slice(end)];
+  const isFigure = (cell = ''): boolean => ['number', 'date'].includes(kindOf(cell));
+  const isMisfit = ({ cells, sums }: Line): boolean =>
+    !sums &&
+    ((!cells[0] && !cells.some(isFigure) && records.every((record) => record.cells[0])) ||
+      cells.some(
+        (cell, column) =>
+          kindOf(cell) === 'word' && !IN_LABEL.test(cell) && records.every((record) => isFigure(record.cells[column])),
+      ));
+  return new Set(records.length > 1 && short.some(isMisfit) ? short : []);
 }
 
 /** Goes down the lines. A word alone does not make a total, since a firm can be called Total. */

@@ -174,6 +174,18 @@ test.each([
   await expect(rows(text)).rejects.toMatchObject(failure('unclear-total', word));
 });
 
+test.each([
+  'Thanks;;;\n;for reading;;',
+  'Approved;;;by Ann',
+  ';Figures are provisional;;\nEnd;;;',
+  ';;to be;continued',
+])('the remarks %j right below the records are refused, and can be left out', async (remarks) => {
+  const table = 'Name;Job;Age;Born\nAnn;actor;69;1947-01-08\nBo;author;60;1956-10-21\nCy;coach;90;1926-10-18\n';
+  await expect(rows(table + remarks)).rejects.toMatchObject(failure('unclear-total', 'line 5'));
+  expect(await rows(table + remarks, { totals: 'skip' })).toEqual(await rows(table));
+  expect(await rows(`${table}Di;actor;;`)).toHaveLength(4);
+});
+
 test('a second table below the first is refused', async () => {
   await expect(rows(`${ORDERS}\nReturns\nName;Date;Count\nAnn;2026-03-02;1\nBo;2026-03-04;2`)).rejects.toMatchObject(
     failure('bad-table', 'second table'),
