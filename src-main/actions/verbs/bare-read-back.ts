@@ -106,7 +106,7 @@ function hasChanged(now: Snapshot, before: Snapshot, box: Box): boolean {
 
 async function examineField(hands: Hands, typed: Typed, now: Snapshot, box: Box): Promise<Finding> {
   const { sight, signal } = hands;
-  const { text, before, isWhole, original } = typed;
+  const { text, before, isWhole } = typed;
   if (!now.shows(box)) return unknown('Something covers the field.');
   const isSlight = SLIGHT.test(text);
   if (!hasChanged(now, before, box) && !isSlight && !isWhole)

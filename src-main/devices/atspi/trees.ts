@@ -16,7 +16,8 @@ import { descendants } from './shape';
 import { type Address, addressOf, cellText, inputLines, readCell, SHEET_CELLS } from './sheet';
 import { bulletsOf, passageOf } from './text';
 import { loosePopup, matchToplevel, toplevelsOf, wake } from './toplevels';
-import { type Scope, type Sighting, type Surroundings, Walk } from './walk';
+import type { Scope, Sighting, Surroundings } from './surroundings';
+import { Walk } from './walk';
 
 /** Leaves room to assemble the answer within the promised two seconds. */
 const BUDGET_MS = 1600;

@@ -1,9 +1,7 @@
-import type { ChildProcess } from 'node:child_process';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { openChromium } from '../../support/desktop';
-import { type Fixture, openFirefox, openFixture } from '../../support/toolkits';
-import { type Site, startSite } from './site';
-import { json, useStage } from './stage';
+import { type Fixture, openFixture } from '../../support/toolkits';
+import { useBrowser } from './browser';
+import { useStage } from './stage';
 
 const stage = useStage();
 const times = <T>(count: number, make: (index: number) => T) => Array.from({ length: count }, (_, n) => make(n + 1));
@@ -30,27 +28,7 @@ const GRIDS = {
 };
 
 describe.each(['chromium', 'firefox'])('%s', (name) => {
-  let site: Site;
-  let browser: ChildProcess;
-  beforeAll(async () => {
-    site = await startSite();
-    const { url, title } = site.serve('<h1>Start</h1>');
-    browser =
-      name === 'firefox' ? openFirefox(stage.desktop, url) : openChromium(stage.desktop, url, { size: '900,700' });
-    await stage.ready(title, { role: 'heading', name: 'Start' });
-  });
-  afterAll(() => {
-    browser.kill('SIGKILL');
-    site.close();
-  });
-
-  async function show(body: string) {
-    const { url, title } = site.serve(body);
-    await stage.run(`
-      type(${json(url)}, { into: { role: 'textbox', name: 'address' }, replace: true });
-      press('enter');
-      waitFor({ role: 'document', name: ${json(title)} });`);
-  }
+  const { site, show } = useBrowser(stage, name);
 
   test.each(name === 'chromium' ? (['placed', 'shifted'] as const) : (['placed'] as const))(
     'a grid that draws only the rows in view (%s) is counted, read and reached whole',
@@ -64,7 +42,7 @@ describe.each(['chromium', 'firefox'])('%s', (name) => {
       expect(JSON.parse(logs[0]!)).toEqual(times(60, (n) => `Open ${n}`));
       expect(JSON.parse(logs[1]!)).toEqual(['Orders', ...times(60, (n) => `Order ${n}`), 'The end']);
       expect(logs[2]).toBe('true false');
-      await expect.poll(() => site.all('click')).toEqual(['Open 55']);
+      await expect.poll(() => site().all('click')).toEqual(['Open 55']);
     },
   );
 
@@ -77,13 +55,13 @@ describe.each(['chromium', 'firefox'])('%s', (name) => {
       log(exists('needles'), find('Notes').value.length, read({ role: 'document' }).includes('Order 1200'));
       click({ role: 'button', name: 'Open', near: 'Order 1100' });`);
     expect(logs).toEqual(['1200 true false', `true ${notes.length} true`]);
-    await expect.poll(() => site.all('click')).toEqual(['Open 1100']);
+    await expect.poll(() => site().all('click')).toEqual(['Open 1100']);
   });
 
   test('a field near words at the top of a page is not the address bar', async () => {
     await show('<p style="margin: 0 0 0 250px">Customer</p><input aria-label="Entry" style="margin-top: 200px">');
     await stage.run("type('Birch', { into: { role: 'textbox', near: 'Customer' } })");
-    await expect.poll(() => site.last('Entry')).toBe('Birch');
+    await expect.poll(() => site().last('Entry')).toBe('Birch');
   });
 });
 

@@ -1,8 +1,5 @@
-import type { ChildProcess } from 'node:child_process';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { openChromium } from '../../support/desktop';
-import { openFirefox } from '../../support/toolkits';
-import { type Site, startSite } from './site';
+import { describe, expect, test } from 'vitest';
+import { useBrowser } from './browser';
 import { json, useStage } from './stage';
 
 const stage = useStage();
@@ -15,29 +12,9 @@ const form = (field: string, more = '') => `
   </form>`;
 
 describe.each(['chromium', 'firefox'])('%s', (name) => {
-  let site: Site;
-  let browser: ChildProcess;
-  beforeAll(async () => {
-    site = await startSite();
-    const { url, title } = site.serve('<h1>Start</h1>');
-    browser =
-      name === 'firefox' ? openFirefox(stage.desktop, url) : openChromium(stage.desktop, url, { size: '900,700' });
-    await stage.ready(title, { role: 'heading', name: 'Start' });
-  });
-  afterAll(() => {
-    browser.kill('SIGKILL');
-    site.close();
-  });
-
-  async function show(body: string) {
-    const { url, title } = site.serve(body);
-    await stage.run(`
-      type(${json(url)}, { into: { role: 'textbox', name: 'address' }, replace: true });
-      press('enter');
-      waitFor({ role: 'document', name: ${json(title)} });`);
-  }
-  const all = (field: string) => expect.poll(() => site.all(field), { timeout: 10_000 });
-  const last = (field: string) => expect.poll(() => site.last(field), { timeout: 10_000 });
+  const { site, show } = useBrowser(stage, name);
+  const all = (field: string) => expect.poll(() => site().all(field), { timeout: 10_000 });
+  const last = (field: string) => expect.poll(() => site().last(field), { timeout: 10_000 });
 
   test('a value that is altered on leaving is never saved, and one that is only formatted is', async () => {
     await show(
@@ -125,7 +102,7 @@ describe.each(['chromium', 'firefox'])('%s', (name) => {
     );
     expect(checks).toEqual(['passed', 'passed', 'passed']);
     await last('Size').toBe('120,,,');
-    expect([site.last('Code'), site.last('Pin')]).toEqual(['4,0,7,1', '5,8,2,9']);
+    expect([site().last('Code'), site().last('Pin')]).toEqual(['4,0,7,1', '5,8,2,9']);
   });
 
   test('an editor that closes brackets and indents ends up with the text alone', async () => {
@@ -139,7 +116,7 @@ describe.each(['chromium', 'firefox'])('%s', (name) => {
     const texts = { Code: 'print(a["x"])', Rule: 'f(a[1], "b', Tidy: 'if a:\n b\nc' };
     await stage.run(`for (const [into, text] of Object.entries(${json(texts)})) type(text, { into })`);
     await last('Tidy').toBe(texts.Tidy);
-    expect([site.last('Code'), site.last('Rule')]).toEqual([texts.Code, texts.Rule]);
+    expect([site().last('Code'), site().last('Rule')]).toEqual([texts.Code, texts.Rule]);
   });
 
   test('choose takes a whole name, and sees that it was taken', async () => {
@@ -155,6 +132,6 @@ describe.each(['chromium', 'firefox'])('%s', (name) => {
     expect(logs).toEqual(['not-found', 'ambiguous']);
     expect(checks.filter(Boolean)).toEqual(['passed', 'passed', 'passed']);
     await all('Plan').toEqual(['Team (3)', 'Pro Plus']);
-    expect(site.all('Land')).toEqual(['Mali (ML)']);
+    expect(site().all('Land')).toEqual(['Mali (ML)']);
   });
 });

@@ -1,39 +1,20 @@
-import type { ChildProcess } from 'node:child_process';
 import path from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { openChromium } from '../../support/desktop';
-import { openFirefox } from '../../support/toolkits';
-import { type Site, startSite } from './site';
+import { describe, expect, test } from 'vitest';
+import { useBrowser } from './browser';
 import { json, useStage } from './stage';
 
 const stage = useStage();
 const times = <T>(count: number, make: (index: number) => T) => Array.from({ length: count }, (_, n) => make(n));
 
 describe.each(['chromium', 'firefox'])('%s', (name) => {
-  let site: Site;
-  let browser: ChildProcess;
-  beforeAll(async () => {
-    site = await startSite();
-    const { url, title } = site.serve('<h1>Start</h1>');
-    browser =
-      name === 'firefox' ? openFirefox(stage.desktop, url) : openChromium(stage.desktop, url, { size: '900,700' });
-    await stage.ready(title, { role: 'heading', name: 'Start' });
-  });
-  afterAll(() => {
-    browser.kill('SIGKILL');
-    site.close();
-  });
+  const { site, show } = useBrowser(stage, name);
+  const got = (field: string) => expect.poll(() => site().last(field), { timeout: 10_000 });
+  const clicks = () => expect.poll(() => site().all('click'), { timeout: 10_000 });
 
-  /** Goes there by the address bar, which suggests earlier addresses meanwhile. */
-  async function show(body: string) {
-    const { url, title } = site.serve(body);
-    await stage.run(`
-      type(${json(url)}, { into: { role: 'textbox', name: 'address' }, replace: true });
-      press('enter');
-      waitFor({ role: 'document', name: ${json(title)} });`);
-  }
-  const got = (field: string) => expect.poll(() => site.last(field), { timeout: 10_000 });
-  const clicks = () => expect.poll(() => site.all('click'), { timeout: 10_000 });
+  test('an empty date reads as empty, and a time with zeros as it is', async () => {
+    await show('<input aria-label="Due" type="date"> <input aria-label="Start" type="time" value="00:00">');
+    expect((await stage.run("log([read('Due'), read('Start')])")).logs).toEqual(['["","00:00"]']);
+  });
 
   test('every kind of field takes its text, and is read back', async () => {
     await show(`
@@ -54,9 +35,13 @@ describe.each(['chromium', 'firefox'])('%s', (name) => {
     expect(checks).toEqual(Array(8).fill('passed'));
     expect(logs).toEqual(['1999-12-31 14:05 1999-12-31']);
     await got('Find').toBe('older');
-    expect(site.all('Letter').map((text) => String(text).trim())).toContain('Dear Ada, hello');
-    expect(site.last('Letter')).toMatch(/^One\s\stwo\n+Größe 😀\n\n+End\s*$/);
-    expect(['Amount', 'Due', 'Start', 'City'].map(site.last)).toEqual(['-12.50', '1999-12-31', '14:05', 'Par']);
+    expect(
+      site()
+        .all('Letter')
+        .map((text) => String(text).trim()),
+    ).toContain('Dear Ada, hello');
+    expect(site().last('Letter')).toMatch(/^One\s\stwo\n+Größe 😀\n\n+End\s*$/);
+    expect(['Amount', 'Due', 'Start', 'City'].map(site().last)).toEqual(['-12.50', '1999-12-31', '14:05', 'Par']);
   });
 
   test.each([
@@ -69,7 +54,7 @@ describe.each(['chromium', 'firefox'])('%s', (name) => {
   ])('a field with %s is reported before the next input', async (attributes, message) => {
     await show(`<input aria-label="Code" ${attributes}><button>Go</button>`);
     expect(await stage.failure("type('abcdef', { into: 'Code' }); click('Go')")).toContain(message);
-    expect(site.all('click')).toEqual([]);
+    expect(site().all('click')).toEqual([]);
   });
 
   test('no click goes to the control that the last click has moved into its place', async () => {
@@ -88,7 +73,7 @@ describe.each(['chromium', 'firefox'])('%s', (name) => {
     await stage.run(`for (const { first, last } of ${json(people)}) {
       type(first, { into: 'First' }); type(last, { into: 'Last' }); click('Add'); }
       hover('First');`);
-    await expect.poll(() => site.all('form')).toEqual(people);
+    await expect.poll(() => site().all('form')).toEqual(people);
   });
 
   test('a target that slides in is clicked where it comes to rest', async () => {
@@ -118,19 +103,19 @@ describe.each(['chromium', 'firefox'])('%s', (name) => {
     ) => `<div role="group" aria-label="${label}" onscroll="tell(ariaLabel, [scrollLeft, scrollTop])"
       style="float: left; width: 300px; height: 300px; overflow: auto"><div style="width: 3000px; height: 3000px">Text</div></div>`;
     await show(pane('One') + pane('Two'));
-    const place = () => (site.last('Two') as number[] | undefined)?.map(Math.sign);
+    const place = () => (site().last('Two') as number[] | undefined)?.map(Math.sign);
     const turns = { down: [2, 0, 1], right: [2, 1, 1], up: [6, 1, 0], left: [6, 0, 0] };
     for (const [direction, [notches, ...signs]] of Object.entries(turns)) {
       await stage.run(`scroll('Two', '${direction}', ${notches})`);
       await expect.poll(place).toEqual(signs);
     }
-    expect(site.all('One')).toEqual([]);
+    expect(site().all('One')).toEqual([]);
   });
 
   test('a long drop-down list is scrolled to its option', async () => {
     await show(`<select aria-label="Year">${times(200, (n) => `<option>${1900 + n}`).join('')}</select>`);
     await stage.run("choose('Year', 2071); choose('Year', 1905)");
-    await expect.poll(() => site.all('Year')).toEqual(['2071', '1905']);
+    await expect.poll(() => site().all('Year')).toEqual(['2071', '1905']);
   });
 
   test.runIf(name === 'chromium')("no click goes to the browser's own bubble that lies on the page", async () => {

@@ -1,0 +1,33 @@
+import type { ChildProcess } from 'node:child_process';
+import { afterAll, beforeAll } from 'vitest';
+import { openChromium } from '../../support/desktop';
+import { openFirefox } from '../../support/toolkits';
+import { type Site, startSite } from './site';
+import { json, type useStage } from './stage';
+
+/** A browser and a site for the tests of one `describe`. */
+export function useBrowser(stage: ReturnType<typeof useStage>, name: string) {
+  let site: Site;
+  let browser: ChildProcess;
+  beforeAll(async () => {
+    site = await startSite();
+    const { url, title } = site.serve('<h1>Start</h1>');
+    browser =
+      name === 'firefox' ? openFirefox(stage.desktop, url) : openChromium(stage.desktop, url, { size: '900,700' });
+    await stage.ready(title, { role: 'heading', name: 'Start' });
+  });
+  afterAll(() => {
+    browser.kill('SIGKILL');
+    site.close();
+  });
+
+  /** Goes there by the address bar, which suggests earlier addresses meanwhile. */
+  async function show(body: string) {
+    const { url, title } = site.serve(body);
+    await stage.run(`
+      type(${json(url)}, { into: { role: 'textbox', name: 'address' }, replace: true });
+      press('enter');
+      waitFor({ role: 'document', name: ${json(title)} });`);
+  }
+  return { site: () => site, show };
+}
