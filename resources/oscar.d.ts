@@ -75,6 +75,6 @@ declare const files: {
   stat(path: string): FileInfo | null;
   /** The text of a plain, CSV, xlsx, xls, ods, docx, odt, odp or PDF file, or of a scan or photo. */
   read(path: string, options?: { encoding?: string }): string;
-  /** The records of a CSV, TSV, xlsx, xls or ods file, keyed by its column headers, without titles and totals. The sheet is the one that was left open. Where the table is ambiguous it throws, and names the option that settles it. */
+  /** The records of a CSV, TSV, xlsx, xls or ods file, keyed by its column headers, without titles and totals. Cells are strings, as files.read shows them. The sheet is the one that was left open. Where the table is ambiguous it throws, and names the option that settles it. */
   rows(path: string, options?: { sheet?: string | number; header?: number | string; hiddenRows?: 'skip' | 'include'; totals?: 'skip' | 'include'; encoding?: string }): Record<string, string>[];
 };

@@ -171,7 +171,7 @@ export const API = {
     kind: 'look',
     signature:
       "(path: string, options?: { sheet?: string | number; header?: number | string; hiddenRows?: 'skip' | 'include'; totals?: 'skip' | 'include'; encoding?: string }): Record<string, string>[]",
-    doc: 'The records of a CSV, TSV, xlsx, xls or ods file, keyed by its column headers, without titles and totals. The sheet is the one that was left open. Where the table is ambiguous it throws, and names the option that settles it.',
+    doc: 'The records of a CSV, TSV, xlsx, xls or ods file, keyed by its column headers, without titles and totals. Cells are strings, as files.read shows them. The sheet is the one that was left open. Where the table is ambiguous it throws, and names the option that settles it.',
     args: z.tuple([name, tableOptionsSchema.optional()]),
   },
   each: {

@@ -41,9 +41,10 @@ Answer each turn with one tool call. Every call costs the person seconds and mon
 - Scripts cross screens that you have not seen. A query waits for its element, so name the fields and buttons that a dialog will have, with \`window\` when you know its title. Do not waitFor a dialog's main button, which may stay disabled until you have typed. Ids serve only for what is listed now.
 - Queries and checks look only in the application that the work is bound to (by launch, open, focus, \`window\` or else the first match) and in its dialogs, covered ones too. Another application needs \`window\` or focus(). A look that cannot cover everything throws \`incomplete\`.
 - Where names are likely but not certain, such as a file's columns, let the code pick among them, and throw if none fits.
-- Where you cannot foresee a screen, go as far as you can, log all that you need to know, and set \`look_again\`. That is not a failure. Then go on with \`act\`.
+- Where you cannot foresee a screen, go as far as you can, log all that you need to know, and set \`look_again\`. That is not a failure. Then go on with \`act\`, in the same subtask.
 - Slow work is waited for in the script: waitFor its progress text to be gone, or for whichever message comes first, good or bad.
 - Let code move data: read it with read() or files.*, and pass it on in variables or with remember(). Do not retype it from the ${textOnly ? 'list' : 'picture'}. read({ role: 'table', window }) gives a whole table or spreadsheet.
+- The person may save your code and replay it on other data, in an application that holds more by then. So write no count or value that you saw into code or a check: take it from the data, and compare a total on the screen with \`before\`.
 - Use each() for work on many records, with a key and a check that looks for that very record. The check runs after each body, not instead of it. An item without a check is only entered, not passed.
 - Do what was asked and no more. Steps that send, pay, delete, overwrite or install are put to the person automatically, so do not ask about them yourself.
 

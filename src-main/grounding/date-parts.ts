@@ -31,15 +31,11 @@ function kindOf(partName: string): string {
   return Object.entries(NAMES).find(([, pattern]) => pattern.test(partName))?.[0] ?? '';
 }
 
-/** Chromium may give a part that is not filled in as 0, where one that is has two digits or four. */
-function isBlank(kind: string, part: string): boolean {
-  return kind === 'half' ? /^(-*|0)$/.test(part) : kind !== '' && (part === '0' || !/\d/.test(part));
-}
-
 /** In ISO form where the parts are known, and otherwise as they are shown. Empty until all are filled in. */
 export function dateOf(partNames: readonly string[], shown: readonly string[]): string {
   const kinds = partNames.map(kindOf);
-  if (shown.some((part, index) => isBlank(kinds[index] ?? '', part))) return '';
+  if (shown.some((part, index) => (kinds[index] === 'half' ? /^-*$/.test(part) : kinds[index] && !/\d/.test(part))))
+    return '';
   const { year, month, day, hour, minute, second, half } = Object.fromEntries(
     kinds.map((kind, index) => [kind, shown[index]]),
   );

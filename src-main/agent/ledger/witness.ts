@@ -35,6 +35,8 @@ export class Witness {
   /** Entries whose picture is the next frame, if they are still true of it. */
   private waiting: { place: number; kind: Entry['kind']; holds: () => boolean }[] = [];
   private script = { pictures: 0, logs: 0 };
+  /** The messages that came up during the step in hand. They follow it in the ledger, as they are its effect. */
+  private during?: (() => void)[];
   private hasInput = false;
   private isScreenNew = false;
   private isTakenOver = false;
@@ -67,6 +69,8 @@ export class Witness {
         this.fileWatch.catchUp();
         this.waiting = [];
         return;
+      case 'state':
+        return this.endStep();
       case 'script.started':
         this.script = { pictures: 0, logs: 0 };
         return;
@@ -109,6 +113,7 @@ export class Witness {
     // The input may well take a message away.
     if (isWanted || this.waiting.length > 0) await frames.takeIfChanged(supervision.signal);
     this.beforeStep = isConfirming && (isPictured || isWanted) ? frames.latest : undefined;
+    this.during ??= [];
   }
 
   input(step: Step, status: 'sent' | 'failed', result: CheckResult | undefined, { dialog, row }: Surroundings): void {
@@ -127,6 +132,7 @@ export class Witness {
     if (dialog && this.beforeStep && this.run.supervision.hasPlanner)
       this.ledger.album.keep({ place, kind: 'input', ...this.beforeStep });
     this.isScreenNew = true;
+    this.endStep();
   }
 
   looked({ call, args, value, window }: Look): void {
@@ -204,15 +210,25 @@ export class Witness {
   }
 
   private glanced(glance: Glance): void {
-    const { id, title } = glance.window;
+    const { id } = glance.window;
     const before = this.glances.get(id)?.messages ?? [];
     this.glances.set(id, glance);
     for (const text of this.hasInput ? glance.messages.filter((one) => !before.includes(one)) : []) {
-      const said = shorten(this.run.sight.redactor.text(text), LOOK.inLedger);
-      const place = this.ledger.add({ kind: 'message', text: said, window: title });
-      const holds = (): boolean => this.glances.get(id)?.messages.includes(text) === true;
-      if (this.isNovel(said)) this.waiting.push({ place, kind: 'message', holds });
+      if (this.during) this.during.push(() => this.announced(text, glance.window));
+      else this.announced(text, glance.window);
     }
+  }
+
+  private endStep(): void {
+    for (const add of this.during ?? []) add();
+    this.during = undefined;
+  }
+
+  private announced(text: string, { id, title }: AppWindow): void {
+    const said = shorten(this.run.sight.redactor.text(text), LOOK.inLedger);
+    const place = this.ledger.add({ kind: 'message', text: said, window: title });
+    const holds = (): boolean => this.glances.get(id)?.messages.includes(text) === true;
+    if (this.isNovel(said)) this.waiting.push({ place, kind: 'message', holds });
   }
 
   private isNovel(text: string): boolean {

@@ -9,7 +9,7 @@ import { codeOf, isPatchwork, merge, type Merged } from './merge';
 import { Provenance } from './provenance';
 import { findParameters } from './parameters';
 import { calleeOf, fieldOf, nodesOf, quoted, soleCall, stringOf } from './syntax';
-import { type ReadRows, tablesOf, withFactsRead, withListsRead } from './tables';
+import { type ReadRows, tablesOf, withCountsRead, withFactsRead, withListsRead } from './tables';
 import { asTicking, hasFixedTarget, withQueries } from './targets';
 import { tidied } from './tidying';
 import { cut, expressionOf, holds, paramStandIn, type StandIn, usualStandIns, withStandIns } from './values';
@@ -59,9 +59,11 @@ export async function draftRoutine(order: DraftOrder): Promise<{ name: string; s
     attachments,
     order.readRows,
   );
-  const codes = work.map(({ moves }) =>
-    withListsRead(codeOf(moves.map((move) => ({ ...move, text: asTicking(move.text, move.effect) }))), tables),
-  );
+  const codes = work
+    .map(({ moves }) =>
+      withListsRead(codeOf(moves.map((move) => ({ ...move, text: asTicking(move.text, move.effect) }))), tables),
+    )
+    .map((code) => withCountsRead(code, tables));
   const entered = tables.filter(({ path }) => codes.some((code) => code.includes(quoted(path).slice(1, -1))));
   const durable = (script: string | undefined): string | undefined =>
     script &&

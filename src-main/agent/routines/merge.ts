@@ -169,13 +169,21 @@ function withoutIdle(moves: Move[], last: number): Move[] {
     const declared = declaredIn(move.text);
     const isUsed = later.some(({ text }) => nodesOf(text, 'Identifier').some(({ name }) => declared.includes(name)));
     const calls = callsIn(move.text);
-    const onlyLooks = declared.length > 0 || /^(console\.\w+|log)$/.test(calleeOf(soleCall(move.text)) ?? '');
+    const onlyLooks = declared.length > 0 || onlyLogs(move.text);
     const isIdle =
       !move.effect && !calls.includes('remember') && (onlyLooks || (later.length === 0 && calls.some(isLook)));
     if (move.attempt === last || move.isOwn || isUsed || !isIdle || (hasInput(move.text) && !onlyLooks))
       kept.unshift(move);
   }
   return kept;
+}
+
+/** A planner that is unsure whether a look will work puts it in a `try`. */
+function onlyLogs(text: string): boolean {
+  const [node] = parsed(text).body;
+  if (node?.type !== 'TryStatement') return /^(console\.\w+|log)$/.test(calleeOf(soleCall(text)) ?? '');
+  const inner = [node.block, node.handler?.body, node.finalizer].flatMap((block) => block?.body ?? []);
+  return !hasInput(text) && inner.every(({ start, end }) => onlyLogs(text.slice(start, end)));
 }
 
 function isLook(call: string): boolean {

@@ -1,3 +1,4 @@
+import type { AnyNode, BinaryExpression } from 'acorn';
 import { type TableOptions, tableOptionsSchema } from '../../../src-shared/reading';
 import type { Attempt } from './attempts';
 import { amountOf, type Data, dataOf, listOf } from './literals';
@@ -107,8 +108,36 @@ function factsOf({ call, rows }: Table): StandIn[] {
 export function withFactsRead(check: string, tables: readonly Table[], isUsers: (value: string) => boolean): string {
   // The user may well have said how many rows there are, and another file has more.
   const facts = tables.flatMap(factsOf).filter(({ value }) => /^\d+$/.test(value) || !isUsers(value));
-  return rewritten(withStandIns(check, facts), (node, parents) => {
-    const amount = parents[0]?.type === 'BinaryExpression' ? amountOf(node, parents) : undefined;
+  return withLengthsRead(withStandIns(check, facts), tables, () => true);
+}
+
+/** Code that makes sure of how many records it has read does so for another table too. */
+export function withCountsRead(code: string, tables: readonly Table[]): string {
+  const isLength = (side: AnyNode): boolean =>
+    side.type === 'MemberExpression' &&
+    side.object.type === 'Identifier' &&
+    side.property.type === 'Identifier' &&
+    side.property.name === 'length';
+  // Only in a guard that throws: `row.Date.length === 10` may decide what is entered.
+  const guards = nodesOf(code, 'IfStatement').filter(({ consequent }) =>
+    /^\{?\s*throw\b/.test(code.slice(consequent.start)),
+  );
+  return withLengthsRead(
+    code,
+    tables,
+    ({ start, left, right }) =>
+      [left, right].some(isLength) && guards.some(({ test }) => test.start <= start && start < test.end),
+  );
+}
+
+function withLengthsRead(
+  code: string,
+  tables: readonly Table[],
+  isMeant: (around: BinaryExpression) => boolean,
+): string {
+  return rewritten(code, (node, parents) => {
+    const [parent] = parents;
+    const amount = parent?.type === 'BinaryExpression' && isMeant(parent) ? amountOf(node, parents) : undefined;
     const table = tables.find(({ rows }) => rows.length > 1 && rows.length === amount);
     return table && `${table.call}.length`;
   });

@@ -36,7 +36,7 @@ export function withoutTotals(body: readonly Line[], choice: TableOptions['total
       throw refusal(
         'unclear-total',
         `has a line that may be a total or a note and not a record: ${quoted(line)}.`,
-        'Delete it if it is no record. Or give the option totals (--totals for a job): skip or include.',
+        'Give the option totals (--totals for a job): skip leaves out all such lines, and include keeps them.',
       );
     judge.take(line, verdict);
   }

@@ -143,6 +143,14 @@ describe('moments that decide', () => {
     expect(picturesOf(run)).toEqual([expect.stringMatching(/entry 2.*\[.*Booked as 4711\]/)]);
   });
 
+  test('a message that comes up during a step follows that step', async () => {
+    const press = () => widgets.push({ role: 'alert', name: 'Offline' });
+    const widgets: Widget[] = [{ role: 'menuitem', name: 'File', press, items: [{ role: 'menuitem', name: 'Book' }] }];
+    const planner = [plan({ code: "menu('File', 'Book')" })];
+    const run = await runOn(new FakeDesktop({ title: 'Books', widgets }), { planner });
+    expect(evidenceOf(run)).toMatch(/1\. menu.*\n2\. A message showed in "Books": "Offline"/);
+  });
+
   test('the screen of a check is shown once later work has left it', async () => {
     const widgets: Widget[] = [button('Add', () => widgets.push(label('Added'))), button('Clear', () => widgets.pop())];
     const planner = [plan({ code: "click('Add')", check: "exists('Added')" }, { code: "click('Clear')" })];

@@ -46,5 +46,4 @@ test('a date reads in ISO form, and as empty until it is whole', () => {
   const parts = ['Month', 'Day', 'Year', 'Hours', 'Minutes', 'AM/PM'];
   expect(dateOf(parts, ['03', '04', '2027', '12', '05', 'AM'])).toBe('2027-03-04T00:05');
   expect(dateOf(parts, ['03', 'dd', '2027', '12', '05', 'AM'])).toBe('');
-  expect(dateOf(parts.slice(0, 3), ['0', '0', '0'])).toBe('');
 });

@@ -79,7 +79,11 @@ test('a wrong turn, a dead click and looking around are left out, and what worke
   const routine = await learn(shop().desktop, {
     instruction: 'Add Acme',
     planner: [
-      plan({ ...work, code: `const all = findAll({ role: 'button' }); log(all);`, look_again: true }),
+      plan({
+        ...work,
+        code: `const all = findAll({ role: 'button' }); log(all); try { log(read('Nothing')) } catch (error) { log(error) } wait(1)`,
+        look_again: true,
+      }),
       act({ id: 1, code: `type('Acme', { into: ${NAME} }); click('Dead'); ${MISS}` }),
       patch({ ...work, code: `click('Options'); ${MISS} click('Save');` }),
       patch({ ...work, code: `click('Cancel'); click('Save');` }),
@@ -87,6 +91,7 @@ test('a wrong turn, a dead click and looking around are left out, and what worke
   });
   expect(bodyOf(routine.source)).toEqual([
     "focus('Shop');",
+    'wait(1);',
     `type(params.name, { into: ${NAME}, replace: true });`,
     "click('Save');",
   ]);

@@ -34,6 +34,12 @@ test.each<[string, 'named' | 'attached', (file: string) => string, string | unde
     "parseInt(findAll({ role: 'text' }).at(-1).name) === 3",
   ],
   [
+    'with a guard on their number',
+    'attached',
+    (file) => `const rows = files.rows('${file}'); if (rows.length !== 3) throw new Error('Too few'); ${EACH('rows')}`,
+    undefined,
+  ],
+  [
     'written out by the planner',
     'attached',
     () =>
