@@ -28,7 +28,7 @@ declare function scroll(target: Target, direction: 'up' | 'down' | 'left' | 'rig
 declare function type(text: string, options?: { into?: Target; replace?: boolean }): void;
 /** Presses one key or chord: "enter", "pagedown", "ctrl+s", "alt+f4". */
 declare function press(keys: string): void;
-/** Picks an option of a combo box, list or tab list by its whole name, with `partial` by a part of it, or sets a slider to a number. In a tree, 'Fruit > Pear' unfolds the way. */
+/** Picks an option of a combo box, list or tab list by its whole name in any letter case, with `partial` by a part of it, or sets a slider to a number. It opens a closed box itself, and if nothing fits its error lists the options. In a tree, 'Fruit > Pear' unfolds the way. */
 declare function choose(target: Target, option: string | number, options?: { partial?: boolean }): void;
 /** Picks an item by its whole name from the front window's menu bar, or from the menu that is open: menu('File', 'Save As'). */
 declare function menu(...path: string[]): void;

@@ -74,7 +74,7 @@ export const API = {
   choose: {
     kind: 'input',
     signature: '(target: Target, option: string | number, options?: { partial?: boolean }): void',
-    doc: "Picks an option of a combo box, list or tab list by its whole name, with `partial` by a part of it, or sets a slider to a number. In a tree, 'Fruit > Pear' unfolds the way.",
+    doc: "Picks an option of a combo box, list or tab list by its whole name in any letter case, with `partial` by a part of it, or sets a slider to a number. It opens a closed box itself, and if nothing fits its error lists the options. In a tree, 'Fruit > Pear' unfolds the way.",
     args: z.tuple([target, text, z.strictObject({ partial: z.boolean().optional() }).optional()]),
   },
   menu: {
