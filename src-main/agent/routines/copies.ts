@@ -29,6 +29,12 @@ function isAside(parents: readonly AnyNode[]): boolean {
   );
 }
 
+/** As in `row.Paid ? 'yes' : 'no'`: the data picks one of two words, anew in each replay. */
+function isAlternative(node: AnyNode, [parent]: readonly AnyNode[]): boolean {
+  if (parent?.type !== 'ConditionalExpression' || parent.test === node) return false;
+  return [parent.consequent, parent.alternate].every((one) => /^\p{L}+$/u.test(stringOf(one) ?? ''));
+}
+
 /** `known` are the values that have a stand-in already. `actions` tell which strings were on their way to a field. */
 export function findCopies(
   scripts: readonly Script[],
@@ -85,7 +91,7 @@ export function findCopies(
         parents[0]?.type === 'BinaryExpression' || parents.some((one) => 'kind' in one && one.kind === 'let');
       if (amount !== undefined && isAmountCopied(amount, isOperand || isCheck)) copies.amounts.push(amount);
       const text = node.type === 'TemplateElement' ? node.value.cooked : node.type === 'Literal' && stringOf(node);
-      if (text) copies.texts.push(...inString(text, node, parents, isCheck));
+      if (text && !isAlternative(node, parents)) copies.texts.push(...inString(text, node, parents, isCheck));
     });
   }
   const lists = new Map(copies.lists.map((list) => [JSON.stringify(list), list]));

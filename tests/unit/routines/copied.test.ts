@@ -70,6 +70,12 @@ test.each([
   expect(routine.notes.join()).toMatch(/is the parameter|reads it anew/);
 });
 
+test('a word that the code picks by what it reads stays, though the screen had it too', async () => {
+  const code = enter("exists('Paid in full') ? 'yes' : 'no'");
+  const routine = await learnt('Note whether it is paid', ['Paid in full', 'yes'], code);
+  expect(await routine.again(['Open'])).toEqual({ outcome: 'verified', records: ['no'] });
+});
+
 test('such a parameter has to be given, and reaches the application and the check', async () => {
   const routine = await learnt('Book the sum', ['Net 70', 'Tax 14.20'], enter("'84.20'"), "exists('Saved 84.20')");
   await expect(routine.again([])).rejects.toThrow('needs a value for name');
