@@ -2,22 +2,24 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import manifest from '../../package.json';
+import { program } from '../../src-main/hosts/cli/program';
 import { root } from '../support/desktop';
 import { connect } from '../support/mcp';
-import { oscar } from '../support/oscar';
 
 const read = (file: string) => readFile(path.join(root, file), 'utf8');
 
-async function commandLine(words: string[] = []): Promise<string[]> {
-  const { stdout } = await oscar({}, [...words, '--help']);
+function commandLine(command = program, words: string[] = []): string[] {
+  const help = command.helpInformation();
   const entries = (title: string) => {
-    const section = new RegExp(`^${title}:\\n([^]*?)(\\n\\n|$(?![^]))`, 'm').exec(stdout)?.[1] ?? '';
+    const section = new RegExp(`^${title}:\\n([^]*?)(\\n\\n|$(?![^]))`, 'm').exec(help)?.[1] ?? '';
     return [...section.matchAll(/^ {2}(\S.*?)( {2}|$)/gm)].map(([, entry]) => entry.replace(' [options]', ''));
   };
   const own = ['oscar', ...words].join(' ');
   const lines = entries('Options').flatMap((flag) => (flag.endsWith('--help') ? [] : `${own} ${flag}`));
-  for (const command of entries('Commands').filter((one) => !one.startsWith('help')))
-    lines.push(`${own} ${command}`, ...(await commandLine([...words, command.split(' ')[0]])));
+  for (const usage of entries('Commands').filter((one) => !one.startsWith('help'))) {
+    const inner = command.commands.find((one) => one.name() === usage.split(' ')[0])!;
+    lines.push(`${own} ${usage}`, ...commandLine(inner, [...words, inner.name()]));
+  }
   return lines;
 }
 
@@ -50,7 +52,7 @@ async function library() {
 
 test('what is public is exactly what has been promised', async () => {
   const promised = (await read('tests/fixtures/public-surface.txt')).split('\n').filter(Boolean);
-  const offered = (await Promise.all([commandLine(), tools(), library()])).flat();
+  const offered = [commandLine(), ...(await Promise.all([tools(), library()]))].flat();
   const without = (all: string[], some: string[]) => all.filter((line) => !some.includes(line));
   expect(without(promised, offered), 'Other programs rely on these').toEqual([]);
   expect(without(offered, promised), 'Add these to public-surface.txt, if they can stay for ever').toEqual([]);

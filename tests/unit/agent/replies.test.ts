@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { DEFAULT_MODEL } from '../../../src-shared/settings';
 import { createAnthropicModel } from '../../../src-main/models/anthropic';
 import { useSimulatedTime } from '../../support/fake-clock';
@@ -33,11 +33,24 @@ test.each([
   ['an unknown mark', planOf('click(999)'), mended, /no mark 999.*latest list/],
   ['a point off the screen', planOf('click({ x: 5000, y: 1 })'), mended, /not on the 1200x800 screen/],
   ['a point in words', planOf("click({ x: 'left', y: 1 })"), mended, /expected number/],
-  ['an endless script', planOf("for (;;) {} click('B')"), mended, /endless loop/],
 ])('%s sends no input, and the feedback lets the model go on', async (_title, bad, next, feedback) => {
   const run = await served([bad, next, passed]);
   expect(run).toMatchObject({ outcome: 'verified', received: ['click A'] });
   expect(run.server.requests[1]?.latestText).toMatch(feedback);
+});
+
+test('so does an endless script', async () => {
+  const [real, limit] = [setTimeout, 5000];
+  // The first such timer is this script's. It spins on a real thread, so simulated time does not reach it.
+  const timers = vi.spyOn(globalThis, 'setTimeout').mockImplementation((wake, ms, ...rest) => {
+    if (ms !== limit) return real(wake, ms, ...rest);
+    timers.mockRestore();
+    return real(wake, 20);
+  });
+  const endless = call('plan', { subtasks: [clicking('A', { code: "for (;;) {} click('B')", check: undefined })] });
+  const run = await served([endless, mended, passed]);
+  expect(run).toMatchObject({ outcome: 'verified', received: ['click A'] });
+  expect(run.server.requests[1]?.latestText).toMatch(/endless loop/);
 });
 
 test('two repairs are the most', async () => {
