@@ -10,6 +10,7 @@ const inMemory = {
   // Loading the product anew for each file would take longer than the tests.
   isolate: false,
   maxWorkers: cores,
+  experimental: { fsModuleCache: true },
 };
 
 const onDesktop = {

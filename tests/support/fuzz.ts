@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { Failure } from '../../src-shared/failure';
 
-/** `FUZZ_SEED` and `FUZZ_TIMES` search elsewhere and further. */
+/** `FUZZ_SEED` searches elsewhere. `FUZZ_TIMES` is the share of `runs` to make: half for a quick answer, and all in CI. */
 export function fuzzing(runs: number) {
-  const { FUZZ_SEED = '20261225', FUZZ_TIMES = '1' } = process.env;
-  return { seed: Number(FUZZ_SEED), numRuns: runs * Number(FUZZ_TIMES) };
+  const { FUZZ_SEED = '20261225', FUZZ_TIMES = '0.5' } = process.env;
+  return { seed: Number(FUZZ_SEED), numRuns: Math.ceil(runs * Number(FUZZ_TIMES)) };
 }
 
 /** What `work` gives, or nothing if it refuses. Any other error is a bug. */

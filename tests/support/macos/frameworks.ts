@@ -110,8 +110,13 @@ function screens(mac: Mac) {
       const [{ pixels, width, height }, { rect, windows }] = [at(context), at(image)];
       const drawn = Buffer.alloc(width * height * 4);
       const top = height - place.y - place.height;
+      const lineOf = (row: number) => Math.floor(rect.y + ((row + 0.5 - top) * rect.height) / place.height);
       for (let row = 0; row < height; row++) {
-        const y = Math.floor(rect.y + ((row + 0.5 - top) * rect.height) / place.height);
+        const y = lineOf(row);
+        if (row > 0 && y === lineOf(row - 1)) {
+          drawn.copyWithin(row * width * 4, (row - 1) * width * 4, row * width * 4);
+          continue;
+        }
         for (let column = 0, last = NaN, colour = [0]; column < width; column++) {
           const x = Math.floor(rect.x + ((column + 0.5 - place.x) * rect.width) / place.width);
           if (x !== last) colour = mac.colourAt({ x: (last = x), y }, windows);

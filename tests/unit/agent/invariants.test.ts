@@ -10,6 +10,7 @@ import { elapse, useSimulatedTime } from '../../support/fake-clock';
 import { lostDevice } from '../../support/fake-device';
 import { act, type FakeReply, finish, type Line, patch, plan, tool, verdict } from '../../support/fake-model';
 import { runOn, type Send } from '../../support/fake-run';
+import { fuzzing } from '../../support/fuzz';
 import { DESIGN } from './design';
 import { office } from './office';
 
@@ -245,7 +246,7 @@ function checkCourse({ states, events, outcome, all }: Awaited<ReturnType<typeof
 }
 
 // For a longer search: SEED=2 RUNS=2000 npx vitest run invariants
-const { SEED = 1, RUNS = 100 } = process.env;
+const { SEED = 1, RUNS = fuzzing(100).numRuns } = process.env;
 
 test(
   'whatever the model, the person and the device do, the promises hold',

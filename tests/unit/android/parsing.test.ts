@@ -27,11 +27,10 @@ const words = fc.string({ unit: fc.oneof(fc.constantFrom(...TRICKY), fc.string({
 
 describe('commands', () => {
   test.each(['mksh', 'sh'])('any words reach a program unchanged through %s', (shell) => {
-    const arrive = (sent: string[]) => {
-      const input = `{ ${command('printf', '%s\\0', 'first', ...sent)}\n}`;
-      expect(execFileSync(shell, { input, encoding: 'utf8' }).split('\0').slice(1, -1)).toEqual(sent);
-    };
-    fc.assert(fc.property(fc.array(words, { maxLength: 30, size: 'max' }), arrive), { seed, numRuns: 60 });
+    const lists = fc.sample(fc.array(words, { maxLength: 30, size: 'max' }), { seed, numRuns: 60 });
+    const input = lists.map((sent) => `{ ${command('printf', '%s\\0', 'first', ...sent)}\n}`).join('\n');
+    const arrived = execFileSync(shell, { input, encoding: 'utf8' }).split('\0').slice(0, -1);
+    expect(arrived).toEqual(lists.flatMap((sent) => ['first', ...sent]));
   });
 
   test('text is cut so that `input text` finds no %s in it', () => {

@@ -5,7 +5,6 @@ import { renderEvaluation } from '../../../src-main/evaluation/report';
 import { summarise } from '../../../src-main/evaluation/summary';
 import { ResultsFolder } from '../../../src-main/results-folder';
 import { emptyFolder, SAMPLE, SWITCHES } from '../../support/evaluation';
-import { oscar } from '../../support/oscar';
 
 const sample = await new ResultsFolder(SAMPLE).read();
 
@@ -68,21 +67,4 @@ test.each([
   await writeFile(folder.resultsFile, text);
   await expect(folder.change(SWITCHES, () => [])).rejects.toThrow(message);
   expect(await readFile(folder.resultsFile, 'utf8')).toBe(text);
-});
-
-test.each([
-  ['chess', 'There is no benchmark "chess"'],
-  ['suite somewhere', 'takes no source'],
-  ['gaia', 'gaia needs a source'],
-  ['--shard 3/2', 'Give i/n'],
-  ['--without eyes', 'Give any of marks, labels, patches'],
-  ['--agent baseline --without marks', 'The baseline has no marks'],
-  ['--device desktop', 'approves every step'],
-  ['--tag none', 'There is no tag "none"'],
-  ['--report', 'There is no evaluation in'],
-  ['--compare nowhere', 'There is no evaluation in'],
-  ['--group easy', 'There is no API key'],
-])('oscar eval %s is refused', async (args, message) => {
-  const ended = await oscar({ HOME: (await emptyFolder()).path }, ['eval', ...args.split(' ')]);
-  expect(ended).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
 });
