@@ -5,8 +5,8 @@ import { tableOptionsSchema, textOptionsSchema } from '../../src-shared/reading'
 import { holding, query, target, text } from './arguments';
 
 export const MAX_TEXT = 100_000;
-export const MAX_WAIT_MS = 60_000;
-export const MAX_TIMEOUT_MS = 600_000;
+const MAX_WAIT_MS = 60_000;
+const MAX_TIMEOUT_MS = 600_000;
 
 interface Entry {
   /** `input` passes the gate and is not allowed in a check. */

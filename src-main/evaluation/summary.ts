@@ -2,7 +2,7 @@ import { causeOf, isSuccess, type Outcome, stateSchema } from '../../src-shared/
 import { spentOn, together } from './measures';
 import { isScored, isSolved, type Measures, type Scored, type Spending, type TaskResult } from './results';
 
-export const FAILURE_CLASSES = ['FC', 'RSL', 'IA', 'other'] as const;
+const FAILURE_CLASSES = ['FC', 'RSL', 'IA', 'other'] as const;
 export type FailureClass = (typeof FAILURE_CLASSES)[number];
 
 const CLASS_OF: Partial<Record<Outcome, FailureClass>> = {

@@ -10,7 +10,7 @@ import { isInRow } from './texts';
 import { Watch } from './watch';
 
 /** How long an application that answers gets to show the result of some work. */
-export const CHECK_TIMEOUT_MS = 5000;
+const CHECK_TIMEOUT_MS = 5000;
 /** A look that takes this long has waited for its application. */
 const STALL_MS = 1000;
 export const BREATH_MS = 15;

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { Failure, type Problem } from '../../../src-shared/failure';
 import { columnsFor } from './columns';
 
-export const MAX_ROWS = 10_000;
+const MAX_ROWS = 10_000;
 
 /** What no application should get, with what is said of such a cell and the way out. */
 const SPOILT: [RegExp, (cell: string) => string, string][] = [

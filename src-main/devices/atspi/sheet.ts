@@ -39,7 +39,7 @@ const views = new WeakMap<Accessible, View>();
 /** The formula bar that goes with a sheet. */
 export const inputLines = new WeakMap<Accessible, Accessible>();
 
-export function cellName({ row, column }: Address): string {
+function cellName({ row, column }: Address): string {
   let letters = '';
   for (let rest = column + 1; rest > 0; rest = Math.floor((rest - 1) / 26)) {
     letters = String.fromCharCode(65 + ((rest - 1) % 26)) + letters;
