@@ -4,13 +4,22 @@ import { LongestFirst } from './tests/support/longest-first.ts';
 
 const cores = availableParallelism();
 
+// Loading and compiling the product anew for each file is a large part of the tests' time.
+const sharing = { isolate: false, experimental: { fsModuleCache: true } };
+
+const APART = [
+  // These replace a module or the environment for good.
+  'tests/desktop/contract/macos.test.ts',
+  'tests/desktop/trees/xa11y.test.ts',
+  // These start thousands of programs, which is slow from a process that has grown.
+  'tests/desktop/android/*.test.ts',
+  'tests/desktop/contract/android.test.ts',
+];
+
 const inMemory = {
   testTimeout: 60_000,
   setupFiles: ['tests/support/unit-setup.ts'],
-  // Loading the product anew for each file would take longer than the tests.
-  isolate: false,
   maxWorkers: cores,
-  experimental: { fsModuleCache: true },
 };
 
 const onDesktop = {
@@ -27,9 +36,18 @@ export default defineConfig({
     setupFiles: ['tests/support/isolate.ts'],
     sequence: { sequencer: LongestFirst },
     projects: [
-      { extends: true, test: { name: 'unit', include: ['tests/unit/**/*.test.ts'], ...inMemory } },
-      { extends: true, test: { name: 'desktop', include: ['tests/desktop/**/*.test.ts'], ...onDesktop } },
-      { extends: true, test: { name: 'overlay', include: ['tests/overlay/**/*.test.ts'], ...onDesktop } },
+      { extends: true, test: { name: 'unit', include: ['tests/unit/**/*.test.ts'], ...inMemory, ...sharing } },
+      {
+        extends: true,
+        test: {
+          name: 'desktop',
+          include: ['tests/{desktop,overlay}/**/*.test.ts'],
+          exclude: APART,
+          ...onDesktop,
+          ...sharing,
+        },
+      },
+      { extends: true, test: { name: 'apart', include: APART, ...onDesktop } },
     ],
   },
 });

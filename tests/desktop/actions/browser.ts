@@ -9,6 +9,7 @@ import { json, type useStage } from './stage';
 export function useBrowser(stage: ReturnType<typeof useStage>, name: string) {
   let site: Site;
   let browser: ChildProcess;
+  let showing = '';
   beforeAll(async () => {
     site = await startSite();
     const { url, title } = site.serve('<h1>Start</h1>');
@@ -21,13 +22,21 @@ export function useBrowser(stage: ReturnType<typeof useStage>, name: string) {
     site.close();
   });
 
-  /** Goes there by the address bar, which suggests earlier addresses meanwhile. */
   async function show(body: string) {
-    const { url, title } = site.serve(body);
+    // A page with a password that moves on by itself looks like a login, and the browser offers to save it.
+    if (showing.includes('type="password"')) return goTo(body);
+    const { title } = site.serve((showing = body));
+    site.turn();
+    await stage.run(`waitFor({ role: 'document', name: ${json(title)} })`);
+  }
+
+  /** Goes there by the address bar, which suggests earlier addresses meanwhile. */
+  async function goTo(body: string) {
+    const { url, title } = site.serve((showing = body));
     await stage.run(`
       type(${json(url)}, { into: { role: 'textbox', name: 'address' }, replace: true });
       press('enter');
       waitFor({ role: 'document', name: ${json(title)} });`);
   }
-  return { site: () => site, show };
+  return { site: () => site, show, goTo };
 }

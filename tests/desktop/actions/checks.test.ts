@@ -1,33 +1,15 @@
-import type { ChildProcess } from 'node:child_process';
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { openChromium } from '../../support/desktop';
-import { type Site, startSite } from './site';
-import { json, useStage } from './stage';
+import { expect, test } from 'vitest';
+import { useBrowser } from './browser';
+import { useStage } from './stage';
 
 const stage = useStage();
-let site: Site;
-let browser: ChildProcess;
-
-beforeAll(async () => {
-  site = await startSite();
-  const { url, title } = site.serve('<h1>Start</h1>');
-  browser = openChromium(stage.desktop, url, { size: '900,700' });
-  await stage.ready(title, { role: 'heading', name: 'Start' });
-});
-afterAll(() => {
-  browser.kill('SIGKILL');
-  site.close();
-});
+const { show } = useBrowser(stage, 'chromium');
 
 /** The result of a check on a form whose message is `message`, after one record has been entered. */
 async function judged(message: string, onSave: string, check: string) {
-  const { url, title } = site.serve(
+  await show(
     `<input id="c" aria-label="Company"><button onclick="${onSave}">Store</button><div id="s">${message}</div>`,
   );
-  await stage.run(`
-    type(${json(url)}, { into: { role: 'textbox', name: 'address' }, replace: true });
-    press('enter');
-    waitFor({ role: 'document', name: ${json(title)} });`);
   const code = "type('Birch', { into: 'Company', replace: true }); click({ role: 'button', name: 'Store' })";
   const { events } = await stage.attempt(code, { script: { code, check } });
   return events.findLast((event) => event.type === 'verified')?.result;

@@ -28,7 +28,7 @@ const GRIDS = {
 };
 
 describe.each(['chromium', 'firefox'])('%s', (name) => {
-  const { site, show } = useBrowser(stage, name);
+  const { site, show, goTo } = useBrowser(stage, name);
 
   test.each(name === 'chromium' ? (['placed', 'shifted'] as const) : (['placed'] as const))(
     'a grid that draws only the rows in view (%s) is counted, read and reached whole',
@@ -59,7 +59,7 @@ describe.each(['chromium', 'firefox'])('%s', (name) => {
   });
 
   test('a field near words at the top of a page is not the address bar', async () => {
-    await show('<p style="margin: 0 0 0 250px">Customer</p><input aria-label="Entry" style="margin-top: 200px">');
+    await goTo('<p style="margin: 0 0 0 250px">Customer</p><input aria-label="Entry" style="margin-top: 200px">');
     await stage.run("type('Birch', { into: { role: 'textbox', near: 'Customer' } })");
     await expect.poll(() => site().last('Entry')).toBe('Birch');
   });

@@ -7,7 +7,7 @@ const stage = useStage();
 const times = <T>(count: number, make: (index: number) => T) => Array.from({ length: count }, (_, n) => make(n));
 
 describe.each(['chromium', 'firefox'])('%s', (name) => {
-  const { site, show } = useBrowser(stage, name);
+  const { site, show, goTo } = useBrowser(stage, name);
   const got = (field: string) => expect.poll(() => site().last(field), { timeout: 10_000 });
   const clicks = () => expect.poll(() => site().all('click'), { timeout: 10_000 });
 
@@ -17,7 +17,7 @@ describe.each(['chromium', 'firefox'])('%s', (name) => {
   });
 
   test('every kind of field takes its text, and is read back', async () => {
-    await show(`
+    await goTo(`
       <div aria-label="Letter" contenteditable style="min-height: 60px"><p>Dear Ada,</p></div>
       <input aria-label="Amount" type="number" step="any"> <input aria-label="Due" type="date">
       <input aria-label="Start" type="time"> <input aria-label="Find" type="search" value="old">
@@ -66,7 +66,7 @@ describe.each(['chromium', 'firefox'])('%s', (name) => {
   });
 
   test('nothing is typed into a form that is being sent', async () => {
-    await show(`<form><input type="hidden" name="lag" value="1200">
+    await goTo(`<form><input type="hidden" name="lag" value="1200">
       <input aria-label="First" name="first" autocomplete="off"><input aria-label="Last" name="last" autocomplete="off">
       <button>Add</button></form>`);
     const people = times(3, (n) => ({ first: `Ada ${n}`, last: `King ${n}` }));
