@@ -72,7 +72,7 @@ export class Machine {
 
   /** OSWorld gives an application a minute to start. This waits for its window, and until it rests. */
   async launch({ argv, programs }: Command): Promise<void> {
-    const before = await this.windows();
+    let before = await this.windows();
     const [program = '', ...args] = this.wordsOf(argv);
     const child = this.bench.spawn(program, args, this.env);
     let hasFailed = false;
@@ -80,9 +80,12 @@ export class Machine {
     const application = programs.find((name) => APPLICATIONS.has(name));
     if (application) {
       const ended = (): boolean => hasFailed || child.exitCode !== null;
-      // A splash screen never takes the keyboard.
-      const isUp = async (): Promise<boolean> =>
-        (await this.windows('_NET_ACTIVE_WINDOW')).some((id) => !before.includes(id));
+      const isUp = async (): Promise<boolean> => {
+        // A program that has just ended may still be listed, and the next one is given its windows' ids.
+        before = (await this.windows()).filter((id) => before.includes(id));
+        // A splash screen never takes the keyboard.
+        return (await this.windows('_NET_ACTIVE_WINDOW')).some((id) => !before.includes(id));
+      };
       await this.until(WINDOW_MS, async () => ended() || isUp());
     }
     await this.settle();
