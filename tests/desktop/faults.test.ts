@@ -26,6 +26,7 @@ const SLICE: [Pick<Trial, 'fault' | 'state'> & Partial<Trial>, outcomes: string[
   [{ fault: 'refusal', state: 'Plan' }, ['bad-model-output'], []],
   [{ fault: 'application', state: 'Execute', at: ['step.finished', 1] }, ['verified'], ALL],
   [{ fault: 'input process', state: 'Verify' }, ['verified'], ALL],
+  [{ fault: 'input process', state: 'Fail' }, ['partly-done'], ALL.slice(0, 2)],
   [{ fault: 'renderer', state: 'Success' }, ['verified'], ALL],
   [{ fault: 'full disk', state: 'Verify' }, ['error', 'verified'], ALL],
   [{ fault: 'SIGKILL', state: 'Execute', at: ['step.finished', 2] }, ['interrupted', 'verified'], ALL],

@@ -1,6 +1,7 @@
 import { type EventOf, isSuccess, type RunEvent, type RunSummary, type State } from '../../../src-shared/events';
 import { exitOfEnding } from '../../../src-main/hosts/cli/exit';
 import { WORDING } from '../../../src-shared/wording';
+import { titleOf } from '../../../src-shared/wording/endings';
 import { jobFor, type Received } from './stockroom';
 
 export interface Held {
@@ -98,8 +99,9 @@ function ofInput(word: string, received: Received[]) {
 function ofRecord(word: string, { events, received, record }: Aftermath) {
   if (typeof record === 'string') return [`Its record does not open: ${record}`];
   const { listed, report } = record;
-  const outcome = endingsOf(events)[0]?.outcome;
-  const heading = outcome ? WORDING.en.outcomes[outcome] : 'Not finished';
+  const [ending] = endingsOf(events);
+  const outcome = ending?.outcome;
+  const heading = ending ? titleOf(ending) : 'Not finished';
   const verbs = new Set<string>(
     record.events.flatMap((one) => (one.type === 'step.started' ? one.step.action.verb : [])),
   );
