@@ -3,30 +3,31 @@ import { DESKTOP } from '../src-shared/devices';
 import type { RunEvent } from '../src-shared/events';
 import { type Diagnosis, Failure } from '../src-shared/failure';
 import type { Settings } from '../src-shared/settings';
-import { startRun } from './agent';
-import { type Caller, termsFor } from './callers';
-import type { Environment } from './configuration';
-import { conversationOf } from './conversation';
-import { Connections } from './connections';
-import { driverFor, listDevices } from './drivers';
-import { exampleFor } from './example';
-import { Blocklist } from './grounding/blocklist';
-import { fullText } from './grounding/listing';
-import { Observer } from './grounding/observer';
-import { createTextReader } from './grounding/ocr';
-import { createPainter } from './grounding/painter';
-import { API_KEY_NAME, Redactor } from './grounding/redactor';
-import { Sight } from './grounding/sight';
-import { ModelChoice } from './model-choice';
-import { refuseBadOrder, titleOf, whyNoRepair } from './orders';
+import { clock } from './base/clock';
+import { startRun } from './run';
+import { type Caller, termsFor } from './assistant/callers';
+import type { Environment } from './models/overrides';
+import { conversationOf } from './assistant/chats';
+import { Connections } from './devices/connections';
+import { driverFor, listDevices } from './devices/registry';
+import { exampleFor } from './assistant/example';
+import { Blocklist } from './screen/blocklist';
+import { fullText } from './screen/listing';
+import { Observer } from './screen/observer';
+import { createTextReader } from './screen/ocr';
+import { createPainter } from './screen/painter';
+import { API_KEY_NAME, Redactor } from './screen/redactor';
+import { Sight } from './screen/sight';
+import { ModelChoice } from './models/choice';
+import { refuseBadOrder, titleOf, whyNoRepair } from './assistant/orders';
 import type { Assistant, Look, Run, RunOrder } from './ports/assistant';
 import type { Device } from './ports/device';
 import type { Fetch } from './ports/model';
 import type { Painter } from './ports/pictures';
 import type { RawFile } from './ports/raw';
 import { isApiKey } from './ports/storage';
-import { resumptionFor, sequelOf } from './resuming';
-import { RoutineLibrary } from './routines';
+import { resumptionFor, sequelOf } from './assistant/resuming';
+import { RoutineLibrary } from './assistant/routine-library';
 import { openDocuments, openStorage } from './storage';
 
 /** Picks the parts and wires them. Of its surroundings it knows only what `env` says. */
@@ -137,17 +138,17 @@ export function createAssistant(env: Environment, caller: Caller = 'person', fet
     await on.obtainConsent?.();
     const sight = sightOf(on, await settingsNow(), await secretsNow(), await keysToHide(choice.keysAtHand));
     try {
-      const began = performance.now();
+      const began = clock.now();
       const { elements, listing, marked } = await new Observer(sight, pictures).observe(new AbortController().signal);
       for (const { id } of elements) sight.ids.issued.add(id);
-      return { elements, text: fullText(listing), image: marked, elapsedMs: Math.round(performance.now() - began) };
+      return { elements, text: fullText(listing), image: marked, elapsedMs: Math.round(clock.now() - began) };
     } finally {
       sight.close();
     }
   }
 
   async function observeRaw(device = DESKTOP): Promise<RawFile> {
-    const { namesOfBlocked, rawLook } = await import('./raw-look');
+    const { namesOfBlocked, rawLook } = await import('./assistant/raw-look');
     const on = await connections.get(device);
     await on.obtainConsent?.();
     const settings = await settingsNow();
@@ -184,7 +185,7 @@ export function createAssistant(env: Environment, caller: Caller = 'person', fet
     observe,
     observeRaw,
     diagnose,
-    selfTest: async (device = DESKTOP) => (await import('./self-test')).selfTest(device, connections, env),
+    selfTest: async (device = DESKTOP) => (await import('./assistant/self-test')).selfTest(device, connections, env),
     example: async (device = DESKTOP) => exampleFor(await connections.get(device)),
     effective: () => choice.effective(),
     keyName: () => choice.keyName(),

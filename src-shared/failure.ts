@@ -1,4 +1,7 @@
 import { z } from 'zod';
+import type { FailureCode } from './failure-codes';
+
+export type { FailureCode };
 
 /** Something that went wrong in a way we foresaw: what happened, and what to do next. */
 export const problemSchema = z.object({
@@ -7,7 +10,8 @@ export const problemSchema = z.object({
    * `script`: the script, or whoever wrote it; the run goes on.
    */
   kind: z.enum(['setup', 'model', 'device', 'script']),
-  code: z.string(),
+  // A stored run may hold a code that is no longer made.
+  code: z.string() as z.ZodType<FailureCode>,
   message: z.string(),
   remedy: z.string(),
 });
@@ -16,14 +20,14 @@ export type Problem = z.infer<typeof problemSchema>;
 export class Failure extends Error {
   readonly problem: Problem;
 
-  constructor(kind: Problem['kind'], code: string, message: string, remedy: string) {
+  constructor(kind: Problem['kind'], code: FailureCode, message: string, remedy: string) {
     super(`${message} ${remedy}`.trim());
     this.name = 'Failure';
     this.problem = { kind, code, message, remedy };
   }
 }
 
-export function hasCode(error: unknown, code: string): error is Failure {
+export function hasCode(error: unknown, code: FailureCode): error is Failure {
   return error instanceof Failure && error.problem.code === code;
 }
 

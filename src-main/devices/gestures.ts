@@ -1,7 +1,7 @@
 import { Failure } from '../../src-shared/failure';
 import { contains, type Point, type Rect } from '../../src-shared/geometry';
+import { clock } from '../base/clock';
 import type { Gesture } from '../ports/device';
-import { pause } from './waiting';
 
 export type PointerGesture = Exclude<Gesture, { kind: 'press' | 'type' }>;
 
@@ -56,14 +56,14 @@ export class Presses {
     const [press, last] = [pressOf(gesture), this.#lastPress];
     if (!press || last?.button !== press.button) return;
     const distance = Math.max(Math.abs(press.point.x - last.point.x), Math.abs(press.point.y - last.point.y));
-    const left = last.joinsUntil - performance.now();
-    if (distance <= DOUBLE_CLICK.pixels && left > 0) await pause(left, signal);
+    const left = last.joinsUntil - clock.now();
+    if (distance <= DOUBLE_CLICK.pixels && left > 0) await clock.sleep(left, signal);
   }
 
   note(gesture: PointerGesture): void {
     const pressed = pressOf(gesture);
     const ms = gesture.kind === 'click' && gesture.count > 1 ? DOUBLE_CLICK.thirdMs : DOUBLE_CLICK.ms;
-    this.#lastPress = pressed && { ...pressed, joinsUntil: performance.now() + ms };
+    this.#lastPress = pressed && { ...pressed, joinsUntil: clock.now() + ms };
   }
 }
 

@@ -1,4 +1,5 @@
-import { Failure, type Problem } from '../../src-shared/failure';
+import { Failure, type FailureCode, type Problem } from '../../src-shared/failure';
+import { clock } from '../base/clock';
 import { CHECK_NETWORK, whyUnreachable } from './unreachable';
 
 export interface Fault {
@@ -152,11 +153,11 @@ function notTheApi(type: string, status: number, { host, advice }: Context): Fau
   return lasting('setup', 'not-the-api', message, `${advice.address} On a guest network, sign in first.`);
 }
 
-function passing(...problem: [Problem['kind'], string, string, string]): Fault {
+function passing(...problem: [Problem['kind'], FailureCode, string, string]): Fault {
   return { failure: new Failure(...problem), transient: true };
 }
 
-export function lasting(...problem: [Problem['kind'], string, string, string]): Fault {
+export function lasting(...problem: [Problem['kind'], FailureCode, string, string]): Fault {
   return { failure: new Failure(...problem), transient: false };
 }
 
@@ -172,7 +173,7 @@ function retryAfter(headers: Headers): number | undefined {
   const waits = [
     parseFloat(headers.get('retry-after-ms') ?? ''),
     parseFloat(after) * 1000,
-    Date.parse(after) - Date.now(),
+    Date.parse(after) - clock.date(),
   ];
   return waits.find((ms) => ms >= 0);
 }

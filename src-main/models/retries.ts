@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { clock } from '../base/clock';
 import type { Progress } from '../ports/model';
 import type { Fault } from './faults';
 
@@ -36,6 +36,6 @@ export async function persist<T>(
     if (!transient || retried >= allowed) throw failure;
     const waitMs = Math.min(retryAfterMs ?? firstWaitMs * 2 ** retried, longestWaitMs);
     onProgress({ type: 'model.retrying', reason: failure.problem.message, waitMs });
-    await sleep(waitMs, undefined, { signal }).catch(() => signal.throwIfAborted());
+    await clock.sleep(waitMs, signal);
   }
 }

@@ -126,7 +126,7 @@ export interface Tree {
   coverage: Coverage;
 }
 
-/** Whether this part of the screen is known to look as it did at that `performance.now()`. */
+/** Whether this part of the screen is known to look as it did at that `clock.now()`. */
 export type Undisturbed = (bounds: Rect, since: number) => boolean;
 
 export interface Trees {

@@ -1,6 +1,6 @@
 import type { Settings } from '../../src-shared/settings';
 import type { RoutineStore, RunStore, SettingsStore, Vault } from '../ports/storage';
-import { openDocuments } from './documents/reader';
+import { openDocuments } from '../documents/reader';
 import { type Env, homeOf } from './home';
 import { pruneJobJournals } from './routines/job-journal';
 import { openRoutines } from './routines/routine-store';

@@ -3,9 +3,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { Failure } from '../../src-shared/failure';
 import { type Settings, settingsSchema } from '../../src-shared/settings';
 import type { SettingsStore } from '../ports/storage';
-import { createQueue } from './disk';
+import { createQueue } from '../base/disk';
 import { SETTINGS_VERSION, settingsSyntax } from './settings-syntax';
-import { changeFields, damagedFile, type Fields, firstIssue, isGroup, readFields } from './versioned-file';
+import { changeFields, damagedFile, type Fields, firstIssue, isGroup, readFields } from '../base/versioned-file';
 
 export function openSettings(home: string): SettingsStore {
   const file = path.join(home, 'settings.json');

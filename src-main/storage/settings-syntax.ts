@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, modify, type Node, parse, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { settingsSchema } from '../../src-shared/settings';
-import { damagedFile, type Fields, isGroup, strictJson, type Syntax } from './versioned-file';
+import { damagedFile, type Fields, isGroup, strictJson, type Syntax } from '../base/versioned-file';
 
 export const SETTINGS_VERSION = 1;
 

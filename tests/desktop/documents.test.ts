@@ -1,7 +1,7 @@
 import sharp, { type Sharp } from 'sharp';
 import { afterAll, expect, test } from 'vitest';
-import { Sandbox } from '../../src-main/actions/sandbox';
-import { createTextReader } from '../../src-main/grounding/ocr';
+import { Sandbox } from '../../src-main/script/sandbox';
+import { createTextReader } from '../../src-main/screen/ocr';
 import { openDocuments } from '../../src-main/storage';
 import { sample, saved, workbookWith } from '../support/documents';
 

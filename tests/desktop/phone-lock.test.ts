@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { Connections } from '../../src-main/connections';
+import { Connections } from '../../src-main/devices/connections';
 import { startAndroid } from '../support/android/index';
 
 test('a phone has one lock, whether or not it is named by its serial number', async () => {

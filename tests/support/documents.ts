@@ -2,7 +2,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { openDocuments } from '../../src-main/storage';
-import { answer } from '../../src-main/storage/documents/answer';
+import { answer } from '../../src-main/documents/answer';
 import { scratchFolder } from '../unit/storage/scratch';
 
 /** The real readers on the test's own thread, which spares starting one for each file. Pictures have no text. */

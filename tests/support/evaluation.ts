@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { Switches } from '../../src-main/evaluation/results';
-import { ResultsFolder } from '../../src-main/results-folder';
+import { ResultsFolder } from '../../src-main/evaluation/results-folder';
 
 export const SWITCHES: Switches = {
   benchmark: 'suite',

@@ -1,8 +1,7 @@
-import { syncBuiltinESMExports } from 'node:module';
-import timers from 'node:timers/promises';
 import { beforeAll } from 'vitest';
+import { clock } from '../../src-main/base/clock';
 
-const realTimeout = timers.setTimeout;
+const real = { ...clock };
 let now = 0;
 let sleepers: { at: number; wake(): void }[] = [];
 let ticking: NodeJS.Immediate | NodeJS.Timeout | undefined;
@@ -34,7 +33,7 @@ function tick(): void {
 }
 
 /** Waits in simulated time. */
-export function elapse(ms = 0, _value?: unknown, { signal }: { signal?: AbortSignal } = {}): Promise<void> {
+export function elapse(ms = 0, signal?: AbortSignal): Promise<void> {
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted();
     const leave = (): void => {
@@ -49,17 +48,16 @@ export function elapse(ms = 0, _value?: unknown, { signal }: { signal?: AbortSig
 }
 
 /**
- * From now to the end of this test file, time jumps to the next wait whenever the process has nothing else to do. The
- * product's time-outs keep their real values, and cost nothing. It takes over `performance.now` and the `setTimeout` of
- * `node:timers/promises`, which Vitest's own fake timers do not reach.
+ * From now to the end of this test file, the clock jumps to the next sleeper whenever the process has nothing else to
+ * do. The product's time-outs keep their real values, and cost nothing. Its timers stay in real time, as they watch over
+ * real threads and sockets.
  */
 export function simulateTime(): void {
-  if (timers.setTimeout !== realTimeout) return;
-  now = performance.now();
+  if (clock.sleep === elapse) return;
+  now = clock.now();
   // No two readings are the same, as the product asks what came after what.
-  performance.now = () => (now += 0.001);
-  timers.setTimeout = elapse as typeof realTimeout;
-  syncBuiltinESMExports();
+  clock.now = () => (now += 0.001);
+  clock.sleep = elapse;
 }
 
 /** For a file that waits outside `runOn`, which simulates time by itself. */
@@ -70,7 +68,5 @@ export function useSimulatedTime(): void {
 export function restoreTime(): void {
   sleepers = [];
   computing.clear();
-  Reflect.deleteProperty(performance, 'now');
-  timers.setTimeout = realTimeout;
-  syncBuiltinESMExports();
+  Object.assign(clock, real);
 }

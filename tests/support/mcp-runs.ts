@@ -1,8 +1,8 @@
 import { Client, type ElicitResult, InMemoryTransport } from '@modelcontextprotocol/client';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { onTestFinished, vi } from 'vitest';
-import { GiveUp } from '../../src-main/agent/interruptions';
-import { Supervision } from '../../src-main/agent/supervision';
+import { GiveUp } from '../../src-main/run/interruptions';
+import { Supervision } from '../../src-main/run/supervision';
 import { type Flags, Session } from '../../src-main/hosts/mcp/session';
 import { createServer } from '../../src-main/hosts/mcp/tools';
 import type { Windows } from '../../src-main/hosts/mcp/window-process';
@@ -62,7 +62,7 @@ export async function serveRuns(work: (run: Work) => Promise<void>, setup: Setup
           setTimeout(resolve, ms);
         }),
       async click(name) {
-        await supervision.checkpoint();
+        await supervision.safePoint();
         emit({ type: 'step.started', step: stepOf(name) });
         clicked.push(name);
       },

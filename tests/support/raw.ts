@@ -1,8 +1,8 @@
-import { Blocklist } from '../../src-main/grounding/blocklist';
-import { fullText, listingOf } from '../../src-main/grounding/listing';
-import { fitted } from '../../src-main/grounding/observer';
-import { Redactor } from '../../src-main/grounding/redactor';
-import { Sight } from '../../src-main/grounding/sight';
+import { Blocklist } from '../../src-main/screen/blocklist';
+import { fullText, listingOf } from '../../src-main/screen/listing';
+import { fitted } from '../../src-main/screen/observer';
+import { Redactor } from '../../src-main/screen/redactor';
+import { Sight } from '../../src-main/screen/sight';
 import type { Device } from '../../src-main/ports/device';
 
 /** It reads no text from pixels. */

@@ -1,8 +1,8 @@
 import { afterAll, vi } from 'vitest';
 import { restoreTime } from './fake-clock';
 
-vi.mock('../../src-main/actions/sandbox', async (importOriginal) => {
-  const real = await importOriginal<typeof import('../../src-main/actions/sandbox')>();
+vi.mock('../../src-main/script/sandbox', async (importOriginal) => {
+  const real = await importOriginal<typeof import('../../src-main/script/sandbox')>();
   const { keptWarm } = await import('./warm-sandbox');
   return { ...real, Sandbox: keptWarm(real.Sandbox) };
 });

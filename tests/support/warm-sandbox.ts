@@ -1,4 +1,4 @@
-import type { CallHandler, Sandbox } from '../../src-main/actions/sandbox';
+import type { CallHandler, Sandbox } from '../../src-main/script/sandbox';
 import { goOnAfter, standStillFor } from './fake-clock';
 
 const idle: Sandbox[] = [];

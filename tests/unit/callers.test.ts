@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { termsFor } from '../../src-main/callers';
+import { termsFor } from '../../src-main/assistant/callers';
 import { settingsSchema } from '../../src-shared/settings';
 
 const strict = settingsSchema.parse({ mode: 'supervised', maxSteps: 5, maxCost: 1, blockedApps: ['Bank'] });

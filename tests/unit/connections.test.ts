@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Connections } from '../../src-main/connections';
+import { Connections } from '../../src-main/devices/connections';
 import { FakeDesktop } from '../support/fake-device';
 
 const own = { XDG_RUNTIME_DIR: `/nonexistent/${process.pid}` };

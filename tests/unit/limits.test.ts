@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { API } from '../../src-main/actions/api';
-import { prepare } from '../../src-main/actions/sandbox/preflight';
-import { parseRoutine } from '../../src-main/agent/routines/format';
-import { rowsOf } from '../../src-main/agent/routines/rows';
-import { plannerToolbox } from '../../src-main/agent/tools';
-import { refuseBadOrder } from '../../src-main/orders';
+import { API } from '../../src-main/script/api';
+import { prepare } from '../../src-main/script/sandbox/preflight';
+import { parseRoutine } from '../../src-main/routines/format';
+import { rowsOf } from '../../src-main/routines/jobs/rows';
+import { plannerToolbox } from '../../src-main/planner/tools';
+import { refuseBadOrder } from '../../src-main/assistant/orders';
 import { CALLS } from '../../src-shared/bridge';
 
 const manual = readFileSync(new URL('../../docs/limits.md', import.meta.url), 'utf8');

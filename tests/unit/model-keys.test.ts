@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Assistant } from '../../src-main/ports/assistant';
 import { API_KEY } from '../../src-main/ports/storage';
-import { scriptReference } from '../../src-main/script-reference';
+import { scriptReference } from '../../src-main/assistant/script-reference';
 import { FakeDesktop } from '../support/fake-device';
 import { scratchStorage } from './storage/scratch';
 

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { Failure } from '../../../src-shared/failure';
+import { Failure, type FailureCode } from '../../../src-shared/failure';
 
 export type Env = Readonly<Record<string, string | undefined>>;
 
@@ -93,27 +93,35 @@ export function parseListing(text: string): Listed[] {
 
 /** Why this phone cannot be driven, if it cannot. Without a state, it is not attached. */
 export function troubleWith(serial: string, state: string | undefined, kind: 'setup' | 'device'): Failure | undefined {
-  const trouble = (code: string, what: string, remedy: string): Failure =>
-    new Failure(kind, `phone-${code}`, `The phone ${serial} ${what}.`, remedy);
+  const trouble = (code: FailureCode, what: string, remedy: string): Failure =>
+    new Failure(kind, code, `The phone ${serial} ${what}.`, remedy);
   switch (state) {
     case 'device':
       return undefined;
     case undefined:
-      return trouble('gone', 'is not connected', 'Plug it in, and look for it with adb devices.');
+      return trouble('phone-gone', 'is not connected', 'Plug it in, and look for it with adb devices.');
     case 'unauthorized':
     case 'authorizing':
-      return trouble('unauthorized', 'has not authorised this computer', 'Unlock it and accept "Allow USB debugging".');
+      return trouble(
+        'phone-unauthorized',
+        'has not authorised this computer',
+        'Unlock it and accept "Allow USB debugging".',
+      );
     case 'offline':
     case 'connecting':
-      return trouble('offline', 'is offline', 'Unplug it and plug it in again; over Wi-Fi, run adb reconnect offline.');
+      return trouble(
+        'phone-offline',
+        'is offline',
+        'Unplug it and plug it in again; over Wi-Fi, run adb reconnect offline.',
+      );
     case 'no permissions':
       return trouble(
-        'forbidden',
+        'phone-forbidden',
         'is on a USB port that you may not use',
         'Install android-sdk-platform-tools-common for its udev rules, join the group plugdev, and plug it in again.',
       );
     default:
-      return trouble('not-booted', `is in ${state} mode`, 'Start Android on it.');
+      return trouble('phone-not-booted', `is in ${state} mode`, 'Start Android on it.');
   }
 }
 

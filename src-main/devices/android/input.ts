@@ -1,6 +1,6 @@
 import { formatChord } from '../../../src-shared/keys';
 import type { Gesture, Input, Screen } from '../../ports/device';
-import { abortable } from '../waiting';
+import { abortable } from '../../base/signals';
 import { CHORDS_FROM, erasingScripts, keyScript } from './keys';
 import type { Phone } from './phone';
 import { touchScripts } from './touches';

@@ -1,4 +1,5 @@
 import { Failure } from '../../../src-shared/failure';
+import { clock } from '../../base/clock';
 import { type Layout, LAYOUT_SCRIPT, parseLayout } from './layout';
 import type { Shell } from './shell';
 
@@ -20,7 +21,7 @@ export class Phone {
   ) {}
 
   layout(): Promise<Layout> {
-    if (this.last?.inputs === this.inputs && performance.now() < this.last.until) return this.last.layout;
+    if (this.last?.inputs === this.inputs && clock.now() < this.last.until) return this.last.layout;
     return this.layoutNow();
   }
 
@@ -29,7 +30,7 @@ export class Phone {
     const entry = { inputs: this.inputs, layout, until: Infinity };
     this.last = entry;
     layout.then(
-      () => (entry.until = performance.now() + BELIEVED_MS),
+      () => (entry.until = clock.now() + BELIEVED_MS),
       () => (entry.until = 0),
     );
     return layout;

@@ -1,7 +1,7 @@
 import { Failure } from '../../../src-shared/failure';
 import { intersect, type Rect, type Size } from '../../../src-shared/geometry';
+import { clock } from '../../base/clock';
 import type { AppWindow, Apps, Capture, Screen } from '../../ports/device';
-import { pause } from '../waiting';
 import { CAPTURE_SCRIPT, cutOut, decodePicture, differ, type Picture } from './capture';
 import { KEYBOARD, type Layout } from './layout';
 import type { Phone } from './phone';
@@ -69,10 +69,10 @@ export class AndroidScreen implements Screen {
     const isFront = ({ active }: Layout): boolean => active?.package === window.package;
     if (isFront(await this.phone.layout())) return;
     await this.apps.launch({ id: window.package, name: window.title, aliases: [], isTerminal: false });
-    for (const deadline = performance.now() + ACTIVATE_MS; !isFront(await this.phone.layout());) {
+    for (const deadline = clock.now() + ACTIVATE_MS; !isFront(await this.phone.layout());) {
       const message = `${window.title} did not come to the front.`;
-      if (performance.now() > deadline) throw new Failure('script', 'no-effect', message, 'Look again.');
-      await pause(POLL_MS, signal);
+      if (clock.now() > deadline) throw new Failure('script', 'no-effect', message, 'Look again.');
+      await clock.sleep(POLL_MS, signal);
     }
   }
 

@@ -1,11 +1,12 @@
 import { Failure } from '../../../src-shared/failure';
 import { sameRect } from '../../../src-shared/geometry';
+import { clock } from '../../base/clock';
 import { type Coverage, coverageOf, lacking, type Passage } from '../../ports/coverage';
 import type { AppWindow, Tree, TreeNode, Trees } from '../../ports/device';
 import type { Discretion, RawTrees } from '../../ports/raw';
-import { descendants } from '../atspi/shape';
+import { descendants } from '../trees/atspi/shape';
 import { withoutTree } from '../no-tree';
-import { abortable } from '../waiting';
+import { abortable } from '../../base/signals';
 import { parseDump } from './dump';
 import { type Layout, LAYOUT_SCRIPT } from './layout';
 import { type Mapped, mapViews, textOf } from './nodes';
@@ -148,8 +149,7 @@ export class AndroidTrees implements Trees {
       const layout = await this.phone.layout();
       const { last } = this;
       const isAfterInput = last !== undefined && (last.inputs >= inputs || last.reason === 'restless');
-      if (isAfterInput && performance.now() < last.until && isSameScene(last.layout, layout))
-        return { ...last, layout };
+      if (isAfterInput && clock.now() < last.until && isSameScene(last.layout, layout)) return { ...last, layout };
       this.pending ??= this.dump().finally(() => (this.pending = undefined));
       const reading = await this.pending;
       if (reading.inputs >= inputs) return reading;
@@ -158,7 +158,7 @@ export class AndroidTrees implements Trees {
 
   private async dump(): Promise<Reading> {
     const { inputs, shell } = this.phone;
-    const began = performance.now();
+    const began = clock.now();
     for (let tries = 1; ; tries++) {
       const printed = await shell.run(DUMP_SCRIPT);
       const layout = await this.phone.layoutNow();
@@ -173,7 +173,7 @@ export class AndroidTrees implements Trees {
       const setting = { dp, inPopup: active?.kind === 'popup', firstTexts: this.firstTexts };
       const mapped = isOwn && !barrier ? mapViews(view, { ...setting, token: active.token }) : undefined;
       const isBlank = mapped && [...mapped.byKey.values()].every(({ node }) => !node.name && node.role !== 'textbox');
-      const now = performance.now();
+      const now = clock.now();
       this.last = {
         layout,
         printed: view && !mapped ? '' : printed,

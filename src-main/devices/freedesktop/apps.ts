@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { Failure } from '../../../src-shared/failure';
+import { clock } from '../../base/clock';
 import type { Apps, AppWindow, InstalledApp } from '../../ports/device';
 import { type Entry, readEntries } from './entries';
 import type { Environment } from './folders';
@@ -127,9 +127,9 @@ async function closeApplication(windows: Windows, window: AppWindow, signal: Abo
     (await windows.list()).filter(({ id, pid }) => id === window.id || (pid !== undefined && pid === window.pid));
   signal.throwIfAborted();
   for (const { id, kind } of await own()) if (kind === 'normal' || id === window.id) await windows.close(id);
-  const deadline = Date.now() + CLOSE_MS;
+  const deadline = clock.date() + CLOSE_MS;
   while ((await own()).length > 0 || (await isRunning(window.pid))) {
-    if (Date.now() > deadline) {
+    if (clock.date() > deadline) {
       throw new Failure(
         'script',
         'still-running',
@@ -137,7 +137,7 @@ async function closeApplication(windows: Windows, window: AppWindow, signal: Abo
         'Answer it, or ask the user to quit the application, then try again.',
       );
     }
-    await delay(POLL_MS);
+    await clock.sleep(POLL_MS);
     signal.throwIfAborted();
   }
   signal.throwIfAborted();

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { setTimeout as delay } from 'node:timers/promises';
+import { clock } from '../../base/clock';
 
 const MS_PER_TICK = 10;
 const POLL_MS = 4;
@@ -81,14 +81,14 @@ export class Processes {
    * wait by giving true.
    */
   async idle(pids: readonly number[], { cpuMs, ms }: Patience, between: () => Promise<boolean>): Promise<void> {
-    const [enough, deadline] = [this.#cpuMsOf(pids) + cpuMs, performance.now() + ms];
+    const [enough, deadline] = [this.#cpuMsOf(pids) + cpuMs, clock.now() + ms];
     // Work that is passing from one thread to another can slip by a single look.
     for (let calm = 0; ;) {
       calm = this.#areAtWork(pids) ? 0 : calm + 1;
-      if (calm === 2 || (await between()) || performance.now() > deadline) return;
+      if (calm === 2 || (await between()) || clock.now() > deadline) return;
       if (calm > 0) continue;
       if (this.#cpuMsOf(pids) >= enough) return;
-      await delay(POLL_MS);
+      await clock.sleep(POLL_MS);
     }
   }
 

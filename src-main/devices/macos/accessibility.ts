@@ -1,3 +1,4 @@
+import { clock } from '../../base/clock';
 import { bind } from '../native/binding';
 import { cf, constant, framework, itemsOf, owning, pointers, type Ref, refFrom, word } from './foundation';
 
@@ -70,7 +71,7 @@ const enhanced = new Set<number>();
 
 /** Electron and the browsers build their trees only when told to, and others ignore this. False for a frozen one. */
 export function wake(pid: number, app: string): boolean {
-  const began = performance.now();
+  const began = clock.now();
   const status = inApplication(pid, (application) => {
     // It slows the moving of windows, so only browsers get it. Chromium waits anew each time that it is told.
     if (BROWSERS.test(app) && !enhanced.has(pid)) set(application, 'AXEnhancedUserInterface', true);
@@ -78,7 +79,7 @@ export function wake(pid: number, app: string): boolean {
     return set(application, 'AXManualAccessibility', true);
   });
   // A process that has no tree at all gives the same error, but at once.
-  return status !== CANNOT_COMPLETE || performance.now() - began < ANSWER_SECONDS * 800;
+  return status !== CANNOT_COMPLETE || clock.now() - began < ANSWER_SECONDS * 800;
 }
 
 export function raise(pid: number, windowId: number): void {

@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Element } from '@crowecawcaw/xa11y';
+import { clock } from '../../base/clock';
 import type { AppWindow } from '../../ports/device';
 import type { Part } from '../native/part';
 import { elementOf, type Library } from '../native/xa11y';
@@ -29,12 +30,12 @@ export class Elements {
 
   /** The library asks every application for its status items on the way, so the answer is kept, and not waited for long. */
   #menuBars(wanted: number | undefined): Promise<Element[]> {
-    if (!this.#bars || this.#bars.pid !== wanted || performance.now() - this.#bars.at > MENU_BAR.keptMs) {
+    if (!this.#bars || this.#bars.pid !== wanted || clock.now() - this.#bars.at > MENU_BAR.keptMs) {
       const found = this.#library.ShellSurface.list().then(
         (all) => all.flatMap((one) => (one.kind === 'menu_bar' && one.pid === wanted ? one.asElement() : [])),
         () => [],
       );
-      this.#bars = { pid: wanted, at: performance.now(), found };
+      this.#bars = { pid: wanted, at: clock.now(), found };
     }
     return Promise.race([this.#bars.found, delay(MENU_BAR.waitMs, [], { ref: false })]);
   }

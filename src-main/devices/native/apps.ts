@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Failure } from '../../../src-shared/failure';
+import { clock } from '../../base/clock';
 import type { Apps, AppWindow, InstalledApp, Screen } from '../../ports/device';
-import { pause } from '../waiting';
 import type { Helper } from './helper';
 
 const CLOSE = { ms: 10_000, pollMs: 100 };
@@ -27,8 +27,7 @@ function plain(name: string): string {
 export function createApps(helper: Helper, screen: Screen, kinds: Kinds): Apps {
   let known: { apps: InstalledApp[]; at: number } | undefined;
   const list = async (): Promise<InstalledApp[]> => {
-    if (!known || performance.now() - known.at > LIST_LASTS_MS)
-      known = { apps: await helper.call('apps'), at: performance.now() };
+    if (!known || clock.now() - known.at > LIST_LASTS_MS) known = { apps: await helper.call('apps'), at: clock.now() };
     return known.apps;
   };
 
@@ -68,8 +67,8 @@ export function createApps(helper: Helper, screen: Screen, kinds: Kinds): Apps {
       signal.throwIfAborted();
       await helper.call('quit', window);
       const isOpen = async (): Promise<boolean> => (await screen.windows()).some((one) => isKin(one, window));
-      for (const deadline = performance.now() + CLOSE.ms; await isOpen(); await pause(CLOSE.pollMs, signal)) {
-        if (performance.now() < deadline) continue;
+      for (const deadline = clock.now() + CLOSE.ms; await isOpen(); await clock.sleep(CLOSE.pollMs, signal)) {
+        if (clock.now() < deadline) continue;
         const message = `${window.app} did not close. It may be asking about unsaved work.`;
         throw new Failure('script', 'still-running', message, 'Answer it, or ask the user to quit it, then try again.');
       }

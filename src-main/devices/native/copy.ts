@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { clock } from '../../base/clock';
 
 const LIMITS = { elements: 20_000, depth: 80, ms: 20_000, answerMs: 5000 };
 
@@ -21,7 +22,7 @@ export interface Copying<E, F> {
 
 /** Looks into everything, outermost first, also where a walk would not: that may be where the walk is wrong. */
 export async function copyTree<E, F>(top: E, copying: Copying<E, F>): Promise<Copy<F>> {
-  const deadline = performance.now() + LIMITS.ms;
+  const deadline = clock.now() + LIMITS.ms;
   const root: Copy<F> = { facts: await copying.factsOf(top) };
   const queue = [{ element: top, copy: root, depth: 0 }];
   const open = async (element: E): Promise<{ element: E; copy: Copy<F> }[] | undefined> => {
@@ -31,7 +32,7 @@ export async function copyTree<E, F>(top: E, copying: Copying<E, F>): Promise<Co
     return children && copies;
   };
   for (const { element, copy, depth } of queue) {
-    if (queue.length >= LIMITS.elements || depth >= LIMITS.depth || performance.now() > deadline) break;
+    if (queue.length >= LIMITS.elements || depth >= LIMITS.depth || clock.now() > deadline) break;
     const children = await inTime(open(element));
     copy.children = children?.map((child) => child.copy);
     for (const child of children ?? []) queue.push({ ...child, depth: depth + 1 });

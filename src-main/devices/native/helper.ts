@@ -2,7 +2,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { tmpdir } from 'node:os';
 import { Failure, messageOf, type Problem } from '../../../src-shared/failure';
 import { PATIENT_MS } from '../../ports/coverage';
-import { workerPath } from '../../worker-path';
+import { workerPath } from '../../base/worker-path';
 import { deviceClosed } from '../failures';
 import type { Services } from './services';
 import type { Env } from './system';
@@ -136,7 +136,7 @@ export function serve(start: () => Promise<Services>): void {
       .then(
         (answer) => send({ id, answer }),
         (error: unknown) => {
-          const broken = { code: 'native-broken', message: messageOf(error), remedy: 'Run "oscar doctor".' };
+          const broken = { code: 'native-broken' as const, message: messageOf(error), remedy: 'Run "oscar doctor".' };
           send({ id, problem: error instanceof Failure ? error.problem : { kind: 'device', ...broken } });
         },
       );

@@ -1,10 +1,12 @@
 import { Failure, hasCode } from '../../../src-shared/failure';
 import type { Point } from '../../../src-shared/geometry';
 import { type Chord, parseChord } from '../../../src-shared/keys';
+import { clock } from '../../base/clock';
+import { Progress } from '../../base/progress';
 import type { Gesture, Input, MouseButton, PersonInput } from '../../ports/device';
 import { deviceClosed, focusLost } from '../failures';
 import { checkPointing, checkText, MAX_KEYED, type PointerGesture, wayOf, whole } from '../gestures';
-import { abortable, pause, until, withAny } from '../waiting';
+import { abortable, withAny } from '../../base/signals';
 import type { Helper } from './helper';
 import { Leftovers } from './leftovers';
 import type { Person } from './person';
@@ -84,7 +86,7 @@ export class NativeInput implements Input {
     } finally {
       await this.#letGo();
     }
-    await pause(FAIR_MS, signal);
+    await clock.sleep(FAIR_MS, signal);
     await abortable(this.#screen.look(), signal);
   }
 
@@ -176,18 +178,18 @@ export class NativeInput implements Input {
     const presses = clicks.flatMap((nth) => [press(true, nth), press(false, nth)]);
     // The move goes with the press again, in case the person has nudged the pointer in between.
     await send(...keys, move(start), ...(gesture.kind === 'click' ? presses : [press(true)]));
-    this.#lastPress = { point: start, button, at: performance.now() };
-    if (gesture.kind === 'hold') await pause(gesture.ms, signal);
+    this.#lastPress = { point: start, button, at: clock.now() };
+    if (gesture.kind === 'hold') await clock.sleep(gesture.ms, signal);
     if (gesture.kind === 'drag') await this.#glide(gesture.from, gesture.to, signal);
   }
 
   /** A drag that breaks goes back to where it began before the button is let go, so that nothing lands halfway. */
   async #glide(from: Point, to: Point, signal: AbortSignal): Promise<void> {
     try {
-      await pause(DRAG.gripMs, signal);
+      await clock.sleep(DRAG.gripMs, signal);
       for (const [index, point] of wayOf(from, to, DRAG.moves).entries()) {
         await this.#send([move(point)], signal);
-        await pause(index + 1 === DRAG.moves ? DRAG.restMs : DRAG.moveMs, signal);
+        await clock.sleep(index + 1 === DRAG.moves ? DRAG.restMs : DRAG.moveMs, signal);
       }
     } catch (error) {
       await this.#send([move(from)]).catch(() => {});
@@ -200,24 +202,26 @@ export class NativeInput implements Input {
     const last = this.#lastPress;
     if (last?.button !== button) return;
     if (Math.max(Math.abs(point.x - last.point.x), Math.abs(point.y - last.point.y)) > DOUBLE_CLICK_PIXELS) return;
-    const left = last.at + (await this.#helper.call('doubleClickMs')) + FAIR_MS - performance.now();
-    if (left > 0) await pause(left, signal);
+    const left = last.at + (await this.#helper.call('doubleClickMs')) + FAIR_MS - clock.now();
+    if (left > 0) await clock.sleep(left, signal);
   }
 
   /** Waits until input may be sent to these points, or to the keyboard, and names the application that will get it. */
   async #ready(points: (Point | undefined)[], signal: AbortSignal): Promise<string> {
     // The hotkey that approved this gesture may still be down, and would mix with it.
-    if (!(await until(async () => !(await this.#helper.call('isAnythingHeld')), HANDS_OFF_MS, signal))) {
+    if (
+      !(await Progress.within(HANDS_OFF_MS, signal).until(async () => !(await this.#helper.call('isAnythingHeld'))))
+    ) {
       const message = `A key or mouse button has been held down for ${HANDS_OFF_MS / 1000} seconds, so nothing was sent.`;
       throw new Failure('script', 'key-held', message, 'Let go of it. If it is stuck, press it once.');
     }
-    for (const deadline = performance.now() + OVERLAY_MS; ; await pause(FAIR_MS, signal)) {
+    for (const deadline = clock.now() + OVERLAY_MS; ; await clock.sleep(FAIR_MS, signal)) {
       try {
         const asked = points.map((point) => this.#helper.call('recipient', point && whole(point), this.#screen.own));
         return (await abortable(Promise.all(asked), signal))[0] ?? '';
       } catch (error) {
         const isOverlay = error instanceof Failure && error.problem.code.startsWith('own-window');
-        if (!isOverlay || performance.now() > deadline) throw error;
+        if (!isOverlay || clock.now() > deadline) throw error;
       }
     }
   }

@@ -1,7 +1,8 @@
 import { Failure } from '../../../src-shared/failure';
 import { intersect, type Rect } from '../../../src-shared/geometry';
+import { clock } from '../../base/clock';
 import type { AppWindow, Capture, Screen } from '../../ports/device';
-import { abortable, pause } from '../waiting';
+import { abortable } from '../../base/signals';
 import type { Helper } from './helper';
 import type { Own } from './system';
 
@@ -39,21 +40,21 @@ export class NativeScreen implements Screen {
   }
 
   async activate(windowId: string, signal: AbortSignal): Promise<void> {
-    const began = performance.now();
-    for (let asked = -Infinity; ; await pause(ACTIVATION.pollMs, signal)) {
+    const began = clock.now();
+    for (let asked = -Infinity; ; await clock.sleep(ACTIVATION.pollMs, signal)) {
       const windows = await abortable(this.windows(), signal);
       const window = windows.find(({ id }) => id === windowId);
       if (!window) throw new Failure('script', 'window-gone', 'That window has closed.', 'Look at the screen again.');
       const focused = windows.find(({ state }) => state === 'focused');
       // A window hands the keyboard on to its modal dialog.
       if (focused === window || (focused?.modal && focused.owner === windowId)) return;
-      if (performance.now() - began > ACTIVATION.ms) {
+      if (clock.now() - began > ACTIVATION.ms) {
         const message = `The window ${JSON.stringify(window.title)} would not take the keyboard.`;
         throw new Failure('script', 'not-activated', message, 'Close any open menu or dialog, or click the window.');
       }
-      if (performance.now() - asked < ACTIVATION.againMs) continue;
+      if (clock.now() - asked < ACTIVATION.againMs) continue;
       await abortable(this.#helper.call('raise', window), signal);
-      asked = performance.now();
+      asked = clock.now();
     }
   }
 
@@ -75,11 +76,11 @@ export class NativeScreen implements Screen {
   async look(isFirst = false): Promise<void> {
     if (this.#listeners.size === 0) return;
     clearTimeout(this.#timer);
-    const began = performance.now();
+    const began = clock.now();
     const regions = await this.#helper.call('changes', this.own, isFirst).catch(() => []);
     for (const region of regions) for (const listener of this.#listeners) listener(region);
     clearTimeout(this.#timer);
-    const rest = Math.min(2000, Math.max(WATCH.leastMs, (performance.now() - began) * WATCH.restPerWork));
+    const rest = Math.min(2000, Math.max(WATCH.leastMs, (clock.now() - began) * WATCH.restPerWork));
     this.#timer = setTimeout(() => void this.look(), rest).unref();
   }
 

@@ -2,6 +2,7 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import { Failure } from '../../../src-shared/failure';
 import { type Rect, sameRect } from '../../../src-shared/geometry';
 import { parseChord } from '../../../src-shared/keys';
+import { clock } from '../../base/clock';
 import type { Capture, PersonInput } from '../../ports/device';
 import { focusLost } from '../failures';
 import { differences } from './differences';
@@ -93,8 +94,7 @@ export function servicesOf(system: System): Services {
 
 async function paste(system: System, loan: Loan, press: () => boolean): Promise<void> {
   const pumpUntil = async (ms: number, isDone: () => boolean = () => false): Promise<void> => {
-    for (const end = performance.now() + ms; !isDone() && performance.now() < end; await breathe())
-      system.pump(PUMP_MS);
+    for (const end = clock.now() + ms; !isDone() && clock.now() < end; await breathe()) system.pump(PUMP_MS);
   };
   try {
     system.pump(0);

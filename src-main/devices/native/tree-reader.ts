@@ -1,4 +1,5 @@
 import { Failure } from '../../../src-shared/failure';
+import { clock } from '../../base/clock';
 import { type Extent, lacks, type Passage, PATIENT_MS, WHOLE } from '../../ports/coverage';
 import type { AppWindow, Tree, TreeNode } from '../../ports/device';
 import { addressOf } from '../cells';
@@ -33,7 +34,7 @@ export class TreeReader {
   /** `isWorn` asks for this process to be replaced. */
   async read(stage: Stage, extent: Extent, goesOn = false): Promise<{ tree: Tree; isWorn: boolean }> {
     const { id } = stage.window;
-    const deadline = performance.now() + (extent === 'everything' ? PATIENT_MS : READ_MS);
+    const deadline = clock.now() + (extent === 'everything' ? PATIENT_MS : READ_MS);
     const walk = new Walk(stage, extent, deadline, goesOn ? this.#unfinished.get(id) : undefined);
     const tree = await this.#read(stage, walk);
     this.#met.set(id, walk.parts);
@@ -59,7 +60,7 @@ export class TreeReader {
     if (!part || (isSecret && part.value === undefined))
       throw new Failure('script', 'element-gone', 'That element has gone, or cannot be read.', 'Find it again.');
     if (isSecret) return { text: '•'.repeat(Array.from(part.value ?? '').length), coverage: WHOLE };
-    return passageOf(key, part, new Walk(stage, 'everything', performance.now() + PATIENT_MS));
+    return passageOf(key, part, new Walk(stage, 'everything', clock.now() + PATIENT_MS));
   }
 
   async cell(stage: Stage, key: string, row: number, column: number): Promise<TreeNode | undefined> {

@@ -4,7 +4,7 @@ import type { AppWindow, Screen, Tree, TreeNode, Trees } from '../../ports/devic
 import type { Discretion, RawTrees } from '../../ports/raw';
 import { hiddenIn } from '../hiding';
 import { withoutTree } from '../no-tree';
-import { abortable } from '../waiting';
+import { abortable } from '../../base/signals';
 import type { Helper } from './helper';
 import type { TreeSource } from './part';
 import { type Act, notAnswering, TreeReader } from './tree-reader';

@@ -1,8 +1,9 @@
 import type { Role } from '../../../src-shared/elements';
 import { area, intersect, likeness, type Rect } from '../../../src-shared/geometry';
+import { clock } from '../../base/clock';
 import { type Coverage, coverageOf, type Extent, type Gap } from '../../ports/coverage';
 import type { AppWindow, TreeNode } from '../../ports/device';
-import { COLLECTIONS, ITEMS, LEAVES, OPAQUE, roles, type Setting, settingInside } from '../atspi/roles';
+import { COLLECTIONS, ITEMS, LEAVES, OPAQUE, roles, type Setting, settingInside } from '../trees/atspi/roles';
 import { omissionOfSheet } from '../cells';
 import { keyed } from './keys';
 import type { Part } from './part';
@@ -84,7 +85,7 @@ export class Walk {
   async inTime<T>(work: Promise<T>): Promise<T | 'late'> {
     let timer: NodeJS.Timeout | undefined;
     const late = new Promise<'late'>((resolve) => {
-      timer = setTimeout(resolve, Math.max(0, this.deadline - performance.now()), 'late');
+      timer = setTimeout(resolve, Math.max(0, this.deadline - clock.now()), 'late');
     });
     const result = await Promise.race([work, late]).finally(() => clearTimeout(timer));
     if (result === 'late') {
@@ -100,7 +101,7 @@ export class Walk {
     const queue: Visit[] = [{ node: root, part, clip, setting: settingInside(part.role, 'plain'), depth: 0 }];
     const running = new Set<Promise<unknown>>();
     while (queue.length > 0 || running.size > 0) {
-      const isSpent = performance.now() >= this.deadline || this.isFull;
+      const isSpent = clock.now() >= this.deadline || this.isFull;
       if (isSpent && queue.splice(0).length > 0) this.reasons.add(this.isFull ? 'too-large' : 'out-of-time');
       for (const visit of queue.splice(0, LIMITS.atOnce - running.size)) {
         const work: Promise<unknown> = this.expand(visit).then((more) => (queue.push(...more), running.delete(work)));

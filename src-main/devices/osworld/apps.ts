@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { z } from 'zod';
 import { Failure } from '../../../src-shared/failure';
+import { Progress } from '../../base/progress';
 import type { Apps, InstalledApp, Screen } from '../../ports/device';
 import type { Entry } from '../freedesktop/entries';
 import { entriesNamed, nearestNames, takesNoOptions } from '../freedesktop/names';
-import { until } from '../waiting';
 import type { Server } from './server';
 
 const CLOSE_MS = 15_000;
@@ -80,7 +80,7 @@ export function remoteApps(server: Server, screen: Screen, onLaunch: () => void)
           )
           .map(({ id }) => id);
       for (const id of await own()) await server.run('windows', { operation: 'close', id }, z.null());
-      if (await until(async () => (await own()).length === 0, CLOSE_MS, signal)) return launch(app);
+      if (await Progress.within(CLOSE_MS, signal).until(async () => (await own()).length === 0)) return launch(app);
       const message = `${window.app} did not close. It may be asking about unsaved work.`;
       throw new Failure('script', 'still-running', message, 'Answer it, then try again.');
     },

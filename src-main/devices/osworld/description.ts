@@ -1,9 +1,18 @@
 import type { Role } from '../../../src-shared/elements';
 import { VALUE_LIMIT } from '../../ports/device';
-import type { Toolkit } from '../atspi/application';
-import { type Description, MAY_CLICK, PROSE, tidy } from '../atspi/description';
-import type { NativeState } from '../atspi/protocol';
-import { ITEMS, MENU_ITEMS, PRESSABLE, RANGES, roleOf, SCROLL_PANES, type Setting, statesOf } from '../atspi/roles';
+import type { Toolkit } from '../trees/atspi/application';
+import { type Description, MAY_CLICK, PROSE, tidy } from '../trees/atspi/description';
+import type { NativeState } from '../trees/atspi/protocol';
+import {
+  ITEMS,
+  MENU_ITEMS,
+  PRESSABLE,
+  RANGES,
+  roleOf,
+  SCROLL_PANES,
+  type Setting,
+  statesOf,
+} from '../trees/atspi/roles';
 import type { Native } from './dump';
 
 export interface Context {

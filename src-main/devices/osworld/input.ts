@@ -2,9 +2,10 @@ import { z } from 'zod';
 import { Failure } from '../../../src-shared/failure';
 import type { Point } from '../../../src-shared/geometry';
 import { type Chord, formatChord, type Modifier } from '../../../src-shared/keys';
+import { clock } from '../../base/clock';
 import type { Gesture, Input, Screen } from '../../ports/device';
 import { checkPointing, checkText, type PointerGesture } from '../gestures';
-import { abortable, pause } from '../waiting';
+import { abortable } from '../../base/signals';
 import { keysymOf } from '../x11/keysyms';
 import type { Request, Server } from './server';
 
@@ -96,14 +97,14 @@ export class RemoteInput implements Input {
     const send = (steps: Step[]): Promise<boolean> => this.send({ operation: 'point', steps, holding });
     if (gesture.kind === 'click') await this.keepApart(gesture.point, signal);
     await send(stepsOf(gesture));
-    if (gesture.kind === 'click') this.lastClick = { ...gesture.point, at: performance.now() };
-    if (gesture.kind === 'hold') await pause(gesture.ms, signal).finally(() => send([['up', BUTTONS.left]]));
+    if (gesture.kind === 'click') this.lastClick = { ...gesture.point, at: clock.now() };
+    if (gesture.kind === 'hold') await clock.sleep(gesture.ms, signal).finally(() => send([['up', BUTTONS.left]]));
   }
 
   private async keepApart({ x, y }: Point, signal: AbortSignal): Promise<void> {
     const last = this.lastClick;
     if (!last || Math.hypot(x - last.x, y - last.y) > DOUBLE_CLICK.pixels) return;
-    await pause(Math.max(0, last.at + DOUBLE_CLICK.ms - performance.now()), signal);
+    await clock.sleep(Math.max(0, last.at + DOUBLE_CLICK.ms - clock.now()), signal);
   }
 }
 

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { Failure, messageOf } from '../../../src-shared/failure';
 import { area, intersect, type Rect, rectSchema, subtract } from '../../../src-shared/geometry';
+import { Progress } from '../../base/progress';
 import type { AppWindow, Capture, Screen } from '../../ports/device';
-import { abortable, until } from '../waiting';
+import { abortable } from '../../base/signals';
 import { appName } from '../x11/app-name';
 import type { Server } from './server';
 
@@ -105,7 +106,7 @@ export class RemoteScreen implements Screen {
       (await this.windows()).some(
         (one) => one.state === 'focused' && (one.id === id || (one.modal && one.owner === id)),
       );
-    if (await until(hasKeyboard, ACTIVATE_MS, signal)) return;
+    if (await Progress.within(ACTIVATE_MS, signal).until(hasKeyboard)) return;
     const message = `The window ${JSON.stringify(target.title)} did not take the keyboard.`;
     throw new Failure('script', 'not-activated', message, 'Close any open menu or dialog, or click the window.');
   }

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { Failure, messageOf } from '../../../src-shared/failure';
+import { clock } from '../../base/clock';
 import { type Extent, lacking, type Passage, WHOLE } from '../../ports/coverage';
 import type { AppWindow, Tree, TreeNode, Trees } from '../../ports/device';
-import { place } from '../atspi/placement';
+import { place } from '../trees/atspi/placement';
 import { withoutTree } from '../no-tree';
-import { abortable } from '../waiting';
+import { abortable } from '../../base/signals';
 import { describe } from './description';
 import { extentsOf, type Native, nativeSchema, parseDump } from './dump';
 import type { Server } from './server';
@@ -39,7 +40,7 @@ export class RemoteTrees implements Trees {
     if (this.origins.size > MOST_ORIGINS) this.origins = new Map();
     for (const [key, origin] of origins) this.origins.set(key, origin);
     // The window may be newer than the dump.
-    if (!root && this.dump) this.dump.until = Math.min(this.dump.until, performance.now() + BELIEVED_MS);
+    if (!root && this.dump) this.dump.until = Math.min(this.dump.until, clock.now() + BELIEVED_MS);
     return root ? { root, omissions, coverage: lacking(...reasons) } : withoutTree('off', ...omissions);
   }
 
@@ -92,12 +93,12 @@ export class RemoteTrees implements Trees {
   }
 
   private applications(): Promise<Native[] | undefined> {
-    const began = performance.now();
+    const began = clock.now();
     if (this.dump && began < this.dump.until) return this.dump.apps;
     // The server's threads share one connection to the applications, and two walks at once make it time out.
     const apps = this.walk
       .then(() => this.fetch())
-      .finally(() => (dump.until = performance.now() + Math.max(BELIEVED_MS, performance.now() - began)));
+      .finally(() => (dump.until = clock.now() + Math.max(BELIEVED_MS, clock.now() - began)));
     const dump = { apps, until: Infinity };
     this.dump = dump;
     this.walk = apps.catch(() => {});

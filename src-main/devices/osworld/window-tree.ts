@@ -1,10 +1,10 @@
 import { area, intersect, type Rect } from '../../../src-shared/geometry';
 import type { Extent, Gap } from '../../ports/coverage';
 import type { AppWindow, TreeNode } from '../../ports/device';
-import { calibrate, coincide, distance, place, type Placement, SCREEN_PIXELS } from '../atspi/placement';
-import { popupOf, popupsOf } from '../atspi/popups';
-import { LEAVES, MENU_ITEMS, OPAQUE, roles, settingInside } from '../atspi/roles';
-import { descendants, shape } from '../atspi/shape';
+import { calibrate, coincide, distance, place, type Placement, SCREEN_PIXELS } from '../trees/atspi/placement';
+import { popupOf, popupsOf } from '../trees/atspi/popups';
+import { LEAVES, MENU_ITEMS, OPAQUE, roles, settingInside } from '../trees/atspi/roles';
+import { descendants, shape } from '../trees/atspi/shape';
 import { addressOf } from '../cells';
 import { type Context, describe, toolkitOf } from './description';
 import { extentsOf, type Native } from './dump';

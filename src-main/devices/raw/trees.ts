@@ -39,7 +39,7 @@ async function shapedBy({ trees: { source, answers }, windows }: RawFile): Promi
     case 'ax':
       return { windows, trees: localTrees((await import('../macos/raw')).copiedAx(answers), screen, source) };
     case 'atspi':
-      return { windows, trees: (await import('../atspi/raw')).tapedTrees(answers) };
+      return { windows, trees: (await import('../trees/atspi/raw')).tapedTrees(answers) };
     case 'android': {
       const [{ copiedPhone }, { AndroidTrees }] = await Promise.all([
         import('../android/raw'),

@@ -1,4 +1,4 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import { clock } from '../../base/clock';
 import type { Screen } from '../../ports/device';
 import type { Environment } from '../freedesktop/folders';
 import { isRunning } from '../freedesktop/processes';
@@ -21,7 +21,7 @@ export async function closeApplications(env: Environment, screen: Screen): Promi
     x.close();
   }
   const pids = [...new Set(open.flatMap(({ pid }) => pid ?? []))];
-  for (const deadline = performance.now() + PATIENCE_MS; performance.now() < deadline; await delay(POLL_MS)) {
+  for (const deadline = clock.now() + PATIENCE_MS; clock.now() < deadline; await clock.sleep(POLL_MS)) {
     const asking = (await screen.windows()).filter(({ id }) => !open.some((window) => window.id === id));
     const awaited = pids.filter((pid) => !asking.some((window) => window.pid === pid));
     if (!(await Promise.all(awaited.map(isRunning))).includes(true)) return;

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { BACKGROUND, type DeviceChoice } from '../../../src-shared/devices';
 import { type Diagnosis, failedBy, Failure, messageOf } from '../../../src-shared/failure';
-import { tryLock } from '../../lock';
+import { tryLock } from '../../base/lock';
 import type { Device, DeviceDriver } from '../../ports/device';
 import { readEntries } from '../freedesktop/entries';
 import type { Environment } from '../freedesktop/folders';

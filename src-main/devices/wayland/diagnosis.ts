@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { type Diagnosis, failedBy } from '../../../src-shared/failure';
-import type { Environment } from '../atspi/bus';
+import type { Environment } from '../trees/atspi/bus';
 import { CAPTURE_REMEDY } from './frames';
 import { PORTAL_REMEDY, portalVersion } from './portal';
 import { readToken } from './restore-token';

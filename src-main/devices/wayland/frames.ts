@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { Failure } from '../../../src-shared/failure';
 import { area, type Rect } from '../../../src-shared/geometry';
-import type { Environment } from '../atspi/bus';
+import type { Environment } from '../trees/atspi/bus';
 import type { Stream } from './portal';
 
 export const CAPTURE_REMEDY =

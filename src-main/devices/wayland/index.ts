@@ -1,8 +1,8 @@
 import { Failure } from '../../../src-shared/failure';
 import { intersect } from '../../../src-shared/geometry';
 import type { Device, DeviceDriver, Screen } from '../../ports/device';
-import type { Environment } from '../atspi/bus';
-import { connectTrees, diagnoseTrees } from '../atspi/index';
+import type { Environment } from '../trees/atspi/bus';
+import { connectTrees, diagnoseTrees } from '../trees/atspi';
 import { deviceClosed } from '../failures';
 import { createApps } from '../freedesktop/apps';
 import { HABITS } from '../freedesktop/habits';

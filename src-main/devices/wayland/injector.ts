@@ -1,7 +1,7 @@
 import { Failure } from '../../../src-shared/failure';
 import { contains, type Point } from '../../../src-shared/geometry';
 import type { Modifier } from '../../../src-shared/keys';
-import { until } from '../waiting';
+import { Progress } from '../../base/progress';
 import { isNear } from './person';
 import type { PortalSession } from './portal';
 import { BusError } from './session-bus';
@@ -50,7 +50,7 @@ export class Injector {
   async move(point: Point, signal = this.signal): Promise<void> {
     const hasArrived = async (): Promise<boolean> => {
       await this.portal.flush();
-      return until(async () => isNear((await this.shell.hands()).point, point), ARRIVAL_MS, signal);
+      return Progress.within(ARRIVAL_MS, signal).until(async () => isNear((await this.shell.hands()).point, point));
     };
     signal.throwIfAborted();
     if ((await this.#place(point)) && (await hasArrived())) return;

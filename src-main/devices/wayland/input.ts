@@ -1,9 +1,10 @@
 import { Failure } from '../../../src-shared/failure';
+import { Progress } from '../../base/progress';
 import type { Gesture, Input, PersonInput } from '../../ports/device';
 import { focusLost, pasteRefused } from '../failures';
 import { Processes } from '../freedesktop/processes';
 import { checkPointing, checkText, type PointerGesture, whole } from '../gestures';
-import { abortable, until, withAny } from '../waiting';
+import { abortable, withAny } from '../../base/signals';
 import { Injector } from './injector';
 import type { OwnWindows } from './own-windows';
 import { BUTTONS_MASK, Person } from './person';
@@ -101,7 +102,7 @@ export class WaylandInput implements Input {
   async #ready(gesture: Gesture, portal: PortalSession, signal: AbortSignal): Promise<Moment> {
     const { shell } = this;
     // The hotkey that approved this gesture may still be down, and would mix with it.
-    if (!(await until(async () => !((await shell.hands()).mask & HELD_MASK), HANDS_OFF_MS, signal))) {
+    if (!(await Progress.within(HANDS_OFF_MS, signal).until(async () => !((await shell.hands()).mask & HELD_MASK)))) {
       const message = `A key or mouse button has been held down for ${HANDS_OFF_MS / 1000} seconds, so nothing was sent.`;
       throw new Failure('script', 'key-held', message, 'Let go of it. If it is stuck, press it once.');
     }
@@ -177,7 +178,9 @@ export class WaylandInput implements Input {
       wasAsked = true;
       await this.#strike(paste, now);
       await now.catchUp();
-      const isFetched = await until(async () => (await shell.call<number>('Pastes')) > before, FETCH_MS, signal);
+      const isFetched = await Progress.within(FETCH_MS, signal).until(
+        async () => (await shell.call<number>('Pastes')) > before,
+      );
       // Some applications fetch the text a second time.
       if (isFetched) return await now.catchUp();
       throw pasteRefused();

@@ -1,4 +1,4 @@
-import type { Environment } from '../atspi/bus';
+import type { Environment } from '../trees/atspi/bus';
 import { Connection } from '../x11/connection';
 import { OwnWindows as X11Windows } from '../x11/own-windows';
 import type { Scene, Shell } from './shell';

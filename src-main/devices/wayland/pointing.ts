@@ -1,6 +1,6 @@
 import type { Point } from '../../../src-shared/geometry';
+import { clock } from '../../base/clock';
 import { DRAG, type PointerGesture, Presses, wayOf, whole } from '../gestures';
-import { pause } from '../waiting';
 import { type Held, type Injector, MODIFIER_KEYS } from './injector';
 
 const BUTTONS = { left: 0x110, right: 0x111, middle: 0x112 };
@@ -30,7 +30,7 @@ export class Pointing {
           for (let count = 0; count < gesture.count; count++) await press();
         });
       case 'hold':
-        return press(() => pause(gesture.ms, signal));
+        return press(() => clock.sleep(gesture.ms, signal));
       case 'scroll': {
         const { direction } = gesture;
         const axis = direction === 'up' || direction === 'down' ? 'vertical' : 'horizontal';
@@ -50,7 +50,7 @@ async function glide(
   injector: Injector,
   catchUp: () => Promise<void>,
 ): Promise<void> {
-  const rest = (ms: number): Promise<unknown> => Promise.all([pause(ms, injector.signal), catchUp()]);
+  const rest = (ms: number): Promise<unknown> => Promise.all([clock.sleep(ms, injector.signal), catchUp()]);
   try {
     await rest(DRAG.gripMs);
     for (const point of wayOf(drag.from, drag.to)) {

@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import dbus, { type Message } from 'dbus-native';
 import { Failure, messageOf } from '../../../src-shared/failure';
 import type { Rect } from '../../../src-shared/geometry';
-import { abortable, withAny } from '../waiting';
+import { clock } from '../../base/clock';
+import { abortable, withAny } from '../../base/signals';
 import { keepToken, readToken } from './restore-token';
 import { BusError, type SessionBus, type Target } from './session-bus';
 
@@ -72,7 +73,7 @@ export class PortalSession {
   /** Unless an earlier consent is remembered, GNOME asks the person, and no input can be sent until they agree. */
   async start(home: string): Promise<void> {
     try {
-      await withAny([this.ended, AbortSignal.timeout(CONSENT_MS)], (signal) => this.#start(home, signal));
+      await withAny([this.ended, clock.timeout(CONSENT_MS)], (signal) => this.#start(home, signal));
     } catch (error) {
       this.close(error instanceof Failure ? error : startFailure(error));
       throw this.ended.reason;

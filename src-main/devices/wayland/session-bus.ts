@@ -1,6 +1,6 @@
 import type { Message } from 'dbus-native';
-import { type Environment, joinSession, toDaemon } from '../atspi/bus';
-import type { Connection } from '../atspi/connection';
+import { type Environment, joinSession, toDaemon } from '../trees/atspi/bus';
+import type { Connection } from '../trees/atspi/connection';
 
 /** A portal may have to be started first, and a shell on a busy machine is slow. */
 const ANSWER_MS = 20_000;

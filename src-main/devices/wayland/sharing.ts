@@ -1,8 +1,9 @@
 import { Failure } from '../../../src-shared/failure';
 import { area, intersect, type Rect } from '../../../src-shared/geometry';
+import { clock } from '../../base/clock';
 import type { Capture } from '../../ports/device';
-import type { Environment } from '../atspi/bus';
-import { abortable, pause } from '../waiting';
+import type { Environment } from '../trees/atspi/bus';
+import { abortable } from '../../base/signals';
 import { Frames } from './frames';
 import { isPortalWindow, PortalSession } from './portal';
 import { keepToken } from './restore-token';
@@ -109,7 +110,7 @@ export class Sharing {
   async #raiseQuestion(signal: AbortSignal): Promise<void> {
     const earlier = (await this.shell.scene()).windows.map(({ id }) => id);
     for (;;) {
-      await pause(FRAME.againMs, signal);
+      await clock.sleep(FRAME.againMs, signal);
       const { windows } = await this.shell.scene();
       const dialog = windows.find((window) => isPortalWindow(window) && !earlier.includes(window.id));
       if (dialog) return this.shell.call('Activate', 'u', dialog.id);
@@ -140,12 +141,12 @@ export class Sharing {
       this.#casts = streams.map((stream) => new Frames(this.env, stream, (all) => this.#tell(all)));
     const casts = this.#casts;
     const waiting = new Set(casts);
-    const deadline = performance.now() + FRAME.ms;
-    for (let again = performance.now() + FRAME.againMs; ;) {
+    const deadline = clock.now() + FRAME.ms;
+    for (let again = clock.now() + FRAME.againMs; ;) {
       for (const cast of waiting)
         if (cast.count > (counts.get(cast) ?? 0) && marks.includes(cast.mark)) waiting.delete(cast);
       if (waiting.size === 0) return casts;
-      if (performance.now() > deadline) {
+      if (clock.now() > deadline) {
         if (tries === 1) throw noFrame();
         // On a busy machine a PipeWire stream can stall for good.
         for (const cast of casts.splice(0)) cast.stop();
@@ -154,14 +155,14 @@ export class Sharing {
       const failure = casts.find((cast) => cast.failure)?.failure;
       if (failure) {
         // The cast is the first to notice that the session has ended, and knows least about why.
-        await pause(FRAME.againMs, ended);
+        await clock.sleep(FRAME.againMs, ended);
         throw failure;
       }
-      await this.#frameOr(again - performance.now(), ended);
-      if (performance.now() < again) continue;
+      await this.#frameOr(again - clock.now(), ended);
+      if (clock.now() < again) continue;
       // A cast that is still being set up misses a frame, and another OSCAR may have moved the mark on.
       marks.push(await this.shell.call<number>('Mark'));
-      again = performance.now() + FRAME.againMs;
+      again = clock.now() + FRAME.againMs;
     }
   }
 

@@ -3,7 +3,7 @@ import { shellWord } from '../../../src-shared/escaping';
 import { Failure, messageOf } from '../../../src-shared/failure';
 import type { Point, Rect } from '../../../src-shared/geometry';
 import type { AppWindow } from '../../ports/device';
-import type { Environment } from '../atspi/bus';
+import type { Environment } from '../trees/atspi/bus';
 import { BusError, SessionBus } from './session-bus';
 
 /** Of the interface in resources/gnome-extension/service.js. */

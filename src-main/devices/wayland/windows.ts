@@ -1,8 +1,8 @@
 import { Failure } from '../../../src-shared/failure';
 import { area, centre, contains, hull, intersect, type Rect } from '../../../src-shared/geometry';
+import { Progress } from '../../base/progress';
 import type { AppWindow } from '../../ports/device';
-import type { Surface } from '../atspi/placement';
-import { until } from '../waiting';
+import type { Surface } from '../trees/atspi/placement';
 import { appName } from '../x11/app-name';
 import type { Scene, Shell, ShellWindow } from './shell';
 
@@ -88,9 +88,9 @@ export async function activateWindow(shell: Shell, id: string, signal: AbortSign
   const { target } = await find();
   if (id === MODAL_ID) return;
   await shell.call('Activate', 'u', Number((target.kind === 'popup' && target.owner) || id));
-  if (await until(async () => (await find()).hasKeyboard, ACTIVATE_MS, signal)) {
+  if (await Progress.within(ACTIVATE_MS, signal).until(async () => (await find()).hasKeyboard)) {
     // The keyboard moves at once, and the window only with the next frame.
-    await until(async () => (await find()).isRaised, RESTACK_MS, signal);
+    await Progress.within(RESTACK_MS, signal).until(async () => (await find()).isRaised);
     return;
   }
   throw new Failure(
@@ -108,5 +108,5 @@ export async function activateOwn(shell: Shell, handle: number, signal: AbortSig
     await shell.call('Activate', 'u', handle);
     return (await shell.scene()).windows.some(({ isOwn, hasFocus }) => isOwn && hasFocus);
   };
-  await until(hasKeyboard, ACTIVATE_MS, signal);
+  await Progress.within(ACTIVATE_MS, signal).until(hasKeyboard);
 }

@@ -1,4 +1,5 @@
 import { Failure } from '../../../src-shared/failure';
+import { clock } from '../../base/clock';
 import { callback } from '../native/binding';
 import type { Loan } from '../native/system';
 import { bytesAt, filled, gdi, kernel, pump, uint32, user, writeAt } from './win32';
@@ -60,8 +61,8 @@ export function lendClipboard(text: string): Loan {
 }
 
 function opened(owner: number, work: () => void): void {
-  for (const deadline = performance.now() + OPEN_MS; !user.OpenClipboard(owner); pump(10)) {
-    if (performance.now() < deadline) continue;
+  for (const deadline = clock.now() + OPEN_MS; !user.OpenClipboard(owner); pump(10)) {
+    if (clock.now() < deadline) continue;
     throw new Failure('script', 'clipboard-busy', 'Another program is holding the clipboard.', 'Try again.');
   }
   try {

@@ -1,3 +1,4 @@
+import { clock } from '../../base/clock';
 import { lacking, type Passage, PATIENT_MS, WHOLE } from '../../ports/coverage';
 import { type Address, addressOf, cellName } from '../cells';
 import type { Part } from '../native/part';
@@ -70,14 +71,14 @@ class Sheet {
     if (!first || !last) return { text: '', coverage: lacking('sheet') };
     const count = (last.row - first.row + 1) * (last.column - first.column + 1);
     if (count > MOST_CELLS) return { text: '', coverage: lacking('too-large') };
-    const deadline = performance.now() + PATIENT_MS;
+    const deadline = clock.now() + PATIENT_MS;
     const lines = Array<string>(first.row).fill('');
     for (let row = first.row; row <= last.row; row++) {
       const texts = Array<string>(first.column).fill('');
       for (let column = first.column; column <= last.column; column++) {
         const value = (await this.byNumber({ row, column }))?.value;
         if (value === undefined) return { text: lines.join('\n'), coverage: lacking('sheet') };
-        if (performance.now() > deadline) return { text: lines.join('\n'), coverage: lacking('out-of-time') };
+        if (clock.now() > deadline) return { text: lines.join('\n'), coverage: lacking('out-of-time') };
         texts.push(value.replace(/\s+/g, ' ').trim());
       }
       lines.push(texts.join('\t').trimEnd());

@@ -1,6 +1,7 @@
 import { Failure } from '../../../src-shared/failure';
 import type { Point } from '../../../src-shared/geometry';
 import { formatChord, MODIFIERS } from '../../../src-shared/keys';
+import { clock } from '../../base/clock';
 import type { PersonInput } from '../../ports/device';
 import { callback } from '../native/binding';
 import { OUR_MARK } from '../native/system';
@@ -21,7 +22,7 @@ export function listen(hear: (input: PersonInput) => void): void {
   const pressedAt = new Map<number, number>();
   // A release on the lock screen is never heard. Our own release of Ctrl, though, must not hide the person's press.
   const isHeld = (code: number): boolean =>
-    pressedAt.has(code) && (isDown(code) || performance.now() - (pressedAt.get(code) ?? 0) < FRESH_MS);
+    pressedAt.has(code) && (isDown(code) || clock.now() - (pressedAt.get(code) ?? 0) < FRESH_MS);
 
   hook(WH_KEYBOARD_LL, (_message, address) => {
     const event = bytesAt(address, 24);
@@ -29,7 +30,7 @@ export function listen(hear: (input: PersonInput) => void): void {
     if (event.readUInt32LE(16) === OUR_MARK || event.readUInt32LE(4) === ALTGR_CTRL) return;
     if (event.readUInt32LE(8) & LLKHF_UP) return void pressedAt.delete(code);
     const isRepeat = isHeld(code);
-    pressedAt.set(code, performance.now());
+    pressedAt.set(code, clock.now());
     const key = isRepeat ? undefined : keyOf(code);
     const modifiers = MODIFIERS.filter((modifier) => MODIFIER_KEYS[modifier].some(isHeld));
     if (key !== undefined) hear({ kind: 'chord', chord: formatChord({ modifiers, key }) });

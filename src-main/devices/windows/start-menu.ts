@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { Failure } from '../../../src-shared/failure';
+import { Failure, type FailureCode } from '../../../src-shared/failure';
 import type { InstalledApp } from '../../ports/device';
 import { isProgram } from '../native/refusals';
 import { associationOf, execute, itemsIn, targetOfShortcut } from './shell';
@@ -77,7 +77,7 @@ export function handlerOf(target: string): InstalledApp | undefined {
 }
 
 export function launch(app: InstalledApp, target?: string): void {
-  const refusal = (code: string, what: string, remedy: string): Failure =>
+  const refusal = (code: FailureCode, what: string, remedy: string): Failure =>
     new Failure('script', code, `${app.name} ${what}.`, remedy);
   let error: number;
   if (target !== undefined && app.id === handlerOf(target)?.id) error = execute(target, undefined, homedir());

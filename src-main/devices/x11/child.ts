@@ -1,6 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { Failure, messageOf, type Problem } from '../../../src-shared/failure';
-import { workerPath } from '../../worker-path';
+import { workerPath } from '../../base/worker-path';
 import type { Env } from './address';
 
 /** A child may outlive OSCAR, so it gets only what it needs to reach the display, and no secrets. */
@@ -97,7 +97,7 @@ export function serve<Request>(start: () => Promise<Worker<Request>>): void {
       (answer) => send({ id, answer }),
       (error: unknown) => {
         const failure = error instanceof Failure ? error : undefined;
-        const problem = { code: 'input-broken', message: messageOf(error), remedy: 'Run "oscar doctor".' };
+        const problem = { code: 'input-broken' as const, message: messageOf(error), remedy: 'Run "oscar doctor".' };
         send({ id, problem: failure?.problem ?? { kind: 'device', ...problem } });
       },
     );

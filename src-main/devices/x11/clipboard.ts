@@ -1,6 +1,6 @@
 import { Failure, hasCode } from '../../../src-shared/failure';
 import { focusLost, pasteRefused } from '../failures';
-import { abortable } from '../waiting';
+import { abortable } from '../../base/signals';
 import type { Env } from './address';
 import { Child } from './child';
 

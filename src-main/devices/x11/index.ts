@@ -1,5 +1,5 @@
 import type { Device, DeviceDriver } from '../../ports/device';
-import { connectTrees, diagnoseTrees } from '../atspi/index';
+import { connectTrees, diagnoseTrees } from '../trees/atspi';
 import { createApps } from '../freedesktop/apps';
 import { HABITS } from '../freedesktop/habits';
 import type { Env } from './address';

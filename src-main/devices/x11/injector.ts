@@ -1,5 +1,5 @@
 import { Failure } from '../../../src-shared/failure';
-import { abortable, withAny } from '../waiting';
+import { abortable, withAny } from '../../base/signals';
 import type { Env } from './address';
 import { Child } from './child';
 import type { Connection } from './connection';

@@ -1,8 +1,9 @@
 import { Failure } from '../../../src-shared/failure';
+import { Progress } from '../../base/progress';
 import type { Gesture, Input, PersonInput } from '../../ports/device';
 import { deviceClosed } from '../failures';
 import { checkPointing, checkText, type PointerGesture } from '../gestures';
-import { abortable, until, withAny } from '../waiting';
+import { abortable, withAny } from '../../base/signals';
 import type { Env } from './address';
 import { Clipboard } from './clipboard';
 import type { Connection } from './connection';
@@ -154,7 +155,7 @@ export class X11Input implements Input {
 
   /** The hotkey that approved this gesture may still be down, and would mix with it. */
   async #handsOff(signal: AbortSignal): Promise<void> {
-    if (await until(() => this.#person.holdsNothing(), HANDS_OFF_MS, signal)) return;
+    if (await Progress.within(HANDS_OFF_MS, signal).until(() => this.#person.holdsNothing())) return;
     throw new Failure(
       'script',
       'key-held',

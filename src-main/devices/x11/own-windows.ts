@@ -1,4 +1,5 @@
 import { type Rect, sameRect } from '../../../src-shared/geometry';
+import { clock } from '../../base/clock';
 import type { Connection } from './connection';
 import { lineage, outline, readToplevel, SHAPE, shapeOf } from './queries';
 
@@ -56,7 +57,7 @@ export class OwnWindows {
   async covers(): Promise<Rect[]> {
     const toplevels = await Promise.all((await this.toplevels()).map((id) => readToplevel(this.#x, id)));
     const places = toplevels.flatMap((toplevel) => (toplevel ? outline(toplevel) : []));
-    const now = performance.now();
+    const now = clock.now();
     const left = this.#places.filter((old) => !places.some((place) => sameRect(place, old)));
     this.#afterimages = this.#afterimages.filter(({ until }) => until > now);
     this.#afterimages.push(...left.map((rect) => ({ rect, until: now + AFTERIMAGE_MS })));

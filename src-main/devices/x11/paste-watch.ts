@@ -1,4 +1,5 @@
-import { until } from '../waiting';
+import { clock } from '../../base/clock';
+import { Progress } from '../../base/progress';
 import { isChromium } from './chromium';
 import type { Connection } from './connection';
 import { caughtUp } from './ping';
@@ -64,7 +65,7 @@ export class PasteWatch {
   note(gotText: boolean): void {
     this.#requests++;
     if (gotText) this.#isFetchEarly = !this.#isFetched && this.#requests <= LOOK_AHEAD.requests;
-    const now = performance.now();
+    const now = clock.now();
     if (this.#isFetched) this.#longestGap = Math.max(this.#longestGap, now - (this.#lastRequest ?? now));
     this.#lastRequest = now;
     this.#isFetched ||= gotText;
@@ -75,21 +76,21 @@ export class PasteWatch {
   /** Call it once the keys are sent. */
   async finished(): Promise<PasteResult> {
     const { signal } = this.#ended;
-    const start = performance.now();
-    await until(async () => this.#isFetched || this.#isDiverted, FETCH_MS, signal);
+    const start = clock.now();
+    await Progress.within(FETCH_MS, signal).until(async () => this.#isFetched || this.#isDiverted);
     if (!this.#isFetched) return this.#isDiverted ? 'diverted' : 'ignored';
-    const delay = performance.now() - start;
+    const delay = clock.now() - start;
     const looksAhead = await isChromium(this.#x, this.#focus[0]);
     const isOver = async (): Promise<boolean> => {
       // On a busy machine everything takes longer, the pauses between requests too.
       const quiet = Math.min(QUIET_MS.unseen, Math.max(QUIET_MS.least, delay, 3 * this.#longestGap));
       const last = this.#lastRequest ?? start;
-      if (performance.now() - last < (this.#isRedrawn ? quiet : QUIET_MS.unseen)) return false;
-      if (looksAhead && this.#isFetchEarly && performance.now() - last < LOOK_AHEAD.ms) return false;
+      if (clock.now() - last < (this.#isRedrawn ? quiet : QUIET_MS.unseen)) return false;
+      if (looksAhead && this.#isFetchEarly && clock.now() - last < LOOK_AHEAD.ms) return false;
       await caughtUp(this.#x, this.#focus, 0);
       return last === this.#lastRequest;
     };
-    await until(isOver, FINISH_MS, signal);
+    await Progress.within(FINISH_MS, signal).until(isOver);
     return 'pasted';
   }
 

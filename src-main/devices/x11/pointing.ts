@@ -1,6 +1,7 @@
 import type { Point } from '../../../src-shared/geometry';
+import { clock } from '../../base/clock';
 import { DRAG, type PointerGesture, Presses, wayOf, whole } from '../gestures';
-import { abortable, pause } from '../waiting';
+import { abortable } from '../../base/signals';
 import type { Connection } from './connection';
 import type { Inject, Injector } from './injector';
 import { caughtUp } from './ping';
@@ -49,7 +50,7 @@ export class Pointing {
       }
       case 'hold':
         await press([move(gesture.point), ...toggle('button', left, true)]);
-        await pause(gesture.ms, signal);
+        await clock.sleep(gesture.ms, signal);
         return inject(toggle('button', left, false));
       case 'scroll': {
         const { direction } = gesture;
@@ -90,17 +91,17 @@ export class Pointing {
 async function glide(x: Connection, from: Point, to: Point, inject: Inject, signal: AbortSignal): Promise<void> {
   const catchUp = (windows: number[]): Promise<void> => abortable(caughtUp(x, windows), signal);
   const source = await windowsAt(x, whole(from));
-  await Promise.all([pause(DRAG.gripMs, signal), catchUp(source)]);
+  await Promise.all([clock.sleep(DRAG.gripMs, signal), catchUp(source)]);
   for (const [index, point] of wayOf(from, to).entries()) {
     await inject([move(point)]);
-    await pause(DRAG.moveMs, signal);
+    await clock.sleep(DRAG.moveMs, signal);
     if (index + 1 === DRAG.moves / 2) await catchUp(source);
   }
   const target = await windowsAt(x, whole(to));
   // The source offers and the target answers. Some accept only when they are asked a second time.
   for (let round = 0; round < 2; round++) {
     await inject([move(to)]);
-    await Promise.all([pause(DRAG.restMs, signal), catchUp(source)]);
+    await Promise.all([clock.sleep(DRAG.restMs, signal), catchUp(source)]);
     await catchUp(target);
   }
 }

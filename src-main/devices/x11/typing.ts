@@ -3,7 +3,7 @@ import type { Chord, Modifier } from '../../../src-shared/keys';
 import type { Gesture } from '../../ports/device';
 import { focusLost, type Progress, stoppedAnswering } from '../failures';
 import { MAX_KEYED, REWRITERS } from '../gestures';
-import { abortable } from '../waiting';
+import { abortable } from '../../base/signals';
 import { isChromium } from './chromium';
 import type { Clipboard } from './clipboard';
 import type { Connection } from './connection';

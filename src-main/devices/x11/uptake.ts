@@ -1,5 +1,5 @@
 import { Processes } from '../freedesktop/processes';
-import { abortable } from '../waiting';
+import { abortable } from '../../base/signals';
 import type { Connection } from './connection';
 import { caughtUp, managerCaughtUp, ping, pingable } from './ping';
 import { processOf } from './queries';

@@ -1,7 +1,7 @@
 import { Failure } from '../../../src-shared/failure';
 import { area, intersect } from '../../../src-shared/geometry';
+import { Progress } from '../../base/progress';
 import type { AppWindow } from '../../ports/device';
-import { until } from '../waiting';
 import { appName } from './app-name';
 import type { Connection } from './connection';
 import type { OwnWindows } from './own-windows';
@@ -176,9 +176,9 @@ export async function activateWindow(x: Connection, own: OwnWindows, id: string,
     }
     x.client.SendClientMessage(x.root, window, x.atoms._NET_ACTIVE_WINDOW, 32, [FROM_PAGER]);
   }
-  if (await until(async () => (await find()).hasKeyboard, ACTIVATE_MS, signal)) {
+  if (await Progress.within(ACTIVATE_MS, signal).until(async () => (await find()).hasKeyboard)) {
     // Raising may come a moment later, or never, under a window that stays on top.
-    await until(async () => (await find()).isRaised, RAISE_MS, signal);
+    await Progress.within(RAISE_MS, signal).until(async () => (await find()).isRaised);
     return;
   }
   throw new Failure(

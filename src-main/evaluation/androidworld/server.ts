@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Failure, messageOf } from '../../../src-shared/failure';
+import { clock } from '../../base/clock';
 
 /** Preparing a task restores its applications' data on an emulator, which takes minutes on a slow one. */
 const TIMEOUT_MS = 280_000;
@@ -62,7 +63,7 @@ export class TaskServer {
     const response = await fetch(url, {
       method,
       redirect: 'error',
-      signal: AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(this.signal ? [this.signal] : [])]),
+      signal: AbortSignal.any([clock.timeout(TIMEOUT_MS), ...(this.signal ? [this.signal] : [])]),
       ...(body && { body: JSON.stringify(body), headers: { 'content-type': 'application/json' } }),
     }).catch((error: unknown) => {
       this.signal?.throwIfAborted();

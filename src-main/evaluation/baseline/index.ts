@@ -1,6 +1,7 @@
 import { type EventBody, type EventOf, isSuccess, type RunEvent } from '../../../src-shared/events';
 import { Failure, messageOf } from '../../../src-shared/failure';
 import { WORDING } from '../../../src-shared/wording';
+import { clock } from '../../base/clock';
 import type { Assistant, Run, RunOrder } from '../../ports/assistant';
 import type { Model } from '../../ports/model';
 import type { Painter } from '../../ports/pictures';
@@ -23,7 +24,7 @@ export function createBaseline(
     const { signal } = stop;
     const operator = new Operator(device, painter, signal);
     const emit = (body: EventBody): void => {
-      const event = { ...body, runId, at: Date.now() };
+      const event = { ...body, runId, at: clock.date() };
       recorder.append(event);
       onEvent(event);
     };
@@ -53,7 +54,7 @@ export function createBaseline(
       const ended: Ended = {
         type: 'run.ended',
         runId,
-        at: Date.now(),
+        at: clock.date(),
         ...ending,
         done: [],
         uncertain: [],

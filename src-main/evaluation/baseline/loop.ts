@@ -3,7 +3,7 @@ import type { EventBody } from '../../../src-shared/events';
 import { Failure, hasCode } from '../../../src-shared/failure';
 import { readInput, toolMeant } from '../../../src-shared/tool-input';
 import { describeModelRefusal } from '../../../src-shared/wording/model-refusal';
-import { pause } from '../../grounding/activity';
+import { clock } from '../../base/clock';
 import type { RunOrder } from '../../ports/assistant';
 import type { Device } from '../../ports/device';
 import type { Content, Conversation, Model, Reply, ToolCall, ToolResult, Turn } from '../../ports/model';
@@ -166,7 +166,7 @@ export class Loop {
     const { maxSteps = Infinity } = this.order;
     if (move.action === 'screenshot') return this.screenshot(`At action ${line}`);
     if (move.action === 'zoom') return [text(`The zoom of action ${line}:`), ...(await this.zoom(move.region))];
-    if (move.action === 'wait') await pause(move.seconds * 1000, signal);
+    if (move.action === 'wait') await clock.sleep(move.seconds * 1000, signal);
     else if (this.used.steps >= maxSteps)
       this.ending = { outcome: 'steps-spent', summary: `The limit of ${maxSteps} steps was reached.` };
     else {

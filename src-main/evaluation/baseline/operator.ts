@@ -3,9 +3,10 @@ import type { Action } from '../../../src-shared/action';
 import { Failure } from '../../../src-shared/failure';
 import { contains, intersect, type Point, type Projection, toScreen } from '../../../src-shared/geometry';
 import { formatChord, parseChord } from '../../../src-shared/keys';
-import { isTerminal } from '../../actions/risk';
-import { Activity, pause } from '../../grounding/activity';
-import { fitted, MAX_ZOOM } from '../../grounding/observer';
+import { clock } from '../../base/clock';
+import { isTerminal } from '../../script/risk';
+import { Activity } from '../../screen/activity';
+import { fitted, MAX_ZOOM } from '../../screen/observer';
 import type { AppWindow, Device, Gesture, InstalledApp } from '../../ports/device';
 import type { Painter } from '../../ports/pictures';
 import type { Move } from './tools';
@@ -106,7 +107,7 @@ export class Operator {
 
   private async perform(gestures: readonly Gesture[]): Promise<void> {
     for (const gesture of gestures) {
-      this.actedAt = performance.now();
+      this.actedAt = clock.now();
       await this.device.input.perform(gesture, this.signal);
       await this.settle('action');
     }
@@ -122,10 +123,10 @@ export class Operator {
       (await this.device.screen.windows()).flatMap(({ kind, id, title }) => (kind === 'popup' ? [] : id + title));
     const before = await titles();
     await this.device.apps.launch(app, target);
-    const deadline = performance.now() + WINDOW_WAIT_MS;
-    while (performance.now() < deadline && (await titles()).every((title) => before.includes(title)))
-      await pause(100, this.signal);
-    this.actedAt = performance.now();
+    const deadline = clock.now() + WINDOW_WAIT_MS;
+    while (clock.now() < deadline && (await titles()).every((title) => before.includes(title)))
+      await clock.sleep(100, this.signal);
+    this.actedAt = clock.now();
     await this.settle('picture');
   }
 

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
+import { clock } from '../../base/clock';
 import type { Workbench } from '../task';
 import { APPLICATIONS, type Command, VM_HOME } from './commands';
 import { furnish, KIT } from './furnishing';
@@ -128,9 +128,9 @@ export class Machine {
   }
 
   private async until(ms: number, holds: () => Promise<boolean>): Promise<void> {
-    const deadline = performance.now() + ms;
-    while (performance.now() < deadline && !(await holds())) {
-      await delay(POLL_MS);
+    const deadline = clock.now() + ms;
+    while (clock.now() < deadline && !(await holds())) {
+      await clock.sleep(POLL_MS);
       this.signal.throwIfAborted();
     }
   }

@@ -1,5 +1,5 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import { z } from 'zod';
+import { clock } from '../../base/clock';
 import { commandSchema, vet } from './commands';
 import type { Machine } from './machine';
 import type { StepSpec } from './task-file';
@@ -33,7 +33,7 @@ export function stepsFor(specs: readonly StepSpec[]): Step[] {
 function stepFor({ type, parameters }: StepSpec): Step {
   if (type === 'sleep') {
     const { seconds } = parametersOf(z.object({ seconds: z.number().min(0).max(120) }), parameters, type);
-    return { programs: [], run: ({ signal }) => delay(seconds * 1000, undefined, { signal }) };
+    return { programs: [], run: ({ signal }) => clock.sleep(seconds * 1000, signal) };
   }
   if (type !== 'launch' && type !== 'execute' && type !== 'command')
     throw unfit(`Its step "${type}" ${type === 'download' ? 'needs the network' : 'is not implemented here'}.`);

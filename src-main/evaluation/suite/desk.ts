@@ -2,9 +2,9 @@ import type { ChildProcess } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
 import { literalPattern } from '../../../src-shared/escaping';
 import { Failure } from '../../../src-shared/failure';
+import { clock } from '../../base/clock';
 import type { Workbench, Workshop } from '../task';
 import { findPrograms, KEPT_ENTRY, type Launcher, LAUNCHERS } from './applications';
 import { BROWSER, browserFiles, desktopEntry, ENTRIES, FOLDERS, panelSettings, settledFiles } from './configuration';
@@ -76,9 +76,9 @@ export class Desk {
     let ending: string | undefined;
     child.on('error', (error) => (ending = error.message));
     child.on('exit', (status, signal) => (ending = status === 0 ? undefined : (signal ?? `status ${status}`)));
-    const deadline = Date.now() + START_MS;
+    const deadline = clock.date() + START_MS;
     while (!(await this.shows(title))) {
-      if (ending !== undefined || Date.now() > deadline) {
+      if (ending !== undefined || clock.date() > deadline) {
         throw new Failure(
           'setup',
           'no-window',
@@ -86,7 +86,7 @@ export class Desk {
           'Start it in a terminal to see why.',
         );
       }
-      await delay(POLL_MS, undefined, { signal: this.signal });
+      await clock.sleep(POLL_MS, this.signal);
     }
     await untilIdle(child.pid, this.signal);
     return child;

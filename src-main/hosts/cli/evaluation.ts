@@ -1,13 +1,13 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { fold, type RunView, startView } from '../../../src-shared/view';
-import type { Destination, EvaluationOrder, Progress, TaskResult } from '../../evaluate';
+import type { Destination, EvaluationOrder, Progress, TaskResult } from '../../evaluation';
 import type { Ablation, Assistant } from '../../ports/assistant';
 import { action, count, positive } from './commands';
 import { EXIT } from './exit';
 import { print, printJson, say } from './output';
 import { showProgress } from './progress';
 
-type Evaluation = typeof import('../../evaluate');
+type Evaluation = typeof import('../../evaluation');
 
 interface Flags extends Omit<EvaluationOrder, 'benchmark' | 'source' | 'without'> {
   without?: Ablation[];
@@ -73,7 +73,7 @@ async function evalCommand(
   flags: Flags,
   [benchmark = 'suite', source]: string[],
 ): Promise<number> {
-  const evaluation = await import('../../evaluate');
+  const evaluation = await import('../../evaluation');
   const order = { ...flags, benchmark, source, without: flags.without ?? [] };
   if (flags.list) {
     const tasks = await evaluation.listTasks(order);

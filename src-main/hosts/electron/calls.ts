@@ -1,9 +1,9 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
 import { app, dialog, type OpenDialogReturnValue } from 'electron';
 import { BACKGROUND } from '../../../src-shared/devices';
 import { Failure } from '../../../src-shared/failure';
+import { clock } from '../../base/clock';
 import { isApiKey } from '../../ports/storage';
 import { exportRun, readConversation } from './history';
 import type { Host } from './host';
@@ -76,7 +76,7 @@ export function callsOf(host: Host): Handlers {
     listDevices: () => assistant.devices(),
     // Nobody is looking at a hidden window, so it keeps no desktop open and no phone busy.
     nextPicture: ({ device, first }) =>
-      window.native.isVisible() ? liveScreen.next(device, first) : delay(HIDDEN_POLL_MS, undefined),
+      window.native.isVisible() ? liveScreen.next(device, first) : clock.sleep(HIDDEN_POLL_MS).then(() => undefined),
     async operate({ device, work }) {
       // Merely pointing never takes over.
       if (work.kind !== 'move' || !host.run.controls(device)) await liveScreen.send(device, work);

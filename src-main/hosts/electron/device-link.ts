@@ -1,5 +1,6 @@
 import type { BaseWindow } from 'electron';
 import type { Problem } from '../../../src-shared/failure';
+import { clock } from '../../base/clock';
 import type { Assistant } from '../../ports/assistant';
 import type { AppWindow, Device, Input } from '../../ports/device';
 import { problemOf } from './ipc';
@@ -54,11 +55,11 @@ export class DeviceLink {
   }
 
   async focusOwn(window: BaseWindow): Promise<void> {
-    await this.#device?.screen.focusOwn?.(handleOf(window), AbortSignal.timeout(ACTIVATION_TIMEOUT_MS)).catch(() => {});
+    await this.#device?.screen.focusOwn?.(handleOf(window), clock.timeout(ACTIVATION_TIMEOUT_MS)).catch(() => {});
   }
 
   /** A window that is gone or refuses is no reason to fail: the device sends no key while the overlay has the focus. */
   async activate(window: AppWindow): Promise<void> {
-    await this.#device?.screen.activate(window.id, AbortSignal.timeout(ACTIVATION_TIMEOUT_MS)).catch(() => {});
+    await this.#device?.screen.activate(window.id, clock.timeout(ACTIVATION_TIMEOUT_MS)).catch(() => {});
   }
 }

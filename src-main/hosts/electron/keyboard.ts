@@ -1,4 +1,4 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import { clock } from '../../base/clock';
 import type { AppWindow } from '../../ports/device';
 import type { DeviceLink } from './device-link';
 import type { OverlayWindow } from './overlay-window';
@@ -29,7 +29,7 @@ export class Keyboard {
   async take(): Promise<void> {
     if (this.#window.native.isFocused()) return;
     this.noteSubject();
-    await Promise.race([this.subject, delay(SUBJECT_WAIT_MS)]);
+    await Promise.race([this.subject, clock.sleep(SUBJECT_WAIT_MS)]);
     this.#window.focus();
   }
 

@@ -1,8 +1,8 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import type { Command } from '../../../src-shared/commands';
 import { DESKTOP } from '../../../src-shared/devices';
 import type { RunEvent } from '../../../src-shared/events';
 import { fold, type RunView, startView } from '../../../src-shared/view';
+import { clock } from '../../base/clock';
 import type { Assistant, Run, RunOrder } from '../../ports/assistant';
 
 /** Commands after which the run sends input again. */
@@ -90,7 +90,7 @@ export class LiveRun {
 
   async #quiet(): Promise<void> {
     if (this.view?.step?.status !== 'running') return;
-    await Promise.race([new Promise<void>((resolve) => this.#onQuiet.push(resolve)), delay(GESTURE_MS)]);
+    await Promise.race([new Promise<void>((resolve) => this.#onQuiet.push(resolve)), clock.sleep(GESTURE_MS)]);
   }
 
   #hear(event: RunEvent): void {

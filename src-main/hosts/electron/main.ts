@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
-import { setTimeout as delay } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import { app, Menu } from 'electron';
 import { isWayland } from '../../../src-shared/devices';
+import { clock } from '../../base/clock';
 import { createAssistant } from '../../index';
-import { workerPath } from '../../worker-path';
+import { workerPath } from '../../base/worker-path';
 import { ASKING_FLAG } from '../common/asking';
 import { askFor } from './asking';
 import { callsOf } from './calls';
@@ -27,7 +27,7 @@ async function launch(): Promise<void> {
   app.on('before-quit', (event) => {
     // The run must let go of its keys, and its processes must end, before this one does.
     event.preventDefault();
-    void Promise.race([assistant.close(), delay(QUIT_MS)]).finally(() => app.exit());
+    void Promise.race([assistant.close(), clock.sleep(QUIT_MS)]).finally(() => app.exit());
   });
   await host.window.load();
 }

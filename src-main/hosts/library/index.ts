@@ -5,7 +5,7 @@ import { harmless } from '../../../src-shared/escaping';
 import { Failure } from '../../../src-shared/failure';
 import { type Answer, messageSchema } from '../../../src-shared/requests';
 import { createAssistant } from '../../index';
-import { MAX_SCRIPT_LENGTH } from '../../script-reference';
+import { MAX_SCRIPT_LENGTH } from '../../assistant/script-reference';
 import { type Ask, describeAsk, type Job, listRoutines, runErrand, scriptJob } from '../common/errand';
 
 const NO: Answer = { kind: 'decline' };

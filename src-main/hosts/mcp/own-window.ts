@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { setTimeout as delay } from 'node:timers/promises';
 import { ASKING_TITLE } from '../../../src-shared/bridge';
 import type { Command } from '../../../src-shared/commands';
 import { harmless } from '../../../src-shared/escaping';
@@ -8,6 +7,7 @@ import { Failure } from '../../../src-shared/failure';
 import { type Answer, ANSWERS } from '../../../src-shared/requests';
 import { fold, type RunView, startView } from '../../../src-shared/view';
 import { labelKeys } from '../../../src-shared/wording';
+import { clock } from '../../base/clock';
 import type { Assistant } from '../../ports/assistant';
 import type { Device } from '../../ports/device';
 import type { Ask } from '../common/errand';
@@ -117,5 +117,5 @@ async function isShowing({ screen }: Device): Promise<boolean> {
 
 /** A blocked window over its target would fail the step. The run itself gives the keyboard back to where it works. */
 async function untilGone(desktop: Device): Promise<void> {
-  for (let look = 0; look < LEAVING.looks && (await isShowing(desktop)); look++) await delay(LEAVING.everyMs);
+  for (let look = 0; look < LEAVING.looks && (await isShowing(desktop)); look++) await clock.sleep(LEAVING.everyMs);
 }

@@ -9,7 +9,7 @@ import { z } from 'zod';
 import { version } from '../../../package.json';
 import { Failure } from '../../../src-shared/failure';
 import { MAX_MESSAGE_LENGTH } from '../../../src-shared/requests';
-import { CALL_NAMES, MAX_SCRIPT_LENGTH, scriptReference } from '../../script-reference';
+import { CALL_NAMES, MAX_SCRIPT_LENGTH, scriptReference } from '../../assistant/script-reference';
 import { type Job, listRoutines, scriptJob } from '../common/errand';
 import { type Reply, resultSchema, structured } from './results';
 import type { Session } from './session';

@@ -8,8 +8,8 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { harmless } from '../../../src-shared/escaping';
 import { Failure, messageOf } from '../../../src-shared/failure';
-import type { Environment } from '../../configuration';
-import { ownElectron } from '../../self-test/programs';
+import type { Environment } from '../../models/overrides';
+import { ownElectron } from '../../assistant/self-test/programs';
 import {
   ASKING_FLAG,
   type Question,

@@ -2,9 +2,10 @@ import { createHash } from 'node:crypto';
 import { open, readdir, readFile, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
+import { clock } from '../../base/clock';
 import type { JobBasis, JobEnding, JobJournal, RowMark } from '../../ports/storage';
-import { diskFailure, isMissing, makeFolder, OWNER_ONLY, replaceFile } from '../disk';
-import { damagedFile, newerFormat, parseJson } from '../versioned-file';
+import { diskFailure, isMissing, makeFolder, OWNER_ONLY, replaceFile } from '../../base/disk';
+import { damagedFile, newerFormat, parseJson } from '../../base/versioned-file';
 import { claimResultsFile, csvText } from './results-file';
 
 const VERSION = 2;
@@ -110,7 +111,7 @@ export async function pruneJobJournals(home: string, keepDays: number): Promise<
   const folder = folderIn(home);
   const isGone = (file: string): Promise<boolean> => stat(file).then(() => false, isMissing);
   const prune = async (file: string): Promise<void> => {
-    const days = (Date.now() - (await stat(file)).mtimeMs) / DAY_MS;
+    const days = (clock.date() - (await stat(file)).mtimeMs) / DAY_MS;
     if (days <= keepDays) return;
     const rows = prunableSchema.safeParse(await headerOf(file)).data?.rows;
     if (rows === undefined || !(await isGone(rows))) return;

@@ -1,6 +1,6 @@
 import { open } from 'node:fs/promises';
 import path from 'node:path';
-import { codeOf, OWNER_ONLY } from '../disk';
+import { codeOf, OWNER_ONLY } from '../../base/disk';
 
 /** A cell that a spreadsheet would take for a formula gets an apostrophe. Quotes keep it whole under any separator. */
 function cellText(value: string): string {

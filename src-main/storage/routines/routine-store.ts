@@ -5,8 +5,8 @@ import { Failure } from '../../../src-shared/failure';
 import { repairSchema } from '../../../src-shared/routines';
 import { MAX_SCRIPT_BYTES, scriptText } from '../../../src-shared/script-text';
 import type { RoutineFacts, RoutineStore } from '../../ports/storage';
-import { codeOf, diskFailure, isMissing, makeFolder, OWNER_ONLY, replaceFile } from '../disk';
-import { changeFields, damagedFile, type Fields, firstIssue, readFields } from '../versioned-file';
+import { codeOf, diskFailure, isMissing, makeFolder, OWNER_ONLY, replaceFile } from '../../base/disk';
+import { changeFields, damagedFile, type Fields, firstIssue, readFields } from '../../base/versioned-file';
 import { openJobJournal } from './job-journal';
 
 const VERSION = 1;

@@ -3,7 +3,7 @@ import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
 import { eventSchema, type RunEvent } from '../../../src-shared/events';
-import { newerFormat, parseJson } from '../versioned-file';
+import { newerFormat, parseJson } from '../../base/versioned-file';
 import { lives, thisWriter, type Writer } from './writer';
 
 export const RECORD_VERSION = 1;

@@ -3,7 +3,7 @@ import { open, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { RunEvent, RunSummary } from '../../../src-shared/events';
 import type { Recorder } from '../../ports/storage';
-import { createQueue, diskFailure, isFull, isMissing, makeFolder, OWNER_ONLY, replaceFile } from '../disk';
+import { createQueue, diskFailure, isFull, isMissing, makeFolder, OWNER_ONLY, replaceFile } from '../../base/disk';
 import { checkpointFile, eventsFile, frameFile, headerLine, RECORD_VERSION, reserveFile } from './record';
 import { addToSummary, saveSummary } from './summary';
 

@@ -3,9 +3,10 @@ import { readdir, readFile, rename, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { isSuccess, type RunEvent, type RunSummary } from '../../../src-shared/events';
 import { Failure, hasCode } from '../../../src-shared/failure';
+import { clock } from '../../base/clock';
 import type { RunStore } from '../../ports/storage';
-import { codeOf, diskFailure, isMissing, makeFolder } from '../disk';
-import { readFields } from '../versioned-file';
+import { codeOf, diskFailure, isMissing, makeFolder } from '../../base/disk';
+import { readFields } from '../../base/versioned-file';
 import { checkpointFile, frameFile, RECORD_VERSION, scanRecord } from './record';
 import { RunRecorder } from './recorder';
 import { loadSummary } from './summary';
@@ -61,7 +62,7 @@ export function openRuns(home: string): RunStore {
   }
 
   function nextId(): string {
-    lastStart = Math.max(Date.now(), lastStart + 1);
+    lastStart = Math.max(clock.date(), lastStart + 1);
     return idAt(lastStart);
   }
 
@@ -141,7 +142,7 @@ export function openRuns(home: string): RunStore {
     delete: remove,
 
     async prune({ keepDays, keepRuns }) {
-      const oldest = Date.now() - keepDays * DAY_MS;
+      const oldest = clock.date() - keepDays * DAY_MS;
       const beyond = (await newestFirst()).filter((id, index) => index >= keepRuns || timeOf(id) < oldest);
       for (const runId of beyond) {
         if (recorders.has(runId) || (await loadSummary(folderOf(runId)).catch(() => undefined))?.goingOn) continue;

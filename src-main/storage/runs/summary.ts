@@ -2,8 +2,8 @@ import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
 import { outcomeSchema, type RunEvent, type RunSummary } from '../../../src-shared/events';
-import { replaceFile } from '../disk';
-import { readFields } from '../versioned-file';
+import { replaceFile } from '../../base/disk';
+import { readFields } from '../../base/versioned-file';
 import { eventsFile, RECORD_VERSION, scanRecord } from './record';
 
 /** `bytes` is the length of the record that was summed up, so that a stale summary is noticed. */

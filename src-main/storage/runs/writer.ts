@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { uptime } from 'node:os';
+import { clock } from '../../base/clock';
 
 /** Setting the clock moves the reckoned time of the boot. */
 const BOOT_SLACK_MS = 60_000;
@@ -31,7 +32,7 @@ export function lives({ pid, birth }: Writer, wroteAt: number): boolean {
   const now = birth === undefined ? undefined : birthOf(pid);
   if (now !== undefined) return now === birth;
   try {
-    return wroteAt > Date.now() - uptime() * 1000 - BOOT_SLACK_MS && process.kill(pid, 0);
+    return wroteAt > clock.date() - uptime() * 1000 - BOOT_SLACK_MS && process.kill(pid, 0);
   } catch {
     return false;
   }

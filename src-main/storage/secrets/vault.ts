@@ -2,8 +2,8 @@ import path from 'node:path';
 import { z } from 'zod';
 import { Failure } from '../../../src-shared/failure';
 import { isApiKey, type Vault } from '../../ports/storage';
-import { createQueue } from '../disk';
-import { changeFields, damagedFile, type Fields, firstIssue, readFields } from '../versioned-file';
+import { createQueue } from '../../base/disk';
+import { changeFields, damagedFile, type Fields, firstIssue, readFields } from '../../base/versioned-file';
 import type { Keyring } from './keyring';
 
 const VERSION = 1;

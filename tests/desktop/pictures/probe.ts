@@ -1,7 +1,7 @@
 // Paints and reads the BGRX pixels in a file, prints the outcome, and closes nothing.
 import { readFileSync } from 'node:fs';
-import { createTextReader } from '../../../src-main/grounding/ocr';
-import { createPainter } from '../../../src-main/grounding/painter';
+import { createTextReader } from '../../../src-main/screen/ocr';
+import { createPainter } from '../../../src-main/screen/painter';
 
 async function probe() {
   const rect = { x: 0, y: 0, width: 800, height: 600 };

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { lacking } from '../../../src-main/ports/coverage';
-import { connectTrees, diagnoseTrees } from '../../../src-main/devices/atspi/index';
+import { connectTrees, diagnoseTrees } from '../../../src-main/devices/trees/atspi';
 import { openChromium, root } from '../../support/desktop';
 import { openFixture, type Toolkit } from '../../support/toolkits';
 import { eventually, lookAt, nodesOf, signal, useDesktop } from '../../support/trees';

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { connectTrees } from '../../../src-main/devices/atspi/index';
+import { connectTrees } from '../../../src-main/devices/trees/atspi';
 import type { TreeNode } from '../../../src-main/ports/device';
 import type { Role } from '../../../src-shared/elements';
 import { type Fixture, openFixture, TOOLKITS } from '../../support/toolkits';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Connection } from '../../../src-main/devices/x11/connection';
 import { pointer } from '../../../src-main/devices/x11/queries';
-import { wholeRecord } from '../../../src-main/resuming';
+import { wholeRecord } from '../../../src-main/assistant/resuming';
 import { openRuns } from '../../../src-main/storage/runs/run-store';
 import type { RunEvent } from '../../../src-shared/events';
 import { messageOf } from '../../../src-shared/failure';

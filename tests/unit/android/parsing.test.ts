@@ -11,10 +11,10 @@ import { mapViews } from '../../../src-main/devices/android/nodes';
 import { command } from '../../../src-main/devices/android/shell';
 import { touchScripts } from '../../../src-main/devices/android/touches';
 import { keyPieces } from '../../../src-main/devices/android/typing';
-import { controlAt, type WindowView } from '../../../src-main/grounding/control';
-import { isMarked } from '../../../src-main/grounding/mark-ids';
+import { controlAt, type WindowView } from '../../../src-main/screen/control';
+import { isMarked } from '../../../src-main/screen/mark-ids';
 import { attribute } from '../../support/android/views';
-import { controlsOf } from '../grounding/scene';
+import { controlsOf } from '../screen/scene';
 
 const seed = 20261225;
 const TRICKY = [

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { descendants } from '../../../src-main/devices/atspi/shape';
+import { descendants } from '../../../src-main/devices/trees/atspi/shape';
 import { parseDump } from '../../../src-main/devices/osworld/dump';
 import { WindowTree } from '../../../src-main/devices/osworld/window-tree';
 import type { AppWindow } from '../../../src-main/ports/device';

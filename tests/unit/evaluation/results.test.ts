@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { closingLines } from '../../../src-main/evaluation/lines';
 import { renderEvaluation } from '../../../src-main/evaluation/report';
 import { summarise } from '../../../src-main/evaluation/summary';
-import { ResultsFolder } from '../../../src-main/results-folder';
+import { ResultsFolder } from '../../../src-main/evaluation/results-folder';
 import { emptyFolder, SAMPLE, SWITCHES } from '../../support/evaluation';
 
 const sample = await new ResultsFolder(SAMPLE).read();

@@ -10,7 +10,7 @@ import type { Benchmark, Task, Trial } from '../../../src-main/evaluation/task';
 import type { Facilities } from '../../../src-main/evaluation/trial';
 import { workbenchOn } from '../../../src-main/evaluation/workbench';
 import type { RunOrder } from '../../../src-main/ports/assistant';
-import type { ResultsFolder } from '../../../src-main/results-folder';
+import type { ResultsFolder } from '../../../src-main/evaluation/results-folder';
 import { emptyFolder, SWITCHES } from '../../support/evaluation';
 
 const DETAIL = 'The answer is 42.';

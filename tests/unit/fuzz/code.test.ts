@@ -1,8 +1,8 @@
 import { parse } from 'acorn';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { prepare } from '../../../src-main/actions/sandbox/preflight';
-import { parseRoutine } from '../../../src-main/agent/routines/format';
+import { prepare } from '../../../src-main/script/sandbox/preflight';
+import { parseRoutine } from '../../../src-main/routines/format';
 import { fuzzing, garbled, orRefusal } from '../../support/fuzz';
 
 const WORDS = `await async function return => () {} ... . ? // /* */ \${ params subtask routine before const new yield *

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { plannerToolbox, verifierToolbox } from '../../../src-main/agent/tools';
+import { plannerToolbox, verifierToolbox } from '../../../src-main/planner/tools';
 import { CHAT } from '../../../src-main/models/openai/apis/chat';
 import { OLLAMA } from '../../../src-main/models/openai/apis/ollama';
 import { RESPONSES } from '../../../src-main/models/openai/apis/responses';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { parseRoutine } from '../../../src-main/agent/routines/format';
-import { Job } from '../../../src-main/agent/routines/job';
-import { rowsOf } from '../../../src-main/agent/routines/rows';
+import { parseRoutine } from '../../../src-main/routines/format';
+import { Job } from '../../../src-main/routines/jobs/job';
+import { rowsOf } from '../../../src-main/routines/jobs/rows';
 import type { JobJournal, RowMark } from '../../../src-main/ports/storage';
 import { useSimulatedTime } from '../../support/fake-clock';
 import { patch, plan } from '../../support/fake-model';

@@ -1,3 +1,4 @@
+import { clock } from '../../../src-main/base/clock';
 import { Failure } from '../../../src-shared/failure';
 import { contains } from '../../../src-shared/geometry';
 import { lacking } from '../../../src-main/ports/coverage';
@@ -66,11 +67,11 @@ export class Register extends FakeDesktop {
   override device(home: string): Device {
     const device = super.device(home);
     const { screen, trees, input } = device;
-    const isFrozen = (): boolean => performance.now() < this.frozenUntil;
+    const isFrozen = (): boolean => clock.now() < this.frozenUntil;
     const answering =
       <A extends unknown[], T>(ask: (...args: A) => Promise<T>) =>
       async (...args: A): Promise<T> => {
-        if (isFrozen()) await elapse(Math.min(READ_TIMEOUT_MS, this.frozenUntil - performance.now()));
+        if (isFrozen()) await elapse(Math.min(READ_TIMEOUT_MS, this.frozenUntil - clock.now()));
         if (isFrozen()) throw new Failure('script', 'app-frozen', 'The application does not answer.', '');
         return ask(...args);
       };
@@ -173,11 +174,11 @@ export class Register extends FakeDesktop {
   }
 
   private freeze(): void {
-    this.frozenUntil = performance.now() + 500 + this.chance.below(this.chance.of([3000, 9000, 30_000]));
+    this.frozenUntil = clock.now() + 500 + this.chance.below(this.chance.of([3000, 9000, 30_000]));
   }
 
   private async thaw(): Promise<void> {
-    while (performance.now() < this.frozenUntil) await elapse(this.frozenUntil - performance.now());
+    while (clock.now() < this.frozenUntil) await elapse(this.frozenUntil - clock.now());
   }
 
   private async raise({ title }: FakeWindow): Promise<void> {

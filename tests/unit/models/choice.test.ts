@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import type { Environment } from '../../../src-main/configuration';
+import type { Environment } from '../../../src-main/models/overrides';
 import type { Settings } from '../../../src-shared/settings';
 import { CHAT_MODEL, startChatServer } from '../../support/chat-server';
 import { rehearsal, webPage } from '../../support/model-server';

@@ -4,7 +4,7 @@ import { hostname, networkInterfaces } from 'node:os';
 import path from 'node:path';
 import { transformWithOxc } from 'vite';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import type { Environment } from '../../../src-main/configuration';
+import type { Environment } from '../../../src-main/models/overrides';
 import { routeTo } from '../../../src-main/models/network';
 import { whyUnreachable } from '../../../src-main/models/unreachable';
 import { NoResponse } from '../../../src-main/ports/network';

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
-import { fitted } from '../../../src-main/grounding/observer';
+import { fitted } from '../../../src-main/screen/observer';
 import type { Account } from '../../../src-main/models/account';
 import type { Content, Model } from '../../../src-main/ports/model';
 import { addToSummary } from '../../../src-main/storage/runs/summary';
@@ -11,7 +11,7 @@ import { chatError, type ChatScript, deltas, type Traits } from '../../support/c
 import { useSimulatedTime } from '../../support/fake-clock';
 import { runOn, type Scenario } from '../../support/fake-run';
 import { call, cutOff, refusal, say, think } from '../../support/model-server';
-import { clicking, office } from '../agent/office';
+import { clicking, office } from '../run/office';
 import { chatWith, OPENAI, OPENROUTER, talkTo } from './talk';
 
 useSimulatedTime();

@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { Elements } from '../../../src-main/devices/macos/elements';
 import { TreeReader } from '../../../src-main/devices/native/tree-reader';
-import { label } from '../../../src-main/grounding/labels';
-import { place } from '../../../src-main/grounding/placement';
-import { Redactor } from '../../../src-main/grounding/redactor';
+import { label } from '../../../src-main/screen/labels';
+import { place } from '../../../src-main/screen/placement';
+import { Redactor } from '../../../src-main/screen/redactor';
 import { type Box, type Control, libraryOf } from '../../support/xa11y-element';
-import { windowAt } from '../grounding/scene';
+import { windowAt } from '../screen/scene';
 
 const FRAME: Box = [0, 40, 800, 600];
 

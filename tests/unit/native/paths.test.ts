@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Files } from '../../../src-main/actions/files';
+import { Files } from '../../../src-main/script/files';
 import type { Disk } from '../../../src-main/ports/device';
 
 const WINDOWS = 'C:\\Users\\me';

@@ -4,7 +4,7 @@ import type { Stage } from '../../../src-main/devices/native/walk';
 import { automationSource } from '../../../src-main/devices/windows/source';
 import type { TreeNode } from '../../../src-main/ports/device';
 import { type Box, type Control, elementOf, titleBar, uia } from '../../support/windows/elements';
-import { windowAt } from '../grounding/scene';
+import { windowAt } from '../screen/scene';
 
 const FRAME: Box = [0, 0, 800, 600];
 const WHOLE = { kind: 'whole' };

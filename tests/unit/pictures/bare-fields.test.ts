@@ -1,11 +1,11 @@
 import sharp from 'sharp';
 import { afterAll, describe, expect, test } from 'vitest';
-import { judge } from '../../../src-main/actions/verbs/ocr-match';
-import { fieldsOf } from '../../../src-main/grounding/bare/boxes';
-import { type Content, contentOf } from '../../../src-main/grounding/bare/content';
-import { fieldOfLabel } from '../../../src-main/grounding/bare/label-field';
-import { Snapshot } from '../../../src-main/grounding/bare/snapshot';
-import { createTextReader } from '../../../src-main/grounding/ocr';
+import { judge } from '../../../src-main/script/input/ocr-match';
+import { fieldsOf } from '../../../src-main/screen/bare/boxes';
+import { type Content, contentOf } from '../../../src-main/screen/bare/content';
+import { fieldOfLabel } from '../../../src-main/screen/bare/label-field';
+import { Snapshot } from '../../../src-main/screen/bare/snapshot';
+import { createTextReader } from '../../../src-main/screen/ocr';
 import type { Phrase } from '../../../src-main/ports/pictures';
 
 interface Part {

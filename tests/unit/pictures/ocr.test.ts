@@ -1,8 +1,8 @@
 import path from 'node:path';
 import sharp from 'sharp';
 import { afterAll, describe, expect, test, vi } from 'vitest';
-import { createTextReader } from '../../../src-main/grounding/ocr';
-import { createReading } from '../../../src-main/grounding/ocr/reading';
+import { createTextReader } from '../../../src-main/screen/ocr';
+import { createReading } from '../../../src-main/screen/ocr/reading';
 import type { Capture } from '../../../src-main/ports/device';
 import { centre, contains } from '../../../src-shared/geometry';
 

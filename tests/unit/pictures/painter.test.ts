@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import sharp from 'sharp';
 import { afterAll, expect, test } from 'vitest';
-import { createPainter } from '../../../src-main/grounding/painter';
-import { layOutTags, type NumberedBox } from '../../../src-main/grounding/painter/tag-layout';
-import { PixelThread } from '../../../src-main/grounding/painter/pixel-thread';
-import { fill, toRaster } from '../../../src-main/grounding/painter/raster';
+import { createPainter } from '../../../src-main/screen/painter';
+import { layOutTags, type NumberedBox } from '../../../src-main/screen/painter/tag-layout';
+import { PixelThread } from '../../../src-main/screen/painter/pixel-thread';
+import { fill, toRaster } from '../../../src-main/screen/painter/raster';
 import { area, intersect, type Rect } from '../../../src-shared/geometry';
 
 const painter = createPainter();

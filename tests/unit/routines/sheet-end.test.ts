@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { EventBody, RunEvent } from '../../../src-shared/events';
-import { draftRoutine } from '../../../src-main/agent/routines/draft';
+import { draftRoutine } from '../../../src-main/routines/drafting/draft';
 
 /** Saves a run that saw column A filled down to a row, and typed into one cell. */
 async function saved(instruction: string, filled: number, cell: string, code: string) {

@@ -4,7 +4,7 @@ import type { RunEvent } from '../../../src-shared/events';
 import type { Replay } from '../../../src-shared/routines';
 import type { Model } from '../../../src-main/ports/model';
 import type { RunStore } from '../../../src-main/ports/storage';
-import { RoutineLibrary } from '../../../src-main/routines';
+import { RoutineLibrary } from '../../../src-main/assistant/routine-library';
 import { openRoutines } from '../../../src-main/storage/routines/routine-store';
 import { inThread } from '../../support/documents';
 import { button, FakeDesktop, type FakeWindow, field, label } from '../../support/fake-device';

@@ -2,7 +2,7 @@ import { readFile, realpath, utimes, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { eventSchema } from '../../../src-shared/events';
-import { RoutineLibrary } from '../../../src-main/routines';
+import { RoutineLibrary } from '../../../src-main/assistant/routine-library';
 import { openRoutines } from '../../../src-main/storage/routines/routine-store';
 import { inThread } from '../../support/documents';
 import { journalIn, openSample } from '../storage/sample';

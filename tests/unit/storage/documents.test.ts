@@ -4,7 +4,7 @@ import path from 'node:path';
 import { strToU8, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { openDocuments } from '../../../src-main/storage';
-import { showNumber } from '../../../src-main/storage/documents/cell-format';
+import { showNumber } from '../../../src-main/documents/cell-format';
 import { changed, inThread, sample, saved, workbookWith } from '../../support/documents';
 import { failure, scratchFolder } from './scratch';
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
-import { decodeText } from '../../../src-main/storage/documents/encoding';
+import { decodeText } from '../../../src-main/documents/encoding';
 
 const table = (names: string) => `Name;Count\n${names.replaceAll(' ', ';1\n')};1\n`;
 

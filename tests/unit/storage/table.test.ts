@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { rowsOf } from '../../../src-main/storage/documents/content';
+import { rowsOf } from '../../../src-main/documents/content';
 import type { TableOptions } from '../../../src-shared/reading';
 import { failure } from './scratch';
 

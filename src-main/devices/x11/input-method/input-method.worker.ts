@@ -1,4 +1,4 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import { clock } from '../../../base/clock';
 import { Processes } from '../../freedesktop/processes';
 import { serve } from '../child';
 import { Connection } from '../connection';
@@ -76,7 +76,7 @@ serve<KeeperRequest>(async () => {
     return settleAll();
   };
   const keepSettling = async (): Promise<void> => {
-    while (owed.size > 0) await delay(FOCUS_POLL_MS).then(() => inTurn(settleAll));
+    while (owed.size > 0) await clock.sleep(FOCUS_POLL_MS).then(() => inTurn(settleAll));
   };
   let settling = Promise.resolve();
   const finish = async (): Promise<void> => {

@@ -1,0 +1,101 @@
+import { spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { json } from 'node:stream/consumers';
+import { z } from 'zod';
+import { Failure } from '../../../src-shared/failure';
+import { pointSchema } from '../../../src-shared/geometry';
+import type { Environment } from '../../models/overrides';
+import html from './page.html?raw';
+import { type Program, programsFor } from './programs';
+import { eventually } from './steps';
+
+const START_MS = 60_000;
+const QUIT_MS = 3000;
+
+const receivedSchema = z.object({
+  serial: z.number(),
+  clicks: z.number(),
+  moves: z.number(),
+  text: z.string(),
+  hasFocus: z.boolean(),
+  /** How far the pointer is from the middle of the button, while it is over it. */
+  pointer: pointSchema.optional(),
+});
+
+/** The self-test's window, which tells what it has received. */
+export interface Page {
+  /** Part of its title, and of no other window's. */
+  mark: string;
+  received(): z.infer<typeof receivedSchema>;
+  close(): Promise<void>;
+}
+
+export async function openPage(env: Environment): Promise<Page> {
+  const token = randomBytes(16).toString('hex');
+  let received = { serial: 0, clicks: 0, moves: 0, text: '', hasFocus: false };
+  const server = createServer((request, response) => {
+    if (request.url !== `/${token}`) return void response.writeHead(404).end();
+    if (request.method !== 'POST') return void response.setHeader('content-type', 'text/html').end(html);
+    json(request)
+      .then((body) => receivedSchema.parse(body))
+      .then(
+        (report) => {
+          // Reports can overtake each other.
+          if (report.serial > received.serial) received = report;
+          response.end();
+        },
+        () => response.writeHead(400).end(),
+      );
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/${token}`;
+  const stopServing = (): void => server.close().closeAllConnections();
+
+  const troubles: string[] = [];
+  for (const program of programsFor(env)) {
+    const running = await start(program, url, env);
+    await eventually(async () => received.serial > 0 || running.ending(), START_MS);
+    if (received.serial > 0)
+      return { mark: token.slice(0, 6), received: () => received, close: () => running.end().finally(stopServing) };
+    troubles.push(`${path.basename(program.file)} ${running.ending() ?? 'showed no page'}`);
+    await running.end();
+  }
+  stopServing();
+  const message = `No window could be opened: ${troubles.join('; ') || 'there is no Electron, Chrome, Chromium or Edge'}.`;
+  throw new Failure('setup', 'no-window', message, 'Run npm start once, or install one of those browsers.');
+}
+
+async function start(
+  program: Program,
+  url: string,
+  env: Environment,
+): Promise<{ ending(): string | undefined; end(): Promise<void> }> {
+  const profile = await mkdtemp(path.join(env.TMPDIR ?? tmpdir(), 'oscar-self-test-'));
+  const passed = Object.entries(env).filter(([name]) => !/^(OSCAR_|ANTHROPIC_|ELECTRON_RUN_AS_NODE)/.test(name));
+  const child = spawn(program.file, program.args(url, profile), {
+    env: { ...Object.fromEntries(passed), ACCESSIBILITY_ENABLED: '1' },
+    stdio: 'ignore',
+  });
+  let ending: string | undefined;
+  const ended = once(child, 'exit').then(
+    ([status, signal]) => (ending = `ended with ${status ?? signal}`),
+    () => (ending = 'could not be started'),
+  );
+  return {
+    ending: () => ending,
+    async end() {
+      const timer = setTimeout(() => child.kill('SIGKILL'), QUIT_MS);
+      child.kill();
+      await ended;
+      clearTimeout(timer);
+      // Its helper processes go on writing for a moment.
+      await rm(profile, { recursive: true, force: true, maxRetries: 10 }).catch(() => {});
+    },
+  };
+}

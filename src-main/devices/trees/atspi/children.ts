@@ -1,0 +1,172 @@
+import type { Role } from '../../../../src-shared/elements';
+import { intersect } from '../../../../src-shared/geometry';
+import type { Gap } from '../../../ports/coverage';
+import { type TreeNode, VALUE_LIMIT } from '../../../ports/device';
+import { type Accessible, NO_BOUNDS } from './accessible';
+import { describe, tidy } from './description';
+import { leftoversAmong } from './leftovers';
+import { mayHideRows, readLongList } from './long-list';
+import { isTextDocument, paragraphsBeyond } from './paragraphs';
+import type { Budget } from './peer';
+import { type Placement, unplace } from './placement';
+import { COLLECTIONS, ITEMS, roles } from './roles';
+import { descendants } from './shape';
+import { readSheet, SHEET_CELLS } from './sheet';
+import type { Scope, Surroundings } from './surroundings';
+
+/** Up to this many children are each looked at. Beyond it, those in view are searched for. */
+const MANY = 1000;
+const MANY_ROWS = 64;
+/** More than these cannot be read in the time that a patient reading has. */
+const MOST_CHILDREN = 50_000;
+const AT_ONCE = 256;
+/** How deep, and through how few children, a scrolled-out part of a page is searched for something pinned. */
+const PEEK_DEPTH = 4;
+const PEEK_WIDTH = 8;
+/** A list that makes up its rows draws them, and holds no widgets. */
+const DRAWN_IN_ROWS: Role[] = [...ITEMS, 'checkbox', 'img', 'text', 'columnheader', 'rowheader'];
+const IN_TEXT: Role[] = ['paragraph', 'heading'];
+const HOLDS_LOOSE_TEXT = roles('document', 'dialog', 'group', 'form', 'tabpanel');
+
+/** What a reading has met or left out so far. */
+export interface Findings {
+  omissions: Set<string>;
+  sheets: Accessible[];
+  unlisted: Gap[];
+  /** Something was passed over that may only be scrolled away. */
+  passedOver: boolean;
+  isLate: boolean;
+}
+
+/** Decides which of a node's children are read, and notes those that are not. */
+export class Children {
+  constructor(
+    private readonly scope: Scope,
+    private readonly findings: Findings,
+    private readonly visit: (child: Accessible, around: Surroundings) => Promise<TreeNode | undefined>,
+  ) {}
+
+  async of(object: Accessible, node: TreeNode, around: Surroundings, placement: Placement): Promise<TreeNode[]> {
+    const { budget, parent } = around;
+    const { toolkit } = object.app;
+    const [count, states] = await Promise.all([object.childCount(budget), object.states(budget)]);
+    const looseText =
+      toolkit === 'firefox' && HOLDS_LOOSE_TEXT.has(node.role) ? await textIn(budget, object, node) : [];
+    if (await isTextDocument(budget, object)) return this.paragraphsOf(object, node, around);
+    if (count <= 0 || !parent) return looseText;
+    if (count >= SHEET_CELLS && toolkit === 'libreoffice') {
+      this.findings.sheets.push(object);
+      const { children, omission } = await readSheet(budget, object, parent.extents, placement, this.scope.undisturbed);
+      this.findings.omissions.add(omission);
+      this.findings.unlisted.push({ why: 'sheet', key: node.key });
+      return children;
+    }
+    const isManaged = states.has('managesDescendants') && COLLECTIONS.has(node.role);
+    const label = node.name ? JSON.stringify(node.name.slice(0, 60)) : `a ${node.role}`;
+    const isLong = count > (isManaged ? MANY_ROWS : MANY);
+    if (isLong && this.scope.isPatient && count <= MOST_CHILDREN)
+      return [...looseText, ...(await this.visitEach(object, count, around))];
+    if (isLong) {
+      const view = unplace(placement, intersect(node.bounds, around.clip) ?? around.clip);
+      const visit = (child: Accessible): Promise<TreeNode | undefined> => this.visit(child, around);
+      const { children, listed, asked } = await readLongList(budget, { object, count, view, isManaged, visit });
+      const [first, last, total] = [listed.first, listed.last, listed.total].map((n) => n.toLocaleString('en'));
+      if (asked < count)
+        this.findings.unlisted.push({ why: 'too-large', key: node.key, roles: isManaged ? DRAWN_IN_ROWS : undefined });
+      if (listed.last < listed.first) this.findings.omissions.add(`None of the ${total} rows of ${label} is listed.`);
+      else if (listed.last - listed.first + 1 < listed.total) {
+        node.states.push('partial');
+        this.findings.omissions.add(`Only rows ${first}-${last} of ${total} are listed in ${label}.`);
+      }
+      return [...looseText, ...children];
+    }
+    if (await mayHideRows(budget, object, count)) {
+      node.states.push('partial');
+      this.findings.unlisted.push({ why: 'virtualised', key: node.key });
+      this.findings.omissions.add(
+        `Only the rows near those in view are listed in ${label}; it does not tell how many it has.`,
+      );
+    }
+    const children = await this.visitAll(await object.children(budget), around, PEEK_DEPTH);
+    if (toolkit !== 'gtk4') return [...looseText, ...children];
+    const leftovers = await leftoversAmong({ budget, object, node, placement }, children);
+    this.findings.passedOver ||= leftovers.length > 0;
+    if (!this.scope.spare || !COLLECTIONS.has(node.role)) return children.filter((child) => !leftovers.includes(child));
+    for (const gone of leftovers.flatMap((row) => [row, ...descendants(row)])) {
+      Object.assign(gone, { bounds: NO_BOUNDS, states: [...gone.states, 'offscreen'] });
+    }
+    return children;
+  }
+
+  private async paragraphsOf(document: Accessible, { key }: TreeNode, around: Surroundings): Promise<TreeNode[]> {
+    const { isPatient } = this.scope;
+    const beyond = await paragraphsBeyond(around.budget, document, isPatient ? Infinity : 1);
+    const inView = await this.visitAll(await document.children(around.budget), around, 0);
+    if (!beyond || !isPatient) {
+      if (!beyond || beyond.before.length + beyond.after.length > 0)
+        this.findings.unlisted.push({ why: 'too-large', key, roles: IN_TEXT });
+      return inView;
+    }
+    const nodesOf = (paragraphs: Accessible[]): Promise<TreeNode[]> =>
+      Promise.all(
+        paragraphs.map(async (paragraph): Promise<TreeNode> => {
+          const { states, ...description } = await describe(around.budget, paragraph, around.setting);
+          return {
+            key: paragraph.key,
+            ...description,
+            states: [...states, 'offscreen'],
+            bounds: NO_BOUNDS,
+            children: [],
+          };
+        }),
+      );
+    return [...(await nodesOf(beyond.before)), ...inView, ...(await nodesOf(beyond.after))];
+  }
+
+  /** Asks for the children one by one, as to ask for so many at once can hang an application. */
+  private async visitEach(object: Accessible, count: number, around: Surroundings): Promise<TreeNode[]> {
+    const nodes: TreeNode[] = [];
+    for (let from = 0; from < count && !this.findings.isLate; from += AT_ONCE) {
+      const indices = Array.from({ length: Math.min(AT_ONCE, count - from) }, (_, nth) => from + nth);
+      const batch = await Promise.all(indices.map((index) => object.child(around.budget, index)));
+      nodes.push(
+        ...(await this.visitAll(
+          batch.filter((child) => child !== undefined),
+          around,
+          0,
+        )),
+      );
+    }
+    return nodes;
+  }
+
+  private async visitAll(all: Accessible[], around: Surroundings, peek: number): Promise<TreeNode[]> {
+    // A pinned header comes first in its parent, and a pinned dialog or footer last.
+    const peeks = (index: number): boolean => around.scrolls !== undefined && (index < 2 || index === all.length - 1);
+    const atEnds = { ...around, peek: all[0]?.app.isBrowser ? peek : 0 };
+    const nodes: (TreeNode | undefined)[] = [];
+    for (let from = 0; from < all.length; from += AT_ONCE) {
+      const batch = all.slice(from, from + AT_ONCE);
+      nodes.push(
+        ...(await Promise.all(batch.map((child, nth) => this.visit(child, peeks(from + nth) ? atEnds : around)))),
+      );
+    }
+    return nodes.filter((node) => node !== undefined);
+  }
+
+  /** Something that is pinned to the page shows, though what holds it has scrolled away. */
+  async peek(object: Accessible, around: Surroundings): Promise<TreeNode | undefined> {
+    const count = await object.childCount(around.budget);
+    if (count <= 0 || count > PEEK_WIDTH) return undefined;
+    const all = await object.children(around.budget);
+    const children = await this.visitAll(all, { ...around, peek: 0 }, (around.peek ?? 0) - 1);
+    const [first] = children;
+    return first && { key: object.key, role: 'generic', name: '', states: [], bounds: first.bounds, children };
+  }
+}
+
+/** Firefox has no nodes for text, so text that lies directly in a container gets one. */
+async function textIn(budget: Budget, object: Accessible, { key, bounds }: TreeNode): Promise<TreeNode[]> {
+  const name = (await object.offers(budget, 'Text')) ? tidy(await object.text(budget, VALUE_LIMIT)) : '';
+  return name ? [{ key: `${key}#text`, role: 'text', name, states: [], bounds, children: [] }] : [];
+}

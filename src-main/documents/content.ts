@@ -1,0 +1,109 @@
+import path from 'node:path';
+import type { TableOptions, TextOptions } from '../../src-shared/reading';
+import { Archive } from './archive';
+import { checkLength, damaged, encrypted, refusal } from './limits';
+import { odsSheets } from './ods';
+import { openDocumentKind, openDocumentText } from './open-document';
+import type { Recognise } from './scan';
+import { keyByHeader, type Row } from './table';
+import { chosenGrid, type Sheet, workbookText } from './workbook';
+
+type Content =
+  | { kind: 'text'; text: string }
+  | { kind: 'document'; read(recognise: Recognise): Promise<string> }
+  | { kind: 'workbook'; sheets(): Promise<Sheet[]> };
+
+const ZIP = 'PK\x03\x04';
+/** The container of the old Office formats, and of the new ones once they are encrypted. */
+const COMPOUND_FILE = '\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1';
+/** PNG, JPEG, TIFF in both byte orders, WebP and GIF, in hexadecimal. */
+const PICTURE = /^(89504e47|ffd8ff|49492a00|4d4d002a|52494646.{8}57454250|474946383[79]61)/;
+const TABLE_IN_MARKUP = /^\s*<.*(<table[\s>]|urn:schemas-microsoft-com:office:spreadsheet)/is;
+const READABLE = 'Only plain text, CSV, xlsx, xls, docx, OpenDocument, PDF, JPEG, PNG, TIFF and WebP can be read.';
+
+/**
+ * Goes by the bytes: many a ".xls" is text, and a download may have no extension at all. A large parser is loaded only
+ * for its own kind of file, as loading takes longer than most reading.
+ */
+async function identify(bytes: Buffer, file: string, { encoding }: TextOptions): Promise<Content> {
+  const start = bytes.toString('latin1', 0, 1024);
+  const extension = path.extname(file).toLowerCase();
+  if (start.startsWith(ZIP)) return identifyArchive(new Archive(bytes));
+  if (start.startsWith(COMPOUND_FILE)) return identifyCompoundFile(bytes);
+  if (extension === '.pdf' ? start.includes('%PDF-') : /^\s*%PDF-\d/.test(start))
+    return { kind: 'document', read: async (recognise) => (await import('./pdf')).pdfText(bytes, recognise) };
+  if (PICTURE.test(bytes.toString('hex', 0, 12)))
+    return { kind: 'document', read: async (recognise) => (await import('./scan')).pictureText(bytes, recognise) };
+  const text = (await import('./encoding')).decodeText(bytes, encoding);
+  if (!text && ['.pdf', '.xlsx', '.docx', '.ods', '.odt', '.odp'].includes(extension))
+    throw damaged(`it is not a ${extension} file inside`);
+  if (text === undefined)
+    throw refusal(
+      'file-binary',
+      'is a binary file.',
+      `${READABLE} Open it in its application. If it is text, such as a log in colours, give the option encoding.`,
+    );
+  checkLength(text.length);
+  return extension === '.xls' && TABLE_IN_MARKUP.test(text) ? oldWorkbook(text) : { kind: 'text', text };
+}
+
+function oldWorkbook(content: Buffer | string): Content {
+  return { kind: 'workbook', sheets: async () => (await import('./xls')).xlsSheets(content) };
+}
+
+function identifyCompoundFile(bytes: Buffer): Content {
+  const hasStream = (name: string): boolean => bytes.includes(`${name}\0`, 0, 'utf16le');
+  if (hasStream('EncryptedPackage')) throw encrypted();
+  // A letter, a presentation or a mail can have a workbook inside it.
+  const isOther = ['WordDocument', 'PowerPoint Document', '__properties_version1.0'].some(hasStream);
+  if (!isOther) return oldWorkbook(bytes);
+  throw refusal(
+    'file-unsupported',
+    'is in an old Office format (such as .doc).',
+    'Open it and save it as .docx or PDF.',
+  );
+}
+
+function identifyArchive(archive: Archive): Content {
+  const main = archive.relations('').find(({ type }) => type === 'officeDocument')?.part ?? '';
+  if (/^xl\/.*\.xml$/i.test(main))
+    return { kind: 'workbook', sheets: async () => (await import('./xlsx')).xlsxSheets(archive, main) };
+  if (/^word\//i.test(main))
+    return { kind: 'document', read: async () => (await import('./docx')).docxText(archive, main) };
+  const kind = openDocumentKind(archive);
+  if (kind === 'spreadsheet') return { kind: 'workbook', sheets: async () => odsSheets(archive) };
+  if (kind === 'text' || kind === 'presentation')
+    return { kind: 'document', read: async () => openDocumentText(archive) };
+  throw refusal(
+    'file-unsupported',
+    'is an archive, or a document of another kind (such as .pptx).',
+    `${READABLE} Unpack it, or save it as one of those.`,
+  );
+}
+
+export async function textOf(
+  bytes: Buffer,
+  file: string,
+  recognise: Recognise,
+  options: TextOptions = {},
+): Promise<string> {
+  const content = await identify(bytes, file, options);
+  if (content.kind === 'text') return content.text;
+  const text = content.kind === 'document' ? await content.read(recognise) : workbookText(await content.sheets());
+  checkLength(text.length);
+  return text;
+}
+
+export async function rowsOf(bytes: Buffer, file: string, options: TableOptions = {}): Promise<Row[]> {
+  const found = await identify(bytes, file, options);
+  const content = found.kind === 'text' && TABLE_IN_MARKUP.test(found.text) ? oldWorkbook(found.text) : found;
+  if (content.kind === 'document')
+    throw refusal('not-a-table', 'is a document, not CSV, TSV, xlsx, xls or ods.', 'Use files.read to get its text.');
+  if (content.kind === 'text') return keyByHeader((await import('./csv')).parseCsv(content.text), options);
+  const grid = chosenGrid(await content.sheets(), options.sheet);
+  const trimmed = (cells: string[]): string[] => cells.map((cell) => cell.trim());
+  const lines = grid
+    ?.lines()
+    .map((line) => ({ ...line, cells: trimmed(line.cells), spread: line.spread && trimmed(line.spread) }));
+  return keyByHeader(lines ?? [], options, (column) => grid?.isColumnHidden(column) === true);
+}

@@ -1,0 +1,214 @@
+import { type Diagnosis, failedBy, Failure } from '../../src-shared/failure';
+import { DEFAULT_MODEL, type KeySource, type Settings } from '../../src-shared/settings';
+import { clock } from '../base/clock';
+import { type Environment, isSameServer, overridden } from './overrides';
+import { createFetch, createModel, diagnoseRoom, noModel, originOf, proxyPasswords, routeTo } from '.';
+import type { Account } from './account';
+import { whyUnreachable } from './unreachable';
+import type { Assistant, RunOrder } from '../ports/assistant';
+import type { Fetch, Model } from '../ports/model';
+import { API_KEY } from '../ports/storage';
+
+/** Long enough for a local server to load its model. */
+const TEST_TIMEOUT_MS = 120_000;
+
+interface Key {
+  from: KeySource;
+  /** Empty when there is none. */
+  value: string;
+}
+
+const UNPRICED = {
+  detail: 'The price of this model is unknown, so the spending limit does not apply.',
+  remedy: 'A limit on calls stands in for it. If the server charges, set a limit there.',
+};
+
+const KEY_DETAILS = {
+  saved: 'One is saved.',
+  environment: 'One is set in the environment.',
+  unneeded: 'None is sent. A local server needs none.',
+};
+
+/** Which model is called, at which address and with which key. */
+export class ModelChoice {
+  private readonly fetch: Fetch;
+
+  constructor(
+    private readonly env: Environment,
+    private readonly stores: Pick<Assistant, 'settings' | 'vault'>,
+    hostFetch?: Fetch,
+  ) {
+    this.fetch = createFetch(env, hostFetch);
+  }
+
+  /** The saved settings under the environment's. */
+  async settings(): Promise<Settings> {
+    const { settings, problem } = await this.stores.settings.load();
+    // Going on with the defaults would forget the user's blocked applications, and might call another server.
+    if (problem) throw new Failure('setup', problem.code, problem.message, problem.remedy);
+    return overridden(settings, this.env);
+  }
+
+  /** For showing, so a damaged file gives the defaults. */
+  async effective(): Promise<{ settings: Settings; key: KeySource }> {
+    const settings = overridden((await this.stores.settings.load()).settings, this.env);
+    return { settings, key: (await this.keyOf(settings)).from };
+  }
+
+  async keyName(): Promise<string> {
+    return keyNameOf(await this.settings());
+  }
+
+  /** Keys and passwords to keep from any model and from the record, found without waking the keyring. */
+  get keysAtHand(): string[] {
+    const { env } = this;
+    return [env.OSCAR_API_KEY, env.ANTHROPIC_API_KEY, ...proxyPasswords(env)].map((key) => key?.trim() ?? '');
+  }
+
+  /** Nothing when no model is set up, or the keyring fails. */
+  async ifSetUp(): Promise<Model | undefined> {
+    return (await this.chosen(await this.settings()).catch(() => undefined))?.model;
+  }
+
+  /** A script gets no model. A routine runs without one, also if the keyring fails. */
+  async forOrder({ script, routine }: RunOrder, settings: Settings): Promise<{ model?: Model; keys: string[] }> {
+    if (script || routine?.repair === false) return { keys: this.keysAtHand };
+    const chosen = routine ? await this.chosen(settings).catch(() => undefined) : await this.chosen(settings);
+    return { model: chosen?.model, keys: [...this.keysAtHand, chosen?.key ?? ''] };
+  }
+
+  /** The model, and the variables and the network with which an Assistant in another home calls the same one. */
+  async pinned(): Promise<{ model: Model; variables: Environment; fetch: Fetch }> {
+    const settings = await this.settings();
+    const { model, key } = await this.chosen(settings);
+    const variables = {
+      OSCAR_PROVIDER: settings.provider,
+      OSCAR_BASE_URL: settings.baseUrl,
+      OSCAR_MODEL: model.id,
+      OSCAR_PICTURES: settings.pictures,
+      OSCAR_API_KEY: key,
+      OSCAR_WORKSPACE_ID: settings.workspaceId,
+    };
+    return { model, variables, fetch: this.fetch };
+  }
+
+  /** What only a model needs is a warning, since scripts run without one. */
+  async diagnose(): Promise<Diagnosis[]> {
+    const checks: Diagnosis[] = [];
+    const warn = (name: string, error: unknown): number =>
+      checks.push({ name, ...failedBy(error, 'Try again.'), status: 'warning' });
+    try {
+      const settings = await this.settings();
+      const { id, textOnly, isUnpriced } = this.modelWith(settings, '');
+      const place = isOwnAddress(settings) ? '' : ` at ${originOf(settings.provider, settings.baseUrl)}`;
+      if (id) checks.push(ok('Settings', `The model is ${id}${place}${textOnly ? ', with text only' : ''}.`));
+      else warn('Settings', noModel());
+      try {
+        const { from } = await this.keyOf(settings);
+        if (from === 'none') throw this.noKey(settings);
+        checks.push(ok('API key', KEY_DETAILS[from]));
+      } catch (error) {
+        warn('API key', error);
+      }
+      checks.push(...this.proxyCheck(settings));
+      if (id && isUnpriced) checks.push({ name: 'Price', status: 'warning', ...UNPRICED });
+    } catch (error) {
+      checks.push({ name: 'Settings', ...failedBy(error, 'Try again.') });
+    }
+    return checks;
+  }
+
+  async test(instead: Parameters<Assistant['testModel']>[0] = {}): Promise<Diagnosis> {
+    const name = 'Model';
+    const signal = clock.timeout(TEST_TIMEOUT_MS);
+    try {
+      const saved = await this.settings();
+      const settings = { ...saved, model: instead.model ?? saved.model, baseUrl: instead.baseUrl ?? saved.baseUrl };
+      const key = instead.apiKey === undefined ? await this.keyOf(settings, saved) : undefined;
+      if (key?.from === 'none') throw this.noKey(settings);
+      const account = this.accountOf(settings, instead.apiKey ?? key?.value ?? '');
+      const model = createModel(settings.provider, account);
+      const seen = await model.test(signal);
+      const room = await diagnoseRoom(settings.provider, account, signal);
+      if (room && room.status !== 'ok' && (room.status === 'failed' || !seen)) return { ...room, name };
+      if (!seen) return ok(name, `${model.id} answers.${room ? ` ${room.detail}` : ''}`);
+      const detail = `${model.id} answers, but did not name the colour of a test picture.`;
+      return { name, status: 'warning', detail, remedy: 'If it cannot see, choose "Text only" (OSCAR_PICTURES=none).' };
+    } catch (error) {
+      if (!signal.aborted) return { name, ...failedBy(error, 'Try again.') };
+      const detail = `There was no whole answer in ${TEST_TIMEOUT_MS / 1000} s.`;
+      return { name, status: 'failed', detail, remedy: 'If the server is still loading the model, try again.' };
+    }
+  }
+
+  private async chosen(settings: Settings): Promise<{ model: Model; key: string }> {
+    const { from, value } = await this.keyOf(settings);
+    if (from === 'none') throw this.noKey(settings);
+    const model = this.modelWith(settings, value);
+    if (!model.id) throw noModel();
+    return { model, key: value };
+  }
+
+  /**
+   * A key goes only where it was meant for. `OSCAR_API_KEY` is for what the environment names, so that choosing another
+   * server in the overlay does not send it there. A key that was set for other programs goes to nobody but its vendor.
+   */
+  private async keyOf(settings: Settings, inEffect = settings): Promise<Key> {
+    const { env } = this;
+    const name = keyNameOf(settings);
+    const named = overridden({ ...inEffect, provider: 'anthropic', baseUrl: '' }, env);
+    const meant = keyNameOf(named.baseUrl ? inEffect : named);
+    const own = name === meant ? env.OSCAR_API_KEY?.trim() : undefined;
+    if (own) return { from: 'environment', value: own };
+    const kept = await this.stores.vault.get(name);
+    if (kept) return { from: 'saved', value: kept };
+    const ambient = name === API_KEY ? env.ANTHROPIC_API_KEY?.trim() : undefined;
+    if (ambient) return { from: 'environment', value: ambient };
+    return { from: settings.provider === 'openai' && !isOwnAddress(settings) ? 'unneeded' : 'none', value: '' };
+  }
+
+  private modelWith(settings: Settings, apiKey: string): Model {
+    return createModel(settings.provider, this.accountOf(settings, apiKey));
+  }
+
+  private accountOf(settings: Settings, apiKey: string): Account {
+    const { provider, baseUrl, model, pictures } = settings;
+    const workspaceId = isSameServer(settings.workspaceAddress, baseUrl) ? settings.workspaceId : '';
+    const id = model || (provider === 'anthropic' ? DEFAULT_MODEL : '');
+    return { apiKey, baseUrl, model: id, workspaceId, pictures, fetch: this.fetch };
+  }
+
+  /** Nothing unless the variables name one for this address. */
+  private proxyCheck({ provider, baseUrl }: Settings): Diagnosis[] {
+    const url = new URL(originOf(provider, baseUrl));
+    try {
+      const route = routeTo(url, this.env);
+      return typeof route === 'object' ? [ok('Proxy', `Requests go through ${route.address}.`)] : [];
+    } catch (error) {
+      const { remedy } = whyUnreachable(error, url.host);
+      return [{ name: 'Proxy', status: 'warning', detail: 'It cannot be used.', remedy }];
+    }
+  }
+
+  private noKey({ provider, baseUrl }: Settings): Failure {
+    const message = `There is no API key for ${new URL(originOf(provider, baseUrl)).host}.`;
+    const remedy = this.env.OSCAR_API_KEY?.trim()
+      ? "Enter one in the overlay's settings. OSCAR_API_KEY goes only to what OSCAR_PROVIDER and OSCAR_BASE_URL name."
+      : "Enter one in the overlay's settings, or set OSCAR_API_KEY.";
+    return new Failure('setup', 'no-key', message, remedy);
+  }
+}
+
+function isOwnAddress({ provider, baseUrl }: Settings): boolean {
+  return originOf(provider, baseUrl) === originOf(provider, '');
+}
+
+function keyNameOf(settings: Settings): string {
+  const { provider, baseUrl } = settings;
+  if (provider === 'anthropic' && isOwnAddress(settings)) return API_KEY;
+  return `${API_KEY}:${provider}:${originOf(provider, baseUrl)}`;
+}
+
+function ok(name: string, detail: string): Diagnosis {
+  return { name, status: 'ok', detail };
+}

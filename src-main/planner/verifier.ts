@@ -1,0 +1,112 @@
+import type { CheckResult } from '../../src-shared/plan';
+import { describeModelRefusal } from '../../src-shared/wording/model-refusal';
+import { shorten } from '../screen/control';
+import { fullText } from '../screen/listing';
+import type { Model } from '../ports/model';
+import { assignment, section } from './briefing';
+import { lacks, observe, type RunContext } from '../run/context';
+import { Dialogue, isTooLarge, text } from './dialogue';
+import { Dossier } from './dossier';
+import { verifierPrompt } from './prompts';
+import { type VerifierCall, verifierToolbox } from './tools';
+
+const MAX_TURNS = 12;
+const MAX_FAULTS = 3;
+const MAX_OUTPUT = 12_000;
+/** Of the ledger's usual size, for a model that could not take all of it. */
+const SMALL_SHARE = 0.15;
+
+/** What is partly done has failed as a whole. `isFinal`: more work would not mend it. */
+export interface Judgement {
+  result: CheckResult;
+  answer?: string;
+  done?: string[];
+  notDone?: string[];
+  isFinal?: boolean;
+}
+
+/** Asks a model with a fresh context whether the whole instruction is done, or only `part` of it. */
+export async function judge(context: RunContext, model: Model, part?: string): Promise<Judgement> {
+  try {
+    return await ask(context, model, part, false);
+  } catch (error) {
+    const { inputCount, ledger } = context.history;
+    if ((inputCount === 0 && ledger.entries.length === 0) || !isTooLarge(error)) throw error;
+    return ask(context, model, part, true);
+  }
+}
+
+async function ask(context: RunContext, model: Model, part: string | undefined, isSmall: boolean): Promise<Judgement> {
+  const { scripts, supervision, order, sight } = context;
+  const expected = part ?? order.instruction;
+  const prompt = verifierPrompt(sight.device.platform, order.without, model.textOnly);
+  const dialogue = new Dialogue(context, model, 'verify', prompt, verifierToolbox);
+  const dossier = await present(context, dialogue, part, isSmall);
+
+  let words: string | undefined;
+  for (let faults = 0; faults < MAX_FAULTS && dialogue.size.turns < MAX_TURNS;) {
+    if (dialogue.size.turns === MAX_TURNS - 1) dialogue.tell(text('This is your last turn. Call verdict.'));
+    const heard = await dialogue.hear();
+    if (!heard) continue;
+    if ('refusal' in heard) {
+      // The work may well be done, so doing it again is no remedy.
+      const observed = `${describeModelRefusal('judge the work', heard.refusal)} Check the result yourself.`;
+      return { result: { status: 'unknown', expected, observed, method: 'model' } };
+    }
+    if (!('call' in heard)) {
+      faults++;
+      if ('fault' in heard) continue;
+      words = heard.words;
+      dialogue.tell(text('Give your judgement by calling verdict.'));
+    } else if (heard.call.name === 'verdict') {
+      const { status, observed, answer, done, not_done: notDone } = heard.call.input;
+      const isFinal = status === 'partly-done';
+      const result: CheckResult = { status: isFinal ? 'failed' : status, expected, observed, method: 'model' };
+      return { result, answer, done, notDone, isFinal };
+    } else if (heard.call.name === 'ledger') dialogue.tell(text(dossier.lookUp(heard.call.input)));
+    else {
+      const { value, error, logs } = await scripts.inspect(heard.call.input.code, true, supervision.signal);
+      const ending = error?.message ?? (typeof value === 'string' ? value : JSON.stringify(value));
+      const output = sight.redactor.text([...logs, ending].filter(Boolean).join('\n'));
+      const rest =
+        output.length > MAX_OUTPUT
+          ? `\n(Cut off, of ${output.length} characters. Let the script count or compare.)`
+          : '';
+      dialogue.tell(text(shorten(output, MAX_OUTPUT) + rest || '(no output)'));
+    }
+  }
+  return {
+    result: { status: 'unknown', expected, observed: 'The verifier gave no verdict.', method: 'model' },
+    answer: words,
+  };
+}
+
+/** Facts only: nothing that the planner said, logged or remembered. */
+async function present(
+  context: RunContext,
+  dialogue: Dialogue<VerifierCall>,
+  part: string | undefined,
+  isSmall: boolean,
+): Promise<Dossier> {
+  const { history, tasks, witness, situation, order, supervision, sight } = context;
+  const { ledger } = history;
+  const last = await observe(context);
+  const survey = await witness.fileWatch.survey(
+    [order.instruction, ...history.ownWords].join('\n'),
+    supervision.signal,
+  );
+  const dossier = new Dossier(ledger, tasks, sight.redactor.data(survey));
+  const question = part && `The work is still going on. Judge only whether this holds now: ${part}`;
+  dialogue.tell(
+    text(...assignment(context), section('Your question', [question]), ...dossier.sections(isSmall ? SMALL_SHARE : 1)),
+  );
+  const first = history.inputCount > 0 || ledger.of('hold').length > 0 ? situation.first : undefined;
+  if (first && isSmall) dialogue.tell(text('The screen before the work is left out, as it does not fit.'));
+  else if (first) {
+    const list = lacks(context, 'labels') ? '' : `\n${fullText(first.listing)}`;
+    dialogue.tell(text(`The screen before the work:${list}`), { type: 'image', jpeg: first.plain });
+    if (dialogue.takesPictures) dialogue.tell(...dossier.pictures([first.plain, last.plain], fullText(last.listing)));
+  }
+  dialogue.show(last);
+  return dossier;
+}

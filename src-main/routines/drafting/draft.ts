@@ -1,0 +1,243 @@
+import type { RunEvent } from '../../../src-shared/events';
+import { Failure } from '../../../src-shared/failure';
+import { quote } from '../../screen/control';
+import { placeholder } from '../../screen/redactor';
+import type { Model } from '../../ports/model';
+import { type Achievement, Attempts } from './attempts';
+import { parseRoutine } from '../format';
+import { codeOf, isPatchwork, merge, type Merged } from './merge';
+import { Provenance } from './provenance';
+import { findParameters } from './parameters';
+import { calleeOf, fieldOf, nodesOf, quoted, soleCall, stringOf } from './syntax';
+import { type ReadRows, tablesOf, withCountsRead, withFactsRead, withListsRead } from './tables';
+import { asTicking, hasFixedTarget, withQueries } from './targets';
+import { tidied } from './tidying';
+import { cut, expressionOf, holds, paramStandIn, type StandIn, usualStandIns, withStandIns } from './values';
+import { variablesOf } from './variables';
+import { routineText, type WrittenRoutine, type WrittenSubtask } from './writing';
+
+const NAME_LENGTH = 60;
+
+export interface DraftOrder {
+  events: readonly RunEvent[];
+  /** Gives the name for good, from the one that the instruction suggests. */
+  nameFrom(suggested: string): string;
+  /** The home folder of the run's user. */
+  home: string;
+  /** For the tables that the run had, which tell what the planner copied from them. */
+  readRows: ReadRows;
+  /** Asked at most once, and only to make one script of several attempts. */
+  model?: () => Promise<Model | undefined>;
+}
+
+/** The text of a routine that does what a verified run did, and what its owner should look at. */
+export async function draftRoutine(order: DraftOrder): Promise<{ name: string; source: string; notes: string[] }> {
+  const { events, home } = order;
+  const instruction = savableInstruction(events);
+  const run = new Attempts();
+  for (const event of events) run.hear(event);
+  if (run.achieved.some(({ attempts }) => attempts.some(({ isTraced }) => !isTraced)))
+    throw unsavable(
+      events.some((event) => event.type === 'run.started' && event.resumes)
+        ? 'This run was cut off in the middle of a script, so what that script did is not known for certain.'
+        : 'This record does not say what its marks stood for.',
+      'Run the instruction again, and save that run.',
+    );
+  const work = run.achieved
+    .map((achieved) => ({ ...achieved, ...merge(achieved.attempts, run.meanings) }))
+    .filter(({ moves }) => moves.length > 0);
+  if (!work.some(({ moves }) => moves.some(({ effect }) => effect)))
+    throw unsavable('This run sent no input, so there is nothing to replay.', 'Save a run that did some work.');
+
+  const passwords = passwordsIn(work);
+  const attachments = events.flatMap((event) => (event.type === 'run.started' ? event.attachments : []));
+  const attached = attachments.flatMap((file) => [file, file.replace(/.*[/\\]/, '')]).map((name) => `“${name}”`);
+  const words = [instruction, ...wordsSince(events), ...attached].join('\n');
+  const provenance = new Provenance(run.seen, words);
+  const tables = await tablesOf(
+    run.achieved.flatMap(({ attempts }) => attempts),
+    attachments,
+    order.readRows,
+  );
+  const codes = work
+    .map(({ moves }) =>
+      withListsRead(codeOf(moves.map((move) => ({ ...move, text: asTicking(move.text, move.effect) }))), tables),
+    )
+    .map((code) => withCountsRead(code, tables));
+  const entered = tables.filter(({ path }) => codes.some((code) => code.includes(quoted(path).slice(1, -1))));
+  const durable = (script: string | undefined): string | undefined =>
+    script &&
+    withFactsRead(withListsRead(withQueries(script, run.meanings), tables), entered, (one) => provenance.isUsers(one));
+  const drafts = work.map((achieved, index) => {
+    const [code = '', check, before] = [
+      codes[index],
+      durable(achieved.subtask.check),
+      durable(achieved.subtask.before),
+    ];
+    const checks = [check, before].flatMap((one) => (one ? { code: one, isCheck: true } : []));
+    return { ...achieved, code, check, before, scripts: [{ code }, ...checks] };
+  });
+
+  const given = findParameters(codes, words, run.actions).filter(
+    ({ value }) => !passwords.some((password) => value.includes(password.value)),
+  );
+  const usual = usualStandIns(drafts.flatMap(({ scripts }) => scripts.map(({ code }) => code)).join('\n'), home);
+  const fixed = [...given.map(({ key, value }) => paramStandIn(key, value)), ...passwords];
+  const variables = variablesOf({ work: drafts, run, provenance, words, given, known: [...fixed, ...usual] });
+  const found = [...given, ...variables.params];
+  const params = found.map(({ key, value }) => paramStandIn(key, value));
+  const hidden = (text: string): string => passwords.reduce((rest, { value }) => rest.replaceAll(value, '…'), text);
+  const general = (code: string, isCheck = false): string =>
+    withStandIns(
+      variables.withData(code),
+      [...fixed, ...variables.standIns, ...usualStandIns(code, home)],
+      isCheck,
+    ).replace(/(^|\s)\/[/*].*/g, hidden);
+  const readings = variables.readings.map(({ key, value }) => paramStandIn(key, value));
+  const subtasks = drafts.map(({ subtask, code, check, before }): WrittenSubtask => ({
+    goal: expressionOf(cut(withNames(hidden(subtask.goal), readings), params)),
+    code: general(code),
+    check: check && general(check, true),
+    before: before && general(before, true),
+    accepts: run.wholeTexts.get(subtask.id)?.map((whole) => expressionOf(cut(hidden(whole), params))),
+    risk: subtask.risk && withNames(hidden(subtask.risk), [...params, ...readings]),
+  }));
+
+  const [start] = run.actions;
+  // The run began in whatever window was in front. A replay begins in a terminal, or anywhere.
+  const app = start && !/^(launch|open|focus|restart)$/.test(start.verb) ? start.app : undefined;
+  const opening = app ? `focus(${quoted(app)});\n` : '';
+  const suggested = withNames(hidden(instruction), params);
+  const written: WrittenRoutine = {
+    name: order.nameFrom(shortName(suggested)),
+    params: Object.fromEntries(
+      [...found, ...(variables.end ? [variables.end] : [])].map(({ key, label }) => [key, label]),
+    ),
+    comments: app ? [`Begins in ${app}, which has to be open at ${quote(hidden(start?.window ?? ''))}.`] : [],
+    subtasks,
+  };
+
+  const notes = [
+    ...written.comments,
+    ...variables.notes,
+    ...passwords.map(({ expression }) => `Add ${expression} in the settings.`),
+  ];
+  const rough = work.flatMap(({ moves, doubts }, index) => (isPatchwork(moves) || doubts.length > 0 ? [index] : []));
+  const model = rough.length > 0 ? await order.model?.() : undefined;
+  const stories = rough.map((index) => ({ index, story: hidden(storyOf(work[index]?.attempts ?? [])) }));
+  const better = model ? await tidied(model, written, stories) : new Map<number, string>();
+  if (typeof better === 'string') notes.push(`The model did not merge the attempts: ${better}`);
+  else if (better.size > 0) notes.push('One model call merged several attempts. That code has not run yet.');
+  for (const [index, subtask] of subtasks.entries()) {
+    const code = typeof better === 'string' ? undefined : better.get(index);
+    if (code !== undefined) subtask.code = general(withListsRead(code, tables));
+    const number = index + 1 + variables.readings.filter(({ before }) => before <= index).length;
+    const merged = work[index];
+    const doubts = [...(merged && code === undefined ? doubtsOf(merged) : []), ...flawsOf(subtask, params, merged)];
+    notes.push(...[...new Set(doubts)].map((doubt) => `Subtask ${number}: ${doubt}`));
+  }
+  written.subtasks = subtasks.flatMap((subtask, index) => [
+    ...variables.readings
+      .filter(({ before }) => before === index)
+      .map(({ label, code }) => ({ goal: quoted(`Read “${label}” from the screen`), code })),
+    subtask,
+  ]);
+  const [first] = written.subtasks;
+  if (first) first.code = opening + first.code;
+  if (events.some((event) => event.type === 'paused' && event.by === 'take-over'))
+    notes.push('What was done by hand during the run is not in the routine.');
+  const source = routineText(written);
+  parseRoutine(source, 'the routine made from this run');
+  return { name: written.name, source, notes };
+}
+
+/** For words that cannot hold an expression: each value gives way to its `[key]`. */
+function withNames(text: string, params: readonly StandIn[]): string {
+  return cut(text, params)
+    .map((piece) => (typeof piece === 'string' ? piece : `[${piece.expression.replace('params.', '')}]`))
+    .join('');
+}
+
+function unsavable(message: string, remedy: string): Failure {
+  return new Failure('setup', 'unsavable', message, remedy);
+}
+
+function savableInstruction(events: readonly RunEvent[]): string {
+  const started = events.find((event) => event.type === 'run.started');
+  const outcome = events.findLast((event) => event.type === 'run.ended')?.outcome;
+  if (started?.routine !== undefined)
+    throw unsavable(`This run replayed ${quote(started.routine)}, which is a routine already.`, '');
+  if (started?.model === undefined)
+    throw unsavable('This run had no plan to save.', 'Put its script into a subtask of a routine file.');
+  if (outcome !== 'verified')
+    throw unsavable(`Only a verified run can be saved, and this one's outcome is "${outcome ?? 'unfinished'}".`, '');
+  return started.instruction;
+}
+
+/** What the user wrote after the instruction. */
+function wordsSince(events: readonly RunEvent[]): string[] {
+  return events.flatMap((event) => {
+    if (event.type === 'steered') return [event.text];
+    const answer = event.type === 'request.closed' ? event.answer : undefined;
+    if (answer?.kind === 'reply' || answer?.kind === 'edit-step') return answer.text ?? [];
+    return answer?.kind === 'decline' ? (answer.message ?? []) : [];
+  });
+}
+
+/** Text that went into a password field has no place in a file, nor on a command line. */
+function passwordsIn(work: readonly Merged[]): StandIn[] {
+  const typed = work
+    .flatMap(({ moves }) => moves.filter(({ effect }) => effect?.risk === 'password'))
+    .map(({ text }) => soleCall(text))
+    .flatMap((call) => (calleeOf(call) === 'type' ? (stringOf(call?.arguments[0]) ?? []) : []))
+    .filter((value) => value.length > 2 && !value.includes('{{secret:'));
+  return [...new Set(typed)].map((value, index) => {
+    const name = `password${index > 0 ? index + 1 : ''}`;
+    return { value, expression: `secret('${name}')`, kind: 'secret', seenAs: placeholder(name) };
+  });
+}
+
+function shortName(instruction: string): string {
+  const line = instruction
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim()
+    .replace(/[.。!]$/, '');
+  if (line.length <= NAME_LENGTH) return line || 'Routine';
+  return Array.from(line)
+    .slice(0, NAME_LENGTH)
+    .join('')
+    .replace(/[\s,;:]+\S*$/, '');
+}
+
+function storyOf(attempts: Achievement['attempts']): string {
+  return attempts
+    .map(({ code, failure }, at) => `Attempt ${at + 1}:\n${code}\n${failure ? `It failed: ${failure}` : 'It ran.'}`)
+    .join('\n\n');
+}
+
+function doubtsOf({ moves, doubts }: Merged): string[] {
+  return isPatchwork(moves) ? [...doubts, 'It is put together from several attempts. Read it through.'] : doubts;
+}
+
+function flawsOf({ code, check, before }: WrittenSubtask, params: readonly StandIn[], merged?: Merged): string[] {
+  const isInShell = merged?.moves.some(
+    ({ effect, text }) => effect?.risk === 'terminal' && params.some(({ value }) => holds(text, value)),
+  );
+  const scripts = [code, check ?? '', before ?? ''];
+  const patterns = scripts.flatMap((script) => nodesOf(script, 'Literal')).flatMap(({ regex }) => regex?.pattern ?? []);
+  const spelled = params.find(({ value }) => patterns.some((pattern) => holds(pattern.replaceAll('\\', ''), value)));
+  const kept = nodesOf(code, 'CallExpression').flatMap((call) => {
+    const place = ['type', 'choose'].indexOf(calleeOf(call) ?? '');
+    return stringOf(call.arguments[place])?.trim() || [];
+  });
+  const checksItems = nodesOf(code, 'CallExpression').some(
+    (call) => calleeOf(call) === 'each' && fieldOf(call.arguments[2], 'check'),
+  );
+  return [
+    kept.length > 0 && `Every replay enters ${kept.map((text) => quote(text, 40)).join(', ')}.`,
+    check === undefined && !checksItems && 'It has no check, so a replay cannot tell whether it worked.',
+    scripts.some(hasFixedTarget) && 'It has a mark id or a point that could not be turned into a query.',
+    isInShell && 'A parameter is typed into a terminal, which takes it as part of a command.',
+    spelled && `A regular expression spells out this run's value of ${spelled.expression}.`,
+  ].filter((flaw) => typeof flaw === 'string');
+}

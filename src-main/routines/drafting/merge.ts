@@ -1,0 +1,225 @@
+import type { AnyNode } from 'acorn';
+import type { Effect, Meaning } from '../../../src-shared/trace';
+import { INPUTS, parsed } from '../../script/sandbox/preflight';
+import type { Attempt } from './attempts';
+import {
+  calleeOf,
+  callsIn,
+  declaredIn,
+  fieldOf,
+  hasInput,
+  indented,
+  nodesOf,
+  printed,
+  shapeOf,
+  soleCall,
+  type Statement,
+  statementsOf,
+} from './syntax';
+import { asSent, indirectMarks, withQueries } from './targets';
+
+/** A statement that ran to its end. */
+export interface Move extends Statement {
+  attempt: number;
+  /** Its attempt failed. */
+  isSuspect: boolean;
+  /** It is from the routine's own file, where even a log has been put on purpose. */
+  isOwn?: boolean;
+  effect?: Effect;
+}
+
+export interface Merged {
+  moves: Move[];
+  /** What a person should look at. */
+  doubts: string[];
+}
+
+const DISMISSES =
+  /^(await )?(press\(['"](esc|escape|alt\+left|alt\+f4|ctrl\+z|ctrl\+w)['"]\)|click\(.*['"](cancel|close|back|no|取消|关闭|返回)['"])/i;
+const LOOKS = /^(console\.\w+|log|find|findAll|exists|read|windows|files\.\w+)$/;
+
+/** The statements of a script that may have run: all but those that the user skipped, with queries for their targets. */
+function movesOf(attempt: Attempt, index: number, everywhere: readonly Meaning[], doubts: string[]): Move[] {
+  const { code, effects, meanings, brokeAt, failure, isOwn } = attempt;
+  const indirect = indirectMarks(code, meanings);
+  return statementsOf(code).flatMap((statement, at) => {
+    const effect = effects.find((one) => one.statement === at);
+    // An input that the user interrupted, and that did not fail, has had its effect.
+    const wasSent = at === brokeAt && failure === undefined && effect?.sent === 1 && isPlainInput(statement.text);
+    if (
+      (brokeAt !== undefined && at >= brokeAt && !wasSent) ||
+      (effect?.sent === 0 && !isOwn) ||
+      statement.text === ';'
+    )
+      return [];
+    const marks = everywhere.filter(({ written }) => /^\d/.test(written));
+    const known = [...meanings.filter((one) => one.statement === at), ...meanings, ...marks];
+    const durable = withQueries(statement.text, known, indirect);
+    const text = effect && !isOwn ? asSent(durable, effect) : durable;
+    if (text === undefined)
+      doubts.push('A step was changed by hand in the run, and is written here as it was planned.');
+    const isSuspect = failure !== undefined || brokeAt !== undefined;
+    return { ...statement, text: text ?? durable, attempt: index, isSuspect, isOwn, effect };
+  });
+}
+
+/**
+ * What several attempts at one subtask come to: the inputs that were really sent, in order, less those that provably
+ * left nothing behind. `adjust` sees each statement before they are compared.
+ */
+export function merge(
+  attempts: readonly Attempt[],
+  everywhere: readonly Meaning[],
+  adjust: (move: Move) => string = ({ text }) => text,
+): Merged {
+  const doubts: string[] = [];
+  let moves = attempts
+    // One that failed its preflight cannot even be parsed.
+    .flatMap((attempt, index) =>
+      attempt.brokeAt === 0 && attempt.effects.length === 0 ? [] : movesOf(attempt, index, everywhere, doubts),
+    )
+    .map((move) => ({ ...move, text: adjust(move) }));
+  for (const [index, { brokeAt, effects, code }] of attempts.entries()) {
+    const sent = effects.find(({ statement }) => statement === brokeAt)?.sent ?? 0;
+    const broken = sent > 0 ? statementsOf(code)[brokeAt ?? 0]?.text : undefined;
+    if (broken === undefined || (sent === 1 && isPlainInput(broken))) continue;
+    const loop = loopOf(broken);
+    if (!loop || !moves.some((move) => move.attempt > index && loopOf(move.text) === loop))
+      doubts.push('A loop or function broke halfway, so the code may do only the rest of its work.');
+  }
+  moves = withoutOverwritten(withoutDetours(moves));
+  return { moves: withoutIdle(moves, attempts.length - 1), doubts };
+}
+
+function isPlainInput(text: string): boolean {
+  const name = calleeOf(soleCall(text)) ?? '';
+  return INPUTS.has(name) && name !== 'each';
+}
+
+/** The same for two loops over the same items. each() knows its items by itself, however they are listed. */
+function loopOf(text: string): string | undefined {
+  if (callsIn(text).includes('each')) return 'each';
+  const [node] = parsed(text).body;
+  return node && /^(For|While)/.test(node.type)
+    ? shapeOf({ ...node, body: undefined } as unknown as AnyNode)
+    : undefined;
+}
+
+/** Cuts out each stretch that began in a failed attempt and ended on the screen that it began on. */
+function withoutDetours(moves: Move[]): Move[] {
+  const inputs = moves.filter(({ effect }) => effect);
+  for (const [from, first] of inputs.entries()) {
+    if (!first.isSuspect) continue;
+    const to = inputs.findLastIndex(
+      (next, at) => at > from && next.attempt > first.attempt && isDetour(inputs.slice(from, at), inputs.slice(at)),
+    );
+    const next = inputs[to];
+    if (!next) continue;
+    const [start, end] = [moves.indexOf(first), moves.indexOf(next)];
+    // Later statements of the same script may need what was declared on the way.
+    const stays = (move: Move, at: number): boolean =>
+      at < start || at >= end || (!move.effect && declaredIn(move.text).length > 0);
+    return withoutDetours(moves.filter(stays));
+  }
+  return moves;
+}
+
+function isDetour(stretch: Move[], rest: Move[]): boolean {
+  const screen = stretch[0]?.effect?.screen;
+  if (screen !== rest[0]?.effect?.screen || stretch.some(({ text }) => declaredIn(text).length > 0)) return false;
+  const isRestart = stretch.every(({ text }, at) => rest[at] && shapeOf(text) === shapeOf(rest[at].text));
+  if (isRestart && stretch.every(({ attempt }) => attempt === stretch[0]?.attempt)) return true;
+  // A form that was sent looks as it did before, too. So the way back has to be one that throws things away.
+  if (screen === undefined || stretch.some(({ effect }) => effect?.risk || effect?.sent !== 1)) return false;
+  const wasDead = stretch.every(({ effect }) => effect?.screen === screen && /^(click|hover)$/.test(effect.verb));
+  const saves = stretch.some(({ text }) => /['"](save|apply|ok|add|submit|ctrl\+[scx]|copy|保存|确定)\b/i.test(text));
+  return !saves && (wasDead || DISMISSES.test(stretch.at(-1)?.text ?? ''));
+}
+
+/** The field that a statement sets, and whether it does so whatever was in it. */
+function settingOf({ text }: Move): { field: string; isWhole: boolean } | undefined {
+  const call = soleCall(text);
+  const [first, options] = call?.arguments ?? [];
+  if (calleeOf(call) === 'choose') return { field: shapeOf(first), isWhole: true };
+  const into = calleeOf(call) === 'type' ? fieldOf(options, 'into') : undefined;
+  const replace = fieldOf(options, 'replace');
+  return into && { field: shapeOf(into), isWhole: replace?.type === 'Literal' && replace.value === true };
+}
+
+/** Leaves out what a failed attempt put in a field, if a later one set the field again before anything used it. */
+function withoutOverwritten(moves: Move[]): Move[] {
+  const isFilling = (move: Move): boolean =>
+    !move.effect || settingOf(move) !== undefined || /role: ['"](checkbox|radio|switch)['"]/.test(move.text);
+  return moves.filter((move, at) => {
+    const field = move.isSuspect ? settingOf(move)?.field : undefined;
+    if (field === undefined) return true;
+    const end = moves.findIndex((later, index) => index > at && !isFilling(later));
+    return !moves.slice(at + 1, end < 0 ? undefined : end).some((later) => {
+      const setting = settingOf(later);
+      return later.attempt > move.attempt && setting?.field === field && setting.isWhole;
+    });
+  });
+}
+
+/** Leaves out the looking around that only told the planner what to write next. */
+function withoutIdle(moves: Move[], last: number): Move[] {
+  const kept: Move[] = [];
+  for (const move of moves.toReversed()) {
+    const later = kept.filter(({ attempt }) => attempt === move.attempt);
+    const declared = declaredIn(move.text);
+    const isUsed = later.some(({ text }) => nodesOf(text, 'Identifier').some(({ name }) => declared.includes(name)));
+    const calls = callsIn(move.text);
+    const onlyLooks = declared.length > 0 || onlyLogs(move.text);
+    const isIdle =
+      !move.effect && !calls.includes('remember') && (onlyLooks || (later.length === 0 && calls.some(isLook)));
+    if (move.attempt === last || move.isOwn || isUsed || !isIdle || (hasInput(move.text) && !onlyLooks))
+      kept.unshift(move);
+  }
+  return kept;
+}
+
+/** A planner that is unsure whether a look will work puts it in a `try`. */
+function onlyLogs(text: string): boolean {
+  const [node] = parsed(text).body;
+  if (node?.type !== 'TryStatement') return /^(console\.\w+|log)$/.test(calleeOf(soleCall(text)) ?? '');
+  const inner = [node.block, node.handler?.body, node.finalizer].flatMap((block) => block?.body ?? []);
+  return !hasInput(text) && inner.every(({ start, end }) => onlyLogs(text.slice(start, end)));
+}
+
+function isLook(call: string): boolean {
+  return LOOKS.test(call);
+}
+
+/** As one script. Attempts that declare the same name each get a block. */
+export function codeOf(moves: readonly Move[]): string {
+  const groups = [...new Set(moves.map(({ attempt }) => attempt))].map((attempt) =>
+    moves.filter((move) => move.attempt === attempt),
+  );
+  const names = groups.map((group) => group.flatMap(({ text }) => declaredIn(text)));
+  return groups
+    .map((group, at) => {
+      const code = printed(group);
+      const isLast = at === groups.length - 1;
+      if (!isLast && returnsEarly(code)) return `(() => {\n${indented(code, '  ')}\n})();`;
+      const clashes = names.some((others, index) => index > at && others.some((name) => names[at]?.includes(name)));
+      return clashes ? `{\n${indented(code, '  ')}\n}` : code;
+    })
+    .join('\n');
+}
+
+function returnsEarly(code: string): boolean {
+  const inner = [
+    ...nodesOf(code, 'ArrowFunctionExpression'),
+    ...nodesOf(code, 'FunctionExpression'),
+    ...nodesOf(code, 'FunctionDeclaration'),
+  ];
+  return nodesOf(code, 'ReturnStatement').some(
+    ({ start }) => !inner.some((one) => one.start < start && start < one.end),
+  );
+}
+
+/** Whether inputs of a failed attempt are still in it, beside those of another. */
+export function isPatchwork(moves: readonly Move[]): boolean {
+  const inputs = moves.filter(({ effect }) => effect);
+  return inputs.some(({ isSuspect }) => isSuspect) && new Set(inputs.map(({ attempt }) => attempt)).size > 1;
+}

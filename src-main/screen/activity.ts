@@ -1,0 +1,59 @@
+import { area } from '../../src-shared/geometry';
+import { clock } from '../base/clock';
+import type { Device } from '../ports/device';
+
+/** A redraw smaller than this is a blinking caret. */
+const CARET_AREA = 200;
+
+/** Knows when the screen or a tree last changed, so that nothing has to sleep for a fixed time. */
+export class Activity {
+  private lastChange = clock.now();
+  private readonly listeners = new Set<() => void>();
+  private readonly stops: (() => void)[];
+
+  constructor({ screen, trees }: Device) {
+    const changed = (): void => {
+      this.lastChange = clock.now();
+      for (const listener of this.listeners) listener();
+    };
+    this.stops = [trees.onChange(changed), screen.onRedraw((region) => area(region) >= CARET_AREA && changed())];
+  }
+
+  onChange(listener: () => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  hasChangedSince(since: number): boolean {
+    return this.lastChange > since;
+  }
+
+  /** Resolves true once something has changed after `since`, and false when `ms` pass first. */
+  async changeSince(since: number, ms: number, signal: AbortSignal): Promise<boolean> {
+    signal.throwIfAborted();
+    if (this.lastChange > since) return true;
+    const woken = new AbortController();
+    const wake = (): void => woken.abort();
+    const stop = this.onChange(wake);
+    signal.addEventListener('abort', wake);
+    await clock.sleep(ms, woken.signal).catch(() => {});
+    signal.removeEventListener('abort', wake);
+    stop();
+    signal.throwIfAborted();
+    return this.lastChange > since;
+  }
+
+  /** Waits until nothing has changed for `quietMs`. An animation never rests, so it gives up after `limitMs`. */
+  async settle(quietMs: number, limitMs: number, signal: AbortSignal): Promise<void> {
+    const deadline = clock.now() + limitMs;
+    for (;;) {
+      const left = Math.min(this.lastChange + quietMs, deadline) - clock.now();
+      if (left <= 0) return;
+      await clock.sleep(left, signal);
+    }
+  }
+
+  close(): void {
+    for (const stop of this.stops) stop();
+  }
+}

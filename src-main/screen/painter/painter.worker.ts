@@ -1,0 +1,78 @@
+import type { Sharp } from 'sharp';
+import type { Rect, Size } from '../../../src-shared/geometry';
+import { loadSharp } from '../../base/load-sharp';
+import type { Painter, PictureOrder } from '../../ports/pictures';
+import { changedBands } from './bands';
+import { drawMarks } from './marks';
+import { serve } from './pixel-thread';
+import { type Box, type Colour, fill, type Raster, toRaster } from './raster';
+import type { Layout } from './tag-layout';
+
+const MASK: Colour = [64, 64, 64];
+
+const sharp = await loadSharp();
+
+function open({ rgb, width, height }: Raster): Sharp {
+  return sharp(rgb, { raw: { width, height, channels: 3 } });
+}
+
+/** The wasm build gives a view of its shared heap, which the next picture would overwrite. */
+async function bytesOf(pipeline: Sharp): Promise<Uint8Array> {
+  const bytes = await pipeline.toBuffer();
+  return bytes.buffer instanceof SharedArrayBuffer ? new Uint8Array(bytes) : bytes;
+}
+
+async function scale(source: Raster, { width, height }: Size, bands: Box[], earlier?: Raster): Promise<Raster> {
+  if (source.width === width && source.height === height) return source;
+  const scaled = (): Sharp => open(source).resize(width, height, { fit: 'fill' });
+  if (!earlier) return { width, height, rgb: await bytesOf(scaled().raw()) };
+  const rgb = new Uint8Array(earlier.rgb);
+  const renew = async ({ y, height: rows }: Box): Promise<void> =>
+    rgb.set(await bytesOf(scaled().extract({ left: 0, top: y, width, height: rows }).raw()), y * width * 3);
+  await Promise.all(bands.map(renew));
+  return { width, height, rgb };
+}
+
+function encode(raster: Raster): Promise<Uint8Array> {
+  // Colour at full resolution keeps thin boxes and coloured text sharp.
+  return bytesOf(open(raster).jpeg({ quality: 85, chromaSubsampling: '4:4:4', optimiseCoding: false }));
+}
+
+/** Rounds outwards, so that no part of a secret is left. */
+function maskBox(mask: Rect, origin: Rect): Box {
+  const x = Math.floor(mask.x - origin.x);
+  const y = Math.floor(mask.y - origin.y);
+  const width = Math.ceil(mask.x + mask.width - origin.x) - x;
+  return { x, y, width, height: Math.ceil(mask.y + mask.height - origin.y) - y };
+}
+
+/** Most of a screen stays as it was, so only what differs from the last picture is worked out again. */
+let last: { source: Raster; raster: Raster; layout?: Layout } | undefined;
+
+function sameSize(a: Size, b: Size): boolean {
+  return a.width === b.width && a.height === b.height;
+}
+
+async function paint({ capture, image, masks, marks }: PictureOrder): ReturnType<Painter['paint']> {
+  const source = toRaster(capture);
+  for (const mask of masks) fill(source, maskBox(mask, capture.rect), MASK);
+  const earlier = last && sameSize(last.source, source) && sameSize(last.raster, image) ? last : undefined;
+  const bands = earlier ? changedBands(earlier.source, source, image) : [];
+  const raster = await scale(source, image, bands, earlier?.raster);
+  const plain = encode(raster);
+  if (!marks) {
+    last = { source, raster };
+    return { plain: await plain };
+  }
+  // sharp is still reading the original, on another thread.
+  const copy = { ...raster, rgb: new Uint8Array(raster.rgb) };
+  const since = earlier?.layout && { layout: earlier.layout, redrawn: bands };
+  last = { source, raster, layout: drawMarks(copy, { screen: capture.rect, image }, marks, since) };
+  const both = await Promise.all([plain, encode(copy)]);
+  return { plain: both[0], marked: both[1] };
+}
+
+// libvips sets its operations up on first use, which is slow in wasm.
+const rect = { x: 0, y: 0, width: 64, height: 64 };
+await paint({ capture: { rect, pixels: new Uint8Array(64 * 64 * 4) }, image: { width: 40, height: 40 }, masks: [] });
+serve(paint);

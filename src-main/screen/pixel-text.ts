@@ -1,0 +1,132 @@
+import { area, hull, intersect, type Rect, sameRect } from '../../src-shared/geometry';
+import { clock } from '../base/clock';
+import type { AppWindow, Screen, TreeNode } from '../ports/device';
+import type { Phrase, TextReader } from '../ports/pictures';
+import { PIXEL_KEY } from './placement';
+
+const MIN_CANVAS_AREA = 5000;
+const REMEMBERED_REGIONS = 32;
+
+interface Reading {
+  region: Rect;
+  phrases: Phrase[];
+  pending?: Promise<void>;
+}
+
+/** Stands in for a tree where there is none, in a window or a canvas, with the text read from its pixels. */
+export class PixelText {
+  private readonly readings = new Map<string, Reading>();
+  private readonly lifetime = new AbortController();
+
+  constructor(
+    private readonly screen: Screen,
+    private readonly reader: TextReader,
+  ) {}
+
+  /**
+   * The node, with the phrases in each childless canvas as its children. With `waitMs` 0 the last reading stands;
+   * otherwise a reading that takes longer goes on behind, and `late` is called.
+   */
+  async fill(
+    node: TreeNode,
+    exposed: readonly Rect[],
+    waitMs: number,
+    late: () => void,
+    signal: AbortSignal,
+  ): Promise<TreeNode> {
+    if (!hasCanvas(node)) return node;
+    if (node.children.length > 0) {
+      return {
+        ...node,
+        children: await Promise.all(node.children.map((child) => this.fill(child, exposed, waitMs, late, signal))),
+      };
+    }
+    const region = hull(exposed.flatMap((part) => intersect(part, node.bounds) ?? []));
+    if (!region) return node;
+    const reading = this.readingOf(node.key, region);
+    if (waitMs > 0 && !(await this.renew(reading, waitMs, signal))) {
+      late();
+      return node;
+    }
+    // What lies on top of this window was read too, and is not its own.
+    const own = reading.phrases.filter(
+      ({ bounds }) =>
+        exposed.reduce((sum, part) => sum + area(intersect(part, bounds) ?? { width: 0, height: 0 }), 0) >
+        0.8 * area(bounds),
+    );
+    return { ...node, children: nodesOf(own, node.key) };
+  }
+
+  close(): void {
+    this.lifetime.abort();
+  }
+
+  private readingOf(key: string, region: Rect): Reading {
+    const known = this.readings.get(key);
+    const reading = known && sameRect(known.region, region) ? known : { region, phrases: [] };
+    this.readings.delete(key);
+    this.readings.set(key, reading);
+    for (const oldest of this.readings.keys())
+      if (this.readings.size > REMEMBERED_REGIONS) this.readings.delete(oldest);
+    return reading;
+  }
+
+  private async renew(reading: Reading, waitMs: number, signal: AbortSignal): Promise<boolean> {
+    // A reading left over from an earlier look shows an older screen, so this one queues behind it.
+    const mine = (reading.pending ?? Promise.resolve()).then(async () => {
+      if (reading.pending !== settled) return;
+      reading.phrases = await this.reader.read(await this.screen.capture(reading.region), this.lifetime.signal);
+    });
+    const settled: Promise<void> = mine.catch(() => {});
+    reading.pending = settled;
+    const over = new AbortController();
+    const stop = (): void => over.abort();
+    signal.addEventListener('abort', stop);
+    try {
+      const timeUp = clock.sleep(waitMs, over.signal).then(
+        () => false,
+        () => false,
+      );
+      const done = await Promise.race([mine.then(() => true), timeUp]);
+      signal.throwIfAborted();
+      return done;
+    } finally {
+      signal.removeEventListener('abort', stop);
+      stop();
+    }
+  }
+}
+
+/** The tree of a window that has none: one canvas for itself, and one for each of its popups. */
+export function canvasesOf(window: AppWindow, popups: readonly AppWindow[]): TreeNode[] {
+  return [window, ...popups].map(({ id, bounds }) => ({
+    key: `canvas:${id}`,
+    role: 'canvas',
+    name: '',
+    states: [],
+    bounds,
+    popup: id === window.id ? undefined : id,
+    children: [],
+  }));
+}
+
+function hasCanvas(node: TreeNode): boolean {
+  if (node.children.length > 0) return node.children.some(hasCanvas);
+  return node.role === 'canvas' && area(node.bounds) >= MIN_CANVAS_AREA;
+}
+
+function nodesOf(phrases: readonly Phrase[], ownerKey: string): TreeNode[] {
+  const seen = new Map<string, number>();
+  return phrases.map(({ text, bounds }) => {
+    const count = (seen.get(text) ?? 0) + 1;
+    seen.set(text, count);
+    return {
+      key: `${PIXEL_KEY}${ownerKey}:${count}:${text}`,
+      role: 'text',
+      name: text,
+      states: [],
+      bounds,
+      children: [],
+    };
+  });
+}

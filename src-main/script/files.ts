@@ -1,0 +1,137 @@
+import path from 'node:path';
+import { Failure } from '../../src-shared/failure';
+import { quote } from '../screen/control';
+import type { Disk, DiskEntry } from '../ports/device';
+import { LOCAL_DISK } from './local-disk';
+
+const MAX_ENTRIES = 10_000;
+const MAX_PATH = 4096;
+/** Linux's own, then where macOS and Windows keep what has a dot on Linux: settings, cookies and keys. */
+const SYSTEM_FOLDERS = [
+  /^\/(proc|sys|dev)(\/|$)/,
+  /^(\/System\/Volumes\/Data)?(\/Users\/[^/]+)?\/Library(?!\/(Mobile Documents|CloudStorage)(\/|$))(\/|$)/i,
+  /^[a-z]:\\(Windows|ProgramData|\$Recycle\.Bin|System Volume Information)(\\|$)/i,
+];
+const HIDDEN_ON_WINDOWS = /^(AppData|ntuser\..*|desktop\.ini)$|:/i;
+
+export interface FileInfo {
+  name: string;
+  path: string;
+  type: 'file' | 'folder';
+  size: number;
+  modified: number;
+}
+
+/** The device's way of writing paths, which need not be this computer's. */
+function pathsLike(example: string): path.PlatformPath {
+  return /^([a-z]:|\\\\)/i.test(example) ? path.win32 : path.posix;
+}
+
+export function absolute(written: string, home: string): string {
+  return pathsLike(home).resolve(home, written.replace(/^~(?=$|[/\\])/, '.'));
+}
+
+/** Merely to look at a path on another computer, Windows signs in there with the user's name. */
+export function checkNotRemote(file: string, home: string): void {
+  if (!file.startsWith('\\\\') || isWithin(file, home)) return;
+  throw new Failure(
+    'script',
+    'remote-file',
+    `${quote(file, 300)} is on another computer or is a device, so scripts cannot reach it.`,
+    'Give its path on a drive with a letter. The user can also attach it.',
+  );
+}
+
+function isWithin(file: string, folder: string): boolean {
+  const { sep } = pathsLike(folder);
+  const plain = (one: string): string => (sep === '\\' ? one.toLowerCase() : one) + sep;
+  return plain(file).startsWith(plain(folder));
+}
+
+function infoOf(file: string, { facts }: DiskEntry): FileInfo | null {
+  if (!facts) return null;
+  const { isFolder, size, modified } = facts;
+  return { name: pathsLike(file).basename(file), path: file, type: isFolder ? 'folder' : 'file', size, modified };
+}
+
+/** The files that a script may know of: nothing hidden, by its own path or through a link, unless it was attached. */
+export class Files {
+  constructor(
+    private readonly home: string,
+    private readonly attachments: readonly string[],
+    private readonly disk: Disk = LOCAL_DISK,
+  ) {}
+
+  async stat(written: string): Promise<FileInfo | null> {
+    const file = this.attachments.includes(written) ? written : absolute(written, this.home);
+    if (file.length > MAX_PATH)
+      throw new Failure('script', 'bad-arguments', `The path is longer than ${MAX_PATH} characters.`, '');
+    if (!this.attachments.includes(file)) checkNotRemote(file, this.home);
+    const entry = await this.diskOf(file).inspect(file);
+    if (!this.isInReach(file, entry)) {
+      throw new Failure(
+        'script',
+        'hidden-file',
+        `${quote(file, 300)} is hidden or belongs to the system, so scripts cannot reach it.`,
+        'The user can attach a file instead.',
+      );
+    }
+    return infoOf(file, entry);
+  }
+
+  async existing(written: string): Promise<FileInfo> {
+    const info = await this.stat(written);
+    if (info) return info;
+    throw new Failure('script', 'not-found', `There is no ${quote(absolute(written, this.home), 300)}.`, '');
+  }
+
+  async list(written: string): Promise<FileInfo[]> {
+    const folder = await this.existing(written);
+    const listing = await this.diskOf(folder.path).list(folder.path, MAX_ENTRIES);
+    if (listing === 'too-many') {
+      throw new Failure(
+        'script',
+        'too-many',
+        `${quote(folder.path, 300)} holds more than ${MAX_ENTRIES} entries.`,
+        'Ask for a file by name with files.stat.',
+      );
+    }
+    if ('reason' in listing) {
+      throw new Failure(
+        'script',
+        'unreadable',
+        `${quote(folder.path, 300)} cannot be listed: ${listing.reason}.`,
+        'Give a folder that the user can open.',
+      );
+    }
+    return listing.entries
+      .sort(([one], [other]) => (one < other ? -1 : 1))
+      .flatMap(([name, entry]) => {
+        const file = pathsLike(folder.path).join(folder.path, name);
+        return (this.isInReach(file, entry) && infoOf(file, entry)) || [];
+      });
+  }
+
+  /** Where on this computer the file can be read. */
+  fetch(file: string): Promise<string> {
+    return this.diskOf(file).fetch(file);
+  }
+
+  /** What the user attached lies on this computer, whichever device is driven. */
+  private diskOf(file: string): Disk {
+    return this.attachments.includes(file) ? LOCAL_DISK : this.disk;
+  }
+
+  private isInReach(file: string, { real }: DiskEntry): boolean {
+    return this.attachments.includes(file) || !(this.isHidden(file) || this.isHidden(real));
+  }
+
+  private isHidden(file: string): boolean {
+    // The home folder is the user's, wherever it lies.
+    const { root } = path.win32.parse(file);
+    const isWindows = pathsLike(file) === path.win32;
+    const below = file.slice(isWithin(file, this.home) ? this.home.length : isWindows ? root.length : 0);
+    const isHiddenName = (name: string): boolean => name.startsWith('.') || (isWindows && HIDDEN_ON_WINDOWS.test(name));
+    return SYSTEM_FOLDERS.some((folder) => folder.test(file)) || below.split(pathsLike(file).sep).some(isHiddenName);
+  }
+}

@@ -1,0 +1,265 @@
+import { Failure } from '../../../src-shared/failure';
+import { centre, type Point } from '../../../src-shared/geometry';
+import type { CheckResult } from '../../../src-shared/plan';
+import {
+  type Control,
+  descendants,
+  isEditable,
+  isSheetCell,
+  nameOf,
+  quote,
+  type WindowView,
+} from '../../screen/control';
+import type { Gesture } from '../../ports/device';
+import type { Hands, Send } from '../hands';
+import { isGone } from '../locator';
+import { fieldText } from '../reading-on';
+import { type CodeBox, codeBoxes } from './code-boxes';
+import { isBlankMask, keepsValue } from './formatting';
+import { editingKey, key, leftClick, toKeyboard } from './gestures';
+import { watchField } from './leaving';
+import { firstDifference, hasArrived, hasLengthOf, isExactly } from './read-back';
+import { keysAgainstSurplus, OPENERS } from './surplus';
+
+export const FOCUS_TIMEOUT_MS = 1000;
+/** Counted from the last time that the field changed, so a slow application is not cut short. */
+const READ_BACK_MS = 2000;
+const QUIET_MS = 50;
+
+export interface Field {
+  view: WindowView;
+  control?: Control;
+  /** Finds where to click if it will not take the focus when asked. Missing when it has the focus already. */
+  aim?: (send: Send) => Promise<{ point: Point; control?: Control }>;
+}
+
+export function isReadable(control: Control | undefined): control is Control & { source: 'tree' } {
+  if (control?.source !== 'tree' || !isEditable(control) || control.role === 'terminal') return false;
+  // A sheet's cell can be read once it is in view.
+  return !control.states.includes('unreadable') || isSheetCell(control);
+}
+
+/** A field that shows, and so needs no way to it. */
+export function inView(control: Control, view: WindowView): Field {
+  return { view, control, aim: () => Promise.resolve({ point: centre(control.visible ?? control.bounds), control }) };
+}
+
+async function raise({ sight, front, gate, signal }: Hands, { window }: WindowView): Promise<void> {
+  await gate.safePoint();
+  if (window.state !== 'focused') await sight.device.screen.activate(window.id, signal);
+  front.set(window, gate.holds);
+}
+
+/** Gives the field as it now is, and whether the focus had to be moved. */
+export async function giveFocus(
+  hands: Hands,
+  send: Send,
+  { view, control: first, aim }: Field,
+): Promise<{ control?: Control; moved: boolean }> {
+  const { sight, locator, signal } = hands;
+  const { trees } = sight.device;
+  if (!aim) return { control: first, moved: false };
+  await raise(hands, view);
+  const hasFocus = async ({ key: own }: Control): Promise<true | undefined> =>
+    (await trees.refresh(own))?.states.includes('focused') || undefined;
+  if (isReadable(first)) {
+    if (first.states.includes('focused') && (await hasFocus(first))) return { control: first, moved: false };
+    // A document hands the focus to one of its parts.
+    const gotFocus = async (): Promise<true | undefined> =>
+      (await hasFocus(first)) ?? (first.children.length > 0 ? holdsFocus(hands, first) : undefined);
+    if ((await trees.focus(first.key)) && (await locator.until(FOCUS_TIMEOUT_MS, signal, gotFocus)))
+      return { control: first, moved: true };
+  }
+  const { point, control } = await aim(send);
+  // The middle of a spin button may be one of its buttons.
+  const spinner = control?.role === 'spinbutton' ? control.visible : undefined;
+  await hands.sendAndSettle(
+    send,
+    leftClick(spinner ? { x: spinner.x + Math.min(8, spinner.width >> 1), y: point.y } : point),
+  );
+  if (!isReadable(control)) return { control, moved: true };
+  const gotFocus = async (): Promise<true | undefined> => (await hasFocus(control)) ?? holdsFocus(hands, control);
+  if (await locator.until(FOCUS_TIMEOUT_MS, signal, gotFocus)) return { control, moved: true };
+  throw new Failure('script', 'no-effect', `The ${nameOf(control)} would not take the keyboard.`, 'Nothing was typed.');
+}
+
+async function holdsFocus({ locator, signal }: Hands, control: Control): Promise<true | undefined> {
+  const [now] = (await locator.search.again(control, signal)).controls;
+  return (now && descendants(now).some(({ states }) => states.includes('focused'))) || undefined;
+}
+
+export async function enter(
+  hands: Hands,
+  send: Send,
+  text: string,
+  field: Field,
+  replace: boolean,
+): Promise<CheckResult> {
+  const { control, moved } = await giveFocus(hands, send, field);
+  const sendKeys = toKeyboard(hands, send, field.view.window);
+  if (!isReadable(control))
+    throw new Failure('script', 'element-gone', 'The field went away before it could be used.', '');
+
+  const before = (await readBack(hands, control, () => true)) ?? '';
+  const isMultiline = control.states.includes('multiline') || control.role === 'document';
+  const replaces = replace || (!isMultiline && isBlankMask(before));
+  if (replaces && before !== '') await sendKeys(editingKey(hands, 'selectAll'));
+  // Taking the focus selects all of some fields, and the text is to be added to what is there.
+  else if (moved && before !== '') await sendKeys(editingKey(hands, isMultiline ? 'textEnd' : 'lineEnd'));
+  // Editors close brackets and indent what is keyed, and mostly leave a paste alone.
+  const typing: Gesture = {
+    kind: 'type',
+    text,
+    into: 'field',
+    ...(isMultiline && OPENERS.test(text) && { asPaste: true }),
+  };
+  await sendKeys(text === '' && replace && before !== '' ? key('backspace') : typing);
+
+  const boxes = codeBoxes(text, control, field.view);
+  const spread = boxes && (await overBoxes(hands, send, boxes, field.view));
+  if (spread) return spread;
+  const kept = replaces ? '' : before;
+  if (control.states.includes('password')) return counted(hands, control, text, kept);
+
+  const isExact = (now: string): boolean => (replaces ? isExactly(text, now) : hasArrived(text, before, now));
+  const isRight = (now: string): boolean =>
+    isExact(now) || (!isMultiline && (replaces || now !== before) && keepsValue(kept + text, now));
+  const isCompleted = (now: string): boolean =>
+    text !== '' &&
+    !isMultiline &&
+    [kept + text, text].some((start) => now.startsWith(start) && (replaces || now !== before));
+  // Address bars and file dialogs add a selected suggestion.
+  const mending = (now: string): string[] | undefined =>
+    keysAgainstSurplus(text, kept, now) ?? (isCompleted(now) ? ['delete'] : undefined);
+  const isDone = (now: string): boolean => isRight(now) || mending(now) !== undefined;
+  let after = await readBack(hands, control, isDone);
+  // What a mask or an editor shows may be right for a moment, while keys are still arriving.
+  if (after !== undefined && (!isExact(after) || /[)\]}"'`]$/.test(text))) {
+    await hands.sight.activity.settle(QUIET_MS, FOCUS_TIMEOUT_MS, hands.signal);
+    after = await readBack(hands, control, isDone);
+  }
+  const keys = after === undefined || isRight(after) ? undefined : mending(after);
+  if (keys) {
+    for (const chord of keys) await sendKeys(key(chord));
+    after = await readBack(hands, control, isRight);
+  }
+  if (after === undefined) return unchecked('The field went away as it was typed into.');
+  if (isRight(after)) watchField(hands, field.view, control, isExact(after) ? after : kept + text);
+  const result = compared(hands, control, text, after, isRight(after), kept === '');
+  if (result.status === 'failed' || isExact(after)) return result;
+  return { ...result, observed: `It shows it as ${quote(hands.sight.redactor.text(after))}.` };
+}
+
+/** Nothing if the first box has taken more than one character, as it is then an ordinary field. */
+async function overBoxes(
+  hands: Hands,
+  send: Send,
+  boxes: CodeBox[],
+  view: WindowView,
+): Promise<CheckResult | undefined> {
+  const { sight, locator, signal } = hands;
+  const isHidden = boxes.some(({ control }) => control.states.includes('password'));
+  const holds = ({ character }: CodeBox, text?: string): boolean =>
+    isHidden ? text?.length === 1 : text === character;
+  let texts: string[] = [];
+  const look = async (): Promise<'right' | 'gone' | 'ordinary' | undefined> => {
+    const now = await Promise.all(boxes.map(({ control }) => fieldText(hands, control))).catch(isGone);
+    if (now === true) return 'gone';
+    texts = now;
+    if (Array.from(now[0] ?? '').length > 1) return 'ordinary';
+    return boxes.every((box, index) => holds(box, now[index])) ? 'right' : undefined;
+  };
+  let state = await locator.until(READ_BACK_MS, signal, look);
+  // Boxes that are empty again may have sent the code, which must not be entered twice.
+  if (state === 'ordinary' || (!state && !texts[0])) return undefined;
+  // The page has not passed the keyboard on, or not in time.
+  for (const [index, box] of boxes.entries()) {
+    if (state || holds(box, texts[index])) continue;
+    const { control, character } = box;
+    await giveFocus(hands, send, inView(control, view));
+    const sendKeys = toKeyboard(hands, send, view.window);
+    await sendKeys(editingKey(hands, 'selectAll'));
+    await hands.sendAndSettle(sendKeys, { kind: 'type', text: character, into: 'field' });
+    state = await look();
+  }
+  state ??= await locator.until(READ_BACK_MS, signal, look);
+  if (state === 'gone') return unchecked('The boxes went away as they were typed into.');
+  if (state === 'right' && isHidden) return unchecked('Each box has a character, which cannot be read.');
+  const [wanted, got] = [boxes.map(({ character }) => character), texts].map((all) =>
+    sight.redactor.text(all.join('')),
+  );
+  return {
+    status: state === 'right' ? 'passed' : 'failed',
+    expected: `The ${boxes.length} boxes hold ${quote(wanted ?? '')}, one character each.`,
+    observed: state === 'right' ? 'They do.' : `They hold ${quote(got ?? '')}.`,
+    method: 'tree',
+  };
+}
+
+function unchecked(observed: string): CheckResult {
+  return { status: 'unknown', expected: 'The field holds the text.', observed, method: 'tree' };
+}
+
+/** A password field tells only how long its text is. A selection may have been replaced. */
+async function counted(hands: Hands, control: Control, text: string, before: string): Promise<CheckResult> {
+  const isRight = (now: string): boolean =>
+    hasLengthOf(before + text, now) || (now !== before && hasLengthOf(text, now));
+  const after = await readBack(hands, control, isRight);
+  if (after === undefined || isRight(after)) return unchecked('It has the right length, and cannot be read.');
+  return {
+    status: 'failed',
+    expected: `The ${nameOf(control)} holds ${Array.from(before + text).length} characters.`,
+    observed: `It holds ${after.length} characters.`,
+    method: 'tree',
+  };
+}
+
+/** The field's text once it is as wanted, or has stopped changing. Undefined when the field has gone. */
+export async function readBack(
+  hands: Hands,
+  control: Control,
+  isDone: (text: string) => boolean,
+): Promise<string | undefined> {
+  const { sight, locator, signal } = hands;
+  let { key: current } = control;
+  const textNow = async (): Promise<string | undefined> => {
+    const text = await fieldText(hands, { ...control, key: current }).catch(isGone);
+    if (text !== true) return text;
+    // A page may build a field anew, with its text or without.
+    const view = await sight.viewOf(control.window.id, { pixels: 'last' }, signal);
+    const [heir, rival] =
+      view?.controls.filter(({ role, name }) => role === control.role && name === control.name) ?? [];
+    if (!heir || rival || heir.key === current) return undefined;
+    current = heir.key;
+    return textNow();
+  };
+  let last: { text?: string } | undefined;
+  for (;;) {
+    const changed = await locator.until(READ_BACK_MS, signal, async () => {
+      const text = await textNow();
+      return last && text === last.text ? undefined : { text };
+    });
+    if (!changed || (changed.text !== undefined && isDone(changed.text))) return (changed ?? last)?.text;
+    last = changed;
+  }
+}
+
+function compared(
+  { sight }: Hands,
+  control: Control,
+  text: string,
+  after: string,
+  isRight: boolean,
+  isWhole: boolean,
+): CheckResult {
+  const [wanted, got] = [sight.redactor.text(text), sight.redactor.text(after)];
+  // Text is mostly added at the end.
+  const end = got.length > 160 ? `…${got.slice(-150)}` : got;
+  const [expected, observed] = isRight || !isWhole ? [wanted, end] : firstDifference(wanted, got);
+  return {
+    status: isRight ? 'passed' : 'failed',
+    expected: `The ${nameOf(control)} ${isWhole ? 'holds' : 'gains'} ${quote(expected)}.`,
+    observed: isRight ? 'It does.' : `It holds ${quote(observed, 160)}.`,
+    method: 'tree',
+  };
+}

@@ -1,0 +1,45 @@
+import { Failure } from '../../../src-shared/failure';
+import type { Point } from '../../../src-shared/geometry';
+import { parseChord } from '../../../src-shared/keys';
+import { quote } from '../../screen/control';
+import type { AppWindow, Gesture } from '../../ports/device';
+import type { Hands, Send } from '../hands';
+
+export function key(chord: string): Gesture {
+  return { kind: 'press', chord: parseChord(chord) };
+}
+
+const EDITING = { selectAll: 'ctrl+a', lineEnd: 'end', textEnd: 'ctrl+end' };
+
+/** As the device's platform has it. */
+export function editingKey({ sight }: Hands, name: keyof typeof EDITING): Gesture {
+  return key((sight.device.platform.editing ?? EDITING)[name]);
+}
+
+export function leftClick(point: Point): Gesture {
+  return { kind: 'click', point, button: 'left', count: 1, holding: [] };
+}
+
+/**
+ * Sends keys to one window only: `meant`, or else the one that has the keyboard for the first of them. Any window can take
+ * the keyboard between two gestures, so this looks before each, and the device goes on looking as it sends.
+ */
+export function toKeyboard({ front, gate, signal }: Hands, send: Send, meant?: AppWindow): Send {
+  let window = meant;
+  return async (gesture) => {
+    const holder = await front.keyboard(gate.holds, signal);
+    window ??= holder;
+    if (holder.id !== window.id) throw keyboardTaken(holder);
+    await send(gesture.kind === 'type' || gesture.kind === 'press' ? { ...gesture, window: window.id } : gesture);
+  };
+}
+
+/** Lets text go to this window only, whatever other keys the step sends. */
+export function textOnlyTo({ id }: AppWindow, send: Send): Send {
+  return (gesture) => send(gesture.kind === 'type' ? { ...gesture, window: id } : gesture);
+}
+
+function keyboardTaken({ title }: AppWindow): Failure {
+  const message = `The window ${quote(title)} took the keyboard, so the rest of this step was not sent.`;
+  return new Failure('script', 'focus-lost', message, 'Deal with that window, and look at the field before going on.');
+}

@@ -1,0 +1,326 @@
+import { createHash } from 'node:crypto';
+import { Failure } from '../../src-shared/failure';
+import { contains, type Point } from '../../src-shared/geometry';
+import { blocked } from '../screen/blocklist';
+import {
+  ancestors,
+  CELL_NAME,
+  type Control,
+  controlAt,
+  isSheetCell,
+  nameOf,
+  pageOf,
+  windowAt,
+  type WindowView,
+} from '../screen/control';
+import { mayHide, type WindowGap } from '../screen/gaps';
+import { listIn, suspectPanes, wordsOf } from '../screen/lazy-lists';
+import { identityOf } from '../screen/mark-ids';
+import { match, type Matches, mayBeNear, nearness, type Pattern } from '../screen/query';
+import type { Sight } from '../screen/sight';
+import { type Coverage, coverageOf, type Extent, type Gap, gapsOf, lacks, WHOLE } from '../ports/coverage';
+import { type AppWindow, VALUE_LIMIT } from '../ports/device';
+import { isPoint, isQuery, type Query, type Target } from './arguments';
+import type { Front } from './front';
+
+export interface Found {
+  /** Best first when the query has `near`; otherwise by window, topmost first, and in reading order. */
+  controls: Control[];
+  /** For a query with `near`: how far each is. */
+  distances?: number[];
+  /** The windows that were searched last. */
+  views: WindowView[];
+  /** A better match may still be on its way: this one is partial, or in another application. */
+  doubtful: boolean;
+  isElsewhere?: boolean;
+  /** The whole name fits: with `near`, that of what it is near. */
+  isExact: boolean;
+  /** With `near`: what that fits. */
+  anchors?: Control[];
+  /** Of what could fit. A match that is exact and needs no comparing with others ends the look, and makes it whole. */
+  coverage: Coverage<WindowGap>;
+}
+
+function exactly(controls: Control[], views: WindowView[]): Found {
+  return { controls, views, doubtful: false, isExact: controls.length > 0, coverage: WHOLE };
+}
+
+/** What a longer reading of the tree may fill. */
+const READABLE: Gap['why'][] = ['scrolled', 'out-of-time', 'too-large'];
+
+/** `showing` is quick. `if-missing` looks at what is scrolled away when nothing fits; `if-inexact` also for a better fit. */
+export type Depth = 'showing' | 'if-missing' | 'if-inexact' | 'all';
+
+/** One look for a target, with no waiting. */
+export class Search {
+  /** The windows that have had time to come up with a tree, and have none. */
+  readonly treeless = new Set<string>();
+  /** The lists that looked virtualised and turned out to draw all their rows, by what those say. */
+  private readonly drawn = new Set<string>();
+  /** The identities of the matches of the last patient look. */
+  private far = new Set<string>();
+
+  constructor(
+    private readonly sight: Sight,
+    private readonly front: Front,
+  ) {}
+
+  issue(id: number): void {
+    this.sight.ids.issued.add(id);
+  }
+
+  /** With `isPatient`, a large tree gets the time that it takes. */
+  async once(target: Target, depth: Depth, signal: AbortSignal, isPatient = false): Promise<Found> {
+    if (typeof target === 'number') return this.byId(target, signal);
+    return isPoint(target) ? this.byPoint(target, signal) : this.byQuery(target, depth, signal, isPatient);
+  }
+
+  noteDrawn(pane: Control): void {
+    this.drawn.add(contentOf(pane));
+  }
+
+  /** The panes whose rows are part of this control's text, and may not all be drawn. */
+  async lazyPanesOf(control: Control, gaps: readonly Gap[], signal: AbortSignal): Promise<Control[]> {
+    if (gaps.length === 0 && control.role !== 'document' && control.parent && !pageOf(control)) return [];
+    const view = await this.sight.allOf(control.window.id, signal);
+    const isInside = (pane: Control): boolean => {
+      const { holder } = listIn(pane);
+      return [holder, ...ancestors(holder)].some(({ key }) => key === control.key);
+    };
+    const declared = view?.controls.filter((one) => gaps.some(({ key }) => key === one.key)) ?? [];
+    const suspects = view ? this.suspectsIn(view).filter(isInside) : [];
+    return [...declared, ...suspects];
+  }
+
+  /** The same control as it is now. */
+  async again(control: Control, signal: AbortSignal): Promise<Found> {
+    return this.byIdentity(identityOf(control), control.window.id, control.name, signal);
+  }
+
+  private async byId(id: number, signal: AbortSignal): Promise<Found> {
+    const known = this.sight.ids.issued.has(id) ? this.sight.ids.recall(id) : undefined;
+    if (!known)
+      throw new Failure(
+        'script',
+        'unknown-mark',
+        `There is no mark ${id} in this run.`,
+        'Use an id from the latest list, or a query.',
+      );
+    return this.byIdentity(known.identity, known.windowId, known.name, signal);
+  }
+
+  private async byIdentity(identity: string, windowId: string, name: string, signal: AbortSignal): Promise<Found> {
+    let view: WindowView | undefined;
+    // Only what was far out of view when it was handed out is worth a long reading.
+    const extents: Extent[] = this.far.has(identity) ? ['showing', 'all', 'everything'] : ['showing', 'all'];
+    for (const extent of extents) {
+      if (view && !lacks(view.coverage, ...READABLE)) break;
+      view = await this.sight.viewOf(windowId, { extent }, signal);
+      if (!view) break;
+      const key = identity.split('\n')[0];
+      const control =
+        view.controls.find((one) => (one.key === key || !one.parent) && identityOf(one) === identity) ??
+        (await this.farCell(view, name));
+      if (control) return exactly([control], [view]);
+    }
+    const { window, coverage = WHOLE } = view ?? {};
+    const gaps = window
+      ? gapsOf(coverage)
+          .filter(({ why }) => why === 'frozen')
+          .map((gap) => ({ ...gap, window }))
+      : [];
+    return { ...exactly([], view && gaps.length > 0 ? [view] : []), coverage: coverageOf(gaps) };
+  }
+
+  private async byPoint(point: Point, signal: AbortSignal): Promise<Found> {
+    const [stack, screen] = await Promise.all([this.sight.stack(), this.sight.device.screen.bounds()]);
+    if (!contains(screen, point)) {
+      throw new Failure(
+        'script',
+        'off-screen',
+        `The point ${point.x},${point.y} is not on the ${screen.width}x${screen.height} screen.`,
+        'For a place in an observation, use at(x, y).',
+      );
+    }
+    const top = windowAt(stack, point);
+    if (top && this.sight.blocklist.hasWindow(top, stack)) throw blocked(top.app);
+    const popup = top?.kind === 'popup' ? top : undefined;
+    const ownerId = popup ? (popup.owner ?? stack.find(({ state }) => state === 'focused')?.id) : top?.id;
+    const view = ownerId === undefined ? undefined : await this.sight.viewOf(ownerId, {}, signal);
+    return view ? exactly([controlAt(view, point, popup?.id)], [view]) : exactly([], []);
+  }
+
+  private async byQuery(written: Query, depth: Depth, signal: AbortSignal, isPatient: boolean): Promise<Found> {
+    const real = (text: string | undefined): string | undefined => text && this.sight.redactor.restored(text);
+    const query = { ...written, name: real(written.name), window: real(written.window) };
+    const around =
+      query.near === undefined ? undefined : await this.anchors(query.near, query.window, depth, signal, isPatient);
+    if (around?.controls.length === 0) return around;
+    const anchors = around?.controls;
+    const needsAll =
+      depth === 'all' || query.nth !== undefined || anchors?.some(({ presence }) => presence === 'scrolled') === true;
+    const extents: Extent[] = needsAll ? ['all'] : depth === 'showing' ? ['showing'] : ['showing', 'all'];
+    if (isPatient) extents.push('everything');
+    let best: Found | undefined;
+    let searched: WindowView[] = [];
+    const gaps = around ? [...gapsOf(around.coverage)] : [];
+
+    for (const [stage, pick] of this.stages(query.window, anchors).entries()) {
+      let found: Found | undefined;
+      for (const extent of extents) {
+        if (found && !lacks(found.coverage, ...READABLE)) break;
+        const { views } = await this.sight.scan({ pick, extent }, signal);
+        found = await this.within(views, query, anchors, depth !== 'showing' || needsAll, signal);
+        if (extent === 'everything') this.far = new Set(found.controls.map(identityOf));
+        if (found.isExact && !needsAll) found.coverage = WHOLE;
+        if (found.controls.length > 0 && depth === 'if-missing' && !needsAll) break;
+      }
+      if (!found) break;
+      if (stage === 0) searched = found.views;
+      // A window without a tree that the work has nothing to do with is no reason to doubt.
+      const own = gapsOf(found.coverage).filter(({ why }) => stage === 0 || why !== 'no-tree');
+      gaps.push(...own);
+      const result = { ...found, doubtful: stage > 0 || !found.isExact, isElsewhere: stage > 0 };
+      if (around && found.controls.length > 0) {
+        // What is near something in the tree is in the tree too, once there was time to read it.
+        const isCounted = depth === 'all' || query.nth !== undefined;
+        const rest = own.filter(({ why }) => isCounted || (needsAll && why !== 'virtualised'));
+        return {
+          ...result,
+          anchors,
+          isExact: around.isExact,
+          coverage: coverageOf([...gapsOf(around.coverage), ...rest]),
+        };
+      }
+      if (found.isExact) return { ...result, coverage: coverageOf(own) };
+      if (found.controls.length > 0 && (!best || isOnlyPixels(best))) best = result;
+      // Part of a line of pixels, such as a terminal's echo of this very script, is the weakest of matches.
+      if (best && !isOnlyPixels(best)) break;
+      // The application in front may well have it, and is too busy to say, or has it where this look did not reach.
+      if (own.some(({ why }) => why !== 'no-tree' && why !== 'scrolled')) break;
+    }
+    return { ...(best ?? exactly([], searched)), coverage: coverageOf(gaps) };
+  }
+
+  private async within(
+    views: WindowView[],
+    query: Query,
+    anchors: Control[] | undefined,
+    isThorough: boolean,
+    signal: AbortSignal,
+  ): Promise<Found> {
+    const { name, role } = query;
+    const controls = views
+      .flatMap((view) => view.controls)
+      .filter((one) => anchors?.some((anchor) => mayBeNear(one, anchor)) ?? true);
+    let matches = match(controls, query);
+    const isCellQuery = !matches.exact && name !== undefined && (role ?? 'cell') === 'cell';
+    for (const view of isCellQuery ? views : []) {
+      const cell = await this.farCell(view, name ?? '');
+      if (cell) return exactly([cell], views);
+    }
+    if (matches.controls.length === 0 && isThorough) matches = await this.inLongTexts(controls, query, signal);
+    const chosen = ranked(matches.controls, anchors, query);
+    const gapsIn = (view: WindowView): WindowGap[] =>
+      [
+        ...gapsOf(view.coverage),
+        ...(isThorough ? this.suspectsIn(view) : []).map(({ key }): Gap => ({ why: 'virtualised', key })),
+      ]
+        .filter((gap) => mayHide(gap, query))
+        .map((gap) => ({ ...gap, window: view.window }));
+    const isExact = matches.exact && chosen.controls.length > 0;
+    return { ...chosen, views, doubtful: false, isExact, coverage: coverageOf(views.flatMap(gapsIn)) };
+  }
+
+  /** A tree has only the beginning of a long text. */
+  private async inLongTexts(controls: readonly Control[], pattern: Pattern, signal: AbortSignal): Promise<Matches> {
+    const long = controls.filter(({ name, source }) => name.length >= VALUE_LIMIT - 1 && source === 'tree');
+    const fitting: Control[] = [];
+    for (const control of long) {
+      const { text } = await this.sight.device.trees.passage(control.key, signal);
+      if (match([{ ...control, name: text }], pattern).controls.length > 0) fitting.push(control);
+    }
+    return { controls: fitting, exact: false };
+  }
+
+  private suspectsIn({ controls }: WindowView): Control[] {
+    return suspectPanes(controls).filter((pane) => !this.drawn.has(contentOf(pane)));
+  }
+
+  private stages(title: string | undefined, anchors: Control[] | undefined): ((windows: AppWindow[]) => AppWindow[])[] {
+    if (anchors) return [(windows) => windows.filter(({ id }) => anchors.some(({ window }) => window.id === id))];
+    if (title !== undefined) return [(windows) => this.front.named(windows, title)];
+    const inFront = (windows: AppWindow[]): AppWindow[] => this.front.among(windows);
+    if (this.front.isBound) return [inFront];
+    return [inFront, (windows) => windows.filter((one) => one.state !== 'hidden' && !inFront(windows).includes(one))];
+  }
+
+  private async anchors(
+    near: Target,
+    title: string | undefined,
+    depth: Depth,
+    signal: AbortSignal,
+    isPatient: boolean,
+  ): Promise<Found> {
+    const found = await this.once(isQuery(near) ? { window: title, ...near } : near, depth, signal, isPatient);
+    if (typeof near === 'number') return found;
+    // The point itself, or what lies there would be passed over as not being near itself.
+    if (isPoint(near))
+      return {
+        ...found,
+        controls: found.controls.map((one) => ({ ...one, key: 'point', bounds: { ...near, width: 1, height: 1 } })),
+      };
+    // A page's words come again in its title, its tab and its address.
+    const inPage = found.controls.filter(pageOf);
+    return inPage.length > 0 ? { ...found, controls: inPage } : found;
+  }
+
+  /** A spreadsheet lists only the cells that show, but gives any other when asked for its place. */
+  private async farCell(view: WindowView, name: string): Promise<Control | undefined> {
+    const [, letters, row] = CELL_NAME.exec(name.toUpperCase()) ?? [];
+    const table = letters === undefined ? undefined : view.controls.find(isSheetCell)?.parent;
+    if (!table || letters === undefined) return undefined;
+    const column = Array.from(letters).reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0);
+    const node = await this.sight.device.trees.cell(table.key, Number(row) - 1, column - 1);
+    return node && this.sight.adopt(node, table);
+  }
+
+  describe(target: Target): string {
+    if (typeof target !== 'number') return JSON.stringify(target);
+    const known = this.sight.ids.recall(target);
+    return known ? `mark ${target} (${nameOf(known)})` : `mark ${target}`;
+  }
+}
+
+function contentOf(pane: Control): string {
+  return createHash('sha1')
+    .update([pane.window.id, ...listIn(pane).rows.map(wordsOf)].join('\n'))
+    .digest('base64');
+}
+
+function isOnlyPixels({ controls }: Found): boolean {
+  return controls.every(({ source }) => source === 'pixels');
+}
+
+const LABELLED = /^(textbox|spinbutton|combobox|listbox|checkbox|radio|switch|slider)$/;
+
+function ranked(
+  controls: Control[],
+  anchors: Control[] | undefined,
+  { near, nth }: Query,
+): Pick<Found, 'controls' | 'distances'> {
+  // An element is not near itself, but a field is near its own label, whose text it has for a name.
+  const isByLabel = typeof near === 'object' && !isPoint(near) && near.role === undefined;
+  const scored = controls
+    .filter((control) => (isByLabel && LABELLED.test(control.role)) || !anchors?.some(({ key }) => key === control.key))
+    .map((control) => ({
+      control,
+      distance: anchors ? Math.min(...anchors.map((anchor) => nearness(control, anchor))) : 0,
+    }))
+    .sort((a, b) => a.distance - b.distance);
+  const chosen = nth === undefined ? scored : [scored.at(nth) ?? []].flat();
+  return {
+    controls: chosen.map(({ control }) => control),
+    distances: anchors && chosen.map(({ distance }) => distance),
+  };
+}

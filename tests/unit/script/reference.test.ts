@@ -1,0 +1,23 @@
+// The manual's reference and the typings are made from the API table: `npm test -- reference --update` rewrites them.
+import { expect, test } from 'vitest';
+import { API, CALL_NAMES, declarations } from '../../../src-main/script/api';
+
+const TITLES = { input: 'Input', look: 'Looking', other: 'The rest' };
+
+test('the typings are those of the API table', async () => {
+  await expect(`${declarations()}\n`).toMatchFileSnapshot('../../../resources/oscar.d.ts');
+});
+
+test('the reference is that of the API table', async () => {
+  const sections = Object.entries(TITLES).flatMap(([kind, title]) => [
+    `## ${title}`,
+    ...CALL_NAMES.filter((name) => API[name].kind === kind).map(
+      (name) => `### ${name}\n\n\`\`\`ts\n${name}${API[name].signature}\n\`\`\`\n\n${API[name].doc}`,
+    ),
+  ]);
+  const intro =
+    '[Scripts](scripts.md) explains targets and limits, and [`oscar.d.ts`](../resources/oscar.d.ts) has the types.\nInput passes the gate, and is not allowed in a check.';
+  await expect(`${['# The script API', intro, ...sections].join('\n\n')}\n`).toMatchFileSnapshot(
+    '../../../docs/script-api.md',
+  );
+});
