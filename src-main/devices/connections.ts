@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { BACKGROUND, DESKTOP, isPhone, isWayland } from '../../src-shared/devices';
 import { Failure } from '../../src-shared/failure';
-import type { Environment } from '../models/overrides';
+import type { Variables } from '../base/environment';
 import { driverFor, listDevices } from './registry';
 import { tryLock } from '../base/lock';
 import type { Device } from '../ports/device';
@@ -11,7 +11,7 @@ export class Connections {
   private readonly open = new Map<string, Promise<Device | undefined>>();
 
   constructor(
-    private readonly env: Environment,
+    private readonly env: Variables,
     private readonly home: string,
   ) {}
 

@@ -1,10 +1,10 @@
 import { DESKTOP, type DeviceChoice, isWayland } from '../../src-shared/devices';
 import { Failure } from '../../src-shared/failure';
-import type { Environment } from '../models/overrides';
+import type { Variables } from '../base/environment';
 import type { DeviceDriver } from '../ports/device';
 
 /** `home` is the folder of what OSCAR stores. A driver is loaded on demand, as some need their own system's libraries. */
-export async function driverFor(id: string, env: Environment, home: string): Promise<DeviceDriver> {
+export async function driverFor(id: string, env: Variables, home: string): Promise<DeviceDriver> {
   const [, kind, address] = /^([^:]*)(?::(.+))?$/s.exec(id) ?? [];
   if (id === DESKTOP) return desktopDriver(env, home);
   if (id === 'virtual') return (await import('./virtual')).virtualDriver(env, home);
@@ -27,14 +27,14 @@ async function rawFileDriver(file: string): Promise<DeviceDriver> {
   );
 }
 
-async function desktopDriver(env: Environment, home: string): Promise<DeviceDriver> {
+async function desktopDriver(env: Variables, home: string): Promise<DeviceDriver> {
   if (process.platform === 'win32') return (await import('./windows')).windowsDriver(env);
   if (process.platform === 'darwin') return (await import('./macos')).macosDriver(env);
   if (isWayland(env)) return (await import('./wayland')).waylandDriver(env, home);
   return (await import('./x11')).x11Driver(env);
 }
 
-export async function listDevices(env: Environment): Promise<DeviceChoice[]> {
+export async function listDevices(env: Variables): Promise<DeviceChoice[]> {
   const background: DeviceChoice[] =
     process.platform === 'linux' ? [await (await import('./virtual')).backgroundChoice(env)] : [];
   const phones = await (await import('./android')).listPhones(env);
