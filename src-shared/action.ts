@@ -37,9 +37,49 @@ export const actionSchema = z.object({
 });
 export type Action = z.infer<typeof actionSchema>;
 
+/** What is done, and to what sort of thing. To move is to point, scroll or switch, which leaves nothing behind. */
+export interface Effect {
+  kind: 'reads' | 'moves' | 'changes' | 'sends' | 'deletes';
+  /** A `field` is given data, in a window. The last three are the run's own. */
+  on: 'window' | 'field' | 'app' | 'file' | 'secret' | 'journal' | 'notes' | 'log';
+}
+
+const EFFECTS: Record<Action['verb'], Effect> = {
+  click: { kind: 'changes', on: 'window' },
+  hover: { kind: 'moves', on: 'window' },
+  drag: { kind: 'changes', on: 'window' },
+  scroll: { kind: 'moves', on: 'window' },
+  type: { kind: 'changes', on: 'field' },
+  press: { kind: 'changes', on: 'window' },
+  choose: { kind: 'changes', on: 'field' },
+  menu: { kind: 'changes', on: 'window' },
+  longPress: { kind: 'changes', on: 'window' },
+  swipe: { kind: 'changes', on: 'window' },
+  launch: { kind: 'moves', on: 'app' },
+  open: { kind: 'changes', on: 'app' },
+  focus: { kind: 'moves', on: 'window' },
+  restart: { kind: 'changes', on: 'app' },
+  readFile: { kind: 'reads', on: 'file' },
+  readSecret: { kind: 'reads', on: 'secret' },
+};
+
+/** As far as the action alone tells. Its target may show that it sends or deletes. */
+export function effectOf({ verb }: Pick<Action, 'verb'>): Effect {
+  return EFFECTS[verb];
+}
+
 /** A reading passes the gate as well, but it is no step of the work and cannot be edited. */
-export function isReading({ verb }: Action): boolean {
-  return verb === 'readFile' || verb === 'readSecret';
+export function isReading(action: Pick<Action, 'verb'>): boolean {
+  return effectOf(action).kind === 'reads';
+}
+
+/** Whether it can leave something behind, so that to do it twice may do harm. */
+export function mayLeaveChange(action: Pick<Action, 'verb'>): boolean {
+  return !isReading(action) && effectOf(action).kind !== 'moves';
+}
+
+export function entersData(action: Pick<Action, 'verb'>): boolean {
+  return effectOf(action).on === 'field';
 }
 
 export const riskSchema = z.object({

@@ -2,7 +2,7 @@ import { declarations } from '../script/api';
 import type { Assistant } from '../ports/assistant';
 import { isApiKey } from '../ports/storage';
 
-export { CALL_NAMES } from '../script/api';
+export { VERB_NAMES } from '../script/api';
 export { MAX_SCRIPT_LENGTH } from '../script/sandbox/preflight';
 
 /** What a model other than OSCAR's own needs to write scripts for this device. */

@@ -1,6 +1,7 @@
 import type { AnyNode } from 'acorn';
 import { Failure } from '../../src-shared/failure';
-import { INPUTS, MAX_SCRIPT_LENGTH, parsed, prepare, prepareShared } from '../script/sandbox/preflight';
+import { doesWork } from '../script/api';
+import { MAX_SCRIPT_LENGTH, parsed, prepare, prepareShared } from '../script/sandbox/preflight';
 import {
   calleeOf,
   declaredIn,
@@ -143,7 +144,7 @@ function refuseWork(statement: AnyNode): void {
     throw fault(statement, 'This belongs in a subtask.', remedy);
   walk(statement, (node, parents) => {
     const name = calleeOf(node) ?? '';
-    if (INPUTS.has(name) && !parents.some(({ type }) => type.includes('Function')))
+    if (doesWork(name) && !parents.some(({ type }) => type.includes('Function')))
       throw fault(node, `${name}() belongs in a subtask.`, remedy);
   });
 }

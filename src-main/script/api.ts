@@ -216,7 +216,27 @@ export const API = {
 
 export type CallName = keyof typeof API;
 export type Args<N extends CallName> = z.infer<(typeof API)[N]['args']>;
-export const CALL_NAMES = Object.keys(API) as CallName[];
+export const VERB_NAMES = Object.keys(API) as CallName[];
+
+/** How many of a call's first arguments are targets. So are the options `into` and `near`, wherever they stand. */
+const TARGET_ARGUMENTS: Partial<Record<string, number>> = {
+  click: 1,
+  hover: 1,
+  drag: 2,
+  swipe: 2,
+  scroll: 1,
+  choose: 1,
+  longPress: 1,
+  find: 1,
+  findAll: 1,
+  exists: 1,
+  waitFor: 1,
+  read: 1,
+} satisfies Partial<Record<CallName, number>>;
+
+export const VERBS: ReadonlyMap<string, Entry> = new Map(Object.entries(API));
+export const doesWork = (call: string): boolean => VERBS.get(call)?.kind === 'input' || call === 'each';
+export const targetCount = (call: string): number => TARGET_ARGUMENTS[call] ?? 0;
 
 const union = (names: readonly string[]): string => names.map((one) => `'${one}'`).join(' | ');
 
@@ -245,7 +265,7 @@ export function declarations({
   lacks = [],
   lookOnly = false,
 }: { lacks?: readonly Action['verb'][]; lookOnly?: boolean } = {}): string {
-  const offered = CALL_NAMES.filter(
+  const offered = VERB_NAMES.filter(
     (call) => !lacks.some((verb) => verb === call) && (!lookOnly || API[call].kind === 'look'),
   );
   const plain = offered.filter((call) => !call.includes('.'));

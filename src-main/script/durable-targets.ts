@@ -4,27 +4,11 @@ import type { Meaning } from '../../src-shared/trace';
 import { ancestors, type Control, descendants, isOperable, isSheetCell, rowOf } from '../screen/control';
 import { nearness } from '../screen/query';
 import type { Sight } from '../screen/sight';
-import type { CallName } from './api';
+import { targetCount } from './api';
 import type { Query } from './arguments';
 import type { Front } from './front';
 import { narrowed } from './locator';
 import type { Search } from './search';
-
-/** How many of a call's first arguments are targets. So are the options `into` and `near`, wherever they stand. */
-export const TARGET_ARGUMENTS: Partial<Record<string, number>> = {
-  click: 1,
-  hover: 1,
-  drag: 2,
-  swipe: 2,
-  scroll: 1,
-  choose: 1,
-  longPress: 1,
-  find: 1,
-  findAll: 1,
-  exists: 1,
-  waitFor: 1,
-  read: 1,
-} satisfies Partial<Record<CallName, number>>;
 
 /** More than these are computed by the script, and could not be written as queries anyway. */
 const MAX_PER_SCRIPT = 100;
@@ -60,7 +44,7 @@ export class DurableTargets {
   async note(name: string, args: unknown[], statement: number | undefined, signal: AbortSignal): Promise<void> {
     if (!this.tell) return;
     const told = statement === undefined ? this.toldOfChecks : this.toldOfScript;
-    const count = TARGET_ARGUMENTS[name] ?? 0;
+    const count = targetCount(name);
     for (const target of args.flatMap((value, index) => fixedIn(value, index < count))) {
       const place = typeof target === 'number' ? undefined : `${target.x},${target.y}`;
       const written = place === undefined ? JSON.stringify(target) : (this.pictured.get(place) ?? `point(${place})`);

@@ -5,7 +5,7 @@ import type { Point } from '../../src-shared/geometry';
 import { clock } from '../base/clock';
 import { shorten } from '../screen/control';
 import { fingerprint } from '../screen/fingerprint';
-import { API, type CallName } from './api';
+import { API, type CallName, doesWork } from './api';
 import { parseArguments } from './arguments';
 import { type Belongings, type CallContext, CALLS } from './calls';
 import { Check, type CheckSurroundings } from './checks/check';
@@ -22,7 +22,6 @@ import type { Memory } from './memory';
 import type { Reporter } from './reporter';
 import type { Ending } from './sandbox';
 import { Callbacks, type Reply } from './sandbox/callbacks';
-import { INPUTS } from './sandbox/preflight';
 import { Trace, TracedHands } from './trace';
 
 /** A script that goes on this long without an input is taken to be endless. One long wait counts as little. */
@@ -115,7 +114,7 @@ export class ScriptRun {
     } catch (error) {
       this.signal.throwIfAborted();
       if (!(error instanceof Failure) || error.problem.kind !== 'script' || FATAL.has(error.problem.code)) throw error;
-      this.trace.missedInput = INPUTS.has(name) && !itemNotes && this.inputs === inputsBefore;
+      this.trace.missedInput = doesWork(name) && !itemNotes && this.inputs === inputsBefore;
       (itemNotes ?? this.notes).noteFailure(error);
       if (isUnanswered(error)) this.around.lag.isBehind = true;
       return { error: { code: error.problem.code, message: sight.redactor.text(error.message) } };

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { API } from '../../src-main/script/api';
+import { VERBS } from '../../src-main/script/api';
 import { prepare } from '../../src-main/script/sandbox/preflight';
 import { parseRoutine } from '../../src-main/routines/format';
 import { rowsOf } from '../../src-main/routines/jobs/rows';
@@ -24,7 +24,7 @@ test.each<[string, (size: number) => unknown]>([
   ['A script or routine', (size) => prepare(text(size), { readOnly: false })],
   ['Subtasks of a routine', (size) => parseRoutine(routine(size), 'a.js')],
   ['Rows of a job', (size) => rowsOf(many(size, { name: 'Ada' }), { name: 'Name' }, {}, 'a.csv')],
-  ['One `type`', (size) => API.type.args.parse([text(size)])],
+  ['One `type`', (size) => VERBS.get('type')!.args!.parse([text(size)])],
   [
     "Subtasks of a model's plan",
     (size) => plannerToolbox.parse({ id: 'a', name: 'plan', input: { subtasks: many(size, subtask) } }),

@@ -9,7 +9,7 @@ import { z } from 'zod';
 import { version } from '../../../package.json';
 import { Failure } from '../../../src-shared/failure';
 import { MAX_MESSAGE_LENGTH } from '../../../src-shared/requests';
-import { CALL_NAMES, MAX_SCRIPT_LENGTH, scriptReference } from '../../assistant/script-reference';
+import { VERB_NAMES, MAX_SCRIPT_LENGTH, scriptReference } from '../../assistant/script-reference';
 import { type Job, listRoutines, scriptJob } from '../common/errand';
 import { type Reply, resultSchema, structured } from './results';
 import type { Session } from './session';
@@ -33,7 +33,7 @@ const RUN_SCRIPT = `Acts on the screen with plain JavaScript, in a sandbox with 
   log(read({ role: 'status' }));
 A target is an id from observe, a query { role, name, window, near, nth }, or a point. A query waits for its element, so it also reaches dialogs that you have not seen yet. The window in front may be the user's chat with you: begin with focus() or launch(), or name the window.
 Only what you log() comes back, and nothing but ids lasts to the next script. Reading a file needs the user's approval.
-The calls, which script_reference explains: ${CALL_NAMES.join(', ')}.`;
+The calls, which script_reference explains: ${VERB_NAMES.join(', ')}.`;
 
 const RUN_TASK = `Hands a whole job to OSCAR's own model, which plans it, carries it out, verifies it and answers. It takes from seconds to minutes, costs the user money, and needs a model to be set up in OSCAR. It knows nothing of your conversation, so give every name and value.`;
 

@@ -1,5 +1,5 @@
 import type { AnyNode } from 'acorn';
-import { API } from '../../script/api';
+import { VERBS } from '../../script/api';
 import { calleeOf, keyOf, stringOf } from './syntax';
 
 export type Data = string | number | boolean | null | Data[] | { [key: string]: Data };
@@ -44,6 +44,6 @@ export function amountOf(node: AnyNode, [parent, ...above]: readonly AnyNode[]):
   if (parent.type !== 'CallExpression') return node.value;
   const name = parent.callee.type === 'Identifier' ? parent.callee.name : undefined;
   const takesData =
-    name !== undefined && name !== 'within' && (/^(type|choose|remember)$/.test(name) || !Object.hasOwn(API, name));
+    name !== undefined && name !== 'within' && (/^(type|choose|remember)$/.test(name) || !VERBS.has(name));
   return takesData && !(name === 'choose' && parent.arguments[0] === node) ? node.value : undefined;
 }

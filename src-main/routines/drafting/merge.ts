@@ -1,6 +1,7 @@
 import type { AnyNode } from 'acorn';
 import type { Effect, Meaning } from '../../../src-shared/trace';
-import { INPUTS, parsed } from '../../script/sandbox/preflight';
+import { doesWork } from '../../script/api';
+import { parsed } from '../../script/sandbox/preflight';
 import type { Attempt } from './attempts';
 import {
   calleeOf,
@@ -93,7 +94,7 @@ export function merge(
 
 function isPlainInput(text: string): boolean {
   const name = calleeOf(soleCall(text)) ?? '';
-  return INPUTS.has(name) && name !== 'each';
+  return doesWork(name) && name !== 'each';
 }
 
 /** The same for two loops over the same items. each() knows its items by itself, however they are listed. */

@@ -1,6 +1,7 @@
 import type { AnyNode, Comment } from 'acorn';
 import { full, fullAncestor } from 'acorn-walk';
-import { type Edit, edited, INPUTS, parsed } from '../../script/sandbox/preflight';
+import { doesWork } from '../../script/api';
+import { type Edit, edited, parsed } from '../../script/sandbox/preflight';
 
 export type NodeOf<T extends AnyNode['type']> = Extract<AnyNode, { type: T }>;
 
@@ -129,7 +130,7 @@ export function callsIn(code: string): string[] {
 }
 
 export function hasInput(code: string): boolean {
-  return callsIn(code).some((name) => INPUTS.has(name));
+  return callsIn(code).some((name) => doesWork(name));
 }
 
 export function secretsIn(code: string): string[] {

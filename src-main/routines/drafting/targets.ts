@@ -1,7 +1,6 @@
 import type { AnyNode } from 'acorn';
 import type { Effect, Meaning } from '../../../src-shared/trace';
-import { API } from '../../script/api';
-import { TARGET_ARGUMENTS } from '../../script/durable-targets';
+import { targetCount, VERBS } from '../../script/api';
 import { parsed } from '../../script/sandbox/preflight';
 import { calleeOf, fieldOf, keyOf, objectText, quoted, rewritten, soleCall, stringOf, walk } from './syntax';
 
@@ -21,14 +20,13 @@ function writtenAs(node: AnyNode): string | undefined {
 function isTarget(node: AnyNode, [parent, ...above]: AnyNode[]): boolean {
   if (parent?.type === 'ArrayExpression') return isTarget(parent, above);
   if (parent?.type !== 'CallExpression') return ['into', 'near'].includes(keyOf(parent) ?? '');
-  return parent.arguments.slice(0, TARGET_ARGUMENTS[calleeOf(parent) ?? ''] ?? 0).some((one) => one === node);
+  return parent.arguments.slice(0, targetCount(calleeOf(parent) ?? '')).some((one) => one === node);
 }
 
 /** Where a script keeps a mark for later: in a variable, a list or a table, or on the way to a function of its own. */
 function isKept([parent]: AnyNode[]): boolean {
   if (parent?.type === 'Property') return !PLAIN_NUMBERS.has(keyOf(parent) ?? '');
-  if (parent?.type === 'CallExpression')
-    return parent.callee.type === 'Identifier' && !Object.hasOwn(API, parent.callee.name);
+  if (parent?.type === 'CallExpression') return parent.callee.type === 'Identifier' && !VERBS.has(parent.callee.name);
   return ['VariableDeclarator', 'ArrayExpression', 'ConditionalExpression'].includes(parent?.type ?? '');
 }
 
@@ -73,10 +71,10 @@ export function withQueries(code: string, meanings: readonly Meaning[], indirect
 export function asSent(text: string, { edit, intoEmpty }: Effect): string | undefined {
   const call = soleCall(text);
   const name = calleeOf(call) ?? '';
-  if (!call || !Object.hasOwn(API, name) || name === 'each') return edit ? undefined : replacing(text, intoEmpty);
+  if (!call || !VERBS.has(name) || name === 'each') return edit ? undefined : replacing(text, intoEmpty);
   const [first, second] = call.arguments;
-  const words = name === 'choose' ? second : TARGET_ARGUMENTS[name] || name === 'menu' ? undefined : first;
-  const target = name === 'type' ? fieldOf(second, 'into') : TARGET_ARGUMENTS[name] ? first : undefined;
+  const words = name === 'choose' ? second : targetCount(name) || name === 'menu' ? undefined : first;
+  const target = name === 'type' ? fieldOf(second, 'into') : targetCount(name) ? first : undefined;
   if ((edit?.text !== undefined && !words) || (edit?.query && !target)) return undefined;
   const splice = (whole: string, node: AnyNode | undefined, put: string | undefined): string =>
     node && put !== undefined ? whole.slice(0, node.start) + put + whole.slice(node.end) : whole;

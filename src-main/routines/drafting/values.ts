@@ -1,6 +1,6 @@
 import type { AnyNode } from 'acorn';
 import { literalPattern } from '../../../src-shared/escaping';
-import { TARGET_ARGUMENTS } from '../../script/durable-targets';
+import { targetCount } from '../../script/api';
 import { calleeOf, fieldOf, isIdentifier, keyOf, memberOf, quoted, rewritten, stringOf, templated } from './syntax';
 
 /** Text that a routine does not spell out, and the expression that stands for it. */
@@ -42,7 +42,7 @@ export function useOf(node: AnyNode, [parent, ...above]: AnyNode[]): Use {
   const index = parent.arguments.findIndex((one) => one === node);
   if (name === 'type' || name === 'choose') return index === (name === 'type' ? 0 : 1) ? 'entered' : 'fixed';
   if (name === 'open' || name.startsWith('files.')) return 'path';
-  if (index >= 0 && index < (TARGET_ARGUMENTS[name] ?? 0)) return 'label';
+  if (index >= 0 && index < targetCount(name)) return 'label';
   if (FIXED_CALLS.test(name) || (name === 'remember' && index === 0)) return 'fixed';
   const method = parent.callee.type === 'MemberExpression' ? memberOf(parent.callee) : undefined;
   if (/^(includes|startsWith|endsWith)$/.test(method ?? '')) return 'sought';

@@ -4,7 +4,7 @@ import { full } from 'acorn-walk';
 import { z } from 'zod';
 import { ROLES } from '../../../src-shared/elements';
 import { normalise } from '../../screen/query';
-import { CALL_NAMES } from '../api';
+import { VERB_NAMES } from '../api';
 import { EACH_IN_SCOPE, parsed } from '../sandbox/preflight';
 
 const MAX_VARIABLES = 200;
@@ -60,7 +60,7 @@ export function bodiesIn(script: string): string[] {
 /** The words of a body and of the functions that it calls. `valuesOf` asks the script what its variables hold. */
 export async function wordsOf(body: string, valuesOf: (names: string[]) => Promise<unknown>): Promise<string[]> {
   const words = new Set<string>();
-  const asked = new Set<string>([...CALL_NAMES, 'files', 'eval', '$each', '$await', 'params']);
+  const asked = new Set<string>([...VERB_NAMES, 'files', 'eval', '$each', '$await', 'params']);
   for (const sources = [body]; sources.length > 0 && asked.size < MAX_VARIABLES;) {
     const names = sources.splice(0).flatMap((source) => freeNamesIn(source, words));
     const fresh = [...new Set(names)].filter((name) => !asked.has(name));

@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
 import { messageOf } from '../../../src-shared/failure';
 import { workerPath } from '../../base/worker-path';
-import { CALL_NAMES } from '../api';
+import { VERB_NAMES } from '../api';
 import {
   type CallReply,
   MEMORY_MIB,
@@ -68,7 +68,7 @@ export class Sandbox {
     engine.worker.ref();
     engine.worker.postMessage({
       body,
-      names: CALL_NAMES,
+      names: VERB_NAMES,
       before: JSON.stringify(before ?? null),
       scope,
     } satisfies ScriptOrder);

@@ -1,7 +1,7 @@
 import { type AnyNode, type Comment, Parser, type Program } from 'acorn';
 import { full } from 'acorn-walk';
 import { Failure, messageOf } from '../../../src-shared/failure';
-import { API, CALL_NAMES } from '../api';
+import { doesWork, VERB_NAMES } from '../api';
 
 export const MAX_SCRIPT_LENGTH = 200_000;
 
@@ -9,8 +9,7 @@ const BUILT_IN = `globalThis undefined NaN Infinity arguments console before Obj
   Symbol BigInt Math JSON Date RegExp Map Set WeakMap WeakSet Reflect Proxy Error TypeError RangeError SyntaxError
   ReferenceError ArrayBuffer DataView Uint8Array Int32Array Uint32Array Float64Array parseInt parseFloat isNaN isFinite
   encodeURI decodeURI encodeURIComponent decodeURIComponent eval files`.split(/\s+/);
-const GLOBALS = new Set([...BUILT_IN, ...CALL_NAMES]);
-export const INPUTS = new Set<string>(CALL_NAMES.filter((name) => API[name].kind === 'input' || name === 'each'));
+const GLOBALS = new Set([...BUILT_IN, ...VERB_NAMES]);
 export const EACH_IN_SCOPE = '$each(($name) => eval($name))';
 const NO_HOST =
   'Scripts have no Node, browser, network, shell, timers or promises: use plain JavaScript and the script API, whose calls are synchronous.';
@@ -108,7 +107,7 @@ function rewritten(source: string, { readOnly, known = [] }: Terms, isBody: bool
         `${node.name} is not defined.`,
         `${NO_HOST} Variables do not last from one script to the next.`,
       );
-    if (readOnly && INPUTS.has(node.name))
+    if (readOnly && doesWork(node.name))
       throw refusal(node, `${node.name}() is not allowed here.`, 'A check can only look.');
   }
   // A loop's work is its body together with what the body's variables hold.

@@ -1,6 +1,6 @@
 // The manual's reference and the typings are made from the API table: `npm test -- reference --update` rewrites them.
 import { expect, test } from 'vitest';
-import { API, CALL_NAMES, declarations } from '../../../src-main/script/api';
+import { API, VERB_NAMES, declarations } from '../../../src-main/script/api';
 
 const TITLES = { input: 'Input', look: 'Looking', other: 'The rest' };
 
@@ -11,7 +11,7 @@ test('the typings are those of the API table', async () => {
 test('the reference is that of the API table', async () => {
   const sections = Object.entries(TITLES).flatMap(([kind, title]) => [
     `## ${title}`,
-    ...CALL_NAMES.filter((name) => API[name].kind === kind).map(
+    ...VERB_NAMES.filter((name) => API[name].kind === kind).map(
       (name) => `### ${name}\n\n\`\`\`ts\n${name}${API[name].signature}\n\`\`\`\n\n${API[name].doc}`,
     ),
   ]);
