@@ -219,6 +219,8 @@ export class WorkerProcess<Calls> extends Link<Calls> {
   }
 
   kill(): void {
+    // Whoever waits for its end must not exit first, even after it was abandoned.
+    this.#child.ref();
     this.#child.kill('SIGKILL');
   }
 

@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
+import type { Variables } from '../../base/environment';
 import type { DeviceDriver } from '../../ports/device';
 import { nativeDriver, type Profile } from '../native/device';
 import { processHelper } from '../native/helper';
-import type { Env } from '../native/system';
 
 const HABITS = [
   'Shortcuts use cmd where other systems use ctrl: cmd+s, cmd+a, cmd+v, cmd+w. cmd+q quits the whole application.',
@@ -26,11 +26,11 @@ const KINDS = {
   settings: 'System Settings',
 };
 
-export function macosDriver(env: Env): DeviceDriver {
+export function macosDriver(env: Variables): DeviceDriver {
   return nativeDriver(macosProfile(env), () => processHelper('macos', env));
 }
 
-export function macosProfile(env: Env): Profile {
+export function macosProfile(env: Variables): Profile {
   return {
     platform: {
       name: 'macOS',

@@ -1,5 +1,4 @@
-import { serve } from '../native/helper';
-import { servicesOf } from '../native/services';
+import { serveSystem } from '../native/services';
 import { loadLibrary } from '../native/xa11y';
 
-serve(async () => servicesOf((await import('./system')).macosSystem(loadLibrary)));
+serveSystem(process.env, async () => (await import('./system')).macosSystem(process.env, loadLibrary));

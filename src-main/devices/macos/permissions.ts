@@ -30,10 +30,9 @@ export function checkUnlocked(): void {
 }
 
 /** Asking shows macOS's own prompt the first time, and puts the application into the list that the remedy names. */
-export function diagnose(mayAsk: boolean): Diagnosis[] {
+export function diagnose(mayAsk: boolean, terminal: string | undefined): Diagnosis[] {
   if (isLocked()) return [{ name: 'Desktop', status: 'failed', ...LOCKED }];
   // macOS holds the application that started a process responsible for it.
-  const { TERM_PROGRAM: terminal } = process.env;
   const holder = terminal ? `${TERMINALS[terminal] ?? terminal}, which started OSCAR` : 'OSCAR, or whatever started it';
   const permission = (name: string, pane: string, use: string, isGiven: boolean): Diagnosis =>
     isGiven

@@ -1,4 +1,5 @@
 import { messageOf } from '../../../src-shared/failure';
+import type { Variables } from '../../base/environment';
 import type { TreeSource } from '../native/part';
 import type { System } from '../native/system';
 import type { Library } from '../native/xa11y';
@@ -13,7 +14,7 @@ import { lendClipboard } from './pasteboard';
 import { diagnose } from './permissions';
 import { capture, keyboardHolder, listWindows, recipient } from './windows';
 
-export function macosSystem(loadLibrary: () => Promise<Library>): System {
+export function macosSystem(env: Variables, loadLibrary: () => Promise<Library>): System {
   const sender = new Sender();
   limitWaiting();
   return {
@@ -41,7 +42,7 @@ export function macosSystem(loadLibrary: () => Promise<Library>): System {
     apps: installedApps,
     handlerOf,
     launch,
-    diagnose,
+    diagnose: (mayAsk) => diagnose(mayAsk, env.TERM_PROGRAM),
   };
 }
 

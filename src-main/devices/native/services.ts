@@ -1,8 +1,9 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import { Failure } from '../../../src-shared/failure';
+import { Failure, messageOf } from '../../../src-shared/failure';
 import { type Rect, sameRect } from '../../../src-shared/geometry';
 import { parseChord } from '../../../src-shared/keys';
-import { clock } from '../../base/clock';
+import { Progress } from '../../base/progress';
+import { serveProcess } from '../../base/worker-calls';
 import type { Capture, PersonInput } from '../../ports/device';
 import { focusLost } from '../failures';
 import { differences } from './differences';
@@ -37,6 +38,21 @@ export interface Services extends Passed, Pick<System, 'send'> {
   tree<N extends keyof Reading>(name: N, args: Parameters<Reading[N]>): Promise<unknown>;
   /** Lets go of every key, and waits until the clipboard is back. */
   tidy(): Promise<void>;
+}
+
+/** A helper's own side. `env` is that of its process. */
+export function serveSystem(env: NodeJS.ProcessEnv, load: () => Promise<System>): void {
+  // An Electron application that inherited this would start as Node.
+  delete env.ELECTRON_RUN_AS_NODE;
+  // An ordinary exit would wait for the threads that a frozen application keeps.
+  const exit = (): unknown => process.kill(process.pid, 'SIGKILL');
+  serveProcess<Services>(async () => {
+    const services = await load().then(servicesOf, (error: unknown) => {
+      const message = `OSCAR's native libraries cannot be loaded (${messageOf(error).split('\n')[0]}).`;
+      throw new Failure('setup', 'no-native', message, 'Install OSCAR again on this machine.');
+    });
+    return { ...services, orphaned: () => void services.tidy().then(exit, exit) };
+  });
 }
 
 export function servicesOf(system: System): Services {
@@ -94,7 +110,7 @@ export function servicesOf(system: System): Services {
 
 async function paste(system: System, loan: Loan, press: () => boolean): Promise<void> {
   const pumpUntil = async (ms: number, isDone: () => boolean = () => false): Promise<void> => {
-    for (const end = clock.now() + ms; !isDone() && clock.now() < end; await breathe()) system.pump(PUMP_MS);
+    for (const wait = Progress.within(ms); !isDone() && !wait.isOver; await breathe()) system.pump(PUMP_MS);
   };
   try {
     system.pump(0);
@@ -104,12 +120,8 @@ async function paste(system: System, loan: Loan, press: () => boolean): Promise<
     await pumpUntil(PASTE.patienceMs, () => loan.isTaken());
     if (!loan.isTaken()) {
       const message = 'The application did not take the text, which has to be pasted.';
-      throw new Failure(
-        'script',
-        'paste-ignored',
-        message,
-        'Focus a field that takes text, or type short single lines.',
-      );
+      const remedy = 'Focus a field that takes text, or type short single lines.';
+      throw new Failure('script', 'paste-ignored', message, remedy);
     }
     await pumpUntil(wasTaken ? PASTE.unseenMs : PASTE.graceMs);
   } finally {
@@ -119,22 +131,19 @@ async function paste(system: System, loan: Loan, press: () => boolean): Promise<
 
 /** Keeps pumping between questions, since Windows holds all input up until a hook has answered. */
 class Ear {
-  readonly #system: System;
   #heard: PersonInput[] = [];
   #wake: (() => void) | undefined;
   #isOpen = false;
 
-  constructor(system: System) {
-    this.#system = system;
-  }
+  constructor(private readonly system: System) {}
 
   open(): void {
     if (this.#isOpen) return;
-    this.#system.listen((input) => this.#note(input));
+    this.system.listen((input) => this.#note(input));
     this.#isOpen = true;
     const turn = (): void => {
       if (!this.#isOpen) return;
-      this.#system.pump(5 * PUMP_MS);
+      this.system.pump(5 * PUMP_MS);
       setImmediate(turn);
     };
     setImmediate(turn);
@@ -147,9 +156,8 @@ class Ear {
 
   async next(): Promise<PersonInput[]> {
     this.open();
-    let timer: NodeJS.Timeout | undefined;
-    if (this.#heard.length === 0) await new Promise<void>((wake) => (timer = setTimeout((this.#wake = wake), HEAR_MS)));
-    clearTimeout(timer);
+    if (this.#heard.length === 0)
+      await Progress.within(HEAR_MS).race(new Promise<void>((wake) => (this.#wake = wake)), () => {});
     return this.#heard.splice(0);
   }
 

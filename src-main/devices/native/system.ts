@@ -4,7 +4,6 @@ import type { Modifier } from '../../../src-shared/keys';
 import type { AppWindow, Direction, InstalledApp, MouseButton, PersonInput } from '../../ports/device';
 import type { TreeSource } from './part';
 
-export type Env = Readonly<Record<string, string | undefined>>;
 /** The handles that `Screen.exclude` was given. Every call carries them, so a new helper needs no telling. */
 export type Own = readonly number[];
 

@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
+import type { Variables } from '../../base/environment';
 import type { DeviceDriver } from '../../ports/device';
 import { nativeDriver, type Profile } from '../native/device';
 import { processHelper } from '../native/helper';
-import type { Env } from '../native/system';
 import { conceal } from './capture';
 
 const HABITS = [
@@ -27,7 +27,7 @@ const KINDS = {
   settings: 'immersivecontrolpanel',
 };
 
-export function windowsDriver(env: Env): DeviceDriver {
+export function windowsDriver(env: Variables): DeviceDriver {
   const profile: Profile = {
     platform: { name: 'Windows', habits: HABITS, lacks: [], home: env.USERPROFILE ?? homedir() },
     typing: {

@@ -2,6 +2,7 @@ import { realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { Failure, type FailureCode } from '../../../src-shared/failure';
+import type { Variables } from '../../base/environment';
 import type { InstalledApp } from '../../ports/device';
 import { isProgram } from '../native/refusals';
 import { associationOf, execute, itemsIn, targetOfShortcut } from './shell';
@@ -45,11 +46,16 @@ function isFolder(file: string): boolean {
   return statSync(file, { throwIfNoEntry: false })?.isDirectory() ?? false;
 }
 
-/** The Start menu's shortcuts, and the Store applications, which have none. */
-export function installedApps(): Entry[] {
-  const shortcuts = [process.env.APPDATA, process.env.ProgramData].flatMap((base) =>
-    base ? shortcutsIn(path.join(base, 'Microsoft/Windows/Start Menu/Programs')) : [],
+/** The folders of the user's own Start menu and of everybody's. */
+export function startMenusIn({ APPDATA, ProgramData }: Variables): string[] {
+  return [APPDATA, ProgramData].flatMap((base) =>
+    base ? path.join(base, 'Microsoft/Windows/Start Menu/Programs') : [],
   );
+}
+
+/** The Start menu's shortcuts, and the Store applications, which have none. */
+export function installedApps(menus: readonly string[]): Entry[] {
+  const shortcuts = menus.flatMap((menu) => shortcutsIn(menu));
   const packaged = itemsIn(APPS_FOLDER).flatMap(({ name, id }) => {
     // As in Microsoft.WindowsCalculator_8wekyb3d8bbwe!App, which says in English what it is.
     const family = /^(?:[^_!]*\.)?([^._!]+)_[^!]*!/.exec(id)?.[1];
@@ -76,13 +82,13 @@ export function handlerOf(target: string): InstalledApp | undefined {
   return handler;
 }
 
-export function launch(app: InstalledApp, target?: string): void {
+export function launch(menus: readonly string[], app: InstalledApp, target?: string): void {
   const refusal = (code: FailureCode, what: string, remedy: string): Failure =>
     new Failure('script', code, `${app.name} ${what}.`, remedy);
   let error: number;
   if (target !== undefined && app.id === handlerOf(target)?.id) error = execute(target, undefined, homedir());
   else {
-    const known = installedApps().find(({ id }) => id === app.id);
+    const known = installedApps(menus).find(({ id }) => id === app.id);
     if (!known) throw refusal('unknown-app', 'is not in the Start menu', 'Launch it by the name that it has there.');
     if (target !== undefined && (!known.takesFiles || target.includes('"')))
       throw refusal(

@@ -1,5 +1,6 @@
 import { release } from 'node:os';
-import { type Diagnosis, Failure } from '../../../src-shared/failure';
+import { type Diagnosis, failedBy } from '../../../src-shared/failure';
+import type { Variables } from '../../base/environment';
 import type { System } from '../native/system';
 import { checkUnlocked, recipient } from './barriers';
 import { capture } from './capture';
@@ -8,7 +9,7 @@ import { answers } from './controls';
 import { listen } from './hooks';
 import { send, sendIdleInput } from './injection';
 import { isAnythingHeld, strokeOf } from './keys';
-import { handlerOf, installedApps, launch } from './start-menu';
+import { handlerOf, installedApps, launch, startMenusIn } from './start-menu';
 import { windowsTrees } from './trees';
 import { pump, user } from './win32';
 import { desktopBounds, listWindows, quit, raise } from './windows';
@@ -17,10 +18,11 @@ const PER_MONITOR_AWARE_V2 = -4;
 /** Windows 10 version 2004. */
 const CONCEALING_BUILD = 19_041;
 
-export function windowsSystem(): System {
+export function windowsSystem(env: Variables): System {
   // From here on every coordinate is a physical pixel. Electron's manifest fixes the process's setting, not a thread's.
   user.SetProcessDpiAwarenessContext(PER_MONITOR_AWARE_V2);
   user.SetThreadDpiAwarenessContext(PER_MONITOR_AWARE_V2);
+  const menus = startMenusIn(env);
   return {
     bounds: desktopBounds,
     windows: listWindows,
@@ -43,9 +45,9 @@ export function windowsSystem(): System {
     listen,
     pump,
     trees: async () => windowsTrees(),
-    apps: installedApps,
+    apps: () => installedApps(menus),
     handlerOf,
-    launch: async (app, target) => launch(app, target),
+    launch: async (app, target) => launch(menus, app, target),
     diagnose,
   };
 }
@@ -55,8 +57,7 @@ function diagnose(): Diagnosis[] {
   try {
     checkUnlocked();
   } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    return [{ name, status: 'failed', detail: error.problem.message, remedy: error.problem.remedy }];
+    return [{ name, ...failedBy(error, 'Run "oscar doctor".') }];
   }
   const detail = `Windows ${release()}. Windows that run as administrator can be used only if OSCAR does too.`;
   if (Number(release().split('.')[2]) >= CONCEALING_BUILD) return [{ name, status: 'ok', detail }];

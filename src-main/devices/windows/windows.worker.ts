@@ -1,4 +1,3 @@
-import { serve } from '../native/helper';
-import { servicesOf } from '../native/services';
+import { serveSystem } from '../native/services';
 
-serve(async () => servicesOf((await import('./system')).windowsSystem()));
+serveSystem(process.env, async () => (await import('./system')).windowsSystem(process.env));

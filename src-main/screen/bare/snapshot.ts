@@ -1,7 +1,7 @@
 import { intersect, type Rect, sameRect, subtract } from '../../../src-shared/geometry';
 import type { Capture } from '../../ports/device';
 import { toGrey } from '../ocr/shapes';
-import { checkCapture } from '../painter/pixel-thread';
+import { checkCapture } from '../pixel-thread';
 import { exposedParts } from '../placement';
 import type { Sight } from '../sight';
 

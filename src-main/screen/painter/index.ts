@@ -1,15 +1,17 @@
-import type { Painter, PictureOrder } from '../../ports/pictures';
-import { checkCapture, checkSize, PixelThread } from './pixel-thread';
+import { moving } from '../../base/worker-calls';
+import type { Painter } from '../../ports/pictures';
+import { checkCapture, checkSize, PixelThread } from '../pixel-thread';
 
 export function createPainter(): Painter {
-  const thread = new PixelThread<PictureOrder, Awaited<ReturnType<Painter['paint']>>>('painter');
-  thread.start();
+  const thread = new PixelThread<Pick<Painter, 'paint'>>('painter');
+  thread.running();
   return {
     async paint(order) {
       checkCapture(order.capture);
       checkSize('picture', order.image);
       const pixels = movable(order.capture.pixels);
-      return thread.run({ ...order, capture: { rect: order.capture.rect, pixels } }, pixels.buffer as ArrayBuffer);
+      const moved = { ...order, capture: { rect: order.capture.rect, pixels } };
+      return thread.running().call('paint', moving(moved, pixels.buffer as ArrayBuffer));
     },
     close: () => thread.close(),
   };

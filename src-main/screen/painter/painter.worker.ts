@@ -1,10 +1,10 @@
 import type { Sharp } from 'sharp';
 import type { Rect, Size } from '../../../src-shared/geometry';
 import { loadSharp } from '../../base/load-sharp';
+import { serveThread } from '../../base/worker-calls';
 import type { Painter, PictureOrder } from '../../ports/pictures';
 import { changedBands } from './bands';
 import { drawMarks } from './marks';
-import { serve } from './pixel-thread';
 import { type Box, type Colour, fill, type Raster, toRaster } from './raster';
 import type { Layout } from './tag-layout';
 
@@ -75,4 +75,4 @@ async function paint({ capture, image, masks, marks }: PictureOrder): ReturnType
 // libvips sets its operations up on first use, which is slow in wasm.
 const rect = { x: 0, y: 0, width: 64, height: 64 };
 await paint({ capture: { rect, pixels: new Uint8Array(64 * 64 * 4) }, image: { width: 40, height: 40 }, masks: [] });
-serve(paint);
+serveThread({ paint });

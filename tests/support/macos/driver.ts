@@ -10,7 +10,7 @@ import type { Mac } from './mac';
 export function driverOn(mac: Mac) {
   installFrameworks(mac);
   return nativeDriver(macosProfile({ HOME: '/Users/me' }), (): Helper => {
-    const services = servicesOf(macosSystem(async () => mac.library));
+    const services = servicesOf(macosSystem(process.env, async () => mac.library));
     return {
       call: async (name, ...args) =>
         structuredClone(await Reflect.apply(services[name], services, structuredClone(args))),

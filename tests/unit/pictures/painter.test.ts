@@ -3,7 +3,8 @@ import sharp from 'sharp';
 import { afterAll, expect, test } from 'vitest';
 import { createPainter } from '../../../src-main/screen/painter';
 import { layOutTags, type NumberedBox } from '../../../src-main/screen/painter/tag-layout';
-import { PixelThread } from '../../../src-main/screen/painter/pixel-thread';
+import type { Painter } from '../../../src-main/ports/pictures';
+import { PixelThread } from '../../../src-main/screen/pixel-thread';
 import { fill, toRaster } from '../../../src-main/screen/painter/raster';
 import { area, intersect, type Rect } from '../../../src-shared/geometry';
 
@@ -117,13 +118,13 @@ test('tags stay apart, on the picture and on their box in any crowd', () => {
 });
 
 test('a thread that dies fails its work, and the next order gets a new one', async () => {
-  const thread = new PixelThread('painter');
+  const thread = new PixelThread<Pick<Painter, 'paint'>>('painter');
   const order = { capture: orange(), image, masks: [] };
-  const worker = thread.start();
-  const lost = thread.run(order, new ArrayBuffer(0)).catch((error: unknown) => error);
-  await worker.terminate();
+  const worker = thread.running();
+  const lost = worker.call('paint', order).catch((error: unknown) => error);
+  await worker.close();
   expect(await lost).toMatchObject({ problem: { code: 'painter-failed' } });
-  expect(await thread.run(order, new ArrayBuffer(0))).toHaveProperty('plain');
+  expect(await thread.running().call('paint', order)).toHaveProperty('plain');
   await thread.close();
 });
 
