@@ -1,6 +1,6 @@
 import { vi } from 'vitest';
 import { adb, type Env } from '../../src-main/devices/android/adb';
-import { parseDump, type View } from '../../src-main/devices/android/dump';
+import { parseDump, type View } from '../../src-main/devices/trees/android/dump';
 import { androidDriver, openSettingsSearch } from '../../src-main/devices/android/index';
 import type { Ability, Stage } from './contract-stage';
 

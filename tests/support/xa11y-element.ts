@@ -1,5 +1,5 @@
 import type { Element } from '@crowecawcaw/xa11y';
-import type { Library } from '../../src-main/devices/native/xa11y';
+import type { Library } from '../../src-main/devices/trees/native/ax/xa11y';
 
 export type Box = [x: number, y: number, width: number, height: number];
 /** A control of a stand-in application. Tests change it, and each read takes a snapshot, as the library does. */

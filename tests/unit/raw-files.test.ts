@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import sharp from 'sharp';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { discreet } from '../../src-main/devices/android/raw';
+import { discreet } from '../../src-main/devices/trees/android/raw';
 import { driverFor } from '../../src-main/devices/registry';
 import type { Sight } from '../../src-main/screen/sight';
 import type { Device } from '../../src-main/ports/device';

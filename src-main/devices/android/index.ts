@@ -9,7 +9,7 @@ import { BARRIERS, Phone } from './phone';
 import { AndroidScreen } from './screen';
 import { Shell } from './shell';
 import { NOTCH_DP } from './touches';
-import { AndroidTrees } from './trees';
+import { AndroidTrees } from '../trees/android/trees';
 import { hasHelperKeyboard } from './typing';
 
 /** Android 8. */

@@ -4,7 +4,7 @@ import { abortable } from '../../base/signals';
 import { CHORDS_FROM, erasingScripts, keyScript } from './keys';
 import type { Phone } from './phone';
 import { touchScripts } from './touches';
-import type { AndroidTrees } from './trees';
+import type { AndroidTrees } from '../trees/android/trees';
 import { typingScripts } from './typing';
 
 /** They move only the caret, which no dump shows. */

@@ -1,4 +1,4 @@
 import { serveSystem } from '../native/services';
-import { loadLibrary } from '../native/xa11y';
+import { loadLibrary } from '../trees/native/ax/xa11y';
 
 serveSystem(process.env, async () => (await import('./system')).macosSystem(process.env, loadLibrary));

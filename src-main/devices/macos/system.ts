@@ -1,12 +1,12 @@
 import { messageOf } from '../../../src-shared/failure';
 import type { Variables } from '../../base/environment';
-import type { TreeSource } from '../native/part';
+import type { TreeSource } from '../trees/native/part';
 import type { System } from '../native/system';
-import type { Library } from '../native/xa11y';
+import type { Library } from '../trees/native/ax/xa11y';
 import { limitWaiting, raise, wake } from './accessibility';
 import { handlerOf, installedApps, launch, quit } from './applications';
 import { Displays } from './displays';
-import { Elements } from './elements';
+import { Elements } from '../trees/native/ax/elements';
 import { isAnythingHeld, listen, Sender } from './events';
 import { pump } from './foundation';
 import { isComposing, strokeOf } from './keys';

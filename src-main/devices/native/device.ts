@@ -7,7 +7,7 @@ import { NativeInput, type Typing } from './input';
 import { Person } from './person';
 import { NativeScreen } from './screen';
 import type { Own } from './system';
-import { NativeTrees } from './trees';
+import { NativeTrees } from '../trees/native/trees';
 
 /** What the main process has to know of a system. The rest is behind `System`, in the helpers. */
 export interface Profile {

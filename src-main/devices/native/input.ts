@@ -8,7 +8,7 @@ import { deviceClosed, focusLost } from '../failures';
 import { checkPointing, checkText, MAX_KEYED, type PointerGesture, wayOf, whole } from '../gestures';
 import { abortable, withAny } from '../../base/signals';
 import type { Helper } from './helper';
-import { Leftovers } from './leftovers';
+import { Leftovers } from './held-inputs';
 import type { Person } from './person';
 import type { NativeScreen } from './screen';
 import type { Step } from './system';

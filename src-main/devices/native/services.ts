@@ -7,9 +7,9 @@ import { serveProcess } from '../../base/worker-calls';
 import type { Capture, PersonInput } from '../../ports/device';
 import { focusLost } from '../failures';
 import { differences } from './differences';
-import { Leftovers } from './leftovers';
+import { Leftovers } from './held-inputs';
 import type { Loan, Own, Step, System } from './system';
-import { TreeReader } from './tree-reader';
+import { TreeReader } from '../trees/native/tree-reader';
 
 const PUMP_MS = 10;
 const HEAR_MS = 5000;

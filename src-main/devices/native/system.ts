@@ -2,7 +2,7 @@ import type { Diagnosis } from '../../../src-shared/failure';
 import type { Point, Rect } from '../../../src-shared/geometry';
 import type { Modifier } from '../../../src-shared/keys';
 import type { AppWindow, Direction, InstalledApp, MouseButton, PersonInput } from '../../ports/device';
-import type { TreeSource } from './part';
+import type { TreeSource } from '../trees/native/part';
 
 /** The handles that `Screen.exclude` was given. Every call carries them, so a new helper needs no telling. */
 export type Own = readonly number[];

@@ -2,7 +2,7 @@ import { Failure, hasCode } from '../../../src-shared/failure';
 import { lacking } from '../../ports/coverage';
 import type { AppWindow, Tree, Trees } from '../../ports/device';
 import type { RawFile } from '../../ports/raw';
-import { localTrees } from '../native/trees';
+import { localTrees } from '../trees/native/trees';
 
 interface Saved {
   trees: Trees;
@@ -34,16 +34,20 @@ async function shapedBy({ trees: { source, answers }, windows }: RawFile): Promi
     case 'automation':
       return {
         windows,
-        trees: localTrees((await import('../windows/source')).copiedAutomation(answers), screen, source),
+        trees: localTrees(
+          (await import('../trees/native/automation/source')).copiedAutomation(answers),
+          screen,
+          source,
+        ),
       };
     case 'ax':
-      return { windows, trees: localTrees((await import('../macos/raw')).copiedAx(answers), screen, source) };
+      return { windows, trees: localTrees((await import('../trees/native/ax/raw')).copiedAx(answers), screen, source) };
     case 'atspi':
       return { windows, trees: (await import('../trees/atspi/raw')).tapedTrees(answers) };
     case 'android': {
       const [{ copiedPhone }, { AndroidTrees }] = await Promise.all([
-        import('../android/raw'),
-        import('../android/trees'),
+        import('../trees/android/raw'),
+        import('../trees/android/trees'),
       ]);
       const phone = copiedPhone(answers);
       // A phone's windows are made of its answers too.

@@ -1,5 +1,5 @@
 import type { Rect } from '../../../src-shared/geometry';
-import type { AutomationElement, Facts } from './elements';
+import type { AutomationElement, Facts } from '../trees/native/automation/elements';
 import { filled, pointOf, textFrom, user } from './win32';
 import { classOf, GWL_STYLE, outlineOf, windowsIn } from './windows';
 

@@ -1,5 +1,5 @@
 import { type Shared, takeString, takeVariant } from './com';
-import type { Content } from './elements';
+import type { Content } from '../trees/native/automation/elements';
 import { inPieces, type TextRange } from './long-text';
 
 const DOCUMENT_RANGE = 7;

@@ -1,9 +1,9 @@
 import { messageOf } from '../../../src-shared/failure';
 import type { AppWindow } from '../../ports/device';
-import type { TreeSource } from '../native/part';
+import type { TreeSource } from '../trees/native/part';
 import { isAboveUs } from './barriers';
 import { answers, classicTree } from './controls';
-import { automationSource, type Top } from './source';
+import { automationSource, type Top } from '../trees/native/automation/source';
 import { Automation } from './uia';
 import { user } from './win32';
 

@@ -1,6 +1,6 @@
 import { ComError, guid, IN_PROCESS, method, ole, Shared, takeVariant, VARIANT_SIZE } from './com';
 import { fieldFacts } from './controls';
-import { type AutomationElement, type Content, type Facts, typeNamed } from './elements';
+import { type AutomationElement, type Content, type Facts, typeNamed } from '../trees/native/automation/elements';
 import { usedRangeIn } from './excel-model';
 import { contentOf } from './text-pattern';
 import { filled } from './win32';

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
-import { TreeReader } from '../../../src-main/devices/native/tree-reader';
-import type { Stage } from '../../../src-main/devices/native/walk';
-import { elementOf, loadLibrary, partOf } from '../../../src-main/devices/native/xa11y';
+import { TreeReader } from '../../../src-main/devices/trees/native/tree-reader';
+import type { Stage } from '../../../src-main/devices/trees/native/walk';
+import { elementOf, loadLibrary, partOf } from '../../../src-main/devices/trees/native/ax/xa11y';
 import { x11Driver } from '../../../src-main/devices/x11';
 import type { Device, TreeNode } from '../../../src-main/ports/device';
 import { centre } from '../../../src-shared/geometry';

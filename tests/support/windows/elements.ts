@@ -1,4 +1,4 @@
-import type { AutomationElement, Facts } from '../../../src-main/devices/windows/elements';
+import type { AutomationElement, Facts } from '../../../src-main/devices/trees/native/automation/elements';
 
 export type Box = [x: number, y: number, width: number, height: number];
 

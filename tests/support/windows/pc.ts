@@ -1,5 +1,5 @@
-import { localTrees } from '../../../src-main/devices/native/trees';
-import { automationSource } from '../../../src-main/devices/windows/source';
+import { localTrees } from '../../../src-main/devices/trees/native/trees';
+import { automationSource } from '../../../src-main/devices/trees/native/automation/source';
 import type { AppWindow, Device, Gesture } from '../../../src-main/ports/device';
 import { contains, type Point, type Rect } from '../../../src-shared/geometry';
 import { formatChord } from '../../../src-shared/keys';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseDump } from '../../../src-main/devices/android/dump';
-import { mapViews } from '../../../src-main/devices/android/nodes';
+import { parseDump } from '../../../src-main/devices/trees/android/dump';
+import { mapViews } from '../../../src-main/devices/trees/android/nodes';
 import { formatChord, MODIFIERS, NAMED_KEYS, parseChord } from '../../../src-shared/keys';
 import { fuzzing, garbled, orRefusal, soup } from '../../support/fuzz';
 

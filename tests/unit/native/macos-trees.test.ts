@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { Elements } from '../../../src-main/devices/macos/elements';
-import { TreeReader } from '../../../src-main/devices/native/tree-reader';
+import { Elements } from '../../../src-main/devices/trees/native/ax/elements';
+import { TreeReader } from '../../../src-main/devices/trees/native/tree-reader';
 import { label } from '../../../src-main/screen/labels';
 import { place } from '../../../src-main/screen/placement';
 import { Redactor } from '../../../src-main/screen/redactor';

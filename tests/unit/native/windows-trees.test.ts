@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { TreeReader } from '../../../src-main/devices/native/tree-reader';
-import type { Stage } from '../../../src-main/devices/native/walk';
-import { automationSource } from '../../../src-main/devices/windows/source';
+import { TreeReader } from '../../../src-main/devices/trees/native/tree-reader';
+import type { Stage } from '../../../src-main/devices/trees/native/walk';
+import { automationSource } from '../../../src-main/devices/trees/native/automation/source';
 import type { TreeNode } from '../../../src-main/ports/device';
 import { type Box, type Control, elementOf, titleBar, uia } from '../../support/windows/elements';
 import { windowAt } from '../screen/scene';

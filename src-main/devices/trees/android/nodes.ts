@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { Role } from '../../../src-shared/elements';
-import type { TreeNode } from '../../ports/device';
+import type { Role } from '../../../../src-shared/elements';
+import type { TreeNode } from '../../../ports/device';
 import type { View } from './dump';
 import { boundsOf, idOf, is, isField, roleOf, statesOf, twinIn } from './roles';
 

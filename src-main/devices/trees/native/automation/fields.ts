@@ -1,7 +1,7 @@
-import type { ElementState } from '../../../src-shared/elements';
-import { lacking, type Passage, WHOLE } from '../../ports/coverage';
-import { VALUE_LIMIT } from '../../ports/device';
-import type { Part } from '../native/part';
+import type { ElementState } from '../../../../../src-shared/elements';
+import { lacking, type Passage, WHOLE } from '../../../../ports/coverage';
+import { VALUE_LIMIT } from '../../../../ports/device';
+import type { Part } from '../part';
 import type { AutomationElement, Content, Facts } from './elements';
 import { hasAria } from './roles';
 

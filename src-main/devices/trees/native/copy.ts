@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { clock } from '../../base/clock';
+import { clock } from '../../../base/clock';
 
 const LIMITS = { elements: 20_000, depth: 80, ms: 20_000, answerMs: 5000 };
 

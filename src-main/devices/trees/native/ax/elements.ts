@@ -1,9 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Element } from '@crowecawcaw/xa11y';
-import { clock } from '../../base/clock';
-import type { AppWindow } from '../../ports/device';
-import type { Part } from '../native/part';
-import { elementOf, type Library } from '../native/xa11y';
+import { clock } from '../../../../base/clock';
+import type { AppWindow } from '../../../../ports/device';
+import type { Part } from '../part';
+import { elementOf, type Library } from './xa11y';
 import { rootFrom } from './dialect';
 import { copyOf } from './raw';
 

@@ -1,7 +1,7 @@
-import { area, intersect, type Rect, subtract } from '../../../src-shared/geometry';
-import type { AppWindow, TreeNode } from '../../ports/device';
-import { roles } from '../trees/atspi/roles';
-import { descendants } from '../trees/atspi/shape';
+import { area, intersect, type Rect, subtract } from '../../../../src-shared/geometry';
+import type { AppWindow, TreeNode } from '../../../ports/device';
+import { roles } from '../atspi/roles';
+import { descendants } from '../atspi/shape';
 import type { Walk } from './walk';
 
 const CANVAS_PX = 100;

@@ -1,6 +1,6 @@
-import type { AppWindow } from '../../ports/device';
-import type { TreeSource } from '../native/part';
-import { partOf } from './automation';
+import type { AppWindow } from '../../../../ports/device';
+import type { TreeSource } from '../part';
+import { partOf } from './parts';
 import type { AutomationElement } from './elements';
 import { answersSchema, copyOf, elementIn } from './raw';
 

@@ -1,7 +1,7 @@
-import type { ElementState, Role } from '../../../src-shared/elements';
-import type { Rect } from '../../../src-shared/geometry';
+import type { ElementState, Role } from '../../../../src-shared/elements';
+import type { Rect } from '../../../../src-shared/geometry';
 import type { View } from './dump';
-import { rectOf } from './layout';
+import { rectOf } from '../../android/layout';
 
 /** By the end of the class name, which a custom view takes from the standard one that it extends. */
 const CLASSES: [RegExp, Role][] = [

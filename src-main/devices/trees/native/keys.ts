@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { roles } from '../trees/atspi/roles';
+import { roles } from '../atspi/roles';
 import type { Part } from './part';
 
 /** Their names are what they show at the moment. */

@@ -1,8 +1,8 @@
 import type { Element } from '@crowecawcaw/xa11y';
-import type { ElementState, Role } from '../../../src-shared/elements';
-import type { AppWindow } from '../../ports/device';
-import type { Part } from '../native/part';
-import { type Dialect, partOf } from '../native/xa11y';
+import type { ElementState, Role } from '../../../../../src-shared/elements';
+import type { AppWindow } from '../../../../ports/device';
+import type { Part } from '../part';
+import { type Dialect, partOf } from './xa11y';
 
 /** By subrole, or else role: those that xa11y lumps together with others. */
 const ROLES: Record<string, Role> = {

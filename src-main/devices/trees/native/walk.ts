@@ -1,10 +1,10 @@
-import type { Role } from '../../../src-shared/elements';
-import { area, intersect, likeness, type Rect } from '../../../src-shared/geometry';
-import { clock } from '../../base/clock';
-import { type Coverage, coverageOf, type Extent, type Gap } from '../../ports/coverage';
-import type { AppWindow, TreeNode } from '../../ports/device';
-import { COLLECTIONS, ITEMS, LEAVES, OPAQUE, roles, type Setting, settingInside } from '../trees/atspi/roles';
-import { omissionOfSheet } from '../cells';
+import type { Role } from '../../../../src-shared/elements';
+import { area, intersect, likeness, type Rect } from '../../../../src-shared/geometry';
+import { clock } from '../../../base/clock';
+import { type Coverage, coverageOf, type Extent, type Gap } from '../../../ports/coverage';
+import type { AppWindow, TreeNode } from '../../../ports/device';
+import { COLLECTIONS, ITEMS, LEAVES, OPAQUE, roles, type Setting, settingInside } from '../atspi/roles';
+import { omissionOfSheet } from '../../cells';
 import { keyed } from './keys';
 import type { Part } from './part';
 

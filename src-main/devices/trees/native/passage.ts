@@ -1,6 +1,6 @@
-import { coverageOf, type Gap, gapsOf, type Passage, WHOLE } from '../../ports/coverage';
-import type { TreeNode } from '../../ports/device';
-import { roles } from '../trees/atspi/roles';
+import { coverageOf, type Gap, gapsOf, type Passage, WHOLE } from '../../../ports/coverage';
+import type { TreeNode } from '../../../ports/device';
+import { roles } from '../atspi/roles';
 import { wordsOf } from './finish';
 import type { Part } from './part';
 import { nodeOf, type Walk } from './walk';

@@ -1,8 +1,8 @@
 import type { App, Element, ShellSurface } from '@crowecawcaw/xa11y';
-import type { ElementState, Role } from '../../../src-shared/elements';
-import { likeness, type Rect } from '../../../src-shared/geometry';
-import type { AppWindow } from '../../ports/device';
-import type { Part } from './part';
+import type { ElementState, Role } from '../../../../../src-shared/elements';
+import { likeness, type Rect } from '../../../../../src-shared/geometry';
+import type { AppWindow } from '../../../../ports/device';
+import type { Part } from '../part';
 
 /** What is used of xa11y. */
 export interface Library {

@@ -1,6 +1,6 @@
-import type { Part } from '../native/part';
-import type { AutomationElement, Facts } from './elements';
-import { beginningOf, withStates, withText } from './fields';
+import type { Part } from '../trees/native/part';
+import type { AutomationElement, Facts } from '../trees/native/automation/elements';
+import { beginningOf, withStates, withText } from '../trees/native/automation/fields';
 
 /** Word's text is one field, which holds its links, pictures and tables. Outlook shows its messages in the same. */
 export async function asWordDocument(part: Part, element: AutomationElement, app: string): Promise<Part> {

@@ -1,11 +1,11 @@
-import type { Role } from '../../../src-shared/elements';
-import { subtract } from '../../../src-shared/geometry';
-import type { Part } from '../native/part';
+import type { Role } from '../../../../../src-shared/elements';
+import { subtract } from '../../../../../src-shared/geometry';
+import type { Part } from '../part';
 import type { AutomationElement, Facts } from './elements';
-import { asSheet } from './excel';
+import { asSheet } from '../../../quirks/excel';
 import { asField, withStates, withText } from './fields';
 import { roleOf, statesOf } from './roles';
-import { asWordDocument, isPageOfWord } from './word';
+import { asWordDocument, isPageOfWord } from '../../../quirks/word';
 
 /** What has to be known of the window that an element is in. */
 export interface Host {

@@ -1,9 +1,9 @@
 import { clock } from '../../base/clock';
 import { lacking, type Passage, PATIENT_MS, WHOLE } from '../../ports/coverage';
 import { type Address, addressOf, cellName } from '../cells';
-import type { Part } from '../native/part';
-import type { AutomationElement } from './elements';
-import { withStates } from './fields';
+import type { Part } from '../trees/native/part';
+import type { AutomationElement } from '../trees/native/automation/elements';
+import { withStates } from '../trees/native/automation/fields';
 
 const LAST: Address = { row: 1_048_575, column: 16_383 };
 /** Each takes two questions, of a few milliseconds. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { bullets, childrenIn, type Copy, copySchema, copyTree } from '../native/copy';
+import { bullets, childrenIn, type Copy, copySchema, copyTree } from '../copy';
 import { type AutomationElement, contentSchema, factsSchema } from './elements';
 import { isPassword } from './fields';
 

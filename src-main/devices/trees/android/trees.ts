@@ -1,16 +1,16 @@
-import { Failure } from '../../../src-shared/failure';
-import { sameRect } from '../../../src-shared/geometry';
-import { clock } from '../../base/clock';
-import { type Coverage, coverageOf, lacking, type Passage } from '../../ports/coverage';
-import type { AppWindow, Tree, TreeNode, Trees } from '../../ports/device';
-import type { Discretion, RawTrees } from '../../ports/raw';
-import { descendants } from '../trees/atspi/shape';
-import { withoutTree } from '../no-tree';
-import { abortable } from '../../base/signals';
+import { Failure } from '../../../../src-shared/failure';
+import { sameRect } from '../../../../src-shared/geometry';
+import { clock } from '../../../base/clock';
+import { type Coverage, coverageOf, lacking, type Passage } from '../../../ports/coverage';
+import type { AppWindow, Tree, TreeNode, Trees } from '../../../ports/device';
+import type { Discretion, RawTrees } from '../../../ports/raw';
+import { descendants } from '../atspi/shape';
+import { withoutTree } from '../../no-tree';
+import { abortable } from '../../../base/signals';
 import { parseDump } from './dump';
-import { type Layout, LAYOUT_SCRIPT } from './layout';
+import { type Layout, LAYOUT_SCRIPT } from '../../android/layout';
 import { type Mapped, mapViews, textOf } from './nodes';
-import { BARRIERS, type Phone } from './phone';
+import { BARRIERS, type Phone } from '../../android/phone';
 import { discreet } from './raw';
 
 /** A dump stands for as long as it took, up to this, unless there is input or another window comes up. */

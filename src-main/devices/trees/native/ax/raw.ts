@@ -1,7 +1,7 @@
 import type { Element } from '@crowecawcaw/xa11y';
 import { z } from 'zod';
-import { bullets, childrenIn, type Copy, copySchema, copyTree } from '../native/copy';
-import type { TreeSource } from '../native/part';
+import { bullets, childrenIn, type Copy, copySchema, copyTree } from '../copy';
+import type { TreeSource } from '../part';
 import { rootFrom } from './dialect';
 
 const [text, flag] = [z.string().nullable().default(null), z.boolean().default(false)];

@@ -1,4 +1,4 @@
-import type { ElementState, Role } from '../../../src-shared/elements';
+import type { ElementState, Role } from '../../../../../src-shared/elements';
 import type { Facts } from './elements';
 
 const BY_TYPE: Record<string, Role> = {

@@ -1,9 +1,9 @@
-import { Failure } from '../../../src-shared/failure';
-import { clock } from '../../base/clock';
-import { type Extent, lacks, type Passage, PATIENT_MS, WHOLE } from '../../ports/coverage';
-import type { AppWindow, Tree, TreeNode } from '../../ports/device';
-import { addressOf } from '../cells';
-import { withoutTree } from '../no-tree';
+import { Failure } from '../../../../src-shared/failure';
+import { clock } from '../../../base/clock';
+import { type Extent, lacks, type Passage, PATIENT_MS, WHOLE } from '../../../ports/coverage';
+import type { AppWindow, Tree, TreeNode } from '../../../ports/device';
+import { addressOf } from '../../cells';
+import { withoutTree } from '../../no-tree';
 import { coverBareWindow, markCanvases } from './canvases';
 import { finished } from './finish';
 import { keyed } from './keys';

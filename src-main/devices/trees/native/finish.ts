@@ -1,5 +1,5 @@
-import { type TreeNode, VALUE_LIMIT } from '../../ports/device';
-import { descendants, markLoading, shape } from '../trees/atspi/shape';
+import { type TreeNode, VALUE_LIMIT } from '../../../ports/device';
+import { descendants, markLoading, shape } from '../atspi/shape';
 
 /** What browsers call the button that stands in for Reload while a page loads. */
 const STOP =

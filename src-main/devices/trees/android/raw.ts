@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { BLOCKED, type Discretion } from '../../ports/raw';
+import { BLOCKED, type Discretion } from '../../../ports/raw';
 import { bullets } from '../native/copy';
 import { rewritten } from './dump';
-import { LAYOUT_SCRIPT, parseLayout } from './layout';
-import { nameOfPackage } from './names';
+import { LAYOUT_SCRIPT, parseLayout } from '../../android/layout';
+import { nameOfPackage } from '../../android/names';
 import type { Looking } from './trees';
 
 /** What the window manager and uiautomator printed. */
