@@ -1,40 +1,37 @@
-import path from 'node:path';
-import { BACKGROUND, DESKTOP, isPhone, isWayland } from '../../src-shared/devices';
-import { Failure } from '../../src-shared/failure';
-import type { Variables } from '../base/environment';
-import { driverFor, listDevices } from './registry';
+import type { DeviceChoice } from '../../src-shared/devices';
+import { type Diagnosis, Failure } from '../../src-shared/failure';
 import { tryLock } from '../base/lock';
 import type { Device } from '../ports/device';
+import type { Devices } from '../ports/parts';
+import { driverFor, listDevices, lockOf, selfTestOf, type Session } from './registry';
 
-/** The devices in use, by id. */
-export class Connections {
+/** Keeps the devices that are in use. */
+export class Connections implements Devices {
   private readonly open = new Map<string, Promise<Device | undefined>>();
 
-  constructor(
-    private readonly env: Variables,
-    private readonly home: string,
-  ) {}
+  constructor(private readonly session: Session) {}
 
-  /** Connects on first use, and again after the device was lost. */
+  list(): Promise<DeviceChoice[]> {
+    return listDevices(this.session);
+  }
+
   get(id: string): Promise<Device> {
     const previous = this.open.get(id);
     const connection = (async () => {
       const old = await previous?.catch(() => undefined);
       if (old && (await old.screen.windows().catch(() => undefined))) return old;
       await old?.close();
-      return (await driverFor(id, this.env, this.home)).connect();
+      return (await driverFor(id, this.session)).connect();
     })();
     this.open.set(id, connection);
     return connection;
   }
 
-  /** The device for one run, which calls `release` when it ends. No other run, of any process, gets it meanwhile. */
   async claim(id: string): Promise<{ device: Device; release: () => Promise<void> }> {
-    const release = await tryLock(await this.identityOf(id));
-    if (!release) {
-      const what = id === DESKTOP ? 'this desktop' : id === BACKGROUND ? 'the background desktop' : id;
-      throw new Failure('setup', 'busy', `Another run is using ${what}.`, 'Stop it, or wait for it to end.');
-    }
+    const { identity, title } = await lockOf(id, this.session);
+    const release = await tryLock(identity);
+    if (!release)
+      throw new Failure('setup', 'busy', `Another run is using ${title}.`, 'Stop it, or wait for it to end.');
     try {
       const device = await this.get(id);
       await device.obtainConsent?.();
@@ -43,6 +40,14 @@ export class Connections {
       await release();
       throw error;
     }
+  }
+
+  async diagnose(id: string): Promise<Diagnosis[]> {
+    return (await driverFor(id, this.session)).diagnose();
+  }
+
+  selfTestOf(id: string): ReturnType<Devices['selfTestOf']> {
+    return selfTestOf(id, this.session);
   }
 
   async close(id: string): Promise<void> {
@@ -58,25 +63,5 @@ export class Connections {
 
   async closeAll(): Promise<void> {
     await Promise.allSettled([...this.open.keys()].map((id) => this.close(id)));
-  }
-
-  /** The same for every way of naming one device. */
-  private async identityOf(id: string): Promise<string> {
-    const { env } = this;
-    if (id === BACKGROUND) return `virtual ${path.resolve(this.home)}`;
-    if (id === DESKTOP) {
-      if (process.platform !== 'linux') return `desktop ${env.SESSIONNAME ?? ''}`;
-      if (isWayland(env))
-        return `wayland ${path.resolve(env.XDG_RUNTIME_DIR ?? '/', env.WAYLAND_DISPLAY ?? 'wayland-0')}`;
-      return `x11 ${env.DISPLAY?.replace(/^unix:/, ':').replace(/\.\d+$/, '')}`;
-    }
-    if (!isPhone(id)) return id.replace(/\/+$/, '');
-    const phone = id === 'android' ? await this.onlyPhone() : id;
-    return `${phone} ${env.ADB_SERVER_SOCKET ?? env.ANDROID_ADB_SERVER_PORT ?? ''}`;
-  }
-
-  private async onlyPhone(): Promise<string | undefined> {
-    if (this.env.ANDROID_SERIAL) return `android:${this.env.ANDROID_SERIAL}`;
-    return (await listDevices(this.env)).find(({ kind, unusable }) => kind === 'android' && !unusable)?.id;
   }
 }

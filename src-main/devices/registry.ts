@@ -1,42 +1,118 @@
-import { DESKTOP, type DeviceChoice, isWayland } from '../../src-shared/devices';
+import path from 'node:path';
+import { BACKGROUND, DESKTOP, type DeviceChoice, isWayland } from '../../src-shared/devices';
 import { Failure } from '../../src-shared/failure';
 import type { Variables } from '../base/environment';
 import type { DeviceDriver } from '../ports/device';
+import type { TestPage } from '../ports/parts';
 
-/** `home` is the folder of what OSCAR stores. A driver is loaded on demand, as some need their own system's libraries. */
-export async function driverFor(id: string, env: Variables, home: string): Promise<DeviceDriver> {
-  const [, kind, address] = /^([^:]*)(?::(.+))?$/s.exec(id) ?? [];
-  if (id === DESKTOP) return desktopDriver(env, home);
-  if (id === 'virtual') return (await import('./virtual')).virtualDriver(env, home);
-  if (kind === 'android') return (await import('./android')).androidDriver(env, address);
-  if (kind === 'osworld' && address) return (await import('./osworld')).osworldDriver(address);
-  if (kind === 'raw' && address) return rawFileDriver(address);
-  throw new Failure(
-    'setup',
-    'unknown-device',
-    `There is no device ${JSON.stringify(id)}.`,
-    'Give desktop, virtual, android, android:SERIAL, osworld:URL or raw:FILE.',
-  );
+export interface Session {
+  variables: Variables;
+  dataFolder: string;
 }
 
-async function rawFileDriver(file: string): Promise<DeviceDriver> {
-  const [{ rawDriver }, { readRawFile, damagedRawFile }] = await Promise.all([import('./raw'), import('./raw/file')]);
-  return rawDriver(
-    () => readRawFile(file),
-    (cause) => damagedRawFile(file, cause),
-  );
+/** `address` is what follows the colon in an id, and empty without one. */
+interface Kind {
+  /** How its id is written. A word after a colon stands for any address. */
+  ids: string[];
+  /** What a message calls it, if not by its id. */
+  title?: string;
+  /** Loaded on demand, as some need their own system's libraries. */
+  driver(session: Session, address: string): Promise<DeviceDriver>;
+  /** Those that the overlay offers. */
+  list?(session: Session): Promise<DeviceChoice[]>;
+  /** For the lock, the same for every way of naming one device. By default its id. */
+  identity?(session: Session, address: string): string | Promise<string>;
+  /** Opens what the self-test clicks and types in. */
+  selfTest?(session: Session, address: string): Promise<TestPage | 'search-field'>;
 }
 
-async function desktopDriver(env: Variables, home: string): Promise<DeviceDriver> {
-  if (process.platform === 'win32') return (await import('./windows')).windowsDriver(env);
-  if (process.platform === 'darwin') return (await import('./macos')).macosDriver(env);
-  if (isWayland(env)) return (await import('./wayland')).waylandDriver(env, home);
-  return (await import('./x11')).x11Driver(env);
+const KINDS: Kind[] = [
+  {
+    ids: [DESKTOP],
+    title: 'this desktop',
+    async driver({ variables, dataFolder }) {
+      if (process.platform === 'win32') return (await import('./windows')).windowsDriver(variables);
+      if (process.platform === 'darwin') return (await import('./macos')).macosDriver(variables);
+      if (isWayland(variables)) return (await import('./wayland')).waylandDriver(variables, dataFolder);
+      return (await import('./x11')).x11Driver(variables);
+    },
+    list: async () => [{ id: DESKTOP, kind: 'desktop' }],
+    identity({ variables }) {
+      const { SESSIONNAME = '', XDG_RUNTIME_DIR = '/', WAYLAND_DISPLAY = 'wayland-0', DISPLAY } = variables;
+      if (process.platform !== 'linux') return `desktop ${SESSIONNAME}`;
+      if (isWayland(variables)) return `wayland ${path.resolve(XDG_RUNTIME_DIR, WAYLAND_DISPLAY)}`;
+      return `x11 ${DISPLAY?.replace(/^unix:/, ':').replace(/\.\d+$/, '')}`;
+    },
+    selfTest: async ({ variables }) => (await import('./test-page')).openPage(variables),
+  },
+  {
+    ids: [BACKGROUND],
+    title: 'the background desktop',
+    driver: async ({ variables, dataFolder }) => (await import('./virtual')).virtualDriver(variables, dataFolder),
+    list: async ({ variables }) =>
+      process.platform === 'linux' ? [await (await import('./virtual')).backgroundChoice(variables)] : [],
+    identity: ({ dataFolder }) => `virtual ${path.resolve(dataFolder)}`,
+  },
+  {
+    ids: ['android', 'android:SERIAL'],
+    driver: async ({ variables }, serial) => (await import('./android')).androidDriver(variables, serial || undefined),
+    list: async ({ variables }) => (await import('./android')).listPhones(variables),
+    async identity(session, address) {
+      const { ANDROID_SERIAL, ADB_SERVER_SOCKET, ANDROID_ADB_SERVER_PORT } = session.variables;
+      const serial = address || ANDROID_SERIAL;
+      const id = serial ? `android:${serial}` : (await this.list?.(session))?.find(({ unusable }) => !unusable)?.id;
+      return `${id} ${ADB_SERVER_SOCKET ?? ANDROID_ADB_SERVER_PORT ?? ''}`;
+    },
+    async selfTest({ variables }, serial) {
+      await (await import('./android')).openSettingsSearch(variables, serial || undefined);
+      return 'search-field';
+    },
+  },
+  { ids: ['osworld:URL'], driver: async (_, url) => (await import('./osworld')).osworldDriver(url) },
+  {
+    ids: ['raw:FILE'],
+    async driver(_, file) {
+      const [{ rawDriver }, { readRawFile, damagedRawFile }] = await Promise.all([
+        import('./raw'),
+        import('./raw/file'),
+      ]);
+      return rawDriver(
+        () => readRawFile(file),
+        (cause) => damagedRawFile(file, cause),
+      );
+    },
+  },
+];
+
+export async function driverFor(id: string, session: Session): Promise<DeviceDriver> {
+  const { kind, address } = parse(id);
+  if (kind) return kind.driver(session, address);
+  const remedy = `Give ${anyOf(KINDS.flatMap(({ ids }) => ids))}.`;
+  throw new Failure('setup', 'unknown-device', `There is no device ${JSON.stringify(id)}.`, remedy);
 }
 
-export async function listDevices(env: Variables): Promise<DeviceChoice[]> {
-  const background: DeviceChoice[] =
-    process.platform === 'linux' ? [await (await import('./virtual')).backgroundChoice(env)] : [];
-  const phones = await (await import('./android')).listPhones(env);
-  return [{ id: DESKTOP, kind: 'desktop' }, ...background, ...phones];
+export async function listDevices(session: Session): Promise<DeviceChoice[]> {
+  return (await Promise.all(KINDS.map(async (kind) => kind.list?.(session) ?? []))).flat();
+}
+
+export async function lockOf(id: string, session: Session): Promise<{ identity: string; title: string }> {
+  const { kind, address } = parse(id);
+  return { identity: (await kind?.identity?.(session, address)) ?? id.replace(/\/+$/, ''), title: kind?.title ?? id };
+}
+
+export function selfTestOf(id: string, session: Session): () => Promise<TestPage | 'search-field'> {
+  const { kind, address } = parse(id);
+  if (kind?.selfTest) return kind.selfTest.bind(kind, session, address);
+  const remedy = `Give ${anyOf(KINDS.flatMap((one) => (one.selfTest ? one.ids.slice(0, 1) : [])))}.`;
+  throw new Failure('setup', 'no-self-test', `There is no self-test for ${id}.`, remedy);
+}
+
+function parse(id: string): { kind?: Kind; address: string } {
+  const formOf = (text: string): string => text.replace(/:.+/s, ':*');
+  const kind = KINDS.find(({ ids }) => ids.some((one) => formOf(one) === formOf(id)));
+  return { kind, address: /:(.+)/s.exec(id)?.[1] ?? '' };
+}
+
+function anyOf(words: string[]): string {
+  return `${words.slice(0, -1).join(', ')} or ${words.at(-1)}`;
 }

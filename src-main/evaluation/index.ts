@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { version } from '../../package.json';
 import { Failure } from '../../src-shared/failure';
-import type { Environment } from '../models/overrides';
+import { readEnvironment, type Variables } from '../base/environment';
 import { startPrivateDesktop } from '../devices/virtual/private-desktop';
 import { androidWorldBenchmark } from './androidworld';
 import { createBaseline } from './baseline';
@@ -84,7 +84,7 @@ export async function listTasks(order: EvaluationOrder): Promise<Task[]> {
 /** Runs what has no result yet, with the user's model settings and key. Gives the results of the shard's tasks. */
 export async function evaluate(
   user: Assistant,
-  env: Environment,
+  env: Variables,
   order: EvaluationOrder,
   { folder, compared }: Destination,
   signal: AbortSignal,
@@ -99,10 +99,10 @@ export async function evaluate(
   const tasks = pick(all, order);
   await compared?.read();
 
-  const choice = new ModelChoice(env, user);
+  const choice = new ModelChoice(readEnvironment(env), user);
   const settings = await choice.settings();
   const { maxAttempts, blockedApps, pictures } = settings;
-  const { model, variables, fetch } = await choice.pinned();
+  const { model, overrides, fetch } = await choice.pinned();
   if (model.textOnly && (agent === 'baseline' || without.includes('labels'))) {
     const message = 'With text only, the baseline and --without labels would see nothing.';
     throw new Failure('setup', 'bad-order', message, 'Use a model that sees, with OSCAR_PICTURES=all.');
@@ -126,8 +126,9 @@ export async function evaluate(
     report: ({ id }, events) => folder.reportRun(id, events),
     async contender({ id }, workbench) {
       // Its home is new, so it has none of the user's secrets, routines or history.
-      const own = { ...(workbench?.env ?? env), ...variables, OSCAR_HOME: folder.homeOf(id) };
-      const assistant = createAssistant(own, 'person', fetch);
+      const own = workbench?.env ?? env;
+      const environment = { ...readEnvironment(own), overrides, dataFolder: folder.homeOf(id) };
+      const assistant = createAssistant(own, 'person', fetch, environment);
       await assistant.settings.update({ maxAttempts, blockedApps });
       if (agent === 'oscar') return assistant;
       return createBaseline(assistant, model, createPainter());
@@ -147,7 +148,7 @@ export async function gather({ folder, compared }: Destination, others: readonly
 }
 
 /** Of the user's environment it gets only the PATH. */
-async function throwAwayDesktop({ PATH }: Environment): ReturnType<Facilities['desktop']> {
+async function throwAwayDesktop({ PATH }: Variables): ReturnType<Facilities['desktop']> {
   const home = await realpath(await mkdtemp(path.join(tmpdir(), 'oscar-')));
   const remove = (): Promise<void> => rm(home, { recursive: true, force: true, maxRetries: 5 });
   try {

@@ -23,12 +23,14 @@ export function refuseOddKey(apiKey: string): void {
 
 /** Each SDK adds headers from a variable that no option turns off, and that could replace the key. */
 export function withoutVariable<T>(name: string, create: () => T): T {
-  const value = process.env[name];
-  delete process.env[name];
+  // oxlint-disable-next-line node/no-process-env -- The SDKs read it themselves, so it is hidden there.
+  const env = process.env;
+  const value = env[name];
+  delete env[name];
   try {
     return create();
   } finally {
-    if (value !== undefined) process.env[name] = value;
+    if (value !== undefined) env[name] = value;
   }
 }
 

@@ -1,13 +1,17 @@
 import { type Diagnosis, failedBy, Failure } from '../../src-shared/failure';
-import { DEFAULT_MODEL, type KeySource, type Settings } from '../../src-shared/settings';
+import type { KeySource, Settings } from '../../src-shared/settings';
 import { clock } from '../base/clock';
-import { type Environment, isSameServer, overridden } from './overrides';
-import { createFetch, createModel, diagnoseRoom, noModel, originOf, proxyPasswords, routeTo } from '.';
-import type { Account } from './account';
-import { whyUnreachable } from './unreachable';
+import type { Environment, Overrides } from '../base/environment';
 import type { Assistant, RunOrder } from '../ports/assistant';
 import type { Fetch, Model } from '../ports/model';
+import type { Models } from '../ports/parts';
 import { API_KEY } from '../ports/storage';
+import { type Account, noModel } from './account';
+import { createFetch } from './network';
+import { proxyPasswords, routeTo } from './network/routes';
+import { isSameServer, overridden } from './overrides';
+import { originOf, PROVIDERS, spokenTo } from './providers';
+import { whyUnreachable } from './unreachable';
 
 /** Long enough for a local server to load its model. */
 const TEST_TIMEOUT_MS = 120_000;
@@ -29,29 +33,27 @@ const KEY_DETAILS = {
   unneeded: 'None is sent. A local server needs none.',
 };
 
-/** Which model is called, at which address and with which key. */
-export class ModelChoice {
+export class ModelChoice implements Models {
   private readonly fetch: Fetch;
 
   constructor(
-    private readonly env: Environment,
+    private readonly environment: Environment,
     private readonly stores: Pick<Assistant, 'settings' | 'vault'>,
     hostFetch?: Fetch,
   ) {
-    this.fetch = createFetch(env, hostFetch);
+    this.fetch = createFetch(environment.network, hostFetch);
   }
 
-  /** The saved settings under the environment's. */
   async settings(): Promise<Settings> {
     const { settings, problem } = await this.stores.settings.load();
     // Going on with the defaults would forget the user's blocked applications, and might call another server.
     if (problem) throw new Failure('setup', problem.code, problem.message, problem.remedy);
-    return overridden(settings, this.env);
+    return overridden(settings, this.environment.overrides);
   }
 
   /** For showing, so a damaged file gives the defaults. */
   async effective(): Promise<{ settings: Settings; key: KeySource }> {
-    const settings = overridden((await this.stores.settings.load()).settings, this.env);
+    const settings = overridden((await this.stores.settings.load()).settings, this.environment.overrides);
     return { settings, key: (await this.keyOf(settings)).from };
   }
 
@@ -59,37 +61,28 @@ export class ModelChoice {
     return keyNameOf(await this.settings());
   }
 
-  /** Keys and passwords to keep from any model and from the record, found without waking the keyring. */
   get keysAtHand(): string[] {
-    const { env } = this;
-    return [env.OSCAR_API_KEY, env.ANTHROPIC_API_KEY, ...proxyPasswords(env)].map((key) => key?.trim() ?? '');
+    const { overrides, anthropicKey, network } = this.environment;
+    return [overrides.apiKey, anthropicKey, ...proxyPasswords(network).map((password) => password.trim())];
   }
 
-  /** Nothing when no model is set up, or the keyring fails. */
   async ifSetUp(): Promise<Model | undefined> {
     return (await this.chosen(await this.settings()).catch(() => undefined))?.model;
   }
 
-  /** A script gets no model. A routine runs without one, also if the keyring fails. */
   async forOrder({ script, routine }: RunOrder, settings: Settings): Promise<{ model?: Model; keys: string[] }> {
     if (script || routine?.repair === false) return { keys: this.keysAtHand };
     const chosen = routine ? await this.chosen(settings).catch(() => undefined) : await this.chosen(settings);
     return { model: chosen?.model, keys: [...this.keysAtHand, chosen?.key ?? ''] };
   }
 
-  /** The model, and the variables and the network with which an Assistant in another home calls the same one. */
-  async pinned(): Promise<{ model: Model; variables: Environment; fetch: Fetch }> {
+  /** The model, and the overrides and the network with which an Assistant in another home calls the same one. */
+  async pinned(): Promise<{ model: Model; overrides: Overrides; fetch: Fetch }> {
     const settings = await this.settings();
     const { model, key } = await this.chosen(settings);
-    const variables = {
-      OSCAR_PROVIDER: settings.provider,
-      OSCAR_BASE_URL: settings.baseUrl,
-      OSCAR_MODEL: model.id,
-      OSCAR_PICTURES: settings.pictures,
-      OSCAR_API_KEY: key,
-      OSCAR_WORKSPACE_ID: settings.workspaceId,
-    };
-    return { model, variables, fetch: this.fetch };
+    const { provider, baseUrl, pictures, workspaceId } = settings;
+    const overrides = { provider, baseUrl, pictures, workspaceId, model: model.id, apiKey: key };
+    return { model, overrides, fetch: this.fetch };
   }
 
   /** What only a model needs is a warning, since scripts run without one. */
@@ -127,9 +120,9 @@ export class ModelChoice {
       const key = instead.apiKey === undefined ? await this.keyOf(settings, saved) : undefined;
       if (key?.from === 'none') throw this.noKey(settings);
       const account = this.accountOf(settings, instead.apiKey ?? key?.value ?? '');
-      const model = createModel(settings.provider, account);
+      const model = spokenTo(settings).create(account);
       const seen = await model.test(signal);
-      const room = await diagnoseRoom(settings.provider, account, signal);
+      const room = await spokenTo(settings).diagnoseContext?.(account, signal);
       if (room && room.status !== 'ok' && (room.status === 'failed' || !seen)) return { ...room, name };
       if (!seen) return ok(name, `${model.id} answers.${room ? ` ${room.detail}` : ''}`);
       const detail = `${model.id} answers, but did not name the colour of a test picture.`;
@@ -154,27 +147,26 @@ export class ModelChoice {
    * server in the overlay does not send it there. A key that was set for other programs goes to nobody but its vendor.
    */
   private async keyOf(settings: Settings, inEffect = settings): Promise<Key> {
-    const { env } = this;
+    const { overrides, anthropicKey } = this.environment;
     const name = keyNameOf(settings);
-    const named = overridden({ ...inEffect, provider: 'anthropic', baseUrl: '' }, env);
+    const named = overridden({ ...inEffect, provider: 'anthropic', baseUrl: '' }, overrides);
     const meant = keyNameOf(named.baseUrl ? inEffect : named);
-    const own = name === meant ? env.OSCAR_API_KEY?.trim() : undefined;
-    if (own) return { from: 'environment', value: own };
+    if (name === meant && overrides.apiKey) return { from: 'environment', value: overrides.apiKey };
     const kept = await this.stores.vault.get(name);
     if (kept) return { from: 'saved', value: kept };
-    const ambient = name === API_KEY ? env.ANTHROPIC_API_KEY?.trim() : undefined;
-    if (ambient) return { from: 'environment', value: ambient };
-    return { from: settings.provider === 'openai' && !isOwnAddress(settings) ? 'unneeded' : 'none', value: '' };
+    if (name === API_KEY && anthropicKey) return { from: 'environment', value: anthropicKey };
+    const isUnneeded = PROVIDERS[settings.provider].hasKeylessServers && !isOwnAddress(settings);
+    return { from: isUnneeded ? 'unneeded' : 'none', value: '' };
   }
 
   private modelWith(settings: Settings, apiKey: string): Model {
-    return createModel(settings.provider, this.accountOf(settings, apiKey));
+    return spokenTo(settings).create(this.accountOf(settings, apiKey));
   }
 
   private accountOf(settings: Settings, apiKey: string): Account {
     const { provider, baseUrl, model, pictures } = settings;
     const workspaceId = isSameServer(settings.workspaceAddress, baseUrl) ? settings.workspaceId : '';
-    const id = model || (provider === 'anthropic' ? DEFAULT_MODEL : '');
+    const id = model || PROVIDERS[provider].defaultModel || '';
     return { apiKey, baseUrl, model: id, workspaceId, pictures, fetch: this.fetch };
   }
 
@@ -182,7 +174,7 @@ export class ModelChoice {
   private proxyCheck({ provider, baseUrl }: Settings): Diagnosis[] {
     const url = new URL(originOf(provider, baseUrl));
     try {
-      const route = routeTo(url, this.env);
+      const route = routeTo(url, this.environment.network);
       return typeof route === 'object' ? [ok('Proxy', `Requests go through ${route.address}.`)] : [];
     } catch (error) {
       const { remedy } = whyUnreachable(error, url.host);
@@ -192,7 +184,7 @@ export class ModelChoice {
 
   private noKey({ provider, baseUrl }: Settings): Failure {
     const message = `There is no API key for ${new URL(originOf(provider, baseUrl)).host}.`;
-    const remedy = this.env.OSCAR_API_KEY?.trim()
+    const remedy = this.environment.overrides.apiKey
       ? "Enter one in the overlay's settings. OSCAR_API_KEY goes only to what OSCAR_PROVIDER and OSCAR_BASE_URL name."
       : "Enter one in the overlay's settings, or set OSCAR_API_KEY.";
     return new Failure('setup', 'no-key', message, remedy);

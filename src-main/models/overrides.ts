@@ -1,26 +1,25 @@
 import { Failure } from '../../src-shared/failure';
-import { picturesSchema, providerSchema, type Settings } from '../../src-shared/settings';
-import { originOf } from '.';
-
-export type Environment = Readonly<Record<string, string | undefined>>;
+import type { Settings } from '../../src-shared/settings';
+import type { Overrides } from '../base/environment';
+import { originOf } from './providers';
 
 /** The saved settings under the environment's. */
-export function overridden(saved: Settings, env: Environment): Settings {
-  const provider = oneOf(providerSchema.options, env, 'OSCAR_PROVIDER') ?? saved.provider;
+export function overridden(saved: Settings, overrides: Overrides): Settings {
+  const { provider = saved.provider, pictures = saved.pictures } = overrides;
+  if (provider instanceof Failure) throw provider;
+  if (pictures instanceof Failure) throw pictures;
   // A model and an address that were saved for one provider mean nothing to another. "Text only" still holds.
   const kept = provider === saved.provider ? saved : { model: '', baseUrl: '' };
-  const pictures = oneOf(picturesSchema.options, env, 'OSCAR_PICTURES') ?? saved.pictures;
-  const namedAddress = env.OSCAR_BASE_URL?.trim() ?? '';
-  const baseUrl = namedAddress || kept.baseUrl;
+  const baseUrl = overrides.baseUrl || kept.baseUrl;
   // Like a key, a workspace goes only to the address that it was given for.
   const workspace = [
-    { id: env.OSCAR_WORKSPACE_ID?.trim(), address: namedAddress },
+    { id: overrides.workspaceId, address: overrides.baseUrl },
     { id: saved.workspaceId, address: saved.workspaceAddress },
   ].find(({ id, address }) => id && provider === 'anthropic' && isSameServer(address, baseUrl));
   return {
     ...saved,
     provider,
-    model: env.OSCAR_MODEL?.trim() || kept.model,
+    model: overrides.model || kept.model,
     baseUrl,
     workspaceId: workspace?.id ?? '',
     workspaceAddress: workspace?.address ?? '',
@@ -36,16 +35,4 @@ export function isSameServer(one: string, other: string): boolean {
   } catch {
     return false;
   }
-}
-
-function oneOf<T extends string>(options: readonly T[], env: Environment, variable: string): T | undefined {
-  const given = env[variable]?.trim().toLowerCase();
-  const option = options.find((one) => one === given);
-  if (option || !given) return option;
-  throw new Failure(
-    'setup',
-    variable === 'OSCAR_PROVIDER' ? 'unknown-provider' : 'invalid-setting',
-    `${variable} is ${JSON.stringify(env[variable])}, which OSCAR does not know.`,
-    `Set it to ${options.map((one) => `"${one}"`).join(' or ')}, or unset it.`,
-  );
 }

@@ -2,7 +2,7 @@ import sharp, { type Sharp } from 'sharp';
 import { afterAll, expect, test } from 'vitest';
 import { Sandbox } from '../../src-main/script/sandbox';
 import { createTextReader } from '../../src-main/screen/ocr';
-import { openDocuments } from '../../src-main/storage';
+import { openDocuments } from '../../src-main/documents/reader';
 import { sample, saved, workbookWith } from '../support/documents';
 
 const ocr = createTextReader();

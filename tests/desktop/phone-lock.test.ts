@@ -4,7 +4,7 @@ import { startAndroid } from '../support/android/index';
 
 test('a phone has one lock, whether or not it is named by its serial number', async () => {
   const android = await startAndroid();
-  const connections = new Connections(android.env, android.env.HOME);
+  const connections = new Connections({ variables: android.env, dataFolder: android.env.HOME });
   onTestFinished(() => connections.closeAll().finally(() => android.stop()));
   const first = await android.plugIn();
   const { release } = await connections.claim('android');

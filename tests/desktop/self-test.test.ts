@@ -3,7 +3,7 @@ import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import type { Device, Gesture } from '../../src-main/ports/device';
 import { proveOnPage } from '../../src-main/assistant/self-test/desktop';
-import { openPage } from '../../src-main/assistant/self-test/page';
+import { openPage } from '../../src-main/devices/test-page';
 import { proveOnPhone } from '../../src-main/assistant/self-test/phone';
 import type { Diagnosis } from '../../src-shared/failure';
 import { centre } from '../../src-shared/geometry';

@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { API_KEY } from '../../src-main/ports/storage';
+import { readEnvironment } from '../../src-main/base/environment';
 import { openStorage } from '../../src-main/storage';
 import { type Desktop, startDesktop } from '../support/desktop';
 import { failure } from '../unit/storage/scratch';
@@ -16,7 +17,8 @@ beforeEach(async () => {
 });
 afterEach(() => desktop.stop());
 
-const vaultOf = (name = 'a') => openStorage({ ...desktop.env, OSCAR_HOME: path.join(desktop.home, name) }).vault;
+const vaultOf = (name = 'a') =>
+  openStorage(readEnvironment({ ...desktop.env, OSCAR_HOME: path.join(desktop.home, name) })).vault;
 const send = (...args: string[]) => desktop.run('dbus-send', '--session', '--print-reply', ...args);
 const askKeyring = (method: string, argument: string) =>
   send(
@@ -96,7 +98,9 @@ test('the keyring is not woken until it is needed, and is then created if there 
 test('a bus without a secret service has no system store', async () => {
   // This desktop's accessibility bus is a real one that can start no keyring.
   const reply = await send('--dest=org.a11y.Bus', '/org/a11y/bus', 'org.a11y.Bus.GetAddress');
-  const { vault } = openStorage({ HOME: desktop.home, DBUS_SESSION_BUS_ADDRESS: /"(.*)"/.exec(reply)![1] });
+  const { vault } = openStorage(
+    readEnvironment({ HOME: desktop.home, DBUS_SESSION_BUS_ADDRESS: /"(.*)"/.exec(reply)![1] }),
+  );
   expect(await vault.hasSystemStore()).toBe(false);
   await expect(vault.set('a', 'b', 'system')).rejects.toMatchObject(
     failure('no-secret-store', 'org.freedesktop.secrets'),

@@ -1,7 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
-import { openDocuments } from '../../src-main/storage';
+import { openDocuments } from '../../src-main/documents/reader';
 import { answer } from '../../src-main/documents/answer';
 import { scratchFolder } from '../unit/storage/scratch';
 

@@ -2,6 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished } from 'vitest';
 import type { TreeNode } from '../../src-main/ports/device';
+import { readEnvironment } from '../../src-main/base/environment';
 import { openStorage } from '../../src-main/storage';
 import { type Script, startModelServer } from './model-server';
 import { modelEnv } from './oscar';
@@ -22,7 +23,7 @@ export function usePortal() {
     bench,
     portal: undefined as unknown as Portal,
     env: {} as Record<string, string>,
-    storage: () => openStorage(stage.env),
+    storage: () => openStorage(readEnvironment(stage.env)),
 
     async useModel(script: Script) {
       const server = await startModelServer(script);

@@ -21,7 +21,7 @@ import { failure, scratchFolder } from './storage/scratch';
 const FOLDER = path.join(root, 'tests/fixtures/stored/raw');
 const SECRET = 'correct "horse" & staple';
 
-const load = async (file: string) => (await driverFor(`raw:${file}`, {}, '')).connect();
+const load = async (file: string) => (await driverFor(`raw:${file}`, { variables: {}, dataFolder: '' })).connect();
 
 async function written(text: string | Buffer) {
   const file = path.join(await scratchFolder(), 'look.json');

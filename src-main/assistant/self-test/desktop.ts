@@ -1,7 +1,7 @@
 import type { Diagnosis } from '../../../src-shared/failure';
 import { area, centre, contains, hull, type Point, type Rect } from '../../../src-shared/geometry';
 import type { AppWindow, Capture, Device } from '../../ports/device';
-import type { Page } from './page';
+import type { TestPage } from '../../ports/parts';
 import { ASCII, eventually, fault, NEVER, nodesOf, PATIENCE_MS, proof, tap } from './steps';
 
 /** Of the page's button, and of the strip below it. */
@@ -32,7 +32,7 @@ function patchOf({ rect, pixels }: Capture, [red, green, blue]: readonly [number
 }
 
 /** Capture, tree, click and typing, each judged by the page, and each tried even when another has failed. */
-export async function proveOnPage(device: Device, page: Page, patience = PATIENCE_MS): Promise<Diagnosis[]> {
+export async function proveOnPage(device: Device, page: TestPage, patience = PATIENCE_MS): Promise<Diagnosis[]> {
   const { screen, input } = device;
   const isOurs = ({ title }: AppWindow): boolean => title.includes(`self-test ${page.mark}`);
   const opened = await eventually(async () => (await screen.windows()).find(isOurs), 3 * PATIENCE_MS);

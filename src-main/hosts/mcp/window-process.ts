@@ -8,8 +8,8 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { harmless } from '../../../src-shared/escaping';
 import { Failure, messageOf } from '../../../src-shared/failure';
-import type { Environment } from '../../models/overrides';
-import { ownElectron } from '../../assistant/self-test/programs';
+import { ownElectron } from '../../base/chromium';
+import type { Variables } from '../../base/environment';
 import {
   ASKING_FLAG,
   type Question,
@@ -35,7 +35,7 @@ export interface AskingWindow {
 /** `whyNone` has the cause and the remedy. */
 export type Windows = { open(): AskingWindow } | { whyNone: string };
 
-export function windowsFor(env: Environment): Windows {
+export function windowsFor(env: Variables): Windows {
   if (process.platform === 'linux' && !env.DISPLAY && !env.WAYLAND_DISPLAY) {
     const remedy = 'The user can give the server their DISPLAY and XAUTHORITY in the "env" of its entry in this client';
     return { whyNone: `The server has no display. ${remedy}, and restart it.` };
@@ -56,7 +56,7 @@ class WindowProcess implements AskingWindow {
 
   constructor(
     private readonly electron: string,
-    private readonly env: Environment,
+    private readonly env: Variables,
   ) {}
 
   ask(question: Question, signal: AbortSignal): Promise<Response> {

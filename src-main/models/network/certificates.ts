@@ -1,7 +1,7 @@
 import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import tls from 'node:tls';
-import type { Variables } from './routes';
+import type { Network } from '../../base/environment';
 
 /** Where Debian, Red Hat, SUSE and Alpine keep what the system trusts. */
 const BUNDLES = [
@@ -16,14 +16,12 @@ const PEM = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
 const { getCACertificates } = tls as { getCACertificates?: (type: 'default' | 'system') => string[] };
 
 /** Trusts what Node does, what the system does, and what the variables name. Nothing changes for the process. */
-export async function systemTrust(env: Variables): Promise<tls.SecureContext> {
-  const { SSL_CERT_FILE, SSL_CERT_DIR = '', NODE_EXTRA_CA_CERTS } = env;
-  const folders = SSL_CERT_DIR.split(path.delimiter).filter(Boolean);
+export async function systemTrust({ bundle, folders, extra }: Network['certificates']): Promise<tls.SecureContext> {
   const listed = await Promise.all(
     folders.map(async (folder) => (await readdir(folder).catch(() => [])).map((name) => path.join(folder, name))),
   );
-  const bundles = SSL_CERT_FILE ? [SSL_CERT_FILE] : process.platform === 'linux' ? BUNDLES : [];
-  const files = [...bundles, ...listed.flat(), ...(NODE_EXTRA_CA_CERTS ? [NODE_EXTRA_CA_CERTS] : [])];
+  const bundles = bundle ? [bundle] : process.platform === 'linux' ? BUNDLES : [];
+  const files = [...bundles, ...listed.flat(), ...(extra ? [extra] : [])];
   const texts = await Promise.all(files.map((file) => readFile(file, 'latin1').catch(() => '')));
   const known = getCACertificates
     ? [...getCACertificates('default'), ...getCACertificates('system')]

@@ -1,29 +1,28 @@
+import type { Network } from '../../base/environment';
 import type { Fetch } from '../../ports/model';
 import { NoResponse } from '../../ports/network';
 import { causeOf, isUntrusted } from '../unreachable';
 import { fetchThrough } from './agents';
 import { systemTrust } from './certificates';
-import { namesProxy, type Proxy, proxyAt, routeTo, type Variables } from './routes';
-
-export { proxyPasswords, routeTo } from './routes';
+import { type Proxy, proxyAt, routeTo } from './routes';
 
 /**
  * The way to a model: through the proxy that the variables name, or else as the host does it, and never through a proxy
  * to this computer. It follows no redirect. It takes an address and a body that can be sent twice, as the SDKs give.
  */
-export function createFetch(env: Variables, hostFetch?: Fetch): Fetch {
+export function createFetch(network: Network, hostFetch?: Fetch): Fetch {
   const ways = new Map<string, Way>();
 
   async function firstWay(url: URL): Promise<Way> {
-    const route = routeTo(url, env);
+    const route = routeTo(url, network);
     if (typeof route === 'object') return { proxy: route, send: await fetchThrough(route) };
     if (route === 'default') return { send: hostFetch ?? fetch, isHosts: hostFetch !== undefined };
     // Node's own may have been told to follow the variables, and makes no exception for this computer.
-    return { send: namesProxy(env) ? await fetchThrough(undefined) : fetch };
+    return { send: network.httpsProxy || network.httpProxy ? await fetchThrough(undefined) : fetch };
   }
 
   async function trustingWay(proxy: Proxy | undefined): Promise<Way> {
-    return { proxy, send: await fetchThrough(proxy, await systemTrust(env)) };
+    return { proxy, send: await fetchThrough(proxy, await systemTrust(network.certificates)) };
   }
 
   return async (input, init) => {

@@ -1,8 +1,7 @@
 import { BlockList, isIP } from 'node:net';
 import { hostname as ownName, networkInterfaces } from 'node:os';
+import type { Network } from '../../base/environment';
 import { NoResponse } from '../../ports/network';
-
-export type Variables = Readonly<Record<string, string | undefined>>;
 
 export interface Proxy {
   /** Scheme, host and port, which may be shown. */
@@ -17,24 +16,17 @@ export type Route = Proxy | 'direct' | 'default';
 const PORTS: Record<string, string> = { 'http:': '80', 'https:': '443' };
 
 /** Throws a `NoResponse` for a proxy that cannot be used, since going round it may be against the user's wish. */
-export function routeTo(url: URL, env: Variables): Route {
+export function routeTo(url: URL, { httpProxy, httpsProxy, noProxy }: Network): Route {
   const host = url.hostname.replace(/^\[|\]$|\.$/g, '');
   const port = url.port || PORTS[url.protocol];
-  const exempt = variable(env, 'no_proxy')
-    .toLowerCase()
-    .split(/[,;\s]+/);
-  if (isThisComputer(host) || exempt.some((entry) => covers(entry, host, port))) return 'direct';
-  const named = variable(env, url.protocol === 'https:' ? 'https_proxy' : 'http_proxy');
+  if (isThisComputer(host) || noProxy.some((entry) => covers(entry, host, port))) return 'direct';
+  const named = url.protocol === 'https:' ? httpsProxy : httpProxy;
   return named ? proxyAt(named) : 'default';
 }
 
-export function namesProxy(env: Variables): boolean {
-  return proxiesIn(env).length > 0;
-}
-
 /** As written and as meant. */
-export function proxyPasswords(env: Variables): string[] {
-  return proxiesIn(env).flatMap((named) => {
+export function proxyPasswords({ httpProxy, httpsProxy }: Network): string[] {
+  return [httpsProxy, httpProxy].flatMap((named) => {
     const { password } = partsOf(named);
     return password ? [...new Set([password, decoded(password)])] : [];
   });
@@ -63,15 +55,6 @@ function decoded(text: string): string {
   } catch {
     return text;
   }
-}
-
-function proxiesIn(env: Variables): string[] {
-  return [variable(env, 'https_proxy'), variable(env, 'http_proxy')].filter(Boolean);
-}
-
-/** Lower case first, as in curl. */
-function variable(env: Variables, name: string): string {
-  return env[name]?.trim() || env[name.toUpperCase()]?.trim() || '';
 }
 
 function isThisComputer(host: string): boolean {

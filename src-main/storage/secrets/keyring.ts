@@ -21,12 +21,3 @@ export function keyringFailure(error: unknown): Failure {
     'Start it (on Linux: GNOME Keyring, KWallet or KeePassXC), or keep the secret in a file or in memory.',
   );
 }
-
-/** Settles as `work` does, or rejects with `error` once the time is up. */
-export async function within<T>(limitMs: number, error: Error, work: Promise<T>): Promise<T> {
-  let timer: NodeJS.Timeout | undefined;
-  const timeUp = new Promise<never>((_, reject) => {
-    timer = setTimeout(reject, limitMs, error);
-  });
-  return Promise.race([work, timeUp]).finally(() => clearTimeout(timer));
-}

@@ -1,5 +1,6 @@
 import type { AsyncEntry } from '@napi-rs/keyring';
-import { type Keyring, keyringFailure, PROMPT_LIMIT_MS, within } from './keyring';
+import { Progress } from '../../base/progress';
+import { type Keyring, keyringFailure, PROMPT_LIMIT_MS } from './keyring';
 
 /** The macOS Keychain or the Windows Credential Manager. Not for Linux, where it may pick the kernel's keyring. */
 export function openNativeKeyring(home: string): Keyring {
@@ -9,7 +10,9 @@ export function openNativeKeyring(home: string): Keyring {
       // Windows ignores case in a credential's name, and we do not.
       const account = name.replace(/[A-Z]/g, '^$&');
       const entry = new AsyncEntry(`OSCAR (${home})`, account);
-      return await within(PROMPT_LIMIT_MS, new Error('it did not answer'), use(entry));
+      return await Progress.within(PROMPT_LIMIT_MS).race(use(entry), () =>
+        Promise.reject(new Error('it did not answer')),
+      );
     } catch (error) {
       throw keyringFailure(error);
     }

@@ -1,7 +1,7 @@
 import dbus, { type Message, type MessageBus } from 'dbus-native';
 import { Failure } from '../../../src-shared/failure';
-import type { Env } from '../home';
-import { ANSWER_LIMIT_MS, type Keyring, keyringFailure, PROMPT_LIMIT_MS, within } from './keyring';
+import { Progress } from '../../base/progress';
+import { ANSWER_LIMIT_MS, type Keyring, keyringFailure, PROMPT_LIMIT_MS } from './keyring';
 
 const SERVICE = 'org.freedesktop.secrets';
 const ROOT = '/org/freedesktop/secrets';
@@ -14,15 +14,13 @@ type Secret = [string, Buffer, Buffer, string];
 type Attributes = Record<string, string>;
 
 /** The freedesktop.org Secret Service, which GNOME Keyring, KWallet and KeePassXC provide. */
-export function openSecretService(env: Env, home: string): Keyring {
+export function openSecretService(busAddress: string, home: string): Keyring {
   const attributesOf = (name: string): Attributes => ({ application: 'oscar', home, name });
 
   /** A connection for each use: an idle one would keep the command line from ending. */
   async function connected<T>(use: (client: Client) => Promise<T>): Promise<T> {
     let bus: MessageBus | undefined;
     try {
-      const busAddress =
-        env.DBUS_SESSION_BUS_ADDRESS || (env.XDG_RUNTIME_DIR && `unix:path=${env.XDG_RUNTIME_DIR}/bus`);
       if (!busAddress) throw new Error('there is no session bus');
       bus = dbus.sessionBus({ busAddress, timeout: ANSWER_LIMIT_MS });
       const { connection } = bus;
@@ -144,7 +142,9 @@ class Client {
     await this.bus.addMatch(`type='signal',sender='${SERVICE}',interface='${API}.Prompt'`);
     await this.call(path, 'Prompt.Prompt', 's', '');
     // The service takes the dialog down when our connection closes.
-    const [dismissed, result] = await within(PROMPT_LIMIT_MS, stillLocked('was not answered'), completed);
+    const answer = await Progress.within(PROMPT_LIMIT_MS).race(completed, () => undefined);
+    if (!answer) throw stillLocked('was not answered');
+    const [dismissed, result] = answer;
     if (dismissed) throw stillLocked('was dismissed or could not be shown');
     return result;
   }

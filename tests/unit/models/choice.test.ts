@@ -1,16 +1,16 @@
 import { describe, expect, test } from 'vitest';
-import type { Environment } from '../../../src-main/models/overrides';
+import type { Variables } from '../../../src-main/base/environment';
 import type { Settings } from '../../../src-shared/settings';
 import { CHAT_MODEL, startChatServer } from '../../support/chat-server';
 import { rehearsal, webPage } from '../../support/model-server';
 import { choiceWith } from './choosing';
 
-async function choosing(saved: Partial<Settings>, env: Environment = {}) {
+async function choosing(saved: Partial<Settings>, env: Variables = {}) {
   const { choice, ...stores } = await choiceWith(env, saved);
   /** Found with no request. */
   const key = () =>
     choice.pinned().then(
-      ({ variables }) => variables.OSCAR_API_KEY || undefined,
+      ({ overrides }) => overrides.apiKey || undefined,
       () => undefined,
     );
   return { choice, key, ...stores };

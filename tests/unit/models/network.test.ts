@@ -4,8 +4,8 @@ import { hostname, networkInterfaces } from 'node:os';
 import path from 'node:path';
 import { transformWithOxc } from 'vite';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import type { Environment } from '../../../src-main/models/overrides';
-import { routeTo } from '../../../src-main/models/network';
+import { readEnvironment, type Variables } from '../../../src-main/base/environment';
+import { routeTo } from '../../../src-main/models/network/routes';
 import { whyUnreachable } from '../../../src-main/models/unreachable';
 import { NoResponse } from '../../../src-main/ports/network';
 import { CHAT_MODEL, startChatServer } from '../../support/chat-server';
@@ -26,7 +26,7 @@ async function office(credentials?: string, script: Script = rehearsal()) {
   return { server, tls, proxy, env };
 }
 
-async function tested(env: Environment, fetch?: typeof globalThis.fetch) {
+async function tested(env: Variables, fetch?: typeof globalThis.fetch) {
   const { status, detail, remedy } = await (await choiceWith(env, {}, fetch)).choice.test();
   return `${status}: ${detail} ${remedy}`;
 }
@@ -102,8 +102,8 @@ describe('a proxy', () => {
   test('passes on a stop, and is what an evaluation uses', async () => {
     const held = stall(say('Never'));
     const { env, proxy } = await office(undefined, [held]);
-    const { variables, fetch } = await (await choiceWith({ ...env, HTTPS_PROXY: proxy.host })).choice.pinned();
-    const { model } = await (await choiceWith(variables, {}, fetch)).choice.pinned();
+    const { overrides, fetch } = await (await choiceWith({ ...env, HTTPS_PROXY: proxy.host })).choice.pinned();
+    const { model } = await (await choiceWith({}, {}, fetch, overrides)).choice.pinned();
     const stop = new AbortController();
     const sent = model.test(stop.signal);
     await held.reached;
@@ -153,7 +153,7 @@ describe('a certificate', () => {
 describe('the route', () => {
   const HTTPS_PROXY = 'proxy.test:8080';
   const isDirect = (host: string, env = {}) =>
-    routeTo(new URL(`https://${host}`), { HTTPS_PROXY, ...env }) === 'direct';
+    routeTo(new URL(`https://${host}`), readEnvironment({ HTTPS_PROXY, ...env }).network) === 'direct';
 
   test("to this computer's own addresses is direct", () => {
     const cards = Object.values(networkInterfaces()).flatMap((all = []) => all);

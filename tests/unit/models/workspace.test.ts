@@ -69,7 +69,7 @@ test('it does not follow a test of another address', async () => {
 test("an evaluation's own home gets it", async () => {
   const { env, url, named } = await serving();
   const { choice } = await choiceWith(env, { workspaceId: 'wrkspc_b', workspaceAddress: url });
-  await (await choiceWith((await choice.pinned()).variables)).choice.test();
+  await (await choiceWith({}, {}, undefined, (await choice.pinned()).overrides)).choice.test();
   expect(named()).toEqual(['wrkspc_b', 'wrkspc_b']);
 });
 

@@ -3,7 +3,7 @@ import { readFile, truncate } from 'node:fs/promises';
 import path from 'node:path';
 import { strToU8, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { openDocuments } from '../../../src-main/storage';
+import { openDocuments } from '../../../src-main/documents/reader';
 import { showNumber } from '../../../src-main/documents/cell-format';
 import { changed, inThread, sample, saved, workbookWith } from '../../support/documents';
 import { failure, scratchFolder } from './scratch';

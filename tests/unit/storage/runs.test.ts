@@ -4,7 +4,7 @@ import { appendFile, mkdir, readdir, readFile, rename, rm, stat, symlink, writeF
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import type { RunStore } from '../../../src-main/ports/storage';
-import { homeOf } from '../../../src-main/storage/home';
+import { readEnvironment } from '../../../src-main/base/environment';
 import type { EventBody, RunEvent } from '../../../src-shared/events';
 import { failure, scratchStorage } from './scratch';
 
@@ -57,7 +57,7 @@ test.each([
   ['darwin', { HOME: '/Users/a' }, '/Users/a/Library/Application Support/OSCAR'],
   ['win32', { LOCALAPPDATA: 'C:\\Local' }, 'C:\\Local\\OSCAR'],
 ] as const)('the home on %s with %j', (platform, env, home) => {
-  expect(homeOf(env, platform)).toBe(home);
+  expect(readEnvironment(env, platform).dataFolder).toBe(home);
 });
 
 test('reading creates nothing', async () => {

@@ -2,6 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished } from 'vitest';
+import { readEnvironment } from '../../../src-main/base/environment';
 import { openStorage } from '../../../src-main/storage';
 
 /** A folder that is removed when the test ends. */
@@ -14,7 +15,7 @@ export async function scratchFolder() {
 /** A store whose home does not exist yet. `reopen` stands for another process on the same home. */
 export async function scratchStorage() {
   const env = { OSCAR_HOME: path.join(await scratchFolder(), 'home') };
-  return { ...openStorage(env), reopen: () => openStorage(env) };
+  return { ...openStorage(readEnvironment(env)), reopen: () => openStorage(readEnvironment(env)) };
 }
 
 export function failure(code: string, message = '') {

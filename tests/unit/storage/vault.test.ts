@@ -2,6 +2,7 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { API_KEY } from '../../../src-main/ports/storage';
+import { readEnvironment } from '../../../src-main/base/environment';
 import { openStorage } from '../../../src-main/storage';
 import { failure, scratchFolder, scratchStorage } from './scratch';
 
@@ -33,7 +34,9 @@ test.runIf(process.platform === 'linux').each(['no bus', 'a bus that is gone'])(
   'with %s there is no system store, and no falling back',
   async (which) => {
     const folder = await scratchFolder();
-    const { vault } = openStorage({ OSCAR_HOME: folder, XDG_RUNTIME_DIR: which === 'no bus' ? undefined : folder });
+    const { vault } = openStorage(
+      readEnvironment({ OSCAR_HOME: folder, XDG_RUNTIME_DIR: which === 'no bus' ? undefined : folder }),
+    );
     await vault.set('a', 'old', 'file');
     expect(await vault.hasSystemStore()).toBe(false);
     await expect(vault.set('a', 'new', 'system')).rejects.toMatchObject(failure('no-secret-store'));

@@ -10,12 +10,15 @@ import { json } from 'node:stream/consumers';
 import { z } from 'zod';
 import { Failure } from '../../../src-shared/failure';
 import { pointSchema } from '../../../src-shared/geometry';
-import type { Environment } from '../../models/overrides';
+import { clock } from '../../base/clock';
+import type { Variables } from '../../base/environment';
+import { Progress } from '../../base/progress';
+import type { TestPage } from '../../ports/parts';
 import html from './page.html?raw';
 import { type Program, programsFor } from './programs';
-import { eventually } from './steps';
 
 const START_MS = 60_000;
+const POLL_MS = 50;
 const QUIT_MS = 3000;
 
 const receivedSchema = z.object({
@@ -24,19 +27,11 @@ const receivedSchema = z.object({
   moves: z.number(),
   text: z.string(),
   hasFocus: z.boolean(),
-  /** How far the pointer is from the middle of the button, while it is over it. */
   pointer: pointSchema.optional(),
 });
 
-/** The self-test's window, which tells what it has received. */
-export interface Page {
-  /** Part of its title, and of no other window's. */
-  mark: string;
-  received(): z.infer<typeof receivedSchema>;
-  close(): Promise<void>;
-}
-
-export async function openPage(env: Environment): Promise<Page> {
+/** Shows the self-test's window on a desktop. */
+export async function openPage(env: Variables): Promise<TestPage> {
   const token = randomBytes(16).toString('hex');
   let received = { serial: 0, clicks: 0, moves: 0, text: '', hasFocus: false };
   const server = createServer((request, response) => {
@@ -60,7 +55,7 @@ export async function openPage(env: Environment): Promise<Page> {
   const troubles: string[] = [];
   for (const program of programsFor(env)) {
     const running = await start(program, url, env);
-    await eventually(async () => received.serial > 0 || running.ending(), START_MS);
+    await Progress.within(START_MS).until(() => received.serial > 0 || running.ending() !== undefined, POLL_MS);
     if (received.serial > 0)
       return { mark: token.slice(0, 6), received: () => received, close: () => running.end().finally(stopServing) };
     troubles.push(`${path.basename(program.file)} ${running.ending() ?? 'showed no page'}`);
@@ -74,7 +69,7 @@ export async function openPage(env: Environment): Promise<Page> {
 async function start(
   program: Program,
   url: string,
-  env: Environment,
+  env: Variables,
 ): Promise<{ ending(): string | undefined; end(): Promise<void> }> {
   const profile = await mkdtemp(path.join(env.TMPDIR ?? tmpdir(), 'oscar-self-test-'));
   const passed = Object.entries(env).filter(([name]) => !/^(OSCAR_|ANTHROPIC_|ELECTRON_RUN_AS_NODE)/.test(name));
@@ -90,10 +85,10 @@ async function start(
   return {
     ending: () => ending,
     async end() {
-      const timer = setTimeout(() => child.kill('SIGKILL'), QUIT_MS);
+      const timer = clock.after(QUIT_MS, () => child.kill('SIGKILL'));
       child.kill();
       await ended;
-      clearTimeout(timer);
+      timer.cancel();
       // Its helper processes go on writing for a moment.
       await rm(profile, { recursive: true, force: true, maxRetries: 10 }).catch(() => {});
     },
