@@ -1,10 +1,10 @@
 import type { Failure } from '../../src-shared/failure';
 import { clock } from '../base/clock';
+import { gapsOf, WHOLE } from '../ports/coverage';
 import { ancestors, type Control } from '../screen/control';
 import { Incomplete, type WindowGap } from '../screen/gaps';
-import { gapsOf, WHOLE } from '../ports/coverage';
 import { isQuery, type Target } from './arguments';
-import type { Locator, Wish } from './locator';
+import type { Locator, Lookup } from './locator';
 import type { Found } from './search';
 
 /** What an input brings up, or takes away, has mostly done so by then. */
@@ -26,19 +26,19 @@ function isRivalled(control: Control, { key }: WindowGap): boolean {
 
 /** One wait for one target. It decides when to read on, and whether not finding the target means that it is not there. */
 export class Absence {
-  private verdict?: { at: number; trouble?: Incomplete };
+  private lastReading?: { at: number; trouble?: Incomplete };
 
   constructor(
     private readonly locator: Locator,
     private readonly target: Target,
-    private readonly wish: Wish,
+    private readonly lookup: Lookup,
   ) {}
 
   /** What stands after reading on, where that is called for. A match that is in doubt for good throws `incomplete`. */
   async settled(found: Found, isThorough: boolean, isLast: boolean): Promise<Found> {
-    const { target, wish, locator } = this;
+    const { target, lookup, locator } = this;
     const gaps = gapsOf(found.coverage).filter(isOpen);
-    if (!wish.readOn || gaps.length === 0) return found;
+    if (!lookup.readOn || gaps.length === 0) return found;
     const isCounted = isQuery(target) && target.nth !== undefined;
     const isEnough = ({ controls, anchors = [], coverage }: Found): boolean =>
       controls.length > 0 &&
@@ -47,30 +47,30 @@ export class Absence {
           isOpen(gap) &&
           [...controls, ...anchors].some((one) => (isCounted && gap.key === undefined) || isRivalled(one, gap)),
       );
-    if (found.controls.length > 0) return isEnough(found) ? found : wish.readOn(target, isEnough);
+    if (found.controls.length > 0) return isEnough(found) ? found : lookup.readOn(target, isEnough);
 
     const now = clock.now();
-    const isDue = this.verdict
-      ? isLast && now - this.verdict.at > STALE_MS
+    const isDue = this.lastReading
+      ? isLast && now - this.lastReading.at > STALE_MS
       : isLast || (isThorough && now - locator.lastInput > AFTERMATH_MS);
-    if (!isDue) return this.verdict && !this.verdict.trouble ? { ...found, coverage: WHOLE } : found;
+    if (!isDue) return this.lastReading && !this.lastReading.trouble ? { ...found, coverage: WHOLE } : found;
     try {
-      const more = await wish.readOn(target, isEnough);
-      this.verdict = more.controls.length > 0 ? undefined : { at: clock.now() };
+      const more = await lookup.readOn(target, isEnough);
+      this.lastReading = more.controls.length > 0 ? undefined : { at: clock.now() };
       return { ...more, coverage: WHOLE };
     } catch (error) {
       if (!(error instanceof Incomplete)) throw error;
-      this.verdict = { at: clock.now(), trouble: error };
+      this.lastReading = { at: clock.now(), trouble: error };
       return found;
     }
   }
 
   /** For a look that ended with no match. An input only says what it could not find; a script may conclude from a look. */
   async failure({ views, coverage }: Found): Promise<Failure> {
-    const { target, wish, locator } = this;
-    if (this.verdict?.trouble) return this.verdict.trouble;
+    const { target, lookup, locator } = this;
+    if (this.lastReading?.trouble) return this.lastReading.trouble;
     const missing = await locator.explainer.missing(target, views);
-    const gaps = wish.purpose === 'look' ? gapsOf(coverage) : [];
+    const gaps = lookup.purpose === 'look' ? gapsOf(coverage) : [];
     if (gaps.length === 0) return missing;
     return new Incomplete(`whether anything fits ${locator.search.describe(target)}`, gaps, missing.message);
   }

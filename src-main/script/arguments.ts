@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { type Role, ROLES } from '../../src-shared/elements';
-import { Failure } from '../../src-shared/failure';
 import type { Point } from '../../src-shared/geometry';
 import { parseChord } from '../../src-shared/keys';
+import { scriptFailure } from './failure';
+
+const MAX_TIMEOUT_MS = 600_000;
 
 export interface Query {
   role?: Role;
@@ -45,6 +47,9 @@ const role = z.preprocess(
 );
 /** Numbers are welcome where text is meant, as spreadsheets and JSON hand them out. */
 export const text = z.preprocess((value) => (typeof value === 'number' ? String(value) : value), z.string());
+export const nonEmpty = z.string().trim().min(1);
+export const timeout = z.number().min(0).max(MAX_TIMEOUT_MS).optional();
+export const showingOption = z.strictObject({ showing: z.boolean().optional() }).optional();
 const markId = z.number().int();
 const point = z
   .strictObject({ x: z.number(), y: z.number() })
@@ -93,5 +98,5 @@ export function parseArguments<T>(signature: string, schema: z.ZodType<T>, given
   const [issue] = parsed.error.issues;
   const [index, ...inner] = issue?.path ?? [];
   const where = typeof index === 'number' ? `argument ${[index + 1, ...inner].join('.')}` : 'the arguments';
-  throw new Failure('script', 'bad-arguments', `In ${where}: ${issue?.message}.`, `The call is ${signature}.`);
+  throw scriptFailure('bad-arguments', `In ${where}: ${issue?.message}.`, `The call is ${signature}.`);
 }

@@ -1,6 +1,7 @@
-import { Failure } from '../../src-shared/failure';
-import { quote } from '../screen/control';
+import type { Failure } from '../../src-shared/failure';
 import type { AppWindow } from '../ports/device';
+import { quote } from '../screen/control';
+import { scriptFailure } from './failure';
 
 /** A sandboxed application's file chooser is the portal's window, which does not always name its owner. */
 const PORTAL = /desktop[ .-]?portal|impl\.portal/i;
@@ -59,8 +60,7 @@ export class Binding {
   }
 
   closed(): Failure {
-    return new Failure(
-      'script',
+    return scriptFailure(
       'app-closed',
       `The work was in ${quote(this.window.title)} (${this.window.app}), which has closed.`,
       'Nothing was sent to another window. To go on elsewhere, call launch(), open() or focus(), or give the query its `window`.',

@@ -1,4 +1,3 @@
-import { Failure } from '../../src-shared/failure';
 import type { Point } from '../../src-shared/geometry';
 import type { Meaning } from '../../src-shared/trace';
 import { ancestors, type Control, descendants, isOperable, isSheetCell, rowOf } from '../screen/control';
@@ -6,6 +5,7 @@ import { nearness } from '../screen/query';
 import type { Sight } from '../screen/sight';
 import { targetCount } from './api';
 import type { Query } from './arguments';
+import { isScriptFailure } from './failure';
 import type { Front } from './front';
 import { narrowed } from './locator';
 import type { Search } from './search';
@@ -52,7 +52,7 @@ export class DurableTargets {
       if (told.has(key) || told.size >= MAX_PER_SCRIPT) continue;
       const meant = await this.meaningOf(target, signal).catch((error: unknown) => {
         // The call itself is about to say what is wrong with its target.
-        if (!(error instanceof Failure) || error.problem.kind !== 'script') throw error;
+        if (!isScriptFailure(error)) throw error;
       });
       if (!meant) continue;
       told.add(key);

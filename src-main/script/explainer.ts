@@ -1,10 +1,11 @@
-import { Failure } from '../../src-shared/failure';
+import type { Failure } from '../../src-shared/failure';
+import type { AppWindow } from '../ports/device';
 import { type Control, descendants, isOperable, nameOf, quote, rowOf, type WindowView } from '../screen/control';
 import { listed } from '../screen/listing';
 import { normalise } from '../screen/query';
 import type { Sight } from '../screen/sight';
-import type { AppWindow } from '../ports/device';
 import { isPoint, type Query, type Target } from './arguments';
+import { scriptFailure } from './failure';
 import type { Search } from './search';
 
 const MAX_CANDIDATES = 12;
@@ -20,7 +21,7 @@ export class Explainer {
   async missing(target: Target, views: readonly WindowView[]): Promise<Failure> {
     const wanted = this.search.describe(target);
     const failure = (message: string, ...advice: (string | false)[]): Failure =>
-      new Failure('script', 'not-found', message, advice.filter(Boolean).join(' '));
+      scriptFailure('not-found', message, advice.filter(Boolean).join(' '));
     if (typeof target === 'number')
       return failure(`The ${wanted} is gone or has changed.`, 'Use a query, or an id from the latest list.');
     if (isPoint(target)) return failure(`There is no window at ${wanted}.`);
@@ -48,8 +49,7 @@ export class Explainer {
       return `[${id}] ${nameOf(control)}${row ? ` in the row ${quote(row)}` : ''}`;
     });
     const more = candidates.length > MAX_CANDIDATES ? ', and more' : '';
-    return new Failure(
-      'script',
+    return scriptFailure(
       'ambiguous',
       `${this.search.describe(target)} fits ${candidates.length} elements: ${lines.join(', ')}${more}.`,
       'Add a role, near or nth, or use the id.',

@@ -1,7 +1,8 @@
 import path from 'node:path';
-import { Failure } from '../../src-shared/failure';
-import { quote } from '../screen/control';
 import type { Disk, DiskEntry } from '../ports/device';
+import { quote } from '../screen/control';
+import { scriptFailure } from './failure';
+import type { Gate } from './gate';
 import { LOCAL_DISK } from './local-disk';
 
 const MAX_ENTRIES = 10_000;
@@ -34,8 +35,7 @@ export function absolute(written: string, home: string): string {
 /** Merely to look at a path on another computer, Windows signs in there with the user's name. */
 export function checkNotRemote(file: string, home: string): void {
   if (!file.startsWith('\\\\') || isWithin(file, home)) return;
-  throw new Failure(
-    'script',
+  throw scriptFailure(
     'remote-file',
     `${quote(file, 300)} is on another computer or is a device, so scripts cannot reach it.`,
     'Give its path on a drive with a letter. The user can also attach it.',
@@ -64,13 +64,11 @@ export class Files {
 
   async stat(written: string): Promise<FileInfo | null> {
     const file = this.attachments.includes(written) ? written : absolute(written, this.home);
-    if (file.length > MAX_PATH)
-      throw new Failure('script', 'bad-arguments', `The path is longer than ${MAX_PATH} characters.`, '');
+    if (file.length > MAX_PATH) throw scriptFailure('bad-arguments', `The path is longer than ${MAX_PATH} characters.`);
     if (!this.attachments.includes(file)) checkNotRemote(file, this.home);
     const entry = await this.diskOf(file).inspect(file);
     if (!this.isInReach(file, entry)) {
-      throw new Failure(
-        'script',
+      throw scriptFailure(
         'hidden-file',
         `${quote(file, 300)} is hidden or belongs to the system, so scripts cannot reach it.`,
         'The user can attach a file instead.',
@@ -82,23 +80,21 @@ export class Files {
   async existing(written: string): Promise<FileInfo> {
     const info = await this.stat(written);
     if (info) return info;
-    throw new Failure('script', 'not-found', `There is no ${quote(absolute(written, this.home), 300)}.`, '');
+    throw scriptFailure('not-found', `There is no ${quote(absolute(written, this.home), 300)}.`);
   }
 
   async list(written: string): Promise<FileInfo[]> {
     const folder = await this.existing(written);
     const listing = await this.diskOf(folder.path).list(folder.path, MAX_ENTRIES);
     if (listing === 'too-many') {
-      throw new Failure(
-        'script',
+      throw scriptFailure(
         'too-many',
         `${quote(folder.path, 300)} holds more than ${MAX_ENTRIES} entries.`,
         'Ask for a file by name with files.stat.',
       );
     }
     if ('reason' in listing) {
-      throw new Failure(
-        'script',
+      throw scriptFailure(
         'unreadable',
         `${quote(folder.path, 300)} cannot be listed: ${listing.reason}.`,
         'Give a folder that the user can open.',
@@ -112,8 +108,10 @@ export class Files {
       });
   }
 
-  /** Where on this computer the file can be read. */
-  fetch(file: string): Promise<string> {
+  /** Where on this computer the file can be read, once the gate has let that be. */
+  async fetch(written: string, gate: Gate): Promise<string> {
+    const { path: file } = await this.existing(written);
+    await gate.admitFile(file);
     return this.diskOf(file).fetch(file);
   }
 

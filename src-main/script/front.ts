@@ -1,13 +1,15 @@
-import { Failure } from '../../src-shared/failure';
+import type { Failure } from '../../src-shared/failure';
 import type { Point } from '../../src-shared/geometry';
 import type { Chord } from '../../src-shared/keys';
 import { clock } from '../base/clock';
+import { Progress } from '../base/progress';
+import type { AppWindow } from '../ports/device';
 import { blocked } from '../screen/blocklist';
 import { quote, windowAt } from '../screen/control';
 import { windowsNamed } from '../screen/query';
 import type { Sight } from '../screen/sight';
-import type { AppWindow } from '../ports/device';
 import { Binding, sameApp } from './binding';
+import { scriptFailure } from './failure';
 
 /** When a window opens or closes, nobody has the keyboard for a moment. */
 const HANDOVER_MS = 500;
@@ -115,7 +117,7 @@ export class Front {
     if (binding.windowsAmong(stack).length === 0) throw binding.closed();
     if (window.kind === 'shell' || windowAt(this.sight.observed, point)?.id === window.id) return;
     const message = `The window ${quote(window.title)} lies at that point, and is not the one that the script was working in.`;
-    throw new Failure('script', 'wrong-window', message, 'Nothing was sent. Call focus() first.');
+    throw scriptFailure('wrong-window', message, 'Nothing was sent. Call focus() first.');
   }
 
   /** The window that keys without a target are meant for, given the keyboard back if a hold took it away. */
@@ -147,20 +149,14 @@ export class Front {
     const message = who
       ? `${who} has the keyboard, and is not the one that the script was working in.`
       : 'No window has the keyboard.';
-    return new Failure(
-      'script',
-      'wrong-window',
-      message,
-      'No key was sent. Call focus() first, or give type() its `into`.',
-    );
+    return scriptFailure('wrong-window', message, 'No key was sent. Call focus() first, or give type() its `into`.');
   }
 
   private async stackWithFocus(patience: number, signal: AbortSignal): Promise<AppWindow[]> {
-    const deadline = clock.now() + patience;
-    for (;;) {
-      const began = clock.now();
+    for (const handover = Progress.within(patience); ;) {
+      const [began, isLast] = [clock.now(), handover.remaining === 0];
       const stack = await this.sight.stack();
-      if (began >= deadline || stack.some(({ state }) => state === 'focused')) return stack;
+      if (isLast || stack.some(({ state }) => state === 'focused')) return stack;
       await this.sight.activity.changeSince(began, HANDOVER_POLL_MS, signal);
     }
   }

@@ -1,27 +1,28 @@
 import type { Step } from '../../src-shared/action';
-import { Failure } from '../../src-shared/failure';
 import type { CheckResult } from '../../src-shared/plan';
+import { Progress } from '../base/progress';
 import { shorten } from '../screen/control';
 import type { Observation } from '../screen/observer';
 import type { Sight } from '../screen/sight';
-import type { Belongings } from './calls';
 import { Check } from './checks/check';
-import type { Look, Sighting } from './checks/sighting';
+import type { Reading, Sighting } from './checks/sighting';
 import type { Watch } from './checks/watch';
+import type { ScriptServices, ScriptState } from './context';
 import { DurableTargets } from './durable-targets';
+import { isScriptFailure } from './failure';
 import { Front } from './front';
-import type { Journal } from './items/journal';
-import { Locator } from './locator';
-import { Memory } from './memory';
-import type { Origins } from './origins';
 import type { Gate } from './gate';
+import type { Journal } from './items/journal';
+import { bodiesIn } from './items/work';
+import { Locator } from './locator';
+import { Origins } from './origins';
 import type { Reporter } from './reporter';
 import { type Ending, Sandbox, type Scope, type ScriptError } from './sandbox';
 import { prepare } from './sandbox/preflight';
-import { ScriptRun, type Surroundings } from './script-run';
+import { ScriptRun } from './script-run';
 import { Search } from './search';
 import type { Trace } from './trace';
-import { bodiesIn } from './items/work';
+import { TypedFields } from './typed-fields';
 
 export interface ScriptResult {
   value?: unknown;
@@ -29,7 +30,7 @@ export interface ScriptResult {
   error?: ScriptError;
   steps: Step[];
   logs: string[];
-  looks: Look[];
+  looks: Reading[];
   /** How many items each() left out, as they had been done before. */
   skipped: number;
   /** Why the checks of some items showed nothing, though the loop went on. */
@@ -63,31 +64,33 @@ export class Scripts {
   private readonly sandbox = new Sandbox();
   /** For a check that is looked at while a script has the other one. */
   private spare?: Sandbox;
-  private readonly around: Surroundings;
+  private readonly state: ScriptState;
 
-  constructor(sight: Sight, belongings: Belongings, gate: Gate, reporter: Reporter) {
+  constructor(sight: Sight, services: ScriptServices, gate: Gate, reporter: Reporter) {
     const front = new Front(sight);
     const search = new Search(sight, front);
-    this.around = {
-      ...belongings,
+    this.state = {
+      ...services,
       sight,
       front,
       gate,
       reporter,
       lag: { isBehind: false },
-      memory: new Memory(),
+      origins: new Origins(),
+      typed: new TypedFields(),
+      decimalMarks: new Map(),
       locator: new Locator(sight, search, gate),
-      targets: new DurableTargets(sight, search, front, belongings.onTarget),
+      targets: new DurableTargets(sight, search, front, services.onTarget),
     };
   }
 
   get origins(): Origins {
-    return this.around.memory.origins;
+    return this.state.origins;
   }
 
   /** Makes the observation's ids valid targets, and its front window the one to work in. */
   startFrom({ elements, stack }: Pick<Observation, 'elements' | 'stack'>, windowId?: string): void {
-    const { locator, front, gate } = this.around;
+    const { locator, front, gate } = this.state;
     for (const { id } of elements) locator.search.issue(id);
     const meant = stack.find(({ id }) => id === windowId);
     if (meant) front.set(meant, -1);
@@ -96,8 +99,8 @@ export class Scripts {
 
   async work(order: WorkOrder, signal: AbortSignal): Promise<ScriptResult> {
     const { code, subtaskId, journal, trace, accepts = [], watched } = order;
-    this.around.targets.newScript();
-    const run = new ScriptRun(this.around, 'work', signal, trace);
+    this.state.targets.newScript();
+    const run = new ScriptRun(this.state, 'work', signal, trace);
     const spare = (): Sandbox => (this.spare ??= new Sandbox());
     for (const { check, watch } of watched) run.watching.add({ check: this.checkOf(check, signal, spare), watch });
     try {
@@ -110,7 +113,7 @@ export class Scripts {
 
   /** Runs read-only code once. With `waits`, its queries wait as usual. */
   async inspect(code: string, waits: boolean, signal: AbortSignal, before?: unknown): Promise<ScriptResult> {
-    const run = new ScriptRun(this.around, waits ? 'inspection' : 'check', signal);
+    const run = new ScriptRun(this.state, waits ? 'inspection' : 'check', signal);
     return resultOf(run, await this.execute({ code, before }, run, this.sandbox, signal));
   }
 
@@ -118,12 +121,12 @@ export class Scripts {
   async baseline(code: string, signal: AbortSignal): Promise<Pick<ScriptResult, 'value' | 'looks'> & { gap?: string }> {
     let last: ScriptResult | undefined;
     const look = async (): Promise<Sighting> => {
-      const run = new ScriptRun(this.around, 'check', signal);
+      const run = new ScriptRun(this.state, 'check', signal);
       const ending = await this.execute({ code }, run, this.sandbox, signal);
       last = resultOf(run, ending);
-      return run.notes.sighting(ending, []);
+      return run.evidence.sighting(ending, []);
     };
-    const { doubt, result } = await new Check(look, this.around, signal).wholeLook();
+    const { doubt, result } = await new Check(look, this.state, new Progress(signal)).wholeLook();
     return { value: last?.value, looks: last?.looks ?? [], gap: doubt === 'incomplete' ? result.observed : undefined };
   }
 
@@ -151,10 +154,10 @@ export class Scripts {
 
   private checkOf(order: CheckOrder, signal: AbortSignal, sandbox = (): Sandbox => this.sandbox): Check {
     const look = async (): Promise<Sighting> => {
-      const run = new ScriptRun(this.around, 'check', signal);
-      return run.notes.sighting(await this.execute(order, run, sandbox(), signal), order.accepts ?? []);
+      const run = new ScriptRun(this.state, 'check', signal);
+      return run.evidence.sighting(await this.execute(order, run, sandbox(), signal), order.accepts ?? []);
     };
-    return new Check(look, this.around, signal);
+    return new Check(look, this.state, new Progress(signal));
   }
 
   /** Only a script that may send input has a `begin`, which gets it as it will run. */
@@ -174,14 +177,14 @@ export class Scripts {
       }
       begin?.(body);
       ending = await sandbox.run(
-        run.purpose === 'check' ? `$check();${body}` : body,
+        run.mode === 'check' ? `$check();${body}` : body,
         before,
         (...call) => run.answer(...call),
         signal,
         this.scope,
       );
     } catch (error) {
-      if (!(error instanceof Failure) || error.problem.kind !== 'script') throw error;
+      if (!isScriptFailure(error)) throw error;
       ending = { error: { code: error.problem.code, message: error.message } };
     }
     if ('value' in ending) return ending;
@@ -190,7 +193,7 @@ export class Scripts {
   }
 }
 
-function resultOf({ steps, logs, notes, each }: ScriptRun, ending: Ending): ScriptResult {
+function resultOf({ steps, logs, evidence, each }: ScriptRun, ending: Ending): ScriptResult {
   const { skipped = 0, doubts = [], wholeTexts = [] } = each ?? {};
-  return { ...ending, steps, logs, looks: notes.looks, skipped, doubts, wholeTexts: [...wholeTexts] };
+  return { ...ending, steps, logs, looks: evidence.looks, skipped, doubts, wholeTexts: [...wholeTexts] };
 }

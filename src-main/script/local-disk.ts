@@ -1,5 +1,5 @@
-import { readdir, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
+import { readdir, realpath, stat } from 'node:fs/promises';
 import { messageOf } from '../../src-shared/failure';
 import type { Disk, DiskEntry } from '../ports/device';
 

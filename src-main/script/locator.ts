@@ -1,22 +1,24 @@
-import { Failure, hasCode } from '../../src-shared/failure';
+import { type Failure, hasCode } from '../../src-shared/failure';
 import type { Point } from '../../src-shared/geometry';
 import { clock } from '../base/clock';
+import type { Progress } from '../base/progress';
+import { gapsOf } from '../ports/coverage';
 import { type Control, isEditable, isOperable, nameOf, quote, type WindowView } from '../screen/control';
 import { Incomplete, isOnlyForLackOfTree } from '../screen/gaps';
 import type { Sight } from '../screen/sight';
-import { gapsOf } from '../ports/coverage';
 import { Absence } from './absence';
 import { isPoint, type Target } from './arguments';
 import { Explainer } from './explainer';
+import { scriptFailure } from './failure';
 import type { Gate } from './gate';
 import { PageChanges } from './page-changes';
 import type { Found, Search } from './search';
 
 export const FIND_TIMEOUT_MS = 10_000;
 /** Some changes are announced by no event. */
-const POLL_MS = 250;
+export const POLL_MS = 250;
 /** Between two looks the application gets as long as the last one took, up to this. */
-const BREATH_MS = 15;
+export const BREATH_MS = 15;
 /** Reading what is scrolled away is slow, so while waiting it is done only this often. */
 const DEEP_EVERY_MS = 1500;
 /** How long after an input a doubtful match waits for a better one. */
@@ -30,7 +32,11 @@ export interface Located {
   view: WindowView;
 }
 
-export interface Wish {
+/** One try of a wait. Now and then it `isThorough`, and may read what is scrolled away. */
+export type Attempt<T> = (isThorough: boolean, isLast: boolean) => Promise<T | undefined>;
+
+/** How a target is waited for. */
+export interface Lookup {
   /** What it is for, which decides between a field and the label of the same name. */
   purpose: 'look' | 'point' | 'type' | 'choose';
   timeout: number;
@@ -66,11 +72,8 @@ export class Locator {
    * Tries again whenever something changes, until `attempt` gives a value or time runs out. A hold costs no time, and
    * an application that is too busy to answer gets as long as a query does.
    */
-  async until<T>(
-    timeout: number,
-    signal: AbortSignal,
-    attempt: (isThorough: boolean, isLast: boolean) => Promise<T | undefined>,
-  ): Promise<T | undefined> {
+  async until<T>(progress: Progress, attempt: Attempt<T>): Promise<T | undefined> {
+    const { remaining: timeout, signal } = progress;
     let start = clock.now();
     let nextDeep = start + POLL_MS;
     for (;;) {
@@ -90,7 +93,7 @@ export class Locator {
         if (began >= start + limit || limit === 0) throw error;
       }
       if (isThorough) nextDeep = clock.now() + DEEP_EVERY_MS;
-      await clock.sleep(Math.min(BREATH_MS, clock.now() - began), signal);
+      await progress.sleep(Math.min(BREATH_MS, clock.now() - began));
       const left = Math.max(0, start + timeout - clock.now());
       await this.sight.activity.changeSince(began, Math.min(POLL_MS, left), signal);
       const beforeHold = clock.now();
@@ -100,13 +103,14 @@ export class Locator {
   }
 
   /** The one control that the target means. For input it is also enabled, and nothing stands in its way. */
-  async one(target: Target, wish: Wish, signal: AbortSignal): Promise<Located> {
-    const { purpose, timeout } = wish;
-    const absence = new Absence(this, target, wish);
+  async one(target: Target, lookup: Lookup, progress: Progress): Promise<Located> {
+    const { signal } = progress;
+    const { purpose, timeout } = lookup;
+    const absence = new Absence(this, target, lookup);
     const isFixed = typeof target === 'number' || isPoint(target);
     const written = JSON.stringify(target);
     let trouble: (() => Failure | Promise<Failure>) | undefined;
-    const located = await this.until(timeout, signal, async (isThorough, isLast) => {
+    const located = await this.until(progress.within(timeout), async (isThorough, isLast) => {
       let found = await this.search.once(target, isThorough ? 'if-inexact' : 'showing', signal);
       const isEarly = !isLast && clock.now() - this.lastInput < DOUBT_MS;
       // A name in another application is more likely chance than what the last input is about to bring up.
@@ -149,19 +153,24 @@ export class Locator {
   }
 
   /** Finds the target and uses it. A page that reloads takes its elements along, so a query is then looked up again. */
-  async using<T>(target: Target, wish: Wish, signal: AbortSignal, use: (located: Located) => Promise<T>): Promise<T> {
+  async using<T>(
+    target: Target,
+    lookup: Lookup,
+    progress: Progress,
+    use: (located: Located) => Promise<T>,
+  ): Promise<T> {
     for (let lookups = 1; ; lookups++) {
       try {
-        return await use(await this.one(target, wish, signal));
+        return await use(await this.one(target, lookup, progress));
       } catch (error) {
         if (!hasCode(error, 'element-gone')) throw error;
-        if (lookups === LOOKUPS) throw new Failure('script', 'not-found', error.problem.message, '');
+        if (lookups === LOOKUPS) throw scriptFailure('not-found', error.problem.message);
       }
     }
   }
 
   /** The matches that are in view. That much is known without a tree, but not of an application that does not answer. */
-  async showing(target: Target, signal: AbortSignal): Promise<Control[]> {
+  async showing(target: Target, { signal }: Progress): Promise<Control[]> {
     const { controls, coverage } = await this.search.once(target, 'showing', signal);
     const unread = gapsOf(coverage).filter(({ why }) => why === 'frozen' || why === 'out-of-time');
     if (unread.length > 0) throw new Incomplete(`what fits ${this.search.describe(target)}`, unread);
@@ -169,17 +178,17 @@ export class Locator {
   }
 
   /** Waits for the first of the targets to be there and enabled. */
-  async waitFor(targets: Target[], wish: Wish, signal: AbortSignal): Promise<{ target: Target; control: Control }> {
-    const absences = targets.map((target) => new Absence(this, target, wish));
+  async waitFor(targets: Target[], lookup: Lookup, progress: Progress): Promise<{ target: Target; control: Control }> {
+    const absences = targets.map((target) => new Absence(this, target, lookup));
     let last: Found[] = [];
-    const result = await this.until(wish.timeout, signal, async (isThorough, isLast) => {
+    const result = await this.until(progress.within(lookup.timeout), async (isThorough, isLast) => {
       const enabled = (index: number): { target: Target; control: Control } | undefined => {
         const control = last[index]?.controls.find(({ states }) => !states.includes('disabled'));
         return control && { target: targets[index] ?? {}, control };
       };
       last = [];
       for (const [index, target] of targets.entries()) {
-        last.push(await this.search.once(target, isThorough ? 'if-missing' : 'showing', signal));
+        last.push(await this.search.once(target, isThorough ? 'if-missing' : 'showing', progress.signal));
         if (enabled(index)) return enabled(index);
       }
       for (const [index, found] of last.entries()) {
@@ -191,37 +200,38 @@ export class Locator {
     });
     if (result) return result;
     const [there] = last.flatMap(({ controls }) => controls);
-    if (there) throw new Failure('script', 'not-found', `The ${nameOf(there)} is still disabled.`, '');
+    if (there) throw scriptFailure('not-found', `The ${nameOf(there)} is still disabled.`);
     const failures = await Promise.all(last.flatMap((found, index) => absences[index]?.failure(found) ?? []));
     const unknown = failures.find((failure) => failure instanceof Incomplete);
     if (unknown) throw unknown;
     const { message = '', remedy = '' } = failures[0]?.problem ?? {};
     const rest = targets.slice(1).map((other) => ` Nor does ${this.search.describe(other)}.`);
-    throw new Failure('script', 'not-found', message + rest.join(''), remedy);
+    throw scriptFailure('not-found', message + rest.join(''), remedy);
   }
 
   /** Waits for all of the targets to have gone. */
-  async waitUntilGone(targets: Target[], wish: Wish, isShowingOnly: boolean, signal: AbortSignal): Promise<true> {
+  async waitUntilGone(targets: Target[], lookup: Lookup, isShowingOnly: boolean, progress: Progress): Promise<true> {
+    const { signal } = progress;
     let trouble: Failure | undefined;
     const seen = new Set<Target>();
     const remains = async (target: Target): Promise<Control | undefined> => {
-      if (isShowingOnly) return (await this.showing(target, signal))[0];
+      if (isShowingOnly) return (await this.showing(target, progress))[0];
       const isThere = ({ controls }: Found): boolean => controls.length > 0;
       try {
-        return (await (wish.readOn?.(target, isThere) ?? this.search.once(target, 'if-missing', signal))).controls[0];
+        return (await (lookup.readOn?.(target, isThere) ?? this.search.once(target, 'if-missing', signal))).controls[0];
       } catch (error) {
         // What was read from the pixels a moment ago has been seen to go.
         if (seen.has(target) && isOnlyForLackOfTree(error)) return undefined;
         throw error;
       }
     };
-    const isGone = await this.until(wish.timeout, signal, async () => {
+    const isGone = await this.until(progress.within(lookup.timeout), async () => {
       try {
         for (const target of targets) {
           const control = await remains(target);
           if (!control) continue;
           seen.add(target);
-          trouble = new Failure('script', 'not-found', `The ${nameOf(control)} is still there.`, '');
+          trouble = scriptFailure('not-found', `The ${nameOf(control)} is still there.`);
           return undefined;
         }
         return true;
@@ -237,7 +247,7 @@ export class Locator {
 
   private async obstacle(control: Control, signal: AbortSignal): Promise<(() => Promise<Failure>) | undefined> {
     const because = (why: string, remedy?: () => Promise<string>) => async (): Promise<Failure> =>
-      new Failure('script', 'not-found', `The ${nameOf(control)} ${why}.`, (await remedy?.()) ?? '');
+      scriptFailure('not-found', `The ${nameOf(control)} ${why}.`, (await remedy?.()) ?? '');
     const dialog = (await this.sight.stack()).find(
       ({ modal, owner, state }) => modal && owner === control.window.id && state !== 'hidden',
     );
@@ -254,13 +264,13 @@ export class Locator {
 
 export function notAnswering({ window }: WindowView): Failure {
   const remedy = 'Wait for it with waitFor and a long timeout, or click a point.';
-  return new Failure('script', 'not-found', `The window ${quote(window.title)} does not answer.`, remedy);
+  return scriptFailure('not-found', `The window ${quote(window.title)} does not answer.`, remedy);
 }
 
 /** Leaves out the matches that a person would not mean, given another. */
 export function narrowed(
   { controls, distances }: Pick<Found, 'controls' | 'distances'>,
-  purpose: Wish['purpose'],
+  purpose: Lookup['purpose'],
 ): Control[] {
   const distance = (control: Control): number => distances?.[controls.indexOf(control)] ?? 0;
   const preferences: ((control: Control, among: Control[]) => boolean)[] = [

@@ -1,7 +1,7 @@
 import type { AnyNode } from 'acorn';
 import { fullAncestor } from 'acorn-walk';
-import { parsed } from './sandbox/preflight';
 import { type DecimalMark, decimalMarkOf, isAmbiguous } from './input/numbers';
+import { parsed } from './sandbox/preflight';
 
 /** A text that a script's code puts together: its fixed parts, with something computed between each two. */
 type Pattern = string[];

@@ -1,6 +1,6 @@
 import { clock } from '../base/clock';
-import { type Control, pageOf, type WindowView } from '../screen/control';
 import type { AppWindow } from '../ports/device';
+import { type Control, pageOf, type WindowView } from '../screen/control';
 
 /**
  * A browser stops being busy before its tree has the next page, and in between it may have none. No such wait can be

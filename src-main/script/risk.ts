@@ -1,6 +1,7 @@
 import type { Risk } from '../../src-shared/action';
 import type { Role } from '../../src-shared/elements';
 import { type Chord, formatChord } from '../../src-shared/keys';
+import type { AppWindow } from '../ports/device';
 import {
   ancestors,
   type Control,
@@ -10,7 +11,6 @@ import {
   shorten,
   type WindowView,
 } from '../screen/control';
-import type { AppWindow } from '../ports/device';
 import { isAssent, isFindAndReplace, riskOfQuestion, riskOfWords } from './risk-words';
 
 /** A click on these only selects or focuses, whatever they say. */

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
-import { Failure } from '../../src-shared/failure';
 import { contains, type Point } from '../../src-shared/geometry';
+import { type Coverage, coverageOf, type Extent, type Gap, gapsOf, lacks, WHOLE } from '../ports/coverage';
+import { type AppWindow, VALUE_LIMIT } from '../ports/device';
 import { blocked } from '../screen/blocklist';
 import {
   ancestors,
@@ -18,9 +19,8 @@ import { listIn, suspectPanes, wordsOf } from '../screen/lazy-lists';
 import { identityOf } from '../screen/mark-ids';
 import { match, type Matches, mayBeNear, nearness, type Pattern } from '../screen/query';
 import type { Sight } from '../screen/sight';
-import { type Coverage, coverageOf, type Extent, type Gap, gapsOf, lacks, WHOLE } from '../ports/coverage';
-import { type AppWindow, VALUE_LIMIT } from '../ports/device';
 import { isPoint, isQuery, type Query, type Target } from './arguments';
+import { scriptFailure } from './failure';
 import type { Front } from './front';
 
 export interface Found {
@@ -100,8 +100,7 @@ export class Search {
   private async byId(id: number, signal: AbortSignal): Promise<Found> {
     const known = this.sight.ids.issued.has(id) ? this.sight.ids.recall(id) : undefined;
     if (!known)
-      throw new Failure(
-        'script',
+      throw scriptFailure(
         'unknown-mark',
         `There is no mark ${id} in this run.`,
         'Use an id from the latest list, or a query.',
@@ -135,8 +134,7 @@ export class Search {
   private async byPoint(point: Point, signal: AbortSignal): Promise<Found> {
     const [stack, screen] = await Promise.all([this.sight.stack(), this.sight.device.screen.bounds()]);
     if (!contains(screen, point)) {
-      throw new Failure(
-        'script',
+      throw scriptFailure(
         'off-screen',
         `The point ${point.x},${point.y} is not on the ${screen.width}x${screen.height} screen.`,
         'For a place in an observation, use at(x, y).',
@@ -310,7 +308,7 @@ function ranked(
   { near, nth }: Query,
 ): Pick<Found, 'controls' | 'distances'> {
   // An element is not near itself, but a field is near its own label, whose text it has for a name.
-  const isByLabel = typeof near === 'object' && !isPoint(near) && near.role === undefined;
+  const isByLabel = near !== undefined && isQuery(near) && near.role === undefined;
   const scored = controls
     .filter((control) => (isByLabel && LABELLED.test(control.role)) || !anchors?.some(({ key }) => key === control.key))
     .map((control) => ({

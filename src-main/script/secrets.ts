@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { Failure } from '../../src-shared/failure';
 import { placeholder, type Redactor } from '../screen/redactor';
+import { scriptFailure } from './failure';
 
 /** Lets a script type a secret that it never holds. */
 export class Secrets {
@@ -22,8 +22,7 @@ export class Secrets {
   token(name: string): string {
     if (this.values.has(name)) return placeholder(`${name}:${this.nonce}`);
     const known = this.names.length > 0 ? `The secrets are: ${this.names.join(', ')}.` : '';
-    throw new Failure(
-      'script',
+    throw scriptFailure(
       'unknown-secret',
       `There is no secret named ${JSON.stringify(name)}.`,
       `The user can add it in the overlay's settings. ${known}`,
@@ -55,5 +54,5 @@ export function refuseRedacted(text: string, placeholders: Iterable<string>, sub
   const found = [...placeholders].find((one) => text.includes(one));
   if (found === undefined) return;
   const message = `${subject} holds ${found}, which only stands for a secret in what is shown and stored.`;
-  throw new Failure('script', 'redacted', message, 'Take the value from find(), read() or the file, or use secret().');
+  throw scriptFailure('redacted', message, 'Take the value from find(), read() or the file, or use secret().');
 }

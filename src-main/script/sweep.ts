@@ -1,9 +1,11 @@
 import { centre } from '../../src-shared/geometry';
 import { clock } from '../base/clock';
+import type { Progress } from '../base/progress';
+import { lacks } from '../ports/coverage';
 import { type Control, descendants, dialogOver, pageOf } from '../screen/control';
 import { type LazyList, listIn, wordsOf } from '../screen/lazy-lists';
-import { lacks } from '../ports/coverage';
-import type { Hands, Send } from './hands';
+import type { VerbContext } from './context';
+import type { Send } from './step';
 
 const SWEEP_MS = 120_000;
 const BACK_MS = 20_000;
@@ -21,7 +23,7 @@ const SHARE = 0.6;
 
 type Way = 'up' | 'down';
 
-export interface Purpose<T> {
+export interface SweepGoal<T> {
   /** Ends the sweep where it is. `isAtTop`: these are the first rows of the list. */
   isFound?: (isAtTop: boolean) => Promise<boolean>;
   /** What is to be kept of each row, while it is still drawn. */
@@ -32,20 +34,19 @@ export interface Purpose<T> {
 export type Swept<T> = { kind: 'found' | 'unsettled' } | { kind: 'whole'; kept: T[]; wasDrawn: boolean };
 
 /** Scrolls through a list from its first row to its last, and back to where it was. */
-export async function sweep<T>(hands: Hands, pane: Control, purpose: Purpose<T>): Promise<Swept<T>> {
+export async function sweep<T>(context: VerbContext, pane: Control, goal: SweepGoal<T>): Promise<Swept<T>> {
   const list = listIn(pane);
-  const { trees, platform } = hands.sight.device;
+  const { trees, platform } = context.sight.device;
   // A page is scrolled by its tree, which needs no input and works on a covered window.
   const anchor = list.rows.find(({ presence }) => presence !== 'scrolled') ?? list.rows[0];
-  if (anchor && pageOf(anchor) && (await trees.reveal(anchor.key, 'top'))) return new Sweep(hands, list, purpose).run();
-  const isBlocked = dialogOver(await hands.sight.stack(), pane.window);
-  const view = await hands.sight.viewOf(pane.window.id, { pixels: 'last' }, hands.signal);
+  if (anchor && pageOf(anchor) && (await trees.reveal(anchor.key, 'top'))) return new Sweep(context, list, goal).run();
+  const isBlocked = dialogOver(await context.sight.stack(), pane.window);
+  const view = await context.quickView(pane.window.id);
   let swept: Swept<T> = { kind: 'unsettled' };
   if (!pane.visible || isBlocked || platform.lacks.includes('scroll')) return swept;
   const action = { verb: 'scroll', point: centre(pane.visible), text: 'through the list' } as const;
-  const act = async (send: Send): Promise<undefined> =>
-    void (swept = await new Sweep(hands, list, purpose, send).run());
-  await hands.step({}, () => Promise.resolve({ action, control: pane, view, act }));
+  const act = async (send: Send): Promise<undefined> => void (swept = await new Sweep(context, list, goal, send).run());
+  await context.step(() => ({ action, control: pane, view, act }));
   return swept;
 }
 
@@ -67,18 +68,19 @@ function wentAgainst(way: Way, before: LazyList, now: LazyList): boolean {
 }
 
 class Sweep<T> {
-  private deadline = clock.now() + SWEEP_MS;
+  private progress: Progress;
   private readonly start: LazyList;
   private isLost = false;
 
   constructor(
-    private readonly hands: Hands,
+    private readonly context: VerbContext,
     private list: LazyList,
-    private readonly purpose: Purpose<T>,
+    private readonly goal: SweepGoal<T>,
     /** Only where the wheel has to be turned. */
     private readonly send?: Send,
   ) {
     this.start = list;
+    this.progress = context.progress.within(SWEEP_MS);
   }
 
   async run(): Promise<Swept<T>> {
@@ -88,7 +90,7 @@ class Sweep<T> {
   }
 
   private async through(): Promise<Swept<T>> {
-    const { isFound = async () => false, keep } = this.purpose;
+    const { isFound = async () => false, keep } = this.goal;
     await this.look();
     while (await this.turn('up')) if (await isFound(false)) return { kind: 'found' };
     if (!this.isLost && (await isFound(true))) return { kind: 'found' };
@@ -110,23 +112,23 @@ class Sweep<T> {
 
   /** The rows from the last of `before` on. Nothing if the two do not join up, even once the new ones have loaded. */
   private rowsAfter(before: LazyList): Promise<Control[] | undefined> {
-    const { locator, signal, sight } = this.hands;
+    const { sight, until } = this.context;
     const isClipped = sight.device.platform.blindNotch !== undefined;
-    return locator.until(LOADING_MS, signal, async () => {
+    return until(LOADING_MS, async () => {
       const joints = jointsOf(before, this.list, isClipped);
       // Among rows that are all alike it does not matter where they join, unless they are counted.
-      const [joint] = joints.length === 1 || !this.purpose.keep ? joints : [];
+      const [joint] = joints.length === 1 || !this.goal.keep ? joints : [];
       if (joint === undefined) await this.look();
       return joint === undefined ? undefined : this.list.rows.slice(joint);
     });
   }
 
   private async goBack(): Promise<void> {
-    const { trees } = this.hands.sight.device;
+    const { trees } = this.context.sight.device;
     const first = this.start.rows.find(({ presence }) => presence !== 'scrolled');
     const rowNow = (): Control | undefined =>
       this.list.rows.find((row) => first && wordsOf(row) === wordsOf(first) && (!this.send || row.visible));
-    this.deadline = clock.now() + BACK_MS;
+    this.progress = this.context.progress.within(BACK_MS);
     this.isLost = false;
     if (!this.send && !rowNow() && first === this.start.rows[0]) {
       await this.move(() => trees.reveal(this.list.holder.key, 'top'));
@@ -139,9 +141,9 @@ class Sweep<T> {
 
   /** False at the end of the list, and when time has run out. */
   private async turn(way: Way): Promise<boolean> {
-    const { sight, gate, signal } = this.hands;
+    const { gate, changeSince } = this.context;
     await gate.safePoint();
-    this.isLost ||= clock.now() > this.deadline;
+    this.isLost ||= this.progress.isOver;
     const from = this.list;
     const before = placesOf(from);
     const began = clock.now();
@@ -155,7 +157,7 @@ class Sweep<T> {
     // More rows may be on their way from a server, for which room is kept.
     const patience = way === 'down' && this.list.roomBelow > this.list.pane.bounds.height ? LOADING_MS : END_MS;
     for (let since = began; !this.isLost && clock.now() < began + patience;) {
-      const hasChanged = await sight.activity.changeSince(since, began + patience - clock.now(), signal);
+      const hasChanged = await changeSince(since, began + patience - clock.now());
       since = clock.now();
       if (hasChanged && placesOf(await this.look()) !== before) return !this.isLost;
     }
@@ -164,8 +166,8 @@ class Sweep<T> {
 
   /** The ways to move on without passing over a row, the safest first. */
   private pushes(direction: Way): (() => Promise<unknown>)[] {
-    const { send, hands, list } = this;
-    const { trees, platform } = hands.sight.device;
+    const { send, context, list } = this;
+    const { trees, platform } = context.sight.device;
     const { pane, rows } = list;
     if (!send) {
       const anchors = direction === 'down' ? rows.slice(-2) : rows.slice(0, 2).reverse();
@@ -180,17 +182,17 @@ class Sweep<T> {
   }
 
   private async move(push: () => Promise<unknown>): Promise<void> {
-    const { sight, signal } = this.hands;
+    const { settle, changeSince } = this.context;
     const began = clock.now();
     await push();
-    await sight.activity.changeSince(began, REACTION_MS, signal);
-    await sight.activity.settle(QUIET_MS, END_MS, signal);
+    await changeSince(began, REACTION_MS);
+    await settle(QUIET_MS, END_MS);
   }
 
   private async look(): Promise<LazyList> {
-    const { sight, signal } = this.hands;
+    const { sight, progress } = this.context;
     const { window, key } = this.list.pane;
-    const view = await sight.allOf(window.id, signal);
+    const view = await sight.allOf(window.id, progress.signal);
     const pane = view?.controls.find((one) => one.key === key);
     this.isLost ||= !pane?.children.length || (view !== undefined && lacks(view.coverage, 'out-of-time'));
     if (pane) this.list = listIn(pane);

@@ -1,7 +1,6 @@
 import type { Effect } from '../../src-shared/trace';
 import { fingerprint } from '../screen/fingerprint';
-import type { DurableTargets } from './durable-targets';
-import { type Aim, Hands, type Order } from './hands';
+import type { Aim } from './step';
 
 /** What each top-level statement of one script did, which tells a routine's steps from a detour. */
 export class Trace {
@@ -28,31 +27,5 @@ export class Trace {
       effect.intoEmpty = (effect.intoEmpty ?? true) && isEmptyLine;
     }
     return effect;
-  }
-}
-
-/** Hands that leave a trace. */
-export class TracedHands extends Hands {
-  constructor(
-    private readonly trace: Trace,
-    private readonly targets: DurableTargets,
-    ...hands: ConstructorParameters<typeof Hands>
-  ) {
-    super(...hands);
-  }
-
-  override step(first: Order, aimAt: (order: Order) => Promise<Aim>): Promise<'sent' | 'skipped'> {
-    return super.step(first, async (order) => {
-      const aim = await aimAt(order);
-      const effect = this.trace.note(aim);
-      if (order !== first) {
-        const other = order.target === first.target ? undefined : aim.control;
-        effect.edit = {
-          text: order.text === first.text ? undefined : order.text,
-          query: other && (await this.targets.queryOf(other, this.signal)),
-        };
-      }
-      return { ...aim, act: (send) => (effect.sent++, aim.act(send)) };
-    });
   }
 }

@@ -1,10 +1,10 @@
-import { Failure } from '../../../src-shared/failure';
 import type { CheckResult } from '../../../src-shared/plan';
 import { clock } from '../../base/clock';
-import type { Sight } from '../../screen/sight';
+import type { Progress } from '../../base/progress';
 import { gapsOf } from '../../ports/coverage';
-import type { Locator } from '../locator';
-import type { Gate } from '../gate';
+import type { ScriptState } from '../context';
+import { isScriptFailure } from '../failure';
+import { BREATH_MS, POLL_MS } from '../locator';
 import type { Finding, Sighting } from './sighting';
 import { isInRow } from './texts';
 import { Watch } from './watch';
@@ -13,28 +13,17 @@ import { Watch } from './watch';
 const CHECK_TIMEOUT_MS = 5000;
 /** A look that takes this long has waited for its application. */
 const STALL_MS = 1000;
-export const BREATH_MS = 15;
-/** Some changes are announced by no event. */
-export const POLL_MS = 250;
 
 export interface Judgement extends Pick<Sighting, 'doubt'> {
   result: Omit<CheckResult, 'expected'>;
-}
-
-export interface CheckSurroundings {
-  sight: Sight;
-  locator: Locator;
-  gate: Gate;
-  /** An application has not answered, and may yet show the result of work that has been given up. */
-  lag: { isBehind: boolean };
 }
 
 /** A check of a subtask, a routine, a script or an item. `look` evaluates it once. */
 export class Check {
   constructor(
     readonly look: () => Promise<Sighting>,
-    private readonly around: CheckSurroundings,
-    private readonly signal: AbortSignal,
+    private readonly state: ScriptState,
+    private readonly progress: Progress,
   ) {}
 
   /** Before the work, or with `isLate` before the rest of it. */
@@ -56,11 +45,11 @@ export class Check {
 
   /** A look before some work. It waits for an application to answer, and then to catch up with earlier work. */
   async wholeLook(): Promise<Sighting> {
-    const { lag } = this.around;
+    const { lag } = this.state;
     const sighting = await this.tried(CHECK_TIMEOUT_MS, isAnswered);
     if (!lag.isBehind || !isAnswered(sighting)) return sighting;
     lag.isBehind = false;
-    await clock.sleep(CHECK_TIMEOUT_MS, this.signal);
+    await this.progress.sleep(CHECK_TIMEOUT_MS);
     return this.tried(CHECK_TIMEOUT_MS, isAnswered);
   }
 
@@ -72,14 +61,14 @@ export class Check {
       return sighting.doubt === 'broke' || sighting.doubt === 'blind' || watch.resultOf(sighting).status === 'passed';
     });
     const result = watch.resultOf(last);
-    if (result.status === 'passed') this.around.lag.isBehind = false;
+    if (result.status === 'passed') this.state.lag.isBehind = false;
     return { result, doubt: last.doubt };
   }
 
   /** Its time begins again after a hold, and once when the application answers again. */
   private async tried(timeout: number, isSettled: (sighting: Sighting) => boolean): Promise<Sighting> {
-    const { sight, gate } = this.around;
-    let deadline = clock.now() + timeout;
+    const { sight, gate } = this.state;
+    let { deadline } = this.progress.within(timeout);
     let { holds } = gate;
     let stall: 'none' | 'seen' | 'over' = 'none';
     for (;;) {
@@ -88,13 +77,13 @@ export class Check {
       if (isSettled(sighting) || timeout === 0) return sighting;
       if (stall === 'none' && (!isAnswered(sighting) || clock.now() - began >= STALL_MS)) stall = 'seen';
       const isBack: boolean = stall === 'seen' && isAnswered(sighting);
-      if (isBack || gate.holds !== holds) deadline = clock.now() + timeout;
+      if (isBack || gate.holds !== holds) ({ deadline } = this.progress.within(timeout));
       if (isBack) stall = 'over';
       ({ holds } = gate);
       // A look that was incomplete has had all the time that it could use.
       if ((sighting.holds === undefined ? clock.now() : began) >= deadline) return sighting;
-      await clock.sleep(BREATH_MS, this.signal);
-      await sight.activity.changeSince(began, Math.min(POLL_MS, Math.max(0, deadline - began)), this.signal);
+      await this.progress.sleep(BREATH_MS);
+      await sight.activity.changeSince(began, Math.min(POLL_MS, Math.max(0, deadline - began)), this.progress.signal);
       await gate.safePoint();
     }
   }
@@ -102,14 +91,18 @@ export class Check {
   private async widened(finding: Finding): Promise<Finding> {
     if (!finding.query) return finding;
     try {
-      const all = await this.around.locator.search.once({ ...finding.query, nth: undefined }, 'all', this.signal);
+      const all = await this.state.locator.search.once(
+        { ...finding.query, nth: undefined },
+        'all',
+        this.progress.signal,
+      );
       const isOutsideRows = !finding.controls.some(isInRow);
       const isKnown = gapsOf(all.coverage).every(
         ({ why }) => isOutsideRows && (why === 'virtualised' || why === 'sheet'),
       );
       return { controls: isKnown ? [...finding.controls, ...all.controls] : [] };
     } catch (error) {
-      if (!(error instanceof Failure) || error.problem.kind !== 'script') throw error;
+      if (!isScriptFailure(error)) throw error;
       return { controls: [] };
     }
   }

@@ -3,8 +3,7 @@ import type { CheckResult } from '../../../src-shared/plan';
 import { ancestors, type Control, descendants, quote, shorten } from '../../screen/control';
 import { Incomplete, isOnlyForLackOfTree } from '../../screen/gaps';
 import type { Redactor } from '../../screen/redactor';
-import type { CallName } from '../api';
-import { isPoint, type Query, type Target } from '../arguments';
+import { isQuery, type Query, type Target } from '../arguments';
 import type { Ending } from '../sandbox';
 import { partsFound, type Searches, type Source } from './excerpts';
 import { folded, isWhole, type Part, reversibleTexts } from './parts';
@@ -16,14 +15,16 @@ const MAX_WHOLE_TEXT = 1000;
 const MAX_TEXT = 400;
 
 /** One call that looked at the screen or a file, and what it saw. Unlike a log, a script cannot make it up. */
-export interface Look {
-  call: CallName;
+export interface Reading {
   text: string;
+  isOfFile: boolean;
 }
 
 export interface Match {
   target: Target;
   controls: readonly Control[];
+  /** What the script gets of them: the one that it waited for, all, whether there is any, or a text. */
+  gives: 'element' | 'elements' | 'presence' | 'text';
 }
 
 /** What one look found: controls, or a file as it was last written. With neither, it is known only to be somewhere. */
@@ -50,21 +51,21 @@ export interface Sighting {
 }
 
 /** Collects what a script sees, so that it can be judged as a check. */
-export class Notes {
+export class Evidence {
   /** The latest ones. */
-  readonly looks: Look[] = [];
+  readonly looks: Reading[] = [];
   /** Looks that could not tell, whether or not the script caught their errors. */
   private readonly gaps: Failure[] = [];
   private searches: Searches = [];
   private readonly parts: Part[] = [];
   private readonly sources: Source[] = [];
   private readonly findings: Finding[] = [];
-  private readonly readings: { control: Control; text: string }[] = [];
+  private readonly textsRead: { control: Control; text: string }[] = [];
   private isPresence = true;
 
   constructor(private readonly redactor: Redactor) {}
 
-  noteLook(look: Look): void {
+  noteLook(look: Reading): void {
     this.looks.push(look);
     if (this.looks.length > MAX_LOOKS) this.looks.shift();
   }
@@ -85,21 +86,22 @@ export class Notes {
     this.sources.push({ text, isContent: true });
   }
 
-  noteScreen(call: CallName, value: unknown, match: Match | undefined): void {
-    const [first] = match?.controls ?? [];
-    const query = typeof match?.target === 'object' && !isPoint(match.target) ? match.target : undefined;
-    if (!first || call === 'findAll' || query?.nth !== undefined || query?.near !== undefined) this.isPresence = false;
+  noteScreen(value: unknown, match: Match | undefined): void {
+    const { gives, controls: [first] = [] } = match ?? {};
+    const query = match && isQuery(match.target) ? match.target : undefined;
+    if (!first || gives === 'elements' || query?.nth !== undefined || query?.near !== undefined)
+      this.isPresence = false;
     if (!match || !first) return;
-    if (call === 'read') this.noteReading(first, String(value));
+    if (gives === 'text') this.noteText(first, String(value));
     else {
       this.findings.push({ controls: match.controls, query });
-      if (call !== 'exists') for (const control of match.controls) this.sources.push(...sourcesOf(control));
+      if (gives !== 'presence') for (const control of match.controls) this.sources.push(...sourcesOf(control));
     }
     // A name that only leads to a text is not what the check reads there.
-    if (query?.name === undefined || (call === 'read' && folded(String(value)).trim() !== folded(first.name))) return;
+    if (query?.name === undefined || (gives === 'text' && folded(String(value)).trim() !== folded(first.name))) return;
     const { name } = query;
     const parts = match.controls.map((control) => partNamed(name, control));
-    const all = call === 'findAll' ? parts : parts.some((part) => part.length === 0) ? [] : [parts.flat()];
+    const all = gives === 'elements' ? parts : parts.some((part) => part.length === 0) ? [] : [parts.flat()];
     this.parts.push(...all.filter((part) => part.length > 0));
   }
 
@@ -110,7 +112,7 @@ export class Notes {
       [...new Set(texts)].slice(0, MAX_WHOLE_TEXTS).map((text) => shorten(redactor.text(text), MAX_WHOLE_TEXT));
     const error = 'error' in ending ? ending.error : undefined;
     const value = 'value' in ending ? ending.value : undefined;
-    const onFiles = looks.some(({ call }) => call.startsWith('files.'));
+    const onFiles = looks.some(({ isOfFile }) => isOfFile);
     const method = onFiles ? 'file' : looks.length > 0 || gap || error?.code === 'not-found' ? 'tree' : 'script';
     const seen = looks.slice(-4).map(({ text }) => shorten(text, MAX_TEXT));
     const found = partsFound(this.searches, this.sources);
@@ -118,7 +120,7 @@ export class Notes {
     const wholeTexts = brief(
       parts.filter((part) => !part.some(isWhole)).flatMap((part) => part.map(({ text }) => text)),
     );
-    const read = this.readings.map(({ control, text }) => findingIn(control, text, found));
+    const read = this.textsRead.map(({ control, text }) => findingIn(control, text, found));
     const sighting = (holds: boolean | undefined, observed: string, doubt?: Sighting['doubt']): Sighting => ({
       holds,
       doubt,
@@ -161,8 +163,8 @@ export class Notes {
     return sighting(true, observed, 'reversible');
   }
 
-  private noteReading(control: Control, text: string): void {
-    this.readings.push({ control, text });
+  private noteText(control: Control, text: string): void {
+    this.textsRead.push({ control, text });
     this.sources.push({ text, isContent: isContent(control) });
     for (const inner of descendants(control).filter(isContent))
       this.sources.push({ text: inner.value ?? inner.name, isContent: true });

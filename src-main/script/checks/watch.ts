@@ -1,6 +1,7 @@
+import { type Action, effectOf, entersData } from '../../../src-shared/action';
 import type { CheckResult } from '../../../src-shared/plan';
 import type { Control } from '../../screen/control';
-import type { Aim } from '../hands';
+import type { Aim } from '../step';
 import { Fixtures } from './fixtures';
 import { folded } from './parts';
 import type { Finding, Sighting } from './sighting';
@@ -10,29 +11,26 @@ import { isInRow, isPlace } from './texts';
 export type Start = 'held' | 'unseen' | 'clear';
 
 /** Each control and file that a check found, with its text. */
-type Found = Map<string, string>;
+type FoundTexts = Map<string, string>;
 
 const REASONS = {
   held: 'It held before the work too, and was not seen to stop holding, so it does not show what the work did.',
   unseen: 'It was not seen whether it held before the work too, so it does not show what the work did.',
 };
 
-export function entersData(verb: string): boolean {
-  return verb === 'type' || verb === 'choose';
-}
-
 /** These only move about, and can store nothing. */
-export function isPassive(verb: string): boolean {
-  return verb === 'hover' || verb === 'scroll' || verb === 'focus';
+export function isPassive(action: Pick<Action, 'verb'>): boolean {
+  const { kind, on } = effectOf(action);
+  return kind === 'moves' && on === 'window';
 }
 
 /** Follows one check through one piece of work, to tell whether the work made it hold. */
 export class Watch {
   private isClear: boolean;
   /** What was there before. Missing where that is not known for certain, and then nothing counts as new. */
-  private old?: Found;
+  private old?: FoundTexts;
   /** What was found after data was entered. It is old once another input follows, which is the one that stores. */
-  private interim?: Found | 'unidentified';
+  private interim?: FoundTexts | 'unidentified';
   private wasReversible = false;
   /** At the start it found nothing, as far as it could see, which was all but some rows of a list. */
   private wasClearOutsideRows = false;
@@ -69,19 +67,19 @@ export class Watch {
     if (isAfterData && sighting.holds) this.interim = foundIn(sighting.findings) ?? 'unidentified';
   }
 
-  aimed({ action: { verb, text = '' }, control, view }: Aim): void {
-    if (verb === 'focus' || !view) this.fixtures.leave();
-    else if (!isPassive(verb)) this.fixtures.see(view);
-    if (isPassive(verb)) return;
-    if (this.interim && !entersData(verb)) {
+  aimed({ action, control, view }: Aim): void {
+    if (action.verb === 'focus' || !view) this.fixtures.leave();
+    else if (!isPassive(action)) this.fixtures.see(view);
+    if (isPassive(action)) return;
+    if (this.interim && !entersData(action)) {
       const isKnown = this.old !== undefined || this.start === 'unseen';
       this.old =
         isKnown && this.interim !== 'unidentified' ? new Map([...(this.old ?? []), ...this.interim]) : undefined;
       this.interim = undefined;
     }
-    if (entersData(verb)) {
+    if (entersData(action)) {
       this.written.add(control?.key ?? '');
-      for (const word of wordsOf(text)) this.entered.add(word);
+      for (const word of wordsOf(action.text ?? '')) this.entered.add(word);
     }
   }
 
@@ -141,7 +139,7 @@ function wordsOf(text: string): string[] {
   return folded(text).match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
 }
 
-function foundIn(findings: readonly Finding[]): Found | undefined {
+function foundIn(findings: readonly Finding[]): FoundTexts | undefined {
   if (findings.some(({ controls, file }) => controls.length === 0 && file === undefined)) return undefined;
   return new Map(
     findings.flatMap(({ controls, file }): [string, string][] =>

@@ -1,8 +1,10 @@
 import { clock } from '../../base/clock';
-import { type Activity } from '../../screen/activity';
-import type { Aim } from '../hands';
-import { BREATH_MS, type Check, POLL_MS } from './check';
-import { entersData, type Watch } from './watch';
+import type { Progress } from '../../base/progress';
+import type { Activity } from '../../screen/activity';
+import { BREATH_MS, POLL_MS } from '../locator';
+import type { Aim } from '../step';
+import type { Check } from './check';
+import type { Watch } from './watch';
 
 /** After this many looks the work is a long one, of whose time looking may take a fifth. */
 const FREE_LOOKS = 30;
@@ -19,7 +21,7 @@ export class Watching {
 
   constructor(
     private readonly activity: Activity,
-    private readonly signal: AbortSignal,
+    private readonly progress: Progress,
   ) {}
 
   /** Returns the way to stop. */
@@ -32,13 +34,13 @@ export class Watching {
     for (const { watch } of this.all.keys()) watch.aimed(aim);
   }
 
-  async aroundInput<T>(verb: string, input: () => Promise<T>): Promise<T> {
+  async aroundInput<T>(entersData: boolean, input: () => Promise<T>): Promise<T> {
     for (const [{ check, watch }, state] of this.all) {
-      if (entersData(verb) && state.hasMoved && watch.startsAnew) watch.begin(await check.baseline());
+      if (entersData && state.hasMoved && watch.startsAnew) watch.begin(await check.baseline());
       state.hasMoved = true;
     }
     const value = await input();
-    await this.look(entersData(verb));
+    await this.look(entersData);
     return value;
   }
 
@@ -48,7 +50,7 @@ export class Watching {
     const over = new AbortController();
     const end = (): void => over.abort();
     waiting.then(end, end);
-    const signal = AbortSignal.any([over.signal, this.signal]);
+    const signal = AbortSignal.any([over.signal, this.progress.signal]);
     for (let since = clock.now(); this.open.length > 0;) {
       await clock
         .sleep(BREATH_MS, signal)

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { clock } from '../../base/clock';
-import { normalise } from '../../screen/query';
 import type { AppWindow, InstalledApp, Launch } from '../../ports/device';
-import type { Hands } from '../hands';
+import { normalise } from '../../screen/query';
+import type { VerbContext } from '../context';
 
 /** How long a running application gets to show a new window, before its old one may be the answer. */
 const REUSE_MS = 3000;
@@ -27,7 +27,7 @@ export class Arrival {
   private launch?: Launch;
 
   private constructor(
-    private readonly hands: Hands,
+    private readonly context: VerbContext,
     private readonly app: InstalledApp,
     private readonly opened: Opened,
     private readonly before: ReadonlyMap<string, AppWindow>,
@@ -35,16 +35,16 @@ export class Arrival {
   ) {}
 
   static async of(
-    hands: Hands,
+    context: VerbContext,
     app: InstalledApp,
     opened: Opened,
     start: () => Promise<Launch | void>,
   ): Promise<Arrival> {
-    const stack = await hands.sight.stack();
+    const stack = await context.sight.stack();
     const own = opened ? stack.filter((one) => one.kind === 'normal' && belongsTo(one, app)) : [];
-    const pages = new Map(await Promise.all(own.map(async (one) => [one.id, await pagesIn(hands, one)] as const)));
-    const arrival = new Arrival(hands, app, opened, new Map(stack.map((one) => [one.id, one])), pages);
-    await hands.gate.safePoint();
+    const pages = new Map(await Promise.all(own.map(async (one) => [one.id, await pagesIn(context, one)] as const)));
+    const arrival = new Arrival(context, app, opened, new Map(stack.map((one) => [one.id, one])), pages);
+    await context.gate.safePoint();
     arrival.launch = (await start()) ?? undefined;
     arrival.began = clock.now();
     return arrival;
@@ -52,7 +52,7 @@ export class Arrival {
 
   /** Nothing while it has not come. */
   async window(): Promise<AppWindow | undefined> {
-    const { sight } = this.hands;
+    const { sight } = this.context;
     const windows = sight.allowed(await sight.stack()).filter(({ kind, title }) => kind !== 'shell' && title !== '');
     const fresh = windows.filter(({ id }) => !this.before.has(id));
     const started = this.launch?.processes();
@@ -87,7 +87,7 @@ export class Arrival {
     if (!this.opened) return isLate || (hasWaited && !this.launch) ? (focused ?? old[0]) : undefined;
     const isAddress = 'address' in this.opened;
     for (const window of isAddress || hasWaited ? old : []) {
-      const [was, now] = [this.pages.get(window.id), await pagesIn(this.hands, window)];
+      const [was, now] = [this.pages.get(window.id), await pagesIn(this.context, window)];
       // A title may change by itself, as with a count of unread mail, so it tells only where there is no page to go by.
       const isRenamed = renamed.includes(window) && (isAddress || isLate);
       if (was && now ? was !== now || (isRenamed && hasWaited && window === focused) : isRenamed) return window;
@@ -104,7 +104,7 @@ export class Arrival {
   }
 }
 
-async function pagesIn({ sight, signal }: Hands, { id }: AppWindow): Promise<string | undefined> {
-  const view = await sight.viewOf(id, { pixels: 'last' }, signal);
+async function pagesIn({ quickView }: VerbContext, { id }: AppWindow): Promise<string | undefined> {
+  const view = await quickView(id);
   return view?.controls.flatMap(({ role, key }) => (role === 'document' ? key : [])).join();
 }

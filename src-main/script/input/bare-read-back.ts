@@ -5,7 +5,7 @@ import { type Content, contentOf } from '../../screen/bare/content';
 import { Ink, isCaret } from '../../screen/bare/ink';
 import { CARET_WIDTH, grown, isInside, Snapshot } from '../../screen/bare/snapshot';
 import { quote } from '../../screen/control';
-import type { Hands } from '../hands';
+import type { VerbContext } from '../context';
 import { isHidden, judge } from './ocr-match';
 
 /** A wrong reading is held against a field only once it has lasted this long, which is also a blink of the caret. */
@@ -28,26 +28,26 @@ export interface Typed {
   original?: Snapshot;
 }
 
-interface Finding extends Pick<CheckResult, 'status' | 'observed'> {
+interface PixelResult extends Pick<CheckResult, 'status' | 'observed'> {
   /** The box that it is about, while it is only a guess that this has the keyboard. */
   guessed?: Box;
 }
 
-const unknown = (observed: string): Finding => ({ status: 'unknown', observed });
+const unknown = (observed: string): PixelResult => ({ status: 'unknown', observed });
 
 /** Reads typed text back from a window's pixels. */
-export async function readBackPixels(hands: Hands, typed: Typed): Promise<CheckResult> {
-  const { sight, locator, signal } = hands;
+export async function readBackPixels(context: VerbContext, typed: Typed): Promise<CheckResult> {
+  const { sight, until } = context;
   let last: Snapshot | undefined;
   const gone = unknown('The window closed or moved as it was typed into.');
   let finding = gone;
   let sawCaret = false;
-  await locator.until(READ_BACK_MS, signal, async () => {
+  await until(READ_BACK_MS, async () => {
     const [earlier, now] = [last, await Snapshot.of(sight, typed.windowId)];
     if (!now || !sameRect(now.rect, typed.before.rect)) return (finding = gone);
     last = now;
     if (earlier && !now.changeSince(earlier)) return undefined;
-    finding = await examine(hands, typed, now);
+    finding = await examine(context, typed, now);
     const box = finding.guessed;
     sawCaret ||= Boolean(box && (new Ink(now, box).findCaret() ?? isCaret(earlier && now.changeSince(earlier, box))));
     return finding.status === 'failed' ? undefined : finding;
@@ -58,7 +58,7 @@ export async function readBackPixels(hands: Hands, typed: Typed): Promise<CheckR
   return { status, expected, observed: finding.observed, method: 'pixels' };
 }
 
-async function examine(hands: Hands, typed: Typed, now: Snapshot): Promise<Finding> {
+async function examine(context: VerbContext, typed: Typed, now: Snapshot): Promise<PixelResult> {
   const { text, before, place } = typed;
   // What has only just come up is a list of suggestions or a message. A field that has moved cannot be compared.
   const wasThere = (box: Box): boolean =>
@@ -68,12 +68,12 @@ async function examine(hands: Hands, typed: Typed, now: Snapshot): Promise<Findi
   const own = place && fields.find((box) => contains(box, centre(place)));
   if (changed.length > MOST_FIELDS) return unknown('Too much changed to tell which field took the text.');
   const candidates = own ? [own] : changed;
-  if (candidates.length === 0) return examineChange(hands, typed, now);
-  const findings = await Promise.all(candidates.map((box) => examineField(hands, typed, now, box)));
+  if (candidates.length === 0) return examineChange(context, typed, now);
+  const findings = await Promise.all(candidates.map((box) => examineField(context, typed, now, box)));
   const passed = findings.find(({ status }) => status === 'passed');
   if (passed) return passed;
   if (changed.length > 1 && (!own || changed.includes(own)) && isInOneRow(changed))
-    return examineRow(hands, text, now, changed);
+    return examineRow(context, text, now, changed);
   const doubtful = findings.find(({ status }) => status === 'unknown');
   const index = Math.max(
     0,
@@ -83,7 +83,7 @@ async function examine(hands: Hands, typed: Typed, now: Snapshot): Promise<Findi
 }
 
 /** For a field that has no box: what has changed may be just the text. */
-async function examineChange({ sight, signal }: Hands, typed: Typed, now: Snapshot): Promise<Finding> {
+async function examineChange({ sight, progress }: VerbContext, typed: Typed, now: Snapshot): Promise<PixelResult> {
   const { text, before, isWhole, original } = typed;
   const change = now.changeSince(before);
   if (!change || change.width <= CARET_WIDTH) {
@@ -94,7 +94,7 @@ async function examineChange({ sight, signal }: Hands, typed: Typed, now: Snapsh
     return { status: 'failed', observed: 'No field shows the text, and nothing in the window changed.' };
   }
   const box = { ...change, fill: before.at(centre(change).x, change.y), isFramed: false };
-  const content = (!isWhole || original) && (await contentOf(sight.reader, now, box, undefined, signal));
+  const content = (!isWhole || original) && (await contentOf(sight.reader, now, box, undefined, progress.signal));
   if (content && judge(text, content) === 'passed') return { status: 'passed', observed: 'The window shows it.' };
   return unknown('No field can be made out in the pixels.');
 }
@@ -104,14 +104,14 @@ function hasChanged(now: Snapshot, before: Snapshot, box: Box): boolean {
   return (now.changeSince(before, box)?.width ?? 0) > CARET_WIDTH;
 }
 
-async function examineField(hands: Hands, typed: Typed, now: Snapshot, box: Box): Promise<Finding> {
-  const { sight, signal } = hands;
+async function examineField(context: VerbContext, typed: Typed, now: Snapshot, box: Box): Promise<PixelResult> {
+  const { sight, progress } = context;
   const { text, before, isWhole } = typed;
   if (!now.shows(box)) return unknown('Something covers the field.');
   const isSlight = SLIGHT.test(text);
   if (!hasChanged(now, before, box) && !isSlight && !isWhole)
     return { status: 'failed', observed: 'It did not change.' };
-  const content = await contentOf(sight.reader, now, box, isWhole ? undefined : before, signal);
+  const content = await contentOf(sight.reader, now, box, isWhole ? undefined : before, progress.signal);
   if (!content) return unknown('It shows too many lines to read.');
   const observed = `It shows ${quote(sight.redactor.text(content.text), 160)}.`;
   if (text.trim() === '') {
@@ -121,7 +121,7 @@ async function examineField(hands: Hands, typed: Typed, now: Snapshot, box: Box)
       : unknown(observed);
   }
   if (content.marks === 0 && !isSlight) return { status: 'failed', observed: 'It is empty.' };
-  const old = isWhole ? undefined : await oldText(hands, before, now, box);
+  const old = isWhole ? undefined : await oldText(context, before, now, box);
   const status = judge(text, content, old);
   if (status === 'passed') return { status, observed: 'It does.' };
   // An editor that fills its window may show line numbers, and has no box to tell them from its text.
@@ -136,13 +136,13 @@ async function examineField(hands: Hands, typed: Typed, now: Snapshot, box: Box)
 
 /** Undefined for a field that was empty, which is then to hold nothing else. */
 async function oldText(
-  { sight, signal }: Hands,
+  { sight, progress }: VerbContext,
   before: Snapshot,
   now: Snapshot,
   box: Box,
 ): Promise<string | undefined> {
   if (!new Ink(before, box).withoutCaret().bounds()) return undefined;
-  return (await contentOf(sight.reader, before, box, now, signal))?.text ?? '';
+  return (await contentOf(sight.reader, before, box, now, progress.signal))?.text ?? '';
 }
 
 /** A unit or a prefix is in the field before and after, and was not selected along with the old text. */
@@ -157,9 +157,14 @@ function isInOneRow([first, ...others]: Box[]): boolean {
 }
 
 /** A code or a telephone number that is spread over several boxes. */
-async function examineRow({ sight, signal }: Hands, text: string, now: Snapshot, boxes: Box[]): Promise<Finding> {
+async function examineRow(
+  { sight, progress }: VerbContext,
+  text: string,
+  now: Snapshot,
+  boxes: Box[],
+): Promise<PixelResult> {
   const row = boxes.toSorted((a, b) => a.x - b.x);
-  const contents = await Promise.all(row.map((box) => contentOf(sight.reader, now, box, undefined, signal)));
+  const contents = await Promise.all(row.map((box) => contentOf(sight.reader, now, box, undefined, progress.signal)));
   const seen = contents.map((content) => content?.text ?? '').join('');
   if (seen.replace(/\s/g, '') === text.replace(/\s/g, ''))
     return { status: 'passed', observed: `It is spread over ${row.length} boxes.` };

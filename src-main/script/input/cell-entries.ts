@@ -1,4 +1,4 @@
-import { Failure } from '../../../src-shared/failure';
+import { scriptFailure } from '../failure';
 import type { Origins } from '../origins';
 import { isSameDate, isSameTime, keepsValue } from './formatting';
 import { type Decimal, type DecimalMark, decimalMarkOf, isAmbiguous, numberIn } from './numbers';
@@ -61,8 +61,7 @@ function markIn(text: string, origins: Origins): DecimalMark | undefined {
 function formula(text: string, origins: Origins): Entry {
   if (!origins.runsData(text))
     return { keys: text, judge: (shown) => (FORMULA_ERROR.test(shown) || shown === text ? 'wrong' : 'untold') };
-  throw new Failure(
-    'script',
+  throw scriptFailure(
     'cannot-type',
     'A part of the formula is data from a file or the screen, and would be run as a function.',
     'Nothing was typed. Put the data in a cell of its own, and refer to that cell.',

@@ -1,16 +1,18 @@
-import { Failure } from '../../../src-shared/failure';
 import type { CheckResult } from '../../../src-shared/plan';
 import { type Control, nameOf, quote, type WindowView } from '../../screen/control';
 import { keysForParts, partNamesOf, partsOf, showsPart } from '../../screen/date-parts';
-import type { Hands, Send } from '../hands';
+import type { VerbContext } from '../context';
+import { scriptFailure } from '../failure';
+import type { Send } from '../step';
 import { giveFocus, readBack } from './field';
+import { watchField } from './field-guard';
 import { key, toKeyboard } from './gestures';
-import { watchField } from './leaving';
 import { bringIntoView } from './reach';
+import { byTree } from './read-back';
 
 /** Refuses a text that does not fit the field, and otherwise gives the way to enter it. */
 export function dateEntry(
-  hands: Hands,
+  context: VerbContext,
   text: string,
   field: Control,
   view: WindowView,
@@ -19,8 +21,7 @@ export function dateEntry(
   const names = partNamesOf(field);
   const keys = text === '' ? names.map(() => '') : keysForParts(text, names);
   if (!keys) {
-    throw new Failure(
-      'script',
+    throw scriptFailure(
       'cannot-type',
       `${quote(text)} does not fit the ${nameOf(field)}, whose parts are ${names.map((name) => quote(name)).join(', ')}.`,
       'Nothing was typed. Write a date as 2030-12-31, a time as 23:59, and both as 2030-12-31T23:59.',
@@ -29,23 +30,20 @@ export function dateEntry(
   return async (send) => {
     for (const [index, control] of parts.entries()) {
       const wanted = keys[index] ?? '';
-      await giveFocus(hands, send, { view, control, aim: () => bringIntoView(hands, { control, view }, { send }) });
-      await toKeyboard(
-        hands,
-        send,
-        view.window,
-      )(wanted ? { kind: 'type', text: wanted, into: 'field' } : key('backspace'));
+      await giveFocus(context, send, { view, control, aim: () => bringIntoView(context, { control, view }, { send }) });
+      const sendKeys = toKeyboard(context, send, view.window);
+      await sendKeys(wanted ? { kind: 'type', text: wanted, into: 'field' } : key('backspace'));
       const isRight = (shown: string): boolean => (wanted ? showsPart(wanted, shown) : !/\d/.test(shown));
-      const shown = (await readBack(hands, control, isRight)) ?? '';
+      const shown = (await readBack(context, control, isRight)) ?? '';
       const label = `${nameOf(control)} of the ${nameOf(field)}`;
       if (isRight(shown)) {
-        watchField(hands, view, control, wanted, { label, accepts: isRight });
+        watchField(context, view, control, wanted, { label, accepts: isRight });
         continue;
       }
       const expected = `The ${label} holds ${quote(wanted)}.`;
-      return { status: 'failed', expected, observed: `It holds ${quote(shown)}.`, method: 'tree' };
+      return byTree(false, expected, `It holds ${quote(shown)}.`);
     }
     const expected = `The ${nameOf(field)} holds ${quote(text)}.`;
-    return { status: 'passed', expected, observed: 'It does.', method: 'tree' };
+    return byTree(true, expected, 'It does.');
   };
 }

@@ -1,6 +1,6 @@
-import { Failure } from '../../../src-shared/failure';
 import { centre, type Point } from '../../../src-shared/geometry';
 import type { CheckResult } from '../../../src-shared/plan';
+import type { Gesture } from '../../ports/device';
 import {
   type Control,
   descendants,
@@ -10,18 +10,18 @@ import {
   quote,
   type WindowView,
 } from '../../screen/control';
-import type { Gesture } from '../../ports/device';
-import type { Hands, Send } from '../hands';
+import type { VerbContext } from '../context';
+import { scriptFailure } from '../failure';
+import { fieldText } from '../full-search';
 import { isGone } from '../locator';
-import { fieldText } from '../reading-on';
+import type { Send } from '../step';
 import { type CodeBox, codeBoxes } from './code-boxes';
+import { FOCUS_TIMEOUT_MS, watchField } from './field-guard';
 import { isBlankMask, keepsValue } from './formatting';
-import { editingKey, key, leftClick, toKeyboard } from './gestures';
-import { watchField } from './leaving';
-import { firstDifference, hasArrived, hasLengthOf, isExactly } from './read-back';
+import { editingKey, key, leftClick, sendAndSettle, toKeyboard } from './gestures';
+import { byTree, firstDifference, hasArrived, hasLengthOf, isExactly, unchecked } from './read-back';
 import { keysAgainstSurplus, OPENERS } from './surplus';
 
-export const FOCUS_TIMEOUT_MS = 1000;
 /** Counted from the last time that the field changed, so a slow application is not cut short. */
 const READ_BACK_MS = 2000;
 const QUIET_MS = 50;
@@ -44,68 +44,59 @@ export function inView(control: Control, view: WindowView): Field {
   return { view, control, aim: () => Promise.resolve({ point: centre(control.visible ?? control.bounds), control }) };
 }
 
-async function raise({ sight, front, gate, signal }: Hands, { window }: WindowView): Promise<void> {
-  await gate.safePoint();
-  if (window.state !== 'focused') await sight.device.screen.activate(window.id, signal);
-  front.set(window, gate.holds);
-}
-
 /** Gives the field as it now is, and whether the focus had to be moved. */
 export async function giveFocus(
-  hands: Hands,
+  context: VerbContext,
   send: Send,
   { view, control: first, aim }: Field,
 ): Promise<{ control?: Control; moved: boolean }> {
-  const { sight, locator, signal } = hands;
-  const { trees } = sight.device;
+  const { sight, locator, front, gate, progress, hasState, comesTrue } = context;
   if (!aim) return { control: first, moved: false };
-  await raise(hands, view);
-  const hasFocus = async ({ key: own }: Control): Promise<true | undefined> =>
-    (await trees.refresh(own))?.states.includes('focused') || undefined;
+  await gate.safePoint();
+  if (view.window.state !== 'focused') await sight.device.screen.activate(view.window.id, progress.signal);
+  front.set(view.window, gate.holds);
+  // A document hands the focus to one of its parts.
+  const isInPart = async (control: Control): Promise<boolean> => {
+    const [now] = (await locator.search.again(control, progress.signal)).controls;
+    return now !== undefined && descendants(now).some(({ states }) => states.includes('focused'));
+  };
+  const getsFocus = (control: Control, hasParts: boolean): Promise<boolean> =>
+    comesTrue(
+      FOCUS_TIMEOUT_MS,
+      async () => (await hasState(control.key, 'focused')) || (hasParts && isInPart(control)),
+    );
   if (isReadable(first)) {
-    if (first.states.includes('focused') && (await hasFocus(first))) return { control: first, moved: false };
-    // A document hands the focus to one of its parts.
-    const gotFocus = async (): Promise<true | undefined> =>
-      (await hasFocus(first)) ?? (first.children.length > 0 ? holdsFocus(hands, first) : undefined);
-    if ((await trees.focus(first.key)) && (await locator.until(FOCUS_TIMEOUT_MS, signal, gotFocus)))
+    if (first.states.includes('focused') && (await hasState(first.key, 'focused')))
+      return { control: first, moved: false };
+    if ((await sight.device.trees.focus(first.key)) && (await getsFocus(first, first.children.length > 0)))
       return { control: first, moved: true };
   }
   const { point, control } = await aim(send);
   // The middle of a spin button may be one of its buttons.
   const spinner = control?.role === 'spinbutton' ? control.visible : undefined;
-  await hands.sendAndSettle(
-    send,
-    leftClick(spinner ? { x: spinner.x + Math.min(8, spinner.width >> 1), y: point.y } : point),
-  );
-  if (!isReadable(control)) return { control, moved: true };
-  const gotFocus = async (): Promise<true | undefined> => (await hasFocus(control)) ?? holdsFocus(hands, control);
-  if (await locator.until(FOCUS_TIMEOUT_MS, signal, gotFocus)) return { control, moved: true };
-  throw new Failure('script', 'no-effect', `The ${nameOf(control)} would not take the keyboard.`, 'Nothing was typed.');
-}
-
-async function holdsFocus({ locator, signal }: Hands, control: Control): Promise<true | undefined> {
-  const [now] = (await locator.search.again(control, signal)).controls;
-  return (now && descendants(now).some(({ states }) => states.includes('focused'))) || undefined;
+  const spot = spinner ? { x: spinner.x + Math.min(8, spinner.width >> 1), y: point.y } : point;
+  await sendAndSettle(context, send, leftClick(spot));
+  if (!isReadable(control) || (await getsFocus(control, true))) return { control, moved: true };
+  throw scriptFailure('no-effect', `The ${nameOf(control)} would not take the keyboard.`, 'Nothing was typed.');
 }
 
 export async function enter(
-  hands: Hands,
+  context: VerbContext,
   send: Send,
   text: string,
   field: Field,
   replace: boolean,
 ): Promise<CheckResult> {
-  const { control, moved } = await giveFocus(hands, send, field);
-  const sendKeys = toKeyboard(hands, send, field.view.window);
-  if (!isReadable(control))
-    throw new Failure('script', 'element-gone', 'The field went away before it could be used.', '');
+  const { control, moved } = await giveFocus(context, send, field);
+  const sendKeys = toKeyboard(context, send, field.view.window);
+  if (!isReadable(control)) throw scriptFailure('element-gone', 'The field went away before it could be used.');
 
-  const before = (await readBack(hands, control, () => true)) ?? '';
+  const before = (await readBack(context, control, () => true)) ?? '';
   const isMultiline = control.states.includes('multiline') || control.role === 'document';
   const replaces = replace || (!isMultiline && isBlankMask(before));
-  if (replaces && before !== '') await sendKeys(editingKey(hands, 'selectAll'));
+  if (replaces && before !== '') await sendKeys(editingKey(context, 'selectAll'));
   // Taking the focus selects all of some fields, and the text is to be added to what is there.
-  else if (moved && before !== '') await sendKeys(editingKey(hands, isMultiline ? 'textEnd' : 'lineEnd'));
+  else if (moved && before !== '') await sendKeys(editingKey(context, isMultiline ? 'textEnd' : 'lineEnd'));
   // Editors close brackets and indent what is keyed, and mostly leave a paste alone.
   const typing: Gesture = {
     kind: 'type',
@@ -116,10 +107,10 @@ export async function enter(
   await sendKeys(text === '' && replace && before !== '' ? key('backspace') : typing);
 
   const boxes = codeBoxes(text, control, field.view);
-  const spread = boxes && (await overBoxes(hands, send, boxes, field.view));
+  const spread = boxes && (await overBoxes(context, send, boxes, field.view));
   if (spread) return spread;
   const kept = replaces ? '' : before;
-  if (control.states.includes('password')) return counted(hands, control, text, kept);
+  if (control.states.includes('password')) return counted(context, control, text, kept);
 
   const isExact = (now: string): boolean => (replaces ? isExactly(text, now) : hasArrived(text, before, now));
   const isRight = (now: string): boolean =>
@@ -132,101 +123,95 @@ export async function enter(
   const mending = (now: string): string[] | undefined =>
     keysAgainstSurplus(text, kept, now) ?? (isCompleted(now) ? ['delete'] : undefined);
   const isDone = (now: string): boolean => isRight(now) || mending(now) !== undefined;
-  let after = await readBack(hands, control, isDone);
+  let after = await readBack(context, control, isDone);
   // What a mask or an editor shows may be right for a moment, while keys are still arriving.
   if (after !== undefined && (!isExact(after) || /[)\]}"'`]$/.test(text))) {
-    await hands.sight.activity.settle(QUIET_MS, FOCUS_TIMEOUT_MS, hands.signal);
-    after = await readBack(hands, control, isDone);
+    await context.settle(QUIET_MS, FOCUS_TIMEOUT_MS);
+    after = await readBack(context, control, isDone);
   }
   const keys = after === undefined || isRight(after) ? undefined : mending(after);
   if (keys) {
     for (const chord of keys) await sendKeys(key(chord));
-    after = await readBack(hands, control, isRight);
+    after = await readBack(context, control, isRight);
   }
   if (after === undefined) return unchecked('The field went away as it was typed into.');
-  if (isRight(after)) watchField(hands, field.view, control, isExact(after) ? after : kept + text);
-  const result = compared(hands, control, text, after, isRight(after), kept === '');
+  if (isRight(after)) watchField(context, field.view, control, isExact(after) ? after : kept + text);
+  const result = compared(context, control, text, after, isRight(after), kept === '');
   if (result.status === 'failed' || isExact(after)) return result;
-  return { ...result, observed: `It shows it as ${quote(hands.sight.redactor.text(after))}.` };
+  return { ...result, observed: `It shows it as ${quote(context.sight.redactor.text(after))}.` };
 }
 
 /** Nothing if the first box has taken more than one character, as it is then an ordinary field. */
 async function overBoxes(
-  hands: Hands,
+  context: VerbContext,
   send: Send,
   boxes: CodeBox[],
   view: WindowView,
 ): Promise<CheckResult | undefined> {
-  const { sight, locator, signal } = hands;
+  const { sight, until } = context;
   const isHidden = boxes.some(({ control }) => control.states.includes('password'));
   const holds = ({ character }: CodeBox, text?: string): boolean =>
     isHidden ? text?.length === 1 : text === character;
   let texts: string[] = [];
   const look = async (): Promise<'right' | 'gone' | 'ordinary' | undefined> => {
-    const now = await Promise.all(boxes.map(({ control }) => fieldText(hands, control))).catch(isGone);
+    const now = await Promise.all(boxes.map(({ control }) => fieldText(context, control))).catch(isGone);
     if (now === true) return 'gone';
     texts = now;
     if (Array.from(now[0] ?? '').length > 1) return 'ordinary';
     return boxes.every((box, index) => holds(box, now[index])) ? 'right' : undefined;
   };
-  let state = await locator.until(READ_BACK_MS, signal, look);
+  let state = await until(READ_BACK_MS, look);
   // Boxes that are empty again may have sent the code, which must not be entered twice.
   if (state === 'ordinary' || (!state && !texts[0])) return undefined;
   // The page has not passed the keyboard on, or not in time.
   for (const [index, box] of boxes.entries()) {
     if (state || holds(box, texts[index])) continue;
     const { control, character } = box;
-    await giveFocus(hands, send, inView(control, view));
-    const sendKeys = toKeyboard(hands, send, view.window);
-    await sendKeys(editingKey(hands, 'selectAll'));
-    await hands.sendAndSettle(sendKeys, { kind: 'type', text: character, into: 'field' });
+    await giveFocus(context, send, inView(control, view));
+    const sendKeys = toKeyboard(context, send, view.window);
+    await sendKeys(editingKey(context, 'selectAll'));
+    await sendAndSettle(context, sendKeys, { kind: 'type', text: character, into: 'field' });
     state = await look();
   }
-  state ??= await locator.until(READ_BACK_MS, signal, look);
+  state ??= await until(READ_BACK_MS, look);
   if (state === 'gone') return unchecked('The boxes went away as they were typed into.');
   if (state === 'right' && isHidden) return unchecked('Each box has a character, which cannot be read.');
   const [wanted, got] = [boxes.map(({ character }) => character), texts].map((all) =>
     sight.redactor.text(all.join('')),
   );
-  return {
-    status: state === 'right' ? 'passed' : 'failed',
-    expected: `The ${boxes.length} boxes hold ${quote(wanted ?? '')}, one character each.`,
-    observed: state === 'right' ? 'They do.' : `They hold ${quote(got ?? '')}.`,
-    method: 'tree',
-  };
-}
-
-function unchecked(observed: string): CheckResult {
-  return { status: 'unknown', expected: 'The field holds the text.', observed, method: 'tree' };
+  return byTree(
+    state === 'right',
+    `The ${boxes.length} boxes hold ${quote(wanted ?? '')}, one character each.`,
+    state === 'right' ? 'They do.' : `They hold ${quote(got ?? '')}.`,
+  );
 }
 
 /** A password field tells only how long its text is. A selection may have been replaced. */
-async function counted(hands: Hands, control: Control, text: string, before: string): Promise<CheckResult> {
+async function counted(context: VerbContext, control: Control, text: string, before: string): Promise<CheckResult> {
   const isRight = (now: string): boolean =>
     hasLengthOf(before + text, now) || (now !== before && hasLengthOf(text, now));
-  const after = await readBack(hands, control, isRight);
+  const after = await readBack(context, control, isRight);
   if (after === undefined || isRight(after)) return unchecked('It has the right length, and cannot be read.');
-  return {
-    status: 'failed',
-    expected: `The ${nameOf(control)} holds ${Array.from(before + text).length} characters.`,
-    observed: `It holds ${after.length} characters.`,
-    method: 'tree',
-  };
+  return byTree(
+    false,
+    `The ${nameOf(control)} holds ${Array.from(before + text).length} characters.`,
+    `It holds ${after.length} characters.`,
+  );
 }
 
 /** The field's text once it is as wanted, or has stopped changing. Undefined when the field has gone. */
 export async function readBack(
-  hands: Hands,
+  context: VerbContext,
   control: Control,
   isDone: (text: string) => boolean,
 ): Promise<string | undefined> {
-  const { sight, locator, signal } = hands;
+  const { until, quickView } = context;
   let { key: current } = control;
   const textNow = async (): Promise<string | undefined> => {
-    const text = await fieldText(hands, { ...control, key: current }).catch(isGone);
+    const text = await fieldText(context, { ...control, key: current }).catch(isGone);
     if (text !== true) return text;
     // A page may build a field anew, with its text or without.
-    const view = await sight.viewOf(control.window.id, { pixels: 'last' }, signal);
+    const view = await quickView(control.window.id);
     const [heir, rival] =
       view?.controls.filter(({ role, name }) => role === control.role && name === control.name) ?? [];
     if (!heir || rival || heir.key === current) return undefined;
@@ -235,7 +220,7 @@ export async function readBack(
   };
   let last: { text?: string } | undefined;
   for (;;) {
-    const changed = await locator.until(READ_BACK_MS, signal, async () => {
+    const changed = await until(READ_BACK_MS, async () => {
       const text = await textNow();
       return last && text === last.text ? undefined : { text };
     });
@@ -245,7 +230,7 @@ export async function readBack(
 }
 
 function compared(
-  { sight }: Hands,
+  { sight }: VerbContext,
   control: Control,
   text: string,
   after: string,
@@ -256,10 +241,9 @@ function compared(
   // Text is mostly added at the end.
   const end = got.length > 160 ? `…${got.slice(-150)}` : got;
   const [expected, observed] = isRight || !isWhole ? [wanted, end] : firstDifference(wanted, got);
-  return {
-    status: isRight ? 'passed' : 'failed',
-    expected: `The ${nameOf(control)} ${isWhole ? 'holds' : 'gains'} ${quote(expected)}.`,
-    observed: isRight ? 'It does.' : `It holds ${quote(observed, 160)}.`,
-    method: 'tree',
-  };
+  return byTree(
+    isRight,
+    `The ${nameOf(control)} ${isWhole ? 'holds' : 'gains'} ${quote(expected)}.`,
+    isRight ? 'It does.' : `It holds ${quote(observed, 160)}.`,
+  );
 }

@@ -1,3 +1,5 @@
+import type { CheckResult } from '../../../src-shared/plan';
+
 /** Editors differ in line ends and hard spaces, and a page's editor may keep a line break at the very end. */
 export function plain(text: string): string {
   return text.replace(/\r\n?|[\u2028\u2029]/g, '\n').replace(/\u00a0/g, ' ');
@@ -32,4 +34,14 @@ export function firstDifference(expected: string, actual: string): [string, stri
 /** Toolkits count a character outside the basic plane once or twice. */
 export function hasLengthOf(typed: string, bullets: string): boolean {
   return [typed.length, Array.from(typed).length].includes(bullets.length);
+}
+
+/** What a control's tree shows of an input. Whether it `isRight` may be unknown. */
+export function byTree(isRight: boolean | undefined, expected: string, observed: string): CheckResult {
+  const status = isRight === undefined ? 'unknown' : isRight ? 'passed' : 'failed';
+  return { status, expected, observed, method: 'tree' };
+}
+
+export function unchecked(observed: string): CheckResult {
+  return byTree(undefined, 'The field holds the text.', observed);
 }

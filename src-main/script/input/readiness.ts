@@ -1,5 +1,4 @@
 import { type Point, type Rect, sameRect } from '../../../src-shared/geometry';
-import { clock } from '../../base/clock';
 import {
   ancestors,
   type Control,
@@ -12,21 +11,21 @@ import {
   pageOf,
   type WindowView,
 } from '../../screen/control';
-import type { Hands } from '../hands';
+import type { VerbContext } from '../context';
 
 /** A control that has the same bounds this much later is not moving. */
 const STILL_MS = 34;
 
-const lastSeen = new WeakMap<Hands['sight'], Map<string, Rect>>();
+const lastSeen = new WeakMap<VerbContext['sight'], Map<string, Rect>>();
 
-export async function isStill({ sight, signal }: Hands, control: Control): Promise<boolean> {
+export async function isStill({ sight, progress }: VerbContext, control: Control): Promise<boolean> {
   if (control.source === 'pixels' || !control.parent) return true;
   const seen = lastSeen.get(sight) ?? new Map<string, Rect>();
   lastSeen.set(sight, seen);
   // By name, so that a form that reloads for each record is known to stand where it stood.
   const name = `${control.window.id} ${nameOf(control)}`;
   const before = seen.get(name);
-  if (!before || !sameRect(before, control.bounds)) await clock.sleep(STILL_MS, signal);
+  if (!before || !sameRect(before, control.bounds)) await progress.sleep(STILL_MS);
   const now = await sight.device.trees.refresh(control.key);
   if (!now || !sameRect(now.bounds, control.bounds)) return false;
   if (seen.size > 1000) seen.clear();
@@ -53,7 +52,7 @@ export interface Hit {
 }
 
 /** Only a page draws its controls over one another, and only its browser knows which is on top. */
-export async function hitOf({ sight }: Hands, control: Control, view: WindowView, point: Point): Promise<Hit> {
+export async function hitOf({ sight }: VerbContext, control: Control, view: WindowView, point: Point): Promise<Hit> {
   // An open menu is on top, though Chromium does not always find its items there.
   const page = control.source === 'tree' && !control.popup && !isMenuItem(control) ? pageOf(control) : undefined;
   const keys = page && (await sight.device.trees.hitTest?.(page.key, point));

@@ -1,6 +1,6 @@
 import { centre, type Rect } from '../../../src-shared/geometry';
-import { ancestors, type Control, pageOf, type WindowView } from '../../screen/control';
 import type { Direction, Gesture } from '../../ports/device';
+import { ancestors, type Control, pageOf, type WindowView } from '../../screen/control';
 
 const PIXELS_PER_NOTCH = 120;
 const MOST_NOTCHES = 30;

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
 import { messageOf } from '../../../src-shared/failure';
+import { clock, type Timer } from '../../base/clock';
 import { workerPath } from '../../base/worker-path';
 import { VERB_NAMES } from '../api';
 import {
@@ -63,7 +64,7 @@ export class Sandbox {
     const leave = (): void => overtime.abort();
     signal.addEventListener('abort', leave);
     const messages = on(engine.worker, 'message', { signal: overtime.signal });
-    let timer: NodeJS.Timeout | undefined;
+    let timer: Timer | undefined;
     let isSound = false;
     engine.worker.ref();
     engine.worker.postMessage({
@@ -81,7 +82,7 @@ export class Sandbox {
             error: overtime.signal.aborted ? ENDLESS : crash(error),
           }),
         );
-        clearTimeout(timer);
+        timer?.cancel();
         signal.throwIfAborted();
         if (message.type === 'returned') {
           isSound = true;
@@ -100,10 +101,10 @@ export class Sandbox {
           Atomics.notify(engine.bell, 0);
         }
         const allowance = message.type === 'parsing' ? message.characters / CHARACTERS_PER_MS : 0;
-        timer = setTimeout(leave, COMPUTE_MS + allowance);
+        timer = clock.after(COMPUTE_MS + allowance, leave);
       }
     } finally {
-      clearTimeout(timer);
+      timer?.cancel();
       signal.removeEventListener('abort', leave);
       await messages.return?.();
       engine.worker.unref();

@@ -1,15 +1,16 @@
 import { type AnyNode, type Comment, Parser, type Program } from 'acorn';
 import { full } from 'acorn-walk';
-import { Failure, messageOf } from '../../../src-shared/failure';
+import { type Failure, messageOf } from '../../../src-shared/failure';
 import { doesWork, VERB_NAMES } from '../api';
+import { scriptFailure } from '../failure';
 
 export const MAX_SCRIPT_LENGTH = 200_000;
 
 const BUILT_IN = `globalThis undefined NaN Infinity arguments console before Object Function Array String Number Boolean
   Symbol BigInt Math JSON Date RegExp Map Set WeakMap WeakSet Reflect Proxy Error TypeError RangeError SyntaxError
   ReferenceError ArrayBuffer DataView Uint8Array Int32Array Uint32Array Float64Array parseInt parseFloat isNaN isFinite
-  encodeURI decodeURI encodeURIComponent decodeURIComponent eval files`.split(/\s+/);
-const GLOBALS = new Set([...BUILT_IN, ...VERB_NAMES]);
+  encodeURI decodeURI encodeURIComponent decodeURIComponent eval`.split(/\s+/);
+const GLOBALS = new Set([...BUILT_IN, ...VERB_NAMES.map((name) => name.split('.')[0])]);
 export const EACH_IN_SCOPE = '$each(($name) => eval($name))';
 const NO_HOST =
   'Scripts have no Node, browser, network, shell, timers or promises: use plain JavaScript and the script API, whose calls are synchronous.';
@@ -23,7 +24,7 @@ const LenientParser = Parser.extend((base) => {
 
 export type Edit = [start: number, end: number, text: string];
 
-interface Terms {
+interface PreflightOptions {
   readOnly: boolean;
   /** What is defined beside the script API. */
   known?: readonly string[];
@@ -33,8 +34,8 @@ interface Terms {
  * Finds what is sure to break before any of the script runs, so that such a script sends no input. Returns the body of
  * a function that gives the value of the script's last expression, line for line the same and with nothing asynchronous.
  */
-export function prepare(code: string, terms: Terms): string {
-  return checked(code, terms, true);
+export function prepare(code: string, options: PreflightOptions): string {
+  return checked(code, options, true);
 }
 
 /** The same for the declarations that a routine's subtasks share. They stay a script of their own. */
@@ -49,30 +50,31 @@ export function edited(source: string, unsorted: readonly Edit[]): string {
   return pieces.join('') + source.slice(edits.at(-1)?.[1] ?? 0);
 }
 
-function checked(code: string, terms: Terms, isBody: boolean): string {
+function checked(code: string, options: PreflightOptions, isBody: boolean): string {
   if (code.length > MAX_SCRIPT_LENGTH) {
-    throw new Failure(
-      'script',
+    throw scriptFailure(
       'too-long',
       `The script is longer than ${MAX_SCRIPT_LENGTH} characters.`,
       'Keep data in a file, and read it with files.read or files.rows.',
     );
   }
   try {
-    return rewritten(code.replace(/^#!/, '//'), terms, isBody);
+    return rewritten(code.replace(/^#!/, '//'), options, isBody);
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    throw new Failure('script', 'preflight', 'The script is nested too deeply.', 'Write it in simpler statements.');
+    throw scriptFailure('preflight', 'The script is nested too deeply.', 'Write it in simpler statements.');
   }
 }
 
-function rewritten(source: string, { readOnly, known = [] }: Terms, isBody: boolean): string {
+function rewritten(source: string, { readOnly, known = [] }: PreflightOptions, isBody: boolean): string {
   const program = parsed(source);
   const declared = new Set(known);
   const used: (AnyNode & { type: 'Identifier' })[] = [];
   const probed = new Set<AnyNode>();
   const edits: Edit[] = [];
   const loops: AnyNode[] = [];
+  /** What is taken of each name, such as `.read` of `files`. */
+  const members = new Map<AnyNode, string>();
   const blank = (start: number, word: string): void => {
     const at = source.indexOf(word, start);
     edits.push([at, at + word.length, ' '.repeat(word.length)]);
@@ -83,6 +85,8 @@ function rewritten(source: string, { readOnly, known = [] }: Terms, isBody: bool
       if (seenAs === 'VariablePattern') declared.add(node.name);
       else used.push(node);
     }
+    if (node.type === 'MemberExpression' && !node.computed && node.property.type === 'Identifier')
+      members.set(node.object, `.${node.property.name}`);
     if (node.type === 'UnaryExpression' && node.operator === 'typeof') probed.add(node.argument);
     if (node.type === 'ImportExpression') throw refusal(node, 'import() is not available.', NO_HOST);
     if (node.type === 'CallExpression' && isChained(node.callee))
@@ -107,8 +111,8 @@ function rewritten(source: string, { readOnly, known = [] }: Terms, isBody: bool
         `${node.name} is not defined.`,
         `${NO_HOST} Variables do not last from one script to the next.`,
       );
-    if (readOnly && doesWork(node.name))
-      throw refusal(node, `${node.name}() is not allowed here.`, 'A check can only look.');
+    const work = [node.name, node.name + (members.get(node) ?? '')].find(doesWork);
+    if (readOnly && work) throw refusal(node, `${work}() is not allowed here.`, 'A check can only look.');
   }
   // A loop's work is its body together with what the body's variables hold.
   if (!declared.has('each')) for (const { start, end } of loops) edits.push([start, end, EACH_IN_SCOPE]);
@@ -137,10 +141,10 @@ export function parsed(source: string, onComment?: Comment[]): Program {
     const message = isModule
       ? 'import and export are not available.'
       : `Syntax error: ${messageOf(error).replace(/\((\d+):\d+\)$/, 'in line $1')}.`;
-    throw new Failure('script', 'preflight', message, isModule ? NO_HOST : 'Write plain JavaScript. Nothing was run.');
+    throw scriptFailure('preflight', message, isModule ? NO_HOST : 'Write plain JavaScript. Nothing was run.');
   }
 }
 
 function refusal(node: AnyNode, message: string, remedy: string): Failure {
-  return new Failure('script', 'preflight', `Line ${node.loc?.start.line}: ${message}`, remedy);
+  return scriptFailure('preflight', `Line ${node.loc?.start.line}: ${message}`, remedy);
 }

@@ -197,10 +197,9 @@
     return error;
   }
 
-  globalThis.files = {};
   for (const name of parse(names)) {
     const [outer, inner] = name.split('.');
-    (inner ? globalThis[outer] : globalThis)[inner ?? outer] = (...args) => call(name, ...args);
+    (inner ? (globalThis[outer] ??= {}) : globalThis)[inner ?? outer] = (...args) => call(name, ...args);
   }
   const { log } = globalThis;
   Object.assign(globalThis, {

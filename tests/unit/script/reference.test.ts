@@ -1,19 +1,19 @@
-// The manual's reference and the typings are made from the API table: `npm test -- reference --update` rewrites them.
+// The manual's reference and the typings are made from the verbs' files: `npm test -- reference --update` rewrites them.
 import { expect, test } from 'vitest';
-import { API, VERB_NAMES, declarations } from '../../../src-main/script/api';
+import { declarations, sectionOf, VERBS } from '../../../src-main/script/api';
 
 const TITLES = { input: 'Input', look: 'Looking', other: 'The rest' };
 
-test('the typings are those of the API table', async () => {
+test('the typings are those of the verbs', async () => {
   await expect(`${declarations()}\n`).toMatchFileSnapshot('../../../resources/oscar.d.ts');
 });
 
-test('the reference is that of the API table', async () => {
+test('the reference is that of the verbs', async () => {
   const sections = Object.entries(TITLES).flatMap(([kind, title]) => [
     `## ${title}`,
-    ...VERB_NAMES.filter((name) => API[name].kind === kind).map(
-      (name) => `### ${name}\n\n\`\`\`ts\n${name}${API[name].signature}\n\`\`\`\n\n${API[name].doc}`,
-    ),
+    ...[...VERBS.values()]
+      .filter((verb) => sectionOf(verb) === kind)
+      .map(({ name, signature, doc }) => `### ${name}\n\n\`\`\`ts\n${name}${signature}\n\`\`\`\n\n${doc}`),
   ]);
   const intro =
     '[Scripts](scripts.md) explains targets and limits, and [`oscar.d.ts`](../resources/oscar.d.ts) has the types.\nInput passes the gate, and is not allowed in a check.';

@@ -8,27 +8,27 @@ import {
   type WindowView,
 } from '../../screen/control';
 import { ITEM_ROLES } from '../../screen/query';
-import type { Aim } from '../hands';
 import { isAssent } from '../risk-words';
+import type { Aim } from '../step';
 import type { TypedField } from '../typed-fields';
 
 /**
  * What a step means for the typed field that has the keyboard, or had it last. It `edits` the field, `picks` what the field offers, `moves`
  * on within the form, or `saves`, as anything may that is not known to do less.
  */
-export type Bearing = 'none' | 'edits' | 'picks' | 'moves' | 'saves';
+export type FieldImpact = 'none' | 'edits' | 'picks' | 'moves' | 'saves';
 
 const SAVING = /^(save|add|create|update|done|next|speichern|enregistrer|guardar)\b|^(保存|儲存)/i;
 const EDITING_CHORDS = /^([acvxyz]|home|end|left|right|up|down|backspace|delete|insert)$/;
 /** How far from its field a list of suggestions or a calendar reaches, in heights of the field. */
 const REACH = 20;
 
-export function bearingOf(aim: Aim, view: WindowView, field: TypedField): Bearing {
+export function impactOf(aim: Aim, view: WindowView, field: TypedField): FieldImpact {
   const { action, control } = aim;
   const isOwn = control !== undefined && [field.control, ...ancestors(field.control)].some(isSameField(control));
   switch (action.verb) {
     case 'press':
-      return bearingOfKeys(action.text ?? '', view, field, isOwn);
+      return impactOfKeys(action.text ?? '', view, field, isOwn);
     case 'type':
       return 'moves';
     case 'choose':
@@ -56,7 +56,7 @@ function isNew({ key }: Control, { known }: TypedField): boolean {
   return !known.has(key);
 }
 
-function bearingOfKeys(keys: string, view: WindowView, field: TypedField, isOwn: boolean): Bearing {
+function impactOfKeys(keys: string, view: WindowView, field: TypedField, isOwn: boolean): FieldImpact {
   // A phone's buttons are no chords, so this does not parse one.
   const modifiers = keys.split(/\+(?=.)/);
   const key = modifiers.pop() ?? '';

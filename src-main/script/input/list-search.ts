@@ -3,7 +3,9 @@ import { centre } from '../../../src-shared/geometry';
 import { type Control, descendants } from '../../screen/control';
 import { bestNamed, ITEM_ROLES, match } from '../../screen/query';
 import { isPoint, type Query } from '../arguments';
-import type { Hands, Send } from '../hands';
+import type { VerbContext } from '../context';
+import type { Send } from '../step';
+import { sendAndSettle } from './gestures';
 
 const MAX_TURNS = 150;
 /** No toolkit moves further for one notch of the wheel, so no row is passed over. */
@@ -20,17 +22,17 @@ export function isPartial({ states, visible }: Control): boolean {
 }
 
 /** Scrolls through a list whose tree holds only the rows near those in view, until the row of this name is among them. */
-export async function leafThrough(
-  hands: Hands,
+export async function scrollToRow(
+  context: VerbContext,
   send: Send,
   list: Control,
   name: string,
   isAmong: IsAmong = (rows) => bestNamed(rows, name, (row) => row.name).exact,
 ): Promise<void> {
-  if (hands.sight.device.platform.blindNotch) return leafBlindly(hands, send, list, isAmong);
+  if (context.sight.device.platform.blindNotch) return scrollBlindly(context, send, list, isAmong);
   const point = centre(list.visible ?? list.bounds);
   const rowsNow = async (): Promise<Control[]> => {
-    const view = await hands.sight.viewOf(list.window.id, { pixels: 'last' }, hands.signal);
+    const view = await context.quickView(list.window.id);
     const now = view?.controls.find(({ key }) => key === list.key);
     return now ? descendants(now).filter((row) => row.visible && row.name && ITEM_ROLES.includes(row.role)) : [];
   };
@@ -44,7 +46,7 @@ export async function leafThrough(
       const before = placesOf(rows);
       const lines = new Set(rows.map(({ bounds }) => bounds.y)).size;
       const amount = Math.max(1, Math.floor((lines - 1) / ROWS_PER_NOTCH));
-      await hands.sendAndSettle(send, { kind: 'scroll', point, direction, amount });
+      await sendAndSettle(context, send, { kind: 'scroll', point, direction, amount });
       rows = await rowsNow();
       if (placesOf(rows) === before) break;
     }
@@ -52,12 +54,11 @@ export async function leafThrough(
 }
 
 /** Where a tree holds nothing that is scrolled away, any control may be further down or up. */
-async function leafBlindly(hands: Hands, send: Send, pane: Control, isAmong: IsAmong): Promise<void> {
-  const { sight, signal } = hands;
+async function scrollBlindly(context: VerbContext, send: Send, pane: Control, isAmong: IsAmong): Promise<void> {
+  const { sight, quickView } = context;
   const room = pane.visible ?? pane.bounds;
   const amount = Math.max(1, Math.floor((room.height * BLIND_SHARE) / (sight.device.platform.blindNotch ?? 1)));
-  const showing = async (): Promise<Control[]> =>
-    (await sight.viewOf(pane.window.id, { pixels: 'last' }, signal))?.controls ?? [];
+  const showing = async (): Promise<Control[]> => (await quickView(pane.window.id))?.controls ?? [];
   const placesOf = (all: Control[]): string => JSON.stringify(all.map(({ name, bounds }) => [name, bounds.y]));
   let controls = await showing();
   for (const [index, direction] of (['down', 'up'] as const).entries()) {
@@ -65,7 +66,7 @@ async function leafBlindly(hands: Hands, send: Send, pane: Control, isAmong: IsA
       // The pane is gone if the screen was still on its way out.
       if (isAmong(controls) || !controls.some(({ key }) => key === pane.key)) return;
       const before = placesOf(controls);
-      await hands.sendAndSettle(send, { kind: 'scroll', point: centre(room), direction, amount });
+      await sendAndSettle(context, send, { kind: 'scroll', point: centre(room), direction, amount });
       controls = await showing();
       if (placesOf(controls) === before) break;
     }
@@ -73,17 +74,19 @@ async function leafBlindly(hands: Hands, send: Send, pane: Control, isAmong: IsA
 }
 
 /** For a row that is nowhere in the tree. Each list that is searched is one step. */
-export async function leafTo(hands: Hands, query: Query): Promise<void> {
+export async function scrollToMatch(context: VerbContext, query: Query): Promise<void> {
   const { name, role, near } = query;
-  const isBlind = hands.sight.device.platform.blindNotch !== undefined;
-  if (isBlind && typeof near === 'object' && !isPoint(near)) return leafTo(hands, near);
+  const isBlind = context.sight.device.platform.blindNotch !== undefined;
+  if (isBlind && typeof near === 'object' && !isPoint(near)) return scrollToMatch(context, near);
   if (name === undefined || !(isBlind || (role && ITEM_ROLES.includes(role)))) return;
   const searched = new Set<string>();
   for (;;) {
     // A window may be closed for a moment, which the wait that follows allows for.
-    const found = await hands.locator.search.once(query, 'if-missing', hands.signal).catch((error: unknown) => {
-      if (!hasCode(error, 'app-closed')) throw error;
-    });
+    const found = await context.locator.search
+      .once(query, 'if-missing', context.progress.signal)
+      .catch((error: unknown) => {
+        if (!hasCode(error, 'app-closed')) throw error;
+      });
     const { controls = [], views = [] } = found ?? {};
     const list = views.flatMap((view) => view.controls).find((one) => isPartial(one) && !searched.has(one.key));
     if (controls.length > 0 || !list) return;
@@ -92,8 +95,8 @@ export async function leafTo(hands: Hands, query: Query): Promise<void> {
     const action = { verb: 'scroll', point: centre(list.visible ?? list.bounds), text: name } as const;
     const isAmong: IsAmong = (all) => match(all, { role, name }).controls.length > 0;
     const act = async (send: Send): Promise<undefined> => {
-      await (isBlind ? leafBlindly(hands, send, list, isAmong) : leafThrough(hands, send, list, name));
+      await (isBlind ? scrollBlindly(context, send, list, isAmong) : scrollToRow(context, send, list, name));
     };
-    await hands.step({}, () => Promise.resolve({ action, control: list, view, act }));
+    await context.step(() => ({ action, control: list, view, act }));
   }
 }

@@ -1,4 +1,3 @@
-import { Failure } from '../../../src-shared/failure';
 import { sameRect } from '../../../src-shared/geometry';
 import { clock } from '../../base/clock';
 import {
@@ -11,24 +10,26 @@ import {
   quote,
   type WindowView,
 } from '../../screen/control';
-import type { Aim, Hands, Send } from '../hands';
+import type { VerbContext } from '../context';
+import { scriptFailure } from '../failure';
+import { fieldText } from '../full-search';
 import { isGone } from '../locator';
-import { fieldText } from '../reading-on';
+import type { Aim, Send } from '../step';
 import type { TypedField } from '../typed-fields';
-import { type Bearing, bearingOf } from './bearing';
+import { type FieldImpact, impactOf } from './field-impact';
 import { keepsValue } from './formatting';
 import { key, toKeyboard } from './gestures';
 import { itemsCalled } from './option-names';
 import { firstDifference, isExactly } from './read-back';
 
-const FOCUS_MS = 1000;
+export const FOCUS_TIMEOUT_MS = 1000;
 /** How long a field that was left gets to stop changing. */
 const REST = { quietMs: 50, limitMs: 250 };
 const SEARCH = /search|\bfind\b|filter|\bsuche|recherche|buscar|搜索|搜尋|查找/i;
 
 /** Has the field read again once it is left. What a browser or an office suite has around its document saves nothing. */
 export function watchField(
-  hands: Hands,
+  context: VerbContext,
   view: WindowView,
   control: Control,
   text: string,
@@ -40,18 +41,18 @@ export function watchField(
       view.controls.some(({ role }) => role === 'document') ||
       ancestors(control).some(({ role }) => role === 'toolbar');
   if (isTool || control.role === 'document') return;
-  hands.memory.typed.add(view, {
+  context.typed.add(view, {
     control,
     label: nameOf(control),
     text,
     accepts: acceptorOf(text),
-    pauses: pausesOf(hands),
+    pauses: pausesOf(context),
     ...more,
   });
 }
 
-function pausesOf({ gate, memory }: Hands): number {
-  return gate.holds - memory.typed.approvals;
+function pausesOf({ gate, typed }: VerbContext): number {
+  return gate.holds - typed.approvals;
 }
 
 function acceptorOf(text: string): (now: string) => boolean {
@@ -59,39 +60,40 @@ function acceptorOf(text: string): (now: string) => boolean {
 }
 
 /** Leaving a field may have `moved` the step's target, or have `done` the step's work. */
-export type Outset = 'ready' | 'moved' | 'done';
+export type GuardResult = 'ready' | 'moved' | 'done';
 
 /** Reads typed fields back as one step bears on them: before it if it may save them, and otherwise after it. */
-export class Leaving {
+export class FieldGuard {
   private readonly fields: TypedField[];
   /** The one that has the keyboard, or had it last. */
   private readonly subject?: TypedField;
-  private readonly bearing: Bearing;
+  private readonly impact: FieldImpact;
 
   constructor(
-    private readonly hands: Hands,
+    private readonly context: VerbContext,
     private readonly aim: Aim,
   ) {
     const { view } = aim;
-    this.fields = view ? hands.memory.typed.in(view.window.id) : [];
+    this.fields = view ? context.typed.in(view.window.id) : [];
     const focused = view && focusedIn(view);
     this.subject = this.fields.find(({ control }) => control.key === focused?.key) ?? this.fields.at(-1);
-    this.bearing = view && this.subject ? bearingOf(aim, view, this.subject) : 'none';
+    this.impact = view && this.subject ? impactOf(aim, view, this.subject) : 'none';
   }
 
   /** `send` is for leaving a field, which is the end of the step that typed into it. */
-  async before(send: Send): Promise<Outset> {
+  async before(send: Send): Promise<GuardResult> {
     const { view, action, control: target } = this.aim;
     const { subject } = this;
-    if (this.bearing === 'picks') await this.refuseAltered(this.fields.filter((one) => one !== subject || one.wasLeft));
-    if (this.bearing !== 'saves' || !view || !subject) return 'ready';
+    if (this.impact === 'picks') await this.refuseAltered(this.fields.filter((one) => one !== subject || one.wasLeft));
+    if (this.impact !== 'saves' || !view || !subject) return 'ready';
     const isClick = action.verb === 'click' || action.verb === 'longPress';
     const mayLeave = (isClick || hasForm(subject, view)) && (await this.hasFocus(subject.control));
     const way = mayLeave ? await this.leave(subject, view, isClick ? target : undefined, send) : undefined;
     if (way && action.text === 'enter' && (await this.wasTaken(subject))) return 'done';
     await this.refuseAltered(this.fields);
     if (!way) return 'ready';
-    const now = isClick && target?.source === 'tree' ? await this.hands.sight.device.trees.refresh(target.key) : target;
+    const now =
+      isClick && target?.source === 'tree' ? await this.context.sight.device.trees.refresh(target.key) : target;
     // Keys are meant for the field, and what closed with it has to come back.
     if (!isClick || !now || now.bounds.width === 0) await this.goBack(subject, view, way, send);
     const isSame = now && target && sameRect(now.bounds, target.bounds) && !now.states.includes('disabled');
@@ -100,16 +102,16 @@ export class Leaving {
 
   /** From here on the application may clear its form, or fill it in. */
   sending(): void {
-    if (this.bearing !== 'saves' && this.bearing !== 'picks') return;
-    this.hands.memory.typed.drop(...this.fields.map(({ control }) => control.key));
+    if (this.impact !== 'saves' && this.impact !== 'picks') return;
+    this.context.typed.drop(...this.fields.map(({ control }) => control.key));
   }
 
   async after(): Promise<void> {
-    const { typed } = this.hands.memory;
+    const { typed } = this.context;
     const { subject } = this;
     typed.lastView = this.aim.view;
-    if (!subject || (this.bearing !== 'edits' && this.bearing !== 'moves')) return;
-    if (this.bearing === 'edits') {
+    if (!subject || (this.impact !== 'edits' && this.impact !== 'moves')) return;
+    if (this.impact === 'edits') {
       const text = await this.textOf(subject);
       if (text === undefined) return typed.drop(subject.control.key);
       return void Object.assign(subject, { text, accepts: acceptorOf(text), wasLeft: false });
@@ -123,14 +125,12 @@ export class Leaving {
     for (const field of left) field.wasLeft = true;
   }
 
-  private async hasFocus({ key: own }: Control): Promise<boolean> {
-    return (await this.hands.sight.device.trees.refresh(own))?.states.includes('focused') === true;
+  private async hasFocus(control: Control): Promise<boolean> {
+    return (await this.context.hasState(control.key, 'focused')) === true;
   }
 
-  private async focusIs(wanted: boolean, control: Control): Promise<boolean> {
-    const { locator, signal } = this.hands;
-    const isSo = async (): Promise<true | undefined> => (await this.hasFocus(control)) === wanted || undefined;
-    return (await locator.until(FOCUS_MS, signal, isSo)) === true;
+  private focusIs(wanted: boolean, control: Control): Promise<boolean> {
+    return this.context.comesTrue(FOCUS_TIMEOUT_MS, async () => (await this.hasFocus(control)) === wanted);
   }
 
   /** Moves the keyboard to a button, where it does nothing, and tells how. A click would move it there too. */
@@ -140,7 +140,7 @@ export class Leaving {
     target: Control | undefined,
     send: Send,
   ): Promise<'asked' | 'tab' | undefined> {
-    const { sight, signal } = this.hands;
+    const { sight, settle, changeSince } = this.context;
     const buttons = buttonsBeside(control, view).filter((one) => known.has(one.key));
     const button = [target, buttons.find(({ states }) => states.includes('default')), ...buttons].find(
       (one) => one?.role === 'button' && one.source === 'tree',
@@ -150,42 +150,42 @@ export class Leaving {
       const takesTab = control.states.includes('focusable') && !control.states.includes('multiline');
       // A tap on a phone's button leaves the keyboard in the field.
       if (!takesTab || sight.device.platform.blindNotch !== undefined) return undefined;
-      await toKeyboard(this.hands, send, view.window)(key('tab'));
+      await toKeyboard(this.context, send, view.window)(key('tab'));
       if (!(await this.focusIs(false, control))) return undefined;
     }
-    await sight.activity.changeSince(clock.now(), REST.quietMs, signal);
-    await sight.activity.settle(REST.quietMs, REST.limitMs, signal);
+    await changeSince(clock.now(), REST.quietMs);
+    await settle(REST.quietMs, REST.limitMs);
     return wasAsked ? 'asked' : 'tab';
   }
 
   private async goBack(field: TypedField, view: WindowView, way: 'asked' | 'tab', send: Send): Promise<void> {
     const { control } = field;
-    const wasAsked = await this.hands.sight.device.trees.focus(control.key);
-    if (!wasAsked && way === 'tab') await toKeyboard(this.hands, send, view.window)(key('shift+tab'));
+    const wasAsked = await this.context.sight.device.trees.focus(control.key);
+    if (!wasAsked && way === 'tab') await toKeyboard(this.context, send, view.window)(key('shift+tab'));
     if (await this.focusIs(true, control)) return;
-    this.hands.memory.typed.drop(control.key);
+    this.context.typed.drop(control.key);
     const message = `The ${field.label} was left to be read back, and would not take the keyboard again.`;
-    throw new Failure('script', 'no-effect', message, 'This step was not sent. Look at the field before going on.');
+    throw scriptFailure('no-effect', message, 'This step was not sent. Look at the field before going on.');
   }
 
   /** A field for tags, or an editor in a list, does on being left what it does on Enter. */
   private async wasTaken(field: TypedField): Promise<boolean> {
-    const { sight, memory, signal } = this.hands;
+    const { quickView, typed } = this.context;
     if (await this.textOf(field)) return false;
-    const view = await sight.viewOf(field.control.window.id, { pixels: 'last' }, signal);
+    const view = await quickView(field.control.window.id);
     const fresh = view?.controls.filter((one) => !field.known.has(one.key)) ?? [];
     const isTaken = itemsCalled(fresh, field.text, 'whole').found.length > 0;
-    if (isTaken) memory.typed.drop(field.control.key);
+    if (isTaken) typed.drop(field.control.key);
     return isTaken;
   }
 
   private async textOf(field: TypedField): Promise<string | undefined> {
-    const { sight, signal } = this.hands;
+    const { quickView } = this.context;
     const { control } = field;
-    const text = await fieldText(this.hands, control).catch(isGone);
+    const text = await fieldText(this.context, control).catch(isGone);
     if (text !== true) return text;
     // A page may build a field anew, with its text or without. Another page's field is not the same.
-    const view = await sight.viewOf(control.window.id, { pixels: 'last' }, signal);
+    const view = await quickView(control.window.id);
     const isHeir = (one: Control): boolean =>
       one.role === control.role && one.name === control.name && pageOf(one)?.key === pageOf(control)?.key;
     const [heir, rival] = view?.controls.filter(isHeir) ?? [];
@@ -196,13 +196,13 @@ export class Leaving {
 
   /** Each fault is told once, so that a script that has seen it can go on with what the field holds. */
   private async refuseAltered(fields: TypedField[]): Promise<void> {
-    const { sight, memory } = this.hands;
+    const { sight, typed } = this.context;
     const faults: string[] = [];
     for (const field of fields) {
       const now = await this.textOf(field);
       if (now !== undefined && field.accepts(now)) continue;
-      memory.typed.drop(field.control.key);
-      const wasPaused = field.pauses !== pausesOf(this.hands);
+      typed.drop(field.control.key);
+      const wasPaused = field.pauses !== pausesOf(this.context);
       // What the person changed or saved by hand stands.
       if (now === undefined || (wasPaused && (field.wasLeft || now === ''))) continue;
       const text = sight.redactor.text(field.text);
@@ -214,8 +214,8 @@ export class Leaving {
     }
     if (faults.length === 0) return;
     const remedy = 'Type the value in a form that the field keeps.';
-    const sent = this.bearing === 'moves' ? '' : 'This step was not sent. ';
-    throw new Failure('script', 'no-effect', faults.join(' '), sent + remedy);
+    const sent = this.impact === 'moves' ? '' : 'This step was not sent. ';
+    throw scriptFailure('no-effect', faults.join(' '), sent + remedy);
   }
 }
 

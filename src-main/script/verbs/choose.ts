@@ -1,72 +1,85 @@
+import { z } from 'zod';
 import type { Role } from '../../../src-shared/elements';
-import { Failure } from '../../../src-shared/failure';
 import type { Point } from '../../../src-shared/geometry';
 import type { CheckResult } from '../../../src-shared/plan';
 import { type Control, descendants, isMenuItem, nameOf, pageOf, quote, type WindowView } from '../../screen/control';
-import type { Args } from '../api';
-import type { Hands, Send } from '../hands';
+import { target, text } from '../arguments';
+import type { VerbContext } from '../context';
+import { scriptFailure } from '../failure';
+import { enter } from '../input/field';
+import { key, leftClick, sendAndSettle, toKeyboard } from '../input/gestures';
+import { isPartial, scrollToRow } from '../input/list-search';
+import { type Fit, itemsCalled, showsOption } from '../input/option-names';
+import { closingOnFailure, itemNamed, OPEN_TIMEOUT_MS, pickByKeys, refuseUnjudged } from '../input/popup-items';
+import { bringIntoView, reach, type Reached } from '../input/reach';
+import { byTree } from '../input/read-back';
+import { isOutOfPointersReach } from '../input/scrolling';
 import type { Located } from '../locator';
 import { riskOfActivating } from '../risk';
 import { riskOfWords } from '../risk-words';
-import { enter } from './field';
-import { key, leftClick, toKeyboard } from './gestures';
-import { closingOnFailure, itemNamed, OPEN_TIMEOUT_MS, pickByKeys, refuseUnjudged } from './items';
-import { isPartial, leafThrough } from './leafing';
-import { type Fit, itemsCalled, showsOption } from './option-names';
-import { bringIntoView, reach, type Reached } from './reach';
-import { isOutOfPointersReach } from './scrolling';
+import type { Send } from '../step';
+import { defineVerb } from '../verb';
 
 const OPTIONS = new Set<Role>(['option', 'listitem', 'treeitem', 'cell', 'tab', 'radio']);
 const UNFOLD_MS = 600;
 
-export async function choose(hands: Hands, [first, wanted, options]: Args<'choose'>): Promise<void> {
-  const fit = options?.partial ? 'partial' : 'whole';
-  await hands.step({}, async ({ target = first, text: option = wanted }) => {
-    const { control, view, point } = await reach(hands, target, { purpose: 'choose' });
-    if (!control || !view) throw new Failure('script', 'not-found', 'There is no window at that point.', '');
-    const isRange = control.role === 'slider' || control.role === 'spinbutton';
-    if (isRange && (option.trim() === '' || !Number.isFinite(Number(option))))
-      throw new Failure('script', 'bad-arguments', `The ${nameOf(control)} takes a number.`, '');
-    const reached = { control, view, point };
-    return {
-      action: { verb: 'choose', point, text: option },
-      control,
-      view,
-      risk: riskOfActivating(control) ?? (isRange || control.role === 'tablist' ? undefined : riskOfWords(option)),
-      act: (send) =>
-        isRange
-          ? setRange(hands, send, reached, Number(option))
-          : closingOnFailure(hands, send, view.window.id, () => pick(hands, send, reached, option, fit)),
-    };
-  });
-}
+export default defineVerb({
+  name: 'choose',
+  order: 70,
+  signature: '(target: Target, option: string | number, options?: { partial?: boolean }): void',
+  doc: "Picks an option of a combo box, list or tab list by its whole name in any letter case, with `partial` by a part of it, or sets a slider to a number. It opens a closed box itself, and if nothing fits its error lists the options. In a tree, 'Fruit > Pear' unfolds the way.",
+  effects: [{ kind: 'changes', on: 'field' }],
+  targets: 1,
+  args: z.tuple([target, text, z.strictObject({ partial: z.boolean().optional() }).optional()]),
+  async run(context, [first, wanted, options]) {
+    const fit = options?.partial ? 'partial' : 'whole';
+    await context.step(async ({ target = first, text: option = wanted }) => {
+      const { control, view, point } = await reach(context, target, { purpose: 'choose' });
+      if (!control || !view) throw scriptFailure('not-found', 'There is no window at that point.');
+      const isRange = control.role === 'slider' || control.role === 'spinbutton';
+      if (isRange && (option.trim() === '' || !Number.isFinite(Number(option))))
+        throw scriptFailure('bad-arguments', `The ${nameOf(control)} takes a number.`);
+      const reached = { control, view, point };
+      return {
+        action: { verb: 'choose', point, text: option },
+        control,
+        view,
+        risk: riskOfActivating(control) ?? (isRange || control.role === 'tablist' ? undefined : riskOfWords(option)),
+        act: (send) =>
+          isRange
+            ? setRange(context, send, reached, Number(option))
+            : closingOnFailure(context, send, view.window.id, () => pick(context, send, reached, option, fit)),
+      };
+    });
+  },
+});
 
-async function setRange(hands: Hands, send: Send, reached: Required<Reached>, value: number): Promise<CheckResult> {
+async function setRange(
+  context: VerbContext,
+  send: Send,
+  reached: Required<Reached>,
+  value: number,
+): Promise<CheckResult> {
   const { control, view } = reached;
   // A page is not told of a number that is set without keys.
   if (control.role === 'spinbutton' && pageOf(control))
-    return enter(hands, send, String(value), { view, control, aim: () => Promise.resolve(reached) }, true);
-  await hands.sight.device.trees.setValue(control.key, value);
-  const { shown, arrived } = await valueOnce(hands, control, (now) => Math.abs(parseFloat(now ?? '') - value) < 1e-4);
-  return {
-    status: arrived ? 'passed' : 'failed',
-    expected: `The ${nameOf(control)} is at ${value}.`,
-    observed: `It is at ${shown}.`,
-    method: 'tree',
-  };
+    return enter(context, send, String(value), { view, control, aim: () => Promise.resolve(reached) }, true);
+  await context.sight.device.trees.setValue(control.key, value);
+  const { shown, arrived } = await valueOnce(context, control, (now) => Math.abs(parseFloat(now ?? '') - value) < 1e-4);
+  return byTree(arrived, `The ${nameOf(control)} is at ${value}.`, `It is at ${shown}.`);
 }
 
 async function valueOnce(
-  { sight, locator, signal }: Hands,
+  { sight, comesTrue }: VerbContext,
   control: Control,
   isRight: (value: string | undefined) => boolean,
 ): Promise<{ shown?: string; arrived: boolean }> {
   let shown: string | undefined;
-  const arrived = await locator.until(OPEN_TIMEOUT_MS, signal, async () => {
+  const arrived = await comesTrue(OPEN_TIMEOUT_MS, async () => {
     shown = (await sight.device.trees.refresh(control.key))?.value;
-    return isRight(shown) || undefined;
+    return isRight(shown);
   });
-  return { shown, arrived: arrived === true };
+  return { shown, arrived };
 }
 
 function drops({ role, source }: Control): boolean {
@@ -91,7 +104,7 @@ function arrowOf({ visible, role }: Control, middle: Point): Point {
 }
 
 async function pick(
-  hands: Hands,
+  context: VerbContext,
   send: Send,
   reached: Required<Reached>,
   option: string,
@@ -99,21 +112,21 @@ async function pick(
 ): Promise<CheckResult> {
   const { control: holder, point } = reached;
   const isOpen = holder.states.includes('expanded');
-  const shows = (name: string, shown: string, arrived: boolean): CheckResult => ({
-    status: arrived ? 'passed' : 'failed',
-    expected: `The ${nameOf(holder)} shows ${quote(hands.sight.redactor.text(name))}.`,
-    observed: `It shows ${quote(hands.sight.redactor.text(shown))}.`,
-    method: 'tree',
-  });
+  const shows = (name: string, shown: string, arrived: boolean): CheckResult =>
+    byTree(
+      arrived,
+      `The ${nameOf(holder)} shows ${quote(context.sight.redactor.text(name))}.`,
+      `It shows ${quote(context.sight.redactor.text(shown))}.`,
+    );
   const isPlainCombo = holder.role === 'combobox' && !holder.states.includes('editable');
   if (isPlainCombo && !isOpen && holder.value === option) return shows(option, option, true);
-  if (drops(holder) && !isOpen) await hands.sendAndSettle(send, leftClick(arrowOf(holder, point)));
+  if (drops(holder) && !isOpen) await sendAndSettle(context, send, leftClick(arrowOf(holder, point)));
 
   const isTree = descendants(holder).some(({ states }) => states.includes('collapsed') || states.includes('expanded'));
   const path = isTree && !drops(holder) ? option.split(' > ') : [option];
   const partial = drops(holder) || isTree ? undefined : [holder, ...descendants(holder)].find(isPartial);
   if (partial)
-    await leafThrough(hands, send, partial, option, (rows) => itemsCalled(rows, option, 'whole').found.length > 0);
+    await scrollToRow(context, send, partial, option, (rows) => itemsCalled(rows, option, 'whole').found.length > 0);
   let branch: Control | undefined;
   const itemOf = async (name: string): Promise<Located> => {
     // Toolkits list what a branch holds either inside it or after it.
@@ -121,23 +134,23 @@ async function pick(
       const all = optionsOf(holder, view);
       return all.slice(all.findIndex((one) => one.key === branch?.key) + 1);
     };
-    const item = await itemNamed(hands, holder.window.id, { name, fit }, itemsOf);
+    const item = await itemNamed(context, holder.window.id, { name, fit }, itemsOf);
     refuseUnjudged(item.control, name);
     return item;
   };
   for (const name of path.slice(0, -1))
-    branch = await unfold(hands, send, await bringIntoView(hands, await itemOf(name), { send }));
+    branch = await unfold(context, send, await bringIntoView(context, await itemOf(name), { send }));
   const located = await itemOf(path.at(-1) ?? option);
   const item = located.control;
   const reaction = isOutOfPointersReach(item)
-    ? await pickByKeys(hands, send, item)
-    : await hands.sendAndSettle(send, leftClick((await bringIntoView(hands, located, { send })).point));
+    ? await pickByKeys(context, send, item)
+    : await sendAndSettle(context, send, leftClick((await bringIntoView(context, located, { send })).point));
   const others = optionsOf(holder, located.view).filter(({ name }) => name !== item.name);
-  if (!drops(holder)) return (await selection(hands, item, others)) ?? reaction;
+  if (!drops(holder)) return (await selection(context, item, others)) ?? reaction;
   if (holder.role !== 'combobox') return reaction;
 
   const isChosen = (now?: string): boolean => now === undefined || showsOption(now, holder.value ?? '', item, others);
-  const { shown, arrived } = await valueOnce(hands, holder, isChosen);
+  const { shown, arrived } = await valueOnce(context, holder, isChosen);
   return shown === undefined ? reaction : shows(item.name, shown, arrived);
 }
 
@@ -146,8 +159,8 @@ function isMarked({ states }: Pick<Control, 'states'>): boolean {
 }
 
 /** Whether the item of a list, a tree or a row of tabs is now the chosen one. Nothing where they do not tell. */
-async function selection(hands: Hands, item: Control, others: Control[]): Promise<CheckResult | undefined> {
-  const { sight, locator, signal } = hands;
+async function selection(context: VerbContext, item: Control, others: Control[]): Promise<CheckResult | undefined> {
+  const { sight, until } = context;
   if (item.source === 'pixels') return undefined;
   const stateOf = async ({ key: own, name }: Control): Promise<'marked' | 'unmarked' | 'gone'> => {
     const node = await sight.device.trees.refresh(own);
@@ -156,29 +169,27 @@ async function selection(hands: Hands, item: Control, others: Control[]): Promis
     return isMarked(node) ? 'marked' : 'unmarked';
   };
   const earlier = others.find(isMarked);
-  const outcome = await locator.until(earlier ? OPEN_TIMEOUT_MS : 0, signal, async () => {
+  const outcome = await until(earlier ? OPEN_TIMEOUT_MS : 0, async () => {
     const state = await stateOf(item);
     if (state !== 'unmarked') return state;
     return earlier && (await stateOf(earlier)) === 'marked' ? undefined : 'untold';
   });
   const expected = `The ${nameOf(item)} is selected.`;
-  if (outcome === 'marked') return { status: 'passed', expected, observed: 'It is.', method: 'tree' };
+  if (outcome === 'marked') return byTree(true, expected, 'It is.');
   // A row with a tick box, or a branch, may be clicked without being selected.
   const mustMove = /^(tab|option|radio)$/.test(item.role);
   if (outcome || !earlier) return undefined;
   const observed = `The ${nameOf(earlier)} still is.`;
-  return { status: mustMove ? 'failed' : 'unknown', expected, observed, method: 'tree' };
+  return byTree(mustMove ? false : undefined, expected, observed);
 }
 
-async function unfold(hands: Hands, send: Send, { control, point }: Required<Reached>): Promise<Control> {
-  const { sight, locator, signal } = hands;
+async function unfold(context: VerbContext, send: Send, { control, point }: Required<Reached>): Promise<Control> {
+  const { comesTrue, hasState } = context;
   if (control.states.includes('expanded')) return control;
-  const isOpen = async (): Promise<true | undefined> =>
-    (await sight.device.trees.refresh(control.key))?.states.includes('expanded') || undefined;
-  await hands.sendAndSettle(send, leftClick(point));
+  await sendAndSettle(context, send, leftClick(point));
   for (const chord of pageOf(control) ? ['right'] : ['+', 'right']) {
-    if (await locator.until(chord === 'right' ? UNFOLD_MS : 0, signal, isOpen)) break;
-    await hands.sendAndSettle(toKeyboard(hands, send), key(chord));
+    if (await comesTrue(chord === 'right' ? UNFOLD_MS : 0, () => hasState(control.key, 'expanded'))) break;
+    await sendAndSettle(context, toKeyboard(context, send), key(chord));
   }
   return control;
 }

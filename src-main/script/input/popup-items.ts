@@ -1,12 +1,13 @@
-import { Failure } from '../../../src-shared/failure';
 import type { CheckResult } from '../../../src-shared/plan';
 import { clock } from '../../base/clock';
 import { type Control, isMenuItem, quote, type WindowView } from '../../screen/control';
-import type { Hands, Send } from '../hands';
+import type { VerbContext } from '../context';
+import { isScriptFailure, scriptFailure } from '../failure';
 import type { Located } from '../locator';
 import { riskOfActivating } from '../risk';
 import { riskOfWords } from '../risk-words';
-import { key, toKeyboard } from './gestures';
+import type { Send } from '../step';
+import { key, sendAndSettle, toKeyboard } from './gestures';
 import { type Fit, itemsCalled } from './option-names';
 
 export const OPEN_TIMEOUT_MS = 4000;
@@ -22,7 +23,7 @@ function isDisabled({ states }: Control): boolean {
 
 /** Waits for the item of this name among those that `itemsOf` picks from the window. */
 export async function itemNamed(
-  { sight, locator, signal }: Hands,
+  { sight, progress, until }: VerbContext,
   window: string | (() => Promise<string>),
   { name, fit }: { name: string; fit: Fit },
   itemsOf: (view: WindowView) => Control[],
@@ -32,9 +33,9 @@ export async function itemNamed(
   let fitting: Control[] = [];
   let omissions: string[] = [];
   let listed = { count: 0, since: 0 };
-  const located = await locator.until(timeout, signal, async (isThorough) => {
+  const located = await until(timeout, async (isThorough) => {
     const windowId = typeof window === 'string' ? window : await window();
-    const view = await sight.viewOf(windowId, { extent: isThorough ? 'all' : 'showing' }, signal);
+    const view = await sight.viewOf(windowId, { extent: isThorough ? 'all' : 'showing' }, progress.signal);
     if (view?.absent === 'frozen') return undefined;
     items = view ? itemsOf(view) : [];
     omissions = view?.omissions ?? [];
@@ -58,26 +59,26 @@ export async function itemNamed(
       all.slice(0, MAX_LISTED).join(', ') + (all.length > MAX_LISTED ? ` and ${all.length - MAX_LISTED} more` : '')
     );
   };
-  if (fitting.length === 1) throw new Failure('script', 'not-found', `The item ${names(fitting)} is disabled.`, '');
+  if (fitting.length === 1) throw scriptFailure('not-found', `The item ${names(fitting)} is disabled.`);
   if (fitting.length > 1) {
     const message = `${quote(name)} fits several items: ${names(fitting)}.`;
-    throw new Failure('script', 'ambiguous', message, 'Give the whole name.');
+    throw scriptFailure('ambiguous', message, 'Give the whole name.');
   }
   const there = items.length > 0 ? `There are: ${names(items)}.` : 'No menu or list is showing.';
   const { found: near } = itemsCalled(items, name, 'partial');
   const orLess = fit === 'whole' ? ', or pass { partial: true }' : '';
   const hint = near.length > 0 ? [`It is only a part of ${names(near)}. Give the whole name${orLess}.`] : [];
   const remedy = [...hint, there, ...omissions].join(' ');
-  throw new Failure('script', 'not-found', `There is no item ${quote(name)}.`, remedy);
+  throw scriptFailure('not-found', `There is no item ${quote(name)}.`, remedy);
 }
 
 /** Moves the highlight of an open list to the option, and takes it. */
-export async function pickByKeys(hands: Hands, send: Send, option: Control): Promise<CheckResult> {
-  const { sight, locator, signal } = hands;
-  const sendKeys = toKeyboard(hands, send);
+export async function pickByKeys(context: VerbContext, send: Send, option: Control): Promise<CheckResult> {
+  const { sight, progress, until, settle } = context;
+  const sendKeys = toKeyboard(context, send);
   const pageRows = (option.parent?.children.filter(({ visible }) => visible).length ?? 0) - 1;
   const rowsToGo = async (): Promise<number | undefined> => {
-    const view = await sight.viewOf(option.window.id, { extent: 'all' }, signal);
+    const view = await sight.viewOf(option.window.id, { extent: 'all' }, progress.signal);
     const rows =
       view?.controls.filter(({ role, parent }) => role === 'option' && parent?.key === option.parent?.key) ?? [];
     const [at = -1] = (['focused', 'selected'] as const)
@@ -91,13 +92,11 @@ export async function pickByKeys(hands: Hands, send: Send, option: Control): Pro
     const [before, pages] = [rows, pageRows > 1 ? Math.floor(Math.abs(rows) / pageRows) : 0];
     const chord = key((pages > 0 ? 'page' : '') + (rows > 0 ? 'down' : 'up'));
     for (let count = pages || Math.abs(rows); count > 0; count--) await sendKeys(chord);
-    await sight.activity.settle(HIGHLIGHT_QUIET_MS, OPEN_TIMEOUT_MS / 4, signal);
-    rows = await locator.until(OPEN_TIMEOUT_MS, signal, () =>
-      rowsToGo().then((now) => (now === before ? undefined : now)),
-    );
+    await settle(HIGHLIGHT_QUIET_MS, OPEN_TIMEOUT_MS / 4);
+    rows = await until(OPEN_TIMEOUT_MS, () => rowsToGo().then((now) => (now === before ? undefined : now)));
   }
-  if (rows === 0) return hands.sendAndSettle(sendKeys, key('enter'));
-  throw new Failure('script', 'no-effect', `The list would not move to ${quote(option.name)}.`, '');
+  if (rows === 0) return sendAndSettle(context, sendKeys, key('enter'));
+  throw scriptFailure('no-effect', `The list would not move to ${quote(option.name)}.`);
 }
 
 /** How many menus and drop-down lists are open, as windows of their own or drawn in a page. */
@@ -109,7 +108,7 @@ function countOpen({ controls }: WindowView): number {
 
 /** An open menu holds the keyboard and hides what is beneath it, so a failure must not leave one behind. */
 export async function closingOnFailure<T>(
-  hands: Hands,
+  context: VerbContext,
   send: Send,
   windowId: string,
   work: () => Promise<T>,
@@ -117,14 +116,14 @@ export async function closingOnFailure<T>(
   try {
     return await work();
   } catch (error) {
-    const isOurs = error instanceof Failure && error.problem.kind === 'script' && error.problem.code !== 'interrupted';
+    const isOurs = isScriptFailure(error) && error.problem.code !== 'interrupted';
     // An Escape too many would close a dialog.
     for (let before = Infinity; isOurs;) {
-      const view = await hands.sight.viewOf(windowId, { pixels: 'last' }, hands.signal);
+      const view = await context.quickView(windowId);
       const open = view ? countOpen(view) : 0;
       if (open === 0 || open >= before) break;
       before = open;
-      await hands.sendAndSettle(send, key('escape'));
+      await sendAndSettle(context, send, key('escape'));
     }
     throw error;
   }
@@ -134,5 +133,5 @@ export async function closingOnFailure<T>(
 export function refuseUnjudged(item: Control, written: string): void {
   if (!riskOfActivating(item) || riskOfWords(written)) return;
   const message = `${quote(written)} is only part of ${quote(item.name)}, which is risky.`;
-  throw new Failure('script', 'ambiguous', message, 'Give the whole name.');
+  throw scriptFailure('ambiguous', message, 'Give the whole name.');
 }

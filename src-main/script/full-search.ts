@@ -1,13 +1,13 @@
-import { Failure } from '../../src-shared/failure';
 import { clock } from '../base/clock';
+import { gapsOf, lacks } from '../ports/coverage';
 import { type Control, descendants, nameOf, quote } from '../screen/control';
 import { Incomplete, type WindowGap } from '../screen/gaps';
 import { listIn } from '../screen/lazy-lists';
 import { match } from '../screen/query';
-import { gapsOf, lacks } from '../ports/coverage';
 import { AFTERMATH_MS } from './absence';
 import { isQuery, type Query, type Target } from './arguments';
-import type { Hands } from './hands';
+import type { VerbContext } from './context';
+import { scriptFailure } from './failure';
 import { FIND_TIMEOUT_MS } from './locator';
 import type { Depth, Found } from './search';
 import { sweep } from './sweep';
@@ -16,32 +16,28 @@ const MAX_NAMED = 12;
 
 /** A look that gives a frozen application, and a window whose tree is coming or going, a moment more. */
 async function awaited(
-  hands: Hands,
+  context: VerbContext,
   target: Target,
   depth: Depth,
   isEnough: (found: Found) => boolean,
 ): Promise<Found> {
-  const { locator, signal } = hands;
+  const { locator, progress, comesTrue } = context;
   const began = clock.now();
-  let found = await locator.search.once(target, depth, signal);
+  let found = await locator.search.once(target, depth, progress.signal);
   const isEarly = (): boolean => clock.now() < Math.min(began, locator.lastInput) + AFTERMATH_MS;
   const isOpen = ({ why, window }: WindowGap): boolean =>
     why === 'frozen' || (isEarly() && (why !== 'no-tree' || !locator.search.treeless.has(window.id)));
   const isDone = (): boolean => isEnough(found) || !gapsOf(found.coverage).some(isOpen);
-  if (!isDone()) {
-    await locator.until(FIND_TIMEOUT_MS, signal, async () => {
-      found = await locator.search.once(target, depth, signal);
-      return isDone() || undefined;
-    });
-  }
+  const look = async (): Promise<Found> => (found = await locator.search.once(target, depth, progress.signal));
+  if (!isDone()) await comesTrue(FIND_TIMEOUT_MS, () => look().then(isDone));
   for (const { why, window } of gapsOf(found.coverage)) if (why === 'no-tree') locator.search.treeless.add(window.id);
   return found;
 }
 
 /** With far more time, if time is what was missing. */
-async function patiently(hands: Hands, target: Target, depth: Depth, found: Found): Promise<Found> {
+async function patiently(context: VerbContext, target: Target, depth: Depth, found: Found): Promise<Found> {
   const isSlow = lacks(found.coverage, 'out-of-time', 'too-large');
-  return isSlow ? hands.locator.search.once(target, depth, hands.signal, true) : found;
+  return isSlow ? context.locator.search.once(target, depth, context.progress.signal, true) : found;
 }
 
 function paneOf({ views }: Found, { why, key }: WindowGap): Control | undefined {
@@ -52,16 +48,16 @@ function paneOf({ views }: Found, { why, key }: WindowGap): Control | undefined 
  * Reads on until the target is found beyond doubt, or all has been seen. A list is left scrolled to what was found.
  * `isEnough` says which finding needs no more reading.
  */
-export async function seek(hands: Hands, target: Target, isEnough: (found: Found) => boolean): Promise<Found> {
-  const { locator, signal } = hands;
+export async function seek(context: VerbContext, target: Target, isEnough: (found: Found) => boolean): Promise<Found> {
+  const { progress, locator } = context;
   const { search } = locator;
-  let found = await awaited(hands, target, 'if-inexact', isEnough);
-  if (!isEnough(found)) found = await patiently(hands, target, 'if-inexact', found);
+  let found = await awaited(context, target, 'if-inexact', isEnough);
+  if (!isEnough(found)) found = await patiently(context, target, 'if-inexact', found);
   if (isEnough(found)) return found;
   const nth = isQuery(target) ? target.nth : undefined;
   const left: WindowGap[] = [];
   const first = found;
-  const look = async (): Promise<Found> => (found = await search.once(target, 'if-inexact', signal));
+  const look = async (): Promise<Found> => (found = await search.once(target, 'if-inexact', progress.signal));
   /** The names that fit in part, and the list that each was seen in. */
   const parts = new Map<string, Control>();
   for (const gap of gapsOf(first.coverage)) {
@@ -77,7 +73,7 @@ export async function seek(hands: Hands, target: Target, isEnough: (found: Found
       for (const { name } of anchors) parts.set(name, pane);
       return isExact || isEnough(found);
     };
-    const swept = await sweep(hands, pane, { isFound });
+    const swept = await sweep(context, pane, { isFound });
     if (swept.kind === 'found') return found;
     if (swept.kind === 'whole' && swept.wasDrawn) search.noteDrawn(pane);
     else if (swept.kind !== 'whole' || nth !== undefined) left.push(gap);
@@ -92,16 +88,16 @@ export async function seek(hands: Hands, target: Target, isEnough: (found: Found
   if (rival) {
     const names = [...parts.keys()].slice(0, MAX_NAMED).map((name) => quote(name));
     const message = `${search.describe(target)} fits ${parts.size} rows of a list: ${names.join(', ')}.`;
-    throw new Failure('script', 'ambiguous', message, 'Give the whole name.');
+    throw scriptFailure('ambiguous', message, 'Give the whole name.');
   }
-  if (pane) await sweep(hands, pane, { isFound: async () => (await look()).controls.length > 0 });
+  if (pane) await sweep(context, pane, { isFound: async () => (await look()).controls.length > 0 });
   return found;
 }
 
 /** Every match, from a whole look. Rows that a list no longer draws are among them as they were seen. */
-export async function gather(hands: Hands, query: Query): Promise<Control[]> {
-  const { search } = hands.locator;
-  const found = await patiently(hands, query, 'all', await awaited(hands, query, 'all', () => false));
+export async function gather(context: VerbContext, query: Query): Promise<Control[]> {
+  const { search } = context.locator;
+  const found = await patiently(context, query, 'all', await awaited(context, query, 'all', () => false));
   const gaps = gapsOf(found.coverage);
   const refusal = (left: readonly WindowGap[]): Incomplete =>
     new Incomplete(`what fits ${search.describe(query)}`, left);
@@ -112,7 +108,7 @@ export async function gather(hands: Hands, query: Query): Promise<Control[]> {
   for (const gap of gaps) {
     const pane = paneOf(found, gap);
     const swept =
-      pane && (await sweep(hands, pane, { keep: async (rows) => rows.map((row) => [row, ...descendants(row)]) }));
+      pane && (await sweep(context, pane, { keep: async (rows) => rows.map((row) => [row, ...descendants(row)]) }));
     // How near two rows are cannot be told from where each once stood.
     if (!pane || swept?.kind !== 'whole' || (!swept.wasDrawn && query.near !== undefined)) throw refusal([gap]);
     if (swept.wasDrawn) search.noteDrawn(pane);
@@ -131,40 +127,40 @@ function withRows(controls: readonly Control[], pane: Control, all: readonly Con
 }
 
 /** All that a field holds, without scrolling it. */
-export async function fieldText({ sight, signal }: Hands, field: Control): Promise<string> {
-  const { text, coverage } = await sight.device.trees.passage(field.key, signal);
+export async function fieldText({ sight, progress }: VerbContext, field: Control): Promise<string> {
+  const { text, coverage } = await sight.device.trees.passage(field.key, progress.signal);
   const gaps = gapsOf(coverage).map((gap) => ({ ...gap, window: field.window }));
   if (gaps.length > 0) throw new Incomplete(`all that the ${nameOf(field)} holds`, gaps);
   return text;
 }
 
 /** The text of a control that a tree has, with every row of the lists in it. */
-export async function wholeText(hands: Hands, control: Control): Promise<string> {
-  const { sight, locator, signal } = hands;
+export async function wholeText(context: VerbContext, control: Control): Promise<string> {
+  const { sight, locator, progress } = context;
   const { trees } = sight.device;
   const refusal = (gaps: readonly Omit<WindowGap, 'window'>[]): Incomplete =>
     new Incomplete(
       `all that the ${nameOf(control)} says`,
       gaps.map((gap) => ({ ...gap, window: control.window })),
     );
-  const passage = await trees.passage(control.key, signal);
+  const passage = await trees.passage(control.key, progress.signal);
   const gaps = gapsOf(passage.coverage);
   const hopeless = gaps.filter(({ why }) => why !== 'virtualised');
   if (hopeless.length > 0) throw refusal(hopeless);
   if (gaps.length === 0 && control.children.length === 0) return passage.text;
 
-  const panes = await locator.search.lazyPanesOf(control, gaps, signal);
+  const panes = await locator.search.lazyPanesOf(control, gaps, progress.signal);
   const unseen = gaps.filter(({ key }) => !panes.some((pane) => pane.key === key));
   if (unseen.length > 0) throw refusal(unseen);
   const textsOf = async (rows: Control[]): Promise<string[]> => {
     const texts: string[] = [];
-    for (const { key } of rows) texts.push((await trees.passage(key, signal)).text);
+    for (const { key } of rows) texts.push((await trees.passage(key, progress.signal)).text);
     return texts;
   };
   let { text } = passage;
   for (const pane of panes) {
     const drawn = await textsOf(listIn(pane).rows);
-    const swept = await sweep(hands, pane, { keep: textsOf });
+    const swept = await sweep(context, pane, { keep: textsOf });
     const whole = swept.kind === 'whole' && (swept.wasDrawn ? text : spliced(text, drawn, swept.kept));
     if (whole === false) throw refusal([{ why: 'virtualised' }]);
     if (swept.kind === 'whole' && swept.wasDrawn) locator.search.noteDrawn(pane);

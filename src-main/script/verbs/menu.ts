@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import { ancestors, type Control, descendants, isMenuItem, pageOf, type WindowView } from '../../screen/control';
+import { nonEmpty } from '../arguments';
+import type { VerbContext } from '../context';
+import { leftClick, sendAndSettle } from '../input/gestures';
+import { closingOnFailure, itemNamed, refuseUnjudged } from '../input/popup-items';
+import { bringIntoView, type Reached } from '../input/reach';
+import { arrowOf, commandsUnder, isCommand, showsCommands, tabsIn } from '../input/ribbon';
+import { FIND_TIMEOUT_MS } from '../locator';
+import { riskOfWords } from '../risk-words';
+import type { Send } from '../step';
+import { defineVerb } from '../verb';
+
+const HOVER_MS = 800;
+
+export default defineVerb({
+  name: 'menu',
+  order: 80,
+  signature: '(...path: string[]): void',
+  doc: "Picks an item by its whole name from the front window's menu bar, or from the menu that is open: menu('File', 'Save As').",
+  effects: [{ kind: 'changes', on: 'window' }],
+  args: z.array(nonEmpty).min(1).max(8),
+  async run(context, written) {
+    const { front, gate, progress } = context;
+    await context.step(async ({ text }) => {
+      const path = text === undefined ? written : text.split(' > ');
+      const [first = '', ...rest] = path;
+      // The window in front may be a dialog that is about to close.
+      const inFront = async (): Promise<string> => (await front.keyboard(gate.holds, progress.signal)).id;
+      const beginnings = (view: WindowView): Control[] => [...itemsIn(view), ...(rest.length > 0 ? tabsIn(view) : [])];
+      const top = await bringIntoView(
+        context,
+        await itemNamed(context, inFront, { name: first, fit: 'menu' }, beginnings, FIND_TIMEOUT_MS),
+      );
+      const { id } = top.view.window;
+      return {
+        action: { verb: 'menu', point: top.point, text: path.join(' > ') },
+        control: top.control,
+        view: top.view,
+        risk: [top.control.name, ...rest].map((name) => riskOfWords(name)).findLast(Boolean),
+        act: (send) =>
+          closingOnFailure(context, send, id, async () => {
+            let item = top;
+            for (const name of rest) {
+              const arrow = arrowOf(item.control);
+              if (arrow) item = await bringIntoView(context, { control: arrow, view: item.view }, { send });
+              const { control: opener, view, point } = item;
+              // GTK 4.18 goes on calling an entry expanded after its menu has closed.
+              const hasItems = pageOf(opener) !== undefined || descendants(opener).some(isMenuItem);
+              const isOpen = (opener.states.includes('expanded') && hasItems) || showsCommands(opener);
+              const known = new Set(isOpen ? [] : view.controls.flatMap(({ key, visible }) => (visible ? key : [])));
+              // A click would close it again.
+              if (!isOpen && !(await opensOnHover(context, send, item, known)))
+                await sendAndSettle(context, send, leftClick(point));
+              const next = await itemNamed(context, id, { name, fit: 'menu' }, (now) => itemsUnder(opener, known, now));
+              item = await bringIntoView(context, next, { send });
+              refuseUnjudged(item.control, name);
+            }
+            return sendAndSettle(context, send, leftClick(item.point));
+          }),
+      };
+    });
+  },
+});
+
+/** Some popup menus are made of buttons. */
+function itemsIn({ controls }: WindowView): Control[] {
+  return controls.filter((one) => isMenuItem(one) || one.source === 'pixels' || (one.popup && isCommand(one)));
+}
+
+/** The items of the menu that `opener` has opened. `known` were there before it. */
+function itemsUnder(opener: Control, known: ReadonlySet<string>, view: WindowView): Control[] {
+  if (opener.role === 'tab') return commandsUnder(opener, known, view);
+  const showing = itemsIn(view).filter((control) => control.key !== opener.key);
+  const own = showing.filter((control) => ancestors(control).some((outer) => outer.key === opener.key));
+  const popped = showing.filter(({ popup }) => popup !== opener.popup && popup !== undefined);
+  // A page may put a menu anywhere.
+  const fresh = showing.filter(({ key, visible }) => visible && !known.has(key));
+  return [own, popped].find((list) => list.length > 0) ?? fresh;
+}
+
+/** A submenu opens by itself shortly after the pointer has come, and a click that crosses with that closes it. */
+async function opensOnHover(
+  context: VerbContext,
+  send: Send,
+  { control, point }: Required<Reached>,
+  known: ReadonlySet<string>,
+): Promise<boolean> {
+  if (!control.popup || control.source === 'pixels') return false;
+  await send({ kind: 'move', point });
+  return context.comesTrue(HOVER_MS, async () => {
+    const view = await context.quickView(control.window.id);
+    return view?.controls.some((one) => isMenuItem(one) && one.visible && !known.has(one.key));
+  });
+}

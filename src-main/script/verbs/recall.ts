@@ -1,0 +1,20 @@
+import { z } from 'zod';
+import { placeholder } from '../../screen/redactor';
+import { nonEmpty } from '../arguments';
+import { refuseRedacted } from '../secrets';
+import { defineVerb } from '../verb';
+
+export default defineVerb({
+  name: 'recall',
+  order: 300,
+  signature: '(key: string): any',
+  doc: 'What `remember` kept, or undefined.',
+  effects: [{ kind: 'reads', on: 'notes' }],
+  args: z.tuple([nonEmpty]),
+  run({ notes, secrets }, [key]): unknown {
+    const json = notes.get(key);
+    // A resumed run has its notes from the disk.
+    refuseRedacted(json ?? '', secrets.names.map(placeholder), `The note ${JSON.stringify(key)}`);
+    return json === undefined ? undefined : JSON.parse(json);
+  },
+});

@@ -1,0 +1,13 @@
+import { z } from 'zod';
+import { nonEmpty } from '../arguments';
+import { defineVerb } from '../verb';
+
+export default defineVerb({
+  name: 'secret',
+  order: 270,
+  signature: '(name: string): string',
+  doc: "Stands for a secret from the user's settings. Only `type` turns it into the real text.",
+  effects: [],
+  args: z.tuple([nonEmpty]),
+  run: ({ secrets }, [name]) => secrets.token(name),
+});

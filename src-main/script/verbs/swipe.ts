@@ -1,0 +1,15 @@
+import { z } from 'zod';
+import { target } from '../arguments';
+import { drag } from '../input/pointer';
+import { defineVerb } from '../verb';
+
+export default defineVerb({
+  name: 'swipe',
+  order: 100,
+  signature: '(from: Target, to: Target): void',
+  doc: 'Swipes; with a mouse, the same as drag.',
+  effects: [{ kind: 'changes', on: 'window' }],
+  targets: 2,
+  args: z.tuple([target, target]),
+  run: (context, [from, to]) => drag(context, 'swipe', from, to),
+});
