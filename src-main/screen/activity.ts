@@ -1,5 +1,6 @@
 import { area } from '../../src-shared/geometry';
 import { clock } from '../base/clock';
+import { Progress } from '../base/progress';
 import type { Device } from '../ports/device';
 
 /** A redraw smaller than this is a blinking caret. */
@@ -32,25 +33,19 @@ export class Activity {
   async changeSince(since: number, ms: number, signal: AbortSignal): Promise<boolean> {
     signal.throwIfAborted();
     if (this.lastChange > since) return true;
-    const woken = new AbortController();
-    const wake = (): void => woken.abort();
-    const stop = this.onChange(wake);
-    signal.addEventListener('abort', wake);
-    await clock.sleep(ms, woken.signal).catch(() => {});
-    signal.removeEventListener('abort', wake);
-    stop();
-    signal.throwIfAborted();
+    let stop = (): void => {};
+    const changed = new Promise<void>((wake) => (stop = this.onChange(wake)));
+    await Progress.within(ms, signal)
+      .race(changed, () => {})
+      .finally(stop);
     return this.lastChange > since;
   }
 
   /** Waits until nothing has changed for `quietMs`. An animation never rests, so it gives up after `limitMs`. */
   async settle(quietMs: number, limitMs: number, signal: AbortSignal): Promise<void> {
-    const deadline = clock.now() + limitMs;
-    for (;;) {
-      const left = Math.min(this.lastChange + quietMs, deadline) - clock.now();
-      if (left <= 0) return;
-      await clock.sleep(left, signal);
-    }
+    const wait = Progress.within(limitMs, signal);
+    const left = (): number => Math.min(this.lastChange + quietMs - clock.now(), wait.remaining);
+    while (left() > 0) await wait.sleep(left());
   }
 
   close(): void {

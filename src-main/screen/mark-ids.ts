@@ -15,7 +15,7 @@ export function identityOf(control: Control): string {
   return [control.key, control.role, control.name, heading].join('\n');
 }
 
-export interface Remembered {
+interface Remembered {
   identity: string;
   windowId: string;
   role: Mark['role'];

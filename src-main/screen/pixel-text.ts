@@ -1,5 +1,5 @@
 import { area, hull, intersect, type Rect, sameRect } from '../../src-shared/geometry';
-import { clock } from '../base/clock';
+import { Progress } from '../base/progress';
 import type { AppWindow, Screen, TreeNode } from '../ports/device';
 import type { Phrase, TextReader } from '../ports/pictures';
 import { PIXEL_KEY } from './placement';
@@ -71,7 +71,7 @@ export class PixelText {
     return reading;
   }
 
-  private async renew(reading: Reading, waitMs: number, signal: AbortSignal): Promise<boolean> {
+  private renew(reading: Reading, waitMs: number, signal: AbortSignal): Promise<boolean> {
     // A reading left over from an earlier look shows an older screen, so this one queues behind it.
     const mine = (reading.pending ?? Promise.resolve()).then(async () => {
       if (reading.pending !== settled) return;
@@ -79,21 +79,8 @@ export class PixelText {
     });
     const settled: Promise<void> = mine.catch(() => {});
     reading.pending = settled;
-    const over = new AbortController();
-    const stop = (): void => over.abort();
-    signal.addEventListener('abort', stop);
-    try {
-      const timeUp = clock.sleep(waitMs, over.signal).then(
-        () => false,
-        () => false,
-      );
-      const done = await Promise.race([mine.then(() => true), timeUp]);
-      signal.throwIfAborted();
-      return done;
-    } finally {
-      signal.removeEventListener('abort', stop);
-      stop();
-    }
+    const done = mine.then(() => true);
+    return Progress.within(waitMs, signal).race(done, () => false);
   }
 }
 

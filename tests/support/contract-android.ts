@@ -1,5 +1,6 @@
 import { vi } from 'vitest';
-import { adb, type Env } from '../../src-main/devices/android/adb';
+import type { Variables } from '../../src-main/base/environment';
+import { adbIn } from '../../src-main/devices/android/adb';
 import { parseDump, type View } from '../../src-main/devices/trees/android/dump';
 import { androidDriver, openSettingsSearch } from '../../src-main/devices/android/index';
 import type { Ability, Stage } from './contract-stage';
@@ -12,8 +13,8 @@ const flat = (view?: View): View[] => (view ? [view, ...view.children.flatMap(fl
  * A stage for any phone from Android 10 on: the search of its settings, and its clock. A stock application reports
  * nothing, so the field's text comes from a dump of the stage's own.
  */
-export async function settingsStage(env: Env, serial: string): Promise<Stage> {
-  const shell = async (line: string) => (await adb(env, ['-s', serial, 'exec-out', line])).stdout.toString();
+export async function settingsStage(env: Variables, serial: string): Promise<Stage> {
+  const shell = async (line: string) => (await adbIn(env)(['-s', serial, 'exec-out', line])).stdout.toString();
   const shown = async () => {
     const file = '"${TMPDIR:-/data/local/tmp}/contract.xml"';
     const views = flat(parseDump(await shell(`uiautomator dump ${file}; cat ${file}; rm ${file}`)));

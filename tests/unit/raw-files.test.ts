@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import sharp from 'sharp';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { discreet } from '../../src-main/devices/trees/android/raw';
+import { redacted } from '../../src-main/devices/trees/android/raw';
 import { driverFor } from '../../src-main/devices/registry';
 import type { Sight } from '../../src-main/screen/sight';
 import type { Device } from '../../src-main/ports/device';
@@ -134,7 +134,7 @@ test("a phone's answers lose their secrets however those are written, and stay a
   ];
   const dump = `<hierarchy><node>${nodes.join('')}</node></hierarchy>`;
   const discretion = { hide: (text: string) => redactor.text(text), isBlocked: () => false };
-  expect(discreet({ level: 34, layout: '', dump }, discretion).dump).toBe(
+  expect(redacted({ level: 34, layout: '', dump }, discretion).dump).toBe(
     `<hierarchy><node><node text="{{secret:bank}}" /><node text="•••••••" password="true" />${nodes[2]}</node></hierarchy>`,
   );
 });

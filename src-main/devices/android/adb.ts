@@ -2,26 +2,29 @@ import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { Failure, type FailureCode } from '../../../src-shared/failure';
+import { clock } from '../../base/clock';
+import type { Variables } from '../../base/environment';
 
-export type Env = Readonly<Record<string, string | undefined>>;
-
-export interface Output {
+interface Output {
   stdout: Buffer;
   stderr: string;
   /** Null when it was ended. */
   status: number | null;
 }
 
-export interface Listed {
+interface AttachedPhone {
   serial: string;
   /** `device` when it can be driven. */
   state: string;
   model?: string;
 }
 
+/** Runs the adb program. An abort or a time-out ends it, and it then resolves with what there is. */
+export type Adb = (args: readonly string[], options?: { input?: string; signal?: AbortSignal }) => Promise<Output>;
+
 const TIMEOUT_MS = 30_000;
 
-function executableIn(env: Env): string {
+function executableIn(env: Variables): string {
   if (env.ADB) return env.ADB;
   const name = process.platform === 'win32' ? 'adb.exe' : 'adb';
   const kits = [
@@ -40,31 +43,28 @@ function executableIn(env: Env): string {
   return files.find((file) => existsSync(file)) ?? name;
 }
 
-/** Runs the adb program. An abort or a time-out ends it, and it then resolves with what there is. */
-export function adb(
-  env: Env,
-  args: readonly string[],
-  { input = '', signal }: { input?: string; signal?: AbortSignal } = {},
-): Promise<Output> {
+export function adbIn(env: Variables): Adb {
+  const executable = executableIn(env);
   // The first call starts adb's server, which outlives OSCAR and has no use for its key.
   const passed = Object.fromEntries(Object.entries(env).filter(([name]) => !/^(OSCAR|ANTHROPIC)_/.test(name)));
-  return new Promise((resolve, reject) => {
-    const child = spawn(executableIn(env), args, { env: passed, windowsHide: true });
-    const chunks: Buffer[] = [];
-    let stderr = '';
-    const end = (): void => void child.kill('SIGKILL');
-    const timer = setTimeout(end, TIMEOUT_MS);
-    signal?.addEventListener('abort', end);
-    child.stdout.on('data', (chunk: Buffer) => chunks.push(chunk));
-    child.stderr.setEncoding('utf8').on('data', (text: string) => (stderr += text));
-    child.stdin.on('error', () => {}).end(input);
-    child.on('error', ({ message }) => reject(missing(message)));
-    child.on('close', (status) => {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', end);
-      resolve({ stdout: Buffer.concat(chunks), stderr: stderr.trim(), status });
+  return (args, { input = '', signal } = {}) =>
+    new Promise((resolve, reject) => {
+      const child = spawn(executable, args, { env: passed, windowsHide: true });
+      const chunks: Buffer[] = [];
+      let stderr = '';
+      const end = (): void => void child.kill('SIGKILL');
+      const timer = clock.after(TIMEOUT_MS, end);
+      signal?.addEventListener('abort', end);
+      child.stdout.on('data', (chunk: Buffer) => chunks.push(chunk));
+      child.stderr.setEncoding('utf8').on('data', (text: string) => (stderr += text));
+      child.stdin.on('error', () => {}).end(input);
+      child.on('error', ({ message }) => reject(missing(message)));
+      child.on('close', (status) => {
+        timer.cancel();
+        signal?.removeEventListener('abort', end);
+        resolve({ stdout: Buffer.concat(chunks), stderr: stderr.trim(), status });
+      });
     });
-  });
 }
 
 function missing(reason: string): Failure {
@@ -73,14 +73,14 @@ function missing(reason: string): Failure {
   return new Failure('setup', 'no-adb', `The adb program cannot be started: ${reason}.`, remedy);
 }
 
-export async function listAttached(env: Env): Promise<Listed[]> {
-  const { stdout, stderr, status } = await adb(env, ['devices', '-l']);
+export async function listAttached(adb: Adb): Promise<AttachedPhone[]> {
+  const { stdout, stderr, status } = await adb(['devices', '-l']);
   if (status === 0) return parseListing(stdout.toString());
   const message = `adb cannot list devices: ${stderr.split('\n').at(-1) || 'it does not answer'}.`;
   throw new Failure('setup', 'adb-broken', message, 'Run adb kill-server, and try again.');
 }
 
-export function parseListing(text: string): Listed[] {
+export function parseListing(text: string): AttachedPhone[] {
   // The name of a phone that was found over Wi-Fi can hold a space.
   const row =
     /^(\S.*?)\s+(device|offline|unauthorized|authorizing|connecting|no permissions|bootloader|recovery|sideload|rescue)\b(?! ?:)(.*)$/gm;
@@ -126,7 +126,7 @@ export function troubleWith(serial: string, state: string | undefined, kind: 'se
 }
 
 /** The phone that was asked for, or the only one. */
-export function choosePhone(attached: readonly Listed[], wanted: string | undefined): Listed {
+export function choosePhone(attached: readonly AttachedPhone[], wanted: string | undefined): AttachedPhone {
   const [only, second] = attached;
   if (wanted === undefined && second) {
     const flags = attached.map(({ serial, model }) => `--device android:${serial}${model ? ` (${model})` : ''}`);

@@ -1,7 +1,8 @@
 import type { DeviceChoice } from '../../../src-shared/devices';
 import { type Diagnosis, failedBy, Failure } from '../../../src-shared/failure';
+import type { Variables } from '../../base/environment';
 import type { Device, DeviceDriver } from '../../ports/device';
-import { choosePhone, type Env, listAttached, troubleWith } from './adb';
+import { type Adb, adbIn, choosePhone, listAttached, troubleWith } from './adb';
 import { createApps } from './apps';
 import { AndroidInput } from './input';
 import { BUTTONS } from './keys';
@@ -10,7 +11,7 @@ import { AndroidScreen } from './screen';
 import { Shell } from './shell';
 import { NOTCH_DP } from './touches';
 import { AndroidTrees } from '../trees/android/trees';
-import { hasHelperKeyboard } from './typing';
+import { hasAdbKeyboard } from './typing';
 
 /** Android 8. */
 const OLDEST_LEVEL = 26;
@@ -25,13 +26,15 @@ const HABITS = [
 ].join(' ');
 
 /** The phone with this serial, else the one in ANDROID_SERIAL, else the only one. */
-export function androidDriver(env: Env, serial?: string): DeviceDriver {
+export function androidDriver(env: Variables, serial?: string): DeviceDriver {
+  const [adb, wanted] = [adbIn(env), serialIn(env, serial)];
+  const home = env.HOME ?? env.USERPROFILE ?? '/';
   return {
-    connect: async () => deviceOn(await reach(env, serial), env),
+    connect: async () => deviceOn(await reach(adb, wanted), home),
     async diagnose() {
       const checks: Diagnosis[] = [];
       try {
-        await examine(env, serial, checks);
+        await examine(await reach(adb, wanted), checks);
       } catch (error) {
         checks.push({ name: checks.length > 0 ? 'Screenshots' : 'Phone', ...failedBy(error, 'Try again.') });
       }
@@ -41,8 +44,8 @@ export function androidDriver(env: Env, serial?: string): DeviceDriver {
 }
 
 /** Never rejects: without adb there are none. */
-export async function listPhones(env: Env): Promise<DeviceChoice[]> {
-  return (await listAttached(env).catch(() => [])).map(({ serial, state, model }) => ({
+export async function listPhones(env: Variables): Promise<DeviceChoice[]> {
+  return (await listAttached(adbIn(env)).catch(() => [])).map(({ serial, state, model }) => ({
     id: `android:${serial}`,
     kind: 'android',
     name: model,
@@ -51,14 +54,20 @@ export async function listPhones(env: Env): Promise<DeviceChoice[]> {
 }
 
 /** Opens the search of the phone's own settings: a field that every phone has, and in which typing changes nothing. */
-export async function openSettingsSearch(env: Env, serial?: string): Promise<void> {
+export async function openSettingsSearch(env: Variables, serial?: string): Promise<void> {
   // The flags begin it anew, with an empty field.
-  await (await reach(env, serial)).change('am start -W -a android.settings.APP_SEARCH_SETTINGS -f 0x10008000');
+  await (
+    await reach(adbIn(env), serialIn(env, serial))
+  ).change('am start -W -a android.settings.APP_SEARCH_SETTINGS -f 0x10008000');
 }
 
-async function reach(env: Env, wanted: string | undefined): Promise<Phone> {
-  const { serial } = choosePhone(await listAttached(env), wanted ?? (env.ANDROID_SERIAL || undefined));
-  const shell = new Shell(env, serial);
+function serialIn({ ANDROID_SERIAL }: Variables, given: string | undefined): string | undefined {
+  return given ?? (ANDROID_SERIAL || undefined);
+}
+
+async function reach(adb: Adb, wanted: string | undefined): Promise<Phone> {
+  const { serial } = choosePhone(await listAttached(adb), wanted);
+  const shell = new Shell(adb, serial);
   try {
     const level = Number((await shell.bytes('getprop ro.build.version.sdk')).toString());
     if (level > 0 && level < OLDEST_LEVEL)
@@ -74,8 +83,8 @@ async function reach(env: Env, wanted: string | undefined): Promise<Phone> {
   }
 }
 
-async function deviceOn(phone: Phone, env: Env): Promise<Device> {
-  const [{ dp }, typesAnything] = await Promise.all([phone.layout(), hasHelperKeyboard(phone)]);
+async function deviceOn(phone: Phone, home: string): Promise<Device> {
+  const [{ dp }, typesAnything] = await Promise.all([phone.layout(), hasAdbKeyboard(phone)]);
   const apps = createApps(phone);
   const screen = new AndroidScreen(phone, apps);
   const trees = new AndroidTrees(phone);
@@ -85,7 +94,7 @@ async function deviceOn(phone: Phone, env: Env): Promise<Device> {
       name: 'Android',
       habits: typesAnything ? HABITS : `${HABITS} On this phone type() takes only ASCII, and no newline or tab.`,
       lacks: ['hover', 'menu', 'restart'],
-      home: env.HOME ?? env.USERPROFILE ?? '/',
+      home,
       buttons: BUTTONS,
       blindNotch: NOTCH_DP * dp,
     },
@@ -100,8 +109,7 @@ async function deviceOn(phone: Phone, env: Env): Promise<Device> {
   };
 }
 
-async function examine(env: Env, serial: string | undefined, checks: Diagnosis[]): Promise<void> {
-  const phone = await reach(env, serial);
+async function examine(phone: Phone, checks: Diagnosis[]): Promise<void> {
   const check = (name: string, isWell: boolean, well: string, detail: string, remedy: string): void =>
     void checks.push(isWell ? { name, status: 'ok', detail: well } : { name, status: 'warning', detail, remedy });
   checks.push({ name: 'Phone', status: 'ok', detail: `${phone.shell.serial} answers, at API level ${phone.level}.` });
@@ -127,7 +135,7 @@ async function examine(env: Env, serial: string | undefined, checks: Diagnosis[]
   );
   check(
     'Typing',
-    await hasHelperKeyboard(phone),
+    await hasAdbKeyboard(phone),
     'Any text can be typed, through ADB Keyboard.',
     'Only ASCII can be typed, without newlines.',
     'For other text, install ADB Keyboard (github.com/senzhk/ADBKeyBoard) on the phone.',

@@ -3,7 +3,7 @@ import { Failure } from '../../../src-shared/failure';
 import type { AppWindow } from '../../ports/device';
 import { HOME_SCREEN, nameOfPackage } from './names';
 
-export interface PhoneWindow extends AppWindow {
+interface PhoneWindow extends AppWindow {
   package: string;
   /** The window manager's own name for it, which changes from one of an application's screens to the next. */
   token: string;

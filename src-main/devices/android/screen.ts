@@ -1,6 +1,6 @@
 import { Failure } from '../../../src-shared/failure';
 import { intersect, type Rect, type Size } from '../../../src-shared/geometry';
-import { clock } from '../../base/clock';
+import { Progress } from '../../base/progress';
 import type { AppWindow, Apps, Capture, Screen } from '../../ports/device';
 import { CAPTURE_SCRIPT, cutOut, decodePicture, differ, type Picture } from './capture';
 import { KEYBOARD, type Layout } from './layout';
@@ -66,14 +66,11 @@ export class AndroidScreen implements Screen {
       return;
     }
     // A dialog keeps the keyboard for the application beneath it.
-    const isFront = ({ active }: Layout): boolean => active?.package === window.package;
-    if (isFront(await this.phone.layout())) return;
+    const isFront = async (): Promise<boolean> => (await this.phone.layout()).active?.package === window.package;
+    if (await isFront()) return;
     await this.apps.launch({ id: window.package, name: window.title, aliases: [], isTerminal: false });
-    for (const deadline = clock.now() + ACTIVATE_MS; !isFront(await this.phone.layout());) {
-      const message = `${window.title} did not come to the front.`;
-      if (clock.now() > deadline) throw new Failure('script', 'no-effect', message, 'Look again.');
-      await clock.sleep(POLL_MS, signal);
-    }
+    if (await Progress.within(ACTIVATE_MS, signal).until(isFront, POLL_MS)) return;
+    throw new Failure('script', 'no-effect', `${window.title} did not come to the front.`, 'Look again.');
   }
 
   exclude(): void {}

@@ -1,7 +1,7 @@
 import { shellWord } from '../../../src-shared/escaping';
 import { Failure } from '../../../src-shared/failure';
 import { deviceClosed } from '../failures';
-import { adb, type Env, listAttached, troubleWith } from './adb';
+import { type Adb, listAttached, troubleWith } from './adb';
 
 /** Makes each word one argument of a command for the phone's shell, whatever it holds. */
 export function command(...words: readonly (string | number)[]): string {
@@ -17,7 +17,7 @@ export class Shell {
   private readonly running = new Set<Promise<unknown>>();
 
   constructor(
-    private readonly env: Env,
+    private readonly adb: Adb,
     readonly serial: string,
   ) {}
 
@@ -39,7 +39,7 @@ export class Shell {
 
   /** The reason, if the phone can no longer be reached. */
   async trouble(): Promise<Failure | undefined> {
-    const attached = await listAttached(this.env).catch(() => []);
+    const attached = await listAttached(this.adb).catch(() => []);
     return troubleWith(this.serial, attached.find(({ serial }) => serial === this.serial)?.state, 'device');
   }
 
@@ -53,10 +53,10 @@ export class Shell {
     return (await this.trouble()) ?? new Failure('device', 'phone-silent', message, 'Check its cable, and try again.');
   }
 
-  private async call(args: string[], input?: string): ReturnType<typeof adb> {
+  private async call(args: string[], input?: string): ReturnType<Adb> {
     const { signal } = this.closing;
     signal.throwIfAborted();
-    const call = adb(this.env, ['-s', this.serial, ...args], { input, signal });
+    const call = this.adb(['-s', this.serial, ...args], { input, signal });
     this.running.add(call);
     const output = await call.finally(() => this.running.delete(call));
     signal.throwIfAborted();

@@ -1,10 +1,9 @@
 import { Failure } from '../../../src-shared/failure';
 import { checkText } from '../gestures';
+import { ADB_KEYBOARD, commitScript } from '../quirks/adb-keyboard';
 import type { Phone } from './phone';
 import { command } from './shell';
 
-const HELPER = 'com.android.adbkeyboard';
-const HELPER_KEYBOARD = `${HELPER}/.AdbIME`;
 /** A piece that has been sent cannot be called back, so a stop waits for one at most. */
 const KEYS_AT_ONCE = 24;
 const COMMITTED_AT_ONCE = 4000;
@@ -16,26 +15,12 @@ export function keyPieces(text: string): string[] {
   return text.split(/(?<=%)(?=s)/).flatMap((part) => part.match(new RegExp(`.{1,${KEYS_AT_ONCE}}`, 'g')) ?? []);
 }
 
-/** The phone puts the user's keyboard back by itself, so that also happens when the cable is pulled. */
-function commitScript(piece: string): string {
-  const broadcast = ['am', 'broadcast', '-p', HELPER, '-a', 'ADB_INPUT_B64', '--es', 'msg'];
-  return [
-    'old=$(settings get secure default_input_method)',
-    `on=$(ime list -s | grep -F ${HELPER_KEYBOARD})`,
-    `trap 'trap "" HUP; { ime set "$old"; [ -n "$on" ] || ime disable ${HELPER_KEYBOARD}; } >/dev/null 2>&1' EXIT`,
-    "trap 'exit 1' HUP PIPE TERM",
-    `ime enable ${HELPER_KEYBOARD} >/dev/null`,
-    // Nothing tells when the keyboard has begun to listen, or when the application has taken its text.
-    `ime set ${HELPER_KEYBOARD} && sleep 1 && ${command(...broadcast, Buffer.from(piece).toString('base64'))} && sleep 0.2`,
-  ].join('\n');
-}
-
 /** The scripts that type exactly this text, or a refusal. */
 export async function typingScripts(phone: Phone, text: string): Promise<string[]> {
   checkText(text);
   const odd = NOT_A_KEY.exec(text)?.[0];
   if (odd === undefined) return keyPieces(text).map((piece) => command('input', 'text', piece));
-  if (await hasHelperKeyboard(phone))
+  if (await hasAdbKeyboard(phone))
     return (text.match(new RegExp(`.{1,${COMMITTED_AT_ONCE}}`, 'gsu')) ?? []).map(commitScript);
   const instead = odd === '\n' ? " Or type line by line, with press('enter') where that will not send the text." : '';
   throw new Failure(
@@ -46,6 +31,6 @@ export async function typingScripts(phone: Phone, text: string): Promise<string[
   );
 }
 
-export async function hasHelperKeyboard({ shell }: Phone): Promise<boolean> {
-  return (await shell.run('ime list -a -s')).split('\n').includes(HELPER_KEYBOARD);
+export async function hasAdbKeyboard({ shell }: Phone): Promise<boolean> {
+  return (await shell.run('ime list -a -s')).split('\n').includes(ADB_KEYBOARD);
 }

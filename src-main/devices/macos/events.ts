@@ -1,6 +1,7 @@
 import { Failure } from '../../../src-shared/failure';
 import type { Point } from '../../../src-shared/geometry';
 import { formatChord, MODIFIERS } from '../../../src-shared/keys';
+import { clock } from '../../base/clock';
 import type { MouseButton, PersonInput } from '../../ports/device';
 import { callback } from '../native/binding';
 import { OUR_MARK, type Step } from '../native/system';
@@ -24,6 +25,7 @@ const LINE_UNITS = 1;
 const ANY_MODIFIER = Object.values(MODIFIER_KEYS).reduce((all, { flag }) => all | flag, 0);
 /** Events that are posted at once can overtake one another. */
 const GAP_MS = 1;
+const SCALE_LASTS_MS = 2000;
 
 /** An event says by itself which modifiers are down and whether it is a drag, so this keeps both. */
 export class Sender {
@@ -104,7 +106,7 @@ export function listen(hear: (input: PersonInput) => void): void {
     if (key !== undefined) hear({ kind: 'chord', chord: formatChord({ modifiers, key }) });
   };
   let { scale } = new Displays();
-  setInterval(() => ({ scale } = new Displays()), 2000).unref();
+  clock.every(SCALE_LASTS_MS, () => ({ scale } = new Displays())).unref();
 
   const kinds = [MOVED, KEY_DOWN, WHEEL, ...Object.values(BUTTONS).flatMap(({ down, dragged }) => [down, dragged])];
   const mask = kinds.reduce((all, kind) => all | (1 << kind), 0);

@@ -1,6 +1,6 @@
 import { Failure } from '../../../src-shared/failure';
 import { bind, callback } from '../native/binding';
-import type { Loan } from '../native/system';
+import type { ClipboardLoan } from '../native/system';
 import { SERVICES } from './accessibility';
 import { bytesOf, cf, itemsOf, owning, type Ref, refFrom, textOf, word } from './foundation';
 
@@ -27,7 +27,7 @@ let render: (() => void) | undefined;
 let keeper: bigint | undefined;
 
 /** The text is only promised, so that its being asked for tells when the clipboard can be put back. */
-export function lendClipboard(text: string): Loan {
+export function lendClipboard(text: string): ClipboardLoan {
   const clipboard = refFrom((out) => board.PasteboardCreate(word('com.apple.pasteboard.clipboard'), out));
   if (!clipboard) throw new Failure('script', 'clipboard-busy', 'The clipboard cannot be opened.', 'Try again.');
   board.PasteboardSynchronize(clipboard);

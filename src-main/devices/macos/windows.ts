@@ -2,7 +2,7 @@ import { Failure } from '../../../src-shared/failure';
 import { contains, intersect, type Point, type Rect } from '../../../src-shared/geometry';
 import type { AppWindow } from '../../ports/device';
 import { betweenMonitors, ownWindowInTheWay } from '../native/refusals';
-import type { Own } from '../native/system';
+import type { OwnHandles } from '../native/system';
 import { focusedApplication, focusedWindow } from './accessibility';
 import { appNameOf } from './applications';
 import { Displays } from './displays';
@@ -46,7 +46,7 @@ function list(which: number): Listed[] {
 }
 
 /** Electron's handles are addresses in its own process, so its windows are known by that process, our parent. */
-function isOurs({ pid }: Listed, own: Own): boolean {
+function isOurs({ pid }: Listed, own: OwnHandles): boolean {
   return own.length > 0 && pid === process.ppid;
 }
 
@@ -90,7 +90,7 @@ export function keyboardHolder(): string {
   return String(frontOf(focusedIn(shown).id, shown));
 }
 
-export function listWindows(own: Own): AppWindow[] {
+export function listWindows(own: OwnHandles): AppWindow[] {
   const displays = new Displays();
   // Only this list is in order.
   const onScreen = list(ON_SCREEN_ONLY).filter(isWindow);
@@ -123,7 +123,7 @@ export function listWindows(own: Own): AppWindow[] {
   });
 }
 
-export function recipient(point: Point | undefined, own: Own): string {
+export function recipient(point: Point | undefined, own: OwnHandles): string {
   checkUnlocked();
   const displays = new Displays();
   const place = point && displays.inPoints(point);
@@ -137,7 +137,7 @@ export function recipient(point: Point | undefined, own: Own): string {
 }
 
 /** Composed of every window but OSCAR's own. */
-export function capture(rect: Rect, own: Own): Uint8Array {
+export function capture(rect: Rect, own: OwnHandles): Uint8Array {
   checkUnlocked();
   const displays = new Displays();
   const { width, height } = rect;

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Failure } from '../../../src-shared/failure';
 import { clock } from '../../base/clock';
+import { Progress } from '../../base/progress';
 import type { Apps, AppWindow, InstalledApp, Screen } from '../../ports/device';
 import type { Helper } from './helper';
 
@@ -12,7 +13,7 @@ const SCHEMES = new Set(['http:', 'https:', 'mailto:', 'ms-settings:', 'x-apple.
 const BROWSER_WORDS = ['browser', 'web browser', 'internet browser'];
 
 /** What people call a kind of application, and the name or alias of the system's own. */
-export type Kinds = Readonly<Record<string, string>>;
+export type AppKinds = Readonly<Record<string, string>>;
 
 function plain(name: string): string {
   return name
@@ -24,7 +25,7 @@ function plain(name: string): string {
 }
 
 /** A launch may wait on a prompt of the system's, so `helper` is used for nothing else. */
-export function createApps(helper: Helper, screen: Screen, kinds: Kinds): Apps {
+export function createApps(helper: Helper, screen: Screen, kinds: AppKinds): Apps {
   let known: { apps: InstalledApp[]; at: number } | undefined;
   const list = async (): Promise<InstalledApp[]> => {
     if (!known || clock.now() - known.at > LIST_LASTS_MS) known = { apps: await helper.call('apps'), at: clock.now() };
@@ -66,23 +67,20 @@ export function createApps(helper: Helper, screen: Screen, kinds: Kinds): Apps {
       const app = await find(window.app.replace(/ \(terminal\)$/, ''));
       signal.throwIfAborted();
       await helper.call('quit', window);
-      const isOpen = async (): Promise<boolean> => (await screen.windows()).some((one) => isKin(one, window));
-      for (const deadline = clock.now() + CLOSE.ms; await isOpen(); await clock.sleep(CLOSE.pollMs, signal)) {
-        if (clock.now() < deadline) continue;
-        const message = `${window.app} did not close. It may be asking about unsaved work.`;
-        throw new Failure('script', 'still-running', message, 'Answer it, or ask the user to quit it, then try again.');
-      }
-      await helper.call('launch', app);
+      const isClosed = async (): Promise<boolean> => !(await screen.windows()).some((one) => isSameApp(one, window));
+      if (await Progress.within(CLOSE.ms, signal).until(isClosed, CLOSE.pollMs)) return helper.call('launch', app);
+      const message = `${window.app} did not close. It may be asking about unsaved work.`;
+      throw new Failure('script', 'still-running', message, 'Answer it, or ask the user to quit it, then try again.');
     },
   };
 }
 
 /** One process can draw the frames of many applications, and the desktop besides. */
-export function isKin(one: AppWindow, other: AppWindow): boolean {
+export function isSameApp(one: AppWindow, other: AppWindow): boolean {
   return one.pid === other.pid && one.app === other.app && one.kind !== 'shell';
 }
 
-function named(apps: readonly InstalledApp[], name: string, kinds: Kinds): InstalledApp[] {
+function named(apps: readonly InstalledApp[], name: string, kinds: AppKinds): InstalledApp[] {
   const wanted = plain(name);
   const answersTo =
     (other: string) =>

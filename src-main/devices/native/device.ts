@@ -1,22 +1,22 @@
 import { type Diagnosis, failedBy, Failure } from '../../../src-shared/failure';
 import type { Device, DeviceDriver, Platform } from '../../ports/device';
 import type { RawTrees } from '../../ports/raw';
-import { createApps, type Kinds } from './apps';
+import { createApps, type AppKinds } from './apps';
 import type { Helper } from './helper';
 import { NativeInput, type Typing } from './input';
 import { Person } from './person';
 import { NativeScreen } from './screen';
-import type { Own } from './system';
-import { NativeTrees } from '../trees/native/trees';
+import type { OwnHandles } from './system';
+import { NativeTrees, type RenewableReader } from '../trees/native/trees';
 
 /** What the main process has to know of a system. The rest is behind `System`, in the helpers. */
 export interface Profile {
   platform: Platform;
   typing: Typing;
-  kinds: Kinds;
+  kinds: AppKinds;
   source: RawTrees['source'];
   /** What only the process that owns OSCAR's windows can do to keep them out of captures. */
-  conceal?: (handles: Own) => void;
+  conceal?: (handles: OwnHandles) => void;
 }
 
 export function nativeDriver(profile: Profile, startHelper: () => Helper): DeviceDriver {
@@ -26,7 +26,7 @@ export function nativeDriver(profile: Profile, startHelper: () => Helper): Devic
 /** Each job has a helper of its own, so that a slow capture or a frozen application holds up neither keys nor a stop. */
 async function connect({ platform, typing, kinds, source, conceal }: Profile, start: () => Helper): Promise<Device> {
   const helpers = { screen: start(), input: start(), person: start(), trees: start(), apps: start() };
-  const screen = new NativeScreen(helpers.screen, conceal ?? (() => {}));
+  const screen = new NativeScreen(helpers.screen, conceal);
   const person = new Person(helpers.person);
   const input = new NativeInput(helpers.input, screen, person, typing);
   const close = async (): Promise<void> => {
@@ -44,7 +44,11 @@ async function connect({ platform, typing, kinds, source, conceal }: Profile, st
     await close();
     throw error;
   }
-  const trees = new NativeTrees(helpers.trees, screen, source);
+  const reader: RenewableReader = {
+    ask: (question, args) => helpers.trees.call('tree', question, args),
+    renew: () => (helpers.trees.renew(), helpers.trees.call('prepareTrees')),
+  };
+  const trees = new NativeTrees(reader, screen, source);
   return { platform, screen, trees, input, apps: createApps(helpers.apps, screen, kinds), close };
 }
 
@@ -68,7 +72,7 @@ async function diagnose(helper: Helper): Promise<Diagnosis[]> {
         return { status: 'warning', detail: trouble, remedy: 'Install OSCAR again, with its optional packages.' };
       }),
       await tried('Stop key', async () => {
-        await helper.call('attend');
+        await helper.call('startListening');
         return { status: 'ok', detail: "Hotkeys are heard, and told apart from OSCAR's own keys." };
       }),
     );

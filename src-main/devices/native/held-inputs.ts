@@ -3,7 +3,7 @@ import type { Step } from './system';
 type Toggle = Extract<Step, { isDown: boolean }>;
 
 /** The keys and buttons that OSCAR may be holding down. */
-export class Leftovers {
+export class HeldInputs {
   readonly #down = new Map<string, Toggle>();
 
   /** Steps that fail may have got to any point, so all that they press counts as down until they have succeeded. */
@@ -26,7 +26,7 @@ export class Leftovers {
     }
   }
 
-  undoing(): Step[] {
+  releases(): Step[] {
     return [...this.#down.values()].reverse().map((step) => ({ ...step, isDown: false }));
   }
 }

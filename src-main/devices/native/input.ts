@@ -8,7 +8,7 @@ import { deviceClosed, focusLost } from '../failures';
 import { checkPointing, checkText, MAX_KEYED, type PointerGesture, wayOf, whole } from '../gestures';
 import { abortable, withAny } from '../../base/signals';
 import type { Helper } from './helper';
-import { Leftovers } from './held-inputs';
+import { HeldInputs } from './held-inputs';
 import type { Person } from './person';
 import type { NativeScreen } from './screen';
 import type { Step } from './system';
@@ -29,23 +29,19 @@ export interface Typing {
 
 /** Performs gestures one at a time, and tidies up after each however it ends. */
 export class NativeInput implements Input {
-  readonly #helper: Helper;
-  readonly #screen: NativeScreen;
-  readonly #person: Person;
-  readonly #typing: Typing;
   readonly #closing = new AbortController();
   /** The helper keeps its own, for when OSCAR dies. These are for when the helper does. */
-  readonly #leftovers = new Leftovers();
+  readonly #heldInputs = new HeldInputs();
   #turn: Promise<unknown> = Promise.resolve();
   #pasting: Promise<unknown> = Promise.resolve();
   #lastPress: { point: Point; button: MouseButton; at: number } | undefined;
 
-  constructor(helper: Helper, screen: NativeScreen, person: Person, typing: Typing) {
-    this.#helper = helper;
-    this.#screen = screen;
-    this.#person = person;
-    this.#typing = typing;
-  }
+  constructor(
+    private readonly helper: Helper,
+    private readonly screen: NativeScreen,
+    private readonly person: Person,
+    private readonly typing: Typing,
+  ) {}
 
   perform(gesture: Gesture, outer: AbortSignal): Promise<void> {
     return withAny([outer, this.#closing.signal], async (signal) => {
@@ -64,7 +60,7 @@ export class NativeInput implements Input {
   }
 
   onPerson(listener: (input: PersonInput) => void): () => void {
-    return this.#person.listen(listener);
+    return this.person.listen(listener);
   }
 
   async close(): Promise<void> {
@@ -75,7 +71,7 @@ export class NativeInput implements Input {
   async #perform(gesture: Gesture, signal: AbortSignal): Promise<void> {
     if (gesture.kind === 'type') checkText(gesture.text);
     await abortable(this.#pasting, signal);
-    const screen = await abortable(this.#screen.bounds(), signal);
+    const screen = await abortable(this.screen.bounds(), signal);
     try {
       if (gesture.kind === 'type') await this.#type(gesture, signal);
       else if (gesture.kind === 'press') await this.#press(gesture, signal);
@@ -87,16 +83,16 @@ export class NativeInput implements Input {
       await this.#letGo();
     }
     await clock.sleep(FAIR_MS, signal);
-    await abortable(this.#screen.look(), signal);
+    await abortable(this.screen.look(), signal);
   }
 
   async #type({ text, into, window, asPaste }: Extract<Gesture, { kind: 'type' }>, signal: AbortSignal): Promise<void> {
     if (text === '') return;
     const app = await this.#ready([undefined], signal);
     const holder = await this.#holder(window);
-    const isPlain = text.length <= MAX_KEYED && !/[\t\r\n]/.test(text) && !this.#typing.rewriters.test(app);
-    if (isPlain && !asPaste && !(await this.#helper.call('isComposing'))) return this.#typeKeys(text, holder, signal);
-    const keys = await this.#stepsOf(parseChord(this.#typing.paste[into === 'terminal' ? into : 'field']));
+    const isPlain = text.length <= MAX_KEYED && !/[\t\r\n]/.test(text) && !this.typing.rewriters.test(app);
+    if (isPlain && !asPaste && !(await this.helper.call('isComposing'))) return this.#typeKeys(text, holder, signal);
+    const keys = await this.#stepsOf(parseChord(this.typing.paste[into === 'terminal' ? into : 'field']));
     signal.throwIfAborted();
     const pasted = this.#paste(text, keys, holder, signal);
     // An abort does not wait for it: a clipboard put back early would be pasted in the text's place.
@@ -114,15 +110,15 @@ export class NativeInput implements Input {
   }
 
   async #paste(text: string, keys: Step[], holder: string, signal: AbortSignal): Promise<void> {
-    await this.#helper.call('lend', text);
+    await this.helper.call('lend', text);
     try {
       await this.#ready([undefined], signal);
     } catch (error) {
-      await this.#helper.call('paste', holder, []);
+      await this.helper.call('paste', holder, []);
       throw error;
     }
-    await this.#helper.call('paste', holder, keys).catch((error: unknown) => {
-      if (!hasCode(error, 'focus-lost')) this.#leftovers.expect(keys);
+    await this.helper.call('paste', holder, keys).catch((error: unknown) => {
+      if (!hasCode(error, 'focus-lost')) this.#heldInputs.expect(keys);
       throw error;
     });
   }
@@ -136,14 +132,14 @@ export class NativeInput implements Input {
 
   /** The window that has the keyboard, which has to be the one that is meant or a popup of it. */
   async #holder(meant: string | undefined): Promise<string> {
-    const holder = await this.#helper.call('keyboardHolder');
+    const holder = await this.helper.call('keyboardHolder');
     if (meant === undefined || holder === meant) return holder;
-    if ((await this.#screen.windows()).some(({ id, state }) => id === meant && state === 'focused')) return holder;
+    if ((await this.screen.windows()).some(({ id, state }) => id === meant && state === 'focused')) return holder;
     throw focusLost();
   }
 
   async #stepsOf({ modifiers, key }: Chord): Promise<Step[]> {
-    const stroke = key === undefined ? undefined : await this.#helper.call('strokeOf', key, modifiers);
+    const stroke = key === undefined ? undefined : await this.helper.call('strokeOf', key, modifiers);
     if (key !== undefined && !stroke) {
       if (modifiers.length === 0 && Array.from(key).length === 1) return [{ kind: 'text', text: key }];
       throw noSuchKey(key);
@@ -155,7 +151,7 @@ export class NativeInput implements Input {
 
   #codesOf(keys: readonly string[]): Promise<number[]> {
     return Promise.all(
-      keys.map(async (key) => (await this.#helper.call('strokeOf', key, []))?.code ?? Promise.reject(noSuchKey(key))),
+      keys.map(async (key) => (await this.helper.call('strokeOf', key, []))?.code ?? Promise.reject(noSuchKey(key))),
     );
   }
 
@@ -202,47 +198,46 @@ export class NativeInput implements Input {
     const last = this.#lastPress;
     if (last?.button !== button) return;
     if (Math.max(Math.abs(point.x - last.point.x), Math.abs(point.y - last.point.y)) > DOUBLE_CLICK_PIXELS) return;
-    const left = last.at + (await this.#helper.call('doubleClickMs')) + FAIR_MS - clock.now();
+    const left = last.at + (await this.helper.call('doubleClickMs')) + FAIR_MS - clock.now();
     if (left > 0) await clock.sleep(left, signal);
   }
 
   /** Waits until input may be sent to these points, or to the keyboard, and names the application that will get it. */
   async #ready(points: (Point | undefined)[], signal: AbortSignal): Promise<string> {
     // The hotkey that approved this gesture may still be down, and would mix with it.
-    if (
-      !(await Progress.within(HANDS_OFF_MS, signal).until(async () => !(await this.#helper.call('isAnythingHeld'))))
-    ) {
+    const isFree = async (): Promise<boolean> => !(await this.helper.call('isAnythingHeld'));
+    if (!(await Progress.within(HANDS_OFF_MS, signal).until(isFree))) {
       const message = `A key or mouse button has been held down for ${HANDS_OFF_MS / 1000} seconds, so nothing was sent.`;
       throw new Failure('script', 'key-held', message, 'Let go of it. If it is stuck, press it once.');
     }
-    for (const deadline = clock.now() + OVERLAY_MS; ; await clock.sleep(FAIR_MS, signal)) {
+    for (const wait = Progress.within(OVERLAY_MS, signal); ; await wait.sleep(FAIR_MS)) {
       try {
-        const asked = points.map((point) => this.#helper.call('recipient', point && whole(point), this.#screen.own));
+        const asked = points.map((point) => this.helper.call('recipient', point && whole(point), this.screen.own));
         return (await abortable(Promise.all(asked), signal))[0] ?? '';
       } catch (error) {
-        const isOverlay = error instanceof Failure && error.problem.code.startsWith('own-window');
-        if (!isOverlay || clock.now() > deadline) throw error;
+        const isOverlay = hasCode(error, 'own-window-covers') || hasCode(error, 'own-window-focused');
+        if (!isOverlay || wait.isOver) throw error;
       }
     }
   }
 
   async #send(steps: Step[], signal?: AbortSignal): Promise<void> {
     signal?.throwIfAborted();
-    this.#leftovers.expect(steps);
-    await this.#helper.call('send', steps);
-    this.#leftovers.confirm(steps);
+    this.#heldInputs.expect(steps);
+    await this.helper.call('send', steps);
+    this.#heldInputs.confirm(steps);
   }
 
   async #sendTo(holder: string, keys: Step[], signal: AbortSignal): Promise<boolean> {
     signal.throwIfAborted();
-    this.#leftovers.expect(keys);
-    const isSent = await this.#helper.call('sendTo', holder, keys);
-    this.#leftovers.confirm(keys);
+    this.#heldInputs.expect(keys);
+    const isSent = await this.helper.call('sendTo', holder, keys);
+    this.#heldInputs.confirm(keys);
     return isSent;
   }
 
   async #letGo(): Promise<void> {
-    const steps = this.#leftovers.undoing();
+    const steps = this.#heldInputs.releases();
     // The first try may be what finds the helper dead.
     if (steps.length > 0) await this.#send(steps).catch(() => this.#send(steps).catch(() => {}));
   }

@@ -1,4 +1,4 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import { clock } from '../../base/clock';
 import type { PersonInput } from '../../ports/device';
 import type { Helper } from './helper';
 
@@ -6,17 +6,14 @@ const RESTART_MS = 500;
 
 /** Hears the person through a helper that does nothing else, from before the first input until the device closes. */
 export class Person {
-  readonly #helper: Helper;
   readonly #listeners = new Set<(input: PersonInput) => void>();
   #isClosed = false;
 
-  constructor(helper: Helper) {
-    this.#helper = helper;
-  }
+  constructor(private readonly helper: Helper) {}
 
   /** Fails when the stop key could not be heard. */
   async start(): Promise<void> {
-    await this.#helper.call('attend');
+    await this.helper.call('startListening');
     void this.#relay();
   }
 
@@ -32,7 +29,9 @@ export class Person {
 
   async #relay(): Promise<void> {
     while (!this.#isClosed) {
-      const heard = await this.#helper.call('hear').catch(() => delay(RESTART_MS, [], { ref: false }));
+      const heard = await this.helper
+        .call('nextPersonInputs')
+        .catch(() => new Promise<[]>((resume) => clock.after(RESTART_MS, () => resume([])).unref()));
       // Apart from our own work, so that a listener's bug cannot end the listening.
       for (const input of heard) for (const listener of this.#listeners) queueMicrotask(() => listener(input));
     }

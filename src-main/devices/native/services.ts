@@ -7,8 +7,8 @@ import { serveProcess } from '../../base/worker-calls';
 import type { Capture, PersonInput } from '../../ports/device';
 import { focusLost } from '../failures';
 import { differences } from './differences';
-import { Leftovers } from './held-inputs';
-import type { Loan, Own, Step, System } from './system';
+import { HeldInputs } from './held-inputs';
+import type { ClipboardLoan, OwnHandles, Step, System } from './system';
 import { TreeReader } from '../trees/native/tree-reader';
 
 const PUMP_MS = 10;
@@ -16,13 +16,12 @@ const HEAR_MS = 5000;
 /** Whoever asked for the text may have been a clipboard history, with the application still to come. */
 const PASTE = { patienceMs: 5000, graceMs: 250, unseenMs: 1000 };
 
-type Passed = Omit<System, 'send' | 'lendClipboard' | 'listen' | 'pump' | 'trees'>;
-type Reading = Pick<TreeReader, 'read' | 'refresh' | 'text' | 'cell' | 'act' | 'raw'>;
+type PassedOn = Omit<System, 'send' | 'lendClipboard' | 'listen' | 'pump' | 'trees'>;
 
 /** What a helper process can be asked. */
-export interface Services extends Passed, Pick<System, 'send'> {
+export interface Services extends PassedOn, Pick<System, 'send'> {
   /** Where the screen differs from when this was last asked. */
-  changes(own: Own, isFirst: boolean): Rect[];
+  changes(own: OwnHandles, isFirst: boolean): Rect[];
   /** Sends keys if that window still has the keyboard, and tells whether it did. */
   sendTo(holder: string, keys: readonly Step[]): boolean;
   /** Saves the clipboard, which can take seconds, and offers this text on it. */
@@ -30,12 +29,12 @@ export interface Services extends Passed, Pick<System, 'send'> {
   /** Sends the keys that paste the text, if there are any, to that window, and puts the clipboard back. */
   paste(holder: string, keys: readonly Step[]): Promise<void>;
   /** Starts to listen. */
-  attend(): void;
+  startListening(): void;
   /** What the person has done since this was last asked. Waits a while for there to be something. */
-  hear(): Promise<PersonInput[]>;
+  nextPersonInputs(): Promise<PersonInput[]>;
   /** Loads the library that reads trees. Gives the reason if it cannot. */
   prepareTrees(): Promise<string | undefined>;
-  tree<N extends keyof Reading>(name: N, args: Parameters<Reading[N]>): Promise<unknown>;
+  tree: TreeReader['ask'];
   /** Lets go of every key, and waits until the clipboard is back. */
   tidy(): Promise<void>;
 }
@@ -56,14 +55,14 @@ export function serveSystem(env: NodeJS.ProcessEnv, load: () => Promise<System>)
 }
 
 export function servicesOf(system: System): Services {
-  const leftovers = new Leftovers();
-  const ear = new Ear(system);
-  let loan: Loan | undefined;
+  const held = new HeldInputs();
+  const listener = new PersonListener(system);
+  let loan: ClipboardLoan | undefined;
   let last: Capture | undefined;
   let pasting: Promise<unknown> = Promise.resolve();
   let reader: Promise<TreeReader> | undefined;
   const loadReader = (): Promise<TreeReader> => (reader ??= system.trees().then((source) => new TreeReader(source)));
-  const send = (steps: readonly Step[]): void => leftovers.during(steps, () => system.send(steps));
+  const send = (steps: readonly Step[]): void => held.during(steps, () => system.send(steps));
   const sendTo = (holder: string, keys: readonly Step[]): boolean => {
     if (system.keyboardHolder() !== holder) return false;
     send(keys);
@@ -92,23 +91,20 @@ export function servicesOf(system: System): Services {
       pasting = work.catch(() => {});
       return work;
     },
-    attend: () => ear.open(),
-    hear: () => ear.next(),
+    startListening: () => listener.open(),
+    nextPersonInputs: () => listener.next(),
     prepareTrees: async () => (await loadReader()).source.trouble,
-    async tree(name, args) {
-      const loaded = await loadReader();
-      return Reflect.apply(loaded[name], loaded, args) as unknown;
-    },
+    tree: async (question, args) => (await loadReader()).ask(question, args),
     async tidy() {
-      ear.close();
-      if (leftovers.undoing().length > 0) send(leftovers.undoing());
+      listener.close();
+      if (held.releases().length > 0) send(held.releases());
       loan?.end();
       await pasting;
     },
   };
 }
 
-async function paste(system: System, loan: Loan, press: () => boolean): Promise<void> {
+async function paste(system: System, loan: ClipboardLoan, press: () => boolean): Promise<void> {
   const pumpUntil = async (ms: number, isDone: () => boolean = () => false): Promise<void> => {
     for (const wait = Progress.within(ms); !isDone() && !wait.isOver; await breathe()) system.pump(PUMP_MS);
   };
@@ -130,7 +126,7 @@ async function paste(system: System, loan: Loan, press: () => boolean): Promise<
 }
 
 /** Keeps pumping between questions, since Windows holds all input up until a hook has answered. */
-class Ear {
+class PersonListener {
   #heard: PersonInput[] = [];
   #wake: (() => void) | undefined;
   #isOpen = false;

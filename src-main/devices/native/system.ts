@@ -5,7 +5,7 @@ import type { AppWindow, Direction, InstalledApp, MouseButton, PersonInput } fro
 import type { TreeSource } from '../trees/native/part';
 
 /** The handles that `Screen.exclude` was given. Every call carries them, so a new helper needs no telling. */
-export type Own = readonly number[];
+export type OwnHandles = readonly number[];
 
 /** "OSCR". Every event that OSCAR sends carries it. */
 export const OUR_MARK = 0x4f53_4352;
@@ -26,7 +26,7 @@ export interface Stroke {
 }
 
 /** The clipboard, while it offers a text of ours. */
-export interface Loan {
+export interface ClipboardLoan {
   /** Whether some application has asked for the text. It can ask only during `pump`. */
   isTaken(): boolean;
   /** Puts back what was there, unless the person has copied something since. */
@@ -36,16 +36,16 @@ export interface Loan {
 /** What Windows and macOS each provide. It is called only inside helper processes, where it may block or crash. */
 export interface System {
   bounds(): Rect;
-  windows(own: Own): AppWindow[];
+  windows(own: OwnHandles): AppWindow[];
   /** As in `Capture`. */
-  pixels(rect: Rect, own: Own): Uint8Array;
+  pixels(rect: Rect, own: OwnHandles): Uint8Array;
   /** Asks for the window to be restored and given the keyboard. */
   raise(window: AppWindow): void;
   /** Asks the window's application to close, never by force. */
   quit(window: AppWindow): void;
 
   /** The application that input at this point, or else keys, would reach. Fails where it must not or cannot be sent. */
-  recipient(point: Point | undefined, own: Own): string;
+  recipient(point: Point | undefined, own: OwnHandles): string;
   /** The id of the window that has the keyboard, as far as possible once it has handled the keys so far. */
   keyboardHolder(): string;
   /** Whether an input method would compose something else from a `text` step. */
@@ -56,7 +56,7 @@ export interface System {
   strokeOf(key: string, modifiers: readonly Modifier[]): Stroke | undefined;
   /** Everything sent carries `OUR_MARK`, so that `listen` can leave it out. */
   send(steps: readonly Step[]): void;
-  lendClipboard(text: string): Loan;
+  lendClipboard(text: string): ClipboardLoan;
   /** `hear` is called during `pump`, for each press of a key with whatever modifiers, and for the pointer. */
   listen(hear: (input: PersonInput) => void): void;
   /** Lets the system call back, for at most about this long. */

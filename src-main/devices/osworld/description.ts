@@ -13,7 +13,7 @@ import {
   type Setting,
   statesOf,
 } from '../trees/atspi/roles';
-import type { Native } from './dump';
+import type { DumpNode } from './dump';
 
 export interface Context {
   toolkit: Toolkit;
@@ -31,7 +31,7 @@ const SPELLINGS: Partial<Record<NativeState, string>> = {
 const CLICKS = /^act:(click|press|jump|activate|toggle|open|select|check|uncheck)_desc$/i;
 const SHORTCUT = /(\t.*| (Ctrl|Alt|Shift|Meta)\+\S+)$/;
 
-export function toolkitOf({ attributes, children }: Native): Toolkit {
+export function toolkitOf({ attributes, children }: DumpNode): Toolkit {
   const [name = '', toolkit = ''] = [attributes.name, children[0]?.attributes['attr:toolkit']];
   if (name === 'soffice') return 'libreoffice';
   if (/chrom|^code$/i.test(name)) return 'chromium';
@@ -40,7 +40,7 @@ export function toolkitOf({ attributes, children }: Native): Toolkit {
   return name === 'vlc' ? 'qt' : 'gtk3';
 }
 
-export function describe(node: Omit<Native, 'children'>, { toolkit, setting, isCell }: Context): Description {
+export function describe(node: Omit<DumpNode, 'children'>, { toolkit, setting, isCell }: Context): Description {
   const { attributes, text } = node;
   const states = { has: (state: NativeState) => `st:${SPELLINGS[state] ?? state}` in attributes };
   const native = node.role === 'button' ? 'push-button' : node.role;
@@ -76,7 +76,7 @@ export function describe(node: Omit<Native, 'children'>, { toolkit, setting, isC
   return description;
 }
 
-function valueOf({ attributes, text }: Omit<Native, 'children'>, role: Role): string | undefined {
+function valueOf({ attributes, text }: Omit<DumpNode, 'children'>, role: Role): string | undefined {
   if (role === 'terminal') return text.trimEnd().slice(-VALUE_LIMIT);
   if (role === 'textbox' || (text && (role === 'spinbutton' || role === 'combobox'))) return text.slice(0, VALUE_LIMIT);
   const number = attributes['val:value'];

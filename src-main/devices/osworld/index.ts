@@ -33,13 +33,13 @@ async function connect(url: string): Promise<Device> {
       `The virtual machine runs ${system}.`,
       "Use OSWorld's Ubuntu image.",
     );
-  if (system !== 'Linux') throw server.strange('platform', `it said ${JSON.stringify(system.slice(0, 60))}`);
+  if (system !== 'Linux') throw server.wrongAnswer('platform', `it said ${JSON.stringify(system.slice(0, 60))}`);
   const [screen, home] = await Promise.all([
     RemoteScreen.of(server),
     server.run('system', { operation: 'home' }, z.string()),
   ]);
   await screen.windows();
-  server.blame = 'device';
+  server.failureKind = 'device';
 
   const trees = new RemoteTrees(server);
   const disk = new RemoteDisk(server);

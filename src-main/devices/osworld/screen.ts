@@ -84,7 +84,7 @@ export class RemoteScreen implements Screen {
         .ensureAlpha()
         .raw()
         .toBuffer()
-        .catch((error: unknown) => Promise.reject(this.server.strange('screenshot', messageOf(error)))),
+        .catch((error: unknown) => Promise.reject(this.server.wrongAnswer('screenshot', messageOf(error)))),
     );
     for (let at = 0; at < pixels.length; at += 4) {
       const red = pixels[at] ?? 0;

@@ -5,6 +5,7 @@ import prelude from '../../../resources/osworld/guest/prelude.py?raw';
 import system from '../../../resources/osworld/guest/system.py?raw';
 import windows from '../../../resources/osworld/guest/windows.py?raw';
 import { Failure, messageOf, type Problem } from '../../../src-shared/failure';
+import { clock } from '../../base/clock';
 
 const PROGRAMS = { input, nodes, system, windows };
 /** The server gives a command two minutes. */
@@ -20,7 +21,7 @@ export type Request = { operation: string } & Record<string, unknown>;
 export class Server {
   readonly base: URL;
   /** Trouble is the user's to mend until the device is connected. */
-  blame: Extract<Problem['kind'], 'setup' | 'device'> = 'setup';
+  failureKind: Extract<Problem['kind'], 'setup' | 'device'> = 'setup';
   private readonly open = new Set<AbortController>();
 
   constructor(address: string) {
@@ -34,20 +35,25 @@ export class Server {
 
   async ask(route: string, init: RequestInit = {}): Promise<Buffer> {
     const request = new AbortController();
-    const timer = setTimeout(() => request.abort(new Error('timed out')), TIMEOUT_MS);
+    const timer = clock.after(TIMEOUT_MS, () => request.abort(new Error('timed out')));
     this.open.add(request);
     try {
       const response = await fetch(new URL(route, this.base), { ...init, redirect: 'error', signal: request.signal });
       const body = Buffer.from(await response.arrayBuffer());
-      if (!response.ok) throw this.strange(route, `status ${response.status}`);
+      if (!response.ok) throw this.wrongAnswer(route, `status ${response.status}`);
       return body;
     } catch (error) {
       if (error instanceof Failure) throw error;
       const why = messageOf(error instanceof Error ? (error.cause ?? error) : error);
       const message = `OSWorld's server at ${this.base.origin} does not answer (${why}).`;
-      throw new Failure(this.blame, 'no-server', message, 'Start the virtual machine, and check its address and port.');
+      throw new Failure(
+        this.failureKind,
+        'no-server',
+        message,
+        'Start the virtual machine, and check its address and port.',
+      );
     } finally {
-      clearTimeout(timer);
+      timer.cancel();
       this.open.delete(request);
     }
   }
@@ -65,16 +71,16 @@ export class Server {
     // python-xlib prints its warnings among the output.
     if (returncode === 0) return this.parse('execute', schema, output.trim().split('\n').at(-1) ?? '');
     throw new Failure(
-      this.blame,
+      this.failureKind,
       'guest-failed',
       `A command failed in the virtual machine: ${error.trim().split('\n').at(-1) || `status ${returncode}`}.`,
       "It needs an X11 session, and python3 with Xlib, gi and pyatspi, as OSWorld's Ubuntu image has.",
     );
   }
 
-  strange(route: string, why: string): Failure {
+  wrongAnswer(route: string, why: string): Failure {
     const message = `${this.base.origin} does not answer /${route} as OSWorld's server does (${why}).`;
-    return new Failure(this.blame, 'wrong-answer', message, "Check the port, and read the server's log.");
+    return new Failure(this.failureKind, 'wrong-answer', message, "Check the port, and read the server's log.");
   }
 
   close(): void {
@@ -85,7 +91,7 @@ export class Server {
     try {
       return schema.parse(JSON.parse(text));
     } catch {
-      throw this.strange(route, `it said ${JSON.stringify(text.slice(0, 60))}`);
+      throw this.wrongAnswer(route, `it said ${JSON.stringify(text.slice(0, 60))}`);
     }
   }
 }

@@ -7,7 +7,7 @@ import { place } from '../trees/atspi/placement';
 import { withoutTree } from '../no-tree';
 import { abortable } from '../../base/signals';
 import { describe } from './description';
-import { extentsOf, type Native, nativeSchema, parseDump } from './dump';
+import { extentsOf, type DumpNode, dumpNodeSchema, parseDump } from './dump';
 import type { Server } from './server';
 import { cellKey, type Origin, WindowTree } from './window-tree';
 
@@ -20,7 +20,7 @@ const MOST_ORIGINS = 200_000;
  * longer than the port promises. So one dump serves all windows, and a single node is asked for by itself.
  */
 export class RemoteTrees implements Trees {
-  private dump?: { apps: Promise<Native[] | undefined>; until: number };
+  private dump?: { apps: Promise<DumpNode[] | undefined>; until: number };
   private walk: Promise<unknown> = Promise.resolve();
   private origins = new Map<string, Origin>();
   private readonly listeners = new Set<() => void>();
@@ -46,7 +46,7 @@ export class RemoteTrees implements Trees {
 
   async refresh(key: string): Promise<TreeNode | undefined> {
     const origin = this.origins.get(key);
-    const native = await this.ask('describe', key, nativeSchema);
+    const native = await this.ask('describe', key, dumpNodeSchema);
     if (!origin || !native) return undefined;
     return { key, ...describe(native, origin), bounds: place(origin.placement, extentsOf(native)), children: [] };
   }
@@ -92,7 +92,7 @@ export class RemoteTrees implements Trees {
     return origin ? this.server.run('nodes', { operation, place: origin.place, ...more }, schema.nullable()) : null;
   }
 
-  private applications(): Promise<Native[] | undefined> {
+  private applications(): Promise<DumpNode[] | undefined> {
     const began = clock.now();
     if (this.dump && began < this.dump.until) return this.dump.apps;
     // The server's threads share one connection to the applications, and two walks at once make it time out.
@@ -106,11 +106,11 @@ export class RemoteTrees implements Trees {
   }
 
   /** The server gives up when any application closes under its walk, so a failure gets a second try. */
-  private async fetch(triesLeft = 1): Promise<Native[] | undefined> {
+  private async fetch(triesLeft = 1): Promise<DumpNode[] | undefined> {
     try {
       return parseDump((await this.server.json('accessibility', z.object({ AT: z.string() }))).AT);
     } catch (error) {
-      if (!(error instanceof Failure)) throw this.server.strange('accessibility', messageOf(error));
+      if (!(error instanceof Failure)) throw this.server.wrongAnswer('accessibility', messageOf(error));
       if (error.problem.code !== 'wrong-answer') throw error;
       return triesLeft > 0 ? this.fetch(triesLeft - 1) : undefined;
     }

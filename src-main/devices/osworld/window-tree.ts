@@ -5,9 +5,9 @@ import { calibrate, coincide, distance, place, type Placement, SCREEN_PIXELS } f
 import { popupOf, popupsOf } from '../trees/atspi/popups';
 import { LEAVES, MENU_ITEMS, OPAQUE, roles, settingInside } from '../trees/atspi/roles';
 import { descendants, shape } from '../trees/atspi/shape';
-import { addressOf } from '../cells';
+import { addressOf, omissionOfSheet } from '../cells';
 import { type Context, describe, toolkitOf } from './description';
-import { extentsOf, type Native } from './dump';
+import { extentsOf, type DumpNode } from './dump';
 import { SHELL } from './screen';
 
 /** How the machine finds a node again: by the indexes that lead to it, and what must be there. */
@@ -27,8 +27,8 @@ export interface Origin extends Context {
 }
 
 interface Toplevel {
-  app: Native;
-  node: Native;
+  app: DumpNode;
+  node: DumpNode;
   index: number;
 }
 
@@ -55,7 +55,7 @@ export class WindowTree {
   private readonly popups: AppWindow[];
 
   constructor(
-    apps: readonly Native[],
+    apps: readonly DumpNode[],
     private readonly window: AppWindow,
     popups: readonly AppWindow[],
     private readonly extent: Extent,
@@ -84,7 +84,7 @@ export class WindowTree {
     return this.convert(node, { key, toolkit, setting: 'plain', placement, place: at, popup, isInSpreadsheet: false });
   }
 
-  private convert(native: Native, spot: Spot): TreeNode | undefined {
+  private convert(native: DumpNode, spot: Spot): TreeNode | undefined {
     const { key, toolkit, parent } = spot;
     const extents = extentsOf(native);
     // LibreOffice's own widgets overlook its menu bar until the pointer has crossed the window. GTK's among them do not.
@@ -118,7 +118,7 @@ export class WindowTree {
     return isVoid && parent ? undefined : node;
   }
 
-  private keeps({ attributes }: Native, { role, states, bounds }: TreeNode, parent: TreeNode): boolean {
+  private keeps({ attributes }: DumpNode, { role, states, bounds }: TreeNode, parent: TreeNode): boolean {
     // LibreOffice keeps a second, flat menu bar behind the real one.
     if (role === 'menubar' && area(bounds) === 0) return false;
     if (!states.includes('offscreen')) return true;
@@ -128,7 +128,7 @@ export class WindowTree {
   }
 
   /** The XML has no ids. A key is the way down by role, with the name of what is known by its name. */
-  private childrenOf(native: Native, inside: Spot): TreeNode[] {
+  private childrenOf(native: DumpNode, inside: Spot): TreeNode[] {
     const counts = new Map<string, number>();
     return native.children.flatMap((child, index) => {
       const { role } = describe(child, inside);
@@ -140,22 +140,15 @@ export class WindowTree {
     });
   }
 
-  private cellsOf(sheet: Native, inside: Spot): TreeNode[] {
+  private cellsOf(sheet: DumpNode, inside: Spot): TreeNode[] {
     const cells = sheet.children.flatMap((child) => {
       const address = addressOf(child.attributes.name ?? '');
       if (!address) return [];
       const at: Place = { ...inside.place, cell: [address.row, address.column] };
-      return (
-        this.convert(child, {
-          ...inside,
-          key: cellKey(inside.key, address.row, address.column),
-          place: at,
-          isCell: true,
-        }) ?? []
-      );
+      const key = cellKey(inside.key, address.row, address.column);
+      return this.convert(child, { ...inside, key, place: at, isCell: true }) ?? [];
     });
-    const range = cells.length > 0 ? `Only the cells ${cells[0]?.name}:${cells.at(-1)?.name}` : 'No cells';
-    this.omissions.push(`${range} of the sheet are listed; any other can be asked for by its name.`);
+    this.omissions.push(omissionOfSheet(cells));
     this.reasons.add('sheet');
     return cells;
   }
@@ -165,13 +158,13 @@ export function cellKey(sheetKey: string, row: number, column: number): string {
   return `${sheetKey}#${row},${column}`;
 }
 
-function chosenIn(combo: Native): string | undefined {
+function chosenIn(combo: DumpNode): string | undefined {
   const options = combo.children.flatMap((child) => [child, ...child.children]);
   return options.find(({ attributes }) => 'st:selected' in attributes)?.attributes.name;
 }
 
 /** The XML does not say which X window a toplevel is, so it is told by its title and its place. */
-function toplevelOf(window: AppWindow, apps: readonly Native[]): Toplevel | undefined {
+function toplevelOf(window: AppWindow, apps: readonly DumpNode[]): Toplevel | undefined {
   const all = apps.flatMap((app) => app.children.map((node, index) => ({ app, node, index })));
   const isShell = ({ app }: Toplevel): boolean => app.attributes.name === 'gnome-shell';
   if (window.app === SHELL) return all.find((one) => isShell(one) && intersect(extentsOf(one.node), window.bounds));
@@ -191,7 +184,7 @@ function toplevelOf(window: AppWindow, apps: readonly Native[]): Toplevel | unde
   return isAnother ? undefined : best;
 }
 
-function isSameApp({ attributes }: Native, { app }: AppWindow): boolean {
+function isSameApp({ attributes }: DumpNode, { app }: AppWindow): boolean {
   const plain = (name = ''): string =>
     name
       .toLowerCase()

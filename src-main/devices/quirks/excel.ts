@@ -1,8 +1,8 @@
-import { clock } from '../../base/clock';
+import { Progress } from '../../base/progress';
 import { lacking, type Passage, PATIENT_MS, WHOLE } from '../../ports/coverage';
 import { type Address, addressOf, cellName } from '../cells';
 import type { Part } from '../trees/native/part';
-import type { AutomationElement } from '../trees/native/automation/elements';
+import type { AutomationElement, Facts } from '../trees/native/automation/elements';
 import { withStates } from '../trees/native/automation/fields';
 
 const LAST: Address = { row: 1_048_575, column: 16_383 };
@@ -22,6 +22,11 @@ export function asSheet(part: Part, grid: AutomationElement, plain: Plain): Part
     cell: (address) => sheet.cell(address),
     text: () => sheet.text(),
   };
+}
+
+/** The Name Box calls itself empty, whatever it shows. */
+export function isNameBox({ automationId, value }: Facts, app: string): boolean {
+  return /^excel$/i.test(app) && automationId === '1001' && !value;
 }
 
 /** Some versions write the name as `"C" 3`. */
@@ -71,14 +76,14 @@ class Sheet {
     if (!first || !last) return { text: '', coverage: lacking('sheet') };
     const count = (last.row - first.row + 1) * (last.column - first.column + 1);
     if (count > MOST_CELLS) return { text: '', coverage: lacking('too-large') };
-    const deadline = clock.now() + PATIENT_MS;
+    const progress = Progress.within(PATIENT_MS);
     const lines = Array<string>(first.row).fill('');
     for (let row = first.row; row <= last.row; row++) {
       const texts = Array<string>(first.column).fill('');
       for (let column = first.column; column <= last.column; column++) {
         const value = (await this.byNumber({ row, column }))?.value;
         if (value === undefined) return { text: lines.join('\n'), coverage: lacking('sheet') };
-        if (clock.now() > deadline) return { text: lines.join('\n'), coverage: lacking('out-of-time') };
+        if (progress.isOver) return { text: lines.join('\n'), coverage: lacking('out-of-time') };
         texts.push(value.replace(/\s+/g, ' ').trim());
       }
       lines.push(texts.join('\t').trimEnd());

@@ -1,7 +1,7 @@
 import { Failure } from '../../../src-shared/failure';
 import type { Point } from '../../../src-shared/geometry';
 import { betweenMonitors, ownWindowInTheWay } from '../native/refusals';
-import type { Own } from '../native/system';
+import type { OwnHandles } from '../native/system';
 import { isElevated, pidOf, programOf } from './processes';
 import { packed, textFrom, user } from './win32';
 import { appOf, windowAt } from './windows';
@@ -35,7 +35,7 @@ export function isAboveUs(pid: number): boolean {
   return pid !== 0 && !isElevated(process.pid) && isElevated(pid);
 }
 
-export function recipient(point: Point | undefined, own: Own): string {
+export function recipient(point: Point | undefined, own: OwnHandles): string {
   checkUnlocked();
   if (point && !user.MonitorFromPoint(packed(point), 0)) throw betweenMonitors(point);
   const window = point ? windowAt(point) : user.GetForegroundWindow();

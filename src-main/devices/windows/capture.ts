@@ -1,5 +1,5 @@
 import { intersect, type Rect } from '../../../src-shared/geometry';
-import type { Own } from '../native/system';
+import type { OwnHandles } from '../native/system';
 import { checkUnlocked, locked } from './barriers';
 import { bytesAt, filled, gdi, handleFrom, user } from './win32';
 import { outlineOf } from './windows';
@@ -9,11 +9,11 @@ const WDA_EXCLUDEFROMCAPTURE = 0x11;
 const GREY = 0x80;
 
 /** Since Windows 10 version 2004. It works only in the process that owns the windows. */
-export function conceal(own: Own): void {
+export function conceal(own: OwnHandles): void {
   for (const window of own) user.SetWindowDisplayAffinity(window, WDA_EXCLUDEFROMCAPTURE);
 }
 
-export function capture(rect: Rect, own: Own): Uint8Array {
+export function capture(rect: Rect, own: OwnHandles): Uint8Array {
   checkUnlocked();
   const pixels = copyScreen(rect);
   // Where Windows would not leave a window of ours out, it is painted over.

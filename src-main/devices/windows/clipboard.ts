@@ -1,7 +1,7 @@
 import { Failure } from '../../../src-shared/failure';
-import { clock } from '../../base/clock';
+import { Progress } from '../../base/progress';
 import { callback } from '../native/binding';
-import type { Loan } from '../native/system';
+import type { ClipboardLoan } from '../native/system';
 import { bytesAt, filled, gdi, kernel, pump, uint32, user, writeAt } from './win32';
 
 const [CF_UNICODETEXT, CF_ENHMETAFILE] = [13, 14];
@@ -21,7 +21,7 @@ const procedure = callback(
 );
 
 /** The text is only promised, so that its being asked for tells when the clipboard can be put back. */
-export function lendClipboard(text: string): Loan {
+export function lendClipboard(text: string): ClipboardLoan {
   const owner = user.CreateWindowExW(0, 'STATIC', '', 0, 0, 0, 0, 0, HWND_MESSAGE, 0, 0, 0);
   user.SetWindowLongPtrW(owner, GWLP_WNDPROC, procedure);
   let isTaken = false;
@@ -61,8 +61,8 @@ export function lendClipboard(text: string): Loan {
 }
 
 function opened(owner: number, work: () => void): void {
-  for (const deadline = clock.now() + OPEN_MS; !user.OpenClipboard(owner); pump(10)) {
-    if (clock.now() < deadline) continue;
+  for (const wait = Progress.within(OPEN_MS); !user.OpenClipboard(owner); pump(10)) {
+    if (!wait.isOver) continue;
     throw new Failure('script', 'clipboard-busy', 'Another program is holding the clipboard.', 'Try again.');
   }
   try {

@@ -1,5 +1,5 @@
 import { release } from 'node:os';
-import { type Diagnosis, failedBy } from '../../../src-shared/failure';
+import { type Diagnosis, Failure } from '../../../src-shared/failure';
 import type { Variables } from '../../base/environment';
 import type { System } from '../native/system';
 import { checkUnlocked, recipient } from './barriers';
@@ -57,7 +57,8 @@ function diagnose(): Diagnosis[] {
   try {
     checkUnlocked();
   } catch (error) {
-    return [{ name, ...failedBy(error, 'Run "oscar doctor".') }];
+    if (!(error instanceof Failure)) throw error;
+    return [{ name, status: 'failed', detail: error.problem.message, remedy: error.problem.remedy }];
   }
   const detail = `Windows ${release()}. Windows that run as administrator can be used only if OSCAR does too.`;
   if (Number(release().split('.')[2]) >= CONCEALING_BUILD) return [{ name, status: 'ok', detail }];

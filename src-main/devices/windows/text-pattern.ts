@@ -1,6 +1,6 @@
 import { type Shared, takeString, takeVariant } from './com';
 import type { Content } from '../trees/native/automation/elements';
-import { inPieces, type TextRange } from './long-text';
+import { inPieces, type TextRange } from '../quirks/word';
 
 const DOCUMENT_RANGE = 7;
 const RANGE = { clone: 3, compareEndpoints: 5, attribute: 9, text: 12, moveByUnit: 14, moveByRange: 15 };

@@ -24,5 +24,5 @@ export function windowsTrees(): TreeSource {
     const element = found ?? (window.kind === 'shell' ? undefined : classicTree(handle));
     return element && { element, zoom: user.GetDpiForWindow(handle) / 96 };
   };
-  return { ...automationSource(topOf), trouble, excuse: ({ pid = 0 }) => (isAboveUs(pid) ? ELEVATED : undefined) };
+  return { ...automationSource(topOf), trouble, whyNoTree: ({ pid = 0 }) => (isAboveUs(pid) ? ELEVATED : undefined) };
 }

@@ -1,8 +1,8 @@
 import { area, type Point, type Rect } from '../../../src-shared/geometry';
 import type { AppWindow } from '../../ports/device';
-import { isKin } from '../native/apps';
+import { isSameApp } from '../native/apps';
 import { callback } from '../native/binding';
-import type { Own } from '../native/system';
+import type { OwnHandles } from '../native/system';
 import { pidOf, programOf } from './processes';
 import { dwm, filled, kernel, packed, rectOf, textFrom, user } from './win32';
 
@@ -49,7 +49,7 @@ export function outlineOf(window: number): Rect {
 }
 
 /** Without the invisible border that it is resized by. */
-export function frameOf(window: number): Rect {
+function frameOf(window: number): Rect {
   const drawn = rectOf(filled(16, (rect) => dwm.DwmGetWindowAttribute(window, DWMWA_EXTENDED_FRAME_BOUNDS, rect, 16)));
   return area(drawn) > 0 ? drawn : outlineOf(window);
 }
@@ -78,7 +78,7 @@ export function appOf(window: number): string {
   return CONSOLES.test(kind) && !/terminal/i.test(program) ? `${program} (terminal)` : program;
 }
 
-export function listWindows(own: Own): AppWindow[] {
+export function listWindows(own: OwnHandles): AppWindow[] {
   const front = user.GetForegroundWindow();
   const handles = windowsIn(0);
   // The Start menu and its like lie in a band above those that are listed.
@@ -154,6 +154,6 @@ export function raise(window: AppWindow, sendIdleInput: () => void): void {
 }
 
 export function quit(window: AppWindow): void {
-  for (const { id, kind } of listWindows([]).filter((one) => isKin(one, window)))
+  for (const { id, kind } of listWindows([]).filter((one) => isSameApp(one, window)))
     if (kind === 'normal' || id === window.id) user.PostMessageW(Number(id), WM_CLOSE, 0, 0);
 }

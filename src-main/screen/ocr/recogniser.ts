@@ -11,7 +11,7 @@ const SHORTEST_HAN = 10;
 /** What check boxes, sliders and window buttons are read as. */
 const FURNITURE = /^[口回国曰一二十\s]+$/;
 
-export interface Recogniser {
+interface Recogniser {
   /** Gives the text of a cut-out, or '' for an icon or other noise. */
   label: (cutout: Plane) => Promise<string>;
   line: (cutout: Plane) => Promise<Guess>;

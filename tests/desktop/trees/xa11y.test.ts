@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { TreeReader } from '../../../src-main/devices/trees/native/tree-reader';
-import type { Stage } from '../../../src-main/devices/trees/native/walk';
+import type { WindowContext } from '../../../src-main/devices/trees/native/walk';
 import { elementOf, loadLibrary, partOf } from '../../../src-main/devices/trees/native/ax/xa11y';
 import { x11Driver } from '../../../src-main/devices/x11';
 import type { Device, TreeNode } from '../../../src-main/ports/device';
@@ -16,9 +16,9 @@ let desktop: Desktop;
 let device: Device;
 let fixture: Fixture;
 let reader: TreeReader;
-let stage: Stage;
+let context: WindowContext;
 
-const read = async () => (await reader.read(stage, 'showing')).tree;
+const read = async () => (await reader.read(context, 'showing')).tree;
 async function named(role: string, name?: string) {
   let found: TreeNode | undefined;
   const find = async () =>
@@ -40,7 +40,7 @@ beforeAll(async () => {
     },
   });
   const shown = async () => (await device.screen.windows()).find(({ state }) => state === 'focused') ?? expect.fail();
-  stage = { window: await vi.waitFor(shown, { timeout: 90_000 }), popups: [], others: [] };
+  context = { window: await vi.waitFor(shown, { timeout: 90_000 }), popups: [], others: [] };
 });
 afterAll(async () => {
   await device?.close();
@@ -56,16 +56,16 @@ test('finds controls where a click reaches them, and follows their states by key
   );
   await expect.poll(() => fixture.last('Subscribe')).toBe(true);
   expect(box.states).not.toContain('checked');
-  expect((await reader.refresh(stage, box.key))?.states).toContain('checked');
+  expect((await reader.refresh(context, box.key))?.states).toContain('checked');
 });
 
 test('focuses a field, reads it back, and sets a slider', async () => {
   const { key } = await named('textbox');
-  expect(await reader.act(stage, key, { kind: 'focus' })).toBe(true);
+  expect(await reader.act(context, key, { kind: 'focus' })).toBe(true);
   await device.input.perform({ kind: 'type', text: 'Ada', into: 'field' }, never);
   await expect.poll(() => fixture.last('Name')).toBe('Ada');
-  expect(await reader.text(stage, key)).toEqual({ text: 'Ada', coverage: { kind: 'whole' } });
-  expect(await reader.act(stage, (await named('slider')).key, { kind: 'setValue', value: 7 })).toBe(true);
+  expect(await reader.text(context, key)).toEqual({ text: 'Ada', coverage: { kind: 'whole' } });
+  expect(await reader.act(context, (await named('slider')).key, { kind: 'setValue', value: 7 })).toBe(true);
   await expect.poll(() => fixture.last('Volume')).toBe(7);
 });
 

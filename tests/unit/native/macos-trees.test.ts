@@ -26,11 +26,11 @@ async function read(app: string, inside: Control[], before: Control[] = []) {
     ),
   );
   const reader = new TreeReader({ rootOf: (one) => elements.rootOf(one, 1) });
-  const stage = { window, popups: [], others: [] };
-  const { tree } = await reader.read(stage, 'showing');
+  const context = { window, popups: [], others: [] };
+  const { tree } = await reader.read(context, 'showing');
   const all = place(tree.root!, window, { stack: [window], screen: { ...window.frame, y: 0 } }, new Redactor([]));
   label(all);
-  return { tree, controls: all.slice(3), text: (key: string) => reader.text(stage, key) };
+  return { tree, controls: all.slice(3), text: (key: string) => reader.text(context, key) };
 }
 
 describe('a text area', () => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { inPieces, type TextRange } from '../../../src-main/devices/windows/long-text';
+import { inPieces, type TextRange } from '../../../src-main/devices/quirks/word';
 import { runOn } from '../../support/fake-run';
 import { type Control, uia } from '../../support/windows/elements';
 import { Excel } from '../../support/windows/excel';

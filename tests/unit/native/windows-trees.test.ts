@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { TreeReader } from '../../../src-main/devices/trees/native/tree-reader';
-import type { Stage } from '../../../src-main/devices/trees/native/walk';
+import type { WindowContext } from '../../../src-main/devices/trees/native/walk';
 import { automationSource } from '../../../src-main/devices/trees/native/automation/source';
 import type { TreeNode } from '../../../src-main/ports/device';
 import { type Box, type Control, elementOf, titleBar, uia } from '../../support/windows/elements';
@@ -15,12 +15,12 @@ function readerOf(inside: Control['inside'], zoom = 1) {
   const top = () => ({ element: elementOf(uia('Window', 'Main', { bounds: FRAME, inside })), zoom });
   const start = () => new TreeReader(automationSource(async ({ id }) => (id === main.id ? top() : undefined)));
   const reader = start();
-  const stage: Stage = { window: main, popups: [], others: [] };
-  const read = async (more: Partial<Stage> = {}, extent: 'showing' | 'all' = 'showing', goesOn = false) =>
-    (await reader.read({ ...stage, ...more }, extent, goesOn)).tree;
+  const context: WindowContext = { window: main, popups: [], others: [] };
+  const read = async (more: Partial<WindowContext> = {}, extent: 'showing' | 'all' = 'showing', goesOn = false) =>
+    (await reader.read({ ...context, ...more }, extent, goesOn)).tree;
   const nodes = async (...args: Parameters<typeof read>) => flat((await read(...args)).root).slice(1);
   const lines = async () => (await nodes()).map(({ role, name, value, states }) => [role, name, value, states.join()]);
-  return { reader, stage, start, read, nodes, lines };
+  return { reader, context, start, read, nodes, lines };
 }
 
 describe('roles and states', () => {
@@ -103,21 +103,21 @@ describe('roles and states', () => {
       uia('Edit', 'Modern', { isPassword: true, content }),
       uia('Edit', 'Given away', { isPassword: true, value: 'hunter2' }),
     ];
-    const { nodes, reader, stage } = readerOf(inside);
+    const { nodes, reader, context } = readerOf(inside);
     const all = await nodes();
     expect(all.map(({ states, value }) => [states.includes('password'), value])).toEqual(
       Array(3).fill([true, undefined]),
     );
-    expect(await reader.text(stage, all[0]!.key)).toEqual({ text: '••', coverage: WHOLE });
-    expect((await reader.text(stage, (await readerOf(inside).read()).root!.key)).text).not.toContain('hunter2');
+    expect(await reader.text(context, all[0]!.key)).toEqual({ text: '••', coverage: WHOLE });
+    expect((await reader.text(context, (await readerOf(inside).read()).root!.key)).text).not.toContain('hunter2');
   });
 
   test('of a terminal, whose value is the end of its text', async () => {
     const text = `${'old\r\n'.repeat(400)}C:\\> dir   \r\n\r\n`;
-    const { nodes, reader, stage } = readerOf([uia('Text', 'PowerShell', { className: 'TermControl', text })]);
+    const { nodes, reader, context } = readerOf([uia('Text', 'PowerShell', { className: 'TermControl', text })]);
     const [terminal] = await nodes();
     expect(terminal).toMatchObject({ role: 'terminal', value: expect.stringMatching(/old\nC:\\> dir$/) });
-    expect((await reader.text(stage, terminal!.key)).text).toHaveLength(1608);
+    expect((await reader.text(context, terminal!.key)).text).toHaveLength(1608);
   });
 });
 
@@ -180,8 +180,11 @@ describe('what is listed', () => {
     const cell = (value: string) => uia('DataItem', value, { value });
     const header = uia('Header', '', { inside: [uia('HeaderItem', 'Name'), uia('HeaderItem', 'Age')] });
     const row = uia('DataItem', '', { isOffscreen: true, inside: [cell('Ada'), cell('36')] });
-    const { nodes, reader, stage } = readerOf([uia('DataGrid', 'People', { inside: [header, row] })]);
-    expect(await reader.text(stage, (await nodes())[0]!.key)).toEqual({ text: 'Name\tAge\nAda\t36', coverage: WHOLE });
+    const { nodes, reader, context } = readerOf([uia('DataGrid', 'People', { inside: [header, row] })]);
+    expect(await reader.text(context, (await nodes())[0]!.key)).toEqual({
+      text: 'Name\tAge\nAda\t36',
+      coverage: WHOLE,
+    });
   });
 });
 
@@ -215,13 +218,13 @@ describe('what draws itself', () => {
 test('a key stays with its control when rows before it go, and in a new process', async () => {
   const row = (name: string) => uia('ListItem', name, { inside: [uia('Button', 'Delete', { description: name })] });
   let rows = ['Ada', 'Alan'];
-  const { nodes, reader, start, stage } = readerOf(() => rows.map(row));
+  const { nodes, reader, start, context } = readerOf(() => rows.map(row));
   const [, ada, , alan] = await nodes();
   rows = ['Alan'];
-  expect(await start().refresh(stage, alan!.key)).toMatchObject({ hint: 'Alan' });
+  expect(await start().refresh(context, alan!.key)).toMatchObject({ hint: 'Alan' });
   expect(await nodes()).toContainEqual(alan);
-  expect(await reader.refresh(stage, ada!.key)).toBeUndefined();
-  await expect(reader.text(stage, ada!.key)).rejects.toMatchObject({ problem: { code: 'element-gone' } });
+  expect(await reader.refresh(context, ada!.key)).toBeUndefined();
+  await expect(reader.text(context, ada!.key)).rejects.toMatchObject({ problem: { code: 'element-gone' } });
 });
 
 describe('the walk is bounded', () => {

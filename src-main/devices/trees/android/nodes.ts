@@ -1,19 +1,18 @@
 import { createHash } from 'node:crypto';
 import type { Role } from '../../../../src-shared/elements';
-import type { TreeNode } from '../../../ports/device';
+import { type TreeNode, VALUE_LIMIT } from '../../../ports/device';
 import type { View } from './dump';
 import { boundsOf, idOf, is, isField, roleOf, statesOf, twinIn } from './roles';
 
-const MAX_VALUE = 1000;
 const MAX_LABEL = 60;
 
-export interface Mapped {
+export interface ViewTree {
   root: TreeNode;
   /** Each node, and the whole of its own text. */
   byKey: Map<string, { node: TreeNode; text: string }>;
 }
 
-export interface Setting {
+export interface MapOptions {
   /** Names the window. */
   token: string;
   dp: number;
@@ -65,7 +64,7 @@ function keysOf(parent: View, role: Role, parentKey: string): string[] {
 }
 
 /** Before Android 15 a dump gives an empty field's hint as its text, and nothing tells the two apart. */
-function fieldOf(view: View, { key, label = '' }: Place, firstTexts: Setting['firstTexts']): [string, string] {
+function fieldOf(view: View, { key, label = '' }: Place, firstTexts: MapOptions['firstTexts']): [string, string] {
   const { text = '', hint, 'content-desc': description } = view.attributes;
   const first = firstTexts.get(key) ?? text;
   firstTexts.set(key, first);
@@ -80,7 +79,7 @@ function fieldOf(view: View, { key, label = '' }: Place, firstTexts: Setting['fi
   return [given || likelyHint || label || id, text === hint ? '' : text];
 }
 
-function describe(view: View, role: Role, place: Place, { firstTexts }: Setting): [name: string, value?: string] {
+function describe(view: View, role: Role, place: Place, { firstTexts }: MapOptions): [name: string, value?: string] {
   const { text = '', 'content-desc': description = '' } = view.attributes;
   const id = spelt(idOf(view));
   const beside = place.label || place.heading || id;
@@ -102,11 +101,11 @@ function describe(view: View, role: Role, place: Place, { firstTexts }: Setting)
 }
 
 /** Turns a window's views into its tree. */
-export function mapViews(top: View, setting: Setting): Mapped {
-  const byKey: Mapped['byKey'] = new Map();
+export function mapViews(top: View, options: MapOptions): ViewTree {
+  const byKey: ViewTree['byKey'] = new Map();
   const visit = (view: View, place: Place): TreeNode => {
-    const role = roleOf(view, place.parent, setting.inPopup);
-    const [name, value] = describe(view, role, place, setting);
+    const role = roleOf(view, place.parent, options.inPopup);
+    const [name, value] = describe(view, role, place, options);
     const heading = role === 'listitem' || role === 'button' ? headingOf(view) : place.heading;
     const keys = keysOf(view, role, place.key);
     const inner = role === 'textbox' || role === 'combobox' ? [] : view.children;
@@ -122,19 +121,19 @@ export function mapViews(top: View, setting: Setting): Mapped {
       key: place.key,
       role,
       name,
-      ...(value === undefined ? {} : { value: value.slice(0, MAX_VALUE) }),
-      states: statesOf(view, role, setting.dp),
+      ...(value === undefined ? {} : { value: value.slice(0, VALUE_LIMIT) }),
+      states: statesOf(view, role, options.dp),
       bounds: boundsOf(view),
       children,
     };
     byKey.set(node.key, { node, text: value ?? name });
     return node;
   };
-  return { root: visit(top, { key: `views:${setting.token}` }), byKey };
+  return { root: visit(top, { key: `views:${options.token}` }), byKey };
 }
 
 /** A line for each text, and for each row with tabs between its texts. */
-export function textOf(node: TreeNode, byKey: Mapped['byKey']): string {
+export function textOf(node: TreeNode, byKey: ViewTree['byKey']): string {
   const own = byKey.get(node.key)?.text ?? '';
   const inner = node.children.map((child) => textOf(child, byKey)).filter(Boolean);
   if (inner.length === 0) return own;

@@ -4,7 +4,7 @@ import { bullets } from '../native/copy';
 import { rewritten } from './dump';
 import { LAYOUT_SCRIPT, parseLayout } from '../../android/layout';
 import { nameOfPackage } from '../../android/names';
-import type { Looking } from './trees';
+import type { ReadablePhone } from './trees';
 
 /** What the window manager and uiautomator printed. */
 const answersSchema = z.object({ level: z.number(), layout: z.string(), dump: z.string() });
@@ -14,7 +14,7 @@ const BLOCKED_PACKAGE = BLOCKED.toLowerCase().replace(' ', '.');
 const RESTLESS = 'ERROR: could not get idle state.';
 const NAMED = /(Window\{(\w+) (?:u\d+ )?)(.*)\}/g;
 
-export function discreet({ level, layout, dump }: Answers, discretion: Discretion): Answers {
+export function redacted({ level, layout, dump }: Answers, discretion: Discretion): Answers {
   const shown = rewritten(dump, (name, value, { password, hint }) => {
     if (name === 'text' && password === 'true' && value !== hint) return bullets(value);
     return /^(text|content-desc|hint|tooltip-text)$/.test(name) ? discretion.hide(value) : value;
@@ -41,10 +41,10 @@ function withoutBlocked(layout: string, discretion: Discretion): string {
 }
 
 /** A phone that answers as the one in a raw file did. */
-export function copiedPhone(answers: unknown): Looking {
+export function copiedPhone(answers: unknown): ReadablePhone {
   const { level, layout: printed, dump } = answersSchema.parse(answers);
   const parsed = parseLayout(printed);
-  const layout = async (): ReturnType<Looking['layout']> => parsed;
+  const layout = async (): ReturnType<ReadablePhone['layout']> => parsed;
   const run = async (script: string): Promise<string> => (script === LAYOUT_SCRIPT ? printed : dump);
   return { inputs: 0, level, layout, layoutNow: layout, shell: { run } };
 }

@@ -9,9 +9,9 @@ import { withoutTree } from '../../no-tree';
 import { abortable } from '../../../base/signals';
 import { parseDump } from './dump';
 import { type Layout, LAYOUT_SCRIPT } from '../../android/layout';
-import { type Mapped, mapViews, textOf } from './nodes';
+import { type ViewTree, mapViews, textOf } from './nodes';
 import { BARRIERS, type Phone } from '../../android/phone';
-import { discreet } from './raw';
+import { redacted } from './raw';
 
 /** A dump stands for as long as it took, up to this, unless there is input or another window comes up. */
 const BELIEVED_MS = 1500;
@@ -35,13 +35,15 @@ const REASONS = {
 };
 
 /** What reading needs of a phone. */
-export type Looking = Pick<Phone, 'inputs' | 'level' | 'layout' | 'layoutNow'> & { shell: Pick<Phone['shell'], 'run'> };
+export type ReadablePhone = Pick<Phone, 'inputs' | 'level' | 'layout' | 'layoutNow'> & {
+  shell: Pick<Phone['shell'], 'run'>;
+};
 
 export interface Reading {
   layout: Layout;
   /** What uiautomator printed, unless that is of another window. */
   printed: string;
-  mapped?: Mapped;
+  mapped?: ViewTree;
   reason?: keyof typeof REASONS;
   /** The count of inputs when it began. */
   inputs: number;
@@ -67,7 +69,7 @@ export class AndroidTrees implements Trees {
   private readonly firstTexts = new Map<string, string>();
   private readonly listeners = new Set<() => void>();
 
-  constructor(private readonly phone: Looking) {}
+  constructor(private readonly phone: ReadablePhone) {}
 
   async read(window: AppWindow, _popups: unknown, _extent: unknown, signal: AbortSignal): Promise<Tree> {
     const rootOf = (children: TreeNode[]): TreeNode => {
@@ -128,7 +130,7 @@ export class AndroidTrees implements Trees {
       layout: await this.phone.shell.run(LAYOUT_SCRIPT),
       dump: isAllowed ? printed : '',
     };
-    return { source: 'android', answers: discreet(answers, discretion) };
+    return { source: 'android', answers: redacted(answers, discretion) };
   }
 
   cell = async (): Promise<undefined> => undefined;
@@ -170,8 +172,8 @@ export class AndroidTrees implements Trees {
       if (!isOwn && !isRestless && !barrier && tries < TRIES) continue;
 
       if (this.firstTexts.size > MAX_FIELDS) this.firstTexts.clear();
-      const setting = { dp, inPopup: active?.kind === 'popup', firstTexts: this.firstTexts };
-      const mapped = isOwn && !barrier ? mapViews(view, { ...setting, token: active.token }) : undefined;
+      const options = { dp, inPopup: active?.kind === 'popup', firstTexts: this.firstTexts };
+      const mapped = isOwn && !barrier ? mapViews(view, { ...options, token: active.token }) : undefined;
       const isBlank = mapped && [...mapped.byKey.values()].every(({ node }) => !node.name && node.role !== 'textbox');
       const now = clock.now();
       this.last = {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { clock } from '../../../base/clock';
+import { Progress } from '../../../base/progress';
 
 const LIMITS = { elements: 20_000, depth: 80, ms: 20_000, answerMs: 5000 };
 
@@ -14,7 +14,7 @@ export function copySchema<F>(facts: z.ZodType<F>): z.ZodType<Copy<F>> {
   return schema;
 }
 
-export interface Copying<E, F> {
+interface Copying<E, F> {
   factsOf(element: E): Promise<F>;
   /** Nothing for an element that is not to be opened. */
   childrenOf(element: E): Promise<E[] | undefined>;
@@ -22,7 +22,7 @@ export interface Copying<E, F> {
 
 /** Looks into everything, outermost first, also where a walk would not: that may be where the walk is wrong. */
 export async function copyTree<E, F>(top: E, copying: Copying<E, F>): Promise<Copy<F>> {
-  const deadline = clock.now() + LIMITS.ms;
+  const progress = Progress.within(LIMITS.ms);
   const root: Copy<F> = { facts: await copying.factsOf(top) };
   const queue = [{ element: top, copy: root, depth: 0 }];
   const open = async (element: E): Promise<{ element: E; copy: Copy<F> }[] | undefined> => {
@@ -32,18 +32,13 @@ export async function copyTree<E, F>(top: E, copying: Copying<E, F>): Promise<Co
     return children && copies;
   };
   for (const { element, copy, depth } of queue) {
-    if (queue.length >= LIMITS.elements || depth >= LIMITS.depth || clock.now() > deadline) break;
-    const children = await inTime(open(element));
+    if (queue.length >= LIMITS.elements || depth >= LIMITS.depth || progress.isOver) break;
+    const opened = open(element).catch(() => undefined);
+    const children = await Progress.within(LIMITS.answerMs).race(opened, () => undefined);
     copy.children = children?.map((child) => child.copy);
     for (const child of children ?? []) queue.push({ ...child, depth: depth + 1 });
   }
   return root;
-}
-
-function inTime<T>(work: Promise<T>): Promise<T | undefined> {
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise<undefined>((resolve) => (timer = setTimeout(resolve, LIMITS.answerMs, undefined)));
-  return Promise.race([work.catch(() => undefined), late]).finally(() => clearTimeout(timer));
 }
 
 /** For `children()` of an element that is read from a copy. */

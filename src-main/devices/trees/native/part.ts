@@ -29,7 +29,7 @@ export interface TreeSource {
   /** Why it reads less than it should. */
   trouble?: string;
   /** For the model: why this window exposes no tree, where that is known. */
-  excuse?(window: AppWindow): string | undefined;
+  whyNoTree?(window: AppWindow): string | undefined;
   /** Of a window or a popup. Undefined when it exposes none. */
   rootOf(window: AppWindow): Promise<Part | 'frozen' | undefined>;
   /** For a raw file: plain data, from which the same root can be made on any system. */

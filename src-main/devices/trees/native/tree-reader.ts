@@ -1,5 +1,5 @@
 import { Failure } from '../../../../src-shared/failure';
-import { clock } from '../../../base/clock';
+import { Progress } from '../../../base/progress';
 import { type Extent, lacks, type Passage, PATIENT_MS, WHOLE } from '../../../ports/coverage';
 import type { AppWindow, Tree, TreeNode } from '../../../ports/device';
 import { addressOf } from '../../cells';
@@ -9,17 +9,17 @@ import { finished } from './finish';
 import { keyed } from './keys';
 import type { Part, TreeSource } from './part';
 import { passageOf } from './passage';
-import { type Answers, nodeOf, type Stage, Walk } from './walk';
+import { type Answers, nodeOf, type WindowContext, Walk } from './walk';
 
 const READ_MS = 1600;
 /** xa11y keeps every element that it has ever given out, and each unanswered question keeps a thread. */
-const WORN = { parts: 100_000, unanswered: 12 };
+const RENEW_AFTER = { parts: 100_000, unanswered: 12 };
 
+export type Question = 'read' | 'refresh' | 'text' | 'cell' | 'act' | 'raw';
 export type Act = { kind: 'focus' | 'reveal' } | { kind: 'setValue'; value: number };
 
 /** Reads trees inside a helper process. A key says the whole way to its control, so it outlasts the process. */
 export class TreeReader {
-  readonly source: TreeSource;
   /** What the last walks met, to spare going the whole way. */
   readonly #met = new Map<string, Map<string, Part>>();
   /** What each window's last walk was told, if it ran out of time. */
@@ -27,16 +27,19 @@ export class TreeReader {
   #parts = 0;
   #unanswered = 0;
 
-  constructor(source: TreeSource) {
-    this.source = source;
+  constructor(readonly source: TreeSource) {}
+
+  /** For a caller in another process, which can only name what it wants. */
+  async ask(question: Question, args: unknown[]): Promise<unknown> {
+    return Reflect.apply(this[question], this, args) as unknown;
   }
 
-  /** `isWorn` asks for this process to be replaced. */
-  async read(stage: Stage, extent: Extent, goesOn = false): Promise<{ tree: Tree; isWorn: boolean }> {
-    const { id } = stage.window;
-    const deadline = clock.now() + (extent === 'everything' ? PATIENT_MS : READ_MS);
-    const walk = new Walk(stage, extent, deadline, goesOn ? this.#unfinished.get(id) : undefined);
-    const tree = await this.#read(stage, walk);
+  /** `needsRenewal` asks for this process to be replaced. */
+  async read(context: WindowContext, extent: Extent, goesOn = false): Promise<{ tree: Tree; needsRenewal: boolean }> {
+    const { id } = context.window;
+    const progress = Progress.within(extent === 'everything' ? PATIENT_MS : READ_MS);
+    const walk = new Walk(context, extent, progress, goesOn ? this.#unfinished.get(id) : undefined);
+    const tree = await this.#read(context, walk);
     this.#met.set(id, walk.parts);
     const isUnfinished = lacks(tree.coverage, 'out-of-time');
     if (isUnfinished) this.#unfinished.set(id, walk.answers);
@@ -44,45 +47,47 @@ export class TreeReader {
     this.#parts += walk.parts.size;
     this.#unanswered += walk.unanswered;
     // A new process could not go on from this reading.
-    const isWorn = this.#parts > WORN.parts || this.#unanswered > WORN.unanswered * (isUnfinished ? 2 : 1);
-    return { tree, isWorn };
+    const needsRenewal =
+      this.#parts > RENEW_AFTER.parts || this.#unanswered > RENEW_AFTER.unanswered * (isUnfinished ? 2 : 1);
+    return { tree, needsRenewal };
   }
 
-  async refresh(stage: Stage, key: string): Promise<TreeNode | undefined> {
-    const part = await this.#find(stage, key);
+  async refresh(context: WindowContext, key: string): Promise<TreeNode | undefined> {
+    const part = await this.#find(context, key);
     return part && finished(nodeOf(key, part));
   }
 
-  async text(stage: Stage, key: string): Promise<Passage> {
-    const part = await this.#find(stage, key);
+  async text(context: WindowContext, key: string): Promise<Passage> {
+    const part = await this.#find(context, key);
     const isSecret = part?.states.includes('password');
     // Windows does not tell the length of every password, and to call that 0 would make good typing look failed.
     if (!part || (isSecret && part.value === undefined))
       throw new Failure('script', 'element-gone', 'That element has gone, or cannot be read.', 'Find it again.');
     if (isSecret) return { text: '•'.repeat(Array.from(part.value ?? '').length), coverage: WHOLE };
-    return passageOf(key, part, new Walk(stage, 'everything', clock.now() + PATIENT_MS));
+    return passageOf(key, part, new Walk(context, 'everything', Progress.within(PATIENT_MS)));
   }
 
-  async cell(stage: Stage, key: string, row: number, column: number): Promise<TreeNode | undefined> {
-    const sheet = await this.#known(stage, key);
-    const cell = await sheet?.cell?.({ row, column }).catch(unanswered);
+  async cell(context: WindowContext, key: string, row: number, column: number): Promise<TreeNode | undefined> {
+    // As the last walk met it, which will do for asking it something.
+    const sheet = this.#met.get(context.window.id)?.get(key) ?? (await this.#find(context, key));
+    const cell = await sheet?.cell?.({ row, column }).catch(notAnswering);
     const [found] = sheet && cell ? keyed(key, sheet, [cell]) : [];
     return found && finished(nodeOf(...found));
   }
 
   async raw(window: AppWindow): Promise<unknown> {
-    return this.source.excuse?.(window) ? undefined : this.source.copyOf?.(window).catch(() => undefined);
+    return this.source.whyNoTree?.(window) ? undefined : this.source.copyOf?.(window).catch(() => undefined);
   }
 
-  async act(stage: Stage, key: string, act: Act): Promise<boolean> {
-    const part = await this.#find(stage, key);
+  async act(context: WindowContext, key: string, act: Act): Promise<boolean> {
+    const part = await this.#find(context, key);
     const doing = act.kind === 'setValue' ? part?.setValue?.(act.value) : part?.[act.kind]?.();
     return doing !== undefined && (await Promise.allSettled([doing]))[0].status === 'fulfilled';
   }
 
-  async #read({ window, popups }: Stage, walk: Walk): Promise<Tree> {
-    const excuse = this.source.excuse?.(window);
-    if (excuse) return withoutTree('off', excuse);
+  async #read({ window, popups }: WindowContext, walk: Walk): Promise<Tree> {
+    const whyNoTree = this.source.whyNoTree?.(window);
+    if (whyNoTree) return withoutTree('off', whyNoTree);
     const top = await walk.inTime(this.#rootOf(window));
     if (!top || typeof top === 'string') return withoutTree(top ? 'frozen' : 'off');
     const root = await walk.from(
@@ -114,10 +119,10 @@ export class TreeReader {
   }
 
   /** The control as it is now. Only its parent can say that. */
-  async #find(stage: Stage, key: string): Promise<Part | undefined> {
+  async #find(context: WindowContext, key: string): Promise<Part | undefined> {
     const cut = key.lastIndexOf('/');
     if (cut < 0) {
-      const surface = [stage.window, ...stage.popups].find(({ id }) => key === `${stage.window.id}|${id}`);
+      const surface = [context.window, ...context.popups].find(({ id }) => key === `${context.window.id}|${id}`);
       const root = surface && (await this.#rootOf(surface));
       return typeof root === 'object' ? root : undefined;
     }
@@ -127,20 +132,11 @@ export class TreeReader {
       if (address) return parent?.cell?.(address);
       return parent && keyed(parentKey, parent, await parent.children()).find(([own]) => own === key)?.[1];
     };
-    const known = await within(this.#met.get(stage.window.id)?.get(parentKey)).catch(() => undefined);
-    return known ?? within(await this.#find(stage, parentKey)).catch(unanswered);
-  }
-
-  /** As the last walk met it, which will do for asking it something. */
-  async #known(stage: Stage, key: string): Promise<Part | undefined> {
-    return this.#met.get(stage.window.id)?.get(key) ?? this.#find(stage, key);
+    const known = await within(this.#met.get(context.window.id)?.get(parentKey)).catch(() => undefined);
+    return known ?? within(await this.#find(context, parentKey)).catch(notAnswering);
   }
 }
 
-function unanswered(): never {
-  throw notAnswering();
-}
-
-export function notAnswering(): Failure {
-  return new Failure('script', 'app-frozen', 'The application does not answer.', 'Wait, then try again.');
+export function notAnswering(): never {
+  throw new Failure('script', 'app-frozen', 'The application does not answer.', 'Wait, then try again.');
 }

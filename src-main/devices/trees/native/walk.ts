@@ -1,6 +1,6 @@
 import type { Role } from '../../../../src-shared/elements';
 import { area, intersect, likeness, type Rect } from '../../../../src-shared/geometry';
-import { clock } from '../../../base/clock';
+import type { Progress } from '../../../base/progress';
 import { type Coverage, coverageOf, type Extent, type Gap } from '../../../ports/coverage';
 import type { AppWindow, TreeNode } from '../../../ports/device';
 import { COLLECTIONS, ITEMS, LEAVES, OPAQUE, roles, type Setting, settingInside } from '../atspi/roles';
@@ -18,7 +18,7 @@ const CHOICES: Partial<Record<Role, Role>> = {
 };
 
 /** A window, with what the walk has to know of the others. */
-export interface Stage {
+export interface WindowContext {
   window: AppWindow;
   /** Its own. */
   popups: AppWindow[];
@@ -63,9 +63,9 @@ export class Walk {
   unanswered = 0;
 
   constructor(
-    private readonly stage: Stage,
+    private readonly context: WindowContext,
     private readonly extent: Extent,
-    private readonly deadline: number,
+    private readonly progress: Progress,
     /** Those of a walk that ran out of time let this one go on from there. It adds its own. */
     readonly answers: Answers = new Map(),
   ) {}
@@ -82,17 +82,12 @@ export class Walk {
     return this.parts.size >= (this.extent === 'everything' ? LIMITS.patientNodes : LIMITS.nodes);
   }
 
-  async inTime<T>(work: Promise<T>): Promise<T | 'late'> {
-    let timer: NodeJS.Timeout | undefined;
-    const late = new Promise<'late'>((resolve) => {
-      timer = setTimeout(resolve, Math.max(0, this.deadline - clock.now()), 'late');
-    });
-    const result = await Promise.race([work, late]).finally(() => clearTimeout(timer));
-    if (result === 'late') {
+  inTime<T>(work: Promise<T>): Promise<T | 'late'> {
+    return this.progress.race(work, () => {
       this.unanswered++;
       this.reasons.add('out-of-time');
-    }
-    return result;
+      return 'late' as const;
+    });
   }
 
   async from(key: string, part: Part, clip: Rect | undefined): Promise<TreeNode> {
@@ -101,7 +96,7 @@ export class Walk {
     const queue: Visit[] = [{ node: root, part, clip, setting: settingInside(part.role, 'plain'), depth: 0 }];
     const running = new Set<Promise<unknown>>();
     while (queue.length > 0 || running.size > 0) {
-      const isSpent = clock.now() >= this.deadline || this.isFull;
+      const isSpent = this.progress.remaining === 0 || this.isFull;
       if (isSpent && queue.splice(0).length > 0) this.reasons.add(this.isFull ? 'too-large' : 'out-of-time');
       for (const visit of queue.splice(0, LIMITS.atOnce - running.size)) {
         const work: Promise<unknown> = this.expand(visit).then((more) => (queue.push(...more), running.delete(work)));
@@ -199,13 +194,15 @@ export class Walk {
   private popupOf({ role, bounds, states }: Part): AppWindow | undefined {
     if (!POPUP_ROLES.has(role) || states.includes('offscreen')) return undefined;
     const least = role === 'menu' || role.startsWith('list') ? 0.5 : 0.9;
-    return this.stage.popups.find(({ frame }) => likeness(frame, bounds) >= least);
+    return this.context.popups.find(({ frame }) => likeness(frame, bounds) >= least);
   }
 
   /** A closed menu; or a dialog, which hangs in its owner's tree and is read as a window of its own. */
   private isApart({ role, bounds, states }: Part): boolean {
     if (role === 'menu') return area(bounds) === 0 || states.includes('offscreen');
-    return (role === 'window' || role === 'dialog') && this.stage.others.some((frame) => likeness(frame, bounds) > 0.8);
+    return (
+      (role === 'window' || role === 'dialog') && this.context.others.some((frame) => likeness(frame, bounds) > 0.8)
+    );
   }
 }
 

@@ -2,13 +2,13 @@ import type { Role } from '../../../../../src-shared/elements';
 import { subtract } from '../../../../../src-shared/geometry';
 import type { Part } from '../part';
 import type { AutomationElement, Facts } from './elements';
-import { asSheet } from '../../../quirks/excel';
+import { asSheet, isNameBox } from '../../../quirks/excel';
 import { asField, withStates, withText } from './fields';
 import { roleOf, statesOf } from './roles';
 import { asWordDocument, isPageOfWord } from '../../../quirks/word';
 
 /** What has to be known of the window that an element is in. */
-export interface Host {
+export interface WindowFacts {
   app: string;
   /** The scale of its monitor. */
   zoom: number;
@@ -18,24 +18,23 @@ const VALUED = new Set<Role>(['spinbutton', 'slider', 'combobox', 'progressbar',
 /** Explorer and others wrap the parts of a date in these. */
 const DIRECTION_MARKS = /[\u200e\u200f\u202a-\u202e\u2066-\u2069]/g;
 
-export async function partOf(element: AutomationElement, host: Host, parent?: Facts): Promise<Part> {
+export async function partOf(element: AutomationElement, window: WindowFacts, parent?: Facts): Promise<Part> {
   const { facts } = element;
-  const part = plainPartOf(element, host, parent);
-  if (facts.className === 'XLSpreadsheetGrid') return asSheet(part, element, (cell) => plainPartOf(cell, host));
-  if (facts.className === '_WwG') return asWordDocument(part, element, host.app);
-  if (facts.className === 'UIItemsView') return asFolderView(part, element, host);
+  const part = plainPartOf(element, window, parent);
+  if (facts.className === 'XLSpreadsheetGrid') return asSheet(part, element, (cell) => plainPartOf(cell, window));
+  if (facts.className === '_WwG') return asWordDocument(part, element, window.app);
+  if (facts.className === 'UIItemsView') return asFolderView(part, element, window);
   // Its name is that of its column.
   if (facts.className === 'UIProperty') return { ...part, name: part.value ?? part.name, value: undefined };
   if (facts.automationId === 'FileTabButton') return { ...part, name: part.name.replace(/ tab$/i, '') };
   if (facts.type === 'SplitButton') return asSplitButton(part, await part.children().catch(() => []));
-  // Excel's Name Box calls itself empty, whatever it shows.
-  if (/^excel$/i.test(host.app) && facts.automationId === '1001' && !facts.value) return withStates(part, 'unreadable');
-  if (part.role === 'textbox') return asField(part, element, host.zoom);
+  if (isNameBox(facts, window.app)) return withStates(part, 'unreadable');
+  if (part.role === 'textbox') return asField(part, element, window.zoom);
   const isBlankCell = part.role === 'cell' && part.name === '' && facts.value === undefined;
   return part.role === 'terminal' || (isBlankCell && facts.hasText) ? withText(part, element) : part;
 }
 
-function plainPartOf(element: AutomationElement, host: Host, parent?: Facts): Part {
+function plainPartOf(element: AutomationElement, window: WindowFacts, parent?: Facts): Part {
   const { facts } = element;
   const role = roleOf(facts, parent);
   const [x = 0, y = 0, width = 0, height = 0] = (facts.bounds ?? []).map(Math.round);
@@ -53,7 +52,7 @@ function plainPartOf(element: AutomationElement, host: Host, parent?: Facts): Pa
     isFrame: facts.type === 'TitleBar' || facts.className === 'ApplicationFrameTitleBarWindow',
     drawsRows: drawingOf(facts),
     rowCount: facts.scrollsDown ? facts.rowCount : undefined,
-    children: async () => partsOf(await element.children(), host, facts),
+    children: async () => partsOf(await element.children(), window, facts),
     focus: element.focus?.bind(element),
     reveal: element.reveal?.bind(element),
     setValue: element.setValue?.bind(element),
@@ -61,11 +60,11 @@ function plainPartOf(element: AutomationElement, host: Host, parent?: Facts): Pa
 }
 
 /** One after another, as some take a question of their own. */
-async function partsOf(elements: readonly AutomationElement[], host: Host, parent: Facts): Promise<Part[]> {
+async function partsOf(elements: readonly AutomationElement[], window: WindowFacts, parent: Facts): Promise<Part[]> {
   const parts: Part[] = [];
   for (const element of elements) {
-    if (isPageOfWord(element.facts, parent)) parts.push(...(await partsOf(await element.children(), host, parent)));
-    else if (element.facts.type !== 'Thumb') parts.push(await partOf(element, host, parent));
+    if (isPageOfWord(element.facts, parent)) parts.push(...(await partsOf(await element.children(), window, parent)));
+    else if (element.facts.type !== 'Thumb') parts.push(await partOf(element, window, parent));
   }
   return parts;
 }
@@ -77,13 +76,13 @@ function drawingOf({ scrollsDown, scrollsAcross, isItemContainer, className }: F
 }
 
 /** Explorer's groups, such as "Today", come and go with their rows, so the rows stand directly in the list. */
-function asFolderView(part: Part, element: AutomationElement, host: Host): Part {
+function asFolderView(part: Part, element: AutomationElement, window: WindowFacts): Part {
   const ungrouped = async (one: AutomationElement): Promise<AutomationElement[]> =>
     one.facts.type === 'Group'
       ? (await one.children()).filter(({ facts }) => facts.type === 'ListItem' || !facts.isOffscreen)
       : [one];
   const children = async (): Promise<Part[]> =>
-    partsOf((await Promise.all((await element.children()).map(ungrouped))).flat(), host, element.facts);
+    partsOf((await Promise.all((await element.children()).map(ungrouped))).flat(), window, element.facts);
   return { ...part, children };
 }
 
