@@ -9,6 +9,9 @@ const workers = readdirSync('src-main', { recursive: true, encoding: 'utf8' })
   .filter((file) => file.endsWith('.worker.ts'))
   .map((file) => [path.basename(file, '.ts'), path.resolve('src-main', file)]);
 
+const sourceLine = (id: string): string[] =>
+  path.isAbsolute(id) ? [`// Source: ${path.relative('.', id).replaceAll(path.sep, '/')}`] : [];
+
 export default defineConfig({
   main: {
     build: {
@@ -17,10 +20,13 @@ export default defineConfig({
       // Optional dependencies would be bundled, with the binary of whichever machine builds.
       externalizeDeps: { include: Object.keys(optionalDependencies) },
       rollupOptions: {
+        // Names the sources of each built file, by which a test knows what an entry loads.
+        output: { postFooter: ({ moduleIds }) => moduleIds.flatMap(sourceLine).join('\n') },
         input: {
           electron: 'src-main/hosts/electron/main.ts',
           cli: 'src-main/hosts/cli/main.ts',
           library: 'src-main/hosts/library/index.ts',
+          evaluation: 'src-main/evaluation/index.ts',
           ...Object.fromEntries(workers),
         },
       },

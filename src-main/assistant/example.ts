@@ -1,7 +1,8 @@
 import path from 'node:path';
 import writeANote from '../../resources/examples/write-a-note.js?raw';
 import { Failure } from '../../src-shared/failure';
-import type { RunOrder } from '../ports/assistant';
+import { clock } from '../base/clock';
+import type { WhatToRun } from '../ports/assistant';
 import type { Device } from '../ports/device';
 
 /** The routines that come with OSCAR. */
@@ -32,10 +33,7 @@ const UNSAVED = {
 };
 
 /** Writes a note in whichever text editor is installed, under a name that overwrites nothing. */
-export async function exampleFor({
-  apps,
-  platform,
-}: Device): Promise<Pick<RunOrder, 'instruction' | 'routine' | 'script'>> {
+export async function exampleFor({ apps, platform }: Device): Promise<WhatToRun> {
   if (platform.name === 'Android')
     throw new Failure('setup', 'no-editor', 'The example is for a desktop.', 'Try the phone with doctor --self-test.');
   const found = await Promise.all(EDITORS.map((program) => apps.find(program).catch(() => undefined)));
@@ -52,7 +50,7 @@ export async function exampleFor({
         : 'Install one: sudo apt install mousepad',
     );
   if (editor.name === 'TextEdit') return UNSAVED;
-  const name = `oscar-example-${new Date().toISOString().slice(0, 19).replace(/\D/g, '')}.txt`;
+  const name = `oscar-example-${new Date(clock.date()).toISOString().slice(0, 19).replace(/\D/g, '')}.txt`;
   return {
     instruction: `Example: write a note in ${editor.name} and save it as ${name}`,
     routine: {

@@ -2,6 +2,7 @@ import { release, type, version as edition } from 'node:os';
 import { version } from '../../package.json';
 import { Failure } from '../../src-shared/failure';
 import { intersect, type Rect } from '../../src-shared/geometry';
+import { clock } from '../base/clock';
 import type { Blocklist } from '../screen/blocklist';
 import type { Scene, WindowView } from '../screen/control';
 import { masksOf } from '../screen/masks';
@@ -42,7 +43,7 @@ export async function rawLook(sight: Sight): Promise<RawFile> {
   return {
     format: RAW_FORMAT,
     version: RAW_VERSION,
-    madeAt: new Date().toISOString(),
+    madeAt: new Date(clock.date()).toISOString(),
     versions: {
       oscar: version,
       system: `${type()} ${release()} (${edition()}), ${process.arch}`,

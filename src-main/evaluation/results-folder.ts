@@ -3,7 +3,7 @@ import { cp, stat } from 'node:fs/promises';
 import path from 'node:path';
 import type { RunEvent } from '../../src-shared/events';
 import { Failure } from '../../src-shared/failure';
-import { framesOfReport, renderReport } from '../../src-shared/report';
+import { renderStoredRun } from '../../src-shared/report/stored-run';
 import { renderEvaluation } from './report';
 import {
   isFinished,
@@ -21,8 +21,8 @@ import {
 import { summarise } from './summary';
 import type { Benchmark } from './task';
 import { diskFailure, isMissing, makeFolder, replaceFile, withLock } from '../base/disk';
-import { openRuns } from '../storage/runs/run-store';
 import { changeFields, damagedFile, type Fields, firstIssue, readFields } from '../base/versioned-file';
+import type { RunStore } from '../ports/storage';
 
 /** An evaluation on disk: its results, its report, and a folder of runs for each task. Processes may share one. */
 export class ResultsFolder {
@@ -97,16 +97,10 @@ export class ResultsFolder {
     return path.join(this.path, 'tasks', folderNameOf(taskId));
   }
 
-  async reportRun(taskId: string, events: RunEvent[]): Promise<string> {
+  async reportRun(taskId: string, events: RunEvent[], runs: Pick<RunStore, 'frame'>): Promise<string> {
     const runId = events[0]?.runId ?? '';
-    const runs = openRuns(this.homeOf(taskId));
-    const frames = new Map<string, Uint8Array>();
-    for (const frameId of framesOfReport(events)) {
-      const jpeg = await runs.frame(runId, frameId);
-      if (jpeg) frames.set(frameId, jpeg);
-    }
     const name = `tasks/${folderNameOf(taskId)}/${runId}.html`;
-    await this.write(name, renderReport(events, frames));
+    await this.write(name, await renderStoredRun(runs, runId, events));
     return name;
   }
 

@@ -9,14 +9,14 @@ import { type Facilities, tryTask } from './trial';
 const MAX_LOST = 3;
 
 /** The results of one folder, which other processes may be adding to. */
-export interface Ledger {
+export interface ResultsStore {
   /** One step, under a lock. Refuses results that have other switches. */
   change(switches: Switches, edit: (tasks: TaskResult[]) => TaskResult[]): Promise<Results>;
   /** Writes the report, and the benchmark's own files, from the results as they are now. */
   publish(): Promise<void>;
 }
 
-export type Progress =
+export type EvaluationEvent =
   | { type: 'evaluation.started'; tasks: number; alreadyFinished: number }
   | { type: 'task.started'; id: string; number: number; of: number }
   | { type: 'task.event'; id: string; event: RunEvent }
@@ -34,26 +34,26 @@ export interface Agenda {
 export async function runEvaluation(
   { switches, tasks, shard }: Agenda,
   facilities: Facilities,
-  ledger: Ledger,
+  store: ResultsStore,
   signal: AbortSignal,
-  tell: (progress: Progress) => void,
+  tell: (event: EvaluationEvent) => void,
 ): Promise<TaskResult[]> {
   const mine = shardOf(tasks, shard);
   const blank = ({ id, group }: Task): TaskResult => ({ id, group, status: 'pending', starts: 0, reports: [] });
-  let results = await ledger.change(switches, (known) => joined(known, tasks.map(blank)));
+  let results = await store.change(switches, (known) => joined(known, tasks.map(blank)));
   const resultOf = (task: Task): TaskResult => results.tasks.find(({ id }) => id === task.id) ?? blank(task);
   // Those that were lost before come last, so that a few which always are cannot keep the others from running.
   const open = mine
     .filter((task) => !isFinished(resultOf(task)))
     .sort((a, b) => resultOf(a).starts - resultOf(b).starts);
   tell({ type: 'evaluation.started', tasks: mine.length, alreadyFinished: mine.length - open.length });
-  await ledger.publish();
+  await store.publish();
 
   let lost = 0;
   for (const [index, task] of open.entries()) {
     if (signal.aborted) break;
     const { id, group } = task;
-    results = await ledger.change(switches, (known) =>
+    results = await store.change(switches, (known) =>
       known.map((one) => (one.id === id && !isFinished(one) ? { ...blank(task), starts: one.starts + 1 } : one)),
     );
     if (isFinished(resultOf(task))) continue;
@@ -65,8 +65,8 @@ export async function runEvaluation(
       warn: (text) => tell({ type: 'warning', text }),
     });
     const result: TaskResult = { id, group, starts: resultOf(task).starts, reports, ...verdict };
-    results = await ledger.change(switches, (known) => joined(known, [result]));
-    await ledger.publish();
+    results = await store.change(switches, (known) => joined(known, [result]));
+    await store.publish();
     tell({ type: 'task.ended', result });
     if (isFinished(result)) lost = 0;
     if (result.status === 'error' && ++lost === MAX_LOST && index < open.length - 1) {

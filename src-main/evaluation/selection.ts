@@ -1,20 +1,12 @@
 import { Failure } from '../../src-shared/failure';
+import type { EvaluationFlags } from '../ports/evaluation';
 import type { Task } from './task';
 
 const MAX_NAMED = 30;
 
 /** A task must match every list that is given, by any of its entries. */
-export interface Picks {
-  task?: string[];
-  group?: string[];
-  tag?: string[];
-}
-
-/** `index` counts from 1. */
-export interface Shard {
-  index: number;
-  of: number;
-}
+type Picks = Pick<EvaluationFlags, 'task' | 'group' | 'tag'>;
+export type Shard = NonNullable<EvaluationFlags['shard']>;
 
 const NAMES: Record<keyof Picks, (task: Task) => readonly string[]> = {
   task: ({ id }) => [id],

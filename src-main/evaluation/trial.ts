@@ -1,6 +1,7 @@
 import { DESKTOP } from '../../src-shared/devices';
 import type { RunEvent } from '../../src-shared/events';
 import { Failure, messageOf, type Problem } from '../../src-shared/failure';
+import { Progress } from '../base/progress';
 import type { Assistant, RunOrder } from '../ports/assistant';
 import { measure } from './measures';
 import type { Switches, TaskResult } from './results';
@@ -146,15 +147,6 @@ function openWorkshop(
 
 async function inTime<T>(what: string, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
   signal?.throwIfAborted();
-  let giveUp = (_error: Error): void => {};
-  const givenUp = new Promise<never>((_resolve, reject) => (giveUp = reject));
-  const timer = setTimeout(() => giveUp(new Error(`${what} took over ${PATIENCE_MS / 60_000} minutes.`)), PATIENCE_MS);
-  const stop = (): void => giveUp(new Error('It was stopped.'));
-  signal?.addEventListener('abort', stop);
-  try {
-    return await Promise.race([work(), givenUp]);
-  } finally {
-    clearTimeout(timer);
-    signal?.removeEventListener('abort', stop);
-  }
+  const late = (): Promise<never> => Promise.reject(new Error(`${what} took over ${PATIENCE_MS / 60_000} minutes.`));
+  return Progress.within(PATIENCE_MS, signal).race(work(), late);
 }

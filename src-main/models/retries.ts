@@ -1,5 +1,5 @@
 import { clock } from '../base/clock';
-import type { Progress } from '../ports/model';
+import type { ModelEvent } from '../ports/model';
 import type { Fault } from './faults';
 
 export interface Patience {
@@ -23,7 +23,7 @@ export async function persist<T>(
   attempt: () => Promise<Attempt<T>>,
   { retries, firstWaitMs, longestWaitMs }: Patience,
   signal: AbortSignal,
-  onProgress: (progress: Progress) => void,
+  onProgress: (progress: ModelEvent) => void,
 ): Promise<T> {
   for (let retried = 0; ; retried++) {
     signal.throwIfAborted();

@@ -45,6 +45,9 @@ export interface RunOrder {
   approver: 'person' | 'yes' | 'nobody';
 }
 
+/** An order without its terms. */
+export type WhatToRun = Pick<RunOrder, 'instruction' | 'script' | 'routine' | 'resumes'>;
+
 export type Sequel = Pick<
   RunOrder,
   'instruction' | 'resumes' | 'attachments' | 'device' | 'mode' | 'maxSteps' | 'maxCost'
@@ -93,7 +96,7 @@ export interface Assistant {
   /** Tries the model with the effective settings, or with those given in their place. Never rejects. */
   testModel(instead?: { apiKey?: string; model?: string; baseUrl?: string }): Promise<Diagnosis>;
   /** The bundled example, which needs no model, for an application that is installed. */
-  example(device?: string): Promise<Pick<RunOrder, 'instruction' | 'routine'>>;
+  example(device?: string): Promise<WhatToRun>;
   /** Stops any run, and ends every process that OSCAR started for itself. */
   close(): Promise<void>;
 }

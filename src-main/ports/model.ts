@@ -52,7 +52,7 @@ export interface Reply {
   cost: number | null;
 }
 
-export type Progress =
+export type ModelEvent =
   | { type: 'model.text'; channel: 'reply' | 'reasoning'; text: string }
   | { type: 'model.retrying'; reason: string; waitMs: number };
 
@@ -63,7 +63,7 @@ export interface Conversation {
    * `setup` (key, model name, address) or `model`; the code is `request-too-large` when only a new conversation helps.
    * The turn stays in the history however the call ends, so the next turn follows it.
    */
-  send(turn: Turn, signal: AbortSignal, onProgress: (progress: Progress) => void): Promise<Reply>;
+  send(turn: Turn, signal: AbortSignal, onProgress: (progress: ModelEvent) => void): Promise<Reply>;
 }
 
 export interface Model {

@@ -2,13 +2,13 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import manifest from '../../package.json';
-import { program } from '../../src-main/hosts/cli/program';
+import { createProgram } from '../../src-main/hosts/cli/program';
 import { root } from '../support/desktop';
 import { connect } from '../support/mcp';
 
 const read = (file: string) => readFile(path.join(root, file), 'utf8');
 
-function commandLine(command = program, words: string[] = []): string[] {
+function commandLine(command = createProgram({}), words: string[] = []): string[] {
   const help = command.helpInformation();
   const entries = (title: string) => {
     const section = new RegExp(`^${title}:\\n([^]*?)(\\n\\n|$(?![^]))`, 'm').exec(help)?.[1] ?? '';

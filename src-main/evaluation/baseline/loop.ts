@@ -69,7 +69,7 @@ export class Loop {
     const briefing = [
       `The instruction:\n${instruction}`,
       attachments.length > 0 && `Attached files:\n${attachments.join('\n')}`,
-      `The home folder is ${device.platform.home}. Today is ${new Date().toDateString()}.`,
+      `The home folder is ${device.platform.home}. Today is ${new Date(clock.date()).toDateString()}.`,
       `Installed applications: ${installed.join(', ')}`,
       this.diary.length > 0 && `You are in the middle of it. What you have said and done:\n${this.diary.join('\n')}`,
     ];

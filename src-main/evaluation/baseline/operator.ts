@@ -4,6 +4,7 @@ import { Failure } from '../../../src-shared/failure';
 import { contains, intersect, type Point, type Projection, toScreen } from '../../../src-shared/geometry';
 import { formatChord, parseChord } from '../../../src-shared/keys';
 import { clock } from '../../base/clock';
+import { Progress } from '../../base/progress';
 import { isTerminal } from '../../script/risk';
 import { Activity } from '../../screen/activity';
 import { fitted, MAX_ZOOM } from '../../screen/observer';
@@ -123,9 +124,8 @@ export class Operator {
       (await this.device.screen.windows()).flatMap(({ kind, id, title }) => (kind === 'popup' ? [] : id + title));
     const before = await titles();
     await this.device.apps.launch(app, target);
-    const deadline = clock.now() + WINDOW_WAIT_MS;
-    while (clock.now() < deadline && (await titles()).every((title) => before.includes(title)))
-      await clock.sleep(100, this.signal);
+    const hasOpened = async (): Promise<boolean> => (await titles()).some((title) => !before.includes(title));
+    await Progress.within(WINDOW_WAIT_MS, this.signal).until(hasOpened, 100);
     this.actedAt = clock.now();
     await this.settle('picture');
   }

@@ -1,24 +1,18 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import pyautogui from '../../../resources/osworld/local/pyautogui.py?raw';
+import { QUIET_FLAGS } from '../../base/chromium';
 
 /** Inside the home folder. It holds the programs that stand in for those of OSWorld's machine. */
 export const KIT = '.osworld';
 
 const BROWSER_FLAGS = [
-  '--force-renderer-accessibility',
-  '--no-first-run',
-  '--no-default-browser-check',
-  '--password-store=basic',
+  ...QUIET_FLAGS,
   '--disable-gpu',
-  '--disable-sync',
-  '--disable-background-networking',
-  '--disable-component-update',
   '--start-maximized',
   // Otherwise a bar warns of the next flag.
   '--test-type',
   "'--host-resolver-rules=MAP * ~NOTFOUND'",
-  ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
 ];
 /** The system's, since a version manager's lacks the accessibility bindings. */
 const PYTHON = `#!/bin/sh\nPYTHONPATH="$HOME/${KIT}/python" exec /usr/bin/python3 "$@"\n`;

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { clock } from '../../base/clock';
+import { Progress } from '../../base/progress';
 import type { Workbench } from '../task';
 import { APPLICATIONS, type Command, VM_HOME } from './commands';
 import { furnish, KIT } from './furnishing';
@@ -128,10 +128,6 @@ export class Machine {
   }
 
   private async until(ms: number, holds: () => Promise<boolean>): Promise<void> {
-    const deadline = clock.now() + ms;
-    while (clock.now() < deadline && !(await holds())) {
-      await clock.sleep(POLL_MS);
-      this.signal.throwIfAborted();
-    }
+    await Progress.within(ms, this.signal).until(holds, POLL_MS);
   }
 }

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { execWord, shellWord } from '../../../src-shared/escaping';
+import { QUIET_FLAGS } from '../../base/chromium';
 import type { Launcher } from './applications';
 import type { Site } from './site';
 
@@ -17,16 +18,9 @@ export function browserFiles(home: string, chromium: string, site: Site | undefi
   const own = site ? new URL(site.url).host : undefined;
   const command = [
     chromium,
-    ...(process.getuid?.() === 0 ? ['--no-sandbox', '--test-type'] : []),
-    '--force-renderer-accessibility',
-    '--no-first-run',
-    '--no-default-browser-check',
-    '--password-store=basic',
+    ...QUIET_FLAGS,
     '--disable-gpu',
     '--disable-quic',
-    '--disable-sync',
-    '--disable-background-networking',
-    '--disable-component-update',
     '--no-proxy-server',
     '--start-maximized',
     `--host-resolver-rules=${own ? `MAP ${own} ${own}, ` : ''}MAP * ~NOTFOUND`,

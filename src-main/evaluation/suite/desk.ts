@@ -4,7 +4,7 @@ import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { literalPattern } from '../../../src-shared/escaping';
 import { Failure } from '../../../src-shared/failure';
-import { clock } from '../../base/clock';
+import { Progress } from '../../base/progress';
 import type { Workbench, Workshop } from '../task';
 import { findPrograms, KEPT_ENTRY, type Launcher, LAUNCHERS } from './applications';
 import { BROWSER, browserFiles, desktopEntry, ENTRIES, FOLDERS, panelSettings, settledFiles } from './configuration';
@@ -76,17 +76,12 @@ export class Desk {
     let ending: string | undefined;
     child.on('error', (error) => (ending = error.message));
     child.on('exit', (status, signal) => (ending = status === 0 ? undefined : (signal ?? `status ${status}`)));
-    const deadline = clock.date() + START_MS;
-    while (!(await this.shows(title))) {
-      if (ending !== undefined || clock.date() > deadline) {
-        throw new Failure(
-          'setup',
-          'no-window',
-          `${path.basename(command)} ${ending ? `ended (${ending})` : 'ran'} without showing the window "${title}".`,
-          'Start it in a terminal to see why.',
-        );
-      }
-      await clock.sleep(POLL_MS, this.signal);
+    let isShown = false;
+    const isDecided = async (): Promise<boolean> => (isShown = await this.shows(title)) || ending !== undefined;
+    await Progress.within(START_MS, this.signal).until(isDecided, POLL_MS);
+    if (!isShown) {
+      const message = `${path.basename(command)} ${ending ? `ended (${ending})` : 'ran'} without showing the window "${title}".`;
+      throw new Failure('setup', 'no-window', message, 'Start it in a terminal to see why.');
     }
     await untilIdle(child.pid, this.signal);
     return child;

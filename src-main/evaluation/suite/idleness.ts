@@ -1,5 +1,5 @@
 import { readdir, readFile } from 'node:fs/promises';
-import { clock } from '../../base/clock';
+import { Progress } from '../../base/progress';
 
 const QUIET_LOOKS = 6;
 const POLL_MS = 50;
@@ -21,9 +21,9 @@ async function isBusy(pid: string): Promise<boolean> {
  * finished drawing on a loaded machine too.
  */
 export async function untilIdle(pid: number | undefined, signal: AbortSignal): Promise<void> {
-  const deadline = clock.date() + PATIENCE_MS;
-  for (let quiet = 0; quiet < QUIET_LOOKS && clock.date() < deadline;) {
-    await clock.sleep(POLL_MS, signal);
+  const progress = Progress.within(PATIENCE_MS, signal);
+  for (let quiet = 0; quiet < QUIET_LOOKS && !progress.isOver;) {
+    await progress.sleep(POLL_MS);
     quiet = (await isBusy(String(pid))) ? 0 : quiet + 1;
   }
 }

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { modeSchema } from '../../../src-shared/action';
+import type { Variables } from '../../base/environment';
 import type { Assistant } from '../../ports/assistant';
 
 export function positive(text: string): number {
@@ -14,19 +15,22 @@ export function count(text: string): number {
 }
 
 /** Gives a command the assistant and its flags, and makes what it returns the exit status. */
-export function action<Flags>(
+export type SetAction = <Flags>(
   command: Command,
   work: (assistant: Assistant, flags: Flags, args: string[]) => Promise<number>,
-): void {
-  command.action(async () => {
-    // Loaded only now, so that help and wrong usage answer at once.
-    const assistant = (await import('../../index')).createAssistant(process.env);
-    try {
-      process.exitCode = await work(assistant, command.optsWithGlobals() as Flags, command.args);
-    } finally {
-      await assistant.close();
-    }
-  });
+) => void;
+
+export function actionsWith(variables: Variables): SetAction {
+  return (command, work) =>
+    command.action(async () => {
+      // Loaded only now, so that help and wrong usage answer at once.
+      const assistant = (await import('../../index')).createAssistant(variables);
+      try {
+        process.exitCode = await work(assistant, command.optsWithGlobals<never>(), command.args);
+      } finally {
+        await assistant.close();
+      }
+    });
 }
 
 export function driving(program: Command, usage: string, description: string): Command {

@@ -1,5 +1,5 @@
 import { Failure } from '../../../src-shared/failure';
-import { framesOfReport, renderReport } from '../../../src-shared/report';
+import { renderStoredRun } from '../../../src-shared/report/stored-run';
 import { formatCost, formatDuration, WORDING } from '../../../src-shared/wording';
 import type { Assistant } from '../../ports/assistant';
 import { EXIT } from './exit';
@@ -32,12 +32,7 @@ export async function writeReport(
   if (runId === undefined)
     throw new Failure('setup', 'no-runs', 'There are no runs yet.', 'Start one with `oscar run` or `oscar example`.');
   const events = await runs.read(runId);
-  const frames = new Map<string, Uint8Array>();
-  for (const frameId of framesOfReport(events)) {
-    const jpeg = await runs.frame(runId, frameId);
-    if (jpeg) frames.set(frameId, jpeg);
-  }
-  const html = renderReport(events, frames);
+  const html = await renderStoredRun(runs, runId, events);
   const file = output ?? `oscar-${runId}.html`;
   if (file === '-') print(html);
   else {

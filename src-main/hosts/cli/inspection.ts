@@ -2,14 +2,14 @@ import path from 'node:path';
 import type { Command } from 'commander';
 import { Failure } from '../../../src-shared/failure';
 import type { Assistant } from '../../ports/assistant';
-import { action } from './commands';
+import type { SetAction } from './commands';
 import { EXIT } from './exit';
 import { print, printJson, save, say } from './output';
 import { saveRaw } from './raw-file';
 
 const SIGNS = { ok: '✓', warning: '!', failed: '✗' };
 
-export function addInspection(program: Command): void {
+export function addInspection(program: Command, action: SetAction): void {
   action(
     program
       .command('observe')

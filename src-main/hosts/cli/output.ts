@@ -2,8 +2,10 @@ import { writeFile } from 'node:fs/promises';
 import { styleText } from 'node:util';
 import { harmless } from '../../../src-shared/escaping';
 import { Failure, messageOf } from '../../../src-shared/failure';
+import type { Style } from '../../ports/terminal';
 
-export type Style = 'dim' | 'bold' | 'red' | 'green' | 'yellow';
+/** Set once, by the entry. */
+export const terminal = { allowsColour: false };
 
 /** The result of a command. In a pipe it stays exactly as it is. */
 export function print(text: string): void {
@@ -17,7 +19,7 @@ export function printJson(value: unknown): void {
 /** Progress and questions. */
 export function say(text: string, style?: Style): void {
   const plain = harmless(text);
-  const isColoured = style !== undefined && process.stderr.isTTY && !process.env.NO_COLOR;
+  const isColoured = style !== undefined && process.stderr.isTTY && terminal.allowsColour;
   process.stderr.write(`${isColoured ? styleText(style, plain, { stream: process.stderr }) : plain}\n`);
 }
 

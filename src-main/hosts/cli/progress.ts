@@ -1,9 +1,10 @@
 import { type EventOf, isSuccess, type RunEvent } from '../../../src-shared/events';
 import type { CheckResult } from '../../../src-shared/plan';
-import type { RunView } from '../../../src-shared/view';
+import { fold, type RunView, startView } from '../../../src-shared/view';
 import { describeAction, formatCost, formatDuration, WORDING } from '../../../src-shared/wording';
 import { titleOf } from '../../../src-shared/wording/endings';
-import { print, say, type Style } from './output';
+import type { Style } from '../../ports/terminal';
+import { print, say } from './output';
 
 const CHECKS: Record<CheckResult['status'], [string, Style]> = {
   passed: ['✓ Passed', 'green'],
@@ -11,8 +12,16 @@ const CHECKS: Record<CheckResult['status'], [string, Style]> = {
   unknown: ['? Could not check', 'yellow'],
 };
 
-/** Tells of one event. Progress goes to standard error; an answer, or a script's log, to standard output. */
-export function showProgress(event: RunEvent, view: RunView, before: RunView): void {
+/** Tells of each event. Progress goes to standard error; an answer, or a script's log, to standard output. */
+export function runShower(): (event: RunEvent) => void {
+  let view: RunView | undefined;
+  return (event) => {
+    const before = event.type === 'run.started' ? startView(event) : view;
+    if (before) showProgress(event, (view = fold(before, event)), before);
+  };
+}
+
+function showProgress(event: RunEvent, view: RunView, before: RunView): void {
   const hasModel = view.model !== undefined;
   if (view.job && ['script.started', 'step.started', 'verified'].includes(event.type)) return;
   switch (event.type) {

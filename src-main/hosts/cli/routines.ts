@@ -5,7 +5,7 @@ import { Failure } from '../../../src-shared/failure';
 import { type TableOptions, tableOptionsSchema } from '../../../src-shared/reading';
 import type { Job, Repair, Routine } from '../../../src-shared/routines';
 import type { Assistant } from '../../ports/assistant';
-import { action, count, driving, positive } from './commands';
+import { count, driving, positive, type SetAction } from './commands';
 import { EXIT } from './exit';
 import { print, printJson, say } from './output';
 import { askYesOrNo, hasPerson } from './questions';
@@ -23,7 +23,7 @@ interface ReplayFlags extends RunFlags, TableOptions {
   repair: boolean;
 }
 
-export function addRoutines(program: Command): void {
+export function addRoutines(program: Command, action: SetAction): void {
   const routines = program.command('routines').description('list, save and keep routines');
   const add = (usage: string, description: string): Command => routines.command(usage).description(description);
   action(routines.command('list', { isDefault: true }).description('list the routines'), list);

@@ -5,12 +5,11 @@ import type { Command } from '../../../src-shared/commands';
 import type { RunEvent } from '../../../src-shared/events';
 import { Failure, messageOf } from '../../../src-shared/failure';
 import { MAX_SCRIPT_BYTES, scriptText } from '../../../src-shared/script-text';
-import { fold, type RunView, startView } from '../../../src-shared/view';
-import type { Assistant, Run, RunOrder } from '../../ports/assistant';
-import { startWithHotkeys, STOP_SIGNALS } from '../common/hotkeys';
+import type { Assistant, Run, WhatToRun } from '../../ports/assistant';
+import { onStopSignal, startWithHotkeys } from '../common/hotkeys';
 import { exitOfEnding } from './exit';
 import { printJson } from './output';
-import { showProgress } from './progress';
+import { runShower } from './progress';
 import { askAtTerminal, hasPerson } from './questions';
 
 export interface RunFlags {
@@ -23,9 +22,7 @@ export interface RunFlags {
   attach?: string[];
 }
 
-type Job = Pick<RunOrder, 'instruction' | 'script' | 'routine' | 'resumes'>;
-
-export async function scriptOrder(file: string): Promise<Job> {
+export async function scriptOrder(file: string): Promise<WhatToRun> {
   const name = file === '-' ? 'standard input' : file;
   const chunks: Buffer[] = [];
   let size = 0;
@@ -54,36 +51,32 @@ export async function resume(assistant: Assistant, flags: RunFlags, [runId]: str
   return carryOut(assistant, { instruction, resumes }, { ...kept, ...flags, attach: attachments });
 }
 
-/** Runs a job to its end, with progress and questions at the terminal, and gives the exit status. */
+/** Runs it to its end, with progress and questions at the terminal, and gives the exit status. */
 export async function carryOut(
   assistant: Assistant,
-  job: Job,
+  what: WhatToRun,
   { json, yes, device, mode, maxSteps, maxCost, attach = [] }: RunFlags,
   listener?: (event: RunEvent) => void,
 ): Promise<number> {
   const approver = yes ? 'yes' : hasPerson() ? 'person' : 'nobody';
-  let view: RunView | undefined;
+  const show = json ? printJson : runShower();
   const send = (command: Command): void => run.send(command);
   const onEvent = (event: RunEvent): void => {
-    const before = event.type === 'run.started' ? startView(event) : view;
-    view = before && fold(before, event);
-    if (json) printJson(event);
-    else if (view && before) showProgress(event, view, before);
+    show(event);
     terminal?.onEvent(event);
     listener?.(event);
   };
   const attachments = attach.map((file) => path.resolve(file));
   const run: Run = await startWithHotkeys(
     assistant,
-    { ...job, device, mode, maxSteps, maxCost, approver, attachments },
+    { ...what, device, mode, maxSteps, maxCost, approver, attachments },
     onEvent,
   );
   const terminal = approver === 'person' ? askAtTerminal(send) : undefined;
 
-  const stop = (): void => send({ type: 'stop' });
-  for (const signal of STOP_SIGNALS) process.on(signal, stop);
+  const stopListening = onStopSignal(() => send({ type: 'stop' }));
   const ended = await run.ended;
   terminal?.close();
-  for (const signal of STOP_SIGNALS) process.off(signal, stop);
+  stopListening();
   return exitOfEnding(ended);
 }

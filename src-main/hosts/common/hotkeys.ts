@@ -3,7 +3,13 @@ import type { RunEvent } from '../../../src-shared/events';
 import { Failure } from '../../../src-shared/failure';
 import type { Assistant, Run, RunOrder } from '../../ports/assistant';
 
-export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** They no longer end the process, until what this returns is called. */
+export function onStopSignal(stop: () => void): () => void {
+  for (const signal of STOP_SIGNALS) process.on(signal, stop);
+  return () => STOP_SIGNALS.forEach((signal) => process.off(signal, stop));
+}
 
 /** Starts a run that the stop and pause keys reach from any application. They are handed back when it has ended. */
 export async function startWithHotkeys(

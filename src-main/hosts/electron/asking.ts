@@ -4,7 +4,7 @@ import { ASKING_TITLE } from '../../../src-shared/bridge';
 import type { Command } from '../../../src-shared/commands';
 import { settingsSchema } from '../../../src-shared/settings';
 import { languageOf } from '../../../src-shared/wording';
-import { type Question, readLines, TOKEN_VARIABLE, type ToWindow, writeLine } from '../common/asking';
+import { type Question, readLines, type ToWindow, writeLine } from '../common/asking';
 import { Hotkeys } from './hotkeys';
 import { serveCalls } from './ipc';
 import { OverlayWindow } from './overlay-window';
@@ -12,12 +12,12 @@ import { serveScheme } from './scheme';
 import { spotOf } from './spot';
 
 /** This process as nothing but the window in which another one's questions are put. It ends with their connection. */
-export async function askFor(address: string): Promise<void> {
+export async function askFor(address: string, token: string): Promise<void> {
   // No icon in the Dock, and the application in front stays there.
   if (process.platform === 'darwin') app.setActivationPolicy('accessory');
   app.on('before-quit', () => app.exit());
   await app.whenReady();
-  await new Asking(address).window.load();
+  await new Asking(address, token).window.load();
 }
 
 /** It shows only while a question is open, and never takes the keyboard unless the person clicks it. */
@@ -31,7 +31,7 @@ class Asking {
   #socket: Socket | undefined;
   #open: Question | undefined;
 
-  constructor(address: string) {
+  constructor(address: string, token: string) {
     const { window } = this;
     serveScheme({
       frame: async (_runId, frameId) => {
@@ -42,7 +42,7 @@ class Asking {
     serveCalls(window.native.webContents, {
       ready: () => {
         // Only now, so that a page that never loads counts as a window that did not start.
-        this.#socket ??= this.#connect(address);
+        this.#socket ??= this.#connect(address, token);
         this.#present();
       },
       resize: (shape) => {
@@ -69,9 +69,9 @@ class Asking {
     nativeTheme.on('updated', () => this.#describe());
   }
 
-  #connect(address: string): Socket {
+  #connect(address: string, token: string): Socket {
     const socket = connect(address).on('close', () => app.exit());
-    writeLine(socket, process.env[TOKEN_VARIABLE] ?? '');
+    writeLine(socket, token);
     readLines(socket, (line) => {
       const message = line as ToWindow;
       if (message.type === 'chord') this.#hotkeys.hear(message.chord);

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { app, type BaseWindow, dialog } from 'electron';
-import { framesOfReport, renderReport } from '../../../src-shared/report';
+import { renderStoredRun } from '../../../src-shared/report/stored-run';
 import { type RunView, viewOf } from '../../../src-shared/view';
 import type { RunStore } from '../../ports/storage';
 
@@ -22,12 +22,7 @@ export async function exportRun(runs: RunStore, runId: string, parent: BaseWindo
     properties: ['showOverwriteConfirmation'],
   });
   if (canceled) return undefined;
-  const frames = new Map<string, Uint8Array>();
-  for (const id of framesOfReport(events)) {
-    const jpeg = await runs.frame(runId, id);
-    if (jpeg) frames.set(id, jpeg);
-  }
   // It holds pictures of the person's screen.
-  await writeFile(filePath, renderReport(events, frames), { mode: 0o600 });
+  await writeFile(filePath, await renderStoredRun(runs, runId, events), { mode: 0o600 });
   return filePath;
 }

@@ -9,6 +9,7 @@ import type { Routine } from '../../../src-shared/routines';
 import { type Settings, settingsSchema } from '../../../src-shared/settings';
 import { languageOf } from '../../../src-shared/wording';
 import { PHRASES, type Phrases } from '../../../src-shared/wording/phrases';
+import { clock } from '../../base/clock';
 import type { Assistant, RunOrder } from '../../ports/assistant';
 import { DeviceLink } from './device-link';
 import { EdgeTint } from './edge-tint';
@@ -64,7 +65,7 @@ export class Host {
     this.window.native.on('focus', () => {
       if (!this.run.active) this.keyboard.noteSubject();
       this.#listen();
-      setTimeout(() => this.run.driving && void this.keyboard.giveBack(), STRAY_FOCUS_MS);
+      clock.after(STRAY_FOCUS_MS, () => this.run.driving && void this.keyboard.giveBack());
     });
     this.window.native.on('blur', () => this.record(false));
     this.window.native.on('close', (event) => {

@@ -1,4 +1,5 @@
 import { BACKGROUND, type Handiwork, isPhone, type LivePicture } from '../../../src-shared/devices';
+import { clock, type Timer } from '../../base/clock';
 import type { Assistant } from '../../ports/assistant';
 import type { Device } from '../../ports/device';
 
@@ -42,7 +43,7 @@ export class LiveScreen {
   readonly #waiting: { id: string; work: Handiwork }[] = [];
   #watched: Watched | undefined;
   #sending: Promise<void> | undefined;
-  #idle: NodeJS.Timeout | undefined;
+  #idle: Timer | undefined;
 
   constructor(assistant: Pick<Assistant, 'device' | 'disconnect'>, surroundings: Surroundings) {
     this.#assistant = assistant;
@@ -55,7 +56,7 @@ export class LiveScreen {
     if (!first && !watched.isRedrawn) {
       await new Promise<void>((resolve) => {
         watched.wake = resolve;
-        setTimeout(resolve, isPhone(id) ? LOOK_MS.phone : LOOK_MS.desktop);
+        clock.after(isPhone(id) ? LOOK_MS.phone : LOOK_MS.desktop, resolve);
       });
     }
     if (watched !== this.#watched) return undefined;
@@ -97,15 +98,15 @@ export class LiveScreen {
   /** The background desktop outlasts a run, for a follow-up or a look at the result, but not for long. */
   noteUse(id: string): void {
     if (id !== BACKGROUND) return;
-    clearTimeout(this.#idle);
+    this.#idle?.cancel();
     const expire = (): void => (this.#surroundings.isDriven(id) ? this.noteUse(id) : void this.closeBackground());
-    this.#idle = setTimeout(expire, IDLE_MS).unref();
+    this.#idle = clock.after(IDLE_MS, expire).unref();
     this.#setOpen(true);
   }
 
   /** Never rejects: a desktop that is lost is closed as well. */
   async closeBackground(): Promise<void> {
-    clearTimeout(this.#idle);
+    this.#idle?.cancel();
     if (this.#watched?.id === BACKGROUND) this.#forget();
     this.#setOpen(false);
     await this.#assistant.disconnect(BACKGROUND).catch(() => {});

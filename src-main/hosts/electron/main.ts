@@ -6,7 +6,7 @@ import { isWayland } from '../../../src-shared/devices';
 import { clock } from '../../base/clock';
 import { createAssistant } from '../../index';
 import { workerPath } from '../../base/worker-path';
-import { ASKING_FLAG } from '../common/asking';
+import { ASKING_FLAG, TOKEN_VARIABLE } from '../common/asking';
 import { askFor } from './asking';
 import { callsOf } from './calls';
 import { Host } from './host';
@@ -60,7 +60,7 @@ if (process.argv[1] === workerPath('self-test')) {
   // A packaged Electron starts this file, whichever script it is given.
   await import(pathToFileURL(workerPath('self-test')).href);
 } else if (askingAddress) {
-  begin(() => askFor(askingAddress));
+  begin(() => askFor(askingAddress, process.env[TOKEN_VARIABLE] ?? ''));
 } else if (hasXwayland && !process.argv.some((word) => word.startsWith('--ozone-platform='))) {
   // Only an X11 window can place itself and stay on top, and Electron has chosen its platform before this runs.
   restartWith('--ozone-platform=x11');

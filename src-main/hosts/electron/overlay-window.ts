@@ -2,6 +2,7 @@ import path from 'node:path';
 import { BrowserWindow, type Display, nativeTheme, type Point, type Rectangle, screen } from 'electron';
 import { type CallInput, ORIGIN, type Push } from '../../../src-shared/bridge';
 import type { Settings } from '../../../src-shared/settings';
+import { clock } from '../../base/clock';
 import { PUSH_CHANNEL } from './channels';
 import { floatingOptions, showOnAllWorkspaces } from './floating';
 import { iconPath } from './icons';
@@ -56,7 +57,7 @@ export class OverlayWindow {
     page.setWindowOpenHandler(() => ({ action: 'deny' }));
     page.on('will-navigate', (event) => event.preventDefault());
     // A page that dies as it loads comes here again.
-    page.on('render-process-gone', () => setTimeout(() => void this.load().catch(() => {}), RELOAD_DELAY_MS));
+    page.on('render-process-gone', () => clock.after(RELOAD_DELAY_MS, () => void this.load().catch(() => {})));
     this.native.on('focus', () => this.describeItself()).on('blur', () => this.describeItself());
     const refit = (): void => this.#moveTo(screen.getDisplayMatching(this.native.getBounds()));
     screen.on('display-removed', refit).on('display-metrics-changed', refit);

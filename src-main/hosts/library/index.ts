@@ -2,11 +2,12 @@ import { z } from 'zod';
 import type { createOscar as declared, RunOptions, RunResult } from '../../../resources/library';
 import { modeSchema } from '../../../src-shared/action';
 import { harmless } from '../../../src-shared/escaping';
-import { Failure } from '../../../src-shared/failure';
+import { Failure, type FailureCode } from '../../../src-shared/failure';
 import { type Answer, messageSchema } from '../../../src-shared/requests';
 import { createAssistant } from '../../index';
 import { MAX_SCRIPT_LENGTH } from '../../assistant/script-reference';
-import { type Ask, describeAsk, type Job, listRoutines, runErrand, scriptJob } from '../common/errand';
+import type { WhatToRun } from '../../ports/assistant';
+import { type Ask, describeAsk, listRoutines, runFor, scriptToRun } from '../common/requester';
 
 const NO: Answer = { kind: 'decline' };
 
@@ -54,13 +55,13 @@ export const createOscar: typeof declared = (options = {}) => {
     }
   }
 
-  function run(job: Job, given: RunOptions): Promise<RunResult> {
+  function run(what: WhatToRun, given: RunOptions): Promise<RunResult> {
     const { mode, maxSteps, maxCost, signal, onEvent, approve, answer } = given;
     const approver = approve || answer ? 'person' : 'nobody';
     return whileOpen(() =>
-      runErrand(
+      runFor(
         assistant,
-        { ...job, device, mode, maxSteps, maxCost, approver },
+        { ...what, device, mode, maxSteps, maxCost, approver },
         {
           signal: AbortSignal.any([closed.signal, ...(signal ? [signal] : [])]),
           ifUnasked: 'Give an approve callback.',
@@ -79,7 +80,7 @@ export const createOscar: typeof declared = (options = {}) => {
       }),
     async runScript(code, options = {}) {
       refuseBad('runScript', { code, options });
-      return run(scriptJob('Script from a program', code, options.check), options);
+      return run(scriptToRun('Script from a program', code, options.check), options);
     },
     async runTask(instruction, options = {}) {
       refuseBad('runTask', { instruction, options });
@@ -115,6 +116,6 @@ function refuseBad(call: keyof typeof ARGUMENTS, given: object): void {
   if (error) throw refusal('bad-arguments', `${call} cannot take these arguments:\n${z.prettifyError(error)}`);
 }
 
-function refusal(code: string, message: string): Error {
+function refusal(code: FailureCode | 'closed' | 'bad-arguments', message: string): Error {
   return Object.assign(new Error(message), { code });
 }

@@ -1,7 +1,7 @@
 import type { ServerContext } from '@modelcontextprotocol/server';
 import type { RunEvent } from '../../../src-shared/events';
 import type { Answer } from '../../../src-shared/requests';
-import type { Ask } from '../common/errand';
+import type { Ask } from '../common/requester';
 import type { Reply } from './results';
 
 /** A request of the client's that waits for a run. It is answered once. */

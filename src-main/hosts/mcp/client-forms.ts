@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { inputRequired, type ProtocolEra } from '@modelcontextprotocol/server';
 import type { Answer } from '../../../src-shared/requests';
-import type { Ask } from '../common/errand';
+import type { Ask } from '../common/requester';
 import type { Asker, Waiter } from './asker';
 import { answerOf, formOf } from './forms';
 

@@ -2,7 +2,7 @@ import type { ElicitRequestFormParams } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { harmless } from '../../../src-shared/escaping';
 import { type Answer, MAX_MESSAGE_LENGTH } from '../../../src-shared/requests';
-import { type Ask, describeAsk } from '../common/errand';
+import { type Ask, describeAsk } from '../common/requester';
 import { replyMeant } from '../common/requests';
 
 const NO: Answer = { kind: 'decline' };

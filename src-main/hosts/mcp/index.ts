@@ -1,8 +1,9 @@
 import { Writable } from 'node:stream';
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { harmless } from '../../../src-shared/escaping';
+import type { Variables } from '../../base/environment';
 import { createAssistant } from '../../index';
-import { STOP_SIGNALS } from '../common/hotkeys';
+import { onStopSignal } from '../common/hotkeys';
 import { type Flags, Session } from './session';
 import { createServer } from './tools';
 import { windowsFor } from './window-process';
@@ -28,9 +29,9 @@ function takeStdout(): Writable {
 }
 
 /** Serves one client until it goes. Then any run has been stopped, and no key is down. */
-export async function serveMcp(flags: Flags): Promise<void> {
-  const assistant = createAssistant(process.env, 'model');
-  const session = new Session(assistant, flags, windowsFor(process.env));
+export async function serveMcp(flags: Flags, variables: Variables): Promise<void> {
+  const assistant = createAssistant(variables, 'model');
+  const session = new Session(assistant, flags, windowsFor(variables));
   if (process.stdin.isTTY) process.stderr.write('This is for an MCP client to start. Ctrl+C ends it.\n');
   await new Promise<void>((end) => {
     const served = serveStdio(({ era }) => createServer(session, era), {
@@ -38,7 +39,7 @@ export async function serveMcp(flags: Flags): Promise<void> {
       onerror: ({ message }) => void process.stderr.write(`${harmless(message.slice(0, 500))}\n`),
     });
     // They stay caught, as a client that has closed the pipe soon sends one, while keys may still be down.
-    for (const signal of STOP_SIGNALS) process.on(signal, () => void served.close());
+    onStopSignal(() => void served.close());
   });
   await session.close();
   await assistant.close();

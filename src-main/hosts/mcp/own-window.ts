@@ -10,7 +10,7 @@ import { labelKeys } from '../../../src-shared/wording';
 import { clock } from '../../base/clock';
 import type { Assistant } from '../../ports/assistant';
 import type { Device } from '../../ports/device';
-import type { Ask } from '../common/errand';
+import type { Ask } from '../common/requester';
 import type { Asker } from './asker';
 import type { AskingWindow } from './window-process';
 

@@ -1,8 +1,7 @@
 import type { ProtocolEra, ServerContext } from '@modelcontextprotocol/server';
 import { Failure } from '../../../src-shared/failure';
-import type { Assistant, Look, RunOrder } from '../../ports/assistant';
-import type { Job } from '../common/errand';
-import { Call } from './call';
+import type { Assistant, Look, RunOrder, WhatToRun } from '../../ports/assistant';
+import { ClientRun } from './client-run';
 import { ClientForms, ticketIn } from './client-forms';
 import { OwnWindow } from './own-window';
 import type { Reply } from './results';
@@ -23,7 +22,7 @@ export interface Client {
 /** One client's use of the one mouse and keyboard. */
 export class Session {
   /** Oldest first. Only the last can be live. */
-  private readonly calls: Call[] = [];
+  private readonly runs: ClientRun[] = [];
   /** Settles when the latest request for a run has been answered. */
   private answered: Promise<unknown> = Promise.resolve();
   private readonly pending = new Set<Promise<unknown>>();
@@ -38,16 +37,16 @@ export class Session {
   observe(): Promise<Look> {
     const look = async (): Promise<Look> => {
       await this.answered;
-      const call = this.calls.at(-1);
-      const note = call && !call.isOver ? `Run ${call.id} is still going on, so this is not its outcome.\n\n` : '';
+      const run = this.runs.at(-1);
+      const note = run && !run.isOver ? `Run ${run.id} is still going on, so this is not its outcome.\n\n` : '';
       const seen = await this.assistant.observe(this.flags.device);
       return { ...seen, text: `${note}${seen.text}` };
     };
     return this.track(look());
   }
 
-  run(job: () => Job | Promise<Job>, context: ServerContext, client: Client): Promise<Reply> {
-    return this.serve(this.answeredIn(context) ?? this.begin(job, client), context);
+  run(what: () => WhatToRun | Promise<WhatToRun>, context: ServerContext, client: Client): Promise<Reply> {
+    return this.serve(this.answeredIn(context) ?? this.begin(what, client), context);
   }
 
   wait(runId: string | undefined, context: ServerContext): Promise<Reply> {
@@ -55,10 +54,10 @@ export class Session {
   }
 
   async stop(runId: string | undefined, context: ServerContext): Promise<Reply> {
-    const call = this.find(runId);
-    void call.stop();
+    const run = this.find(runId);
+    void run.stop();
     // However the run ended, this tool did what it was asked to.
-    return { ...(await this.serve(call, context)), isError: false };
+    return { ...(await this.serve(run, context)), isError: false };
   }
 
   /** `close` waits for this work, which may still be connecting and would leave processes that nobody ends. */
@@ -68,38 +67,38 @@ export class Session {
   }
 
   async close(): Promise<void> {
-    await this.calls.at(-1)?.stop();
+    await this.runs.at(-1)?.stop();
     await Promise.allSettled(this.pending);
   }
 
-  private serve(call: Call, context: ServerContext): Promise<Reply> {
-    const reply = call.serve(context, Math.min((this.flags.maxWait ?? WAIT_SECONDS) * 1000, LONGEST_TIMER_MS));
-    if (!call.isOver) this.answered = reply.catch(() => {});
+  private serve(run: ClientRun, context: ServerContext): Promise<Reply> {
+    const reply = run.serve(context, Math.min((this.flags.maxWait ?? WAIT_SECONDS) * 1000, LONGEST_TIMER_MS));
+    if (!run.isOver) this.answered = reply.catch(() => {});
     return reply;
   }
 
   /** The run whose question this request brings the answer to, if it brings one. */
-  private answeredIn(context: ServerContext): Call | undefined {
+  private answeredIn(context: ServerContext): ClientRun | undefined {
     const state = context.mcpReq.requestState();
     if (state === undefined) return undefined;
-    const call = this.calls.find(({ ticket }) => ticket === ticketIn(state));
-    if (call) return call;
+    const run = this.runs.find(({ ticket }) => ticket === ticketIn(state));
+    if (run) return run;
     const message = 'That question is no longer open, so the answer approved nothing.';
     throw new Failure('setup', 'withdrawn', message, 'Observe to see how far its run came.');
   }
 
-  private find(runId: string | undefined): Call {
-    const call = this.calls.findLast(({ id, ticket }) => runId === undefined || runId === id || runId === ticket);
-    if (call) return call;
+  private find(runId: string | undefined): ClientRun {
+    const run = this.runs.findLast(({ id, ticket }) => runId === undefined || runId === id || runId === ticket);
+    if (run) return run;
     const message = `There has been no run${runId === undefined ? '' : ` ${JSON.stringify(runId)}`} since this server started.`;
     const remedy = "A run ends with its server, and is then in the user's history. Observe before you repeat one.";
     throw new Failure('setup', 'unknown-run', message, remedy);
   }
 
   /** A second run is refused rather than queued, as it was written for a screen that the first may never reach. */
-  private begin(job: () => Job | Promise<Job>, { era, hasForms }: Client): Call {
-    const { assistant, windows, calls } = this;
-    const earlier = calls.at(-1);
+  private begin(what: () => WhatToRun | Promise<WhatToRun>, { era, hasForms }: Client): ClientRun {
+    const { assistant, windows, runs } = this;
+    const earlier = runs.at(-1);
     if (earlier?.isLive) {
       const message = `Another run is going on, ${earlier.id}, so this one was not begun.`;
       throw new Failure('setup', 'busy', message, 'Get its result with wait_for_run, or end it with stop_run.');
@@ -109,17 +108,17 @@ export class Session {
     const order = async (): Promise<RunOrder> => {
       // With that its question is void, so this run gains nothing by clicking Yes in the client's window.
       await earlier?.stop();
-      return { ...(await job()), device, mode, maxSteps, maxCost, approver };
+      return { ...(await what()), device, mode, maxSteps, maxCost, approver };
     };
-    const ticket = `starting-${calls.length + 1}`;
-    const call = new Call(ticket, assistant, order(), (waiting) => {
+    const ticket = `starting-${runs.length + 1}`;
+    const run = new ClientRun(ticket, assistant, order(), (waiting) => {
       if (yes) return { ifUnasked: 'The server approves steps unasked, and so asks the user nothing. Tell the user.' };
       if (hasForms) return { asker: new ClientForms(era, ticket, waiting) };
       if ('open' in windows) return { asker: new OwnWindow(assistant, windows.open()) };
       const cause = 'This client cannot put questions to the user, and OSCAR cannot open its own window to ask.';
       return { ifUnasked: `${cause} ${windows.whyNone} Tell the user, who can also do this step by hand.` };
     });
-    calls.push(call);
-    return call;
+    runs.push(run);
+    return run;
   }
 }

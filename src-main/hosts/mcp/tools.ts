@@ -10,7 +10,8 @@ import { version } from '../../../package.json';
 import { Failure } from '../../../src-shared/failure';
 import { MAX_MESSAGE_LENGTH } from '../../../src-shared/requests';
 import { VERB_NAMES, MAX_SCRIPT_LENGTH, scriptReference } from '../../assistant/script-reference';
-import { type Job, listRoutines, scriptJob } from '../common/errand';
+import type { WhatToRun } from '../../ports/assistant';
+import { listRoutines, scriptToRun } from '../common/requester';
 import { type Reply, resultSchema, structured } from './results';
 import type { Session } from './session';
 
@@ -56,17 +57,17 @@ export function createServer(session: Session, era: ProtocolEra): McpServer {
     { instructions: INSTRUCTIONS, capabilities: { tools: { listChanged: false } } },
   );
 
-  function run(context: ServerContext, job: () => Job | Promise<Job>): Promise<Reply> {
+  function run(context: ServerContext, what: () => WhatToRun | Promise<WhatToRun>): Promise<Reply> {
     const envelope: Record<string, unknown> = context.mcpReq.envelope ?? {};
     const offered = era === 'legacy' ? server.server.getClientCapabilities() : envelope[CLIENT_CAPABILITIES_META_KEY];
     const { elicitation } = (offered ?? {}) as ClientCapabilities;
     // A client that names no kind of elicitation has forms.
     const hasForms = elicitation !== undefined && (elicitation.form !== undefined || elicitation.url === undefined);
-    return session.run(job, context, { era, hasForms });
+    return session.run(what, context, { era, hasForms });
   }
 
   /** By name only: a path would let the client's model have any file opened. */
-  async function routineJob(name: string, params?: Record<string, string>): Promise<Job> {
+  async function routineToRun(name: string, params?: Record<string, string>): Promise<WhatToRun> {
     const names = (await assistant.routines.list()).map((routine) => routine.name);
     const known = names.find((one) => one.toLowerCase() === name.trim().toLowerCase());
     if (known !== undefined) return { instruction: '', routine: { name: known, params } };
@@ -117,7 +118,7 @@ export function createServer(session: Session, era: ProtocolEra): McpServer {
       outputSchema: resultSchema,
       annotations: ACTS,
     },
-    ({ code, check }, context) => run(context, () => scriptJob('Script from an MCP client', code, check)),
+    ({ code, check }, context) => run(context, () => scriptToRun('Script from an MCP client', code, check)),
   );
   server.registerTool(
     'run_task',
@@ -153,7 +154,7 @@ export function createServer(session: Session, era: ProtocolEra): McpServer {
       outputSchema: resultSchema,
       annotations: ACTS,
     },
-    ({ name, params }, context) => run(context, () => routineJob(name, params)),
+    ({ name, params }, context) => run(context, () => routineToRun(name, params)),
   );
   server.registerTool(
     'wait_for_run',

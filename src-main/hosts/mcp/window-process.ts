@@ -2,13 +2,13 @@ import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
-import { createRequire } from 'node:module';
 import { createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { harmless } from '../../../src-shared/escaping';
 import { Failure, messageOf } from '../../../src-shared/failure';
 import { ownElectron } from '../../base/chromium';
+import { clock } from '../../base/clock';
 import type { Variables } from '../../base/environment';
 import {
   ASKING_FLAG,
@@ -20,6 +20,7 @@ import {
   type ToWindow,
   writeLine,
 } from '../common/asking';
+import { packageRoot } from '../common/package-root';
 
 const START_MS = 30_000;
 const QUIT_MS = 3000;
@@ -134,7 +135,7 @@ class WindowProcess implements AskingWindow {
     const { env, closing } = this;
     closing.signal.throwIfAborted();
     // A packaged Electron starts OSCAR whichever folder it is given.
-    const root = path.dirname(createRequire(import.meta.url).resolve('oscar/package.json'));
+    const root = packageRoot();
     const flags = [
       // Only an X11 window can place itself and stay on top.
       ...(process.platform === 'linux' ? [`--ozone-platform=${env.DISPLAY ? 'x11' : 'wayland'}`] : []),
@@ -152,10 +153,10 @@ class WindowProcess implements AskingWindow {
     let errors = '';
     let isLate = false;
     child.stderr.on('data', (chunk) => (errors = `${errors}${chunk}`.slice(-4000)));
-    let timer = setTimeout(() => (isLate = !this.socket) && child.kill('SIGKILL'), START_MS);
+    let timer = clock.after(START_MS, () => (isLate = !this.socket) && child.kill('SIGKILL'));
     const quit = (): void => {
-      clearTimeout(timer);
-      timer = setTimeout(() => child.kill('SIGKILL'), this.socket ? QUIT_MS : 0);
+      timer.cancel();
+      timer = clock.after(this.socket ? QUIT_MS : 0, () => child.kill('SIGKILL'));
       this.socket?.end();
     };
     closing.signal.addEventListener('abort', quit);
@@ -167,7 +168,7 @@ class WindowProcess implements AskingWindow {
         .replace(/^\[.*?\] /, '');
       return `Electron ended with ${signal ?? `status ${status}`}${said ? ` (${harmless(said.slice(0, 300))})` : ''}`;
     } finally {
-      clearTimeout(timer);
+      timer.cancel();
       closing.signal.removeEventListener('abort', quit);
       child.stderr.destroy();
     }

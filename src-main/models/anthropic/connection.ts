@@ -1,5 +1,5 @@
 import type Anthropic from '@anthropic-ai/sdk';
-import type { Progress } from '../../ports/model';
+import type { ModelEvent } from '../../ports/model';
 import type { Account } from '../account';
 import { type Attempt, type Patience, persist } from '../retries';
 import type { Bill } from './catalogue';
@@ -8,7 +8,7 @@ import { type Gathered, Gathering } from './gathering';
 export type Request = Anthropic.MessageCreateParamsNonStreaming;
 
 export interface Listener {
-  onProgress(progress: Progress): void;
+  onProgress(progress: ModelEvent): void;
   onEvent(event: Anthropic.MessageStreamEvent): void;
   /** Once for each attempt that got as far as being counted, whether or not it succeeded. */
   onUsage(bill: Bill): void;

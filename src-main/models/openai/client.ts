@@ -1,6 +1,7 @@
 import OpenAI, { APIConnectionTimeoutError, APIError } from 'openai';
 import { Stream } from 'openai/streaming';
 import { z } from 'zod';
+import { clock } from '../../base/clock';
 import { type Account, refuseOddKey, withoutVariable } from '../account';
 import type { Mishap } from '../faults';
 import { refusalOf } from './refusal';
@@ -59,23 +60,23 @@ export class Client {
   async stream(request: Request, signal: AbortSignal, take: (chunk: unknown) => boolean): Promise<Mishap | undefined> {
     const hangUp = new AbortController();
     let isSilent = false;
-    const watch = setTimeout(() => {
+    const watch = clock.after(request.silenceMs, () => {
       isSilent = true;
       hangUp.abort();
-    }, request.silenceMs);
+    });
     const stop = (): void => hangUp.abort();
     signal.addEventListener('abort', stop);
     let response: Response | undefined;
     try {
       response = await this.#sdk.post(request.url, { body: request.body, signal: hangUp.signal }).asResponse();
-      const isClosed = await this.#follow(response, request, () => watch.refresh(), take);
+      const isClosed = await this.#follow(response, request, () => watch.restart(), take);
       return isClosed ? undefined : isSilent ? { type: 'silence' } : { type: 'broken', response };
     } catch (error) {
       if (isSilent || error instanceof APIConnectionTimeoutError) return { type: 'silence' };
       if (error instanceof APIError && error.headers) return refusalOf(error);
       return response ? { type: 'broken', response } : { type: 'unreachable', error };
     } finally {
-      clearTimeout(watch);
+      watch.cancel();
       signal.removeEventListener('abort', stop);
       hangUp.abort();
     }
@@ -91,7 +92,7 @@ export class Client {
   /** The plain text or JSON at this address of the server. Empty if it has none, and undefined if it cannot say now. */
   async read(url: string, signal: AbortSignal): Promise<string | undefined> {
     const hangUp = new AbortController();
-    const timer = setTimeout(() => hangUp.abort(), LOOK_TIMEOUT_MS);
+    const timer = clock.after(LOOK_TIMEOUT_MS, () => hangUp.abort());
     try {
       const response = await this.#sdk.get(url, { signal: AbortSignal.any([signal, hangUp.signal]) }).asResponse();
       return /text\/plain|json/.test(response.headers.get('content-type') ?? '') ? await response.text() : '';
@@ -100,7 +101,7 @@ export class Client {
       const status: unknown = error instanceof APIError ? error.status : undefined;
       return typeof status === 'number' && status < 500 && ![408, 429].includes(status) ? '' : undefined;
     } finally {
-      clearTimeout(timer);
+      timer.cancel();
       hangUp.abort();
     }
   }

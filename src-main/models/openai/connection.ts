@@ -1,5 +1,5 @@
 import { Failure } from '../../../src-shared/failure';
-import type { Progress, Tool } from '../../ports/model';
+import type { ModelEvent, Tool } from '../../ports/model';
 import { type Account, noModel } from '../account';
 import { type Context, explain, type Mishap, quote, tooLarge } from '../faults';
 import { type Attempt, type Patience, persist } from '../retries';
@@ -27,7 +27,7 @@ export interface Question {
   messages(quirks: ReadonlySet<Quirk>): Message[];
   /** Whether this count of the prompt's tokens shows that the server left part of it out. */
   wasShortened(count: Count): boolean;
-  onProgress: (progress: Progress) => void;
+  onProgress: (progress: ModelEvent) => void;
   /** Once for each attempt that the server counted, whether or not it succeeded. */
   onUsage(spending: Spending): void;
 }

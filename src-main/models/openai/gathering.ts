@@ -1,4 +1,4 @@
-import type { Progress, Reply, Tool } from '../../ports/model';
+import type { ModelEvent, Reply, Tool } from '../../ports/model';
 import { followField } from '../spoken';
 import type { Answer, Call, Delta, Memo, Piece, Spending } from './api';
 import { Narration } from './narration';
@@ -32,7 +32,7 @@ export class Gathering {
 
   constructor(
     private readonly tools: readonly Tool[],
-    private readonly onProgress: (progress: Progress) => void,
+    private readonly onProgress: (progress: ModelEvent) => void,
   ) {
     this.#narration = new Narration((channel, text) => this.#say(channel, text));
   }

@@ -1,6 +1,6 @@
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { contentOf, textDocument } from '../../../src-main/evaluation/suite/documents';
+import { contentOf, textDocument } from '../../../src-main/evaluation/suite/office-files';
 import { setUpTask } from '../../support/suite';
 
 test('send-message', async () => {

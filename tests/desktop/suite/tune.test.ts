@@ -1,6 +1,6 @@
 import { copyFile, rm } from 'node:fs/promises';
 import { expect, test } from 'vitest';
-import { contentOf, spreadsheet } from '../../../src-main/evaluation/suite/documents';
+import { contentOf, spreadsheet } from '../../../src-main/evaluation/suite/office-files';
 import { setUpTask } from '../../support/suite';
 
 test('add-supplier wants one supplier with every field right', async () => {

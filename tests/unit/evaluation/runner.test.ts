@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import type { EventOf, Outcome } from '../../../src-shared/events';
 import type { Problem } from '../../../src-shared/failure';
 import type { Switches } from '../../../src-main/evaluation/results';
-import { type Progress, runEvaluation } from '../../../src-main/evaluation/runner';
+import { type EvaluationEvent, runEvaluation } from '../../../src-main/evaluation/runner';
 import { pick, type Shard } from '../../../src-main/evaluation/selection';
 import type { Benchmark, Task, Trial } from '../../../src-main/evaluation/task';
 import type { Facilities } from '../../../src-main/evaluation/trial';
@@ -34,11 +34,11 @@ interface Options extends Pick<Benchmark, 'files'> {
 async function evaluate(folder: ResultsFolder, tasks: Task[], options: Options = {}) {
   const { shard, outcomeOf, problem, log = [], files } = options;
   const orders: RunOrder[] = [];
-  const told: Progress[] = [];
+  const told: EvaluationEvent[] = [];
   const stopping = new AbortController();
   const facilities: Facilities = {
     desktop: async () => ({ ...workbenchOn({}, '/'), stop: async () => void log.push('desktop') }),
-    report: ({ id }, events) => folder.reportRun(id, events),
+    report: ({ id }, events) => folder.reportRun(id, events, { frame: async () => undefined }),
     contender: async (_task, workbench) => ({
       close: async () => void log.push(workbench ? 'agent on a desktop' : 'agent elsewhere'),
       async start(order, onEvent) {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import type { Progress } from '../../../src-main/ports/model';
+import type { ModelEvent } from '../../../src-main/ports/model';
 import { chatError, type ChatScript, deltas, events } from '../../support/chat-server';
 import * as reply from '../../support/model-server';
 import { call, say, think } from '../../support/model-server';
@@ -64,7 +64,7 @@ describe('the Responses API', () => {
   test('streams the spoken field of a call', async () => {
     const { model } = await openAi([call('answer', { text: 'It is "half" past ten.' })]);
     const tool = { name: 'answer', description: 'Answers.', schema: { properties: {} }, spoken: 'text' };
-    const progress: Progress[] = [];
+    const progress: ModelEvent[] = [];
     await model
       .converse('', [tool])
       .send({ results: [], content: [text('When?')] }, never, (one) => progress.push(one));

@@ -4,7 +4,7 @@ import { createAnthropicModel } from '../../../src-main/models/anthropic';
 import type { Account } from '../../../src-main/models/account';
 import type { Patience } from '../../../src-main/models/retries';
 import { createOpenAiModel } from '../../../src-main/models/openai';
-import type { Content, Model, Progress, Reply, ToolResult } from '../../../src-main/ports/model';
+import type { Content, Model, ModelEvent, Reply, ToolResult } from '../../../src-main/ports/model';
 import { DEFAULT_MODEL } from '../../../src-shared/settings';
 import { CHAT_MODEL, type ChatScript, startChatServer, type Traits } from '../../support/chat-server';
 import { call, startModelServer, type Script } from '../../support/model-server';
@@ -20,7 +20,7 @@ export function picture(width = 64, height = 48): Promise<Buffer> {
 export const shot = async (width: number): Promise<Content> => ({ type: 'image', jpeg: await picture(width) });
 export const resultsOf = ({ calls }: Reply, ...content: Content[]): ToolResult[] =>
   calls.map(({ id }) => ({ callId: id, status: 'ok', content }));
-export const heard = (progress: Progress[], channel: string): string =>
+export const heard = (progress: ModelEvent[], channel: string): string =>
   progress.map((event) => (event.type === 'model.text' && event.channel === channel ? event.text : '')).join('');
 export const act = call('act', { code: 'click(1)' });
 
@@ -61,7 +61,7 @@ export async function chatWith(
 function conversationWith(model: Model) {
   const tool = { name: 'act', description: 'Runs code.', schema: { type: 'object', properties: { code: {} } } };
   const conversation = model.converse('You drive a desktop.', [tool]);
-  const progress: Progress[] = [];
+  const progress: ModelEvent[] = [];
   const send = (content: string | Content[], results: ToolResult[] = [], signal = new AbortController().signal) =>
     conversation.send({ results, content: typeof content === 'string' ? [text(content)] : content }, signal, (event) =>
       progress.push(event),

@@ -5,7 +5,7 @@ import { summaryOf, titleOf } from '../../../src-shared/wording/endings';
 import { finalAnswer } from '../../../src-main/evaluation/final-answer';
 import { unadmitted } from '../../../src-main/evaluation/suite/verdict';
 import { exitOfEnding } from '../../../src-main/hosts/cli/exit';
-import { Account } from '../../../src-main/hosts/common/account';
+import { ResultBuilder } from '../../../src-main/hosts/common/result-builder';
 import { toolResultOf } from '../../../src-main/hosts/mcp/results';
 import { act, giveUp, patch, plan, tool, verdict } from '../../support/fake-model';
 import { at, runOn } from '../../support/fake-run';
@@ -29,7 +29,7 @@ describe('by the verifier', () => {
     const lists = { done: ['The A'], remaining: ['The B'] };
     expect(run).toMatchObject({ outcome: 'partly-done', summary: 'Only A.', uncertain: [], ...lists });
     expect([run.model.asked.length, exitOfEnding(run)]).toEqual([2, 1]);
-    const result = new Account(false, '').resultOf(run);
+    const result = new ResultBuilder(false, '').resultOf(run);
     expect(toolResultOf(result, { isTask: true, lastSteps: [] })).toMatchObject({
       isError: true,
       structuredContent: { ok: false, outcome: 'partly-done', next: expect.stringContaining('not success'), ...lists },

@@ -1,6 +1,6 @@
 import type { Trial, Workshop } from '../../task';
 import { Desk } from '../desk';
-import { contentOf, textDocument } from '../documents';
+import { contentOf, textDocument } from '../office-files';
 import { differences, verdict } from '../verdict';
 
 const FILE = 'Documents/Invitation.odt';

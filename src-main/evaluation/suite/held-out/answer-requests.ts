@@ -1,7 +1,7 @@
 import { markup } from '../../../../src-shared/report/markup';
 import type { Trial, Workshop } from '../../task';
 import { Desk } from '../desk';
-import { spreadsheet } from '../documents';
+import { spreadsheet } from '../office-files';
 import { form, hidden, input, link, NOT_FOUND, notice, paragraph, serve, table } from '../site';
 import { differences, verdict } from '../verdict';
 

@@ -2,7 +2,7 @@ import { readdir, readlink, realpath } from 'node:fs/promises';
 import { markup } from '../../../../src-shared/report/markup';
 import type { Trial, Workshop } from '../../task';
 import { Desk } from '../desk';
-import { spreadsheet } from '../documents';
+import { spreadsheet } from '../office-files';
 import { hidden, link, NOT_FOUND, notice, paragraph, serve, table } from '../site';
 import { differences, verdict } from '../verdict';
 

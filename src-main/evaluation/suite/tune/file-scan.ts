@@ -1,6 +1,6 @@
 import type { Trial, Workshop } from '../../task';
 import { Desk } from '../desk';
-import { pdf } from '../documents';
+import { pdf } from '../office-files';
 import { verdict } from '../verdict';
 
 const SCAN = 'Downloads/scan0042.pdf';

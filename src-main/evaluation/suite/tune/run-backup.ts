@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import type { Trial, Workshop } from '../../task';
 import { Desk } from '../desk';
-import { pdf } from '../documents';
+import { pdf } from '../office-files';
 import { differences, verdict } from '../verdict';
 import wizard from './backup-wizard.tcl?raw';
 

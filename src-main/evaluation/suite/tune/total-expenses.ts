@@ -1,6 +1,6 @@
 import type { Trial, Workshop } from '../../task';
 import { Desk } from '../desk';
-import { contentOf, spreadsheet } from '../documents';
+import { contentOf, spreadsheet } from '../office-files';
 import { differences, lines, verdict } from '../verdict';
 
 const FILE = 'Documents/Trip expenses.ods';

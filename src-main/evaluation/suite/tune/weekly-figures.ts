@@ -1,7 +1,7 @@
 import type { Content } from '../../../../src-shared/report/markup';
 import type { Trial, Workshop } from '../../task';
 import { Desk } from '../desk';
-import { contentOf, spreadsheet } from '../documents';
+import { contentOf, spreadsheet } from '../office-files';
 import { Interruption } from '../interruption';
 import { form, notice, paragraph, type Reply, serve, table } from '../site';
 import { differences, lines, verdict } from '../verdict';

@@ -1,4 +1,4 @@
-import type { RunEvent as Progress, RunResult } from '../../../resources/library';
+import type { RunEvent as PublicEvent, RunResult } from '../../../resources/library';
 import { type EventOf, isSuccess, type Outcome, type RunEvent } from '../../../src-shared/events';
 import type { CheckResult, Subtask } from '../../../src-shared/plan';
 import { describeAction, WORDING } from '../../../src-shared/wording';
@@ -24,7 +24,7 @@ const OUTCOMES: Record<Outcome, RunResult['outcome']> = {
 };
 
 /** Turns the events of a run into what another program is told: progress as it goes, and one result. */
-export class Account {
+export class ResultBuilder {
   private readonly log: string[] = [];
   private steps = 0;
   private subtasks: readonly Subtask[] = [];
@@ -37,8 +37,8 @@ export class Account {
     private readonly ifUnasked: string,
   ) {}
 
-  hear(event: RunEvent): Progress | undefined {
-    const status = (text: string): Progress => ({ type: 'status', text });
+  hear(event: RunEvent): PublicEvent | undefined {
+    const status = (text: string): PublicEvent => ({ type: 'status', text });
     switch (event.type) {
       case 'model.started':
         return status(event.purpose === 'plan' ? 'Planning' : 'Verifying');

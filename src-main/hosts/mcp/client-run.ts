@@ -1,9 +1,10 @@
 import type { CallToolResult, ServerContext } from '@modelcontextprotocol/server';
-import type { RunEvent as Progress } from '../../../resources/library';
+import type { RunEvent as PublicEvent } from '../../../resources/library';
 import { messageOf } from '../../../src-shared/failure';
 import type { Answer } from '../../../src-shared/requests';
+import { clock, type Timer } from '../../base/clock';
 import type { Assistant, RunOrder } from '../../ports/assistant';
-import { type Ask, runErrand } from '../common/errand';
+import { type Ask, runFor } from '../common/requester';
 import type { Asker, Waiter } from './asker';
 import { type Circumstances, type Reply, runningResultOf, toolResultOf } from './results';
 
@@ -18,7 +19,7 @@ const LAST_STEPS = 8;
 export type Approval = { asker: Asker } | { ifUnasked: string };
 
 /** One run for a client. It lasts over any number of requests, is never begun anew, and keeps its result. */
-export class Call {
+export class ClientRun {
   /** The run's own id, once it has begun. */
   id: string;
   isOver = false;
@@ -31,7 +32,7 @@ export class Call {
   private steps = 0;
   private count = 0;
   private questions = 0;
-  private abandonment?: NodeJS.Timeout;
+  private abandonment?: Timer;
 
   constructor(
     /** Stands for the id while the run is starting, which can take long where the system asks for consent. */
@@ -65,12 +66,12 @@ export class Call {
     const { signal } = context.mcpReq;
     return new Promise((resolve) => {
       const stop = (): void => this.stopping.abort();
-      const heartbeat = setInterval(() => this.tell(), HEARTBEAT_MS);
-      const deadline = setTimeout(() => waiter.putOff(), waitMs);
+      const heartbeat = clock.every(HEARTBEAT_MS, () => this.tell());
+      const deadline = clock.after(waitMs, () => waiter.putOff());
       const reply = (given: Reply | Promise<Reply>): void => {
         if (!this.waiters.delete(waiter)) return;
-        clearInterval(heartbeat);
-        clearTimeout(deadline);
+        heartbeat.cancel();
+        deadline.cancel();
         signal.removeEventListener('abort', stop);
         this.expectClient();
         resolve(given);
@@ -91,7 +92,7 @@ export class Call {
     try {
       const ready = await order;
       this.circumstances.isTask = !ready.script && !ready.routine;
-      const result = await runErrand(assistant, ready, {
+      const result = await runFor(assistant, ready, {
         signal: this.stopping.signal,
         ifUnasked,
         onEvent: (event) => {
@@ -106,7 +107,7 @@ export class Call {
       await this.asker?.close?.();
       this.asker = undefined;
       this.isOver = true;
-      clearTimeout(this.abandonment);
+      this.abandonment?.cancel();
     }
   }
 
@@ -117,16 +118,17 @@ export class Call {
 
   /** Starts the time afresh in which a request must come, unless one is waiting. */
   private expectClient(): void {
-    clearTimeout(this.abandonment);
+    this.abandonment?.cancel();
     if (this.waiters.size > 0 || !this.isLive) return;
-    this.abandonment = setTimeout(() => {
+    const abandon = (): void => {
       if (this.asker?.isWithClient || !this.isLive) return;
       this.circumstances.remark = 'Nobody waited for it for five minutes, so OSCAR stopped it.';
       this.stopping.abort();
-    }, ABANDONED_MS).unref();
+    };
+    this.abandonment = clock.after(ABANDONED_MS, abandon).unref();
   }
 
-  private hear({ type, text }: Progress): void {
+  private hear({ type, text }: PublicEvent): void {
     if (type === 'log') return;
     if (type === 'step') {
       this.steps++;
@@ -149,7 +151,7 @@ export class Call {
 
   private async ask(ask: Ask, withdrawn: AbortSignal): Promise<Answer> {
     const over = new AbortController();
-    const timer = setTimeout(() => over.abort(new Error('Ten minutes passed.')), ANSWER_MS).unref();
+    const timer = clock.after(ANSWER_MS, () => over.abort(new Error('Ten minutes passed.'))).unref();
     withdrawn.addEventListener('abort', () => over.abort(new Error('It was withdrawn.')));
     this.questions++;
     try {
@@ -168,7 +170,7 @@ export class Call {
       return { kind: 'decline' };
     } finally {
       this.questions--;
-      clearTimeout(timer);
+      timer.cancel();
       // What the person has just approved is not cut short because the client was slow meanwhile.
       this.expectClient();
     }

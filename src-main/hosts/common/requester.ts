@@ -1,14 +1,12 @@
-import type { RunEvent as Progress, RoutineInfo, RunResult } from '../../../resources/library';
+import type { RunEvent as PublicEvent, RoutineInfo, RunResult } from '../../../resources/library';
 import type { Command } from '../../../src-shared/commands';
 import type { RunEvent } from '../../../src-shared/events';
 import { Failure } from '../../../src-shared/failure';
 import type { Answer, Request } from '../../../src-shared/requests';
-import type { Assistant, RunOrder } from '../../ports/assistant';
-import { Account } from './account';
+import type { Assistant, RunOrder, WhatToRun } from '../../ports/assistant';
+import { ResultBuilder } from './result-builder';
 import { startWithHotkeys } from './hotkeys';
 import { describeRequest } from './requests';
-
-export type Job = Pick<RunOrder, 'instruction' | 'script' | 'routine'>;
 
 /** A program has no button that ends a pause, so going on after the mouse has moved is one more thing to ask. */
 export type Ask = Request | { kind: 'resume' };
@@ -20,7 +18,7 @@ export interface Requester {
   ifUnasked: string;
   /** Hears each event before anything is made of it. */
   onEvent?(event: RunEvent): void;
-  onProgress(progress: Progress): void;
+  onProgress(progress: PublicEvent): void;
   /** Called only when the order's approver is `person`. */
   ask(ask: Ask, withdrawn: AbortSignal): Promise<Answer>;
 }
@@ -29,7 +27,7 @@ export function describeAsk(ask: Ask): string {
   return ask.kind === 'resume' ? 'OSCAR has paused, because the mouse was moved. Go on?' : describeRequest(ask);
 }
 
-export function scriptJob(title: string, code: string, check: string | undefined): Job {
+export function scriptToRun(title: string, code: string, check: string | undefined): WhatToRun {
   const doneWhen = check === undefined ? undefined : 'The check holds.';
   return { instruction: title, script: { code, check, doneWhen } };
 }
@@ -44,8 +42,8 @@ export async function listRoutines({ routines }: Assistant): Promise<RoutineInfo
 }
 
 /** Does a run for another program. If one of its callbacks throws, the run is stopped, and then rejects with that. */
-export async function runErrand(assistant: Assistant, order: RunOrder, requester: Requester): Promise<RunResult> {
-  const account = new Account(order.script !== undefined, requester.ifUnasked);
+export async function runFor(assistant: Assistant, order: RunOrder, requester: Requester): Promise<RunResult> {
+  const result = new ResultBuilder(order.script !== undefined, requester.ifUnasked);
   const faults: unknown[] = [];
   let open: AbortController | undefined;
   let isPauseOpen = false;
@@ -68,7 +66,7 @@ export async function runErrand(assistant: Assistant, order: RunOrder, requester
     }
   };
   const onEvent = (event: RunEvent): void => {
-    const progress = account.hear(event);
+    const progress = result.hear(event);
     try {
       requester.onEvent?.(event);
       if (progress) requester.onProgress(progress);
@@ -92,7 +90,7 @@ export async function runErrand(assistant: Assistant, order: RunOrder, requester
   const ending = await run.ended;
   requester.signal.removeEventListener('abort', stop);
   if (faults.length > 0) throw faults[0];
-  return account.resultOf(ending);
+  return result.resultOf(ending);
 }
 
 /** A program has no --param. */
