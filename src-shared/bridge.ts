@@ -136,7 +136,7 @@ export type Reply<T> = { value: T } | { problem: Problem };
 
 export type HotkeyName = keyof Settings['hotkeys'] | `saved-${number}` | `routine-${string}`;
 /** `taken`: by another program. `duplicate`: by another of OSCAR's own. `invalid`: not usable as a global key. */
-export type HotkeyFault = 'taken' | 'duplicate' | 'invalid';
+type HotkeyFault = 'taken' | 'duplicate' | 'invalid';
 
 export interface Status {
   settings: Settings;

@@ -85,7 +85,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     resumes: z.string().optional(),
   }),
   event('state', { state: stateSchema }),
-  /** Older records have no `timings`. */
+  /** The baseline of an evaluation reads no tree, and gives no `timings`. */
   event('frame', { frame: frameSchema, timings: timingsSchema.optional() }),
   event('plan', { subtasks: z.array(subtaskSchema) }),
   /** What the planner is about to be shown, by which a routine tells the values that it copied. */

@@ -8,9 +8,11 @@ import {
   dedented,
   fieldOf,
   indentAt,
+  isParams,
   keyOf,
   memberOf,
   type NodeOf,
+  numberOf,
   paramsIn,
   stringOf,
   walk,
@@ -92,20 +94,15 @@ function fault(node: AnyNode | undefined, message: string, remedy: string): Fail
 
 function structureOf(source: string, where: string): ParsedRoutine {
   const { body } = parsed(source);
-  const callsOf = (name: string): NodeOf<'CallExpression'>[] =>
-    body.flatMap((node) =>
-      node.type === 'ExpressionStatement' &&
-      node.expression.type === 'CallExpression' &&
-      calleeOf(node.expression) === name
-        ? [node.expression]
-        : [],
-    );
-  const [header, second] = callsOf('routine');
+  const topCalls = body
+    .flatMap((node) => (node.type === 'ExpressionStatement' ? node.expression : []))
+    .filter((node) => node.type === 'CallExpression');
+  const [header, second] = topCalls.filter((call) => calleeOf(call) === 'routine');
   if (!header) throw fault(undefined, 'It is no routine, as it does not call routine().', `Begin it with ${HEADER}`);
   if (second) throw fault(second, 'A file holds one routine.', 'Put the other in a file of its own.');
   const { name, nameNode, params } = headerOf(header, where);
 
-  const calls = callsOf('subtask');
+  const calls = topCalls.filter((call) => calleeOf(call) === 'subtask');
   const own = body.filter(
     (node) => node.type !== 'EmptyStatement' && ![header, ...calls].some(({ start }) => start === node.start),
   );
@@ -123,8 +120,8 @@ function structureOf(source: string, where: string): ParsedRoutine {
   const unknown = paramsIn(source).find(({ key }) => !Object.hasOwn(params, key));
   if (unknown)
     throw fault(
-      undefined,
-      `Line ${unknown.line}: There is no parameter ${JSON.stringify(unknown.key)}.`,
+      unknown.node,
+      `There is no parameter ${JSON.stringify(unknown.key)}.`,
       'Add it to the params of routine().',
     );
   const parts = calls.map((call) => partOf(source, call));
@@ -163,7 +160,7 @@ function fieldsOf(node: AnyNode, allowed?: readonly string[]): [string, AnyNode]
 function headerOf(call: NodeOf<'CallExpression'>, where: string): Pick<ParsedRoutine, 'name' | 'nameNode' | 'params'> {
   const [header = call] = call.arguments;
   const version = fieldOf(header, 'version');
-  const number = version?.type === 'Literal' && typeof version.value === 'number' ? version.value : undefined;
+  const number = numberOf(version);
   if (number !== undefined && number > ROUTINE_VERSION) throw tooNew(where, number);
   if (number !== ROUTINE_VERSION) throw fault(version ?? call, 'routine() needs version: 1.', `Write ${HEADER}`);
   const { name: nameNode, params } = Object.fromEntries(fieldsOf(header, ['version', 'name', 'params']));
@@ -209,8 +206,7 @@ function textOf(node: AnyNode, what: string): Part['goal'] {
   const wrong = fault(node, `${what} is text in quotes, or a template with nothing but \${params.key} in it.`, '');
   if (node.type !== 'TemplateLiteral' || plain !== undefined) throw wrong;
   const keys = node.expressions.map((one) => {
-    const isParam = one.type === 'MemberExpression' && one.object.type === 'Identifier' && one.object.name === 'params';
-    const key = isParam ? memberOf(one) : undefined;
+    const key = one.type === 'MemberExpression' && isParams(one.object) ? memberOf(one) : undefined;
     if (key === undefined) throw wrong;
     return key;
   });

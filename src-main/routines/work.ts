@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { JobBasis, RoutineFacts } from '../ports/storage';
 import type { ParsedRoutine, Part } from './format';
-import { calleeOf, nodesOf, shapeOf, soleCall, statementsOf } from './drafting/syntax';
+import { calleeOf, mentions, shapeOf, soleCall, statementsOf } from './drafting/syntax';
 
 /** A statement that is only one of these changes when the work is done, or what is said of it, but not the work. */
 const IDLE = /^(wait|waitFor|log|console\.\w+)$/;
@@ -36,5 +36,5 @@ export function identityOf(routine: ParsedRoutine, facts: RoutineFacts): Pick<Jo
 
 /** Whether its code may put data into the application. What the file declares may do anything. */
 export function mayEnterData({ known }: ParsedRoutine, { code }: Part): boolean {
-  return nodesOf(code.placed, 'Identifier').some(({ name }) => [...known, 'type', 'choose', 'each'].includes(name));
+  return mentions(code.placed, [...known, 'type', 'choose', 'each']);
 }

@@ -19,7 +19,7 @@ type Fields = Record<string, unknown>;
 type Path = readonly (string | number)[];
 
 /** The fields whose text is not words for a reader: scripts, and what is used letter for letter. */
-export type TextKinds = Readonly<Partial<Record<string, 'script' | 'exact'>>>;
+type TextKinds = Readonly<Partial<Record<string, 'script' | 'exact'>>>;
 
 const WRAPPERS = ['input', 'arguments', 'args', 'parameters', 'params', 'properties'];
 const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?$/;
@@ -30,12 +30,12 @@ export function readInput<T>(
   input: unknown,
   kinds: TextKinds = {},
 ): { input: T } | { wrong: string } {
-  const reading = new Reading(kinds);
+  const reader = new InputReader(kinds);
   const shape = z.toJSONSchema(schema, { io: 'input' }) as Shape;
-  const parsed = schema.safeParse(reading.value(isBlank(input) ? {} : input, shape, []));
-  if (reading.faults.length > 0) return { wrong: reading.faults.join('\n') };
+  const parsed = schema.safeParse(reader.value(isBlank(input) ? {} : input, shape, []));
+  if (reader.faults.length > 0) return { wrong: reader.faults.join('\n') };
   if (parsed.success) return { input: parsed.data };
-  return { wrong: [z.prettifyError(parsed.error), ...reading.ignored.slice(0, 10)].join('\n') };
+  return { wrong: [z.prettifyError(parsed.error), ...reader.ignored.slice(0, 10)].join('\n') };
 }
 
 /** Which of `names` was called, in whatever case. Some models put a namespace before it. */
@@ -44,7 +44,7 @@ export function toolMeant(name: string, names: readonly string[]): string | unde
 }
 
 /** One walk through an input, beside its schema. What it cannot mend it leaves for the schema to refuse. */
-class Reading {
+class InputReader {
   /** What the schema would let pass with a loss, or would explain badly. */
   readonly faults: string[] = [];
   readonly ignored: string[] = [];

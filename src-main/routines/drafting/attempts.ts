@@ -15,21 +15,26 @@ export interface Attempt {
   failure?: string;
   /** The code is a routine's own, and not the planner's. */
   isOwn?: boolean;
-  /** False in a record from before scripts were traced. */
-  isTraced: boolean;
+  /** False for one that a crash cut off. */
+  isFinished: boolean;
   /** If the planner had a turn just before it: what it was shown, and the first input after that. */
   screen?: { shown: Shown; next?: Action };
 }
 
-/** A finished subtask, with every script that ran since the one before it finished. */
-export interface Achievement {
+/** With every script that ran since the one before it finished. */
+export interface FinishedSubtask {
   subtask: Subtask;
   attempts: Attempt[];
 }
 
+/** It brings its own window to the front, so it does not matter which was there. */
+export function picksWindow({ verb }: Action): boolean {
+  return ['launch', 'open', 'focus', 'restart'].includes(verb);
+}
+
 /** Follows a run's events, and keeps what a routine is made of. */
 export class Attempts {
-  readonly achieved: Achievement[] = [];
+  readonly finished: FinishedSubtask[] = [];
   /** Those that no finished subtask has claimed yet. */
   open: Attempt[] = [];
   /** Of scripts and checks alike. A mark means one control all through a run. */
@@ -55,12 +60,12 @@ export class Attempts {
         return;
       case 'script.started': {
         const screen = this.isScreenNew ? this.screen : undefined;
-        this.open.push({ code: event.code, effects: [], meanings: [], isTraced: false, screen });
+        this.open.push({ code: event.code, effects: [], meanings: [], isFinished: false, screen });
         this.isScreenNew = false;
         return;
       }
       case 'script.finished':
-        if (last) Object.assign(last, { effects: event.effects, brokeAt: event.brokeAt, isTraced: true });
+        if (last) Object.assign(last, { effects: event.effects, brokeAt: event.brokeAt, isFinished: true });
         return;
       case 'target':
         this.meanings.push(event.meaning);
@@ -80,8 +85,8 @@ export class Attempts {
       }
       case 'plan':
         for (const subtask of event.subtasks) {
-          if (subtask.status !== 'done' || this.achieved.some((known) => known.subtask.id === subtask.id)) continue;
-          this.achieved.push({ subtask, attempts: this.open });
+          if (subtask.status !== 'done' || this.finished.some((known) => known.subtask.id === subtask.id)) continue;
+          this.finished.push({ subtask, attempts: this.open });
           this.open = [];
         }
         return;

@@ -3,7 +3,7 @@ import type { Action } from '../../../src-shared/action';
 import { parsed } from '../../script/sandbox/preflight';
 import { amountOf, type Data, leavesOf, listOf } from './literals';
 import type { Provenance } from './provenance';
-import { calleeOf, fieldOf, keyOf, stringOf, walk } from './syntax';
+import { calleeOf, fieldOf, keyOf, stringOf, textIn, walk } from './syntax';
 import { cut, holds, type StandIn, useOf } from './values';
 
 export interface Script {
@@ -13,7 +13,7 @@ export interface Script {
 }
 
 /** This run's data, spelled out in a script by the planner. */
-export interface Copies {
+interface Copies {
   texts: string[];
   /** Those that it wrote as numbers. */
   amounts: number[];
@@ -90,7 +90,7 @@ export function findCopies(
       const isOperand =
         parents[0]?.type === 'BinaryExpression' || parents.some((one) => 'kind' in one && one.kind === 'let');
       if (amount !== undefined && isAmountCopied(amount, isOperand || isCheck)) copies.amounts.push(amount);
-      const text = node.type === 'TemplateElement' ? node.value.cooked : node.type === 'Literal' && stringOf(node);
+      const text = textIn(node);
       if (text && !isAlternative(node, parents)) copies.texts.push(...inString(text, node, parents, isCheck));
     });
   }

@@ -3,12 +3,12 @@ import { Failure } from '../../../src-shared/failure';
 import { quote } from '../../screen/control';
 import { placeholder } from '../../screen/redactor';
 import type { Model } from '../../ports/model';
-import { type Achievement, Attempts } from './attempts';
+import { type Attempt, Attempts, picksWindow } from './attempts';
 import { parseRoutine } from '../format';
-import { codeOf, isPatchwork, merge, type Merged } from './merge';
+import { codeOf, merge, type Merged, mixesAttempts } from './merge';
 import { Provenance } from './provenance';
 import { findParameters } from './parameters';
-import { calleeOf, fieldOf, nodesOf, quoted, soleCall, stringOf } from './syntax';
+import { calleeOf, callsOf, fieldOf, nodesOf, quoted, soleCall, stringOf } from './syntax';
 import { type ReadRows, tablesOf, withCountsRead, withFactsRead, withListsRead } from './tables';
 import { asTicking, hasFixedTarget, withQueries } from './targets';
 import { tidied } from './tidying';
@@ -18,7 +18,7 @@ import { routineText, type WrittenRoutine, type WrittenSubtask } from './writing
 
 const NAME_LENGTH = 60;
 
-export interface DraftOrder {
+interface DraftOrder {
   events: readonly RunEvent[];
   /** Gives the name for good, from the one that the instruction suggests. */
   nameFrom(suggested: string): string;
@@ -36,17 +36,16 @@ export async function draftRoutine(order: DraftOrder): Promise<{ name: string; s
   const instruction = savableInstruction(events);
   const run = new Attempts();
   for (const event of events) run.hear(event);
-  if (run.achieved.some(({ attempts }) => attempts.some(({ isTraced }) => !isTraced)))
+  const attempts = run.finished.flatMap((one) => one.attempts);
+  if (attempts.some(({ isFinished }) => !isFinished))
     throw unsavable(
-      events.some((event) => event.type === 'run.started' && event.resumes)
-        ? 'This run was cut off in the middle of a script, so what that script did is not known for certain.'
-        : 'This record does not say what its marks stood for.',
+      'This run was cut off in the middle of a script, so what that script did is not known for certain.',
       'Run the instruction again, and save that run.',
     );
-  const work = run.achieved
-    .map((achieved) => ({ ...achieved, ...merge(achieved.attempts, run.meanings) }))
-    .filter(({ moves }) => moves.length > 0);
-  if (!work.some(({ moves }) => moves.some(({ effect }) => effect)))
+  const work = run.finished
+    .map((done) => ({ ...done, ...merge(done.attempts, run.meanings) }))
+    .filter(({ ran }) => ran.length > 0);
+  if (!work.some(({ ran }) => ran.some(({ effect }) => effect)))
     throw unsavable('This run sent no input, so there is nothing to replay.', 'Save a run that did some work.');
 
   const passwords = passwordsIn(work);
@@ -54,28 +53,20 @@ export async function draftRoutine(order: DraftOrder): Promise<{ name: string; s
   const attached = attachments.flatMap((file) => [file, file.replace(/.*[/\\]/, '')]).map((name) => `“${name}”`);
   const words = [instruction, ...wordsSince(events), ...attached].join('\n');
   const provenance = new Provenance(run.seen, words);
-  const tables = await tablesOf(
-    run.achieved.flatMap(({ attempts }) => attempts),
-    attachments,
-    order.readRows,
-  );
+  const tables = await tablesOf(attempts, attachments, order.readRows);
   const codes = work
-    .map(({ moves }) =>
-      withListsRead(codeOf(moves.map((move) => ({ ...move, text: asTicking(move.text, move.effect) }))), tables),
+    .map(({ ran }) =>
+      withListsRead(codeOf(ran.map((one) => ({ ...one, text: asTicking(one.text, one.effect) }))), tables),
     )
     .map((code) => withCountsRead(code, tables));
   const entered = tables.filter(({ path }) => codes.some((code) => code.includes(quoted(path).slice(1, -1))));
   const durable = (script: string | undefined): string | undefined =>
-    script &&
-    withFactsRead(withListsRead(withQueries(script, run.meanings), tables), entered, (one) => provenance.isUsers(one));
-  const drafts = work.map((achieved, index) => {
-    const [code = '', check, before] = [
-      codes[index],
-      durable(achieved.subtask.check),
-      durable(achieved.subtask.before),
-    ];
+    script && withFactsRead(withListsRead(withQueries(script, run.meanings), tables), entered, provenance);
+  const drafts = work.map((done, index) => {
+    const code = codes[index] ?? '';
+    const [check, before] = [done.subtask.check, done.subtask.before].map(durable);
     const checks = [check, before].flatMap((one) => (one ? { code: one, isCheck: true } : []));
-    return { ...achieved, code, check, before, scripts: [{ code }, ...checks] };
+    return { ...done, code, check, before, scripts: [{ code }, ...checks] };
   });
 
   const given = findParameters(codes, words, run.actions).filter(
@@ -105,14 +96,12 @@ export async function draftRoutine(order: DraftOrder): Promise<{ name: string; s
 
   const [start] = run.actions;
   // The run began in whatever window was in front. A replay begins in a terminal, or anywhere.
-  const app = start && !/^(launch|open|focus|restart)$/.test(start.verb) ? start.app : undefined;
+  const app = start && !picksWindow(start) ? start.app : undefined;
   const opening = app ? `focus(${quoted(app)});\n` : '';
   const suggested = withNames(hidden(instruction), params);
   const written: WrittenRoutine = {
     name: order.nameFrom(shortName(suggested)),
-    params: Object.fromEntries(
-      [...found, ...(variables.end ? [variables.end] : [])].map(({ key, label }) => [key, label]),
-    ),
+    params: Object.fromEntries(found.concat(variables.end ?? []).map(({ key, label }) => [key, label])),
     comments: app ? [`Begins in ${app}, which has to be open at ${quote(hidden(start?.window ?? ''))}.`] : [],
     subtasks,
   };
@@ -122,10 +111,10 @@ export async function draftRoutine(order: DraftOrder): Promise<{ name: string; s
     ...variables.notes,
     ...passwords.map(({ expression }) => `Add ${expression} in the settings.`),
   ];
-  const rough = work.flatMap(({ moves, doubts }, index) => (isPatchwork(moves) || doubts.length > 0 ? [index] : []));
+  const rough = work.flatMap(({ ran, doubts }, index) => (mixesAttempts(ran) || doubts.length > 0 ? [index] : []));
   const model = rough.length > 0 ? await order.model?.() : undefined;
-  const stories = rough.map((index) => ({ index, story: hidden(storyOf(work[index]?.attempts ?? [])) }));
-  const better = model ? await tidied(model, written, stories) : new Map<number, string>();
+  const tried = rough.map((index) => ({ index, attempts: hidden(attemptsText(work[index]?.attempts ?? [])) }));
+  const better = model ? await tidied(model, written, tried) : new Map<number, string>();
   if (typeof better === 'string') notes.push(`The model did not merge the attempts: ${better}`);
   else if (better.size > 0) notes.push('One model call merged several attempts. That code has not run yet.');
   for (const [index, subtask] of subtasks.entries()) {
@@ -187,7 +176,7 @@ function wordsSince(events: readonly RunEvent[]): string[] {
 /** Text that went into a password field has no place in a file, nor on a command line. */
 function passwordsIn(work: readonly Merged[]): StandIn[] {
   const typed = work
-    .flatMap(({ moves }) => moves.filter(({ effect }) => effect?.risk === 'password'))
+    .flatMap(({ ran }) => ran.filter(({ effect }) => effect?.risk === 'password'))
     .map(({ text }) => soleCall(text))
     .flatMap((call) => (calleeOf(call) === 'type' ? (stringOf(call?.arguments[0]) ?? []) : []))
     .filter((value) => value.length > 2 && !value.includes('{{secret:'));
@@ -203,24 +192,22 @@ function shortName(instruction: string): string {
     .trim()
     .replace(/[.。!]$/, '');
   if (line.length <= NAME_LENGTH) return line || 'Routine';
-  return Array.from(line)
-    .slice(0, NAME_LENGTH)
-    .join('')
-    .replace(/[\s,;:]+\S*$/, '');
+  const start = Array.from(line).slice(0, NAME_LENGTH).join('');
+  return start.replace(/[\s,;:]+\S*$/, '');
 }
 
-function storyOf(attempts: Achievement['attempts']): string {
+function attemptsText(attempts: readonly Attempt[]): string {
   return attempts
     .map(({ code, failure }, at) => `Attempt ${at + 1}:\n${code}\n${failure ? `It failed: ${failure}` : 'It ran.'}`)
     .join('\n\n');
 }
 
-function doubtsOf({ moves, doubts }: Merged): string[] {
-  return isPatchwork(moves) ? [...doubts, 'It is put together from several attempts. Read it through.'] : doubts;
+function doubtsOf({ ran, doubts }: Merged): string[] {
+  return mixesAttempts(ran) ? [...doubts, 'It is put together from several attempts. Read it through.'] : doubts;
 }
 
 function flawsOf({ code, check, before }: WrittenSubtask, params: readonly StandIn[], merged?: Merged): string[] {
-  const isInShell = merged?.moves.some(
+  const isInShell = merged?.ran.some(
     ({ effect, text }) => effect?.risk === 'terminal' && params.some(({ value }) => holds(text, value)),
   );
   const scripts = [code, check ?? '', before ?? ''];
@@ -230,9 +217,7 @@ function flawsOf({ code, check, before }: WrittenSubtask, params: readonly Stand
     const place = ['type', 'choose'].indexOf(calleeOf(call) ?? '');
     return stringOf(call.arguments[place])?.trim() || [];
   });
-  const checksItems = nodesOf(code, 'CallExpression').some(
-    (call) => calleeOf(call) === 'each' && fieldOf(call.arguments[2], 'check'),
-  );
+  const checksItems = callsOf(code, 'each').some((call) => fieldOf(call.arguments[2], 'check'));
   return [
     kept.length > 0 && `Every replay enters ${kept.map((text) => quote(text, 40)).join(', ')}.`,
     check === undefined && !checksItems && 'It has no check, so a replay cannot tell whether it worked.',

@@ -10,17 +10,18 @@ import {
   fieldOf,
   hasInput,
   indented,
-  nodesOf,
+  mentions,
   printed,
   shapeOf,
   soleCall,
   type Statement,
   statementsOf,
+  walk,
 } from './syntax';
 import { asSent, indirectMarks, withQueries } from './targets';
 
 /** A statement that ran to its end. */
-export interface Move extends Statement {
+export interface RanStatement extends Statement {
   attempt: number;
   /** Its attempt failed. */
   isSuspect: boolean;
@@ -30,7 +31,7 @@ export interface Move extends Statement {
 }
 
 export interface Merged {
-  moves: Move[];
+  ran: RanStatement[];
   /** What a person should look at. */
   doubts: string[];
 }
@@ -40,20 +41,21 @@ const DISMISSES =
 const LOOKS = /^(console\.\w+|log|find|findAll|exists|read|windows|files\.\w+)$/;
 
 /** The statements of a script that may have run: all but those that the user skipped, with queries for their targets. */
-function movesOf(attempt: Attempt, index: number, everywhere: readonly Meaning[], doubts: string[]): Move[] {
+function ranStatementsOf(
+  attempt: Attempt,
+  index: number,
+  everywhere: readonly Meaning[],
+  doubts: string[],
+): RanStatement[] {
   const { code, effects, meanings, brokeAt, failure, isOwn } = attempt;
   const indirect = indirectMarks(code, meanings);
+  const marks = everywhere.filter(({ written }) => /^\d/.test(written));
   return statementsOf(code).flatMap((statement, at) => {
     const effect = effects.find((one) => one.statement === at);
     // An input that the user interrupted, and that did not fail, has had its effect.
     const wasSent = at === brokeAt && failure === undefined && effect?.sent === 1 && isPlainInput(statement.text);
-    if (
-      (brokeAt !== undefined && at >= brokeAt && !wasSent) ||
-      (effect?.sent === 0 && !isOwn) ||
-      statement.text === ';'
-    )
-      return [];
-    const marks = everywhere.filter(({ written }) => /^\d/.test(written));
+    const hasRun = brokeAt === undefined || at < brokeAt || wasSent;
+    if (!hasRun || (effect?.sent === 0 && !isOwn) || statement.text === ';') return [];
     const known = [...meanings.filter((one) => one.statement === at), ...meanings, ...marks];
     const durable = withQueries(statement.text, known, indirect);
     const text = effect && !isOwn ? asSent(durable, effect) : durable;
@@ -71,25 +73,25 @@ function movesOf(attempt: Attempt, index: number, everywhere: readonly Meaning[]
 export function merge(
   attempts: readonly Attempt[],
   everywhere: readonly Meaning[],
-  adjust: (move: Move) => string = ({ text }) => text,
+  adjust: (one: RanStatement) => string = ({ text }) => text,
 ): Merged {
   const doubts: string[] = [];
-  let moves = attempts
+  let ran = attempts
     // One that failed its preflight cannot even be parsed.
     .flatMap((attempt, index) =>
-      attempt.brokeAt === 0 && attempt.effects.length === 0 ? [] : movesOf(attempt, index, everywhere, doubts),
+      attempt.brokeAt === 0 && attempt.effects.length === 0 ? [] : ranStatementsOf(attempt, index, everywhere, doubts),
     )
-    .map((move) => ({ ...move, text: adjust(move) }));
+    .map((one) => ({ ...one, text: adjust(one) }));
   for (const [index, { brokeAt, effects, code }] of attempts.entries()) {
     const sent = effects.find(({ statement }) => statement === brokeAt)?.sent ?? 0;
     const broken = sent > 0 ? statementsOf(code)[brokeAt ?? 0]?.text : undefined;
     if (broken === undefined || (sent === 1 && isPlainInput(broken))) continue;
     const loop = loopOf(broken);
-    if (!loop || !moves.some((move) => move.attempt > index && loopOf(move.text) === loop))
+    if (!loop || !ran.some((one) => one.attempt > index && loopOf(one.text) === loop))
       doubts.push('A loop or function broke halfway, so the code may do only the rest of its work.');
   }
-  moves = withoutOverwritten(withoutDetours(moves));
-  return { moves: withoutIdle(moves, attempts.length - 1), doubts };
+  ran = withoutOverwritten(withoutDetours(ran));
+  return { ran: withoutIdle(ran, attempts.length - 1), doubts };
 }
 
 function isPlainInput(text: string): boolean {
@@ -101,14 +103,13 @@ function isPlainInput(text: string): boolean {
 function loopOf(text: string): string | undefined {
   if (callsIn(text).includes('each')) return 'each';
   const [node] = parsed(text).body;
-  return node && /^(For|While)/.test(node.type)
-    ? shapeOf({ ...node, body: undefined } as unknown as AnyNode)
-    : undefined;
+  const isLoop = node && /^(For|While)/.test(node.type);
+  return isLoop ? shapeOf({ ...node, body: undefined } as unknown as AnyNode) : undefined;
 }
 
 /** Cuts out each stretch that began in a failed attempt and ended on the screen that it began on. */
-function withoutDetours(moves: Move[]): Move[] {
-  const inputs = moves.filter(({ effect }) => effect);
+function withoutDetours(ran: RanStatement[]): RanStatement[] {
+  const inputs = ran.filter(({ effect }) => effect);
   for (const [from, first] of inputs.entries()) {
     if (!first.isSuspect) continue;
     const to = inputs.findLastIndex(
@@ -116,16 +117,16 @@ function withoutDetours(moves: Move[]): Move[] {
     );
     const next = inputs[to];
     if (!next) continue;
-    const [start, end] = [moves.indexOf(first), moves.indexOf(next)];
+    const [start, end] = [ran.indexOf(first), ran.indexOf(next)];
     // Later statements of the same script may need what was declared on the way.
-    const stays = (move: Move, at: number): boolean =>
-      at < start || at >= end || (!move.effect && declaredIn(move.text).length > 0);
-    return withoutDetours(moves.filter(stays));
+    const stays = (one: RanStatement, at: number): boolean =>
+      at < start || at >= end || (!one.effect && declaredIn(one.text).length > 0);
+    return withoutDetours(ran.filter(stays));
   }
-  return moves;
+  return ran;
 }
 
-function isDetour(stretch: Move[], rest: Move[]): boolean {
+function isDetour(stretch: RanStatement[], rest: RanStatement[]): boolean {
   const screen = stretch[0]?.effect?.screen;
   if (screen !== rest[0]?.effect?.screen || stretch.some(({ text }) => declaredIn(text).length > 0)) return false;
   const isRestart = stretch.every(({ text }, at) => rest[at] && shapeOf(text) === shapeOf(rest[at].text));
@@ -138,7 +139,7 @@ function isDetour(stretch: Move[], rest: Move[]): boolean {
 }
 
 /** The field that a statement sets, and whether it does so whatever was in it. */
-function settingOf({ text }: Move): { field: string; isWhole: boolean } | undefined {
+function settingOf({ text }: RanStatement): { field: string; isWhole: boolean } | undefined {
   const call = soleCall(text);
   const [first, options] = call?.arguments ?? [];
   if (calleeOf(call) === 'choose') return { field: shapeOf(first), isWhole: true };
@@ -148,33 +149,34 @@ function settingOf({ text }: Move): { field: string; isWhole: boolean } | undefi
 }
 
 /** Leaves out what a failed attempt put in a field, if a later one set the field again before anything used it. */
-function withoutOverwritten(moves: Move[]): Move[] {
-  const isFilling = (move: Move): boolean =>
-    !move.effect || settingOf(move) !== undefined || /role: ['"](checkbox|radio|switch)['"]/.test(move.text);
-  return moves.filter((move, at) => {
-    const field = move.isSuspect ? settingOf(move)?.field : undefined;
+function withoutOverwritten(ran: RanStatement[]): RanStatement[] {
+  const isFilling = (one: RanStatement): boolean =>
+    !one.effect || settingOf(one) !== undefined || /role: ['"](checkbox|radio|switch)['"]/.test(one.text);
+  return ran.filter((one, at) => {
+    const field = one.isSuspect ? settingOf(one)?.field : undefined;
     if (field === undefined) return true;
-    const end = moves.findIndex((later, index) => index > at && !isFilling(later));
-    return !moves.slice(at + 1, end < 0 ? undefined : end).some((later) => {
+    const end = ran.findIndex((later, index) => index > at && !isFilling(later));
+    return !ran.slice(at + 1, end < 0 ? undefined : end).some((later) => {
       const setting = settingOf(later);
-      return later.attempt > move.attempt && setting?.field === field && setting.isWhole;
+      return later.attempt > one.attempt && setting?.field === field && setting.isWhole;
     });
   });
 }
 
 /** Leaves out the looking around that only told the planner what to write next. */
-function withoutIdle(moves: Move[], last: number): Move[] {
-  const kept: Move[] = [];
-  for (const move of moves.toReversed()) {
-    const later = kept.filter(({ attempt }) => attempt === move.attempt);
-    const declared = declaredIn(move.text);
-    const isUsed = later.some(({ text }) => nodesOf(text, 'Identifier').some(({ name }) => declared.includes(name)));
-    const calls = callsIn(move.text);
-    const onlyLooks = declared.length > 0 || onlyLogs(move.text);
+function withoutIdle(ran: RanStatement[], last: number): RanStatement[] {
+  const kept: RanStatement[] = [];
+  for (const one of ran.toReversed()) {
+    const later = kept.filter(({ attempt }) => attempt === one.attempt);
+    const declared = declaredIn(one.text);
+    const isUsed = later.some(({ text }) => mentions(text, declared));
+    const calls = callsIn(one.text);
+    const onlyLooks = declared.length > 0 || onlyLogs(one.text);
     const isIdle =
-      !move.effect && !calls.includes('remember') && (onlyLooks || (later.length === 0 && calls.some(isLook)));
-    if (move.attempt === last || move.isOwn || isUsed || !isIdle || (hasInput(move.text) && !onlyLooks))
-      kept.unshift(move);
+      !one.effect &&
+      !calls.includes('remember') &&
+      (onlyLooks || (later.length === 0 && calls.some((call) => LOOKS.test(call))));
+    if (one.attempt === last || one.isOwn || isUsed || !isIdle || (hasInput(one.text) && !onlyLooks)) kept.unshift(one);
   }
   return kept;
 }
@@ -187,15 +189,10 @@ function onlyLogs(text: string): boolean {
   return !hasInput(text) && inner.every(({ start, end }) => onlyLogs(text.slice(start, end)));
 }
 
-function isLook(call: string): boolean {
-  return LOOKS.test(call);
-}
-
 /** As one script. Attempts that declare the same name each get a block. */
-export function codeOf(moves: readonly Move[]): string {
-  const groups = [...new Set(moves.map(({ attempt }) => attempt))].map((attempt) =>
-    moves.filter((move) => move.attempt === attempt),
-  );
+export function codeOf(ran: readonly RanStatement[]): string {
+  const attempts = [...new Set(ran.map(({ attempt }) => attempt))];
+  const groups = attempts.map((attempt) => ran.filter((one) => one.attempt === attempt));
   const names = groups.map((group) => group.flatMap(({ text }) => declaredIn(text)));
   return groups
     .map((group, at) => {
@@ -209,18 +206,15 @@ export function codeOf(moves: readonly Move[]): string {
 }
 
 function returnsEarly(code: string): boolean {
-  const inner = [
-    ...nodesOf(code, 'ArrowFunctionExpression'),
-    ...nodesOf(code, 'FunctionExpression'),
-    ...nodesOf(code, 'FunctionDeclaration'),
-  ];
-  return nodesOf(code, 'ReturnStatement').some(
-    ({ start }) => !inner.some((one) => one.start < start && start < one.end),
-  );
+  let returns = false;
+  walk(parsed(code), ({ type }, parents) => {
+    returns ||= type === 'ReturnStatement' && !parents.some((parent) => parent.type.includes('Function'));
+  });
+  return returns;
 }
 
 /** Whether inputs of a failed attempt are still in it, beside those of another. */
-export function isPatchwork(moves: readonly Move[]): boolean {
-  const inputs = moves.filter(({ effect }) => effect);
+export function mixesAttempts(ran: readonly RanStatement[]): boolean {
+  const inputs = ran.filter(({ effect }) => effect);
   return inputs.some(({ isSuspect }) => isSuspect) && new Set(inputs.map(({ attempt }) => attempt)).size > 1;
 }

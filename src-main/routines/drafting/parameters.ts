@@ -1,6 +1,6 @@
 import type { Action } from '../../../src-shared/action';
 import { parsed } from '../../script/sandbox/preflight';
-import { calleeOf, isIdentifier, stringOf, walk } from './syntax';
+import { calleeOf, isIdentifier, textIn, walk } from './syntax';
 import { FILE, holds, TABLE_FILE, type Use, useOf } from './values';
 
 export interface Parameter {
@@ -76,22 +76,15 @@ export function findParameters(scripts: readonly string[], words: string, action
   for (const script of scripts) {
     walk(parsed(script), (node, parents) => {
       const isNumber = node.type === 'Literal' && /^(type|choose)$/.test(calleeOf(parents[0]) ?? '');
-      const text =
-        node.type === 'TemplateElement'
-          ? node.value.cooked
-          : node.type === 'Literal'
-            ? (stringOf(node) ?? (isNumber ? node.raw : ''))
-            : '';
+      const text = textIn(node) ?? (isNumber ? node.raw : '');
       const use = useOf(node, parents);
       for (const value of valuesIn(text ?? '', use, words, tokens))
         if (use !== 'entered' || wasEntered(value)) values.add(value);
     });
   }
   const parameters: Parameter[] = [];
-  for (const value of values) {
-    if (value.includes('{{secret:')) continue;
-    parameters.push(parameterFor(labelOf(value, actions), value, parameters));
-  }
+  for (const value of values)
+    if (!value.includes('{{secret:')) parameters.push(parameterFor(labelOf(value, actions), value, parameters));
   return parameters;
 }
 

@@ -1,11 +1,11 @@
-import type { Kind, SeenTexts } from './seen-texts';
+import type { SeenKind, SeenTexts } from './seen-texts';
 import { FILE, holds } from './values';
 
 /** Where a value lies in a text. */
 type Span = [start: number, end: number];
 
-const ANYWHERE: readonly Kind[] = ['record', 'text', 'label'];
-const CONTENT: readonly Kind[] = ['record', 'text', 'report'];
+const ANYWHERE: readonly SeenKind[] = ['record', 'text', 'label'];
+const CONTENT: readonly SeenKind[] = ['record', 'text', 'report'];
 /** A number, a date, a code, a file's name or an address, among the plain words that it also matches. */
 const TOKEN = /(?:(?<!\S)[-+])?[\p{Script=Latin}\d]+(?:[.,:/_'@+-][\p{Script=Latin}\d]+)*/gu;
 const CELLS = /^[A-Z]{1,3}\d{1,2}(:[A-Z]{1,3}\d+)?$/;
@@ -29,12 +29,8 @@ function wordsOf(text: string): Span[] {
 function figuresOf(token: string): string {
   const parts = token.match(/\d+/g) ?? [];
   const isDate = parts.length === 3 && parts.filter(({ length }) => length <= 2).length >= 2;
-  return isDate
-    ? parts
-        .map(Number)
-        .sort((a, b) => a - b)
-        .join()
-    : parts.join('').replace(/^0+|0+$/g, '');
+  const inOrder = parts.map(Number).sort((a, b) => a - b);
+  return isDate ? inOrder.join() : parts.join('').replace(/^0+|0+$/g, '');
 }
 
 /** An amount, a date or a record's number, as against the 2 of "Step 2". */
@@ -70,7 +66,7 @@ export class Provenance {
   /** A number that the user did not give was read or worked out, wherever it came from. Words are data if they were seen. */
   inTyped(text: string): string[] {
     const whole = text.trim();
-    if (!/[\p{L}\d]/u.test(whole) || this.isUsers(whole)) return [];
+    if (!this.mayBeData(whole)) return [];
     if (whole.startsWith('=')) return valuesAt(text, this.seenTokens(text, /(?<![\w$.:])\d+(\.\d+)?/g));
     const words = wordsOf(text);
     const isShort = words.length <= PHRASE && !whole.includes('\n');
@@ -89,7 +85,7 @@ export class Provenance {
   /** An option is the application's word, unless the content had it too: then that is why it was picked. */
   inChosen(text: string): string[] {
     const whole = text.trim();
-    if (!/[\p{L}\d]/u.test(whole) || this.isUsers(whole)) return [];
+    if (!this.mayBeData(whole)) return [];
     const isSeen = this.seen.of(whole, ['record', 'text']).length > 0;
     return isSeen || this.seenTokens(text, TOKEN, ['record', 'text']).length > 0 ? [whole] : [];
   }
@@ -97,10 +93,10 @@ export class Provenance {
   /** In a query, a path or a comparison. With `picks`, the whole text may name one record of several. */
   inSought(text: string, picks: boolean): string[] {
     const whole = text.trim();
-    if (!/[\p{L}\d]/u.test(whole) || this.isUsers(whole) || USUAL_FOLDER.test(whole)) return [];
+    if (!this.mayBeData(whole) || USUAL_FOLDER.test(whole)) return [];
     if (picks && this.namesRecord(whole)) return [whole];
     const names = spansOf(text, NAME)
-      .flatMap(([start, end]): Span[] => [[start === 0 ? text.indexOf(' ') + 1 : start, end]])
+      .map(([start, end]): Span => [start === 0 ? text.indexOf(' ') + 1 : start, end])
       .filter(([start, end]) => start > 0 && start < end && this.namesRecord(text.slice(start, end)));
     return valuesAt(text, [...this.seenTokens(text, TOKEN), ...names]);
   }
@@ -132,6 +128,10 @@ export class Provenance {
     return this.seen
       .before(String(amount), ['record', 'text'])
       .some(({ text }) => text.match(/\d+([.,]\d+)*/g)?.some(isIt));
+  }
+
+  private mayBeData(value: string): boolean {
+    return /[\p{L}\d]/u.test(value) && !this.isUsers(value);
   }
 
   private namesRecord(value: string): boolean {

@@ -1,23 +1,23 @@
 import type { AnyNode } from 'acorn';
+import MagicString from 'magic-string';
 import { Failure } from '../../../src-shared/failure';
 import type { Subtask } from '../../../src-shared/plan';
 import type { Repair } from '../../../src-shared/routines';
-import { type Edit, edited } from '../../script/sandbox/preflight';
 import { quote } from '../../screen/control';
 import type { Attempts } from './attempts';
 import { findCopies } from './copies';
 import { type ParsedRoutine, parseRoutine, type Part } from '../format';
 import { helpersFor } from './helpers';
-import { codeOf, merge, type Move } from './merge';
+import { codeOf, merge, type RanStatement } from './merge';
 import { Provenance } from './provenance';
 import { lastRowOf, withLastRow } from './sheet-end';
-import { calleeOf, indentAt, indented, paramsIn, shapeOf, soleCall, type Statement, statementsOf } from './syntax';
+import { calleeOf, indentAt, indented, lostParam, shapeOf, soleCall, type Statement, statementsOf } from './syntax';
 import { hasFixedTarget, withQueries } from './targets';
 import { cut, expressionOf, paramStandIn, usualStandIns, withStandIns } from './values';
 import { bodyText, optionsText, valueText } from './writing';
 
 /** How a failing subtask of a routine came to pass after all. */
-export interface Mending {
+interface Recovery {
   part: Part;
   params: Record<string, string>;
   home: string;
@@ -36,17 +36,17 @@ export function repaired(source: string, repair: Repair): string {
 }
 
 /** The subtask as it has to be from now on, or why the repair cannot be kept. All else in the file stays as it is. */
-export function repairOf(routine: ParsedRoutine, mending: Mending): Repair | string {
+export function repairOf(routine: ParsedRoutine, recovery: Recovery): Repair | string {
   try {
-    return updateOf(routine, mending);
+    return updateOf(routine, recovery);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     return error.problem.message;
   }
 }
 
-function updateOf({ source }: ParsedRoutine, mending: Mending): Repair | string {
-  const { part, params, home, run, checkedBy, wholeTexts = [], risk = part.risk } = mending;
+function updateOf({ source }: ParsedRoutine, recovery: Recovery): Repair | string {
+  const { part, params, home, run, checkedBy, wholeTexts = [], risk = part.risk } = recovery;
   const { open: attempts, meanings } = run;
   const values = Object.values(params);
   // A value that two parameters share cannot be given back to either.
@@ -57,16 +57,15 @@ function updateOf({ source }: ParsedRoutine, mending: Mending): Repair | string 
   const isOwn = (text: string): boolean => own.some((one) => shapeOf(one.text) === shapeOf(text));
   const general = (code: string, isCheck = false): string =>
     withStandIns(code, [...standIns, ...usualStandIns(code, home)], isCheck);
-  const { moves, doubts } = merge(
+  const { ran, doubts } = merge(
     attempts.map((attempt, index) => (index > 0 ? attempt : { ...attempt, code: part.code.placed, isOwn: true })),
     meanings,
-    (move) => (move.isOwn ? move.text : asOwn(general(move.text), move.text, isOwn)),
+    (one) => (one.isOwn ? one.text : asOwn(general(one.text), one.text, isOwn)),
   );
   if (doubts[0] !== undefined) return doubts[0];
-  const code = codeOf(withOwnWords(moves, own, attempts[0]?.brokeAt ?? own.length));
-  const kept = paramsIn(code).map(({ key }) => key);
-  const lost = paramsIn(part.code.placed).find(({ key }) => !kept.includes(key));
-  if (lost) return `It no longer uses the parameter ${lost.key}, so it would do for these values only.`;
+  const code = codeOf(withOwnWords(ran, own, attempts[0]?.brokeAt ?? own.length));
+  const lost = lostParam(part.code.placed, code);
+  if (lost !== undefined) return `It no longer uses the parameter ${lost}, so it would do for these values only.`;
   if (hasFixedTarget(code) && !hasFixedTarget(part.code.placed)) return 'It uses a point that means nothing later.';
 
   const durable = (script: string | undefined): string | undefined =>
@@ -75,20 +74,18 @@ function updateOf({ source }: ParsedRoutine, mending: Mending): Repair | string 
   const scripts = [{ code }, ...checks.map((one) => ({ code: one, isCheck: true }))];
   const provenance = new Provenance(run.seen, source);
   const { texts, amounts, lists } = findCopies(scripts, provenance, run.actions, []);
-  const lastRow = lastRowOf(run, (value) => provenance.isUsers(value));
-  const planned = codeOf(moves.filter(({ text }) => !isOwn(text)));
+  const lastRow = lastRowOf(run, provenance);
+  const planned = codeOf(ran.filter(({ text }) => !isOwn(text)));
   if (lastRow && withLastRow(planned, lastRow, 'last') !== planned) texts.push(`row ${lastRow + 1}`);
   const [copied] = [...texts, ...amounts.map(String), ...lists.map((list) => JSON.stringify(list))];
   if (copied !== undefined)
     return `The repair spells out ${quote(copied)}, which was read or worked out in this run, so it would do for this run only.`;
 
   const { node } = part;
-  const put = (at: AnyNode, text: string): Edit => [
-    at.start - node.start,
-    at.end - node.start,
-    indented(text, indentAt(source, at.start)).trimStart(),
-  ];
-  const edits = shapeOf(code) === shapeOf(part.code.placed) ? [] : [put(part.code.node, bodyText(code))];
+  const edited = new MagicString(source);
+  const placed = (at: AnyNode, text: string): string => indented(text, indentAt(source, at.start));
+  const put = (at: AnyNode, text: string): void => void edited.update(at.start, at.end, placed(at, text).trimStart());
+  if (shapeOf(code) !== shapeOf(part.code.placed)) put(part.code.node, bodyText(code));
   const functionOf = (script: string | undefined): string | undefined => script && valueText(durable(script) ?? '');
   const textOf = (at: AnyNode | undefined): string | undefined => at && source.slice(at.start, at.end);
   if (part.check && checkedBy && checkedBy.check === undefined)
@@ -107,19 +104,19 @@ function updateOf({ source }: ParsedRoutine, mending: Mending): Repair | string 
     risk !== part.risk ||
     (checkedBy !== undefined && (checkedBy.before ?? part.before) !== undefined);
   const [, , oldCheck, oldOptions] = node.arguments;
-  const append = (text: string): void => {
-    const last = node.arguments.at(-1) ?? node;
-    const [, end, placed] = put(last, text);
-    edits.push([end, end, `,\n${indentAt(source, last.start)}${placed}`]);
-  };
-  if (check !== undefined && oldCheck) edits.push(put(oldCheck, check));
+  const last = node.arguments.at(-1) ?? node;
+  const append = (text: string): void => void edited.appendLeft(last.end, `,\n${placed(last, text)}`);
+  if (check !== undefined && oldCheck) put(oldCheck, check);
   else if (!oldCheck && (check !== undefined || hasNewOptions)) append(check ?? 'undefined');
-  if (hasNewOptions && oldOptions) edits.push(put(oldOptions, options ?? '{}'));
+  if (hasNewOptions && oldOptions) put(oldOptions, options ?? '{}');
   else if (hasNewOptions && options) append(options);
-  if (edits.length === 0) return 'The same code worked when it was tried again.';
+  if (!edited.hasChanged()) return 'The same code worked when it was tried again.';
 
-  const old = source.slice(node.start, node.end);
-  const repair = { goal: part.goal(), old, new: edited(old, edits) };
+  const repair = {
+    goal: part.goal(),
+    old: source.slice(node.start, node.end),
+    new: edited.slice(node.start, node.end),
+  };
   parseRoutine(repaired(source, repair), 'the repaired routine');
   return repair;
 }
@@ -131,13 +128,13 @@ function asOwn(general: string, written: string, isOwn: (text: string) => boolea
 }
 
 /** Gives the owner's layout, comments and logs back to code that the planner has written anew. */
-function withOwnWords(moves: readonly Move[], own: readonly Statement[], brokeAt: number): Move[] {
+function withOwnWords(ran: readonly RanStatement[], own: readonly Statement[], brokeAt: number): RanStatement[] {
   const left = [...own];
-  const pairs = moves.map((move) => {
-    const at = left.findIndex(({ text }) => shapeOf(text) === shapeOf(move.text));
-    return { move, twin: at < 0 ? undefined : left.splice(at, 1)[0] };
+  const pairs = ran.map((one) => {
+    const at = left.findIndex(({ text }) => shapeOf(text) === shapeOf(one.text));
+    return { one, twin: at < 0 ? undefined : left.splice(at, 1)[0] };
   });
-  const result = pairs.map(({ move, twin }) => ({ ...move, ...twin }));
+  const result = pairs.map(({ one, twin }) => ({ ...one, ...twin }));
   const isLog = ({ text }: Statement): boolean => calleeOf(soleCall(text)) === 'log';
   const logs = left.filter((one) => isLog(one) && own.indexOf(one) > brokeAt);
   // What was said about a statement that had to go is said about the one in its place.

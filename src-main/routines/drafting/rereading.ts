@@ -1,5 +1,5 @@
 import { literalPattern } from '../../../src-shared/escaping';
-import type { Attempt } from './attempts';
+import { type Attempt, picksWindow } from './attempts';
 import { objectText } from './syntax';
 import { holds } from './values';
 
@@ -21,7 +21,7 @@ export function readingOf(
   others: readonly string[],
 ): string | undefined {
   const { shown, next } = screen ?? {};
-  if (!shown || !next || /^(launch|open|focus|restart)$/.test(next.verb)) return undefined;
+  if (!shown || !next || picksWindow(next)) return undefined;
   const [control, rival] = shown.controls.filter((one) => holds(`${one.name}\n${one.value ?? ''}`, value));
   if (!control || rival || control.inRecord || control.isPixels || control.window !== next.window) return undefined;
   const { role, name } = control;

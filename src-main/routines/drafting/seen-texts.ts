@@ -8,11 +8,11 @@ import { holds } from './values';
  * `record`: a cell of a table of data. `text`: other content. `label`: a word of the application, such as a button's.
  * `report`: what OSCAR told of a check or an error.
  */
-export type Kind = 'record' | 'text' | 'label' | 'report';
+export type SeenKind = 'record' | 'text' | 'label' | 'report';
 
-export interface SeenText {
+interface SeenText {
   text: string;
-  kind: Kind;
+  kind: SeenKind;
   /** How many scripts had begun by then. */
   after: number;
 }
@@ -33,7 +33,7 @@ function textsOf({ role, name, value, inRecord }: Shown['controls'][number]): Om
 
 /** Follows a run's events, and keeps the texts that the planner has had before it. */
 export class SeenTexts {
-  /** False for a record from before runs said what the planner was shown. */
+  /** False for a record that does not say what the planner was shown, as those of the first release do not. */
   isKnown = false;
   private readonly told: SeenText[] = [];
   private untold: SeenText[] = [];
@@ -45,7 +45,8 @@ export class SeenTexts {
   }
 
   hear(event: RunEvent): void {
-    const note = (text: string, kind: Kind): void => void this.untold.push({ text, kind, after: this.scripts.length });
+    const note = (text: string, kind: SeenKind): void =>
+      void this.untold.push({ text, kind, after: this.scripts.length });
     if (event.type === 'script.started') this.scripts.push(event.code);
     else if (event.type === 'verified') note(event.result.observed, 'report');
     else if (event.type === 'script.log') {
@@ -64,14 +65,14 @@ export class SeenTexts {
   }
 
   /** Those from before any script spelled the value out. A later one may only show what the planner wrote itself. */
-  before(value: string, kinds: readonly Kind[]): SeenText[] {
+  before(value: string, kinds: readonly SeenKind[]): SeenText[] {
     const spellings = [value, quoted(value).slice(1, -1)];
     const written = this.scripts.findIndex((code) => spellings.some((one) => holds(code, one)));
     return this.all.filter(({ kind, after }) => kinds.includes(kind) && (written < 0 || after <= written));
   }
 
   /** Those of them that hold it, in any letter case. */
-  of(value: string, kinds: readonly Kind[]): SeenText[] {
+  of(value: string, kinds: readonly SeenKind[]): SeenText[] {
     const plain = (text: string): string => text.toLowerCase().replace(/\s+/g, ' ');
     const sought = plain(value);
     return this.before(value, kinds).filter(({ text }) => plain(text).includes(sought) && holds(plain(text), sought));

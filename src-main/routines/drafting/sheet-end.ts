@@ -1,5 +1,6 @@
 import { CELL_NAME } from '../../screen/control';
 import type { Attempts } from './attempts';
+import type { Provenance } from './provenance';
 import { rewritten, stringOf } from './syntax';
 import { expressionOf, type StandIn } from './values';
 
@@ -12,11 +13,10 @@ function rowOf({ role, name }: { role: string; name: string }): number[] {
 }
 
 /** The last filled row of the sheet that the run wrote in, as the planner took it to be. None if the sheet was empty. */
-export function lastRowOf({ actions, filledRows }: Attempts, isUsers: (value: string) => boolean): number | undefined {
-  const cells = actions.flatMap(({ verb, target }) =>
-    verb === 'type' && target && rowOf(target).length > 0 ? target : [],
-  );
-  if (cells.length === 0 || filledRows === 0 || cells.some(({ name }) => isUsers(name))) return undefined;
+export function lastRowOf({ actions, filledRows }: Attempts, provenance: Provenance): number | undefined {
+  const typedInto = actions.flatMap(({ verb, target }) => (verb === 'type' && target) || []);
+  const cells = typedInto.filter((target) => rowOf(target).length > 0);
+  if (cells.length === 0 || filledRows === 0 || cells.some(({ name }) => provenance.isUsers(name))) return undefined;
   const first = cells.flatMap(rowOf).reduce((a, b) => Math.min(a, b));
   // The screen shows only the first rows of a long sheet.
   return Math.max(filledRows, first - 1);
@@ -34,13 +34,9 @@ export function withLastRow(code: string, lastRow: number, last: string): string
     if (node.type !== 'Literal') return undefined;
     if (typeof node.value === 'number') {
       const isBound = above?.type === 'ForStatement' && above.test === parent;
-      const isNamed =
-        parent?.type === 'VariableDeclarator' &&
-        parent.id.type === 'Identifier' &&
-        /row|last|next/i.test(parent.id.name);
-      return (isBound || isNamed) && lastRow > 2 && [lastRow, lastRow + 1].includes(node.value)
-        ? at(node.value)
-        : undefined;
+      const name = parent?.type === 'VariableDeclarator' && parent.id.type === 'Identifier' ? parent.id.name : '';
+      const isEnd = lastRow > 2 && [lastRow, lastRow + 1].includes(node.value);
+      return isEnd && (isBound || /row|last|next/i.test(name)) ? at(node.value) : undefined;
     }
     const text = stringOf(node) ?? '';
     if (!ADDRESS.test(text) && !text.startsWith('=')) return undefined;

@@ -1,7 +1,8 @@
 import type { AnyNode, Comment } from 'acorn';
 import { full, fullAncestor } from 'acorn-walk';
+import MagicString from 'magic-string';
 import { doesWork } from '../../script/api';
-import { type Edit, edited, parsed } from '../../script/sandbox/preflight';
+import { parsed } from '../../script/sandbox/preflight';
 
 export type NodeOf<T extends AnyNode['type']> = Extract<AnyNode, { type: T }>;
 
@@ -12,8 +13,6 @@ export interface Statement {
   above: string[];
   behind?: string;
 }
-
-const WIDTH = 120;
 
 function escaped(text: string): string {
   return JSON.stringify(text)
@@ -35,6 +34,10 @@ export function isIdentifier(name: string): boolean {
   return /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u.test(name);
 }
 
+export function memberText(object: string, key: string): string {
+  return isIdentifier(key) ? `${object}.${key}` : `${object}[${quoted(key)}]`;
+}
+
 export function objectText(fields: Record<string, string | number | undefined>): string {
   const pairs = Object.entries(fields).flatMap(([key, value]) =>
     value === undefined
@@ -44,16 +47,8 @@ export function objectText(fields: Record<string, string | number | undefined>):
   return pairs.length > 0 ? `{ ${pairs.join(', ')} }` : '{}';
 }
 
-export function commentText(words: string): string {
-  return `// ${words.replace(/\s+/g, ' ')}`;
-}
-
 export function indented(text: string, by: string): string {
   return text.replace(/^(?=.)/gm, by);
-}
-
-export function fits(line: string): boolean {
-  return line.length <= WIDTH && !line.includes('\n');
 }
 
 /** Takes the indentation that the later lines share from them. The first line has none. */
@@ -70,14 +65,15 @@ export function walk(root: AnyNode, visit: (node: AnyNode, parents: AnyNode[]) =
   fullAncestor(root, (node, _state, path) => visit(node, path.slice(0, -1).reverse()));
 }
 
-/** Replaces the nodes for which `change` gives a text. They must not lie within each other. */
+/** Replaces the nodes for which `change` gives a text. Of two that lie within each other the outer one counts. */
 export function rewritten(code: string, change: (node: AnyNode, parents: AnyNode[]) => string | undefined): string {
-  const edits = new Map<AnyNode, Edit>();
+  const edited = new MagicString(code);
   walk(parsed(code), (node, parents) => {
-    const text = change(node, parents);
-    if (text !== undefined) edits.set(node, [node.start, node.end, text]);
+    // Only a piece of a template can be empty, and nothing is to be put there.
+    const text = node.end > node.start ? change(node, parents) : undefined;
+    if (text !== undefined) edited.update(node.start, node.end, text);
   });
-  return edited(code, [...edits.values()]);
+  return edited.toString();
 }
 
 export function nodesOf<T extends AnyNode['type']>(code: string, type: T): NodeOf<T>[] {
@@ -117,6 +113,24 @@ export function stringOf(node: AnyNode | undefined): string | undefined {
   return node.quasis[0]?.value.cooked ?? undefined;
 }
 
+/** The text of a string in quotes, or of one piece of a template. */
+export function textIn(node: AnyNode): string | undefined {
+  if (node.type === 'TemplateElement') return node.value.cooked ?? undefined;
+  return node.type === 'Literal' ? stringOf(node) : undefined;
+}
+
+export function numberOf(node: AnyNode | undefined): number | undefined {
+  return node?.type === 'Literal' && typeof node.value === 'number' ? node.value : undefined;
+}
+
+export function mentions(code: string, names: readonly string[]): boolean {
+  return nodesOf(code, 'Identifier').some(({ name }) => names.includes(name));
+}
+
+export function callsOf(code: string, name: string): NodeOf<'CallExpression'>[] {
+  return nodesOf(code, 'CallExpression').filter((call) => calleeOf(call) === name);
+}
+
 /** The call that a statement consists of, if it is no more than that. */
 export function soleCall(text: string): NodeOf<'CallExpression'> | undefined {
   const [only] = parsed(text).body;
@@ -134,22 +148,29 @@ export function hasInput(code: string): boolean {
 }
 
 export function secretsIn(code: string): string[] {
-  return nodesOf(code, 'CallExpression').flatMap((call) =>
-    calleeOf(call) === 'secret' ? (stringOf(call.arguments[0]) ?? []) : [],
-  );
+  return callsOf(code, 'secret').flatMap((call) => stringOf(call.arguments[0]) ?? []);
+}
+
+export function isParams(node: AnyNode | null | undefined): boolean {
+  return node?.type === 'Identifier' && node.name === 'params';
 }
 
 /** The keys that the code reads from `params`. */
-export function paramsIn(code: string): { key: string; line: number }[] {
-  const isParams = (node: AnyNode | null | undefined): boolean => node?.type === 'Identifier' && node.name === 'params';
-  const read = nodesOf(code, 'MemberExpression').flatMap((node) => (isParams(node.object) ? [node] : []));
+export function paramsIn(code: string): { key: string; node: AnyNode }[] {
+  const read = nodesOf(code, 'MemberExpression').filter(({ object }) => isParams(object));
   const unpacked = nodesOf(code, 'VariableDeclarator').flatMap(({ id, init }) =>
     isParams(init) && id.type === 'ObjectPattern' ? id.properties : [],
   );
   return [...read, ...unpacked].flatMap((node) => {
     const key = node.type === 'MemberExpression' ? memberOf(node) : keyOf(node);
-    return key === undefined ? [] : { key, line: node.loc?.start.line ?? 1 };
+    return key === undefined ? [] : { key, node };
   });
+}
+
+/** A parameter that the old code reads and the new code does not. */
+export function lostParam(old: string, code: string): string | undefined {
+  const kept = paramsIn(code).map(({ key }) => key);
+  return paramsIn(old).find(({ key }) => !kept.includes(key))?.key;
 }
 
 /** The names that the top level of the code declares. */

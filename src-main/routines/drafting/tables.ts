@@ -2,9 +2,21 @@ import type { AnyNode, BinaryExpression } from 'acorn';
 import { type TableOptions, tableOptionsSchema } from '../../../src-shared/reading';
 import type { Attempt } from './attempts';
 import { amountOf, type Data, dataOf, listOf } from './literals';
-import { calleeOf, isIdentifier, nodesOf, objectText, quoted, rewritten, stringOf } from './syntax';
+import type { Provenance } from './provenance';
+import {
+  callsOf,
+  isIdentifier,
+  memberOf,
+  memberText,
+  nodesOf,
+  objectText,
+  quoted,
+  rewritten,
+  stringOf,
+} from './syntax';
 import { type StandIn, TABLE_FILE, withStandIns } from './values';
 
+type Fields = Record<string, Data>;
 type Rows = Record<string, string>[];
 
 /** A file of rows that the run had, and the call that reads it. */
@@ -30,14 +42,12 @@ export async function tablesOf(
     .map(({ code }) => code);
   const named = scripts.flatMap((code) => nodesOf(code, 'Literal')).flatMap((node) => stringOf(node) ?? []);
   const options = scripts
-    .flatMap((code) => nodesOf(code, 'CallExpression'))
-    .filter((call) => calleeOf(call) === 'files.rows')
+    .flatMap((code) => callsOf(code, 'files.rows'))
     .flatMap((call) => tableOptionsSchema.safeParse(dataOf(call.arguments[1] ?? null)).data ?? [])
     .at(-1);
+  const paths = [...new Set([...named, ...attachments])].filter((one) => TABLE_FILE.test(one));
   const tables: Table[] = [];
-  for (const path of [...new Set([...named, ...attachments])]
-    .filter((one) => TABLE_FILE.test(one))
-    .slice(0, MAX_TABLES)) {
+  for (const path of paths.slice(0, MAX_TABLES)) {
     const rows = await read(path, options);
     if (rows?.length)
       tables.push({ path, call: `files.rows(${quoted(path)}${options ? `, ${objectText(options)}` : ''})`, rows });
@@ -45,9 +55,7 @@ export async function tablesOf(
   return tables;
 }
 
-function member(header: string): string {
-  return isIdentifier(header) ? `.${header}` : `[${quoted(header)}]`;
-}
+const cellOf = (header: string): string => memberText('row', header);
 
 /** What makes each of the items from its row, as an expression of `row`. */
 function recipeOf(items: readonly (Data | undefined)[], rows: Rows): string | undefined {
@@ -55,16 +63,12 @@ function recipeOf(items: readonly (Data | undefined)[], rows: Rows): string | un
   if (typeof first !== 'object' || first === null) {
     const convert = typeof first === 'number' ? Number : String;
     const header = Object.keys(rows[0] ?? {}).find((one) => rows.every((row, at) => convert(row[one]) === items[at]));
-    return header && (typeof first === 'number' ? `Number(row${member(header)})` : `row${member(header)}`);
+    return header && (typeof first === 'number' ? `Number(${cellOf(header)})` : cellOf(header));
   }
   const keys = Object.keys(first);
   if (items.some((item) => Object.keys(item ?? {}).length !== keys.length)) return undefined;
-  const parts = keys.map((key) =>
-    recipeOf(
-      items.map((item) => (item as Record<string, Data> | undefined)?.[key]),
-      rows,
-    ),
-  );
+  const columnOf = (key: string): (Data | undefined)[] => items.map((item) => (item as Fields | undefined)?.[key]);
+  const parts = keys.map((key) => recipeOf(columnOf(key), rows));
   if (parts.includes(undefined)) return undefined;
   if (Array.isArray(first)) return `[${parts.join(', ')}]`;
   return `({ ${keys.map((key, at) => `${isIdentifier(key) ? key : quoted(key)}: ${parts[at]}`).join(', ')} })`;
@@ -92,32 +96,29 @@ function factsOf({ call, rows }: Table): StandIn[] {
       // What most rows have, such as "Open", may as well be the application's word.
       const isCommon =
         rows.length > 1 && !/\d/.test(value) && cells.filter((cell) => cell === value).length > rows.length / 2;
-      return value.length < 2 || isCommon ? [] : fact(value, `${call}.at(${at})${member(header)}`);
+      return value.length < 2 || isCommon ? [] : fact(value, memberText(`${call}.at(${at})`, header));
     }),
   );
   const sums = columns.flatMap(({ header, cells }) => {
     const sum = cells.reduce((total, cell) => total + Number(cell), 0);
-    const summing = `${call}.reduce((sum, row) => sum + Number(row${member(header)}), 0)`;
+    const summing = `${call}.reduce((sum, row) => sum + Number(${cellOf(header)}), 0)`;
     if (!(Math.abs(sum) > rows.length)) return [];
     return [fact(sum.toFixed(2), `${summing}.toFixed(2)`), fact(String(sum), `String(${summing})`)];
   });
   return [...(rows.length > 1 ? [fact(String(rows.length), `String(${call}.length)`)] : []), ...ends, ...sums];
 }
 
-/** The check of work on a table, made to hold for another table. `isUsers` tells what the user gave. */
-export function withFactsRead(check: string, tables: readonly Table[], isUsers: (value: string) => boolean): string {
+/** The check of work on a table, made to hold for another table. */
+export function withFactsRead(check: string, tables: readonly Table[], provenance: Provenance): string {
   // The user may well have said how many rows there are, and another file has more.
-  const facts = tables.flatMap(factsOf).filter(({ value }) => /^\d+$/.test(value) || !isUsers(value));
+  const facts = tables.flatMap(factsOf).filter(({ value }) => /^\d+$/.test(value) || !provenance.isUsers(value));
   return withLengthsRead(withStandIns(check, facts), tables, () => true);
 }
 
 /** Code that makes sure of how many records it has read does so for another table too. */
 export function withCountsRead(code: string, tables: readonly Table[]): string {
   const isLength = (side: AnyNode): boolean =>
-    side.type === 'MemberExpression' &&
-    side.object.type === 'Identifier' &&
-    side.property.type === 'Identifier' &&
-    side.property.name === 'length';
+    side.type === 'MemberExpression' && side.object.type === 'Identifier' && memberOf(side) === 'length';
   // Only in a guard that throws: `row.Date.length === 10` may decide what is entered.
   const guards = nodesOf(code, 'IfStatement').filter(({ consequent }) =>
     /^\{?\s*throw\b/.test(code.slice(consequent.start)),

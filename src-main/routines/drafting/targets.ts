@@ -1,14 +1,11 @@
 import type { AnyNode } from 'acorn';
+import MagicString from 'magic-string';
 import type { Effect, Meaning } from '../../../src-shared/trace';
 import { targetCount, VERBS } from '../../script/api';
 import { parsed } from '../../script/sandbox/preflight';
-import { calleeOf, fieldOf, keyOf, objectText, quoted, rewritten, soleCall, stringOf, walk } from './syntax';
+import { calleeOf, fieldOf, keyOf, numberOf, objectText, quoted, rewritten, soleCall, stringOf, walk } from './syntax';
 
 const PLAIN_NUMBERS = new Set(['x', 'y', 'nth', 'count', 'timeout']);
-
-function numberOf(node: AnyNode | undefined): number | undefined {
-  return node?.type === 'Literal' && typeof node.value === 'number' ? node.value : undefined;
-}
 
 /** A number or a point that is written out, in the words of `Meaning.written`. */
 function writtenAs(node: AnyNode): string | undefined {
@@ -76,16 +73,10 @@ export function asSent(text: string, { edit, intoEmpty }: Effect): string | unde
   const words = name === 'choose' ? second : targetCount(name) || name === 'menu' ? undefined : first;
   const target = name === 'type' ? fieldOf(second, 'into') : targetCount(name) ? first : undefined;
   if ((edit?.text !== undefined && !words) || (edit?.query && !target)) return undefined;
-  const splice = (whole: string, node: AnyNode | undefined, put: string | undefined): string =>
-    node && put !== undefined ? whole.slice(0, node.start) + put + whole.slice(node.end) : whole;
-  const changes = [
-    { node: words, put: edit?.text === undefined ? undefined : quoted(edit.text) },
-    { node: target, put: edit?.query && objectText(edit.query) },
-  ].sort((a, b) => (b.node?.start ?? 0) - (a.node?.start ?? 0));
-  return replacing(
-    changes.reduce((whole, { node, put }) => splice(whole, node, put), text),
-    intoEmpty,
-  );
+  const sent = new MagicString(text);
+  if (words && edit?.text !== undefined) sent.update(words.start, words.end, quoted(edit.text));
+  if (target && edit?.query) sent.update(target.start, target.end, objectText(edit.query));
+  return replacing(sent.toString(), intoEmpty);
 }
 
 /** A click on a tick box, made to leave the box as it did then, however a replay finds it. */

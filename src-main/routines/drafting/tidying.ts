@@ -7,12 +7,12 @@ import { declarations } from '../../script/api';
 import { shorten } from '../../screen/control';
 import type { Model, Tool } from '../../ports/model';
 import { parseRoutine } from '../format';
-import { hasInput, paramsIn, printed, statementsOf } from './syntax';
+import { hasInput, lostParam, printed, statementsOf } from './syntax';
 import { hasFixedTarget } from './targets';
 import { routineText, type WrittenRoutine } from './writing';
 
 const TIMEOUT_MS = 120_000;
-const MAX_STORY = 12_000;
+const MAX_ATTEMPTS_LENGTH = 12_000;
 
 const input = z.object({ subtasks: z.array(z.object({ number: z.number(), code: z.string() })) });
 const { $schema: _dialect, ...schema } = z.toJSONSchema(input, { io: 'input' });
@@ -33,11 +33,11 @@ ${declarations()}
 export async function tidied(
   model: Model,
   routine: WrittenRoutine,
-  stories: readonly { index: number; story: string }[],
+  tried: readonly { index: number; attempts: string }[],
 ): Promise<Map<number, string> | string> {
   const text = [
     `# The routine\n${routineText(routine)}`,
-    ...stories.map(({ index, story }) => `# Merge subtask ${index + 1}\n${shorten(story, MAX_STORY)}`),
+    ...tried.map(({ index, attempts }) => `# Merge subtask ${index + 1}\n${shorten(attempts, MAX_ATTEMPTS_LENGTH)}`),
   ].join('\n\n');
   const signal = clock.timeout(TIMEOUT_MS);
   try {
@@ -47,21 +47,16 @@ export async function tidied(
     const call = calls.find(({ name }) => toolMeant(name, [MERGE.name]));
     const read = call && readInput(input, call.input, { code: 'script' });
     if (!read || 'wrong' in read) return 'its reply held no code.';
-    const given = read.input;
     const better = new Map<number, string>();
-    for (const { index } of stories) {
-      const code = given.subtasks.find(({ number }) => number === index + 1)?.code;
+    for (const { index } of tried) {
+      const code = read.input.subtasks.find(({ number }) => number === index + 1)?.code;
       if (code === undefined) continue;
-      const kept = paramsIn(code).map(({ key }) => key);
-      const lost = paramsIn(routine.subtasks[index]?.code ?? '').find(({ key }) => !kept.includes(key));
-      if (lost) return `its code left out the parameter ${lost.key}.`;
+      const lost = lostParam(routine.subtasks[index]?.code ?? '', code);
+      if (lost !== undefined) return `its code left out the parameter ${lost}.`;
       if (hasFixedTarget(code) || !hasInput(code)) return 'its code could not have been replayed.';
       better.set(index, printed(statementsOf(code)));
     }
-    const subtasks = routine.subtasks.map((subtask, index) => ({
-      ...subtask,
-      code: better.get(index) ?? subtask.code,
-    }));
+    const subtasks = routine.subtasks.map((one, index) => ({ ...one, code: better.get(index) ?? one.code }));
     parseRoutine(routineText({ ...routine, subtasks }), 'its code');
     return better;
   } catch (error) {

@@ -1,7 +1,18 @@
 import type { AnyNode } from 'acorn';
 import { literalPattern } from '../../../src-shared/escaping';
 import { targetCount } from '../../script/api';
-import { calleeOf, fieldOf, isIdentifier, keyOf, memberOf, quoted, rewritten, stringOf, templated } from './syntax';
+import {
+  calleeOf,
+  fieldOf,
+  keyOf,
+  memberOf,
+  memberText,
+  quoted,
+  rewritten,
+  stringOf,
+  templated,
+  textIn,
+} from './syntax';
 
 /** Text that a routine does not spell out, and the expression that stands for it. */
 export interface StandIn {
@@ -27,7 +38,7 @@ const ITEMS = /^(cell|row|option|listitem|treeitem|radio|link)$/;
 const JOINS = new Set(['TemplateLiteral', 'ConditionalExpression', 'LogicalExpression']);
 
 export function paramStandIn(key: string, value: string): StandIn {
-  return { value, expression: isIdentifier(key) ? `params.${key}` : `params[${quoted(key)}]`, kind: 'param' };
+  return { value, expression: memberText('params', key), kind: 'param' };
 }
 
 export function useOf(node: AnyNode, [parent, ...above]: AnyNode[]): Use {
@@ -117,8 +128,8 @@ export function withStandIns(code: string, standIns: readonly StandIn[], isCheck
     if (isTyped && /^(type|choose)$/.test(calleeOf(parents[0]) ?? ''))
       return standIns.find(({ value }) => value === node.raw)?.expression;
     const isPiece = node.type === 'TemplateElement';
-    const text = isPiece ? node.value.cooked : node.type === 'Literal' ? stringOf(node) : undefined;
-    if (typeof text !== 'string' || parents[1]?.type === 'TaggedTemplateExpression') return undefined;
+    const text = textIn(node);
+    if (text === undefined || parents[1]?.type === 'TaggedTemplateExpression') return undefined;
     const use = useOf(node, parents);
     const isButton = stringOf(fieldOf(parents[1], 'role')) === 'button' && keyOf(parents[0]) === 'name';
     if (use === 'fixed') return undefined;

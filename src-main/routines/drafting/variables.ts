@@ -1,5 +1,5 @@
 import { quote } from '../../screen/control';
-import type { Achievement, Attempts } from './attempts';
+import type { FinishedSubtask, Attempts } from './attempts';
 import { findCopies, type Script } from './copies';
 import { amountOf, type Data, listOf } from './literals';
 import type { Provenance } from './provenance';
@@ -10,17 +10,17 @@ import { quoted, rewritten } from './syntax';
 import { holds, paramStandIn, type StandIn } from './values';
 
 /** A value that a replay reads from the screen, just before the subtask at that index. */
-export interface Reading extends Parameter {
+interface ScreenValue extends Parameter {
   before: number;
   code: string;
 }
 
 /** What takes the place of the data that the planner spelled out. */
-export interface Variables {
+interface Variables {
   params: Parameter[];
   /** The parameter for where a sheet's data ends, if the code depends on that. */
   end?: Parameter;
-  readings: Reading[];
+  readings: ScreenValue[];
   /** For the values in strings. */
   standIns: StandIn[];
   /** Puts parameters for lists and numbers. */
@@ -29,7 +29,7 @@ export interface Variables {
 }
 
 interface Order {
-  work: readonly (Achievement & { scripts: Script[] })[];
+  work: readonly (FinishedSubtask & { scripts: Script[] })[];
   run: Attempts;
   provenance: Provenance;
   /** What the user wrote, and the parameters that this gave. */
@@ -53,14 +53,10 @@ function listParameter(list: readonly Data[]): { label: string; value: string; f
 /** Each value that the planner copied or worked out is read again at a replay, or else asked for. */
 export function variablesOf({ work, run, provenance, words, given, known }: Order): Variables {
   const { actions } = run;
-  const { texts, amounts, lists } = findCopies(
-    work.flatMap(({ scripts }) => scripts),
-    provenance,
-    actions,
-    known,
-  );
+  const scripts = work.flatMap((one) => one.scripts);
+  const { texts, amounts, lists } = findCopies(scripts, provenance, actions, known);
   const params: Parameter[] = [];
-  const readings: Reading[] = [];
+  const readings: ScreenValue[] = [];
   const named = (label: string, value: string, key?: string): Parameter =>
     parameterFor(label, value, [...given, ...params, ...readings], key);
   const asked = (label: string, value: string, key?: string): string => {
@@ -72,7 +68,7 @@ export function variablesOf({ work, run, provenance, words, given, known }: Orde
   const standIns = texts.map((value): StandIn => {
     const label = labelOf(value, actions);
     const others = [...given.map((one) => one.value), ...texts.filter((text) => text !== value)];
-    const firstUse = work.findIndex(({ scripts }) => scripts.some(({ code }) => holds(code, value)));
+    const firstUse = work.findIndex((one) => one.scripts.some(({ code }) => holds(code, value)));
     const isTextOnly = !amounts.includes(Number(value));
     const places = work.map(({ attempts: [first] }, at) =>
       first && at <= firstUse && isTextOnly ? readingOf(value, first, `${words}\n${label}`, others) : undefined,
@@ -96,18 +92,16 @@ export function variablesOf({ work, run, provenance, words, given, known }: Orde
       return [JSON.stringify(list), parameter.from(asked(parameter.label, parameter.value, 'items'))];
     }),
   );
-  const lastRow = lastRowOf(run, (value) => provenance.isUsers(value));
+  const lastRow = lastRowOf(run, provenance);
   const withEnd = (code: string, last: string): string => (lastRow ? withLastRow(code, lastRow, last) : code);
-  const hasEnd = work.some(({ scripts }) => scripts.some(({ code }) => withEnd(code, 'last') !== code));
+  const hasEnd = scripts.some(({ code }) => withEnd(code, 'last') !== code);
   // It is no stand-in, as the same number anywhere else is something else.
   const end = hasEnd ? named('Last row of the sheet that is filled', String(lastRow), 'lastRow') : undefined;
-  const withData = (code: string): string =>
-    rewritten(
-      rewritten(end ? withEnd(code, `numberOf(params.${end.key})`) : code, (node, parents) =>
-        ofLists.get(JSON.stringify(listOf(node, parents))),
-      ),
-      (node, parents) => ofAmounts.get(amountOf(node, parents) ?? NaN),
-    );
+  const withData = (code: string): string => {
+    const ended = end ? withEnd(code, `numberOf(params.${end.key})`) : code;
+    const listed = rewritten(ended, (node, parents) => ofLists.get(JSON.stringify(listOf(node, parents))));
+    return rewritten(listed, (node, parents) => ofAmounts.get(amountOf(node, parents) ?? NaN));
+  };
   const notes = [
     ...readings.map(({ value }) => `${quote(value)} was taken from the screen, where each replay reads it anew.`),
     ...[...params, ...(end ? [end] : [])].map(

@@ -1,7 +1,9 @@
 import { parsed } from '../../script/sandbox/preflight';
 import { ROUTINE_VERSION } from '../format';
 import { helpersFor } from './helpers';
-import { commentText, fits, indented, nodesOf, objectText, printed, quoted, statementsOf } from './syntax';
+import { indented, mentions, objectText, printed, quoted, statementsOf } from './syntax';
+
+const WIDTH = 120;
 
 export interface WrittenSubtask {
   /** An expression. */
@@ -27,7 +29,7 @@ export function bodyText(code: string): string {
 
 /** A script whose last expression is its value, as a function. */
 export function valueText(script: string): string {
-  const head = nodesOf(script, 'Identifier').some(({ name }) => name === 'before') ? '(before) =>' : '() =>';
+  const head = mentions(script, ['before']) ? '(before) =>' : '() =>';
   const statements = statementsOf(script).filter(({ text }) => text !== ';');
   const last = statements.at(-1);
   const node = last && parsed(last.text).body[0];
@@ -37,20 +39,20 @@ export function valueText(script: string): string {
   return `${head} {\n${indented(printed(statements.with(-1, { ...last, text: `return ${expression};` })), '  ')}\n}`;
 }
 
-export function optionsText(
-  before: string | undefined,
-  risk: string | undefined,
-  accepts: readonly string[] = [],
-): string | undefined {
+/** An object on one line if that fits between what stands `around` it, and else with a line for each field. */
+function objectOf(fields: readonly string[], around: string): string {
+  const line = `{ ${fields.join(', ')} }`;
+  const fits = line.length + around.length <= WIDTH && !line.includes('\n');
+  return fits ? line : `{\n${indented(fields.join(',\n'), '  ')},\n}`;
+}
+
+export function optionsText(before?: string, risk?: string, accepts: readonly string[] = []): string | undefined {
   const fields = [
     before !== undefined && `before: ${before}`,
     accepts.length > 0 && `accepts: [${accepts.join(', ')}]`,
     risk !== undefined && `risky: ${quoted(risk)}`,
-  ];
-  const given = fields.filter((field) => field !== false);
-  const line = `{ ${given.join(', ')} }`;
-  if (given.length === 0) return undefined;
-  return fits(`  ${line},`) ? line : `{\n${indented(given.join(',\n'), '  ')},\n}`;
+  ].filter((field) => field !== false);
+  return fields.length > 0 ? objectOf(fields, '  ,') : undefined;
 }
 
 function subtaskText({ goal, code, check, before, risk, accepts }: WrittenSubtask): string {
@@ -61,9 +63,8 @@ function subtaskText({ goal, code, check, before, risk, accepts }: WrittenSubtas
 
 export function routineText({ name, params, comments, subtasks }: WrittenRoutine): string {
   const fields = [`version: ${ROUTINE_VERSION}`, `name: ${quoted(name)}`, `params: ${objectText(params)}`];
-  const line = `routine({ ${fields.join(', ')} });`;
-  const header = fits(line) ? line : `routine({\n${indented(fields.join(',\n'), '  ')},\n});`;
+  const header = `routine(${objectOf(fields, 'routine();')});`;
   const texts = subtasks.map(subtaskText);
   const helpers = helpersFor(texts.join('\n'));
-  return `${[[...comments.map(commentText), header].join('\n'), ...texts, ...helpers].join('\n\n')}\n`;
+  return `${[[...comments.map((words) => `// ${words.replace(/\s+/g, ' ')}`), header].join('\n'), ...texts, ...helpers].join('\n\n')}\n`;
 }
