@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, open, realpath, rename, rm, stat } from 'node:fs/promises';
+import { mkdir, readdir, realpath, rm, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import stubbornFs from 'stubborn-fs';
 import { Failure, messageOf } from '../../src-shared/failure';
 import { clock } from './clock';
 
@@ -10,7 +11,8 @@ const OWNER_ONLY_FOLDER = 0o700;
 /** A lock is held for one read and one write, so one this old was left by a crash. */
 const STALE_LOCK_MS = 10_000;
 const LOCK_POLL_MS = 15;
-const BUSY_TRIES = 100;
+/** Windows refuses a rename for as long as anyone, such as a virus scanner, has either file open. */
+const RENAME_RETRIES = { timeout: process.platform === 'win32' ? 1500 : 0, interval: 30 };
 
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error ? String(error.code) : undefined;
@@ -41,38 +43,31 @@ export async function makeFolder(folder: string): Promise<void> {
   await mkdir(folder, { recursive: true, mode: OWNER_ONLY_FOLDER });
 }
 
-/** A reader, or a crash, finds the old content or the new and never a part. A link stays a link. */
+/** A missing folder has none. */
+export function namesIn(folder: string): Promise<string[]> {
+  return readdir(folder).catch((error: unknown) => {
+    if (isMissing(error)) return [];
+    throw diskFailure('read', folder, error);
+  });
+}
+
+/**
+ * A reader, or a crash, finds the old content or the new and never a part. A link stays a link. write-file-atomic and
+ * atomically take a short write to a full disk for a whole one.
+ */
 export async function replaceFile(file: string, content: string | Uint8Array, { flush = false } = {}): Promise<void> {
   const target = await realpath(file).catch(() => file);
   const draft = `${target}.${randomUUID()}.tmp`;
   try {
-    const handle = await open(draft, 'wx', OWNER_ONLY);
-    try {
-      await handle.writeFile(content);
-      if (flush) await handle.sync();
-    } finally {
-      await handle.close();
-    }
-    await renameOver(draft, target);
+    await writeFile(draft, content, { flag: 'wx', mode: OWNER_ONLY, flush });
+    await stubbornFs.retry.rename(RENAME_RETRIES)(draft, target);
   } catch (error) {
     await rm(draft, { force: true });
     throw error;
   }
 }
 
-/** Windows refuses for as long as anyone, such as a virus scanner, has either file open. */
-async function renameOver(draft: string, target: string): Promise<void> {
-  for (let left = process.platform === 'win32' ? BUSY_TRIES : 0; ; left--) {
-    try {
-      return await rename(draft, target);
-    } catch (error) {
-      if (left === 0 || !['EPERM', 'EACCES', 'EBUSY'].includes(codeOf(error) ?? '')) throw error;
-      await clock.sleep(LOCK_POLL_MS);
-    }
-  }
-}
-
-/** Runs `work` while no other process does so for this file. */
+/** Runs `work` while no other process does so for this file. Unlike `tryLock`, it holds across containers and users. */
 export async function withLock<T>(file: string, work: () => Promise<T>): Promise<T> {
   const lock = `${file}.lock`;
   await makeFolder(path.dirname(file));

@@ -4,6 +4,7 @@ import { open } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { codeOf } from './disk';
 
 /** macOS's flag for opening a file under an exclusive lock. Node has no name for it. */
 const O_EXLOCK = 0x20;
@@ -20,7 +21,7 @@ export async function tryLock(name: string): Promise<Unlock | undefined> {
     if (process.platform === 'darwin') return await lockFile(path.join(tmpdir(), id));
     return await occupy(process.platform === 'win32' ? `\\\\.\\pipe\\${id}` : `\0${id}`);
   } catch (error) {
-    if (['EADDRINUSE', 'EAGAIN'].includes((error as NodeJS.ErrnoException).code ?? '')) return undefined;
+    if (['EADDRINUSE', 'EAGAIN'].includes(codeOf(error) ?? '')) return undefined;
     throw error;
   }
 }

@@ -1,11 +1,11 @@
-import { open, readdir, readFile, rm, stat } from 'node:fs/promises';
+import { readFile, rm, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
 import { Failure } from '../../../src-shared/failure';
 import { repairSchema } from '../../../src-shared/routines';
 import { MAX_SCRIPT_BYTES, scriptText } from '../../../src-shared/script-text';
 import type { RoutineFacts, RoutineStore } from '../../ports/storage';
-import { codeOf, diskFailure, isMissing, makeFolder, OWNER_ONLY, replaceFile } from '../../base/disk';
+import { codeOf, diskFailure, isMissing, makeFolder, namesIn, OWNER_ONLY, replaceFile } from '../../base/disk';
 import { changeFields, damagedFile, type Fields, firstIssue, readFields } from '../../base/versioned-file';
 import { openJobJournal } from './job-journal';
 
@@ -61,13 +61,8 @@ export function openRoutines(home: string): RoutineStore {
     facts: async (file) => factsIn(await readFields(factsFile, VERSION))[idOf(file)] ?? {},
     openJob: (routine, rows, sheet) => openJobJournal(home, idOf(routine), rows, sheet),
 
-    async files() {
-      const names = await readdir(folder).catch((error: unknown) => {
-        if (isMissing(error)) return [];
-        throw diskFailure('read', folder, error);
-      });
-      return names.filter((name) => /^[^.].*\.js$/i.test(name)).map((name) => path.join(folder, name));
-    },
+    files: async () =>
+      (await namesIn(folder)).filter((name) => /^[^.].*\.js$/i.test(name)).map((name) => path.join(folder, name)),
 
     async read(file) {
       const refusal = (why: string): Failure =>
@@ -88,7 +83,7 @@ export function openRoutines(home: string): RoutineStore {
         const file = path.join(folder, `${stemOf(name)}${count > 1 ? `-${count}` : ''}.js`);
         try {
           await makeFolder(folder);
-          await (await open(file, 'wx', OWNER_ONLY)).close();
+          await writeFile(file, '', { flag: 'wx', mode: OWNER_ONLY });
         } catch (error) {
           if (codeOf(error) === 'EEXIST' && (await stat(folder)).isDirectory()) continue;
           throw diskFailure('write', file, error);

@@ -8,12 +8,8 @@ import { lives, thisWriter, type Writer } from './writer';
 
 export const RECORD_VERSION = 1;
 
-const headerSchema = z.object({
-  format: z.literal('oscar-run'),
-  version: z.number(),
-  pid: z.number().optional(),
-  birth: z.string().optional(),
-});
+const headerSchema = z.object({ format: z.literal('oscar-run'), version: z.number() });
+const writerSchema = z.object({ pid: z.number(), birth: z.string().optional() });
 
 export function eventsFile(folder: string): string {
   return path.join(folder, 'events.jsonl');
@@ -35,8 +31,7 @@ export function frameFile(folder: string, frameId: string): string {
 
 /** The process id tells a run that is going on from one that was cut off. */
 export function headerLine(): string {
-  const header: z.infer<typeof headerSchema> = { format: 'oscar-run', version: RECORD_VERSION, ...thisWriter() };
-  return `${JSON.stringify(header)}\n`;
+  return `${JSON.stringify({ format: 'oscar-run', version: RECORD_VERSION, ...thisWriter() })}\n`;
 }
 
 /** Visits each event that can be read, a chunk of the file at a time. Says whether its writer still lives. */
@@ -50,7 +45,7 @@ export async function scanRecord(folder: string, visit: (event: RunEvent) => voi
     if (event.success) return visit(event.data);
     const header = headerSchema.safeParse(json).data;
     if (header && header.version > RECORD_VERSION) throw newerFormat(file, header.version, RECORD_VERSION);
-    writer ??= header;
+    if (header) writer ??= writerSchema.safeParse(json).data;
   }
 
   // Not readline, which in newer Node also ends a line at U+2028, and JSON leaves that unescaped.

@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import { readdir, readFile, rename, rm, stat } from 'node:fs/promises';
+import { readFile, rename, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { isSuccess, type RunEvent, type RunSummary } from '../../../src-shared/events';
 import { Failure, hasCode } from '../../../src-shared/failure';
 import { clock } from '../../base/clock';
 import type { RunStore } from '../../ports/storage';
-import { codeOf, diskFailure, isMissing, makeFolder } from '../../base/disk';
+import { codeOf, diskFailure, isMissing, makeFolder, namesIn } from '../../base/disk';
 import { readFields } from '../../base/versioned-file';
 import { checkpointFile, frameFile, RECORD_VERSION, scanRecord } from './record';
 import { RunRecorder } from './recorder';
@@ -46,11 +46,7 @@ export function openRuns(home: string): RunStore {
 
   async function newestFirst(): Promise<string[]> {
     await Promise.all([...recorders.values()].map((recorder) => recorder.settle()));
-    const names = await readdir(root).catch((error: unknown) => {
-      if (isMissing(error)) return [];
-      throw diskFailure('read', root, error);
-    });
-    return names.filter((name) => RUN_ID.test(name)).sort((a, b) => (a < b ? 1 : -1));
+    return (await namesIn(root)).filter((name) => RUN_ID.test(name)).sort((a, b) => (a < b ? 1 : -1));
   }
 
   async function remove(runId: string): Promise<void> {

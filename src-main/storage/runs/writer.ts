@@ -7,7 +7,7 @@ const BOOT_SLACK_MS = 60_000;
 
 /** The process that writes a record. `birth` tells it from a later one that got the same id. */
 export interface Writer {
-  pid?: number;
+  pid: number;
   birth?: string;
 }
 
@@ -28,7 +28,7 @@ export function thisWriter(): Writer {
 
 /** Whether it still runs, given when it last wrote. */
 export function lives({ pid, birth }: Writer, wroteAt: number): boolean {
-  if (pid === undefined || pid <= 0) return false;
+  if (pid <= 0) return false;
   const now = birth === undefined ? undefined : birthOf(pid);
   if (now !== undefined) return now === birth;
   try {
