@@ -11,9 +11,13 @@ export const MAX_MEGAPIXELS = 120;
 export const MAX_SECONDS = 60;
 export const MB = 1024 * 1024;
 
-/** `what` goes on from the file's name, which the reader puts in front. */
+/** `what` goes on from the file's name, which `withPath` puts in front. */
 export function refusal(code: FailureCode, what: string, remedy: string): Failure {
   return new Failure('script', code, what, remedy);
+}
+
+export function withPath(path: string, { problem: { code, message, remedy } }: Failure): Failure {
+  return refusal(code, `${path} ${message}`, remedy);
 }
 
 export function tooLarge(what: string): Failure {

@@ -1,36 +1,31 @@
-import { once } from 'node:events';
 import { setImmediate as yieldTurn } from 'node:timers/promises';
-import { Worker } from 'node:worker_threads';
-import { Failure } from '../../src-shared/failure';
-import { clock } from '../base/clock';
-import type { Capture } from '../ports/device';
+import { messageOf } from '../../src-shared/failure';
+import { clock, type Timer } from '../base/clock';
+import { codeOf } from '../base/disk';
+import { withAny } from '../base/signals';
+import { WorkerThread } from '../base/worker-calls';
+import { workerPath } from '../base/worker-path';
 import type { Documents } from '../ports/documents';
 import type { TextReader } from '../ports/pictures';
-import { workerPath } from '../base/worker-path';
-import { codeOf } from '../base/disk';
-import type { answer, Job, Reply } from './answer';
-import { MAX_MEMORY_MB, MAX_SECONDS, tooLarge } from './limits';
+import type { Request } from './chunks';
+import type { DocumentCalls } from './document.worker';
+import { MAX_MEMORY_MB, MAX_SECONDS, tooLarge, withPath } from './limits';
 import type { Recognise } from './scan';
 import type { Row } from './table';
 
-type Answer = (...job: [...Parameters<typeof answer>, signal: AbortSignal]) => Promise<Reply>;
-
-/** `ocr` reads scans and photos. Each file is read on a thread of its own, unless `ask` is given. */
-export function openDocuments(ocr: Pick<TextReader, 'read'>, ask: Answer = inWorker): Documents {
-  async function piecesOf(job: Job, signal: AbortSignal): Promise<string[]> {
+/** `ocr` reads scans and photos. Each file is read on a thread of its own, unless `read` is given. */
+export function openDocuments(ocr: Pick<TextReader, 'read'>, read = readOnThread): Documents {
+  async function chunksOf(request: Request, signal: AbortSignal): Promise<string[]> {
     signal.throwIfAborted();
-    const reply = await ask(job, (capture) => ocr.read(capture, signal), signal);
-    if ('pieces' in reply) return reply.pieces;
-    const { code, message, remedy } = reply.problem;
-    throw new Failure('script', code, `${job.path} ${message}`, remedy);
+    return read(request, (capture) => ocr.read(capture, signal), signal);
   }
 
   return {
-    readText: async (path, signal, options) => (await piecesOf({ path, as: 'text', options }, signal)).join(''),
+    readText: async (path, signal, options) => (await chunksOf({ path, as: 'text', options }, signal)).join(''),
     async readTable(path, signal, options) {
       const rows: Row[] = [];
-      for (const piece of await piecesOf({ path, as: 'rows', options }, signal)) {
-        rows.push(...(JSON.parse(piece) as Row[]));
+      for (const chunk of await chunksOf({ path, as: 'rows', options }, signal)) {
+        rows.push(...(JSON.parse(chunk) as Row[]));
         await yieldTurn();
       }
       return rows;
@@ -38,36 +33,34 @@ export function openDocuments(ocr: Pick<TextReader, 'read'>, ask: Answer = inWor
   };
 }
 
-async function inWorker(job: Job, recognise: Recognise, signal: AbortSignal): Promise<Reply> {
-  const worker = new Worker(workerPath('document'), {
-    workerData: job,
-    execArgv: [],
+async function readOnThread(request: Request, ocr: Recognise, signal: AbortSignal): Promise<string[]> {
+  const stop = new AbortController();
+  const tooMuch = (what: string): Error => withPath(request.path, tooLarge(`${what} to read`));
+  const startTimer = (): Timer =>
+    clock.after(MAX_SECONDS * 1000, () => stop.abort(tooMuch(`took more than ${MAX_SECONDS} seconds`))).unref();
+  let timer = startTimer();
+  // Each scanned page has the whole time to itself, and a fault of the OCR is not the file's.
+  const recognise: Recognise = async (capture) => {
+    timer.cancel();
+    const phrases = await ocr(capture).catch((error: unknown) => (stop.abort(error), []));
+    timer = startTimer();
+    return phrases;
+  };
+  const thread = new WorkerThread<DocumentCalls>(workerPath('document'), {
+    served: { recognise },
+    broken: (cause) =>
+      codeOf(cause) === 'ERR_WORKER_OUT_OF_MEMORY'
+        ? tooMuch(`needs more than ${MAX_MEMORY_MB} MB of memory`)
+        : new Error(messageOf(cause)),
     resourceLimits: { maxOldGenerationSizeMb: MAX_MEMORY_MB },
     // A parser's warnings must not end up among the command line's JSON.
     stdout: true,
     stderr: true,
   });
-  const crash = new AbortController();
-  // It can also come while a page is being recognised, or after we stopped listening.
-  worker.on('error', (error) => crash.abort(error));
-  // Each scanned page has the whole time to itself.
-  let timeUp = clock.timeout(MAX_SECONDS * 1000);
   try {
-    for (;;) {
-      const ended = AbortSignal.any([signal, timeUp, crash.signal]);
-      const [message] = (await once(worker, 'message', { signal: ended })) as [Reply | { capture: Capture }];
-      if (!('capture' in message)) return message;
-      worker.postMessage(await recognise(message.capture));
-      timeUp = clock.timeout(MAX_SECONDS * 1000);
-    }
-  } catch (error) {
-    signal.throwIfAborted();
-    if (error instanceof Failure) throw error;
-    if (codeOf(crash.signal.reason) === 'ERR_WORKER_OUT_OF_MEMORY')
-      return { problem: tooLarge(`needs more than ${MAX_MEMORY_MB} MB of memory to read`).problem };
-    if (!timeUp.aborted) throw crash.signal.reason ?? error;
-    return { problem: tooLarge(`took more than ${MAX_SECONDS} seconds to read`).problem };
+    return await withAny([signal, stop.signal], (ended) => thread.call('read', request, ended));
   } finally {
-    void worker.terminate();
+    timer.cancel();
+    void thread.close();
   }
 }

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFile, truncate } from 'node:fs/promises';
 import path from 'node:path';
 import { strToU8, zipSync } from 'fflate';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { openDocuments } from '../../../src-main/documents/reader';
 import { showNumber } from '../../../src-main/documents/cell-format';
 import { changed, inThread, sample, saved, workbookWith } from '../../support/documents';
@@ -229,4 +229,22 @@ test('reading can be aborted', async () => {
   const reading = inWorker.readText(sample('columns.pdf'), controller.signal);
   controller.abort(new Error('Stopped'));
   await expect(reading).rejects.toBe(controller.signal.reason);
+});
+
+test('the time limit begins anew after each picture, and names the file', async () => {
+  const file = sample('receipt.pdf');
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const slowOcr = openDocuments({ read: async () => (vi.advanceTimersByTime(61_000), []) });
+  await expect(slowOcr.readText(file, signal)).rejects.toMatchObject(failure('file-scanned', file));
+
+  const reading = inWorker.readText(file, signal);
+  vi.advanceTimersByTime(61_000);
+  await expect(reading).rejects.toMatchObject(failure('file-too-large', `${file} took more than 60 seconds to read.`));
+});
+
+test('a fault of the OCR is not taken for a damaged file', async () => {
+  const fault = new Error('No engine');
+  const { readText } = openDocuments({ read: () => Promise.reject(fault) });
+  await expect(readText(sample('receipt.pdf'), signal)).rejects.toBe(fault);
 });
