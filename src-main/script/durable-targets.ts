@@ -7,7 +7,7 @@ import { targetCount } from './api';
 import type { Query } from './arguments';
 import { isScriptFailure } from './failure';
 import type { Front } from './front';
-import { narrowed } from './locator';
+import { narrowed } from './ranking';
 import type { Search } from './search';
 
 /** More than these are computed by the script, and could not be written as queries anyway. */

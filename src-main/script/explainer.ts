@@ -45,7 +45,7 @@ export class Explainer {
     const lines = candidates.slice(0, MAX_CANDIDATES).map((control) => {
       const id = this.sight.ids.idOf(control);
       const row = rowOf(control)?.name;
-      this.search.issue(id);
+      this.sight.ids.issued.add(id);
       return `[${id}] ${nameOf(control)}${row ? ` in the row ${quote(row)}` : ''}`;
     });
     const more = candidates.length > MAX_CANDIDATES ? ', and more' : '';

@@ -90,8 +90,8 @@ export class Scripts {
 
   /** Makes the observation's ids valid targets, and its front window the one to work in. */
   startFrom({ elements, stack }: Pick<Observation, 'elements' | 'stack'>, windowId?: string): void {
-    const { locator, front, gate } = this.state;
-    for (const { id } of elements) locator.search.issue(id);
+    const { sight, front, gate } = this.state;
+    for (const { id } of elements) sight.ids.issued.add(id);
     const meant = stack.find(({ id }) => id === windowId);
     if (meant) front.set(meant, -1);
     else front.follow(stack, gate.holds);

@@ -3,7 +3,7 @@ import type { Point } from '../../src-shared/geometry';
 import { clock } from '../base/clock';
 import type { Progress } from '../base/progress';
 import { gapsOf } from '../ports/coverage';
-import { type Control, isEditable, isOperable, nameOf, quote, type WindowView } from '../screen/control';
+import { type Control, nameOf, quote, type WindowView } from '../screen/control';
 import { Incomplete, isOnlyForLackOfTree } from '../screen/gaps';
 import type { Sight } from '../screen/sight';
 import { Absence } from './absence';
@@ -12,6 +12,7 @@ import { Explainer } from './explainer';
 import { scriptFailure } from './failure';
 import type { Gate } from './gate';
 import { PageChanges } from './page-changes';
+import { narrowed } from './ranking';
 import type { Found, Search } from './search';
 
 export const FIND_TIMEOUT_MS = 10_000;
@@ -265,26 +266,4 @@ export class Locator {
 export function notAnswering({ window }: WindowView): Failure {
   const remedy = 'Wait for it with waitFor and a long timeout, or click a point.';
   return scriptFailure('not-found', `The window ${quote(window.title)} does not answer.`, remedy);
-}
-
-/** Leaves out the matches that a person would not mean, given another. */
-export function narrowed(
-  { controls, distances }: Pick<Found, 'controls' | 'distances'>,
-  purpose: Lookup['purpose'],
-): Control[] {
-  const distance = (control: Control): number => distances?.[controls.indexOf(control)] ?? 0;
-  const preferences: ((control: Control, among: Control[]) => boolean)[] = [
-    (control) => purpose === 'type' && isEditable(control),
-    ({ role }) => purpose === 'choose' && /^(combobox|listbox|list|tree|table|tablist|slider|spinbutton)$/.test(role),
-    isOperable,
-    (control, [nearest = control]) => distance(control) - distance(nearest) < 0.5,
-    (control, [topmost]) => control.window.id === topmost?.window.id,
-    (control) => control.popup !== undefined,
-    (control) => control.presence !== 'covered',
-    (control) => purpose !== 'look' && !control.states.includes('disabled'),
-  ];
-  return preferences.reduce((among, prefers) => {
-    const preferred = among.filter((control) => prefers(control, among));
-    return preferred.length > 0 ? preferred : among;
-  }, controls);
 }

@@ -17,9 +17,9 @@ export function lookupOf(context: VerbContext, timeout = FIND_TIMEOUT_MS): Looku
 }
 
 /** The control as a script gets it. */
-export async function handOut({ sight, locator, secrets, progress }: VerbContext, control: Control): Promise<Element> {
+export async function handOut({ sight, secrets, progress }: VerbContext, control: Control): Promise<Element> {
   const element = sight.ids.elementOf(control);
-  locator.search.issue(element.id);
+  sight.ids.issued.add(element.id);
   // A tree has only the beginning of a long text.
   const field = (['value', 'name'] as const).find((one) => (element[one]?.length ?? 0) >= VALUE_LIMIT);
   if (field && control.source === 'tree')

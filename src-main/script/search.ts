@@ -17,11 +17,12 @@ import {
 import { mayHide, type WindowGap } from '../screen/gaps';
 import { listIn, suspectPanes, wordsOf } from '../screen/lazy-lists';
 import { identityOf } from '../screen/mark-ids';
-import { match, type Matches, mayBeNear, nearness, type Pattern } from '../screen/query';
+import { match, type Matches, mayBeNear, type Pattern } from '../screen/query';
 import type { Sight } from '../screen/sight';
 import { isPoint, isQuery, type Query, type Target } from './arguments';
 import { scriptFailure } from './failure';
 import type { Front } from './front';
+import { ranked } from './ranking';
 
 export interface Found {
   /** Best first when the query has `near`; otherwise by window, topmost first, and in reading order. */
@@ -64,10 +65,6 @@ export class Search {
     private readonly sight: Sight,
     private readonly front: Front,
   ) {}
-
-  issue(id: number): void {
-    this.sight.ids.issued.add(id);
-  }
 
   /** With `isPatient`, a large tree gets the time that it takes. */
   async once(target: Target, depth: Depth, signal: AbortSignal, isPatient = false): Promise<Found> {
@@ -298,27 +295,4 @@ function contentOf(pane: Control): string {
 
 function isOnlyPixels({ controls }: Found): boolean {
   return controls.every(({ source }) => source === 'pixels');
-}
-
-const LABELLED = /^(textbox|spinbutton|combobox|listbox|checkbox|radio|switch|slider)$/;
-
-function ranked(
-  controls: Control[],
-  anchors: Control[] | undefined,
-  { near, nth }: Query,
-): Pick<Found, 'controls' | 'distances'> {
-  // An element is not near itself, but a field is near its own label, whose text it has for a name.
-  const isByLabel = near !== undefined && isQuery(near) && near.role === undefined;
-  const scored = controls
-    .filter((control) => (isByLabel && LABELLED.test(control.role)) || !anchors?.some(({ key }) => key === control.key))
-    .map((control) => ({
-      control,
-      distance: anchors ? Math.min(...anchors.map((anchor) => nearness(control, anchor))) : 0,
-    }))
-    .sort((a, b) => a.distance - b.distance);
-  const chosen = nth === undefined ? scored : [scored.at(nth) ?? []].flat();
-  return {
-    controls: chosen.map(({ control }) => control),
-    distances: anchors && chosen.map(({ distance }) => distance),
-  };
 }

@@ -36,7 +36,7 @@ export interface Aim {
 }
 
 /** Those who follow the steps of one call. */
-export interface StepAccount {
+interface StepAccount {
   line?: number;
   trace: Trace;
   watching: Watching;
@@ -49,7 +49,7 @@ export async function takeStep(
   account: StepAccount,
   ...[aimAt, written = {}]: Parameters<VerbContext['step']>
 ): Promise<'sent' | 'skipped'> {
-  const { gate, sight, locator, origins, typed, targets, progress } = context;
+  const { gate, sight, origins, typed, targets, progress } = context;
   let edit = written;
   let admitted: { step: Step; binding: string } | undefined;
   let wasLeft = false;
@@ -90,7 +90,7 @@ export async function takeStep(
       typed.approvals += gate.holds - holds;
       if (decision.kind === 'skip') return 'skipped';
       if (decision.kind === 'edit') {
-        if (decision.target !== undefined) locator.search.issue(decision.target);
+        if (decision.target !== undefined) sight.ids.issued.add(decision.target);
         if (decision.text !== undefined) origins.noteWritten(decision.text);
         edit = { target: decision.target ?? edit.target, text: decision.text ?? edit.text };
         continue;

@@ -23,7 +23,7 @@ const SHARE = 0.6;
 
 type Way = 'up' | 'down';
 
-export interface SweepGoal<T> {
+interface SweepGoal<T> {
   /** Ends the sweep where it is. `isAtTop`: these are the first rows of the list. */
   isFound?: (isAtTop: boolean) => Promise<boolean>;
   /** What is to be kept of each row, while it is still drawn. */
@@ -31,7 +31,7 @@ export interface SweepGoal<T> {
 }
 
 /** `whole`: every row has been seen. With `wasDrawn`, all of them were in the tree from the start. */
-export type Swept<T> = { kind: 'found' | 'unsettled' } | { kind: 'whole'; kept: T[]; wasDrawn: boolean };
+type Swept<T> = { kind: 'found' | 'unsettled' } | { kind: 'whole'; kept: T[]; wasDrawn: boolean };
 
 /** Scrolls through a list from its first row to its last, and back to where it was. */
 export async function sweep<T>(context: VerbContext, pane: Control, goal: SweepGoal<T>): Promise<Swept<T>> {

@@ -15,7 +15,7 @@ const LINE_HEIGHT = 80;
 /** A window with more boxes than this may be a grid. */
 const GRID_BOXES = 30;
 
-export interface Cleared {
+interface Cleared {
   /** The window as it now is. */
   now: Snapshot;
   /** Where the old text was, if it was seen to be selected. */

@@ -5,7 +5,7 @@ import { type Decimal, type DecimalMark, decimalMarkOf, isAmbiguous, numberIn } 
 import { isExactly } from './read-back';
 
 /** `literal`: the sheet kept as text what was only meant for it to read. `untold`: the cell shows too little to judge. */
-export type Showing = 'right' | 'untold' | 'literal' | 'wrong';
+type Showing = 'right' | 'untold' | 'literal' | 'wrong';
 
 /** One way to get a text into a cell. */
 export interface Entry {

@@ -45,7 +45,7 @@ export function losesClickToPopup(control: Control, view: WindowView): boolean {
 }
 
 /** What a click would reach: the control, only what is `behind` it, or some `other` thing. */
-export interface Hit {
+interface Hit {
   kind: 'itself' | 'behind' | 'other';
   /** The control or dialog that would get the click instead. */
   control?: Control;

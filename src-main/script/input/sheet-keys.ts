@@ -1,7 +1,7 @@
 import type { AppWindow } from '../../ports/device';
 
 /** The keys in which spreadsheets differ. */
-export interface SheetKeys {
+interface SheetKeys {
   /** They leave the cell's editor open, with nothing in it that typing would not replace. */
   edit: readonly string[];
   /** They come between the text and Enter. Delete removes a suggestion from the column's other cells. */

@@ -10,7 +10,7 @@ import { byTree } from './read-back';
 const START_TIMEOUT_MS = 60_000;
 const TREE_TIMEOUT_MS = 3000;
 
-export interface WindowInfo {
+interface WindowInfo {
   title: string;
   app: string;
   focused: boolean;

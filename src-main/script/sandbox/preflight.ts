@@ -1,3 +1,4 @@
+import MagicString from 'magic-string';
 import { type AnyNode, type Comment, Parser, type Program } from 'acorn';
 import { full } from 'acorn-walk';
 import { type Failure, messageOf } from '../../../src-shared/failure';
@@ -10,7 +11,6 @@ const BUILT_IN = `globalThis undefined NaN Infinity arguments console before Obj
   Symbol BigInt Math JSON Date RegExp Map Set WeakMap WeakSet Reflect Proxy Error TypeError RangeError SyntaxError
   ReferenceError ArrayBuffer DataView Uint8Array Int32Array Uint32Array Float64Array parseInt parseFloat isNaN isFinite
   encodeURI decodeURI encodeURIComponent decodeURIComponent eval`.split(/\s+/);
-const GLOBALS = new Set([...BUILT_IN, ...VERB_NAMES.map((name) => name.split('.')[0])]);
 export const EACH_IN_SCOPE = '$each(($name) => eval($name))';
 const NO_HOST =
   'Scripts have no Node, browser, network, shell, timers or promises: use plain JavaScript and the script API, whose calls are synchronous.';
@@ -21,8 +21,6 @@ const LenientParser = Parser.extend((base) => {
   Object.defineProperty(lenient.prototype, 'canAwait', { value: true });
   return lenient;
 });
-
-export type Edit = [start: number, end: number, text: string];
 
 interface PreflightOptions {
   readOnly: boolean;
@@ -43,13 +41,6 @@ export function prepareShared(code: string): string {
   return checked(code, { readOnly: false, known: ['params'] }, false);
 }
 
-/** Edits that begin at the same place stay in their order, and none may overlap. */
-export function edited(source: string, unsorted: readonly Edit[]): string {
-  const edits = unsorted.toSorted((a, b) => a[0] - b[0] || a[1] - b[1]);
-  const pieces = edits.map(([start, , text], index) => source.slice(edits[index - 1]?.[1] ?? 0, start) + text);
-  return pieces.join('') + source.slice(edits.at(-1)?.[1] ?? 0);
-}
-
 function checked(code: string, options: PreflightOptions, isBody: boolean): string {
   if (code.length > MAX_SCRIPT_LENGTH) {
     throw scriptFailure(
@@ -68,16 +59,17 @@ function checked(code: string, options: PreflightOptions, isBody: boolean): stri
 
 function rewritten(source: string, { readOnly, known = [] }: PreflightOptions, isBody: boolean): string {
   const program = parsed(source);
+  const globals = new Set([...BUILT_IN, ...VERB_NAMES.map((name) => name.split('.')[0])]);
   const declared = new Set(known);
   const used: (AnyNode & { type: 'Identifier' })[] = [];
   const probed = new Set<AnyNode>();
-  const edits: Edit[] = [];
+  const edited = new MagicString(source);
   const loops: AnyNode[] = [];
   /** What is taken of each name, such as `.read` of `files`. */
   const members = new Map<AnyNode, string>();
   const blank = (start: number, word: string): void => {
     const at = source.indexOf(word, start);
-    edits.push([at, at + word.length, ' '.repeat(word.length)]);
+    edited.update(at, at + word.length, ' '.repeat(word.length));
   };
 
   full(program, (node, _state, seenAs) => {
@@ -95,7 +87,7 @@ function rewritten(source: string, { readOnly, known = [] }: PreflightOptions, i
       loops.push(node.callee);
     // As a call that gives its argument back, it groups and ends statements just as `await` did.
     if (node.type === 'AwaitExpression')
-      edits.push([node.start, node.start + 'await'.length, '$await('], [node.end, node.end, ')']);
+      edited.update(node.start, node.start + 'await'.length, '$await(').appendLeft(node.end, ')');
     if (node.type === 'ForOfStatement' && node.await) blank(node.start, 'await');
     const isMethod = (node.type === 'Property' && node.method) || node.type === 'MethodDefinition';
     const isAsync = isMethod
@@ -105,7 +97,7 @@ function rewritten(source: string, { readOnly, known = [] }: PreflightOptions, i
   });
 
   for (const node of used.filter((one) => !declared.has(one.name) && !probed.has(one))) {
-    if (!GLOBALS.has(node.name))
+    if (!globals.has(node.name))
       throw refusal(
         node,
         `${node.name} is not defined.`,
@@ -115,12 +107,12 @@ function rewritten(source: string, { readOnly, known = [] }: PreflightOptions, i
     if (readOnly && work) throw refusal(node, `${work}() is not allowed here.`, 'A check can only look.');
   }
   // A loop's work is its body together with what the body's variables hold.
-  if (!declared.has('each')) for (const { start, end } of loops) edits.push([start, end, EACH_IN_SCOPE]);
-  if (!isBody) return edited(source, edits);
-  for (const [index, { start }] of program.body.entries()) if (index > 0) edits.push([start, start, `;$at=${index};`]);
+  if (!declared.has('each')) for (const { start, end } of loops) edited.update(start, end, EACH_IN_SCOPE);
+  if (!isBody) return edited.toString();
+  for (const [index, { start }] of program.body.entries()) if (index > 0) edited.appendLeft(start, `;$at=${index};`);
   const last = program.body.at(-1);
-  if (last?.type === 'ExpressionStatement') edits.push([last.start, last.start, ';return ']);
-  return edited(source, edits);
+  if (last?.type === 'ExpressionStatement') edited.appendLeft(last.start, ';return ');
+  return edited.toString();
 }
 
 function isChained(callee: AnyNode): boolean {

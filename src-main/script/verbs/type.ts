@@ -2,19 +2,29 @@ import { z } from 'zod';
 import type { Risk } from '../../../src-shared/action';
 import { type Failure, hasCode } from '../../../src-shared/failure';
 import type { CheckResult } from '../../../src-shared/plan';
-import { ancestors, descendants, isEditable, isSheetCell, nameOf, openPopupOf } from '../../screen/control';
-import { partsOf } from '../../screen/date-parts';
+import {
+  ancestors,
+  type Control,
+  descendants,
+  isEditable,
+  isSheetCell,
+  nameOf,
+  openPopupOf,
+  quote,
+  type WindowView,
+} from '../../screen/control';
+import { keysForParts, partNamesOf, partsOf, showsPart } from '../../screen/date-parts';
 import { isPoint, type Target, target, text } from '../arguments';
 import type { VerbContext } from '../context';
 import { scriptFailure } from '../failure';
 import { enterBare, isBare, type Typing } from '../input/bare-field';
-import { dateEntry } from '../input/date-field';
-import { enter, type Field, isReadable } from '../input/field';
+import { enter, type Field, giveFocus, isReadable, readBack } from '../input/field';
+import { watchField } from '../input/field-guard';
 import { focusedField } from '../input/focused-field';
-import { textOnlyTo } from '../input/gestures';
+import { editingKey, key, sendAndSettle, textOnlyTo, toKeyboard } from '../input/gestures';
 import { bringIntoView, reach } from '../input/reach';
+import { byTree, unchecked } from '../input/read-back';
 import { enterCell } from '../input/sheet';
-import { enterUnreadable } from '../input/unreadable-field';
 import { LOOKUPS } from '../locator';
 import { isTerminal, riskOfActivating, riskOfTyping } from '../risk';
 import type { Aim, Send, StepEdit } from '../step';
@@ -135,4 +145,69 @@ function refuseWhatCannotBeTyped(text: string, { view, control }: Field, wasName
       'Name the field with `into`, or use choose().',
     );
   }
+}
+
+/** Types into a terminal, or into something that its tree does not call a field. */
+async function enterUnreadable(
+  context: VerbContext,
+  send: Send,
+  text: string,
+  field: Field,
+  replace: boolean,
+): Promise<CheckResult> {
+  const { control } = await giveFocus(context, send, field);
+  const sendKeys = toKeyboard(context, send, field.view.window);
+  const inTerminal = isTerminal(field.view.window, control);
+  if (replace) await sendKeys(inTerminal ? key('ctrl+u') : editingKey(context, 'selectAll'));
+  const isErasing = text === '' && replace && !inTerminal;
+  const into = inTerminal ? 'terminal' : 'unknown';
+  await sendAndSettle(context, sendKeys, isErasing ? key('backspace') : { kind: 'type', text, into });
+  return control?.role === 'terminal' ? echoed(context, control, text) : unchecked('This field cannot be read back.');
+}
+
+/** A terminal need not show what it is given, so not finding the text proves nothing. */
+async function echoed({ sight, progress }: VerbContext, terminal: Control, text: string): Promise<CheckResult> {
+  const unwrapped = (lines: string): string => lines.replace(/\s+/g, '');
+  const { text: shown } = await sight.device.trees.passage(terminal.key, progress.signal);
+  return unwrapped(shown).endsWith(unwrapped(text))
+    ? byTree(true, 'The terminal shows the text.', 'It does.')
+    : unchecked('The terminal does not end with it.');
+}
+
+/** Refuses a text that does not fit the field, and otherwise gives the way to enter it. */
+function dateEntry(
+  context: VerbContext,
+  text: string,
+  field: Control,
+  view: WindowView,
+): (send: Send) => Promise<CheckResult> {
+  const parts = partsOf(field);
+  const names = partNamesOf(field);
+  const keys = text === '' ? names.map(() => '') : keysForParts(text, names);
+  if (!keys) {
+    throw scriptFailure(
+      'cannot-type',
+      `${quote(text)} does not fit the ${nameOf(field)}, whose parts are ${names.map((name) => quote(name)).join(', ')}.`,
+      'Nothing was typed. Write a date as 2030-12-31, a time as 23:59, and both as 2030-12-31T23:59.',
+    );
+  }
+  return async (send) => {
+    for (const [index, control] of parts.entries()) {
+      const wanted = keys[index] ?? '';
+      await giveFocus(context, send, { view, control, aim: () => bringIntoView(context, { control, view }, { send }) });
+      const sendKeys = toKeyboard(context, send, view.window);
+      await sendKeys(wanted ? { kind: 'type', text: wanted, into: 'field' } : key('backspace'));
+      const isRight = (shown: string): boolean => (wanted ? showsPart(wanted, shown) : !/\d/.test(shown));
+      const shown = (await readBack(context, control, isRight)) ?? '';
+      const label = `${nameOf(control)} of the ${nameOf(field)}`;
+      if (isRight(shown)) {
+        watchField(context, view, control, wanted, { label, accepts: isRight });
+        continue;
+      }
+      const expected = `The ${label} holds ${quote(wanted)}.`;
+      return byTree(false, expected, `It holds ${quote(shown)}.`);
+    }
+    const expected = `The ${nameOf(field)} holds ${quote(text)}.`;
+    return byTree(true, expected, 'It does.');
+  };
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { narrowed } from '../../../src-main/script/locator';
+import { narrowed } from '../../../src-main/script/ranking';
 import { match, nearness, type Pattern } from '../../../src-main/screen/query';
 import { controlsOf, node } from './scene';
 
