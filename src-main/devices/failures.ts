@@ -15,21 +15,31 @@ export function pasteRefused(): Failure {
 }
 
 /** How far a text got. */
-export interface Progress {
+export interface TypedSoFar {
   typed: number;
   of: number;
 }
 
-function soFar(progress: Progress | undefined): string {
-  return progress?.typed ? `only ${progress.typed} of ${progress.of} characters were typed` : 'no key was sent';
+function soFar(count: TypedSoFar | undefined): string {
+  return count?.typed ? `only ${count.typed} of ${count.of} characters were typed` : 'no key was sent';
 }
 
-export function focusLost(progress?: Progress): Failure {
-  const remedy = progress?.typed ? 'Focus the field, and type again with `replace`.' : 'Focus the field and try again.';
-  return new Failure('script', 'focus-lost', `Another window took the keyboard, so ${soFar(progress)}.`, remedy);
+export function focusLost(count?: TypedSoFar): Failure {
+  const remedy = count?.typed ? 'Focus the field, and type again with `replace`.' : 'Focus the field and try again.';
+  return new Failure('script', 'focus-lost', `Another window took the keyboard, so ${soFar(count)}.`, remedy);
 }
 
-export function stoppedAnswering(progress: Progress): Failure {
-  const message = `The application stopped answering, so ${soFar(progress)}.`;
+export function stoppedAnswering(count: TypedSoFar): Failure {
+  const message = `The application stopped answering, so ${soFar(count)}.`;
   return new Failure('script', 'no-effect', message, 'Once it answers, type again with `replace`.');
+}
+
+export function noSuchKey(key: string): never {
+  const message = `The keyboard layout has no "${key}" key.`;
+  throw new Failure('script', 'no-such-key', message, 'Type it as text, or use a menu.');
+}
+
+export function ownWindowFocused(): Failure {
+  const message = "OSCAR's own window has the keyboard, so no key was sent.";
+  return new Failure('script', 'own-window-focused', message, 'Focus the application first.');
 }

@@ -1,6 +1,7 @@
 import { Failure } from '../../src-shared/failure';
 import { contains, type Point, type Rect } from '../../src-shared/geometry';
 import { clock } from '../base/clock';
+import { Progress } from '../base/progress';
 import type { Gesture } from '../ports/device';
 
 export type PointerGesture = Exclude<Gesture, { kind: 'press' | 'type' }>;
@@ -11,6 +12,7 @@ export const DRAG = { gripMs: 60, moves: 12, moveMs: 12, restMs: 50 };
 const LIMITS = { count: 3, ms: 60_000, amount: 1000 };
 /** Longer text is pasted, which is quicker. */
 export const MAX_KEYED = 64;
+const LET_GO_MS = 5000;
 const MAX_LENGTH = 1_000_000;
 /** These correct and complete what is typed, but not what is pasted. */
 export const REWRITERS = /libreoffice|soffice/i;
@@ -45,6 +47,13 @@ export function checkText(value: string): void {
   if (bad === undefined) return;
   const code = bad.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
   throw new Failure('script', 'not-text', `U+${code} cannot be typed.`, 'Leave it out, or press the key instead.');
+}
+
+/** The hotkey that approved a gesture may still be down, and would mix with it. */
+export async function awaitLetGo(holdsNothing: () => Promise<boolean>, signal: AbortSignal): Promise<void> {
+  if (await Progress.within(LET_GO_MS, signal).until(holdsNothing)) return;
+  const message = `A key or mouse button has been held down for ${LET_GO_MS / 1000} seconds, so nothing was sent.`;
+  throw new Failure('script', 'key-held', message, 'Let go of it. If it is stuck, press it once.');
 }
 
 /** Keeps two clicks from being taken for a double click. */

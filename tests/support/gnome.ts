@@ -3,7 +3,8 @@ import { existsSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { vi } from 'vitest';
-import { SessionBus } from '../../src-main/devices/wayland/session-bus';
+import { MessageBus } from '../../src-main/devices/freedesktop/message-bus';
+import { readSession } from '../../src-main/devices/freedesktop/session';
 import { type Desktop, root, startDesktop } from './desktop';
 
 const SHELL = { destination: 'org.gnome.Shell', path: '/org/gnome/Shell', interface: 'org.gnome.Shell' };
@@ -94,7 +95,7 @@ async function startOn(
   const shell = spawn('gnome-shell', flags, { env, cwd: home, stdio: ['ignore', out, out] });
   await soon(() => log().includes('GNOME Shell started') || Promise.reject(new Error(log())));
 
-  const bus = await SessionBus.join(env);
+  const bus = await MessageBus.join(readSession(env).bus);
   let calls = 0;
   async function inShell<T>(body: string): Promise<T> {
     // Before GNOME 45, Eval does not wait for a promise. So the outcome is passed through a file.

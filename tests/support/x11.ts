@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, onTestFinished } from 'vitest';
+import { readSession } from '../../src-main/devices/freedesktop/session';
 import { Connection } from '../../src-main/devices/x11/connection';
 import { x11Driver } from '../../src-main/devices/x11/index';
 import { pointer } from '../../src-main/devices/x11/queries';
@@ -115,7 +116,7 @@ export function useDevice(options?: Parameters<typeof startDesktop>[0]) {
   beforeAll(async () => {
     bench.desktop = await startDesktop(options);
     bench.device = await x11Driver(bench.desktop.env).connect();
-    observer = await Connection.open(bench.desktop.env);
+    observer = await Connection.open(readSession(bench.desktop.env).display);
   });
   afterEach(async () => {
     bench.device.screen.exclude([]);

@@ -5,6 +5,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { createApps } from '../../src-main/devices/freedesktop/apps';
+import { readSession } from '../../src-main/devices/freedesktop/session';
 import type { AppWindow } from '../../src-main/ports/device';
 
 const signal = new AbortController().signal;
@@ -30,7 +31,7 @@ function entry(id: string, lines: string[], folder = 'system'): void {
 
 function apps(more = {}, windows: Parameters<typeof createApps>[1] = noWindows) {
   const env = { HOME: home, PATH: path.join(home, 'bin'), XDG_DATA_DIRS: path.join(home, 'system'), ...more };
-  return createApps(env, windows);
+  return createApps(readSession(env), windows);
 }
 
 const started = (): Promise<{ args: string[]; env: Record<string, string> }> =>

@@ -1,16 +1,16 @@
-import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Failure } from '../../../src-shared/failure';
-import { clock } from '../../base/clock';
+import { Progress } from '../../base/progress';
 import type { Apps, AppWindow, InstalledApp } from '../../ports/device';
 import { type Entry, readEntries } from './entries';
-import type { Environment } from './folders';
+import { readIfThere } from './files';
 import { handlersOf } from './handlers';
 import { start } from './launch';
 import { typesOfFile } from './mime-types';
 import { entriesNamed, kindNamed, nearestNames, takesNoOptions } from './names';
 import { isRunning } from './processes';
+import type { Session } from './session';
 
 const CLOSE_MS = 10_000;
 const POLL_MS = 50;
@@ -20,18 +20,18 @@ interface Windows {
   close(windowId: string): Promise<void>;
 }
 
-export function createApps(env: Environment, windows: Windows): Apps {
+export function createApps(session: Session, windows: Windows): Apps {
   // An entry that runs inside a terminal has no window of its own to work in.
-  const installed = async (): Promise<Entry[]> => (await readEntries(env)).filter((entry) => !entry.needsTerminal);
+  const installed = async (): Promise<Entry[]> => (await readEntries(session)).filter((entry) => !entry.needsTerminal);
 
   return {
     list: async () => (await installed()).filter((entry) => entry.inMenu).map(summarise),
 
-    find: async (name) => summarise(await findEntry(env, await installed(), name)),
+    find: async (name) => summarise(await findEntry(session, await installed(), name)),
 
     async handlerOf(pathOrUrl) {
-      const types = await typesOf(env, targetOf(pathOrUrl));
-      const [handler] = await handlersOf(env, await installed(), types);
+      const types = await typesOf(session, targetOf(pathOrUrl));
+      const [handler] = await handlersOf(session, await installed(), types);
       if (handler) return summarise(handler);
       throw new Failure(
         'script',
@@ -47,14 +47,14 @@ export function createApps(env: Environment, windows: Windows): Apps {
       if (!entry) throw unknownApp(entries, app.name);
       const target = pathOrUrl === undefined ? undefined : targetOf(pathOrUrl);
       // Refuses a program, which a terminal or a file manager would run.
-      if (target !== undefined) await typesOf(env, target);
-      return start(env, entry, target);
+      if (target !== undefined) await typesOf(session, target);
+      return start(session, entry, target);
     },
 
     async restart(window, signal) {
-      const entry = await entryOfWindow(env, await installed(), window);
+      const entry = await entryOfWindow(session, await installed(), window);
       await closeApplication(windows, window, signal);
-      await start(env, entry);
+      await start(session, entry);
     },
   };
 }
@@ -78,7 +78,7 @@ function unknownApp(entries: readonly Entry[], name: string): Failure {
   );
 }
 
-async function findEntry(env: Environment, entries: readonly Entry[], name: string): Promise<Entry> {
+async function findEntry(session: Session, entries: readonly Entry[], name: string): Promise<Entry> {
   const { found, kind } = entriesNamed(entries, name);
   const [first] = found;
   if (!first) throw unknownApp(entries, name);
@@ -88,7 +88,7 @@ async function findEntry(env: Environment, entries: readonly Entry[], name: stri
     throw new Failure('script', 'ambiguous-app', `"${name}" could mean ${names}.`, 'Give the whole name.');
   }
   const type = kindNamed(name)?.type;
-  const preferred = type ? await handlersOf(env, entries, [type]) : [];
+  const preferred = type ? await handlersOf(session, entries, [type]) : [];
   return preferred.find((entry) => found.includes(entry)) ?? found.find(takesNoOptions) ?? first;
 }
 
@@ -110,15 +110,15 @@ function targetOf(pathOrUrl: string): string {
   );
 }
 
-async function typesOf(env: Environment, target: string): Promise<string[]> {
-  if (path.isAbsolute(target)) return typesOfFile(env, target);
+async function typesOf(session: Session, target: string): Promise<string[]> {
+  if (path.isAbsolute(target)) return typesOfFile(session, target);
   return [`x-scheme-handler/${new URL(target).protocol.slice(0, -1)}`];
 }
 
-async function entryOfWindow(env: Environment, entries: readonly Entry[], window: AppWindow): Promise<Entry> {
-  const program = (await readFile(`/proc/${window.pid}/comm`, 'utf8').catch(() => '')).trim();
+async function entryOfWindow(session: Session, entries: readonly Entry[], window: AppWindow): Promise<Entry> {
+  const program = (await readIfThere(`/proc/${window.pid}/comm`)).trim();
   const name = [window.app, program].find((each) => entriesNamed(entries, each).found.length > 0);
-  return findEntry(env, entries, name ?? window.app);
+  return findEntry(session, entries, name ?? window.app);
 }
 
 /** Waits for the process too: while it lives, a new one would only hand over to it. */
@@ -127,18 +127,9 @@ async function closeApplication(windows: Windows, window: AppWindow, signal: Abo
     (await windows.list()).filter(({ id, pid }) => id === window.id || (pid !== undefined && pid === window.pid));
   signal.throwIfAborted();
   for (const { id, kind } of await own()) if (kind === 'normal' || id === window.id) await windows.close(id);
-  const deadline = clock.date() + CLOSE_MS;
-  while ((await own()).length > 0 || (await isRunning(window.pid))) {
-    if (clock.date() > deadline) {
-      throw new Failure(
-        'script',
-        'still-running',
-        `${window.app} did not close. It may be asking about unsaved work.`,
-        'Answer it, or ask the user to quit the application, then try again.',
-      );
-    }
-    await clock.sleep(POLL_MS);
-    signal.throwIfAborted();
-  }
-  signal.throwIfAborted();
+  const isClosed = async (): Promise<boolean> => (await own()).length === 0 && !(await isRunning(window.pid));
+  if (await Progress.within(CLOSE_MS, signal).until(isClosed, POLL_MS)) return;
+  const message = `${window.app} did not close. It may be asking about unsaved work.`;
+  const remedy = 'Answer it, or ask the user to quit the application, then try again.';
+  throw new Failure('script', 'still-running', message, remedy);
 }

@@ -1,7 +1,8 @@
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
-import { dataFolders, desktopNames, type Environment, findProgram, readIfThere } from './folders';
+import { findProgram, readIfThere } from './files';
 import { listOf, readGroup } from './key-file';
+import type { Session } from './session';
 
 /** An installed application, from its .desktop file. */
 export interface Entry {
@@ -27,31 +28,31 @@ export interface Entry {
   needsTerminal: boolean;
 }
 
-export async function readEntries(env: Environment): Promise<Entry[]> {
+export async function readEntries(session: Session): Promise<Entry[]> {
   const files = new Map<string, string>();
-  for (const folder of dataFolders(env).map((data) => path.join(data, 'applications'))) {
+  for (const folder of session.dataFolders.map((data) => path.join(data, 'applications'))) {
     const names = await readdir(folder, { recursive: true }).catch(() => []);
     for (const name of names.filter((each) => each.endsWith('.desktop')).sort()) {
       const id = name.slice(0, -'.desktop'.length).replaceAll('/', '-');
       if (!files.has(id)) files.set(id, path.join(folder, name));
     }
   }
-  const entries = await Promise.all([...files].map(([id, file]) => readEntry(env, id, file)));
+  const entries = await Promise.all([...files].map(([id, file]) => readEntry(session, id, file)));
   return entries.filter((entry) => entry !== undefined);
 }
 
-async function readEntry(env: Environment, id: string, file: string): Promise<Entry | undefined> {
+async function readEntry(session: Session, id: string, file: string): Promise<Entry | undefined> {
   const keys = readGroup(await readIfThere(file), 'Desktop Entry');
   const command = splitCommand(keys.get('Exec') ?? '');
-  const name = locales(env).reduceRight((found, locale) => keys.get(`Name[${locale}]`) ?? found, keys.get('Name'));
+  const name = session.locales.reduceRight((found, locale) => keys.get(`Name[${locale}]`) ?? found, keys.get('Name'));
   if (keys.get('Type') !== 'Application' || keys.get('Hidden') === 'true' || !name || !command[0]) return undefined;
   const needed = [command[0], keys.get('TryExec') || command[0]];
-  for (const program of new Set(needed)) if (!(await findProgram(env, program))) return undefined;
+  for (const program of new Set(needed)) if (!(await findProgram(session, program))) return undefined;
 
   const translations = (key: string): string[] =>
     [...keys].filter(([each]) => each === key || each.startsWith(`${key}[`)).map(([, value]) => value);
   const namesThisDesktop = (key: string): boolean =>
-    listOf(keys.get(key)).some((desktop) => desktopNames(env).includes(desktop));
+    listOf(keys.get(key)).some((desktop) => session.desktops.includes(desktop));
   return {
     id,
     file,
@@ -72,13 +73,6 @@ async function readEntry(env: Environment, id: string, file: string): Promise<En
       (!keys.has('OnlyShowIn') || namesThisDesktop('OnlyShowIn')),
     needsTerminal: keys.get('Terminal') === 'true',
   };
-}
-
-/** "de_AT.UTF-8@euro" gives de_AT@euro, de_AT, de@euro and de. */
-function locales(env: Environment): string[] {
-  const locale = env.LC_ALL || env.LC_MESSAGES || env.LANG || '';
-  const [, language = '', country = '', modifier = ''] = /^([a-z]+)(_\w+)?(?:\.[^@]*)?(@.+)?$/.exec(locale) ?? [];
-  return [language + country + modifier, language + country, language + modifier, language];
 }
 
 function splitCommand(line: string): string[] {

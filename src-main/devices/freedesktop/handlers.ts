@@ -1,7 +1,8 @@
 import path from 'node:path';
 import type { Entry } from './entries';
-import { configFolders, dataFolders, desktopNames, type Environment, readIfThere } from './folders';
+import { readIfThere } from './files';
 import { listOf, readGroup } from './key-file';
+import type { Session } from './session';
 
 /** Where nobody has chosen, an application made for the type beats one that merely accepts it. */
 const MADE_FOR: [type: RegExp, category: string][] = [
@@ -12,18 +13,18 @@ const MADE_FOR: [type: RegExp, category: string][] = [
   [/^image\/|pdf/, 'Viewer'],
 ];
 
-function listFiles(env: Environment): string[] {
-  const names = [...desktopNames(env).map((desktop) => `${desktop.toLowerCase()}-mimeapps.list`), 'mimeapps.list'];
-  const shared = dataFolders(env).map((folder) => path.join(folder, 'applications'));
+function listFiles(session: Session): string[] {
+  const names = [...session.desktops.map((desktop) => `${desktop.toLowerCase()}-mimeapps.list`), 'mimeapps.list'];
+  const shared = session.dataFolders.map((folder) => path.join(folder, 'applications'));
   return [
-    ...[...configFolders(env), ...shared].flatMap((folder) => names.map((name) => path.join(folder, name))),
+    ...[...session.configFolders, ...shared].flatMap((folder) => names.map((name) => path.join(folder, name))),
     ...shared.map((folder) => path.join(folder, 'defaults.list')),
   ];
 }
 
 /** The applications that open the first of these types that any opens, the user's choice first. */
-export async function handlersOf(env: Environment, entries: readonly Entry[], types: string[]): Promise<Entry[]> {
-  const lists = await Promise.all(listFiles(env).map(readIfThere));
+export async function handlersOf(session: Session, entries: readonly Entry[], types: string[]): Promise<Entry[]> {
+  const lists = await Promise.all(listFiles(session).map(readIfThere));
   for (const type of types) {
     const listed = (group: string): Entry[] =>
       lists

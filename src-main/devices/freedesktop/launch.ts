@@ -1,10 +1,11 @@
 import { spawn } from 'node:child_process';
 import path from 'node:path';
 import { Failure } from '../../../src-shared/failure';
+import { Progress } from '../../base/progress';
 import type { Launch } from '../../ports/device';
 import type { Entry } from './entries';
-import type { Environment } from './folders';
 import { processesInGroup } from './processes';
+import type { Session } from './session';
 
 /** How long a new process is watched for an early failure. */
 const WATCH_MS = 400;
@@ -53,28 +54,24 @@ function commandOf(entry: Entry, target: string | undefined): string[] {
   });
 }
 
-export async function start(env: Environment, entry: Entry, target?: string): Promise<Launch> {
+export async function start({ variables }: Session, entry: Entry, target?: string): Promise<Launch> {
   const [program = '', ...args] = commandOf(entry, target);
-  const kept = Object.entries(env).filter(([name]) => !WITHHELD.test(name));
+  const kept = Object.entries(variables).filter(([name]) => !WITHHELD.test(name));
   const child = spawn(program, args, {
     env: { ...Object.fromEntries(kept), ...TREE_SWITCHES },
-    cwd: entry.folder ?? env.HOME,
+    cwd: entry.folder ?? variables.HOME,
     detached: true,
     // A pipe would break when OSCAR ends, and take the application with it.
     stdio: 'ignore',
   });
   child.unref();
-  const problem = await new Promise<string | undefined>((resolve) => {
-    const timer = setTimeout(() => resolve(undefined), WATCH_MS);
-    const settle = (outcome?: string): void => {
-      clearTimeout(timer);
-      resolve(outcome);
-    };
-    child.on('error', (error) => settle(`could not be started (${error.message})`));
+  const ended = new Promise<string | undefined>((resolve) => {
+    child.on('error', (error) => resolve(`could not be started (${error.message})`));
     child.on('exit', (code, signal) =>
-      settle(code === 0 ? undefined : `ended at once with ${signal ?? `status ${code}`}`),
+      resolve(code === 0 ? undefined : `ended at once with ${signal ?? `status ${code}`}`),
     );
   });
+  const problem = await Progress.within(WATCH_MS).race(ended, () => undefined);
   // It was detached, so it leads a group that holds all that it starts.
   if (!problem) return { processes: () => processesInGroup(child.pid) };
   throw new Failure(

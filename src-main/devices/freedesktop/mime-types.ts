@@ -1,14 +1,15 @@
 import { open, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { Failure } from '../../../src-shared/failure';
-import { dataFolders, type Environment, readIfThere } from './folders';
+import { readIfThere } from './files';
+import type { Session } from './session';
 
 /** Opening one of these runs or installs it. */
 const PROGRAM_TYPES =
   /^application\/(x-(desktop|executable|pie-executable|sharedlib|ms-dos-executable|msdownload|msi|ms-shortcut|java-archive|java-jnlp-file|iso9660-appimage)|java-archive|vnd\.(appimage|microsoft\.portable-executable))$/;
 
-async function mimeTable(env: Environment, name: string, separator: string): Promise<string[][]> {
-  const texts = await Promise.all(dataFolders(env).map((folder) => readIfThere(path.join(folder, 'mime', name))));
+async function mimeTable(session: Session, name: string, separator: string): Promise<string[][]> {
+  const texts = await Promise.all(session.dataFolders.map((folder) => readIfThere(path.join(folder, 'mime', name))));
   const lines = texts.flatMap((text) => text.split('\n')).filter((line) => line && !line.startsWith('#'));
   return lines.map((line) => line.split(separator));
 }
@@ -19,8 +20,8 @@ function matchesGlob(glob: string, name: string): boolean {
   return new RegExp(`^${pattern.replaceAll('*', '.*')}$`).test(name);
 }
 
-async function typeByName(env: Environment, name: string): Promise<string | undefined> {
-  const matches = (await mimeTable(env, 'globs2', ':'))
+async function typeByName(session: Session, name: string): Promise<string | undefined> {
+  const matches = (await mimeTable(session, 'globs2', ':'))
     .map(([weight, type, glob = '', flags]) => ({ weight: Number(weight), type, glob, exactCase: flags === 'cs' }))
     .filter(({ glob, exactCase }) => matchesGlob(glob, exactCase ? name : name.toLowerCase()));
   return matches.sort((a, b) => b.weight - a.weight || b.glob.length - a.glob.length)[0]?.type;
@@ -42,7 +43,7 @@ function typeByContent(head: Buffer): string {
 }
 
 /** The type of a file or folder, then the more general types that it also is. Refuses programs. */
-export async function typesOfFile(env: Environment, file: string): Promise<string[]> {
+export async function typesOfFile(session: Session, file: string): Promise<string[]> {
   const unreadable = (error: NodeJS.ErrnoException): never => {
     const problem = error.code === 'ENOENT' ? 'does not exist' : `cannot be read (${error.code})`;
     throw new Failure('script', 'no-such-file', `${file} ${problem}.`, 'List its folder to find the right name.');
@@ -53,7 +54,7 @@ export async function typesOfFile(env: Environment, file: string): Promise<strin
     throw new Failure('script', 'not-a-document', `${file} is not a document.`, 'Name a file or a folder.');
   }
   const head = await firstBytes(file).catch(unreadable);
-  const type = (await typeByName(env, path.basename(file))) ?? typeByContent(head);
+  const type = (await typeByName(session, path.basename(file))) ?? typeByContent(head);
   const start = head.toString('latin1');
   // On some file systems every file is executable, so the mode alone proves nothing.
   const runs = start.startsWith('\x7fELF') || (start.startsWith('#!') && (facts.mode & 0o111) !== 0);
@@ -65,7 +66,10 @@ export async function typesOfFile(env: Environment, file: string): Promise<strin
       'Start an installed application with launch, or open the file from inside an editor.',
     );
   }
-  const [parents, aliases] = await Promise.all([mimeTable(env, 'subclasses', ' '), mimeTable(env, 'aliases', ' ')]);
+  const [parents, aliases] = await Promise.all([
+    mimeTable(session, 'subclasses', ' '),
+    mimeTable(session, 'aliases', ' '),
+  ]);
   const types = new Set([type]);
   for (const each of types) {
     for (const [alias, proper] of aliases) if (alias && proper === each) types.add(alias);

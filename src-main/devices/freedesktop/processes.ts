@@ -1,9 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
-import { clock } from '../../base/clock';
+import { Progress } from '../../base/progress';
+import { abortable } from '../../base/signals';
+import { readIfThere } from './files';
 
 const MS_PER_TICK = 10;
 const POLL_MS = 4;
+export const AFTER_INPUT: Patience = { cpuMs: 200, ms: 3000 };
+export const BETWEEN_KEYS: Patience = { cpuMs: 50, ms: 3000 };
 
 /** `/proc` is in memory, and a process or thread may end at any moment. */
 function orNothing<T>(read: () => T[]): T[] {
@@ -51,7 +54,7 @@ export function processesInGroup(leader: number | undefined): number[] {
 
 /** One that has ended but has not been reaped yet is not. */
 export async function isRunning(pid: number | undefined): Promise<boolean> {
-  return /^State:\s+[^ZX]/m.test(await readFile(`/proc/${pid}/status`, 'utf8').catch(() => ''));
+  return /^State:\s+[^ZX]/m.test(await readIfThere(`/proc/${pid}/status`));
 }
 
 interface Patience {
@@ -77,18 +80,25 @@ export class Processes {
 
   /**
    * Waits until none of them has work to do. One that never rests, as with a video, is waited for only until it has
-   * used `cpuMs`, which takes as much longer as the machine is busy. `between` runs between two looks, and ends the
-   * wait by giving true.
+   * used `cpuMs`, which takes as much longer as the machine is busy. `between` runs between two looks, as the work
+   * may be passing through the display's server.
    */
-  async idle(pids: readonly number[], { cpuMs, ms }: Patience, between: () => Promise<boolean>): Promise<void> {
-    const [enough, deadline] = [this.#cpuMsOf(pids) + cpuMs, clock.now() + ms];
+  async idle(
+    pids: readonly number[],
+    { cpuMs, ms }: Patience,
+    between: () => Promise<unknown>,
+    signal?: AbortSignal,
+  ): Promise<void> {
+    const [enough, progress] = [this.#cpuMsOf(pids) + cpuMs, Progress.within(ms, signal)];
     // Work that is passing from one thread to another can slip by a single look.
     for (let calm = 0; ;) {
       calm = this.#areAtWork(pids) ? 0 : calm + 1;
-      if (calm === 2 || (await between()) || clock.now() > deadline) return;
+      if (calm === 2) return;
+      await abortable(between(), progress.signal);
+      if (progress.isOver) return;
       if (calm > 0) continue;
       if (this.#cpuMsOf(pids) >= enough) return;
-      await clock.sleep(POLL_MS);
+      await progress.sleep(POLL_MS);
     }
   }
 

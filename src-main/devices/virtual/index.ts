@@ -3,10 +3,12 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { BACKGROUND, type DeviceChoice } from '../../../src-shared/devices';
 import { type Diagnosis, failedBy, Failure, messageOf } from '../../../src-shared/failure';
+import type { Variables } from '../../base/environment';
 import { tryLock } from '../../base/lock';
 import type { Device, DeviceDriver } from '../../ports/device';
 import { readEntries } from '../freedesktop/entries';
-import type { Environment } from '../freedesktop/folders';
+import { STOP_KEY } from '../freedesktop/findings';
+import { readSession, type Session } from '../freedesktop/session';
 import { x11Driver } from '../x11/index';
 import { closeApplications } from './closing';
 import { checkPrograms, type PrivateDesktop, startPrivateDesktop } from './private-desktop';
@@ -22,18 +24,22 @@ const HABITS = [
 ].join(' ');
 
 /** A private desktop on the user's files. `home` is OSCAR's folder, where its applications keep their profiles. */
-export function virtualDriver(env: Environment, home: string): DeviceDriver {
-  const user = { ...env, HOME: env.HOME || homedir() };
+export function virtualDriver(env: Variables, home: string): DeviceDriver {
+  const user = readSession({ ...env, HOME: env.HOME || homedir() });
   const folder = path.join(home, 'background-desktop');
   return { connect: () => connect(user, folder), diagnose: () => diagnose(user, folder) };
 }
 
-export async function backgroundChoice(env: Environment): Promise<DeviceChoice> {
-  return { id: BACKGROUND, kind: 'virtual', unusable: await checkPrograms(env).then(() => undefined, messageOf) };
+export async function backgroundChoice(env: Variables): Promise<DeviceChoice> {
+  return {
+    id: BACKGROUND,
+    kind: 'virtual',
+    unusable: await checkPrograms(readSession(env)).then(() => undefined, messageOf),
+  };
 }
 
-async function openDesktop(env: Environment & { HOME: string }, folder: string): Promise<PrivateDesktop> {
-  await checkPrograms(env);
+async function openDesktop(user: Session, folder: string): Promise<PrivateDesktop> {
+  await checkPrograms(user);
   const unwritable = (error: unknown): never => {
     const remedy = 'Check that it is yours to write, or set OSCAR_HOME to another folder.';
     throw new Failure('setup', 'storage-failed', `Could not write ${folder} (${messageOf(error)}).`, remedy);
@@ -47,8 +53,8 @@ async function openDesktop(env: Environment & { HOME: string }, folder: string):
   }
   try {
     const desktop = await startPrivateDesktop({
-      home: env.HOME,
-      env: await prepareProfile(env, folder).catch(unwritable),
+      home: user.home,
+      env: await prepareProfile(user, folder).catch(unwritable),
       screen: SCREEN,
       profile: folder,
     });
@@ -59,8 +65,8 @@ async function openDesktop(env: Environment & { HOME: string }, folder: string):
   }
 }
 
-async function connect(env: Environment & { HOME: string }, folder: string): Promise<Device> {
-  const desktop = await openDesktop(env, folder);
+async function connect(user: Session, folder: string): Promise<Device> {
+  const desktop = await openDesktop(user, folder);
   try {
     const device = await x11Driver(desktop.env).connect();
     return {
@@ -68,7 +74,7 @@ async function connect(env: Environment & { HOME: string }, folder: string): Pro
       platform: { ...device.platform, habits: `${HABITS} ${device.platform.habits}` },
       async close() {
         // A desktop that is lost has no windows to close.
-        await closeApplications(desktop.env, device.screen).catch(() => {});
+        await closeApplications(readSession(desktop.env).display, device.screen).catch(() => {});
         await device.close().finally(() => desktop.stop());
       },
     };
@@ -79,17 +85,17 @@ async function connect(env: Environment & { HOME: string }, folder: string): Pro
 }
 
 /** Tries a desktop without the profile, which a run may be using. */
-async function diagnose(env: Environment & { HOME: string }, folder: string): Promise<Diagnosis[]> {
+async function diagnose(user: Session, folder: string): Promise<Diagnosis[]> {
   const name = 'Background desktop';
   let desktop: PrivateDesktop;
   try {
-    desktop = await startPrivateDesktop({ home: env.HOME, env, screen: SCREEN });
+    desktop = await startPrivateDesktop({ home: user.home, env: user.variables, screen: SCREEN });
   } catch (error) {
     return [{ name, ...failedBy(error, 'Try again.') }];
   }
   const abilities = await x11Driver(desktop.env).diagnose();
   await desktop.stop();
-  const confined = (await readEntries(env)).filter((entry) => entry.inMenu && isConfined(entry));
+  const confined = (await readEntries(user)).filter((entry) => entry.inMenu && isConfined(entry));
   const missing: Diagnosis = {
     name: 'Applications',
     status: 'warning',
@@ -99,7 +105,7 @@ async function diagnose(env: Environment & { HOME: string }, folder: string): Pr
   return [
     { name, status: 'ok', detail: `It starts. Its logins are kept in ${folder}.` },
     // The stop key is heard on the user's own desktop.
-    ...abilities.filter((ability) => ability.name !== 'Stop key'),
+    ...abilities.filter((ability) => ability.name !== STOP_KEY),
     ...(confined.length > 0 ? [missing] : []),
   ];
 }

@@ -2,7 +2,9 @@ import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { Failure } from '../../../src-shared/failure';
-import { type Environment, findProgram } from '../freedesktop/folders';
+import type { Variables } from '../../base/environment';
+import { findProgram } from '../freedesktop/files';
+import { readSession, type Session } from '../freedesktop/session';
 import keeper from './desktop.sh?raw';
 
 const QUIT_SECONDS = 8;
@@ -18,11 +20,11 @@ const PACKAGE_OF = {
 const WITHHELD =
   /^(OSCAR_|ANTHROPIC_|ELECTRON_|WAYLAND_|DBUS_(SESSION|STARTER)_|(AT_SPI_BUS_ADDRESS|SESSION_MANAGER|BASH_ENV|NO_AT_BRIDGE|GTK_A11Y)$)/;
 
-export interface DesktopOrder {
+export interface DesktopOptions {
   /** The home folder of its applications. */
   home: string;
   /** What they inherit. It needs a PATH. */
-  env: Environment;
+  env: Variables;
   screen: { width: number; height: number };
   /** A folder that its applications write to. It waits for the last desktop on it, which may outlast a killed OSCAR. */
   profile?: string;
@@ -36,12 +38,12 @@ export interface PrivateDesktop {
 }
 
 /** Fails with a `setup` Failure that names the missing packages. */
-export async function checkPrograms(env: Environment): Promise<void> {
+export async function checkPrograms(session: Session): Promise<void> {
   if (process.platform !== 'linux') {
     throw new Failure('setup', 'no-background-desktop', 'A background desktop needs Linux.', 'Use your own desktop.');
   }
   const needed = Object.entries(PACKAGE_OF);
-  const found = await Promise.all(needed.map(([program]) => findProgram(env, program)));
+  const found = await Promise.all(needed.map(([program]) => findProgram(session, program)));
   const missing = needed.filter((_, index) => !found[index]);
   if (missing.length === 0) return;
   throw new Failure(
@@ -53,8 +55,13 @@ export async function checkPrograms(env: Environment): Promise<void> {
 }
 
 /** An X desktop that nobody sees. It also ends when this process does, however that comes about. */
-export async function startPrivateDesktop({ home, env: base, screen, profile }: DesktopOrder): Promise<PrivateDesktop> {
-  await checkPrograms(base);
+export async function startPrivateDesktop({
+  home,
+  env: base,
+  screen,
+  profile,
+}: DesktopOptions): Promise<PrivateDesktop> {
+  await checkPrograms(readSession(base));
   const env: Record<string, string> = {};
   for (const [name, value] of Object.entries(base)) if (value !== undefined && !WITHHELD.test(name)) env[name] = value;
   env.HOME = home;

@@ -1,8 +1,10 @@
 import { copyFile, mkdir, rm, symlink, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { execWord } from '../../../src-shared/escaping';
+import type { Variables } from '../../base/environment';
 import { type Entry, readEntries } from '../freedesktop/entries';
-import { configFolders, dataFolders, desktopNames, type Environment, readIfThere } from '../freedesktop/folders';
+import { readIfThere } from '../freedesktop/files';
+import type { Session } from '../freedesktop/session';
 
 /** Too many variables lead to a running instance (of a terminal, an editor, a compositor) to list those instead. */
 const INHERITED =
@@ -48,28 +50,28 @@ export const isConfined = ({ command }: Entry): boolean =>
  * Gives applications settings and logins of their own, in `folder`, while the home folder stays the user's. An
  * application finds its running instance through its profile, so this also keeps it away from the user's.
  */
-export async function prepareProfile(user: Environment, folder: string): Promise<Environment> {
+export async function prepareProfile(user: Session, folder: string): Promise<Variables> {
   const within = (...names: string[]): string => path.join(folder, ...names);
   for (const name of ['config/gtk-3.0', 'data', 'state', 'cache']) await mkdir(within(name), { recursive: true });
   for (const [name, text] of Object.entries(FIRST_FILES)) await create(within(name), text);
   await borrow(user, folder);
   await override(user, folder);
   return {
-    ...Object.fromEntries(Object.entries(user).filter(([name]) => INHERITED.test(name))),
+    ...Object.fromEntries(Object.entries(user.variables).filter(([name]) => INHERITED.test(name))),
     ...ON_X11,
     XDG_CONFIG_HOME: within('config'),
     XDG_DATA_HOME: within('data'),
     XDG_STATE_HOME: within('state'),
     XDG_CACHE_HOME: within('cache'),
-    XDG_DATA_DIRS: [within('overrides'), ...dataFolders(user)].join(':'),
+    XDG_DATA_DIRS: [within('overrides'), ...user.dataFolders].join(':'),
     XRE_PROFILE_PATH: within('firefox'),
   };
 }
 
 /** What makes the user's files look and open as they do on their own desktop. Any of it may be missing. */
-async function borrow(user: Environment, folder: string): Promise<void> {
-  const [[config = ''], [data = '']] = [configFolders(user), dataFolders(user)];
-  const lists = desktopNames(user).map((desktop) => `${desktop.toLowerCase()}-mimeapps.list`);
+async function borrow(user: Session, folder: string): Promise<void> {
+  const [[config = ''], [data = '']] = [user.configFolders, user.dataFolders];
+  const lists = user.desktops.map((desktop) => `${desktop.toLowerCase()}-mimeapps.list`);
   await mkdir(path.join(data, 'Trash'), { recursive: true, mode: 0o700 }).catch(() => {});
   await Promise.allSettled([
     ...['user-dirs.dirs', 'gtk-3.0/bookmarks', 'mimeapps.list', ...lists].map((name) =>
@@ -80,7 +82,7 @@ async function borrow(user: Environment, folder: string): Promise<void> {
 }
 
 /** Entries and services that take the place of installed ones, also when one application starts another. */
-async function override(user: Environment, folder: string): Promise<void> {
+async function override(user: Session, folder: string): Promise<void> {
   const overrides = path.join(folder, 'overrides');
   await rm(overrides, { recursive: true, force: true });
   for (const name of UNWANTED_SERVICES) {

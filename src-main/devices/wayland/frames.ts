@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { Failure } from '../../../src-shared/failure';
 import { area, type Rect } from '../../../src-shared/geometry';
-import type { Environment } from '../trees/atspi/bus';
+import type { Variables } from '../../base/environment';
 import type { Stream } from './portal';
 
 export const CAPTURE_REMEDY =
@@ -26,7 +26,7 @@ export class Frames {
   #filled = 0;
 
   /** `onChange` is called for each frame, with what differs from the last, and on a failure. */
-  constructor(env: Environment, { node, rect }: Stream, onChange: (regions: Rect[]) => void) {
+  constructor(env: Variables, { node, rect }: Stream, onChange: (regions: Rect[]) => void) {
     this.rect = rect;
     this.#onChange = onChange;
     this.#next = Buffer.alloc(area(rect) * 4);

@@ -1,7 +1,7 @@
-import { Failure } from '../../../src-shared/failure';
-import { intersect } from '../../../src-shared/geometry';
+import type { Variables } from '../../base/environment';
 import type { Device, DeviceDriver, Screen } from '../../ports/device';
-import type { Environment } from '../trees/atspi/bus';
+import { rectToCapture } from '../freedesktop/screen';
+import { readSession, type Session } from '../freedesktop/session';
 import { connectTrees, diagnoseTrees } from '../trees/atspi';
 import { deviceClosed } from '../failures';
 import { createApps } from '../freedesktop/apps';
@@ -11,27 +11,28 @@ import { WaylandInput } from './input';
 import { OwnWindows } from './own-windows';
 import { Sharing } from './sharing';
 import { Shell } from './shell';
-import { activateOwn, activateWindow, boundsOf, surfacesOf, wholePixels, windowsOf } from './windows';
+import { activateOwn, activateWindow, boundsOf, surfacesOf, windowsOf } from './windows';
 
 const GNOME_HABITS =
   "The super key opens and closes the overview. GNOME's own permission dialogs are the user's to answer.";
 
 /** The GNOME session that `env` describes. `home` is where the person's consent is remembered. */
-export function waylandDriver(env: Environment, home: string): DeviceDriver {
+export function waylandDriver(env: Variables, home: string): DeviceDriver {
+  const session = readSession(env);
   return {
-    connect: () => connect(env, home),
-    diagnose: async () => (await Promise.all([diagnoseDesktop(env, home), diagnoseTrees(env)])).flat(),
+    connect: () => connect(session, home),
+    diagnose: async () => (await Promise.all([diagnoseDesktop(session, home), diagnoseTrees(session)])).flat(),
   };
 }
 
-async function connect(env: Environment, home: string): Promise<Device> {
-  const shell = await Shell.connect(env);
-  const trees = await connectTrees(env, async () => surfacesOf(await shell.scene())).catch((error: unknown) => {
+async function connect(session: Session, home: string): Promise<Device> {
+  const shell = await Shell.connect(session);
+  const trees = await connectTrees(session, async () => surfacesOf(await shell.scene())).catch((error: unknown) => {
     shell.bus.close();
     throw error;
   });
-  const sharing = new Sharing(shell, env, home);
-  const own = new OwnWindows(shell, env);
+  const sharing = new Sharing(shell, session.variables, home);
+  const own = new OwnWindows(shell, session.display);
   const screen = createScreen(shell, sharing, own);
   const input = new WaylandInput(shell, sharing, own);
   return {
@@ -39,12 +40,12 @@ async function connect(env: Environment, home: string): Promise<Device> {
       name: 'Linux (GNOME on Wayland)',
       habits: `${HABITS} ${GNOME_HABITS}`,
       lacks: [],
-      home: env.HOME ?? '/',
+      home: session.home,
     },
     screen,
     trees,
     input,
-    apps: createApps(env, { list: () => screen.windows(), close: (id) => shell.call('Close', 'u', Number(id)) }),
+    apps: createApps(session, { list: () => screen.windows(), close: (id) => shell.call('Close', 'u', Number(id)) }),
     obtainConsent: () => sharing.use(async () => {}),
     async close() {
       const closed = deviceClosed();
@@ -60,13 +61,7 @@ function createScreen(shell: Shell, sharing: Sharing, own: OwnWindows): Screen {
   return {
     bounds: async () => boundsOf(await shell.scene()),
     windows: async () => windowsOf(await shell.scene()),
-    async capture(region) {
-      const screen = boundsOf(await shell.scene());
-      const rect = region ? intersect(wholePixels(region), screen) : screen;
-      if (rect) return sharing.capture(rect);
-      const message = `That region is not on the screen, which is ${screen.width}x${screen.height}.`;
-      throw new Failure('script', 'off-screen', message, 'Choose a region on the screen.');
-    },
+    capture: async (region) => sharing.capture(rectToCapture(region, boundsOf(await shell.scene()))),
     activate: (id, signal) => activateWindow(shell, id, signal),
     focusOwn: (handle, signal) => activateOwn(shell, handle, signal),
     exclude: (handles) => own.set(handles),

@@ -4,7 +4,7 @@ import type { Modifier } from '../../../src-shared/keys';
 import { Progress } from '../../base/progress';
 import { isNear } from './person';
 import type { PortalSession } from './portal';
-import { BusError } from './session-bus';
+import { BusError } from '../freedesktop/message-bus';
 import type { Monitor, Shell } from './shell';
 
 const ARRIVAL_MS = 300;
@@ -50,12 +50,14 @@ export class Injector {
   async move(point: Point, signal = this.signal): Promise<void> {
     const hasArrived = async (): Promise<boolean> => {
       await this.portal.flush();
-      return Progress.within(ARRIVAL_MS, signal).until(async () => isNear((await this.shell.hands()).point, point));
+      return Progress.within(ARRIVAL_MS, signal).until(async () =>
+        isNear((await this.shell.inputState()).point, point),
+      );
     };
     signal.throwIfAborted();
     if ((await this.#place(point)) && (await hasArrived())) return;
     for (let tries = 0; tries < 3; tries++) {
-      const { point: now } = await this.shell.hands();
+      const { point: now } = await this.shell.inputState();
       await this.portal.notify('PointerMotion', 'dd', point.x - now.x, point.y - now.y);
       if (await hasArrived()) return;
     }

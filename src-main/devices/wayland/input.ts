@@ -1,31 +1,28 @@
-import { Failure } from '../../../src-shared/failure';
+import type { Failure } from '../../../src-shared/failure';
 import { Progress } from '../../base/progress';
 import type { Gesture, Input, PersonInput } from '../../ports/device';
 import { focusLost, pasteRefused } from '../failures';
-import { Processes } from '../freedesktop/processes';
-import { checkPointing, checkText, type PointerGesture, whole } from '../gestures';
+import { AFTER_INPUT, BETWEEN_KEYS, Processes } from '../freedesktop/processes';
+import { awaitLetGo, checkPointing, checkText, type PointerGesture, whole } from '../gestures';
 import { abortable, withAny } from '../../base/signals';
 import { Injector } from './injector';
 import type { OwnWindows } from './own-windows';
 import { BUTTONS_MASK, Person } from './person';
 import { Pointing } from './pointing';
 import type { PortalSession } from './portal';
-import { checkReceivers, holderOf, receiversOf } from './receivers';
+import { checkRecipients, holderOf, recipientsOf } from './recipients';
 import type { Sharing } from './sharing';
-import type { Hands, Scene, Shell } from './shell';
+import type { InputState, Scene, Shell } from './shell';
 import { type Strike, strikeOf, strikesOf } from './typing';
 import { boundsOf } from './windows';
 
-const HANDS_OFF_MS = 5000;
 const FETCH_MS = 2000;
-const UPTAKE = { cpuMs: 200, ms: 3000 };
-const KEY_UPTAKE = { cpuMs: 50, ms: 3000 };
 /** Shift, Ctrl, Alt, Super and the buttons. Of other keys the shell tells nothing. */
 const HELD_MASK = 0x1 | 0x4 | 0x8 | 0x40 | BUTTONS_MASK;
 
 /** What holds at the moment that a gesture is sent. */
 interface Moment {
-  hands: Hands;
+  state: InputState;
   scene: Scene;
   injector: Injector;
   /** Waits until the applications that get the gesture have nothing left to do. */
@@ -46,8 +43,7 @@ export class WaylandInput implements Input {
     private readonly sharing: Sharing,
     private readonly own: OwnWindows,
   ) {
-    this.#person = new Person(shell);
-    this.#person.watchPointer(() => sharing.isInUse);
+    this.#person = new Person(shell, () => sharing.isInUse);
   }
 
   perform(gesture: Gesture, outer: AbortSignal): Promise<void> {
@@ -90,7 +86,7 @@ export class WaylandInput implements Input {
       const moment = await this.#ready(gesture, portal, signal);
       if ('window' in gesture && gesture.window !== undefined && gesture.window !== holderOf(moment.scene))
         throw focusLost();
-      if (gesture.kind === 'press') await this.#strike(strikeOf(gesture.chord, moment.hands), moment);
+      if (gesture.kind === 'press') await this.#strike(strikeOf(gesture.chord, moment.state), moment);
       else if (gesture.kind === 'type') await this.#type(gesture, moment);
       else await this.#point(gesture, moment);
       await moment.catchUp();
@@ -101,20 +97,14 @@ export class WaylandInput implements Input {
 
   async #ready(gesture: Gesture, portal: PortalSession, signal: AbortSignal): Promise<Moment> {
     const { shell } = this;
-    // The hotkey that approved this gesture may still be down, and would mix with it.
-    if (!(await Progress.within(HANDS_OFF_MS, signal).until(async () => !((await shell.hands()).mask & HELD_MASK)))) {
-      const message = `A key or mouse button has been held down for ${HANDS_OFF_MS / 1000} seconds, so nothing was sent.`;
-      throw new Failure('script', 'key-held', message, 'Let go of it. If it is stuck, press it once.');
-    }
-    const [hands, scene] = await abortable(Promise.all([shell.hands(), shell.scene()]), signal);
-    await abortable(checkReceivers(gesture, scene, portal), signal);
+    await awaitLetGo(async () => !((await shell.inputState()).mask & HELD_MASK), signal);
+    const [state, scene] = await abortable(Promise.all([shell.inputState(), shell.scene()]), signal);
+    await abortable(checkRecipients(gesture, scene, portal), signal);
     const catchUp = async (): Promise<void> => {
-      const pids = receiversOf(gesture, scene).flatMap(({ pid }) => (pid > 0 ? this.#processes.familyOf(pid) : []));
-      // The work may be passing through the shell.
-      const between = (): Promise<boolean> => shell.hands().then(() => signal.aborted);
-      await abortable(this.#processes.idle([...new Set(pids)], UPTAKE, between), signal);
+      const pids = recipientsOf(gesture, scene).flatMap(({ pid }) => (pid > 0 ? this.#processes.familyOf(pid) : []));
+      await this.#processes.idle([...new Set(pids)], AFTER_INPUT, () => shell.inputState(), signal);
     };
-    return { hands, scene, catchUp, injector: new Injector(portal, shell, scene.monitors, signal) };
+    return { state, scene, catchUp, injector: new Injector(portal, shell, scene.monitors, signal) };
   }
 
   /** While `work` lasts, the shell takes these keys for OSCAR's own, and lets a pointer through OSCAR's windows. */
@@ -128,11 +118,11 @@ export class WaylandInput implements Input {
     }
   }
 
-  #point(gesture: PointerGesture, { hands, scene, injector, catchUp }: Moment): Promise<void> {
+  #point(gesture: PointerGesture, { state, scene, injector, catchUp }: Moment): Promise<void> {
     const end = whole(gesture.kind === 'drag' ? gesture.to : gesture.point);
     const point = (): Promise<void> =>
       this.#announced('pointer', injector, () => this.#pointing.perform(gesture, injector, catchUp));
-    return this.#person.whilePointing(hands, end, () => this.own.pierced(scene, point));
+    return this.#person.whilePointing(state, end, () => this.own.pierced(scene, point));
   }
 
   #strike({ keys, names }: Strike, { injector }: Moment): Promise<void> {
@@ -142,11 +132,10 @@ export class WaylandInput implements Input {
   /** One at a time, as a key that waits in line goes to whichever window has the keyboard by then. */
   #typeKeys(gesture: Gesture, strikes: Strike[], { injector, scene }: Moment): Promise<void> {
     const { portal, signal } = injector;
-    const pids = receiversOf(gesture, scene).flatMap(({ pid }) => (pid > 0 ? pid : []));
-    const between = (): Promise<boolean> => this.shell.hands().then(() => signal.aborted);
+    const pids = recipientsOf(gesture, scene).flatMap(({ pid }) => (pid > 0 ? pid : []));
     const isStillMeant = async (): Promise<boolean> => {
       await portal.flush();
-      await abortable(this.#processes.idle(pids, KEY_UPTAKE, between), signal);
+      await this.#processes.idle(pids, BETWEEN_KEYS, () => this.shell.inputState(), signal);
       return holderOf((await this.#ready(gesture, portal, signal)).scene) === holderOf(scene);
     };
     const names = strikes.flatMap((strike) => strike.names);
@@ -161,8 +150,8 @@ export class WaylandInput implements Input {
   async #type(gesture: Extract<Gesture, { kind: 'type' }>, moment: Moment): Promise<void> {
     const { shell } = this;
     const { portal, signal } = moment.injector;
-    const [focus] = receiversOf(gesture, moment.scene);
-    const strikes = gesture.asPaste ? undefined : strikesOf(gesture.text, moment.hands, focus?.wmClass ?? '');
+    const [focus] = recipientsOf(gesture, moment.scene);
+    const strikes = gesture.asPaste ? undefined : strikesOf(gesture.text, moment.state, focus?.wmClass ?? '');
     if (strikes) return this.#typeKeys(gesture, strikes, moment);
 
     let wasAsked = false;
@@ -174,7 +163,7 @@ export class WaylandInput implements Input {
       const now = await this.#ready(gesture, portal, signal);
       if (holderOf(now.scene) !== holderOf(moment.scene)) throw focusLost();
       const modifiers = gesture.into === 'terminal' ? (['ctrl', 'shift'] as const) : (['ctrl'] as const);
-      const paste = strikeOf({ modifiers: [...modifiers], key: 'v' }, now.hands);
+      const paste = strikeOf({ modifiers: [...modifiers], key: 'v' }, now.state);
       wasAsked = true;
       await this.#strike(paste, now);
       await now.catchUp();

@@ -1,4 +1,4 @@
-import type { Environment } from '../trees/atspi/bus';
+import type { Display } from '../freedesktop/session';
 import { Connection } from '../x11/connection';
 import { OwnWindows as X11Windows } from '../x11/own-windows';
 import type { Scene, Shell } from './shell';
@@ -10,7 +10,7 @@ export class OwnWindows {
 
   constructor(
     private readonly shell: Shell,
-    private readonly env: Environment,
+    private readonly display: Display,
   ) {
     shell.on('Started', () => this.set(this.handles));
   }
@@ -35,7 +35,7 @@ export class OwnWindows {
   }
 
   async #open(): Promise<{ x: Connection; windows: X11Windows }> {
-    const x = await Connection.open(this.env);
+    const x = await Connection.open(this.display);
     x.listenToRoot();
     return { x, windows: new X11Windows(x) };
   }

@@ -1,8 +1,9 @@
 import type { Point } from '../../../src-shared/geometry';
 import { formatChord, parseChord } from '../../../src-shared/keys';
+import { clock, type Timer } from '../../base/clock';
 import type { PersonInput } from '../../ports/device';
 import { acceleratorOf } from './accelerators';
-import type { Hands, Shell } from './shell';
+import type { InputState, Shell } from './shell';
 
 const LOOK_MS = 50;
 export const BUTTONS_MASK = 0x1f00;
@@ -16,14 +17,20 @@ export class Person {
   readonly #shell: Shell;
   readonly #listeners = new Set<(input: PersonInput) => void>();
   readonly #reserved = new Set<{ chord: string; accelerator: string }>();
-  #timer: NodeJS.Timeout | undefined;
+  readonly #timer: Timer;
   #rest: Point | undefined;
   /** Odd while OSCAR moves the pointer. */
   #gestures = 0;
   #isLooking = false;
 
-  constructor(shell: Shell) {
+  /** The shell has to be asked where the pointer is, so that is done only while `isWanted`. */
+  constructor(shell: Shell, isWanted: () => boolean) {
     this.#shell = shell;
+    this.#timer = clock.every(LOOK_MS, () => {
+      if (this.#listeners.size > 0 && isWanted()) this.#look();
+      else this.#rest = undefined;
+    });
+    this.#timer.unref();
     shell.on('Pressed', (pressed) => {
       const chord = [...this.#reserved].find(({ accelerator }) => accelerator === pressed)?.chord;
       if (chord) this.#tell({ kind: 'chord', chord });
@@ -56,16 +63,8 @@ export class Person {
     return () => this.#listeners.delete(entry);
   }
 
-  /** The shell has to be asked where the pointer is, so that is done only while `isWanted`. */
-  watchPointer(isWanted: () => boolean): void {
-    this.#timer = setInterval(() => {
-      if (this.#listeners.size > 0 && isWanted()) this.#look();
-      else this.#rest = undefined;
-    }, LOOK_MS).unref();
-  }
-
   /** Runs a gesture that leaves the pointer at `end`. */
-  async whilePointing(before: Hands, end: Point, gesture: () => Promise<void>): Promise<void> {
+  async whilePointing(before: InputState, end: Point, gesture: () => Promise<void>): Promise<void> {
     this.#notice(before);
     this.#gestures++;
     // A gesture that broke may have left the pointer anywhere.
@@ -79,7 +78,7 @@ export class Person {
   }
 
   close(): void {
-    clearInterval(this.#timer);
+    this.#timer.cancel();
   }
 
   #look(): void {
@@ -87,14 +86,14 @@ export class Person {
     if (this.#isLooking || gestures % 2 === 1) return;
     this.#isLooking = true;
     this.#shell
-      .hands()
-      .then((hands) => gestures === this.#gestures && this.#notice(hands))
+      .inputState()
+      .then((state) => gestures === this.#gestures && this.#notice(state))
       // The loss of the shell is told by whatever is called next.
       .catch(() => {})
       .finally(() => (this.#isLooking = false));
   }
 
-  #notice({ point, mask }: Hands): void {
+  #notice({ point, mask }: InputState): void {
     if (this.#rest && isNear(point, this.#rest) && !(mask & BUTTONS_MASK)) return;
     if (this.#rest) this.#tell({ kind: 'pointer', point });
     this.#rest = point;

@@ -4,8 +4,9 @@ import { Failure, messageOf } from '../../../src-shared/failure';
 import type { Rect } from '../../../src-shared/geometry';
 import { clock } from '../../base/clock';
 import { abortable, withAny } from '../../base/signals';
+import { DAEMON } from '../freedesktop/bus-connection';
 import { keepToken, readToken } from './restore-token';
-import { BusError, type SessionBus, type Target } from './session-bus';
+import { BusError, type MessageBus, type Target } from '../freedesktop/message-bus';
 
 const PORTAL = 'org.freedesktop.portal.Desktop';
 const ROOT = '/org/freedesktop/portal/desktop';
@@ -42,7 +43,7 @@ export function isPortalWindow({ wmClass }: { wmClass: string }): boolean {
   return /portal.*gnome/i.test(wmClass);
 }
 
-export function portalVersion(bus: SessionBus, name: 'RemoteDesktop' | 'ScreenCast'): Promise<number> {
+export function portalVersion(bus: MessageBus, name: 'RemoteDesktop' | 'ScreenCast'): Promise<number> {
   return bus.property<number>(portal(name), 'version').catch(() => 0);
 }
 
@@ -51,7 +52,7 @@ export class PortalSession {
   streams: Stream[] = [];
   /** Whether the next session can start without a question. */
   isRemembered = false;
-  readonly #bus: SessionBus;
+  readonly #bus: MessageBus;
   readonly #ended = new AbortController();
   readonly #stopListening: () => void;
   readonly #responses = new Map<string, unknown[]>();
@@ -60,7 +61,7 @@ export class PortalSession {
   #path = '';
   #request = '';
 
-  constructor(bus: SessionBus) {
+  constructor(bus: MessageBus) {
     this.#bus = bus;
     this.#stopListening = bus.listen((signal) => this.#hear(signal));
   }
@@ -138,9 +139,8 @@ export class PortalSession {
     };
 
     const created = { session_handle_token: token() };
-    this.#path = (
-      await ask<{ session_handle: string }>('RemoteDesktop', 'CreateSession', '', [], created)
-    ).session_handle;
+    const made = await ask<{ session_handle: string }>('RemoteDesktop', 'CreateSession', '', [], created);
+    this.#path = made.session_handle;
     const earlier = version >= 2 ? await readToken(home) : undefined;
     await ask('RemoteDesktop', 'SelectDevices', 'o', [this.#path], {
       types: new dbus.Variant('u', KEYBOARD_AND_POINTER),
@@ -166,7 +166,7 @@ export class PortalSession {
   }
 
   #hear({ sender, path = '', member, body = [] }: Message): void {
-    if (sender === 'org.freedesktop.DBus' && body[0] === PORTAL && body[1] === this.#sender) {
+    if (sender === DAEMON && body[0] === PORTAL && body[1] === this.#sender) {
       this.close(new Failure('device', 'portal-lost', 'The desktop portal has ended.', 'Try again.'));
     }
     if (sender !== this.#sender) return;

@@ -1,6 +1,7 @@
-import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
+import { makeFolder, replaceFile } from '../../base/disk';
 
 const VERSION = 1;
 /** The portal refuses a request whose token is not a UUID. */
@@ -19,14 +20,8 @@ export async function readToken(home: string): Promise<string | undefined> {
 
 /** A token works once, so each session replaces it. Failing to keep it costs only another question. */
 export async function keepToken(home: string, restoreToken: string | undefined): Promise<void> {
-  const file = fileIn(home);
-  const draft = `${file}.${process.pid}.tmp`;
-  try {
-    if (!restoreToken) return await rm(file, { force: true });
-    await mkdir(home, { recursive: true, mode: 0o700 });
-    await writeFile(draft, `${JSON.stringify({ version: VERSION, restoreToken }, null, 2)}\n`, { mode: 0o600 });
-    await rename(draft, file);
-  } catch {
-    await rm(draft, { force: true }).catch(() => {});
-  }
+  if (!restoreToken) return rm(fileIn(home), { force: true }).catch(() => {});
+  await makeFolder(home)
+    .then(() => replaceFile(fileIn(home), `${JSON.stringify({ version: VERSION, restoreToken }, null, 2)}\n`))
+    .catch(() => {});
 }

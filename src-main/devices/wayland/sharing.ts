@@ -1,8 +1,9 @@
-import { Failure } from '../../../src-shared/failure';
+import { Failure, hasCode } from '../../../src-shared/failure';
 import { area, intersect, type Rect } from '../../../src-shared/geometry';
-import { clock } from '../../base/clock';
+import { clock, type Timer } from '../../base/clock';
+import type { Variables } from '../../base/environment';
+import { Progress } from '../../base/progress';
 import type { Capture } from '../../ports/device';
-import type { Environment } from '../trees/atspi/bus';
 import { abortable } from '../../base/signals';
 import { Frames } from './frames';
 import { isPortalWindow, PortalSession } from './portal';
@@ -24,12 +25,12 @@ export class Sharing {
   #turn: Promise<unknown> = Promise.resolve();
   #nextFrame: Promise<Frames[]> | undefined;
   #users = 0;
-  #idle: NodeJS.Timeout | undefined;
+  #idle: Timer | undefined;
   #closed: Failure | undefined;
 
   constructor(
     private readonly shell: Shell,
-    private readonly env: Environment,
+    private readonly env: Variables,
     private readonly home: string,
   ) {}
 
@@ -84,7 +85,7 @@ export class Sharing {
 
   close(reason: Failure): void {
     this.#closed = reason;
-    clearTimeout(this.#idle);
+    this.#idle?.cancel();
     this.#session?.portal.close(reason);
   }
 
@@ -92,7 +93,7 @@ export class Sharing {
     const portal = new PortalSession(this.shell.bus);
     portal.ended.addEventListener('abort', () => {
       this.#stopCasts();
-      if ((portal.ended.reason as Failure).problem.code !== 'consent-revoked') return;
+      if (!hasCode(portal.ended.reason, 'consent-revoked')) return;
       // Locking the screen ends a session too, and takes no consent back. The extension is silent then.
       this.shell
         .scene()
@@ -141,12 +142,12 @@ export class Sharing {
       this.#casts = streams.map((stream) => new Frames(this.env, stream, (all) => this.#tell(all)));
     const casts = this.#casts;
     const waiting = new Set(casts);
-    const deadline = clock.now() + FRAME.ms;
-    for (let again = clock.now() + FRAME.againMs; ;) {
+    const progress = Progress.within(FRAME.ms);
+    for (let again = Progress.within(FRAME.againMs, ended); ;) {
       for (const cast of waiting)
         if (cast.count > (counts.get(cast) ?? 0) && marks.includes(cast.mark)) waiting.delete(cast);
       if (waiting.size === 0) return casts;
-      if (clock.now() > deadline) {
+      if (progress.isOver) {
         if (tries === 1) throw noFrame();
         // On a busy machine a PipeWire stream can stall for good.
         for (const cast of casts.splice(0)) cast.stop();
@@ -158,18 +159,13 @@ export class Sharing {
         await clock.sleep(FRAME.againMs, ended);
         throw failure;
       }
-      await this.#frameOr(again - clock.now(), ended);
-      if (clock.now() < again) continue;
+      const frame = new Promise<void>((resolve) => (this.#onFrame = resolve));
+      await again.race(frame, () => {});
+      if (!again.isOver) continue;
       // A cast that is still being set up misses a frame, and another OSCAR may have moved the mark on.
       marks.push(await this.shell.call<number>('Mark'));
-      again = clock.now() + FRAME.againMs;
+      again = Progress.within(FRAME.againMs, ended);
     }
-  }
-
-  async #frameOr(ms: number, signal: AbortSignal): Promise<void> {
-    let timer: NodeJS.Timeout | undefined;
-    const next = new Promise<void>((resolve) => (timer = setTimeout((this.#onFrame = resolve), Math.max(0, ms))));
-    await abortable(next, signal).finally(() => clearTimeout(timer));
   }
 
   #tell(regions: Rect[]): void {
@@ -178,16 +174,18 @@ export class Sharing {
   }
 
   #restLater(): void {
-    clearTimeout(this.#idle);
+    this.#idle?.cancel();
     if (this.#closed) return;
-    this.#idle = setTimeout(() => {
-      this.#idle = undefined;
-      if (this.isInUse) return;
-      this.#stopCasts();
-      // Without a token, ending the session would mean asking the person again.
-      const portal = this.#session?.portal;
-      if (portal?.isRemembered) portal.close(new Failure('device', 'idle', 'Sharing has ended.', 'Try again.'));
-    }, IDLE_MS).unref();
+    this.#idle = clock.after(IDLE_MS, () => this.#rest()).unref();
+  }
+
+  #rest(): void {
+    this.#idle = undefined;
+    if (this.isInUse) return;
+    this.#stopCasts();
+    // Without a token, ending the session would mean asking the person again.
+    const portal = this.#session?.portal;
+    if (portal?.isRemembered) portal.close(new Failure('device', 'idle', 'Sharing has ended.', 'Try again.'));
   }
 
   #stopCasts(): void {
@@ -199,10 +197,6 @@ export class Sharing {
 
 function noFrame(): Failure {
   const message = `GNOME sent no picture of the screen within ${(FRAME.ms * FRAME.tries) / 1000} seconds.`;
-  return new Failure(
-    'device',
-    'no-capture',
-    message,
-    'Check that PipeWire and WirePlumber are running, and try again.',
-  );
+  const remedy = 'Check that PipeWire and WirePlumber are running, and try again.';
+  return new Failure('device', 'no-capture', message, remedy);
 }

@@ -3,8 +3,8 @@ import { shellWord } from '../../../src-shared/escaping';
 import { Failure, messageOf } from '../../../src-shared/failure';
 import type { Point, Rect } from '../../../src-shared/geometry';
 import type { AppWindow } from '../../ports/device';
-import type { Environment } from '../trees/atspi/bus';
-import { BusError, SessionBus } from './session-bus';
+import { BusError, MessageBus } from '../freedesktop/message-bus';
+import type { Session } from '../freedesktop/session';
 
 /** Of the interface in resources/gnome-extension/service.js. */
 const VERSION = 2;
@@ -49,7 +49,7 @@ export interface Scene {
   modal?: { kind: 'dialog' | 'overview' | 'menu'; rect?: Rect };
 }
 
-export interface Hands {
+export interface InputState {
   point: Point;
   /** Modifiers, locks and buttons, as X11 numbers them. */
   mask: number;
@@ -63,20 +63,20 @@ export class Shell {
   #isConnected = false;
 
   private constructor(
-    readonly bus: SessionBus,
+    readonly bus: MessageBus,
     /** The shell's own name on the bus, which nobody else can send from. */
     private readonly sender: string,
   ) {}
 
   /** Fails with a `setup` Failure that says what is missing. */
-  static async connect(env: Environment): Promise<Shell> {
-    const bus = await SessionBus.join(env).catch((error: unknown) => {
+  static async connect(session: Session): Promise<Shell> {
+    const bus = await MessageBus.join(session.bus).catch((error: unknown) => {
       const message = `This Wayland session's D-Bus cannot be reached (${messageOf(error)}).`;
       throw new Failure('setup', 'no-session-bus', message, 'Start OSCAR from inside your desktop session.');
     });
     try {
       const sender = await bus.askDaemon<string>('GetNameOwner', SHELL).catch(() => {
-        throw notGnome(env);
+        throw notGnome(session);
       });
       const shell = new Shell(bus, sender);
       await bus.askDaemon('AddMatch', `type='signal',sender='${sender}',interface='${EXTENSION.interface}'`);
@@ -96,8 +96,8 @@ export class Shell {
     return JSON.parse(await this.call<string>('Describe')) as Scene;
   }
 
-  async hands(): Promise<Hands> {
-    return JSON.parse(await this.call<string>('Hands')) as Hands;
+  async inputState(): Promise<InputState> {
+    return JSON.parse(await this.call<string>('Hands')) as InputState;
   }
 
   async call<T = void>(member: string, signature?: string, ...body: unknown[]): Promise<T> {
@@ -144,8 +144,8 @@ function howToInstall(): string {
   return `Run this, then log out and in again: sh ${shellWord(script)}`;
 }
 
-function notGnome(env: Environment): Failure {
-  const desktop = env.XDG_CURRENT_DESKTOP ? ` (${env.XDG_CURRENT_DESKTOP})` : '';
+function notGnome({ desktops }: Session): Failure {
+  const desktop = desktops.length > 0 ? ` (${desktops.join(':')})` : '';
   return new Failure(
     'setup',
     'not-gnome',

@@ -1,14 +1,13 @@
-import { Failure } from '../../../src-shared/failure';
 import { area, centre, contains, hull, intersect, type Rect } from '../../../src-shared/geometry';
 import { Progress } from '../../base/progress';
 import type { AppWindow } from '../../ports/device';
+import { activate, ACTIVATE_MS, partOnScreen } from '../freedesktop/screen';
 import type { Surface } from '../trees/atspi/placement';
 import { appName } from '../x11/app-name';
 import type { Scene, Shell, ShellWindow } from './shell';
 
-const ACTIVATE_MS = 3000;
-/** A window that is kept on top stays above the activated one, so this wait may run out. */
-const RESTACK_MS = 500;
+/** The keyboard moves at once, and the window only with the next frame. */
+const RAISE_MS = 500;
 const MODAL_TITLES = { dialog: 'System dialog', overview: 'Activities overview', menu: 'System menu' };
 const MODAL_ID = 'shell';
 
@@ -40,7 +39,7 @@ export function windowsOf(scene: Scene): AppWindow[] {
   if (!scene.modal) return windows;
   // It covers the windows and has the keyboard, so it has to be among them.
   const screen = boundsOf(scene);
-  const bounds = intersect(wholePixels(scene.modal.rect ?? screen), screen) ?? screen;
+  const bounds = partOnScreen(scene.modal.rect ?? screen, screen) ?? screen;
   const title = MODAL_TITLES[scene.modal.kind];
   const app = 'GNOME Shell';
   return [
@@ -66,39 +65,13 @@ function ownerOf(window: ShellWindow, all: readonly ShellWindow[]): ShellWindow 
   return siblings.find(({ hasFocus }) => hasFocus) ?? siblings[0];
 }
 
-export function wholePixels({ x, y, width, height }: Rect): Rect {
-  const [left, top] = [Math.floor(x), Math.floor(y)];
-  return { x: left, y: top, width: Math.ceil(x + width) - left, height: Math.ceil(y + height) - top };
-}
-
-export async function activateWindow(shell: Shell, id: string, signal: AbortSignal): Promise<void> {
-  signal.throwIfAborted();
-  const find = async (): Promise<{ target: AppWindow; hasKeyboard: boolean; isRaised: boolean }> => {
-    const windows = windowsOf(await shell.scene());
-    const target = windows.find((window) => window.id === id);
-    if (!target)
-      throw new Failure('script', 'window-gone', 'That window is no longer open.', 'Look at the screen again.');
-    // A window hands the keyboard on to its modal dialog, and a popup gets its keys through its owner.
-    const holder = windows.find(({ state }) => state === 'focused');
-    const isProxy = (holder?.modal && holder.owner === id) || (target.kind === 'popup' && holder?.id === target.owner);
-    const above = windows.slice(0, windows.indexOf(target));
-    const isRaised = !above.some(({ kind, state }) => kind === 'normal' && state === 'shown');
-    return { target, hasKeyboard: holder === target || isProxy, isRaised };
-  };
-  const { target } = await find();
-  if (id === MODAL_ID) return;
-  await shell.call('Activate', 'u', Number((target.kind === 'popup' && target.owner) || id));
-  if (await Progress.within(ACTIVATE_MS, signal).until(async () => (await find()).hasKeyboard)) {
-    // The keyboard moves at once, and the window only with the next frame.
-    await Progress.within(RESTACK_MS, signal).until(async () => (await find()).isRaised);
-    return;
-  }
-  throw new Failure(
-    'script',
-    'not-activated',
-    `The window ${JSON.stringify(target.title)} did not take the keyboard.`,
-    'Close any open menu or dialog, or click the window.',
-  );
+export function activateWindow(shell: Shell, id: string, signal: AbortSignal): Promise<void> {
+  return activate(id, signal, {
+    list: async () => windowsOf(await shell.scene()),
+    isInTheWay: ({ state }) => state === 'shown',
+    raiseMs: RAISE_MS,
+    ask: async (window) => (id === MODAL_ID ? undefined : shell.call('Activate', 'u', window)),
+  });
 }
 
 /** Gives OSCAR's own window the keyboard, which GNOME lets no window take for itself. */

@@ -2,11 +2,9 @@ import { lookup } from 'node:dns/promises';
 import { readFile } from 'node:fs/promises';
 import type { NetConnectOpts } from 'node:net';
 import { hostname } from 'node:os';
-import path from 'node:path';
+import type { Display } from '../freedesktop/session';
 
-export type Env = Readonly<Record<string, string | undefined>>;
-
-export interface Address {
+export interface DisplayAddress {
   /** Where the server may be listening, likeliest first. */
   sockets: NetConnectOpts[];
   screen: number;
@@ -16,21 +14,24 @@ export interface Address {
 const FAMILY = { internet: 0, local: 0x100, any: 0xffff };
 const COOKIE = 'MIT-MAGIC-COOKIE-1';
 
-/** How to reach the display that `env` names. The x11 package would take the cookie from this process's own. */
-export async function addressOf(env: Env): Promise<Address> {
-  const [, host, number, screen] = /^(.*):(\d+)(?:\.(\d+))?$/.exec(env.DISPLAY ?? '') ?? [];
+/** How to reach the display. The x11 package would take the cookie from this process's own variables. */
+export async function locateDisplay({ name, authority }: Display): Promise<DisplayAddress> {
+  const [, host, number, screen] = /^(.*):(\d+)(?:\.(\d+))?$/.exec(name) ?? [];
   if (number === undefined) throw new Error('it is not a display name such as ":0"');
   const file = `/tmp/.X11-unix/X${number}`;
   const isLocal = !host || host === 'unix';
   return {
     sockets: isLocal ? [{ path: file }, { path: `\0${file}` }] : [{ host, port: 6000 + Number(number), noDelay: true }],
     screen: Number(screen ?? 0),
-    cookie: await cookieFor(env, isLocal || ['localhost', '127.0.0.1'].includes(host) ? undefined : host, number),
+    cookie: await cookieFor(authority, isLocal || ['localhost', '127.0.0.1'].includes(host) ? undefined : host, number),
   };
 }
 
-async function cookieFor(env: Env, remote: string | undefined, display: string): Promise<Address['cookie']> {
-  const file = env.XAUTHORITY || (env.HOME && path.join(env.HOME, '.Xauthority'));
+async function cookieFor(
+  file: string | undefined,
+  remote: string | undefined,
+  display: string,
+): Promise<DisplayAddress['cookie']> {
   const entries = file ? await readFile(file).then(parseAuthority, () => []) : [];
   const usable = entries.filter((entry) => entry.name === COOKIE && [display, ''].includes(entry.display));
   const host = remote ? (await lookup(remote, 4)).address : hostname();

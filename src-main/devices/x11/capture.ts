@@ -1,6 +1,7 @@
 import { Failure } from '../../../src-shared/failure';
 import { area, intersect, type Rect, sameRect, subtract } from '../../../src-shared/geometry';
 import type { Capture } from '../../ports/device';
+import { rectToCapture } from '../freedesktop/screen';
 import type { Connection } from './connection';
 import type { OwnWindows } from './own-windows';
 import { outline, readStack, screenBounds, SHAPE, shapeOf, type Toplevel } from './queries';
@@ -20,15 +21,7 @@ interface Patch {
 
 export async function capture(x: Connection, own: OwnWindows, memory: SharedMemory, region?: Rect): Promise<Capture> {
   const screen = await screenBounds(x);
-  const rect = region ? intersect(wholePixels(region), screen) : screen;
-  if (!rect) {
-    throw new Failure(
-      'script',
-      'off-screen',
-      `That region is not on the screen, which is ${screen.width}x${screen.height}.`,
-      'Choose a region on the screen.',
-    );
-  }
+  const rect = rectToCapture(region, screen);
   const picture: Capture = { rect, pixels: new Uint8Array(area(rect) * 4) };
   // Our windows may move meanwhile, so both where they were and where they are get painted over.
   const before = await own.covers();
@@ -40,18 +33,9 @@ export async function capture(x: Connection, own: OwnWindows, memory: SharedMemo
     (all, cover) => [...all, ...subtract(cover, all)],
     [],
   );
-  await paintBeneath(
-    x,
-    own,
-    holes.flatMap((hole) => intersect(hole, rect) ?? []),
-    picture,
-  );
+  const inPicture = holes.flatMap((hole) => intersect(hole, rect) ?? []);
+  await paintBeneath(x, own, inPicture, picture);
   return picture;
-}
-
-function wholePixels({ x, y, width, height }: Rect): Rect {
-  const [left, top] = [Math.floor(x), Math.floor(y)];
-  return { x: left, y: top, width: Math.ceil(x + width) - left, height: Math.ceil(y + height) - top };
 }
 
 function strips(rect: Rect): Rect[] {

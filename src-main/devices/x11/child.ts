@@ -1,7 +1,8 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { Failure, messageOf, type Problem } from '../../../src-shared/failure';
+import { clock } from '../../base/clock';
+import type { Variables } from '../../base/environment';
 import { workerPath } from '../../base/worker-path';
-import type { Env } from './address';
 
 /** A child may outlive OSCAR, so it gets only what it needs to reach the display, and no secrets. */
 const PASSED_ON = ['DISPLAY', 'XAUTHORITY', 'HOME', 'XDG_RUNTIME_DIR', 'LD_LIBRARY_PATH'];
@@ -25,7 +26,7 @@ export class Child<Request> {
   #lastId = STARTED;
 
   /** `death` is what requests fail with once the process has ended. */
-  constructor(worker: string, env: Env, death: Failure) {
+  constructor(worker: string, env: Variables, death: Failure) {
     this.#process = fork(workerPath(worker), {
       // Under Electron the executable is Electron itself.
       env: { ...Object.fromEntries(PASSED_ON.map((name) => [name, env[name]])), ELECTRON_RUN_AS_NODE: '1' },
@@ -72,9 +73,9 @@ export class Child<Request> {
 
   #replyTo(id: number): Promise<unknown> {
     return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => this.kill(), ANSWER_MS);
+      const timer = clock.after(ANSWER_MS, () => this.kill());
       this.#waiting.set(id, ({ answer, problem }) => {
-        clearTimeout(timer);
+        timer.cancel();
         this.#waiting.delete(id);
         if (problem) reject(new Failure(problem.kind, problem.code, problem.message, problem.remedy));
         else resolve(answer);

@@ -1,7 +1,7 @@
 import { Failure, hasCode } from '../../../src-shared/failure';
+import type { Variables } from '../../base/environment';
 import { focusLost, pasteRefused } from '../failures';
 import { abortable } from '../../base/signals';
-import type { Env } from './address';
 import { Child } from './child';
 
 export interface Loan {
@@ -26,11 +26,11 @@ export type KeeperRequest =
  * OSCAR has gone, or been killed, until somebody copies something else.
  */
 export class Clipboard {
-  readonly #env: Env;
+  readonly #env: Variables;
   #keeper: Child<KeeperRequest> | undefined;
   #isSettled = true;
 
-  constructor(env: Env) {
+  constructor(env: Variables) {
     this.#env = env;
   }
 

@@ -1,4 +1,6 @@
 import type { Property } from 'x11';
+import { clock } from '../../base/clock';
+import { readSession } from '../freedesktop/session';
 import { serve } from './child';
 import type { KeeperRequest } from './clipboard';
 import { type AtomName, Connection } from './connection';
@@ -9,7 +11,7 @@ import type { Content } from './selection-transfer';
 const IDLE_CHECK_MS = 500;
 
 serve<KeeperRequest>(async () => {
-  const x = await Connection.open(process.env);
+  const x = await Connection.open(readSession(process.env).display);
   x.lost.addEventListener('abort', () => process.exit());
   x.listenToRoot();
   const [clipboard, primary] = [new Selection(x, x.atoms.CLIPBOARD), new Selection(x, x.atoms.PRIMARY)];
@@ -44,7 +46,7 @@ serve<KeeperRequest>(async () => {
     answer: async (request) => (request.kind === 'await' ? watch?.finished() : inTurn(request)),
     orphaned() {
       void Promise.allSettled([inTurn({ kind: 'end', wasAsked: true })]).then(() =>
-        setInterval(() => isNeeded() || process.exit(), IDLE_CHECK_MS),
+        clock.every(IDLE_CHECK_MS, () => isNeeded() || process.exit()),
       );
     },
   };

@@ -2,7 +2,9 @@ import { once, setMaxListeners } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import x11, { type Client, type Extensions, type Reply, type Setup, type XEvent } from 'x11';
 import { Failure, messageOf } from '../../../src-shared/failure';
-import { type Address, addressOf, type Env } from './address';
+import { clock } from '../../base/clock';
+import type { Display } from '../freedesktop/session';
+import { type DisplayAddress, locateDisplay } from './address';
 
 // prettier-ignore
 const ATOM_NAMES = [
@@ -20,6 +22,7 @@ const ATOM_NAMES = [
 export type AtomName = (typeof ATOM_NAMES)[number];
 const EXTENSIONS = ['xtest', 'xkb', 'xinput', 'composite', 'damage', 'fixes', 'shape', 'res', 'shm'] as const;
 
+const INPUT_ONLY = 2;
 const HANDSHAKE_MS = 5000;
 /** A server that owes an answer and says nothing for this long is frozen. */
 const SILENCE_MS = 15_000;
@@ -34,14 +37,19 @@ export class Connection {
   readonly #resourceMask: number;
   readonly #pending = new Set<(reason: unknown) => void>();
   readonly #lost = new AbortController();
-  readonly #watchdog = setTimeout(() => this.#rejectPending(), SILENCE_MS).unref();
+  #hiddenWindow: number | undefined;
+  readonly #watchdog = clock.after(SILENCE_MS, () => this.#rejectPending()).unref();
 
   /** Fails with a `setup` Failure. */
-  static async open(env: Env): Promise<Connection> {
+  static async open(display: Display): Promise<Connection> {
+    if (!display.name) {
+      const remedy = 'Start OSCAR from inside a desktop session, or set DISPLAY to that of one.';
+      throw new Failure('setup', 'no-display', 'There is no display: DISPLAY is not set.', remedy);
+    }
     let socket: Socket | undefined;
-    const deadline = setTimeout(() => socket?.destroy(new Error('it does not answer')), HANDSHAKE_MS);
+    const deadline = clock.after(HANDSHAKE_MS, () => socket?.destroy(new Error('it does not answer')));
     try {
-      const address = await addressOf(env);
+      const address = await locateDisplay(display);
       for (const options of address.sockets) {
         socket = connect(options);
         const connecting = once(socket, 'connect');
@@ -57,11 +65,11 @@ export class Connection {
       throw new Failure(
         'setup',
         'display-unreachable',
-        `The display ${env.DISPLAY} cannot be opened (${messageOf(error).replaceAll('\0', '').trim()}).`,
+        `The display ${display.name} cannot be opened (${messageOf(error).replaceAll('\0', '').trim()}).`,
         'Start OSCAR from inside your desktop session, or set DISPLAY and XAUTHORITY to those of that session.',
       );
     } finally {
-      clearTimeout(deadline);
+      deadline.cancel();
     }
   }
 
@@ -75,7 +83,7 @@ export class Connection {
     setMaxListeners(0, this.client, this.lost);
     this.#resourceMask = setup.resource_mask;
     this.#socket = socket;
-    socket.on('data', () => this.#watchdog.refresh());
+    socket.on('data', () => this.#watchdog.restart());
     socket.on('close', () => this.#lose());
   }
 
@@ -99,7 +107,7 @@ export class Connection {
   ask<T>(request: (reply: Reply<T>) => void): Promise<T | undefined> {
     return new Promise((resolve, reject) => {
       this.lost.throwIfAborted();
-      if (this.#pending.size === 0) this.#watchdog.refresh();
+      if (this.#pending.size === 0) this.#watchdog.restart();
       request((error, reply) => {
         this.#pending.delete(reject);
         resolve(error ? undefined : reply);
@@ -139,18 +147,29 @@ export class Connection {
     return new Promise((resolve) => {
       const finish = (picked?: T): void => {
         stop();
-        clearTimeout(timer);
+        timer.cancel();
         this.lost.removeEventListener('abort', giveUp);
         resolve(picked);
       };
       const giveUp = (): void => finish();
-      const timer = setTimeout(giveUp, this.lost.aborted ? 0 : ms);
+      const timer = clock.after(this.lost.aborted ? 0 : ms, giveUp);
       const stop = this.onEvent((event) => {
         const picked = pick(event);
         if (picked !== false) finish(picked);
       });
       this.lost.addEventListener('abort', giveUp);
     });
+  }
+
+  /** A window of this connection that is never shown. */
+  get hiddenWindow(): number {
+    return (this.#hiddenWindow ??= this.createHiddenWindow(0));
+  }
+
+  createHiddenWindow(eventMask: number): number {
+    const id = this.client.AllocID();
+    this.client.CreateWindow(id, this.root, 0, 0, 1, 1, 0, 0, INPUT_ONLY, 0, { eventMask });
+    return id;
   }
 
   /** The same number for all that one connection created. */
@@ -165,7 +184,7 @@ export class Connection {
   }
 
   #lose(): void {
-    clearTimeout(this.#watchdog);
+    this.#watchdog.cancel();
     this.#lost.abort(
       new Failure('device', 'display-lost', 'The connection to the display was lost.', 'Log in and start OSCAR again.'),
     );
@@ -181,7 +200,7 @@ export class Connection {
   }
 }
 
-function handshake(stream: Socket, { cookie }: Address): Promise<Setup> {
+function handshake(stream: Socket, { cookie }: DisplayAddress): Promise<Setup> {
   return new Promise((resolve, reject) => {
     const bufferRequests = { maxSize: 65_536, maxDelay: Infinity, flushOnReply: false };
     // Given a stream, the package only parses the display's name.

@@ -1,23 +1,19 @@
 import { type Diagnosis, failedBy } from '../../../src-shared/failure';
-import type { Env } from './address';
+import { type Finding, HOTKEYS_HEARD, ok, STOP_KEY } from '../freedesktop/findings';
+import type { Session } from '../freedesktop/session';
 import { capture } from './capture';
-import type { Connection } from './connection';
-import { checkHearing, checkSending } from './controls';
+import { Connection } from './connection';
+import { checkHearing, checkSending } from './input-extensions';
 import { startInputProcess } from './injector';
 import { OwnWindows } from './own-windows';
 import { screenBounds } from './queries';
-import { openSession } from './session';
 import { SharedMemory } from './shared-memory';
 import { windowManager } from './windows';
 
-type Finding = Omit<Diagnosis, 'name'>;
-
-const ok = (detail: string): Finding => ({ status: 'ok', detail });
-
-const CHECKS: Record<string, (x: Connection, env: Env) => Promise<Finding>> = {
-  async Display(x, env) {
+const CHECKS: Record<string, (x: Connection, session: Session) => Promise<Finding>> = {
+  async Display(x, session) {
     const { width, height } = await screenBounds(x);
-    return ok(`X11 display ${env.DISPLAY}, ${width}x${height}.`);
+    return ok(`X11 display ${session.display.name}, ${width}x${height}.`);
   },
   async 'Window manager'(x) {
     const name = await windowManager(x);
@@ -37,33 +33,33 @@ const CHECKS: Record<string, (x: Connection, env: Env) => Promise<Finding>> = {
       remedy: `Start the X server with ${missing.map((name) => `"+extension ${name}"`).join(' and ')}.`,
     };
   },
-  async Input(x, env) {
+  async Input(x, session) {
     checkSending(x);
-    const child = startInputProcess(env);
+    const child = startInputProcess(session.variables);
     await child.started.finally(() => {
       child.kill();
       return child.exited;
     });
     return ok('Clicks and keys can be sent.');
   },
-  async 'Stop key'(x) {
+  async [STOP_KEY](x) {
     checkHearing(x);
-    return ok('Hotkeys are heard in every application, also while a menu is open.');
+    return HOTKEYS_HEARD;
   },
 };
 
 /** Tries each ability without sending any input. Never rejects. */
-export async function diagnoseDisplay(env: Env): Promise<Diagnosis[]> {
+export async function diagnoseDisplay(session: Session): Promise<Diagnosis[]> {
   let x: Connection;
   try {
-    x = await openSession(env);
+    x = await Connection.open(session.display);
   } catch (error) {
     const dependent = { status: 'failed', detail: 'It needs a display.', remedy: 'Mend the display first.' } as const;
     return Object.keys(CHECKS).map((name, index) => ({ name, ...(index === 0 ? failed(error) : dependent) }));
   }
   const checks = Object.entries(CHECKS).map(async ([name, check]) => ({
     name,
-    ...(await check(x, env).catch(failed)),
+    ...(await check(x, session).catch(failed)),
   }));
   return Promise.all(checks).finally(() => x.close());
 }

@@ -1,38 +1,43 @@
-import type { Device, DeviceDriver } from '../../ports/device';
+import type { Variables } from '../../base/environment';
+import type { Device, DeviceDriver, Screen } from '../../ports/device';
+import { readSession, type Session } from '../freedesktop/session';
 import { connectTrees, diagnoseTrees } from '../trees/atspi';
 import { createApps } from '../freedesktop/apps';
 import { HABITS } from '../freedesktop/habits';
-import type { Env } from './address';
-import { findControls } from './controls';
+import { capture } from './capture';
+import { Connection } from './connection';
+import { findInputExtensions } from './input-extensions';
 import { diagnoseDisplay } from './diagnosis';
 import { X11Input } from './input';
 import { OwnWindows } from './own-windows';
-import { createScreen } from './screen';
-import { openSession } from './session';
-import { closeWindow } from './windows';
+import { screenBounds } from './queries';
+import { Redraws } from './redraws';
+import { SharedMemory } from './shared-memory';
+import { activateWindow, closeWindow, listWindows } from './windows';
 
 /** The Linux desktop that `env` describes. Nothing is taken from this process's own environment. */
-export function x11Driver(env: Env): DeviceDriver {
+export function x11Driver(env: Variables): DeviceDriver {
+  const session = readSession(env);
   return {
-    connect: () => connect(env),
-    diagnose: async () => (await Promise.all([diagnoseDisplay(env), diagnoseTrees(env)])).flat(),
+    connect: () => connect(session),
+    diagnose: async () => (await Promise.all([diagnoseDisplay(session), diagnoseTrees(session)])).flat(),
   };
 }
 
-async function connect(env: Env): Promise<Device> {
-  const x = await openSession(env);
+async function connect(session: Session): Promise<Device> {
+  const x = await Connection.open(session.display);
   try {
     const own = new OwnWindows(x);
     const screen = createScreen(x, own);
-    const input = new X11Input(x, env, own, await findControls(x));
+    const input = new X11Input(x, session, own, await findInputExtensions(x));
     await x.sync();
-    const trees = await connectTrees(env);
+    const trees = await connectTrees(session);
     return {
-      platform: { name: 'Linux (X11)', habits: HABITS, lacks: [], home: env.HOME ?? '/' },
+      platform: { name: 'Linux (X11)', habits: HABITS, lacks: [], home: session.home },
       screen,
       trees,
       input,
-      apps: createApps(env, { list: () => screen.windows(), close: (id) => closeWindow(x, id) }),
+      apps: createApps(session, { list: () => screen.windows(), close: (id) => closeWindow(x, id) }),
       async close() {
         await Promise.all([input.close(), trees.close()]).finally(() => x.close());
       },
@@ -41,4 +46,19 @@ async function connect(env: Env): Promise<Device> {
     x.close();
     throw error;
   }
+}
+
+/** Nothing about the screen's geometry is kept between calls, so a change of monitors needs no notice. */
+function createScreen(x: Connection, own: OwnWindows): Screen {
+  x.listenToRoot();
+  const redraws = new Redraws(x, own);
+  const memory = new SharedMemory(x);
+  return {
+    bounds: () => screenBounds(x),
+    windows: () => listWindows(x, own),
+    capture: (region) => capture(x, own, memory, region),
+    activate: (windowId, signal) => activateWindow(x, own, windowId, signal),
+    exclude: (handles) => own.set(handles),
+    onRedraw: (listener) => redraws.listen(listener),
+  };
 }

@@ -1,11 +1,12 @@
 import { Failure } from '../../../src-shared/failure';
+import { clock, type Timer } from '../../base/clock';
+import type { Variables } from '../../base/environment';
 import { abortable, withAny } from '../../base/signals';
-import type { Env } from './address';
 import { Child } from './child';
 import type { Connection } from './connection';
-import type { Controls } from './controls';
+import type { InputExtensions } from './input-extensions';
 import type { Hold } from './keyboard-hold';
-import type { Ledger } from './ledger';
+import type { OwnInput } from './own-input';
 import { type Batch, sendDirectly, type Step } from './steps';
 
 /** After an abort, how long steps under way may take before their process is killed. */
@@ -17,7 +18,7 @@ export type Inject = (steps: Step[], retreat?: Step[]) => Promise<void>;
 /** The same for keys. False when none was sent, because the keyboard is no longer held so. */
 export type InjectKeys = (steps: Step[], hold: Hold) => Promise<boolean>;
 
-export function startInputProcess(env: Env): Child<Batch> {
+export function startInputProcess(env: Variables): Child<Batch> {
   const message = 'The process that sends input ended, so the action may be half done.';
   return new Child(
     'input',
@@ -26,21 +27,21 @@ export function startInputProcess(env: Env): Child<Batch> {
   );
 }
 
-/** Supervises the process that sends input, and keeps the ledger of all that is sent. */
+/** Supervises the process that sends input, and notes all that is sent. */
 export class Injector {
   readonly #x: Connection;
-  readonly #env: Env;
-  readonly #ledger: Ledger;
+  readonly #env: Variables;
+  readonly #ownInput: OwnInput;
   #child: Child<Batch> | undefined;
   /** Button events that the server has taken but not passed on, while the window manager looks at a click. */
   #frozen = 0;
 
-  constructor(x: Connection, env: Env, controls: Controls, ledger: Ledger) {
+  constructor(x: Connection, env: Variables, extensions: InputExtensions, ownInput: OwnInput) {
     this.#x = x;
     this.#env = env;
-    this.#ledger = ledger;
+    this.#ownInput = ownInput;
     x.onEvent((event) => {
-      if (!('sourceId' in event) || !event.name.includes('Button') || !controls.isVirtual(event.sourceId)) return;
+      if (!('sourceId' in event) || !event.name.includes('Button') || !extensions.isVirtual(event.sourceId)) return;
       this.#frozen = Math.max(0, this.#frozen + (event.deviceId === event.sourceId ? 1 : -1));
     });
   }
@@ -68,11 +69,11 @@ export class Injector {
   }
 
   get isHolding(): boolean {
-    return this.#ledger.leftovers.hasButton;
+    return this.#ownInput.leftovers.hasButton;
   }
 
   async release(): Promise<void> {
-    await this.sendFromHere(this.#ledger.leftovers.undoing());
+    await this.sendFromHere(this.#ownInput.leftovers.undoing());
   }
 
   /** Resolves once our clicks have reached their window. Until then the server may still aim them anew. */
@@ -92,13 +93,13 @@ export class Injector {
     const { steps } = batch;
     if (steps.length === 0) return true;
     signal.throwIfAborted();
-    let timer: NodeJS.Timeout | undefined;
-    const hurry = (): void => void (timer = setTimeout(() => child.kill(), GRACE_MS));
+    let timer: Timer | undefined;
+    const hurry = (): void => void (timer = clock.after(GRACE_MS, () => child.kill()));
     signal.addEventListener('abort', hurry);
     const answer = await this.#recorded(steps, () =>
       child.ask(batch).finally(() => {
         signal.removeEventListener('abort', hurry);
-        clearTimeout(timer);
+        timer?.cancel();
       }),
     );
     await this.delivered(signal);
@@ -106,7 +107,7 @@ export class Injector {
   }
 
   async #recorded(steps: Step[], send: () => Promise<unknown>): Promise<unknown> {
-    this.#ledger.expect(steps);
+    this.#ownInput.expect(steps);
     try {
       return await send();
     } catch (error) {
@@ -114,7 +115,7 @@ export class Injector {
       await this.#x.sync();
       throw error;
     } finally {
-      await this.#x.sync().finally(() => this.#ledger.close());
+      await this.#x.sync().finally(() => this.#ownInput.close());
     }
   }
 }

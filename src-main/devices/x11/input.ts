@@ -1,52 +1,48 @@
-import { Failure } from '../../../src-shared/failure';
-import { Progress } from '../../base/progress';
 import type { Gesture, Input, PersonInput } from '../../ports/device';
-import { deviceClosed } from '../failures';
-import { checkPointing, checkText, type PointerGesture } from '../gestures';
+import { deviceClosed, ownWindowFocused } from '../failures';
+import type { Session } from '../freedesktop/session';
+import { awaitLetGo, checkPointing, checkText, type PointerGesture } from '../gestures';
 import { abortable, withAny } from '../../base/signals';
-import type { Env } from './address';
 import { Clipboard } from './clipboard';
 import type { Connection } from './connection';
-import type { Controls } from './controls';
+import type { InputExtensions } from './input-extensions';
 import { Injector } from './injector';
 import { InputMethod } from './input-method/index';
 import { Keymap } from './keymap';
-import { Ledger } from './ledger';
+import { OwnInput } from './own-input';
 import type { OwnWindows } from './own-windows';
 import { Person } from './person';
 import { Pointing } from './pointing';
 import { focusLineage, screenBounds, windowsAt } from './queries';
 import { Recipient } from './recipient';
 import { type Keyboard, modifierKeys, press, type } from './typing';
-import { Uptake } from './uptake';
-
-const HANDS_OFF_MS = 5000;
+import { CatchUp } from './catch-up';
 
 /** Performs gestures one at a time, and tidies up after each however it ends. */
 export class X11Input implements Input {
   readonly #x: Connection;
   readonly #own: OwnWindows;
-  readonly #controls: Controls;
+  readonly #extensions: InputExtensions;
   readonly #person: Person;
   readonly #injector: Injector;
   readonly #pointing: Pointing;
   readonly #clipboard: Clipboard;
-  readonly #uptake: Uptake;
+  readonly #catchUp: CatchUp;
   readonly #inputMethod: InputMethod;
   readonly #closing = new AbortController();
   #turn: Promise<unknown> = Promise.resolve();
 
-  constructor(x: Connection, env: Env, own: OwnWindows, controls: Controls) {
-    const ledger = new Ledger();
+  constructor(x: Connection, session: Session, own: OwnWindows, extensions: InputExtensions) {
+    const ownInput = new OwnInput();
     this.#x = x;
     this.#own = own;
-    this.#controls = controls;
-    this.#person = new Person(x, controls, ledger);
-    this.#injector = new Injector(x, env, controls, ledger);
+    this.#extensions = extensions;
+    this.#person = new Person(x, extensions, ownInput);
+    this.#injector = new Injector(x, session.variables, extensions, ownInput);
     this.#pointing = new Pointing(x, this.#injector);
-    this.#clipboard = new Clipboard(env);
-    this.#uptake = new Uptake(x);
-    this.#inputMethod = new InputMethod(x, env);
+    this.#clipboard = new Clipboard(session.variables);
+    this.#catchUp = new CatchUp(x);
+    this.#inputMethod = new InputMethod(x, session);
   }
 
   perform(gesture: Gesture, outer: AbortSignal): Promise<void> {
@@ -89,7 +85,7 @@ export class X11Input implements Input {
     // What lies beneath our own window is most likely the application in front.
     const isHidden = (await this.#own.toplevels()).some((own) => under.includes(own));
     const windows = isKeyed || isHidden ? await focusLineage(this.#x) : under.reverse();
-    await this.#uptake.after(windows, () => this.#perform(gesture, signal), signal);
+    await this.#catchUp.after(windows, () => this.#perform(gesture, signal), signal);
   }
 
   async #perform(gesture: Gesture, outer: AbortSignal): Promise<void> {
@@ -103,7 +99,7 @@ export class X11Input implements Input {
         const keyboard = {
           x: this.#x,
           clipboard: this.#clipboard,
-          uptake: this.#uptake,
+          catchUp: this.#catchUp,
           inputMethod: this.#inputMethod,
           ready,
           inject,
@@ -120,7 +116,7 @@ export class X11Input implements Input {
     await abortable(this.#clipboard.settle(), outer);
     await this.#injector.run(outer, async (inject, signal) => {
       await this.#pointing.presses.keepApart(gesture, signal);
-      await this.#handsOff(signal);
+      await awaitLetGo(() => this.#person.holdsNothing(), signal);
       const keymap = await this.#keymap();
       const keys = {
         modifiers: modifierKeys(keymap, 'holding' in gesture ? gesture.holding : []),
@@ -139,32 +135,14 @@ export class X11Input implements Input {
   }
 
   async #readyForKeys(recipient: Recipient, signal: AbortSignal): ReturnType<Keyboard['ready']> {
-    await this.#handsOff(signal);
+    await awaitLetGo(() => this.#person.holdsNothing(), signal);
     const [keymap, found] = await Promise.all([this.#keymap(), recipient.find()]);
     const focus = found?.focus ?? (await focusLineage(this.#x));
-    if ((await this.#own.toplevels()).some((toplevel) => focus.includes(toplevel))) {
-      throw new Failure(
-        'script',
-        'own-window-focused',
-        "OSCAR's own window has the keyboard, so no key was sent.",
-        'Focus the application first.',
-      );
-    }
+    if ((await this.#own.toplevels()).some((toplevel) => focus.includes(toplevel))) throw ownWindowFocused();
     return found && { ...found, keymap };
   }
 
-  /** The hotkey that approved this gesture may still be down, and would mix with it. */
-  async #handsOff(signal: AbortSignal): Promise<void> {
-    if (await Progress.within(HANDS_OFF_MS, signal).until(() => this.#person.holdsNothing())) return;
-    throw new Failure(
-      'script',
-      'key-held',
-      `A key or mouse button has been held down for ${HANDS_OFF_MS / 1000} seconds, so nothing was sent.`,
-      'Let go of it. If it is stuck, press it once.',
-    );
-  }
-
   #keymap(): Promise<Keymap> {
-    return Keymap.read(this.#x, this.#controls.xkb, this.#controls.virtualKeyboard);
+    return Keymap.read(this.#x, this.#extensions.xkb, this.#extensions.virtualKeyboard);
   }
 }

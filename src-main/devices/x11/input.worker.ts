@@ -1,4 +1,5 @@
 import { Failure, messageOf } from '../../../src-shared/failure';
+import { readSession } from '../freedesktop/session';
 import { serve } from './child';
 import { Connection } from './connection';
 import { whileHeld } from './keyboard-hold';
@@ -13,7 +14,7 @@ const WHEEL: Record<number, [x: number, y: number]> = { 4: [0, 1], 5: [0, -1], 6
  */
 serve<Batch>(async () => {
   // Connecting first proves the display is there: without one, robotjs crashes.
-  const x = await Connection.open(process.env);
+  const x = await Connection.open(readSession(process.env).display);
   const { default: robot } = await import('robotjs').catch((error: unknown) => {
     const message = `robotjs cannot be loaded (${messageOf(error).split('\n')[0]}).`;
     throw new Failure('setup', 'no-robotjs', message, 'Install the packages libx11-6 and libxtst6.');

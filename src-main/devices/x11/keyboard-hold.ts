@@ -1,6 +1,5 @@
 import type { Connection } from './connection';
 
-const INPUT_ONLY = 2;
 const ASYNCHRONOUS = 1;
 const ALREADY_GRABBED = 1;
 /** Keys past these are switches and media keys, which some laptops report as down for ever. */
@@ -12,20 +11,8 @@ export interface Hold {
   isGrabbed: boolean;
 }
 
-const hiddenWindows = new WeakMap<Connection, number>();
-
-/** A window of this connection that is never shown. */
-export function hiddenWindow(x: Connection): number {
-  const known = hiddenWindows.get(x);
-  if (known !== undefined) return known;
-  const id = x.client.AllocID();
-  x.client.CreateWindow(id, x.root, 0, 0, 1, 1, 0, 0, INPUT_ONLY, 0, { eventMask: 0 });
-  hiddenWindows.set(x, id);
-  return id;
-}
-
 export async function readHold(x: Connection): Promise<Hold> {
-  const window = hiddenWindow(x);
+  const window = x.hiddenWindow;
   const [{ focus }, status] = await Promise.all([
     x.demand<{ focus: number }>((reply) => x.client.GetInputFocus(reply)),
     // A hidden window cannot grab, so this changes nothing. The reason for the refusal tells whether another has.

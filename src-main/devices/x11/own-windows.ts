@@ -100,17 +100,10 @@ export class OwnWindows {
         { ...outline(toplevel), x: -border, y: -border },
         { x: -border, y: -border, width: toplevel.rect.width + border, height: toplevel.rect.height + border },
       ];
-      if (before.some((part) => wholes.some((whole) => sameRect(part, whole))))
-        shape.Mask(SET, SHAPE.input, id, 0, 0, 0);
-      else
-        shape.Rectangles(
-          SET,
-          SHAPE.input,
-          id,
-          0,
-          0,
-          before.map((part) => [part.x, part.y, part.width, part.height]),
-        );
+      const parts = before.map((part) => [part.x, part.y, part.width, part.height]);
+      const wasWhole = before.some((part) => wholes.some((whole) => sameRect(part, whole)));
+      if (wasWhole) shape.Mask(SET, SHAPE.input, id, 0, 0, 0);
+      else shape.Rectangles(SET, SHAPE.input, id, 0, 0, parts);
     };
   }
 }

@@ -1,11 +1,12 @@
 import type { RawEvent } from 'x11';
 import { formatChord, MODIFIERS } from '../../../src-shared/keys';
+import { clock, type Timer } from '../../base/clock';
 import type { PersonInput } from '../../ports/device';
 import type { Connection } from './connection';
-import { ALL_DEVICES, type Controls } from './controls';
+import { ALL_DEVICES, type InputExtensions } from './input-extensions';
 import { isAnyKeyDown } from './keyboard-hold';
 import { CORE_KEYBOARD, Keymap } from './keymap';
-import type { Ledger } from './ledger';
+import type { OwnInput } from './own-input';
 import { pointer } from './queries';
 
 /** A pointer that is placed, not moved, as remote-control tools do it, sends no raw event. */
@@ -14,36 +15,36 @@ const LOOK_MS = 50;
 /** Hears the person through raw input events, which arrive whoever has grabbed the keyboard. */
 export class Person {
   readonly #x: Connection;
-  readonly #controls: Controls;
-  readonly #ledger: Ledger;
+  readonly #extensions: InputExtensions;
+  readonly #ownInput: OwnInput;
   readonly #listeners = new Set<(input: PersonInput) => void>();
   readonly #held = new Set<number>();
-  #timer: NodeJS.Timeout | undefined;
+  #timer: Timer | undefined;
   #isMidGesture = false;
   #isTelling = false;
 
-  constructor(x: Connection, controls: Controls, ledger: Ledger) {
+  constructor(x: Connection, extensions: InputExtensions, ownInput: OwnInput) {
     this.#x = x;
-    this.#controls = controls;
-    this.#ledger = ledger;
+    this.#extensions = extensions;
+    this.#ownInput = ownInput;
     const mask = ['RawKeyPress', 'RawKeyRelease', 'RawButtonPress', 'RawButtonRelease', 'RawMotion'];
-    controls.xinput.XISelectEvents(x.root, { deviceId: ALL_DEVICES, mask });
+    extensions.xinput.XISelectEvents(x.root, { deviceId: ALL_DEVICES, mask });
     x.onEvent((event) => {
       // Each event comes again from the master device, but late when the window manager has frozen that.
       if ('sourceId' in event && event.deviceId === event.sourceId) this.#hear(event);
     });
-    x.lost.addEventListener('abort', () => clearInterval(this.#timer));
+    x.lost.addEventListener('abort', () => this.#timer?.cancel());
   }
 
   listen(listener: (input: PersonInput) => void): () => void {
     const entry = (input: PersonInput): void => listener(input);
     if (this.#listeners.add(entry).size === 1 && !this.#x.lost.aborted) {
       this.#unlessLost(this.#look('never'));
-      this.#timer = setInterval(() => this.#unlessLost(this.#look('if moved')), LOOK_MS).unref();
+      this.#timer = clock.every(LOOK_MS, () => this.#unlessLost(this.#look('if moved'))).unref();
     }
     return () => {
       this.#listeners.delete(entry);
-      if (this.#listeners.size === 0) clearInterval(this.#timer);
+      if (this.#listeners.size === 0) this.#timer?.cancel();
     };
   }
 
@@ -69,7 +70,7 @@ export class Person {
 
   #hear(event: RawEvent): void {
     const { name, detail, sourceId } = event;
-    if (name !== 'XIRawMotion' && this.#controls.isVirtual(sourceId) && this.#ledger.claim(event)) return;
+    if (name !== 'XIRawMotion' && this.#extensions.isVirtual(sourceId) && this.#ownInput.claim(event)) return;
     if (name === 'XIRawKeyRelease') {
       this.#held.delete(detail);
     } else if (name === 'XIRawKeyPress') {
@@ -84,7 +85,7 @@ export class Person {
   }
 
   async #tellChord(held: number[], keycode: number): Promise<void> {
-    const keymap = await Keymap.read(this.#x, this.#controls.xkb, CORE_KEYBOARD);
+    const keymap = await Keymap.read(this.#x, this.#extensions.xkb, CORE_KEYBOARD);
     const modifiers = MODIFIERS.filter((modifier) => held.some((code) => keymap.modifierOf(code) === modifier));
     const key = keymap.nameOf(keycode);
     // What the person merely types is none of our business.
@@ -95,9 +96,9 @@ export class Person {
   async #look(tell: 'always' | 'if moved' | 'never'): Promise<void> {
     const wasMidGesture = this.#isMidGesture;
     const { point } = await pointer(this.#x);
-    const hasMoved = !this.#ledger.explains(point);
+    const hasMoved = !this.#ownInput.explains(point);
     const isMidGesture = wasMidGesture || this.#isMidGesture;
-    if (hasMoved || !isMidGesture) this.#ledger.rest(point, isMidGesture);
+    if (hasMoved || !isMidGesture) this.#ownInput.rest(point, isMidGesture);
     if (tell === 'always' || (tell === 'if moved' && hasMoved)) this.#tell({ kind: 'pointer', point });
   }
 

@@ -1,5 +1,4 @@
 import type { Connection } from './connection';
-import { hiddenWindow } from './keyboard-hold';
 import { numbers, shownAs } from './queries';
 
 const PONG_MS = 2000;
@@ -45,7 +44,7 @@ let moves = 0;
  * requests in order, and moving a window is one. False when it does not answer.
  */
 export async function managerCaughtUp(x: Connection): Promise<boolean> {
-  const window = hiddenWindow(x);
+  const window = x.hiddenWindow;
   const moved = x.nextEvent((event) => event.name === 'ConfigureNotify' && event.wid1 === window, MANAGER_MS);
   // A move to the same place would go unannounced.
   x.client.MoveWindow(window, 1 + (++moves % 1000), 0);

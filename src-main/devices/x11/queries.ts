@@ -66,7 +66,7 @@ export async function readToplevel(x: Connection, id: number): Promise<Toplevel 
 }
 
 export function outline({ rect, border }: Toplevel): Rect {
-  return inset(rect, [-border, -border, -border, -border]);
+  return outset(rect, [border, border, border, border]);
 }
 
 /** The margins are in the order of the window manager's extents: left, right, top, bottom. */
@@ -74,10 +74,17 @@ export function inset(rect: Rect, [left = 0, right = 0, top = 0, bottom = 0]: nu
   return { x: rect.x + left, y: rect.y + top, width: rect.width - left - right, height: rect.height - top - bottom };
 }
 
+export function outset(rect: Rect, [left = 0, right = 0, top = 0, bottom = 0]: number[]): Rect {
+  return inset(rect, [-left, -right, -top, -bottom]);
+}
+
+export async function rootChildren(x: Connection): Promise<number[]> {
+  return (await x.demand<{ children: number[] }>((reply) => x.client.QueryTree(x.root, reply))).children;
+}
+
 /** Bottom first. */
 export async function readStack(x: Connection): Promise<Toplevel[]> {
-  const { children } = await x.demand<{ children: number[] }>((reply) => x.client.QueryTree(x.root, reply));
-  const toplevels = await Promise.all(children.map((id) => readToplevel(x, id)));
+  const toplevels = await Promise.all((await rootChildren(x)).map((id) => readToplevel(x, id)));
   return toplevels.filter((toplevel) => toplevel !== undefined);
 }
 

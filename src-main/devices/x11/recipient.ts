@@ -5,7 +5,7 @@ import type { OwnWindows } from './own-windows';
 import { focusLineage, processOf, readStack } from './queries';
 import { listWindows } from './windows';
 
-export interface Whereabouts {
+export interface KeyboardFocus {
   hold: Hold;
   /** The focused window and its ancestors. */
   focus: number[];
@@ -16,7 +16,7 @@ export class Recipient {
   readonly #x: Connection;
   readonly #own: OwnWindows;
   readonly #meant: string | undefined;
-  #first: Whereabouts | undefined;
+  #first: KeyboardFocus | undefined;
 
   constructor(x: Connection, own: OwnWindows, meant: string | undefined) {
     this.#x = x;
@@ -25,7 +25,7 @@ export class Recipient {
   }
 
   /** Undefined once keys would go to another window. */
-  async find(): Promise<Whereabouts | undefined> {
+  async find(): Promise<KeyboardFocus | undefined> {
     const hold = await readHold(this.#x);
     const now = { hold, focus: await focusLineage(this.#x) };
     const isSame = this.#first ? now.focus.at(-1) === this.#first.focus.at(-1) : await this.#isMeant(now.focus);

@@ -1,6 +1,6 @@
 import x11, { type Property, type SelectionRequest, type XEvent } from 'x11';
 import { Failure } from '../../../src-shared/failure';
-import { clock } from '../../base/clock';
+import { Progress } from '../../base/progress';
 import type { AtomName, Connection } from './connection';
 import { wordsOf } from './queries';
 
@@ -32,7 +32,7 @@ const NOT_CONTENT: AtomName[] = [
 
 /** Copies all that another program's selection holds. `window` is ours, and listens to its properties. */
 export async function readSelection(x: Connection, window: number, selection: number): Promise<Content> {
-  const deadline = clock.now() + BUDGET.ms;
+  const progress = Progress.within(BUDGET.ms);
   const listed = wordsOf(await convert(x, window, selection, x.atoms.TARGETS));
   const offered = listed.length > 0 ? listed : [x.atoms.UTF8_STRING, x.atoms.STRING];
   const targets = new Set([...FIRST.map((name) => x.atoms[name]).filter((atom) => offered.includes(atom)), ...offered]);
@@ -40,7 +40,7 @@ export async function readSelection(x: Connection, window: number, selection: nu
   const content = new Map<number, Property>();
   let bytes = 0;
   for (const target of targets) {
-    if (content.size > 0 && (clock.now() > deadline || bytes > BUDGET.bytes)) break;
+    if (content.size > 0 && (progress.isOver || bytes > BUDGET.bytes)) break;
     const value = await convert(x, window, selection, target).catch((error: unknown) => {
       if (content.size === 0) throw error;
       return undefined;

@@ -1,10 +1,10 @@
 import x11, { type Property, type SelectionRequest } from 'x11';
 import { Failure } from '../../../src-shared/failure';
+import { clock, type Timer } from '../../base/clock';
 import type { Connection } from './connection';
 import { processOf } from './queries';
 import { answerRequest, type Content, readSelection } from './selection-transfer';
 
-const INPUT_ONLY = 2;
 const APPEND = 2;
 /** Should a paste only seem finished, its last fetch must not get the person's own clipboard. */
 const LINGER_MS = 1000;
@@ -37,16 +37,13 @@ export class Selection {
   #kept: Content | undefined;
   #since = 0;
   #loan: Loan | undefined;
-  #timer: NodeJS.Timeout | undefined;
+  #timer: Timer | undefined;
   #transfers = 0;
 
   constructor(x: Connection, atom: number) {
     this.#x = x;
     this.#atom = atom;
-    this.#window = x.client.AllocID();
-    x.client.CreateWindow(this.#window, x.root, 0, 0, 1, 1, 0, 0, INPUT_ONLY, 0, {
-      eventMask: x11.eventMask.PropertyChange,
-    });
+    this.#window = x.createHiddenWindow(x11.eventMask.PropertyChange);
     x.onEvent((event) => {
       if (event.name === 'SelectionClear' && event.selection === atom) this.#drop();
       if (event.name === 'SelectionRequest' && event.selection === atom) {
@@ -63,7 +60,7 @@ export class Selection {
 
   async lend(content: Content, borrower: number, watch: Watch): Promise<void> {
     const x = this.#x;
-    clearTimeout(this.#timer);
+    this.#timer?.cancel();
     const [since, owner, pid] = await Promise.all([this.#now(), this.#owner(), processOf(x, borrower)]);
     const isForeign = owner !== 0 && owner !== this.#window;
     this.#kept = isForeign ? await readSelection(x, this.#window, this.#atom) : (this.#kept ?? NOTHING);
@@ -125,8 +122,8 @@ export class Selection {
   }
 
   #giveBackIn(ms: number): void {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#giveBack(), ms);
+    this.#timer?.cancel();
+    this.#timer = clock.after(ms, () => this.#giveBack());
   }
 
   #giveBack(): void {
@@ -138,7 +135,7 @@ export class Selection {
   }
 
   #drop(): void {
-    clearTimeout(this.#timer);
+    this.#timer?.cancel();
     this.#kept = this.#loan = undefined;
   }
 

@@ -1,6 +1,7 @@
-import { readFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { area, type Rect } from '../../../src-shared/geometry';
+import { createQueue, OWNER_ONLY } from '../../base/disk';
+import { readIfThere } from '../freedesktop/files';
 import type { Connection } from './connection';
 
 export const Z_PIXMAP = 2;
@@ -9,7 +10,6 @@ export const TRUE_COLOUR_DEPTHS = [24, 32];
 
 const IPC_PRIVATE = 0;
 const IPC_RMID = 0;
-const OWNER_ONLY = 0o600;
 
 interface Segment {
   /** The server's name for it. */
@@ -23,18 +23,16 @@ interface Segment {
 export class SharedMemory {
   readonly #x: Connection;
   #segment: Segment | 'unavailable' | undefined;
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = createQueue();
 
   constructor(x: Connection) {
     this.#x = x;
-    x.lost.addEventListener('abort', () => void this.#turn.then(() => this.#drop()), { once: true });
+    x.lost.addEventListener('abort', () => void this.#inTurn(async () => this.#drop()), { once: true });
   }
 
   /** Fills `pixels` with this part of the screen. False where no memory can be shared, as with a remote server. */
   read(rect: Rect, screen: Rect, pixels: Uint8Array): Promise<boolean> {
-    const done = this.#turn.then(() => this.#read(rect, area(screen) * 4, pixels));
-    this.#turn = done.catch(() => {});
-    return done;
+    return this.#inTurn(() => this.#read(rect, area(screen) * 4, pixels));
   }
 
   async #read({ x, y, width, height }: Rect, size: number, pixels: Uint8Array): Promise<boolean> {
@@ -90,7 +88,7 @@ async function attach(x: Connection, size: number): Promise<Segment | undefined>
 }
 
 async function usersOf(key: number): Promise<number> {
-  const table = await readFile('/proc/sysvipc/shm', 'utf8').catch(() => '');
+  const table = await readIfThere('/proc/sysvipc/shm');
   const [head = [], ...rows] = table.split('\n').map((line) => line.trim().split(/\s+/));
   return Number(rows.find((row) => Number(row[head.indexOf('shmid')]) === key)?.[head.indexOf('nattch')]);
 }

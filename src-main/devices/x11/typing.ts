@@ -1,27 +1,26 @@
-import { Failure } from '../../../src-shared/failure';
 import type { Chord, Modifier } from '../../../src-shared/keys';
 import type { Gesture } from '../../ports/device';
-import { focusLost, type Progress, stoppedAnswering } from '../failures';
+import { focusLost, noSuchKey, stoppedAnswering, type TypedSoFar } from '../failures';
 import { MAX_KEYED, REWRITERS } from '../gestures';
 import { abortable } from '../../base/signals';
 import { isChromium } from './chromium';
 import type { Clipboard } from './clipboard';
 import type { Connection } from './connection';
 import type { InjectKeys } from './injector';
-import type { InputMethod, Passage } from './input-method/index';
+import type { InputMethod, KeyRoute } from './input-method/index';
 import type { Hold } from './keyboard-hold';
 import { CAPS_LOCK, type Keymap, type Stroke, US_KEYS } from './keymap';
 import { keysymOf } from './keysyms';
 import { caughtUp } from './ping';
 import { text } from './queries';
-import type { Whereabouts } from './recipient';
+import type { KeyboardFocus } from './recipient';
 import { holding, type Step } from './steps';
-import type { Uptake } from './uptake';
+import type { CatchUp } from './catch-up';
 
 export interface Keyboard {
   x: Connection;
   clipboard: Clipboard;
-  uptake: Uptake;
+  catchUp: CatchUp;
   inputMethod: InputMethod;
   /** Waits until keys may be sent, and tells where they will go. Undefined once another window has the keyboard. */
   ready(): Promise<Readiness | undefined>;
@@ -29,25 +28,25 @@ export interface Keyboard {
   signal: AbortSignal;
 }
 
-export interface Readiness extends Whereabouts {
+export interface Readiness extends KeyboardFocus {
   keymap: Keymap;
 }
 
 type Typing = Extract<Gesture, { kind: 'type' }>;
 
 export function modifierKeys(keymap: Keymap, modifiers: readonly Modifier[]): number[] {
-  return modifiers.map((modifier) => keymap.modifierKey(modifier) ?? missing(modifier));
+  return modifiers.map((modifier) => keymap.modifierKey(modifier) ?? noSuchKey(modifier));
 }
 
-async function ready(keyboard: Keyboard, progress?: Progress): Promise<Readiness> {
-  return (await keyboard.ready()) ?? Promise.reject(focusLost(progress));
+async function ready(keyboard: Keyboard, count?: TypedSoFar): Promise<Readiness> {
+  return (await keyboard.ready()) ?? Promise.reject(focusLost(count));
 }
 
 /** The hold may change harmlessly, as when a list of suggestions opens, so keys that were held back are tried again. */
-function sender(keyboard: Keyboard, first: Hold): (steps: Step[], progress?: Progress) => Promise<void> {
+function sender(keyboard: Keyboard, first: Hold): (steps: Step[], count?: TypedSoFar) => Promise<void> {
   let hold = first;
-  return async (steps, progress) => {
-    while (!(await keyboard.inject(steps, hold))) ({ hold } = await ready(keyboard, progress));
+  return async (steps, count) => {
+    while (!(await keyboard.inject(steps, hold))) ({ hold } = await ready(keyboard, count));
   };
 }
 
@@ -67,10 +66,10 @@ export async function press(keyboard: Keyboard, chord: Chord): Promise<void> {
   if (await isChromium(keyboard.x, focus[0])) {
     // It does not notice a new binding, but knows a shortcut by where its key is on a US keyboard.
     const isShortcut = chord.modifiers.some((modifier) => modifier !== 'shift');
-    return inject(on((isShortcut && US_KEYS.get(key)) || missing(key)));
+    return inject(on((isShortcut && US_KEYS.get(key)) || noSuchKey(key)));
   }
   // The binding is undone with the gesture's other leftovers.
-  const code = keymap.spareKey() ?? missing(key);
+  const code = keymap.spareKey() ?? noSuchKey(key);
   await inject([{ kind: 'bind', code, keysym: keysymOf(key) }, ...on(code)]);
   // An application looks a key up only when it gets round to it.
   await abortable(caughtUp(keyboard.x, focus), keyboard.signal);
@@ -81,14 +80,14 @@ export async function type(keyboard: Keyboard, gesture: Typing): Promise<void> {
   const start = await ready(keyboard);
   const strokes = gesture.asPaste ? undefined : await strokesOf(keyboard.x, gesture.text, start);
   if (!strokes) return paste(keyboard, gesture, start);
-  const focusTakenUp = async (relays: number[]): Promise<void> => {
-    const handled = await keyboard.uptake.betweenKeys(start.focus, relays, keyboard.signal);
+  const focusCaughtUp = async (relays: number[]): Promise<void> => {
+    const handled = await keyboard.catchUp.betweenKeys(start.focus, relays, keyboard.signal);
     if (!(await handled())) throw stoppedAnswering({ typed: 0, of: strokes.length });
   };
-  const passage = await keyboard.inputMethod.setAside(start.focus, focusTakenUp, keyboard.signal);
+  const route = await keyboard.inputMethod.setAside(start.focus, focusCaughtUp, keyboard.signal);
   // Input methods pass digits on while they compose nothing, and the parts of a date take no paste.
-  if (!passage.isClear && /\D/.test(gesture.text)) return paste(keyboard, gesture, start);
-  return typeKeys(keyboard, strokes, start, passage);
+  if (!route.isClear && /\D/.test(gesture.text)) return paste(keyboard, gesture, start);
+  return typeKeys(keyboard, strokes, start, route);
 }
 
 /** The keys that type exactly this text. Undefined when it has to be pasted. */
@@ -104,16 +103,16 @@ async function strokesOf(x: Connection, value: string, { keymap, focus }: Readin
  * Most toolkits give a waiting key to whichever of their windows has the focus by the time that they handle it. So no key
  * is left waiting. Chromium keeps keys with the window that they were sent to, and gets them all at once.
  */
-async function typeKeys(keyboard: Keyboard, strokes: Stroke[], start: Readiness, { relays }: Passage): Promise<void> {
-  const { x, uptake, signal } = keyboard;
+async function typeKeys(keyboard: Keyboard, strokes: Stroke[], start: Readiness, { relays }: KeyRoute): Promise<void> {
+  const { x, catchUp, signal } = keyboard;
   const { keymap, focus } = start;
   const send = sender(keyboard, start.hold);
   if (await isChromium(x, focus[0])) return send(strike(keymap, strokes));
-  const handled = await uptake.betweenKeys(focus, relays, signal);
+  const handled = await catchUp.betweenKeys(focus, relays, signal);
   for (const [typed, stroke] of strokes.entries()) {
-    const progress = { typed, of: strokes.length };
-    if (!(await handled())) throw stoppedAnswering(progress);
-    await send(strike(keymap, [stroke]), progress);
+    const count = { typed, of: strokes.length };
+    if (!(await handled())) throw stoppedAnswering(count);
+    await send(strike(keymap, [stroke]), count);
   }
 }
 
@@ -126,7 +125,7 @@ async function paste(keyboard: Keyboard, gesture: Typing, { focus }: Readiness):
     // Saving the clipboard can take a while.
     const { keymap, hold } = await ready(keyboard);
     const letter = isTerminal ? undefined : keymap.stroke('v');
-    const stroke = letter ?? keymap.stroke('insert') ?? missing('insert');
+    const stroke = letter ?? keymap.stroke('insert') ?? noSuchKey('insert');
     const steps = strike(keymap, [stroke], modifierKeys(keymap, [letter ? 'ctrl' : 'shift']));
     return () => sender(keyboard, hold)(steps);
   });
@@ -140,13 +139,4 @@ function strike({ locks }: Keymap, strokes: Stroke[], modifiers: number[] = []):
     ...holding('key', [...new Set([...modifiers, ...held]), keycode]),
   ]);
   return [...steps, { kind: 'lock', mask, mods: mask, group: locks.lockedGroup }];
-}
-
-function missing(key: string): never {
-  throw new Failure(
-    'script',
-    'no-such-key',
-    `The keyboard layout has no "${key}" key.`,
-    'Type it as text, or use a menu.',
-  );
 }

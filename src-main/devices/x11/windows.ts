@@ -1,7 +1,6 @@
-import { Failure } from '../../../src-shared/failure';
 import { area, intersect } from '../../../src-shared/geometry';
-import { Progress } from '../../base/progress';
 import type { AppWindow } from '../../ports/device';
+import { activate } from '../freedesktop/screen';
 import { appName } from './app-name';
 import type { Connection } from './connection';
 import type { OwnWindows } from './own-windows';
@@ -10,6 +9,7 @@ import {
   inset,
   lineage,
   numbers,
+  outset,
   processOf,
   readStack,
   rectOf,
@@ -22,7 +22,6 @@ const ALL_DESKTOPS = 0xffffffff;
 /** Tells the window manager that the person asked, which gets past its guard against focus stealing. */
 const FROM_PAGER = 2;
 const REVERT_TO_PARENT = 2;
-const ACTIVATE_MS = 3000;
 const RAISE_MS = 100;
 
 interface Found {
@@ -104,13 +103,7 @@ async function describe(x: Connection, id: number, currentDesktop?: number): Pro
   const isPopup = shown === 'popup' || types.includes(atoms._NET_WM_WINDOW_TYPE_SPLASH);
   const isDialog = types.includes(atoms._NET_WM_WINDOW_TYPE_DIALOG) || owners.length > 0;
   const bounds = inset(rect, shadow);
-  const framed =
-    trim.length > 0
-      ? inset(
-          bounds,
-          trim.map((margin) => -margin),
-        )
-      : undefined;
+  const framed = trim.length > 0 ? outset(bounds, trim) : undefined;
   const window: AppWindow = {
     id: String(id),
     title: name || oldName,
@@ -150,43 +143,24 @@ export async function windowManager(x: Connection): Promise<string | undefined> 
   return text(x, check, '_NET_WM_NAME');
 }
 
-export async function activateWindow(x: Connection, own: OwnWindows, id: string, signal: AbortSignal): Promise<void> {
-  signal.throwIfAborted();
-  const find = async (): Promise<{ target: AppWindow; hasKeyboard: boolean; isRaised: boolean }> => {
-    const windows = await listWindows(x, own);
-    const target = windows.find((window) => window.id === id);
-    if (!target)
-      throw new Failure('script', 'window-gone', 'That window is no longer open.', 'Look at the screen again.');
-    // A window hands the keyboard on to its modal dialog, and a popup gets its keys through its owner.
-    const holder = windows.find(({ state }) => state === 'focused');
-    const isProxy = (holder?.modal && holder.owner === id) || (target.kind === 'popup' && holder?.id === target.owner);
-    const above = windows.slice(0, windows.indexOf(target));
-    const isRaised = !above.some(({ kind, frame }) => kind === 'normal' && intersect(frame, target.frame));
-    return { target, hasKeyboard: holder === target || isProxy, isRaised };
-  };
-  const { target } = await find();
-  const window = Number((target.kind === 'popup' && target.owner) || id);
-  if ((await windowManager(x)) === undefined) {
-    x.client.RaiseWindow(window);
-    x.client.SetInputFocus(window, REVERT_TO_PARENT);
-  } else {
-    const [desktop = ALL_DESKTOPS] = await numbers(x, window, '_NET_WM_DESKTOP');
-    if (target.state === 'hidden' && desktop !== ALL_DESKTOPS) {
-      x.client.SendClientMessage(x.root, x.root, x.atoms._NET_CURRENT_DESKTOP, 32, [desktop]);
-    }
-    x.client.SendClientMessage(x.root, window, x.atoms._NET_ACTIVE_WINDOW, 32, [FROM_PAGER]);
-  }
-  if (await Progress.within(ACTIVATE_MS, signal).until(async () => (await find()).hasKeyboard)) {
-    // Raising may come a moment later, or never, under a window that stays on top.
-    await Progress.within(RAISE_MS, signal).until(async () => (await find()).isRaised);
-    return;
-  }
-  throw new Failure(
-    'script',
-    'not-activated',
-    `The window ${JSON.stringify(target.title)} did not take the keyboard.`,
-    'Close any open menu or dialog, or click the window.',
-  );
+export function activateWindow(x: Connection, own: OwnWindows, id: string, signal: AbortSignal): Promise<void> {
+  return activate(id, signal, {
+    list: () => listWindows(x, own),
+    isInTheWay: (above, target) => intersect(above.frame, target.frame) !== undefined,
+    raiseMs: RAISE_MS,
+    async ask(window, target) {
+      if ((await windowManager(x)) === undefined) {
+        x.client.RaiseWindow(window);
+        x.client.SetInputFocus(window, REVERT_TO_PARENT);
+        return;
+      }
+      const [desktop = ALL_DESKTOPS] = await numbers(x, window, '_NET_WM_DESKTOP');
+      if (target.state === 'hidden' && desktop !== ALL_DESKTOPS) {
+        x.client.SendClientMessage(x.root, x.root, x.atoms._NET_CURRENT_DESKTOP, 32, [desktop]);
+      }
+      x.client.SendClientMessage(x.root, window, x.atoms._NET_ACTIVE_WINDOW, 32, [FROM_PAGER]);
+    },
+  });
 }
 
 /** Asks, as the close button does. */

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
+import { readSession } from '../../../src-main/devices/freedesktop/session';
 import { lacking } from '../../../src-main/ports/coverage';
 import { connectTrees, diagnoseTrees } from '../../../src-main/devices/trees/atspi';
 import { openChromium, root } from '../../support/desktop';
@@ -48,7 +49,7 @@ test('a frozen application is reported, holds up nobody, and is read again once 
   expect(winner.absent).toBe('frozen');
   await expect(stage.device.trees.refresh(key)).rejects.toMatchObject({ problem: { code: 'app-frozen' } });
 
-  const newcomer = await connectTrees(stage.desktop.env);
+  const newcomer = await connectTrees(readSession(stage.desktop.env));
   onTestFinished(() => newcomer.close());
   expect((await healthy.look.read('showing', newcomer)).root).toBeDefined();
   const stop = new AbortController();
@@ -164,7 +165,7 @@ test('keys that name nothing are harmless', async () => {
 });
 
 test('the doctor finds the bus, and nothing switches a screen reader on', async () => {
-  expect((await diagnoseTrees(stage.desktop.env)).map(({ status }) => status)).toEqual(['ok', 'ok']);
+  expect((await diagnoseTrees(readSession(stage.desktop.env))).map(({ status }) => status)).toEqual(['ok', 'ok']);
   const call = '--print-reply --dest=org.a11y.Bus /org/a11y/bus org.freedesktop.DBus.Properties.Get';
   const subject = ['string:org.a11y.Status', 'string:ScreenReaderEnabled'];
   expect(await stage.desktop.run('dbus-send', ...call.split(' '), ...subject)).toContain('boolean false');
@@ -172,8 +173,10 @@ test('the doctor finds the bus, and nothing switches a screen reader on', async 
 
 test('without a session bus, connecting fails with the remedy', async () => {
   for (const env of [{}, { DBUS_SESSION_BUS_ADDRESS: `unix:path=${stage.desktop.home}/no-bus` }]) {
-    await expect(connectTrees(env)).rejects.toMatchObject({ problem: { kind: 'setup', code: 'no-accessibility-bus' } });
-    expect(await diagnoseTrees(env)).toMatchObject([
+    await expect(connectTrees(readSession(env))).rejects.toMatchObject({
+      problem: { kind: 'setup', code: 'no-accessibility-bus' },
+    });
+    expect(await diagnoseTrees(readSession(env))).toMatchObject([
       { status: 'failed', remedy: expect.stringContaining('desktop session') },
     ]);
   }

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { readSession } from '../../../src-main/devices/freedesktop/session';
 import { connectTrees } from '../../../src-main/devices/trees/atspi';
 import type { TreeNode } from '../../../src-main/ports/device';
 import type { Role } from '../../../src-shared/elements';
@@ -53,7 +54,7 @@ describe.each(TOOLKITS)('%s', (toolkit) => {
         .filter(({ role }) => role !== 'scrollbar')
         .map((node) => ({ ...node, children: [] }));
     const afresh = async () => {
-      const trees = await connectTrees(stage.desktop.env);
+      const trees = await connectTrees(readSession(stage.desktop.env));
       return look
         .read('showing', trees)
         .then(({ root }) => listed(root))

@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { readSession } from '../../../src-main/devices/freedesktop/session';
 import { Child } from '../../../src-main/devices/x11/child';
 import { Connection } from '../../../src-main/devices/x11/connection';
 import type { KeeperRequest } from '../../../src-main/devices/x11/input-method/index';
@@ -39,7 +40,7 @@ function run(command: string, args: string[]): void {
 
 /** Fcitx 5.0 can leave an X event unread until the next comes. On a desktop this quiet, Tk would wait for ever. */
 async function keepEventsComing(): Promise<void> {
-  const x = await Connection.open(bench.desktop.env);
+  const x = await Connection.open(readSession(bench.desktop.env).display);
   const { _OSCAR_CLOCK, STRING } = x.atoms;
   const timer = setInterval(() => x.client.ChangeProperty(0, x.root, _OSCAR_CLOCK, STRING, 8, []), 20);
   onTestFinished(() => {
@@ -118,7 +119,11 @@ describe.each(['ibus', 'fcitx'] as const)('with Pinyin on in %s', (name) => {
     const [frame] = /(?<=Parent window id: )\w+/.exec(
       await bench.desktop.run('xwininfo', '-children', '-id', form.id),
     )!;
-    await keeper.ask({ kind: 'set-aside', env: bench.desktop.env, focus: [Number(form.id), Number(frame)] });
+    await keeper.ask({
+      kind: 'set-aside',
+      buses: readSession(bench.desktop.env),
+      focus: [Number(form.id), Number(frame)],
+    });
     expect(await current()).not.toBe(pinyin);
     keeper.abandon();
     await keeper.exited;
@@ -174,7 +179,10 @@ test.each([
   ['fcitx', 'dbus-daemon'],
 ] as const)('keys are waited for while %s has them in %s, which is not its child', async (name, program) => {
   await FRAMEWORKS[name].start();
-  const [x, framework] = [await Connection.open(bench.desktop.env), (await findFramework(bench.desktop.env))!];
+  const [x, framework] = [
+    await Connection.open(readSession(bench.desktop.env).display),
+    (await findFramework(readSession(bench.desktop.env)))!,
+  ];
   onTestFinished(() => [x, framework].forEach((one) => one.close()));
   const relays = async () => (await relaysOf(x, framework)).map((pid) => readFileSync(`/proc/${pid}/comm`, 'utf8'));
   await expect.poll(relays).toContain(`${program}\n`);

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
+import { readSession } from '../../../src-main/devices/freedesktop/session';
 import { Connection } from '../../../src-main/devices/x11/connection';
 import { pointer } from '../../../src-main/devices/x11/queries';
 import { wholeRecord } from '../../../src-main/assistant/resuming';
@@ -22,7 +23,7 @@ export type Site = Awaited<ReturnType<typeof openSite>>;
 /** A throw-away desktop for one trial after another. */
 export async function openSite() {
   const desktop = await startDesktop({ screen: '1024x640' });
-  const x = await Connection.open(desktop.env);
+  const x = await Connection.open(readSession(desktop.env).display);
 
   async function held() {
     const keys = await x.demand<Buffer>((reply) => x.client.QueryKeymap(reply));

@@ -1,7 +1,7 @@
 import type { Message } from 'dbus-native';
 import { clock } from '../../../base/clock';
 import { Accessible } from './accessible';
-import { Connection } from './connection';
+import { BusConnection } from '../../freedesktop/bus-connection';
 import type { Budget, Peer } from './peer';
 import { method, property, ROOT } from './protocol';
 
@@ -11,6 +11,7 @@ export type Toolkit = 'gtk3' | 'gtk4' | 'qt' | 'chromium' | 'firefox' | 'libreof
 /** Objects that went unused for this many reads are dropped from memory. */
 const KEPT_READS = 50;
 const NEWCOMERS = 6;
+const DIRECT_MS = 250;
 /** Even a toolkit that announces its changes may miss one, so nothing is believed for longer than this. */
 const BELIEVED_MS = 3000;
 
@@ -105,7 +106,7 @@ export class Application {
 
   private async connectDirectly(address: string): Promise<void> {
     // A sandboxed application's socket is out of reach, and the bus does as well.
-    const direct = await Connection.open(address, 250).catch(() => undefined);
+    const direct = await BusConnection.open(address, DIRECT_MS).catch(() => undefined);
     if (this.peer.direct || this.peer.bus.closed) direct?.close();
     else this.peer.direct = direct;
   }

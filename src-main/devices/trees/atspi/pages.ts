@@ -18,7 +18,7 @@ export async function hitTest(
     if (pid === undefined) return undefined;
     // It answers with a guess, and asks the page for the next time. That also brings its places up to date.
     await page.at(budget, point);
-    await processes.idle(processes.familyOf(pid), HIT_TEST, () => Promise.resolve(budget.over));
+    await processes.idle(processes.familyOf(pid), HIT_TEST, async () => {}, budget.signal);
   }
   const keys: string[] = [];
   for (let hit = await page.at(budget, point); hit && keys.length < DEEPEST; hit = await hit.parent(budget)) {

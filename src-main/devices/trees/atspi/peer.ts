@@ -1,6 +1,7 @@
 import type { Message } from 'dbus-native';
 import { clock } from '../../../base/clock';
-import type { Bus } from './connection';
+import { Progress } from '../../../base/progress';
+import type { Bus } from '../../freedesktop/bus-connection';
 
 /** Enough to hide the round trips, and few enough that the application is never left with a long backlog. */
 const IN_FLIGHT = 128;
@@ -14,23 +15,19 @@ const UNANSWERED = new Unanswered('The application did not answer in time.');
 
 /** The time that one job may take. Once it is over, every call made for the job is given up. */
 export class Budget {
-  over = false;
   readonly peers = new Set<Peer>();
 
-  static async spend<T>(ms: number, signal: AbortSignal | undefined, job: (budget: Budget) => Promise<T>): Promise<T> {
-    signal?.throwIfAborted();
-    const budget = new Budget();
-    const end = (): void => {
-      budget.over = true;
-      for (const peer of budget.peers) peer.giveUp((call) => call.budget === budget);
-    };
-    const timer = setTimeout(end, ms);
-    signal?.addEventListener('abort', end);
-    return job(budget).finally(() => {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', end);
-      signal?.throwIfAborted();
-    });
+  private constructor(readonly signal: AbortSignal) {
+    signal.addEventListener('abort', () => this.peers.forEach((peer) => peer.giveUp((call) => call.budget === this)));
+  }
+
+  static spend<T>(ms: number, signal: AbortSignal | undefined, job: (budget: Budget) => Promise<T>): Promise<T> {
+    const done = Progress.within(ms, signal).limit((over) => job(new Budget(over)), UNANSWERED);
+    return done.finally(() => signal?.throwIfAborted());
+  }
+
+  get over(): boolean {
+    return this.signal.aborted;
   }
 }
 
@@ -107,17 +104,14 @@ export class Peer {
   private watch(ms: number): void {
     this.watching = true;
     // Timers run before sockets are read, so the verdict waits for replies that arrived while we were busy.
-    setTimeout(() => setImmediate(() => this.judge()), ms).unref();
+    clock.after(ms, () => setImmediate(() => this.judge())).unref();
   }
 
   private judge(): void {
     this.watching = false;
     if (this.sent.size === 0) return;
     const left = this.heardAt + SILENCE_MS - clock.now();
-    if (left > 0) {
-      this.watch(left);
-      return;
-    }
+    if (left > 0) return this.watch(left);
     this.frozen = true;
     this.giveUp(() => true);
   }

@@ -3,9 +3,11 @@ import { rectSchema } from '../../../../src-shared/geometry';
 import { gapsOf } from '../../../ports/coverage';
 import type { AppWindow, Tree, Trees } from '../../../ports/device';
 import type { Discretion, RawTrees } from '../../../ports/raw';
+import { DAEMON } from '../../freedesktop/bus-connection';
+import type { Session } from '../../freedesktop/session';
 import { hiddenNumber, hiddenText } from '../../hiding';
 import { withoutTree } from '../../no-tree';
-import { DAEMON, type Environment, openAccessibilityBus } from './bus';
+import { openAccessibilityBus } from './bus';
 import type { Surface, Surfaces } from './placement';
 import { REGISTRY, Registry } from './registry';
 import { descendants } from './shape';
@@ -25,11 +27,11 @@ const answersSchema = z.object({
 
 /** The applications' answers to all that looking at these windows asks. */
 export async function taped(
-  env: Environment,
+  session: Session,
   surfaces: Surfaces | undefined,
   [windows, popups, discretion]: Parameters<NonNullable<Trees['raw']>>,
 ): Promise<RawTrees> {
-  const tape = new Tape({}, await openAccessibilityBus(env));
+  const tape = new Tape({}, await openAccessibilityBus(session));
   const registry = new Registry(tape);
   const trees = new AtspiTrees(registry, surfaces);
   const programs = new Set([DAEMON, REGISTRY]);

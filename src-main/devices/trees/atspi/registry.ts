@@ -1,9 +1,10 @@
-import { readFile } from 'node:fs/promises';
 import type { Message } from 'dbus-native';
 import { Failure } from '../../../../src-shared/failure';
+import { readIfThere } from '../../freedesktop/files';
+import type { Session } from '../../freedesktop/session';
 import { Application } from './application';
-import { DAEMON, type Environment, INSTALL_REMEDY, noBus, openAccessibilityBus, request, toDaemon } from './bus';
-import type { Bus } from './connection';
+import { INSTALL_REMEDY, noBus, openAccessibilityBus } from './bus';
+import { type Bus, DAEMON, toDaemon } from '../../freedesktop/bus-connection';
 import { type Budget, Peer } from './peer';
 import { method, type Reference, ROOT } from './protocol';
 
@@ -41,13 +42,13 @@ export class Registry {
     bus.onSignal = (signal) => this.hear(signal);
   }
 
-  static async open(env: Environment): Promise<Registry> {
-    const bus = await openAccessibilityBus(env);
+  static async open(session: Session): Promise<Registry> {
+    const bus = await openAccessibilityBus(session);
     const register = { destination: REGISTRY, path: '/org/a11y/atspi/registry', interface: REGISTRY };
     try {
       await Promise.all([
-        ...EVENTS.map((event) => request(bus, { ...register, member: 'RegisterEvent', signature: 's', body: [event] })),
-        request(bus, toDaemon('AddMatch', `type='signal',sender='${REGISTRY}',member='ChildrenChanged'`)),
+        ...EVENTS.map((event) => bus.request({ ...register, member: 'RegisterEvent', signature: 's', body: [event] })),
+        bus.request(toDaemon('AddMatch', `type='signal',sender='${REGISTRY}',member='ChildrenChanged'`)),
       ]);
     } catch (error) {
       bus.close();
@@ -129,7 +130,7 @@ function eventsOf(name: string): string {
 
 /** Flatpak reaches the bus through a proxy, and a window may carry the id that its process has inside a sandbox. */
 async function mayStandFor(busPid: number | undefined, windowPid: number): Promise<boolean> {
-  const status = await readFile(`/proc/${busPid}/status`, 'utf8').catch(() => '');
+  const status = await readIfThere(`/proc/${busPid}/status`);
   const ids = /^NSpid:(.*)$/m.exec(status)?.[1]?.trim().split(/\s+/) ?? [];
   return /^Name:\s+xdg-dbus-proxy$/m.test(status) || ids.includes(String(windowPid));
 }

@@ -1,6 +1,6 @@
 import type { Message } from 'dbus-native';
 import { z } from 'zod';
-import type { Bus } from './connection';
+import type { Bus } from '../../freedesktop/bus-connection';
 import { TIMED_OUT } from './peer';
 
 /** By program, and in that by question: the values of the reply, or the name of its error. */

@@ -1,13 +1,13 @@
-import { SessionBus } from '../../wayland/session-bus';
-import type { Env } from '../address';
-import type { Framework } from './framework';
+import { DAEMON } from '../../freedesktop/bus-connection';
+import { MessageBus } from '../../freedesktop/message-bus';
+import type { Buses, Framework } from './framework';
 
 const CONTROLLER = { destination: 'org.fcitx.Fcitx5', path: '/controller', interface: 'org.fcitx.Fcitx.Controller1' };
 const ACTIVE = 2;
 
 /** Fcitx 5, if it is running. */
-export async function findFcitx(env: Env): Promise<Framework | undefined> {
-  const bus = await SessionBus.join(env).catch(() => undefined);
+export async function findFcitx(buses: Buses): Promise<Framework | undefined> {
+  const bus = await MessageBus.join(buses.bus).catch(() => undefined);
   const ownerOf = async (name: string): Promise<number | undefined> =>
     bus?.askDaemon<number>('GetConnectionUnixProcessID', name).catch(() => undefined);
   // Asking the controller itself would start it.
@@ -17,7 +17,7 @@ export async function findFcitx(env: Env): Promise<Framework | undefined> {
     return undefined;
   }
   return {
-    pids: [pid, await ownerOf('org.freedesktop.DBus')],
+    pids: [pid, await ownerOf(DAEMON)],
     isPerWindow: true,
     isComposing: async () => !/^(keyboard-|$)/.test(await bus.call<string>(CONTROLLER, 'CurrentInputMethod')),
     async setAside() {

@@ -1,3 +1,8 @@
+import type { Session } from '../../freedesktop/session';
+
+/** All that it takes to find a framework. */
+export type Buses = Pick<Session, 'bus' | 'ibus' | 'display'>;
+
 /** A running input method framework, such as IBus. */
 export interface Framework {
   /** Its first process and its bus. Keys pass through those and their children, also while it composes nothing. */

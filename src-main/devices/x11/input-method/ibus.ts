@@ -1,9 +1,9 @@
-import { readdir, readFile } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import path from 'node:path';
+import { readIfThere } from '../../freedesktop/files';
 import { isRunning } from '../../freedesktop/processes';
-import { SessionBus } from '../../wayland/session-bus';
-import type { Env } from '../address';
-import type { Framework } from './framework';
+import { MessageBus } from '../../freedesktop/message-bus';
+import type { Buses, Framework } from './framework';
 import { IBUS, withModes } from './ibus-modes';
 
 /** It passes keys on. Only IBus's panel would change the keyboard's layout for it, and the panel is not asked. */
@@ -14,14 +14,12 @@ interface Daemon {
   pid?: number;
 }
 
-/** IBus has a bus of its own, whose address it leaves in a file for each display. */
-async function daemonOf(env: Env): Promise<Daemon | undefined> {
-  if (env.IBUS_ADDRESS) return { address: env.IBUS_ADDRESS };
-  const folder = path.join(env.XDG_CONFIG_HOME || path.join(env.HOME ?? '/', '.config'), 'ibus/bus');
-  const ending = `-${/:(\d+)/.exec(env.DISPLAY ?? '')?.[1]}`;
+async function daemonOf({ ibus: { address: given, folder }, display }: Buses): Promise<Daemon | undefined> {
+  if (given) return { address: given };
+  const ending = `-${/:(\d+)/.exec(display.name)?.[1]}`;
   const names = (await readdir(folder).catch(() => [])).filter((name) => name.endsWith(ending));
   for (const name of names.filter((one) => !one.includes('-wayland-'))) {
-    const text = await readFile(path.join(folder, name), 'utf8').catch(() => '');
+    const text = await readIfThere(path.join(folder, name));
     const [address, pid] = [/^IBUS_ADDRESS=(.+)$/m.exec(text)?.[1], Number(/^IBUS_DAEMON_PID=(\d+)$/m.exec(text)?.[1])];
     if (address && (await isRunning(pid))) return { address, pid };
   }
@@ -29,9 +27,9 @@ async function daemonOf(env: Env): Promise<Daemon | undefined> {
 }
 
 /** IBus, if it is running with one engine for all windows, as it does unless told otherwise. */
-export async function findIbus(env: Env): Promise<Framework | undefined> {
-  const daemon = await daemonOf(env);
-  const bus = daemon && (await SessionBus.join({ DBUS_SESSION_BUS_ADDRESS: daemon.address }).catch(() => undefined));
+export async function findIbus(buses: Buses): Promise<Framework | undefined> {
+  const daemon = await daemonOf(buses);
+  const bus = daemon && (await MessageBus.join(daemon.address).catch(() => undefined));
   if (!bus || !(await bus.call<boolean>(IBUS, 'GetUseGlobalEngine').catch(() => false))) {
     bus?.close();
     return undefined;

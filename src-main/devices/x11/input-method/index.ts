@@ -1,16 +1,17 @@
 import { Failure } from '../../../../src-shared/failure';
 import { abortable } from '../../../base/signals';
-import type { Env } from '../address';
+import type { Session } from '../../freedesktop/session';
 import { Child } from '../child';
 import type { Connection } from '../connection';
-import { findFramework, inputServers, relaysOf, VARIABLES } from './search';
+import type { Buses } from './framework';
+import { findFramework, inputServers, relaysOf } from './search';
 
 export type KeeperRequest =
   /** Answers whether keys now get through as they are. `focus` is the focused window and its ancestors. */
-  { kind: 'set-aside'; env: Env; focus: number[] } | { kind: 'put-back' };
+  { kind: 'set-aside'; buses: Buses; focus: number[] } | { kind: 'put-back' };
 
 /** What becomes of keys on their way to an application. */
-export interface Passage {
+export interface KeyRoute {
   /** False when an input method may make something else of them. */
   isClear: boolean;
   /** The input method's processes, if keys pass through one. */
@@ -18,28 +19,29 @@ export interface Passage {
 }
 
 /** Waits until the application has told the input method which field has the keyboard. */
-type FocusTakenUp = (relays: number[]) => Promise<void>;
+type FocusCaughtUp = (relays: number[]) => Promise<void>;
 
 /** Sets an input method aside while keys are typed. A keeper process does it, which puts it back even if OSCAR is killed. */
 export class InputMethod {
   readonly #x: Connection;
-  readonly #env: Env;
+  readonly #session: Session;
   #keeper: Child<KeeperRequest> | undefined;
   #isAside = false;
 
-  constructor(x: Connection, env: Env) {
+  constructor(x: Connection, session: Session) {
     this.#x = x;
-    this.#env = Object.fromEntries(VARIABLES.map((name) => [name, env[name]]));
+    this.#session = session;
   }
 
-  async setAside(focus: number[], focusTakenUp: FocusTakenUp, signal: AbortSignal): Promise<Passage> {
-    const passage = await abortable(this.#look(focusTakenUp), signal);
+  async setAside(focus: number[], focusCaughtUp: FocusCaughtUp, signal: AbortSignal): Promise<KeyRoute> {
+    const route = await abortable(this.#look(focusCaughtUp), signal);
     // A keeper may be about to put it back in this window, and holds off only when asked.
-    if (!passage.isKnown || (passage.isClear && !this.#keeper)) return passage;
+    if (!route.isKnown || (route.isClear && !this.#keeper)) return route;
     this.#isAside = true;
-    const asked = this.#start().ask({ kind: 'set-aside', env: this.#env, focus });
+    const { bus, ibus, display } = this.#session;
+    const asked = this.#start().ask({ kind: 'set-aside', buses: { bus, ibus, display }, focus });
     return {
-      relays: passage.relays,
+      relays: route.relays,
       isClear:
         (await abortable(
           asked.catch(() => false),
@@ -60,13 +62,13 @@ export class InputMethod {
     this.#keeper?.abandon();
   }
 
-  async #look(focusTakenUp: FocusTakenUp): Promise<Passage & { isKnown: boolean }> {
-    const framework = await findFramework(this.#env);
+  async #look(focusCaughtUp: FocusCaughtUp): Promise<KeyRoute & { isKnown: boolean }> {
+    const framework = await findFramework(this.#session);
     if (!framework) return { isKnown: false, isClear: (await inputServers(this.#x)).length === 0, relays: [] };
     try {
       const relays = await relaysOf(this.#x, framework);
       // Until then it answers for the window that had the keyboard before.
-      if (framework.isPerWindow) await focusTakenUp(relays);
+      if (framework.isPerWindow) await focusCaughtUp(relays);
       const isComposing = await framework.isComposing().catch(() => true);
       return { isKnown: true, isClear: !isComposing, relays };
     } finally {
@@ -77,7 +79,7 @@ export class InputMethod {
   #start(): Child<KeeperRequest> {
     if (!this.#keeper || this.#keeper.died.aborted) {
       const death = new Failure('script', 'input-died', 'The process that switches the input method ended.', '');
-      this.#keeper = new Child('input-method', this.#env, death);
+      this.#keeper = new Child('input-method', this.#session.variables, death);
     }
     return this.#keeper;
   }

@@ -1,5 +1,7 @@
 import { clock } from '../../../base/clock';
-import { Processes } from '../../freedesktop/processes';
+import { createQueue } from '../../../base/disk';
+import { AFTER_INPUT, Processes } from '../../freedesktop/processes';
+import { readSession } from '../../freedesktop/session';
 import { serve } from '../child';
 import { Connection } from '../connection';
 import { caughtUp } from '../ping';
@@ -8,7 +10,6 @@ import type { Framework } from './framework';
 import type { KeeperRequest } from './index';
 import { findFramework, relaysOf } from './search';
 
-const PATIENCE = { cpuMs: 200, ms: 3000 };
 const FOCUS_POLL_MS = 50;
 
 interface Aside {
@@ -18,19 +19,14 @@ interface Aside {
 }
 
 serve<KeeperRequest>(async () => {
-  const x = await Connection.open(process.env);
+  const x = await Connection.open(readSession(process.env).display);
   x.lost.addEventListener('abort', () => process.exit());
   x.listenToRoot();
   const processes = new Processes();
   let aside: Aside | undefined;
   /** Windows that lost the keyboard before their input method was put back. */
   const owed = new Set<Aside>();
-  let turn: Promise<unknown> = Promise.resolve();
-  const inTurn = <T>(work: () => Promise<T>): Promise<T> => {
-    const done = turn.then(work);
-    turn = done.catch(() => {});
-    return done;
-  };
+  const inTurn = createQueue();
 
   /** Keys that are still on their way would be composed, and a change of focus on its way would misplace the switch. */
   const rested = async (framework: Framework, focus: number[]): Promise<void> => {
@@ -39,11 +35,11 @@ serve<KeeperRequest>(async () => {
       (one) => one !== undefined,
     );
     const pids = owners.flatMap((one) => processes.familyOf(one));
-    await processes.idle(pids, PATIENCE, () => x.sync().then(() => false));
+    await processes.idle(pids, AFTER_INPUT, () => x.sync());
   };
 
-  const setAside = async ({ env, focus }: Extract<KeeperRequest, { kind: 'set-aside' }>): Promise<boolean> => {
-    const framework = await findFramework(env);
+  const setAside = async ({ buses, focus }: Extract<KeeperRequest, { kind: 'set-aside' }>): Promise<boolean> => {
+    const framework = await findFramework(buses);
     if (!framework) return false;
     aside = { framework, focus, putBack: async () => {} };
     if (!(await framework.isComposing())) return true;

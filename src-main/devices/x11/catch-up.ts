@@ -1,18 +1,16 @@
-import { Processes } from '../freedesktop/processes';
+import { AFTER_INPUT, BETWEEN_KEYS, Processes } from '../freedesktop/processes';
 import { abortable } from '../../base/signals';
 import type { Connection } from './connection';
 import { caughtUp, managerCaughtUp, ping, pingable } from './ping';
 import { processOf } from './queries';
 
-const PATIENCE = { cpuMs: 200, ms: 3000 };
-const KEY_PATIENCE = { cpuMs: 50, ms: 3000 };
 const FROZEN_MS = 10_000;
 
 /**
- * Waits for an application to take up an input. A ping proves that it has read the input, but a browser only passes
+ * Waits for an application to catch up with an input. A ping proves that it has read the input, but a browser only passes
  * that on to a page, and a new window still has to get past the window manager. So all of them must also fall idle.
  */
-export class Uptake {
+export class CatchUp {
   readonly #x: Connection;
   readonly #processes = new Processes();
 
@@ -29,9 +27,7 @@ export class Uptake {
     const [application, ...others] = owners;
     if (application === undefined || application === process.pid) return;
     const pids = [...new Set([...this.#processes.familyOf(application), ...others])];
-    // The work may be passing through the X server.
-    const between = (): Promise<boolean> => this.#x.sync().then(() => signal.aborted);
-    await abortable(this.#processes.idle(pids, PATIENCE, between), signal);
+    await this.#processes.idle(pids, AFTER_INPUT, () => this.#x.sync(), signal);
   }
 
   /**
@@ -42,7 +38,6 @@ export class Uptake {
   async betweenKeys(focus: number[], inputMethod: number[], signal: AbortSignal): Promise<() => Promise<boolean>> {
     const x = this.#x;
     const [window, pid] = await Promise.all([pingable(x, focus), processOf(x, focus[0] ?? x.root)]);
-    const between = (): Promise<boolean> => x.sync().then(() => signal.aborted);
     const answers = async (): Promise<boolean> => !window || ping(x, window, focus, FROZEN_MS);
     const relays = inputMethod.flatMap((one) => this.#processes.familyOf(one));
     const isWatched = pid !== undefined && pid !== process.pid && (!window || relays.length > 0);
@@ -50,7 +45,7 @@ export class Uptake {
     let hasManager = true;
     const wait = async (): Promise<boolean> => {
       if (!(await answers())) return false;
-      if (busy.length > 0) await this.#processes.idle(busy, KEY_PATIENCE, between);
+      if (busy.length > 0) await this.#processes.idle(busy, BETWEEN_KEYS, () => x.sync(), signal);
       // Qt answers a ping before it handles the key that it read along with it.
       if (!(await answers())) return false;
       hasManager &&= await managerCaughtUp(x);

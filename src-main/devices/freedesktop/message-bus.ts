@@ -1,6 +1,5 @@
 import type { Message } from 'dbus-native';
-import { type Environment, joinSession, toDaemon } from '../trees/atspi/bus';
-import type { Connection } from '../trees/atspi/connection';
+import { BusConnection, toDaemon } from './bus-connection';
 
 /** A portal may have to be started first, and a shell on a busy machine is slow. */
 const ANSWER_MS = 20_000;
@@ -19,18 +18,20 @@ export class BusError extends Error {
   }
 }
 
-/** The session's message bus. The shell and the portals undo all that was asked of them when it is left. */
-export class SessionBus {
-  readonly #connection: Connection;
+const SILENT = new BusError('Silent', 'it does not answer');
+
+/** A message bus, such as the session's. The shell and the portals undo all that was asked of them when it is left. */
+export class MessageBus {
+  readonly #connection: BusConnection;
   readonly #listeners = new Set<(signal: Message) => void>();
 
-  private constructor(connection: Connection) {
+  private constructor(connection: BusConnection) {
     this.#connection = connection;
     connection.onSignal = (signal) => this.#listeners.forEach((listener) => listener(signal));
   }
 
-  static async join(env: Environment): Promise<SessionBus> {
-    return new SessionBus(await joinSession(env));
+  static async join(address: string | undefined): Promise<MessageBus> {
+    return new MessageBus(await BusConnection.join(address));
   }
 
   call<T = void>(target: Target, member: string, signature?: string, ...body: unknown[]): Promise<T> {
@@ -55,16 +56,11 @@ export class SessionBus {
     this.#connection.close();
   }
 
-  #send<T>(message: Message): Promise<T> {
-    return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => reject(new BusError('Silent', 'it does not answer')), ANSWER_MS);
-      this.#connection.send(message, (reply) => {
-        clearTimeout(timer);
-        if (!reply) reject(new BusError('Closed', 'the session bus has closed'));
-        else if (reply.errorName)
-          reject(new BusError(reply.errorName, (reply.body?.[0] as string | undefined) ?? reply.errorName));
-        else resolve(reply.body?.[0] as T);
-      });
-    });
+  async #send<T>(message: Message): Promise<T> {
+    const reply = await this.#connection.exchange(message, ANSWER_MS, SILENT);
+    if (!reply) throw new BusError('Closed', 'the session bus has closed');
+    if (reply.errorName)
+      throw new BusError(reply.errorName, (reply.body?.[0] as string | undefined) ?? reply.errorName);
+    return reply.body?.[0] as T;
   }
 }

@@ -1,16 +1,20 @@
 import dbus, { type DBusConnection, type Message } from 'dbus-native';
+import { clock } from '../../base/clock';
+import { Progress } from '../../base/progress';
 import { connectAbstract } from './abstract-socket';
 
 const REPLY = 2;
 const ERROR = 3;
 const SIGNAL = 4;
-const HANDSHAKE_MS = 1500;
+export const DAEMON = 'org.freedesktop.DBus';
+/** A bus or a service may have to be started first. */
+const START_MS = 8000;
 
 /** What carries calls to applications. */
-export type Bus = Pick<Connection, 'send' | 'onSignal' | 'closed' | 'close'>;
+export type Bus = Pick<BusConnection, 'send' | 'onSignal' | 'closed' | 'close'>;
 
-/** A socket that speaks D-Bus, to a bus or straight to an application. `Peer` adds pacing and time limits. */
-export class Connection {
+/** A socket that speaks D-Bus, to a bus or straight to an application. */
+export class BusConnection {
   closed = false;
   onSignal: (signal: Message) => void = () => {};
   private serial = 0;
@@ -21,7 +25,7 @@ export class Connection {
     socket.on('close', () => this.close());
   }
 
-  static async open(address: string, timeoutMs = HANDSHAKE_MS): Promise<Connection> {
+  static async open(address: string, timeoutMs: number): Promise<BusConnection> {
     // Applications name their own addresses, and other kinds would start a program or reach the network.
     const local = address.split(';').find((part) => part.startsWith('unix:'));
     if (!local) throw new Error(`"${address}" is not a local socket.`);
@@ -31,16 +35,41 @@ export class Connection {
     return new Promise((resolve, reject) => {
       const socket = dbus.createConnection({ ...way, authMethods: ['EXTERNAL'], plainValues: true });
       const fail = (error: Error): void => {
-        clearTimeout(timer);
+        timer.cancel();
         socket.stream.destroy();
         reject(error);
       };
-      const timer = setTimeout(() => fail(new Error('It does not answer.')), timeoutMs);
+      const timer = clock.after(timeoutMs, () => fail(new Error('It does not answer.')));
       socket.on('error', fail);
       socket.once('connect', () => {
-        clearTimeout(timer);
-        resolve(new Connection(socket));
+        timer.cancel();
+        resolve(new BusConnection(socket));
       });
+    });
+  }
+
+  static async join(address: string | undefined): Promise<BusConnection> {
+    if (!address) throw new Error('DBUS_SESSION_BUS_ADDRESS is not set');
+    const bus = await BusConnection.open(address, START_MS);
+    await bus.request(toDaemon('Hello')).catch((error: unknown) => {
+      bus.close();
+      throw error;
+    });
+    return bus;
+  }
+
+  /** Calls a service that may not be running yet, and fails with its error. */
+  async request(message: Message): Promise<unknown> {
+    const reply = await this.exchange(message, START_MS, new Error('It does not answer.'));
+    if (reply && !reply.errorName) return reply.body?.[0];
+    throw new Error(reply?.errorName ?? 'The connection closed.');
+  }
+
+  /** As `send`, but it fails with `silence` after `ms`. */
+  exchange(message: Message, ms: number, silence: Error): Promise<Message | undefined> {
+    const reply = new Promise<Message | undefined>((resolve) => this.send(message, resolve));
+    return Progress.within(ms).race(reply, () => {
+      throw silence;
     });
   }
 
@@ -68,4 +97,9 @@ export class Connection {
     this.waiting.delete(message.replySerial);
     answer?.(message);
   }
+}
+
+export function toDaemon(member: string, argument?: string): Message {
+  const message = { destination: DAEMON, path: '/org/freedesktop/DBus', interface: DAEMON, member };
+  return argument === undefined ? message : { ...message, signature: 's', body: [argument] };
 }

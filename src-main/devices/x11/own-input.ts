@@ -6,7 +6,7 @@ import { holding, Leftovers, type Step } from './steps';
  * What OSCAR injects, written down before it is sent. The device cannot tell ours from the person's: over VNC theirs
  * comes through XTEST too.
  */
-export class Ledger {
+export class OwnInput {
   /** Follows what the server has confirmed, so it holds even when the input process dies in mid-gesture. */
   readonly leftovers = new Leftovers();
   #expected: Step[] = [];

@@ -1,6 +1,7 @@
 import { Failure } from '../../../src-shared/failure';
 import { contains, type Point } from '../../../src-shared/geometry';
 import type { Gesture } from '../../ports/device';
+import { ownWindowFocused } from '../failures';
 import { isPortalWindow, type PortalSession } from './portal';
 import type { Scene, ShellWindow } from './shell';
 import { windowsOf } from './windows';
@@ -11,7 +12,7 @@ function pointsOf(gesture: Gesture): Point[] | undefined {
 }
 
 /** The windows that would get the gesture. */
-export function receiversOf(gesture: Gesture, { windows }: Scene): ShellWindow[] {
+export function recipientsOf(gesture: Gesture, { windows }: Scene): ShellWindow[] {
   const under = (point: Point): ShellWindow | undefined =>
     windows.find(({ isOwn, isShown, frame }) => isShown && !isOwn && contains(frame, point));
   return pointsOf(gesture)?.flatMap((point) => under(point) ?? []) ?? windows.filter(({ hasFocus }) => hasFocus);
@@ -23,14 +24,11 @@ export function holderOf(scene: Scene): string | undefined {
 }
 
 /** Refuses a gesture that would reach OSCAR itself, or a question that GNOME is asking the person. */
-export async function checkReceivers(gesture: Gesture, scene: Scene, portal: PortalSession): Promise<void> {
-  const receivers = receiversOf(gesture, scene);
-  if (!scene.modal && receivers.some(({ isOwn }) => isOwn)) {
-    const message = "OSCAR's own window has the keyboard, so no key was sent.";
-    throw new Failure('script', 'own-window-focused', message, 'Focus the application first.');
-  }
+export async function checkRecipients(gesture: Gesture, scene: Scene, portal: PortalSession): Promise<void> {
+  const recipients = recipientsOf(gesture, scene);
+  if (!scene.modal && recipients.some(({ isOwn }) => isOwn)) throw ownWindowFocused();
   // The same process shows file dialogs, and titles depend on the language. Keys could switch to its window.
-  const reached = pointsOf(gesture) ? receivers : scene.windows;
+  const reached = pointsOf(gesture) ? recipients : scene.windows;
   const isAsking = reached.some(isPortalWindow) && (await portal.mayBeAsking());
   if (scene.modal?.kind !== 'dialog' && !isAsking) return;
   throw new Failure(

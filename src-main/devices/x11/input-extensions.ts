@@ -6,7 +6,7 @@ import { CORE_KEYBOARD } from './keymap';
 export const ALL_DEVICES = 0;
 
 /** What the server offers for sending input and hearing it. */
-export interface Controls {
+export interface InputExtensions {
   xkb: Extensions['xkb'];
   xinput: Extensions['xinput'];
   /** The keyboard that our keys come from. Its layout can differ from that of the real one. */
@@ -36,7 +36,7 @@ export function checkHearing({ extensions: { xinput } }: Connection): Extensions
   );
 }
 
-export async function findControls(x: Connection): Promise<Controls> {
+export async function findInputExtensions(x: Connection): Promise<InputExtensions> {
   const [xkb, xinput] = [checkSending(x), checkHearing(x)];
   const devices = await x.demand<{ deviceId: number; name: string }[]>((reply) =>
     xinput.XIQueryDevice(ALL_DEVICES, reply),
