@@ -14,8 +14,6 @@ const LIMITS = { count: 3, ms: 60_000, amount: 1000 };
 export const MAX_KEYED = 64;
 const LET_GO_MS = 5000;
 const MAX_LENGTH = 1_000_000;
-/** These correct and complete what is typed, but not what is pasted. */
-export const REWRITERS = /libreoffice|soffice/i;
 
 /** Refuses what a system would silently clamp or round to zero. */
 export function checkPointing(gesture: PointerGesture, screen: Rect): void {

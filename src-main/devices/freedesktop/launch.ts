@@ -3,24 +3,18 @@ import path from 'node:path';
 import { Failure } from '../../../src-shared/failure';
 import { Progress } from '../../base/progress';
 import type { Launch } from '../../ports/device';
+import { ALL_QUIRKS, quirksBy } from '../quirks/linux';
 import type { Entry } from './entries';
 import { processesInGroup } from './processes';
 import type { Session } from './session';
 
 /** How long a new process is watched for an early failure. */
 const WATCH_MS = 400;
-const CHROMIUM = /^(chromium|chrome|google-chrome|brave|microsoft-edge|vivaldi|opera)(-|$)/;
 const SHELLS = /^(ba|da|z|k|fi|c|tc)?sh$/;
 const FILE_CODE = /%[fFuU]/;
 const WITHHELD = /^(OSCAR_|ANTHROPIC_|ELECTRON_|(NO_AT_BRIDGE|GTK_A11Y|CHROME_DESKTOP|DESKTOP_STARTUP_ID)$)/;
 
-const TREE_SWITCHES = {
-  ACCESSIBILITY_ENABLED: '1',
-  GNOME_ACCESSIBILITY: '1',
-  QT_ACCESSIBILITY: '1',
-  QT_LINUX_ACCESSIBILITY_ALWAYS_ON: '1',
-  SAL_USE_VCLPLUGIN: 'gtk3',
-};
+const TREE_SWITCHES = Object.fromEntries(ALL_QUIRKS.flatMap((quirks) => Object.entries(quirks.treeSwitches ?? {})));
 
 /** `target` is an absolute path or an address, so it cannot be taken for an option. */
 function commandOf(entry: Entry, target: string | undefined): string[] {
@@ -37,12 +31,9 @@ function commandOf(entry: Entry, target: string | undefined): string[] {
       'Launch the application, and open the file from its own menu.',
     );
   }
-  if (CHROMIUM.test(entry.program)) {
-    // Chromium refuses to start as root with its sandbox on.
-    const flags = ['--force-renderer-accessibility', ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])];
-    const flatpakFiles = words.findIndex((word) => word.startsWith('@@'));
-    words.splice(flatpakFiles > 0 ? flatpakFiles : words.findIndex(hasCode), 0, ...flags);
-  }
+  const { flags = [] } = quirksBy('program', entry.program);
+  const flatpakFiles = words.findIndex((word) => word.startsWith('@@'));
+  words.splice(flatpakFiles > 0 ? flatpakFiles : words.findIndex(hasCode), 0, ...flags);
   const codes: Record<string, string> = { '%': '%', c: entry.name, k: entry.file };
   return words.flatMap((word) => {
     if (word === '%i') return entry.icon ? ['--icon', entry.icon] : [];

@@ -5,14 +5,14 @@ import type { Variables } from '../../base/environment';
 import { type Entry, readEntries } from '../freedesktop/entries';
 import { readIfThere } from '../freedesktop/files';
 import type { Session } from '../freedesktop/session';
+import { MOZILLA_KIN } from '../quirks/firefox';
+import { ALL_QUIRKS } from '../quirks/linux';
 
 /** Too many variables lead to a running instance (of a terminal, an editor, a compositor) to list those instead. */
 const INHERITED =
   /^(PATH|HOME|USER|LOGNAME|SHELL|LANG|LANGUAGE|LC_\w+|TZ|\w+_proxy|SSL_CERT_\w+|SSH_AUTH_SOCK|LD_LIBRARY_PATH|XDG_(RUNTIME_DIR|CONFIG_DIRS|CURRENT_DESKTOP))$/i;
 /** Left to itself, a toolkit may look for a Wayland socket by its usual name. */
 const ON_X11 = { GDK_BACKEND: 'x11', QT_QPA_PLATFORM: 'xcb', MOZ_ENABLE_WAYLAND: '0' };
-/** These keep their profiles outside the XDG folders, but take another from a variable. */
-const MOZILLA_KIN = /^(thunderbird|betterbird|librewolf|waterfox|floorp|zen|seamonkey|icecat)(-|$)/;
 /** A keyring would wait for a password where nobody looks, and a portal for a desktop shell that is not there. */
 const UNWANTED_SERVICES = [
   'org.freedesktop.secrets',
@@ -20,27 +20,6 @@ const UNWANTED_SERVICES = [
   'org.kde.kwalletd6',
   'org.freedesktop.portal.Desktop',
 ];
-
-const firefoxPreferences = Object.entries({
-  'browser.aboutwelcome.enabled': false,
-  'browser.shell.checkDefaultBrowser': false,
-  'browser.startup.homepage_override.mstone': 'ignore',
-  'browser.sessionstore.resume_from_crash': false,
-  'browser.tabs.warnOnClose': false,
-}).map(([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`);
-
-/** What keeps a new profile from greeting the agent with a tour, or from taking over as the default browser. */
-const FIRST_FILES = {
-  'config/chromium/First Run': '',
-  'config/google-chrome/First Run': '',
-  'firefox/user.js': firefoxPreferences.join(''),
-  'config/libreoffice/4/user/registrymodifications.xcu': `<?xml version="1.0" encoding="UTF-8"?>
-<oor:items xmlns:oor="http://openoffice.org/2001/registry">
-<item oor:path="/org.openoffice.Office.Common/Misc"><prop oor:name="ShowTipOfTheDay"><value>false</value></prop></item>
-<item oor:path="/org.openoffice.Office.Recovery/RecoveryInfo"><prop oor:name="Enabled"><value>false</value></prop></item>
-</oor:items>
-`,
-};
 
 /** A Flatpak or a snap has one profile for each user, so a second instance would hand over to the first or harm it. */
 export const isConfined = ({ command }: Entry): boolean =>
@@ -53,7 +32,9 @@ export const isConfined = ({ command }: Entry): boolean =>
 export async function prepareProfile(user: Session, folder: string): Promise<Variables> {
   const within = (...names: string[]): string => path.join(folder, ...names);
   for (const name of ['config/gtk-3.0', 'data', 'state', 'cache']) await mkdir(within(name), { recursive: true });
-  for (const [name, text] of Object.entries(FIRST_FILES)) await create(within(name), text);
+  // They keep an application from greeting the agent with a tour, or from taking over as the default browser.
+  const firstFiles = ALL_QUIRKS.flatMap((quirks) => Object.entries(quirks.firstFiles ?? {}));
+  for (const [name, text] of firstFiles) await create(within(name), text);
   await borrow(user, folder);
   await override(user, folder);
   return {
@@ -96,10 +77,8 @@ async function override(user: Session, folder: string): Promise<void> {
       const profile = path.join(folder, entry.program);
       await mkdir(profile, { recursive: true });
       const prefix = `Exec=env ${execWord(`XRE_PROFILE_PATH=${profile}`)} `;
-      await create(
-        file,
-        (await readIfThere(entry.file)).replaceAll(/^Exec\s*=\s*/gm, () => prefix),
-      );
+      const text = (await readIfThere(entry.file)).replaceAll(/^Exec\s*=\s*/gm, () => prefix);
+      await create(file, text);
     }
   }
 }

@@ -52,7 +52,6 @@ export class PortalSession {
   streams: Stream[] = [];
   /** Whether the next session can start without a question. */
   isRemembered = false;
-  readonly #bus: MessageBus;
   readonly #ended = new AbortController();
   readonly #stopListening: () => void;
   readonly #responses = new Map<string, unknown[]>();
@@ -61,8 +60,7 @@ export class PortalSession {
   #path = '';
   #request = '';
 
-  constructor(bus: MessageBus) {
-    this.#bus = bus;
+  constructor(private readonly bus: MessageBus) {
     this.#stopListening = bus.listen((signal) => this.#hear(signal));
   }
 
@@ -85,7 +83,7 @@ export class PortalSession {
   async notify(member: string, signature: string, ...values: unknown[]): Promise<void> {
     this.ended.throwIfAborted();
     try {
-      await this.#bus.call(portal('RemoteDesktop'), `Notify${member}`, `oa{sv}${signature}`, this.#path, {}, ...values);
+      await this.bus.call(portal('RemoteDesktop'), `Notify${member}`, `oa{sv}${signature}`, this.#path, {}, ...values);
     } catch (error) {
       if (error instanceof BusError && error.name !== 'Failed') this.close(revoked());
       this.ended.throwIfAborted();
@@ -96,14 +94,14 @@ export class PortalSession {
   /** The portal answers before it has passed input on. An answer from its backend comes after. */
   async flush(): Promise<void> {
     const backend = { destination: BACKEND, path: ROOT, interface: 'org.freedesktop.impl.portal.RemoteDesktop' };
-    await this.#bus.property(backend, 'AvailableDeviceTypes').catch(() => {});
+    await this.bus.property(backend, 'AvailableDeviceTypes').catch(() => {});
   }
 
   /** Whether a consent dialog may be showing: some other session has been asked for. */
   async mayBeAsking(): Promise<boolean> {
     const children = async (path: string): Promise<string[]> => {
       const target = { destination: BACKEND, path, interface: 'org.freedesktop.DBus.Introspectable' };
-      const xml = await this.#bus.call<string>(target, 'Introspect').catch(() => '');
+      const xml = await this.bus.call<string>(target, 'Introspect').catch(() => '');
       return Array.from(xml.matchAll(/<node name="(\w+)"/g), ([, name]) => `${path}/${name}`);
     };
     const sessions = await Promise.all((await children(`${ROOT}/session`)).map(children));
@@ -115,18 +113,18 @@ export class PortalSession {
     this.#ended.abort(reason);
     this.#stopListening();
     // Closing the request takes its dialog off the screen.
-    if (this.#request) this.#bus.call(portal('Request', this.#request), 'Close').catch(() => {});
-    if (this.#path) this.#bus.call(portal('Session', this.#path), 'Close').catch(() => {});
+    if (this.#request) this.bus.call(portal('Request', this.#request), 'Close').catch(() => {});
+    if (this.#path) this.bus.call(portal('Session', this.#path), 'Close').catch(() => {});
   }
 
   async #start(home: string, signal: AbortSignal): Promise<void> {
-    const version = await portalVersion(this.#bus, 'RemoteDesktop');
+    const version = await portalVersion(this.bus, 'RemoteDesktop');
     if (version === 0) throw new Error('there is no RemoteDesktop portal');
-    this.#sender = await this.#bus.askDaemon<string>('GetNameOwner', PORTAL);
-    await this.#bus.askDaemon('AddMatch', `type='signal',member='NameOwnerChanged',arg0='${PORTAL}'`);
+    this.#sender = await this.bus.askDaemon<string>('GetNameOwner', PORTAL);
+    await this.bus.askDaemon('AddMatch', `type='signal',member='NameOwnerChanged',arg0='${PORTAL}'`);
     const ask = async <T>(name: string, member: string, types: string, args: unknown[], options = {}): Promise<T> => {
       const all = { ...options, handle_token: token() };
-      this.#request = await this.#bus.call<string>(portal(name), member, `${types}a{sv}`, ...args, all);
+      this.#request = await this.bus.call<string>(portal(name), member, `${types}a{sv}`, ...args, all);
       while (!this.#responses.has(this.#request)) {
         await abortable(new Promise<void>((resolve) => (this.#onResponse = resolve)), signal);
       }

@@ -1,6 +1,7 @@
 import type { Chord } from '../../../src-shared/keys';
 import { noSuchKey } from '../failures';
-import { MAX_KEYED, REWRITERS } from '../gestures';
+import { MAX_KEYED } from '../gestures';
+import { quirksBy } from '../quirks/linux';
 import { CAPS_LOCK, US_KEYS } from '../x11/keymap';
 import { keysymOf } from '../x11/keysyms';
 import { keyName } from './accelerators';
@@ -36,7 +37,8 @@ export function strikeOf({ modifiers, key }: Chord, state: InputState): Strike {
 
 /** The keys that type exactly this text. Undefined when it has to be pasted. */
 export function strikesOf(text: string, state: InputState, wmClass: string): Strike[] | undefined {
-  if (text.length > MAX_KEYED || state.hasIme || state.mask & CAPS_LOCK || REWRITERS.test(wmClass)) return undefined;
+  if (text.length > MAX_KEYED || state.hasIme || state.mask & CAPS_LOCK) return undefined;
+  if (quirksBy('wmClass', wmClass).rewritesTyping) return undefined;
   const layout = layoutOf(state.layout);
   const strokes = Array.from(text, (character) => layout.get(character === ' ' ? 'space' : character));
   // The person may have given AltGr another job.

@@ -11,23 +11,20 @@ const FROZEN_MS = 10_000;
  * that on to a page, and a new window still has to get past the window manager. So all of them must also fall idle.
  */
 export class CatchUp {
-  readonly #x: Connection;
   readonly #processes = new Processes();
 
-  constructor(x: Connection) {
-    this.#x = x;
-  }
+  constructor(private readonly x: Connection) {}
 
   /** `windows` get the input: a line of windows inside one another, innermost first, with the manager's frame last. */
   async after(windows: number[], send: () => Promise<void>, signal: AbortSignal): Promise<void> {
     // Asked first, as the input may close the window.
-    const owners = (await Promise.all(windows.map((id) => processOf(this.#x, id)))).filter((pid) => pid !== undefined);
+    const owners = (await Promise.all(windows.map((id) => processOf(this.x, id)))).filter((pid) => pid !== undefined);
     await send();
-    await abortable(caughtUp(this.#x, windows, 0), signal);
+    await abortable(caughtUp(this.x, windows, 0), signal);
     const [application, ...others] = owners;
     if (application === undefined || application === process.pid) return;
     const pids = [...new Set([...this.#processes.familyOf(application), ...others])];
-    await this.#processes.idle(pids, AFTER_INPUT, () => this.#x.sync(), signal);
+    await this.#processes.idle(pids, AFTER_INPUT, () => this.x.sync(), signal);
   }
 
   /**
@@ -36,7 +33,7 @@ export class CatchUp {
    * by way of the processes of `inputMethod` can be overtaken by a ping.
    */
   async betweenKeys(focus: number[], inputMethod: number[], signal: AbortSignal): Promise<() => Promise<boolean>> {
-    const x = this.#x;
+    const x = this.x;
     const [window, pid] = await Promise.all([pingable(x, focus), processOf(x, focus[0] ?? x.root)]);
     const answers = async (): Promise<boolean> => !window || ping(x, window, focus, FROZEN_MS);
     const relays = inputMethod.flatMap((one) => this.#processes.familyOf(one));

@@ -1,46 +1,28 @@
 import { Failure, hasCode } from '../../../src-shared/failure';
 import type { Variables } from '../../base/environment';
+import type { WorkerProcess } from '../../base/worker-calls';
 import { focusLost, pasteRefused } from '../failures';
 import { abortable } from '../../base/signals';
-import { Child } from './child';
-
-export interface Loan {
-  text: string;
-  /** The focused window and its ancestors. Only its program gets the text. */
-  focus: number[];
-  withPrimary: boolean;
-}
-
-export type KeeperRequest =
-  /** Saves what the clipboard holds, and offers the text instead. */
-  | ({ kind: 'lend' } & Loan)
-  /** Waits for the paste to finish. Answers with a `PasteResult`. */
-  | { kind: 'await' }
-  /** Puts the earlier content back. `wasAsked`: the application was told to paste. */
-  | { kind: 'end'; wasAsked: boolean }
-  /** Stops answering a finished paste. Answers whether the keeper still has something to keep. */
-  | { kind: 'settle' };
+import type { ClipboardCalls, Offer } from './clipboard.worker';
+import { startWorker } from './workers';
 
 /**
  * Pastes through a keeper process. In X11 a clipboard lives in the process that owns it, so the keeper stays after
  * OSCAR has gone, or been killed, until somebody copies something else.
  */
 export class Clipboard {
-  readonly #env: Variables;
-  #keeper: Child<KeeperRequest> | undefined;
+  #keeper: WorkerProcess<ClipboardCalls> | undefined;
   #isSettled = true;
 
-  constructor(env: Variables) {
-    this.#env = env;
-  }
+  constructor(private readonly env: Variables) {}
 
   /** `prepare` runs once the text is on offer, and gives the way to tell the application to paste. */
-  async lend(loan: Loan, signal: AbortSignal, prepare: () => Promise<() => Promise<void>>): Promise<void> {
+  async lend(offer: Offer, signal: AbortSignal, prepare: () => Promise<() => Promise<void>>): Promise<void> {
     const keeper = this.#start();
     this.#isSettled = false;
     let wasAsked = false;
     try {
-      await abortable(keeper.ask({ kind: 'lend', ...loan }), signal);
+      await abortable(keeper.call('lend', offer), signal);
       const paste = await prepare();
       signal.throwIfAborted();
       wasAsked = true;
@@ -48,11 +30,11 @@ export class Clipboard {
         wasAsked = !hasCode(error, 'focus-lost');
         throw error;
       });
-      const result = await abortable(keeper.ask({ kind: 'await' }), signal);
+      const result = await abortable(keeper.call('finished'), signal);
       if (result !== 'pasted') throw result === 'diverted' ? focusLost() : pasteRefused();
     } finally {
       // An abort does not wait for a keeper that is still starting or saving: it ends the loan right after.
-      const ended = keeper.ask({ kind: 'end', wasAsked }).catch(() => {});
+      const ended = keeper.call('end', wasAsked).catch(() => {});
       if (wasAsked || !signal.aborted) await ended;
     }
   }
@@ -61,26 +43,22 @@ export class Clipboard {
   async settle(): Promise<void> {
     if (this.#isSettled) return;
     this.#isSettled = true;
-    await this.#keeper?.ask({ kind: 'settle' }).catch(() => {});
+    await this.#keeper?.call('settle').catch(() => {});
   }
 
   async close(): Promise<void> {
     const keeper = this.#keeper;
     if (!keeper) return;
-    if (await keeper.ask({ kind: 'settle' }).catch(() => false)) return keeper.abandon();
+    if (await keeper.call('settle').catch(() => false)) return keeper.abandon();
     keeper.kill();
     await keeper.exited;
   }
 
-  #start(): Child<KeeperRequest> {
+  #start(): WorkerProcess<ClipboardCalls> {
     if (!this.#keeper || this.#keeper.died.aborted) {
-      const death = new Failure(
-        'script',
-        'clipboard-died',
-        'The process that pastes ended, so the text may be missing and the clipboard may be empty.',
-        'Look at the field before typing again.',
-      );
-      this.#keeper = new Child('clipboard', this.#env, death);
+      const message = 'The process that pastes ended, so the text may be missing and the clipboard may be empty.';
+      const death = new Failure('script', 'clipboard-died', message, 'Look at the field before typing again.');
+      this.#keeper = startWorker('clipboard', this.env, death);
     }
     return this.#keeper;
   }

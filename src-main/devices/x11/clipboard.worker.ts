@@ -1,16 +1,35 @@
 import type { Property } from 'x11';
 import { clock } from '../../base/clock';
+import { createQueue } from '../../base/disk';
+import { serveProcess } from '../../base/worker-calls';
 import { readSession } from '../freedesktop/session';
-import { serve } from './child';
-import type { KeeperRequest } from './clipboard';
 import { type AtomName, Connection } from './connection';
-import { PasteWatch } from './paste-watch';
+import { type PasteResult, PasteWatch } from './paste-watch';
 import { Selection } from './selection';
 import type { Content } from './selection-transfer';
 
 const IDLE_CHECK_MS = 500;
 
-serve<KeeperRequest>(async () => {
+export interface Offer {
+  text: string;
+  /** The focused window and its ancestors. Only its program gets the text. */
+  focus: number[];
+  withPrimary: boolean;
+}
+
+/** Each that gives a boolean tells whether the keeper still has something to keep. */
+export interface ClipboardCalls {
+  /** Saves what the clipboard holds, and offers the text instead. */
+  lend(offer: Offer): Promise<boolean>;
+  /** Waits for the paste to finish. */
+  finished(): Promise<PasteResult | undefined>;
+  /** Puts the earlier content back. `wasAsked`: the application was told to paste. */
+  end(wasAsked: boolean): Promise<boolean>;
+  /** Stops answering a finished paste. */
+  settle(): Promise<boolean>;
+}
+
+serveProcess<ClipboardCalls>(async () => {
   const x = await Connection.open(readSession(process.env).display);
   x.lost.addEventListener('abort', () => process.exit());
   x.listenToRoot();
@@ -18,36 +37,33 @@ serve<KeeperRequest>(async () => {
   const both = [clipboard, primary];
   const isNeeded = (): boolean => both.some((selection) => selection.isNeeded);
   let watch: PasteWatch | undefined;
-  let turn: Promise<unknown> = Promise.resolve();
-
-  const change = async (request: Exclude<KeeperRequest, { kind: 'await' }>): Promise<boolean> => {
-    if (request.kind === 'lend') {
-      watch = new PasteWatch(x, request.focus);
-      for (const selection of request.withPrimary ? both : [clipboard]) {
-        await selection.lend(contentOf(x, request.text), request.focus[0] ?? x.root, watch);
-      }
-    } else if (request.kind === 'end') {
-      for (const selection of both) selection.end(!request.wasAsked ? 'unused' : watch?.isFetched ? 'taken' : 'void');
+  const inTurn = createQueue();
+  const change = (work: () => unknown): Promise<boolean> =>
+    inTurn(async () => {
+      await work();
+      await x.sync();
+      return isNeeded();
+    });
+  const end = (wasAsked: boolean): Promise<boolean> =>
+    change(() => {
+      for (const selection of both) selection.end(!wasAsked ? 'unused' : watch?.isFetched ? 'taken' : 'void');
       watch?.end();
       watch = undefined;
-    } else {
-      for (const selection of both) selection.settle();
-    }
-    await x.sync();
-    return isNeeded();
-  };
-  const inTurn: typeof change = (request) => {
-    const done = turn.then(() => change(request));
-    turn = done.catch(() => {});
-    return done;
-  };
+    });
 
   return {
-    answer: async (request) => (request.kind === 'await' ? watch?.finished() : inTurn(request)),
+    lend: ({ text, focus, withPrimary }) =>
+      change(async () => {
+        watch = new PasteWatch(x, focus);
+        for (const selection of withPrimary ? both : [clipboard]) {
+          await selection.lend(contentOf(x, text), focus[0] ?? x.root, watch);
+        }
+      }),
+    finished: async () => watch?.finished(),
+    end,
+    settle: () => change(() => both.forEach((selection) => selection.settle())),
     orphaned() {
-      void Promise.allSettled([inTurn({ kind: 'end', wasAsked: true })]).then(() =>
-        clock.every(IDLE_CHECK_MS, () => isNeeded() || process.exit()),
-      );
+      void Promise.allSettled([end(true)]).then(() => clock.every(IDLE_CHECK_MS, () => isNeeded() || process.exit()));
     },
   };
 });

@@ -33,7 +33,6 @@ export class Connection {
   readonly root: number;
   readonly atoms = {} as Record<AtomName, number>;
   readonly extensions: Partial<Extensions> = {};
-  readonly #socket: Socket;
   readonly #resourceMask: number;
   readonly #pending = new Set<(reason: unknown) => void>();
   readonly #lost = new AbortController();
@@ -73,7 +72,11 @@ export class Connection {
     }
   }
 
-  private constructor(socket: Socket, setup: Setup, screen: number) {
+  private constructor(
+    private readonly socket: Socket,
+    setup: Setup,
+    screen: number,
+  ) {
     const root = setup.screen[screen]?.root;
     if (root === undefined) throw new Error(`it has no screen ${screen}`);
     this.root = root;
@@ -82,7 +85,6 @@ export class Connection {
     this.client.atoms = {};
     setMaxListeners(0, this.client, this.lost);
     this.#resourceMask = setup.resource_mask;
-    this.#socket = socket;
     socket.on('data', () => this.#watchdog.restart());
     socket.on('close', () => this.#lose());
   }
@@ -179,7 +181,7 @@ export class Connection {
 
   close(): void {
     this.client.pack_stream.flush();
-    this.#socket.destroy();
+    this.socket.destroy();
     this.#lose();
   }
 

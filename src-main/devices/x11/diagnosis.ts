@@ -35,10 +35,10 @@ const CHECKS: Record<string, (x: Connection, session: Session) => Promise<Findin
   },
   async Input(x, session) {
     checkSending(x);
-    const child = startInputProcess(session.variables);
-    await child.started.finally(() => {
-      child.kill();
-      return child.exited;
+    const worker = startInputProcess(session.variables);
+    await worker.started.finally(() => {
+      worker.kill();
+      return worker.exited;
     });
     return ok('Clicks and keys can be sent.');
   },

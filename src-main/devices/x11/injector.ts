@@ -2,12 +2,14 @@ import { Failure } from '../../../src-shared/failure';
 import { clock, type Timer } from '../../base/clock';
 import type { Variables } from '../../base/environment';
 import { abortable, withAny } from '../../base/signals';
-import { Child } from './child';
+import type { WorkerProcess } from '../../base/worker-calls';
 import type { Connection } from './connection';
 import type { InputExtensions } from './input-extensions';
+import type { InputCalls } from './input.worker';
 import type { Hold } from './keyboard-hold';
 import type { OwnInput } from './own-input';
-import { type Batch, sendDirectly, type Step } from './steps';
+import { sendDirectly, type Step } from './steps';
+import { startWorker } from './workers';
 
 /** After an abort, how long steps under way may take before their process is killed. */
 const GRACE_MS = 50;
@@ -18,28 +20,24 @@ export type Inject = (steps: Step[], retreat?: Step[]) => Promise<void>;
 /** The same for keys. False when none was sent, because the keyboard is no longer held so. */
 export type InjectKeys = (steps: Step[], hold: Hold) => Promise<boolean>;
 
-export function startInputProcess(env: Variables): Child<Batch> {
+export function startInputProcess(env: Variables): WorkerProcess<InputCalls> {
   const message = 'The process that sends input ended, so the action may be half done.';
-  return new Child(
-    'input',
-    env,
-    new Failure('script', 'input-died', message, 'Look at the screen before trying again.'),
-  );
+  const death = new Failure('script', 'input-died', message, 'Look at the screen before trying again.');
+  return startWorker('input', env, death);
 }
 
 /** Supervises the process that sends input, and notes all that is sent. */
 export class Injector {
-  readonly #x: Connection;
-  readonly #env: Variables;
-  readonly #ownInput: OwnInput;
-  #child: Child<Batch> | undefined;
+  #worker: WorkerProcess<InputCalls> | undefined;
   /** Button events that the server has taken but not passed on, while the window manager looks at a click. */
   #frozen = 0;
 
-  constructor(x: Connection, env: Variables, extensions: InputExtensions, ownInput: OwnInput) {
-    this.#x = x;
-    this.#env = env;
-    this.#ownInput = ownInput;
+  constructor(
+    private readonly x: Connection,
+    private readonly env: Variables,
+    extensions: InputExtensions,
+    private readonly ownInput: OwnInput,
+  ) {
     x.onEvent((event) => {
       if (!('sourceId' in event) || !event.name.includes('Button') || !extensions.isVirtual(event.sourceId)) return;
       this.#frozen = Math.max(0, this.#frozen + (event.deviceId === event.sourceId ? 1 : -1));
@@ -51,71 +49,72 @@ export class Injector {
     outer: AbortSignal,
     gesture: (inject: Inject, signal: AbortSignal, injectKeys: InjectKeys) => Promise<void>,
   ): Promise<void> {
-    if (!this.#child || this.#child.died.aborted) this.#child = startInputProcess(this.#env);
-    const child = this.#child;
-    await withAny([outer, this.#x.lost, child.died], async (signal) => {
-      await abortable(child.started, signal);
+    if (!this.#worker || this.#worker.died.aborted) this.#worker = startInputProcess(this.env);
+    const worker = this.#worker;
+    await withAny([outer, this.x.lost, worker.died], async (signal) => {
+      await abortable(worker.started, signal);
       const inject: Inject = async (steps, retreat = []) => {
-        await this.#inject(child, { steps, retreat }, signal);
+        if (steps.length > 0) await this.#inject(steps, () => worker.call('send', steps, retreat), signal);
       };
-      await gesture(inject, signal, (steps, hold) => this.#inject(child, { steps, retreat: [], hold }, signal));
+      const injectKeys: InjectKeys = async (steps, hold) =>
+        steps.length === 0 || this.#inject(steps, () => worker.call('strike', steps, hold), signal);
+      await gesture(inject, signal, injectKeys);
     });
   }
 
-  /** For tidying up, which has to work when the child does not. */
+  /** For tidying up, which has to work when the worker does not. */
   async sendFromHere(steps: Step[]): Promise<void> {
     if (steps.length === 0) return;
-    await this.#recorded(steps, async () => steps.forEach((step) => sendDirectly(this.#x, step)));
+    await this.#recorded(steps, async () => steps.forEach((step) => sendDirectly(this.x, step)));
   }
 
   get isHolding(): boolean {
-    return this.#ownInput.leftovers.hasButton;
+    return this.ownInput.leftovers.hasButton;
   }
 
   async release(): Promise<void> {
-    await this.sendFromHere(this.#ownInput.leftovers.undoing());
+    await this.sendFromHere(this.ownInput.leftovers.undoing());
   }
 
   /** Resolves once our clicks have reached their window. Until then the server may still aim them anew. */
   async delivered(signal: AbortSignal): Promise<void> {
     if (this.#frozen === 0) return;
-    const thawed = this.#x.nextEvent(() => this.#frozen === 0, THAW_MS);
-    await abortable(thawed, signal).catch(() => this.#x.nextEvent(() => this.#frozen === 0, GRACE_MS / 2));
+    const thawed = this.x.nextEvent(() => this.#frozen === 0, THAW_MS);
+    await abortable(thawed, signal).catch(() => this.x.nextEvent(() => this.#frozen === 0, GRACE_MS / 2));
     this.#frozen = 0;
   }
 
   async close(): Promise<void> {
-    this.#child?.kill();
-    await this.#child?.exited;
+    this.#worker?.kill();
+    await this.#worker?.exited;
   }
 
-  async #inject(child: Child<Batch>, batch: Batch, signal: AbortSignal): Promise<boolean> {
-    const { steps } = batch;
-    if (steps.length === 0) return true;
+  async #inject<T>(steps: Step[], send: () => Promise<T>, signal: AbortSignal): Promise<T> {
+    const worker = this.#worker;
     signal.throwIfAborted();
     let timer: Timer | undefined;
-    const hurry = (): void => void (timer = clock.after(GRACE_MS, () => child.kill()));
+    const hurry = (): void => void (timer = clock.after(GRACE_MS, () => worker?.kill()));
     signal.addEventListener('abort', hurry);
     const answer = await this.#recorded(steps, () =>
-      child.ask(batch).finally(() => {
+      send().finally(() => {
         signal.removeEventListener('abort', hurry);
         timer?.cancel();
       }),
     );
     await this.delivered(signal);
-    return answer === true;
+    return answer;
   }
 
-  async #recorded(steps: Step[], send: () => Promise<unknown>): Promise<unknown> {
-    this.#ownInput.expect(steps);
+  async #recorded<T>(steps: Step[], send: () => Promise<T>): Promise<T> {
+    this.ownInput.expect(steps);
     try {
       return await send();
     } catch (error) {
-      // The server may not yet have read all that a dead child wrote.
-      await this.#x.sync();
+      // The server may not yet have read all that a dead worker wrote.
+      await this.x.sync();
       throw error;
     } finally {
-      await this.#x.sync().finally(() => this.#ownInput.close());
+      await this.x.sync().finally(() => this.ownInput.close());
     }
   }
 }

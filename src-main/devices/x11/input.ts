@@ -20,9 +20,6 @@ import { CatchUp } from './catch-up';
 
 /** Performs gestures one at a time, and tidies up after each however it ends. */
 export class X11Input implements Input {
-  readonly #x: Connection;
-  readonly #own: OwnWindows;
-  readonly #extensions: InputExtensions;
   readonly #person: Person;
   readonly #injector: Injector;
   readonly #pointing: Pointing;
@@ -32,11 +29,13 @@ export class X11Input implements Input {
   readonly #closing = new AbortController();
   #turn: Promise<unknown> = Promise.resolve();
 
-  constructor(x: Connection, session: Session, own: OwnWindows, extensions: InputExtensions) {
+  constructor(
+    private readonly x: Connection,
+    session: Session,
+    private readonly own: OwnWindows,
+    private readonly extensions: InputExtensions,
+  ) {
     const ownInput = new OwnInput();
-    this.#x = x;
-    this.#own = own;
-    this.#extensions = extensions;
     this.#person = new Person(x, extensions, ownInput);
     this.#injector = new Injector(x, session.variables, extensions, ownInput);
     this.#pointing = new Pointing(x, this.#injector);
@@ -46,7 +45,7 @@ export class X11Input implements Input {
   }
 
   perform(gesture: Gesture, outer: AbortSignal): Promise<void> {
-    return withAny([outer, this.#closing.signal, this.#x.lost], async (signal) => {
+    return withAny([outer, this.#closing.signal, this.x.lost], async (signal) => {
       const earlier = this.#turn;
       const done = abortable(earlier, signal).then(() => this.#performAndWait(gesture, signal));
       const tidied = (this.#turn = Promise.allSettled([earlier, done]).then(() => this.#inputMethod.putBack()));
@@ -56,7 +55,7 @@ export class X11Input implements Input {
       } catch (error) {
         signal.throwIfAborted();
         // When the display dies, our processes may be the first to notice.
-        await this.#x.sync();
+        await this.x.sync();
         throw error;
       }
     });
@@ -80,11 +79,11 @@ export class X11Input implements Input {
 
   async #performAndWait(gesture: Gesture, signal: AbortSignal): Promise<void> {
     const isKeyed = gesture.kind === 'type' || gesture.kind === 'press';
-    if (!isKeyed) checkPointing(gesture, await screenBounds(this.#x));
-    const under = isKeyed ? [] : await windowsAt(this.#x, gesture.kind === 'drag' ? gesture.to : gesture.point);
+    if (!isKeyed) checkPointing(gesture, await screenBounds(this.x));
+    const under = isKeyed ? [] : await windowsAt(this.x, gesture.kind === 'drag' ? gesture.to : gesture.point);
     // What lies beneath our own window is most likely the application in front.
-    const isHidden = (await this.#own.toplevels()).some((own) => under.includes(own));
-    const windows = isKeyed || isHidden ? await focusLineage(this.#x) : under.reverse();
+    const isHidden = (await this.own.toplevels()).some((own) => under.includes(own));
+    const windows = isKeyed || isHidden ? await focusLineage(this.x) : under.reverse();
     await this.#catchUp.after(windows, () => this.#perform(gesture, signal), signal);
   }
 
@@ -94,10 +93,10 @@ export class X11Input implements Input {
     else if (gesture.chord.modifiers.length > 0) await abortable(this.#clipboard.settle(), outer);
     try {
       await this.#injector.run(outer, (_, signal, inject) => {
-        const recipient = new Recipient(this.#x, this.#own, gesture.window);
+        const recipient = new Recipient(this.x, this.own, gesture.window);
         const ready = (): ReturnType<Keyboard['ready']> => this.#readyForKeys(recipient, signal);
         const keyboard = {
-          x: this.#x,
+          x: this.x,
           clipboard: this.#clipboard,
           catchUp: this.#catchUp,
           inputMethod: this.#inputMethod,
@@ -130,19 +129,19 @@ export class X11Input implements Input {
           await this.#injector.delivered(signal);
         }
       };
-      await this.#own.pierced(() => this.#person.whilePointing(point));
+      await this.own.pierced(() => this.#person.whilePointing(point));
     });
   }
 
   async #readyForKeys(recipient: Recipient, signal: AbortSignal): ReturnType<Keyboard['ready']> {
     await awaitLetGo(() => this.#person.holdsNothing(), signal);
     const [keymap, found] = await Promise.all([this.#keymap(), recipient.find()]);
-    const focus = found?.focus ?? (await focusLineage(this.#x));
-    if ((await this.#own.toplevels()).some((toplevel) => focus.includes(toplevel))) throw ownWindowFocused();
+    const focus = found?.focus ?? (await focusLineage(this.x));
+    if ((await this.own.toplevels()).some((toplevel) => focus.includes(toplevel))) throw ownWindowFocused();
     return found && { ...found, keymap };
   }
 
   #keymap(): Promise<Keymap> {
-    return Keymap.read(this.#x, this.#extensions.xkb, this.#extensions.virtualKeyboard);
+    return Keymap.read(this.x, this.extensions.xkb, this.extensions.virtualKeyboard);
   }
 }

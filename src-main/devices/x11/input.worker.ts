@@ -1,18 +1,25 @@
 import { Failure, messageOf } from '../../../src-shared/failure';
+import { serveProcess } from '../../base/worker-calls';
 import { readSession } from '../freedesktop/session';
-import { serve } from './child';
 import { Connection } from './connection';
-import { whileHeld } from './keyboard-hold';
-import { type Batch, Leftovers, sendDirectly, type Step } from './steps';
+import { type Hold, whileHeld } from './keyboard-hold';
+import { Leftovers, sendDirectly, type Step } from './steps';
 
 const BUTTONS = ['left', 'middle', 'right'];
 const WHEEL: Record<number, [x: number, y: number]> = { 4: [0, 1], 5: [0, -1], 6: [1, 0], 7: [-1, 0] };
+
+export interface InputCalls {
+  /** `retreat` is sent before a held button is let go, should OSCAR die before its next call. */
+  send(steps: Step[], retreat: Step[]): Promise<void>;
+  /** False when no key was sent, because the keyboard is no longer held so. */
+  strike(steps: Step[], hold: Hold): Promise<boolean>;
+}
 
 /**
  * robotjs drives the pointer. Keys go by keycode through XTEST, because robotjs cuts characters to their low byte, adds
  * no Shift or AltGr, and ends the process over a key that the layout lacks.
  */
-serve<Batch>(async () => {
+serveProcess<InputCalls>(async () => {
   // Connecting first proves the display is there: without one, robotjs crashes.
   const x = await Connection.open(readSession(process.env).display);
   const { default: robot } = await import('robotjs').catch((error: unknown) => {
@@ -65,22 +72,24 @@ serve<Batch>(async () => {
 
   return {
     orphaned: leave,
-    async answer(batch) {
-      ({ retreat } = batch);
-      if (batch.hold) return whileHeld(x, batch.hold, () => strike(batch.steps));
+    strike(steps, hold) {
+      retreat = [];
+      return whileHeld(x, hold, () => strike(steps));
+    },
+    async send(steps, wayBack) {
+      retreat = wayBack;
       let hasUnsent = false;
-      for (const step of batch.steps) {
+      for (const step of steps) {
         const isDirect = step.kind === 'key' || step.kind === 'lock' || step.kind === 'bind';
         if (hasUnsent && !isDirect) await x.sync();
         // What went down after the tidying would stay down.
-        if (isLeaving) return false;
+        if (isLeaving) return;
         hasUnsent = isDirect;
         leftovers.note(step);
         if (isDirect) sendDirectly(x, step);
         else point(step);
       }
       if (hasUnsent) await x.sync();
-      return true;
     },
   };
 });

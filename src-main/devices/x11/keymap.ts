@@ -51,7 +51,6 @@ export interface Stroke {
 /** A keyboard's layouts and locks at one moment. Reading takes one round trip, so it is never kept. */
 export class Keymap {
   readonly locks: Locks;
-  readonly #keys: Key[];
 
   static async read(x: Connection, xkb: Extensions['xkb'], device: number): Promise<Keymap> {
     const [body, locks] = await Promise.all([
@@ -61,8 +60,10 @@ export class Keymap {
     return new Keymap(parseMap(body), locks);
   }
 
-  private constructor(keys: Key[], locks: Locks) {
-    this.#keys = keys;
+  private constructor(
+    private readonly keys: Key[],
+    locks: Locks,
+  ) {
     this.locks = locks;
   }
 
@@ -77,7 +78,7 @@ export class Keymap {
       held.every((key) => key !== undefined),
     );
     const isCharacter = Array.from(name).length === 1;
-    const keys = isCharacter ? this.#keys.filter(({ keycode }) => keycode <= LAST_TYPING_KEY) : this.#keys;
+    const keys = isCharacter ? this.keys.filter(({ keycode }) => keycode <= LAST_TYPING_KEY) : this.keys;
     for (const group of this.#groups()) {
       for (const held of combinations) {
         const state = held.reduce((mask, key) => mask | key.sets, this.locks.lockedMods & ~CAPS_LOCK);
@@ -90,17 +91,17 @@ export class Keymap {
 
   /** A key that means nothing, and can be given a meaning for a moment. Some programs ignore the very first. */
   spareKey(): number | undefined {
-    return this.#keys.slice(1).find(({ groups }) => groups.length === 0)?.keycode;
+    return this.keys.slice(1).find(({ groups }) => groups.length === 0)?.keycode;
   }
 
   modifierOf(keycode: number): Modifier | undefined {
-    const keysym = this.#keys.find((key) => key.keycode === keycode)?.groups[0]?.keysyms[0] ?? 0;
+    const keysym = this.keys.find((key) => key.keycode === keycode)?.groups[0]?.keysyms[0] ?? 0;
     return MODIFIERS.find((modifier) => MODIFIER_KEYSYMS[modifier].includes(keysym));
   }
 
   /** What a hotkey calls this key: a Latin name where there is one, so that it works under every layout. */
   nameOf(keycode: number): string | undefined {
-    const key = this.#keys.find((one) => one.keycode === keycode);
+    const key = this.keys.find((one) => one.keycode === keycode);
     if (!key) return undefined;
     const names = this.#groups().map((group) => keyOf(keysymAt(key, group, 0)));
     const isForeign = (name: string | undefined): boolean => /^(?!\p{Script=Latin})\p{L}$/u.test(name ?? '');
@@ -110,12 +111,12 @@ export class Keymap {
   }
 
   #groups(): number[] {
-    const count = Math.max(...this.#keys.map(({ groups }) => groups.length));
+    const count = Math.max(...this.keys.map(({ groups }) => groups.length));
     return [...new Set([this.locks.lockedGroup, ...Array(count).keys()])];
   }
 
   #modifier(name: keyof typeof MODIFIER_KEYSYMS): Key | undefined {
-    const keys = this.#keys.filter(({ sets }) => sets !== 0);
+    const keys = this.keys.filter(({ sets }) => sets !== 0);
     return MODIFIER_KEYSYMS[name].flatMap((keysym) => keys.filter((key) => keysymAt(key, 0, 0) === keysym))[0];
   }
 }

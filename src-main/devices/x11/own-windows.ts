@@ -10,7 +10,6 @@ const AFTERIMAGE_MS = 300;
 
 /** OSCAR's own windows. They stay on the screen, and are neither seen nor given input. */
 export class OwnWindows {
-  readonly #x: Connection;
   #handles: readonly number[] = [];
   #toplevels: Promise<number[]> | undefined;
   #isRedirected = false;
@@ -18,8 +17,7 @@ export class OwnWindows {
   #afterimages: { rect: Rect; until: number }[] = [];
 
   /** The connection must be listening to the root's children. */
-  constructor(x: Connection) {
-    this.#x = x;
+  constructor(private readonly x: Connection) {
     x.onEvent((event) => {
       if (event.name === 'ReparentNotify') this.#toplevels = undefined;
       if (event.name === 'ConfigureNotify') this.#follow(event.wid1);
@@ -33,7 +31,7 @@ export class OwnWindows {
     this.#follow();
     if (this.#isRedirected || handles.length === 0) return;
     // From here on each window keeps the pixels that ours cover. It lasts as long as the connection.
-    this.#x.extensions.composite?.RedirectSubwindows(this.#x.root, AUTOMATIC);
+    this.x.extensions.composite?.RedirectSubwindows(this.x.root, AUTOMATIC);
     this.#isRedirected = true;
   }
 
@@ -43,7 +41,7 @@ export class OwnWindows {
 
   /** The children of the root that hold our windows, as of the server's last answer. */
   toplevels(): Promise<number[]> {
-    this.#toplevels ??= Promise.all(this.#handles.map((handle) => lineage(this.#x, handle))).then(
+    this.#toplevels ??= Promise.all(this.#handles.map((handle) => lineage(this.x, handle))).then(
       (lineages) => lineages.flatMap((windows) => windows.slice(-1)),
       (error: unknown) => {
         this.#toplevels = undefined;
@@ -55,7 +53,7 @@ export class OwnWindows {
 
   /** Where the screen may be showing our windows. */
   async covers(): Promise<Rect[]> {
-    const toplevels = await Promise.all((await this.toplevels()).map((id) => readToplevel(this.#x, id)));
+    const toplevels = await Promise.all((await this.toplevels()).map((id) => readToplevel(this.x, id)));
     const places = toplevels.flatMap((toplevel) => (toplevel ? outline(toplevel) : []));
     const now = clock.now();
     const left = this.#places.filter((old) => !places.some((place) => sameRect(place, old)));
@@ -77,16 +75,16 @@ export class OwnWindows {
   async pierced(work: () => Promise<void>): Promise<void> {
     const restorers = await Promise.all((await this.toplevels()).map((id) => this.#pierce(id)));
     try {
-      await this.#x.sync();
+      await this.x.sync();
       await work();
     } finally {
       await Promise.all(restorers.map((restore) => restore()));
-      await this.#x.sync();
+      await this.x.sync();
     }
   }
 
   async #pierce(id: number): Promise<() => Promise<void>> {
-    const x = this.#x;
+    const x = this.x;
     const { shape } = x.extensions;
     const [toplevel, before] = await Promise.all([readToplevel(x, id), shapeOf(x, id, SHAPE.input)]);
     if (!shape || !toplevel || !before) return async () => {};

@@ -14,19 +14,17 @@ const LOOK_MS = 50;
 
 /** Hears the person through raw input events, which arrive whoever has grabbed the keyboard. */
 export class Person {
-  readonly #x: Connection;
-  readonly #extensions: InputExtensions;
-  readonly #ownInput: OwnInput;
   readonly #listeners = new Set<(input: PersonInput) => void>();
   readonly #held = new Set<number>();
   #timer: Timer | undefined;
   #isMidGesture = false;
   #isTelling = false;
 
-  constructor(x: Connection, extensions: InputExtensions, ownInput: OwnInput) {
-    this.#x = x;
-    this.#extensions = extensions;
-    this.#ownInput = ownInput;
+  constructor(
+    private readonly x: Connection,
+    private readonly extensions: InputExtensions,
+    private readonly ownInput: OwnInput,
+  ) {
     const mask = ['RawKeyPress', 'RawKeyRelease', 'RawButtonPress', 'RawButtonRelease', 'RawMotion'];
     extensions.xinput.XISelectEvents(x.root, { deviceId: ALL_DEVICES, mask });
     x.onEvent((event) => {
@@ -38,7 +36,7 @@ export class Person {
 
   listen(listener: (input: PersonInput) => void): () => void {
     const entry = (input: PersonInput): void => listener(input);
-    if (this.#listeners.add(entry).size === 1 && !this.#x.lost.aborted) {
+    if (this.#listeners.add(entry).size === 1 && !this.x.lost.aborted) {
       this.#unlessLost(this.#look('never'));
       this.#timer = clock.every(LOOK_MS, () => this.#unlessLost(this.#look('if moved'))).unref();
     }
@@ -49,7 +47,7 @@ export class Person {
   }
 
   async holdsNothing(): Promise<boolean> {
-    const [isKeyDown, { buttons }] = await Promise.all([isAnyKeyDown(this.#x), pointer(this.#x)]);
+    const [isKeyDown, { buttons }] = await Promise.all([isAnyKeyDown(this.x), pointer(this.x)]);
     return buttons === 0 && !isKeyDown;
   }
 
@@ -70,7 +68,7 @@ export class Person {
 
   #hear(event: RawEvent): void {
     const { name, detail, sourceId } = event;
-    if (name !== 'XIRawMotion' && this.#extensions.isVirtual(sourceId) && this.#ownInput.claim(event)) return;
+    if (name !== 'XIRawMotion' && this.extensions.isVirtual(sourceId) && this.ownInput.claim(event)) return;
     if (name === 'XIRawKeyRelease') {
       this.#held.delete(detail);
     } else if (name === 'XIRawKeyPress') {
@@ -85,7 +83,7 @@ export class Person {
   }
 
   async #tellChord(held: number[], keycode: number): Promise<void> {
-    const keymap = await Keymap.read(this.#x, this.#extensions.xkb, CORE_KEYBOARD);
+    const keymap = await Keymap.read(this.x, this.extensions.xkb, CORE_KEYBOARD);
     const modifiers = MODIFIERS.filter((modifier) => held.some((code) => keymap.modifierOf(code) === modifier));
     const key = keymap.nameOf(keycode);
     // What the person merely types is none of our business.
@@ -95,10 +93,10 @@ export class Person {
 
   async #look(tell: 'always' | 'if moved' | 'never'): Promise<void> {
     const wasMidGesture = this.#isMidGesture;
-    const { point } = await pointer(this.#x);
-    const hasMoved = !this.#ownInput.explains(point);
+    const { point } = await pointer(this.x);
+    const hasMoved = !this.ownInput.explains(point);
     const isMidGesture = wasMidGesture || this.#isMidGesture;
-    if (hasMoved || !isMidGesture) this.#ownInput.rest(point, isMidGesture);
+    if (hasMoved || !isMidGesture) this.ownInput.rest(point, isMidGesture);
     if (tell === 'always' || (tell === 'if moved' && hasMoved)) this.#tell({ kind: 'pointer', point });
   }
 

@@ -1,9 +1,8 @@
+import { NO_PONG_MS } from '../quirks/tk';
 import type { Connection } from './connection';
 import { numbers, shownAs } from './queries';
 
 const PONG_MS = 2000;
-/** What an application that cannot be asked is given instead. */
-const NO_PONG_MS = 100;
 const MANAGER_MS = 500;
 
 /**

@@ -20,18 +20,17 @@ export interface PointerKeys {
 /** Turns pointer gestures into steps. */
 export class Pointing {
   readonly presses = new Presses();
-  readonly #x: Connection;
-  readonly #injector: Injector;
 
-  constructor(x: Connection, injector: Injector) {
-    this.#x = x;
-    this.#injector = injector;
+  constructor(
+    private readonly x: Connection,
+    private readonly injector: Injector,
+  ) {
     x.extensions.fixes?.SelectSelectionInput(x.root, x.atoms.XdndSelection, OWNER_CHANGES);
   }
 
   async perform(gesture: PointerGesture, keys: PointerKeys, inject: Inject, signal: AbortSignal): Promise<void> {
     // A left-handed person, or one who scrolls the other way, may have swapped the buttons.
-    const mapping = await this.#x.demand<number[]>((reply) => this.#x.client.GetPointerMapping(reply));
+    const mapping = await this.x.demand<number[]>((reply) => this.x.client.GetPointerMapping(reply));
     const physical = (button: number): number => mapping.indexOf(button) + 1 || button;
     const left = [physical(BUTTONS.left)];
     const press = async (steps: Step[]): Promise<void> => {
@@ -62,7 +61,7 @@ export class Pointing {
       case 'drag':
         return this.#cancelling(gesture.from, keys, async (retreat) => {
           await press([move(gesture.from), ...toggle('key', keys.modifiers, true), ...toggle('button', left, true)]);
-          await glide(this.#x, gesture.from, gesture.to, (steps) => inject(steps, retreat()), signal);
+          await glide(this.x, gesture.from, gesture.to, (steps) => inject(steps, retreat()), signal);
           await inject([...toggle('button', left, false), ...toggle('key', keys.modifiers, false)]);
         });
     }
@@ -71,15 +70,15 @@ export class Pointing {
   /** A drag that breaks goes back to where it began before the button is let go, so that nothing lands halfway. */
   async #cancelling(from: Point, keys: PointerKeys, drag: (retreat: () => Step[]) => Promise<void>): Promise<void> {
     let isCarrying = false;
-    const stop = this.#x.onEvent((event) => {
-      if (event.name === 'SelectionNotify' && event.selection === this.#x.atoms.XdndSelection) isCarrying = true;
+    const stop = this.x.onEvent((event) => {
+      if (event.name === 'SelectionNotify' && event.selection === this.x.atoms.XdndSelection) isCarrying = true;
     });
     // Escape cancels drag and drop. In any other drag it might close a dialog.
     const retreat = (): Step[] => [...holding('key', isCarrying && keys.escape ? [keys.escape] : []), move(from)];
     try {
       await drag(retreat);
     } catch (error) {
-      if (this.#injector.isHolding) await this.#injector.sendFromHere(retreat());
+      if (this.injector.isHolding) await this.injector.sendFromHere(retreat());
       throw error;
     } finally {
       stop();

@@ -1,5 +1,6 @@
 import type { Attributes, Geometry, Pointer, Property } from 'x11';
 import type { Point, Rect } from '../../../src-shared/geometry';
+import { type Quirks, quirksBy } from '../quirks/linux';
 import type { AtomName, Connection } from './connection';
 
 const VIEWABLE = 2;
@@ -78,7 +79,7 @@ export function outset(rect: Rect, [left = 0, right = 0, top = 0, bottom = 0]: n
   return inset(rect, [-left, -right, -top, -bottom]);
 }
 
-export async function rootChildren(x: Connection): Promise<number[]> {
+async function rootChildren(x: Connection): Promise<number[]> {
   return (await x.demand<{ children: number[] }>((reply) => x.client.QueryTree(x.root, reply))).children;
 }
 
@@ -122,6 +123,13 @@ export async function processOf(x: Connection, window: number): Promise<number |
     res.QueryClientIds([{ client: window, mask: LOCAL_PID }], reply),
   );
   return ids?.[0]?.value[0];
+}
+
+/** Those of the window's program, as far as its other windows give it away. */
+export async function quirksOf(x: Connection, window: number | undefined): Promise<Partial<Quirks>> {
+  if (window === undefined) return {};
+  const siblings = (await rootChildren(x)).filter((child) => x.creatorOf(child) === x.creatorOf(window));
+  return quirksBy('siblingName', ...(await Promise.all(siblings.map((sibling) => text(x, sibling, 'WM_NAME')))));
 }
 
 /** Relative to the window. Undefined when the server cannot tell. */

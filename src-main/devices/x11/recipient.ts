@@ -13,34 +13,31 @@ export interface KeyboardFocus {
 
 /** The window that the keys of one gesture are for: the one that is meant, or else the first to have the keyboard. */
 export class Recipient {
-  readonly #x: Connection;
-  readonly #own: OwnWindows;
-  readonly #meant: string | undefined;
   #first: KeyboardFocus | undefined;
 
-  constructor(x: Connection, own: OwnWindows, meant: string | undefined) {
-    this.#x = x;
-    this.#own = own;
-    this.#meant = meant;
-  }
+  constructor(
+    private readonly x: Connection,
+    private readonly own: OwnWindows,
+    private readonly meant: string | undefined,
+  ) {}
 
   /** Undefined once keys would go to another window. */
   async find(): Promise<KeyboardFocus | undefined> {
-    const hold = await readHold(this.#x);
-    const now = { hold, focus: await focusLineage(this.#x) };
+    const hold = await readHold(this.x);
+    const now = { hold, focus: await focusLineage(this.x) };
     const isSame = this.#first ? now.focus.at(-1) === this.#first.focus.at(-1) : await this.#isMeant(now.focus);
     if (!isSame) return undefined;
     // A list of suggestions may have closed since the first look, and taken its grab along.
-    if (hold.isGrabbed && (await this.#isGrabForeign(now.focus)) && (await readHold(this.#x)).isGrabbed)
+    if (hold.isGrabbed && (await this.#isGrabForeign(now.focus)) && (await readHold(this.x)).isGrabbed)
       return undefined;
     this.#first ??= now;
     return now;
   }
 
   async #isMeant(focus: number[]): Promise<boolean> {
-    if (this.#meant === undefined || focus.includes(Number(this.#meant))) return true;
+    if (this.meant === undefined || focus.includes(Number(this.meant))) return true;
     // The focus may be on one of its popups.
-    return (await listWindows(this.#x, this.#own)).some(({ id, state }) => id === this.#meant && state === 'focused');
+    return (await listWindows(this.x, this.own)).some(({ id, state }) => id === this.meant && state === 'focused');
   }
 
   /**
@@ -48,10 +45,10 @@ export class Recipient {
    * long as it has the focus.
    */
   async #isGrabForeign([window = 0]: number[]): Promise<boolean> {
-    const x = this.#x;
+    const x = this.x;
     const isNew = this.#first?.hold.isGrabbed === false;
-    if (!isNew && this.#meant === undefined) return false;
-    const [stack, ours, pid] = await Promise.all([readStack(x), this.#own.toplevels(), processOf(x, window)]);
+    if (!isNew && this.meant === undefined) return false;
+    const [stack, ours, pid] = await Promise.all([readStack(x), this.own.toplevels(), processOf(x, window)]);
     const top = stack.findLast(({ id, rect, isPopup }) => isPopup && area(rect) > 1 && !ours.includes(id));
     if (!top) return isNew;
     if (x.creatorOf(top.id) === x.creatorOf(window)) return false;

@@ -13,16 +13,15 @@ const MAX_PARTS = 16;
  * compositor that repaints the whole screen does not blur it.
  */
 export class Redraws {
-  readonly #x: Connection;
-  readonly #own: OwnWindows;
   readonly #listeners = new Set<(region: Rect) => void>();
   readonly #watched = new Map<number, { damage: number; rect: Rect }>();
   readonly #region: number;
 
   /** The connection must be listening to the root's children. */
-  constructor(x: Connection, own: OwnWindows) {
-    this.#x = x;
-    this.#own = own;
+  constructor(
+    private readonly x: Connection,
+    private readonly own: OwnWindows,
+  ) {
     this.#region = x.client.AllocID();
     x.extensions.fixes?.CreateRegion(this.#region, []);
     x.onEvent((event) => {
@@ -33,7 +32,7 @@ export class Redraws {
   listen(listener: (region: Rect) => void): () => void {
     const entry = (region: Rect): void => listener(region);
     if (this.#listeners.add(entry).size === 1) {
-      readStack(this.#x).then(
+      readStack(this.x).then(
         (stack) => stack.forEach((toplevel) => this.#watch(toplevel)),
         // The loss of the display is told by whatever is called next.
         () => {},
@@ -47,26 +46,26 @@ export class Redraws {
 
   #watch(toplevel: Toplevel): void {
     if (this.#listeners.size === 0 || this.#watched.has(toplevel.id)) return;
-    const damage = this.#x.client.AllocID();
+    const damage = this.x.client.AllocID();
     this.#watched.set(toplevel.id, { damage, rect: outline(toplevel) });
-    this.#x.extensions.damage?.Create(damage, toplevel.id, NON_EMPTY);
+    this.x.extensions.damage?.Create(damage, toplevel.id, NON_EMPTY);
     // A new damage object starts with the whole window in it, which nobody has drawn.
-    this.#x.extensions.damage?.Subtract(damage, 0, 0);
+    this.x.extensions.damage?.Subtract(damage, 0, 0);
   }
 
   #forget(id: number): void {
     const watched = this.#watched.get(id);
     if (!watched) return;
     this.#watched.delete(id);
-    this.#x.extensions.damage?.Destroy(watched.damage);
-    this.#x.client.ReleaseID(watched.damage);
+    this.x.extensions.damage?.Destroy(watched.damage);
+    this.x.client.ReleaseID(watched.damage);
   }
 
   async #handle(event: XEvent): Promise<void> {
     if (event.name === 'DamageNotify') {
       await this.#tell(event.drawable, await this.#collect(event.damage, event.geometry));
     } else if (event.name === 'MapNotify') {
-      const toplevel = await readToplevel(this.#x, event.wid);
+      const toplevel = await readToplevel(this.x, event.wid);
       if (!toplevel) return;
       this.#watch(toplevel);
       await this.#tell(toplevel.id, [outline(toplevel)]);
@@ -84,10 +83,10 @@ export class Redraws {
   }
 
   async #collect(damage: number, origin: { x: number; y: number }): Promise<Rect[]> {
-    const { damage: extension, fixes } = this.#x.extensions;
+    const { damage: extension, fixes } = this.x.extensions;
     if (!extension || !fixes) return [];
     extension.Subtract(damage, 0, this.#region);
-    const { extents, rectangles } = await this.#x.demand<{ extents: Rect; rectangles: Rect[] }>((reply) =>
+    const { extents, rectangles } = await this.x.demand<{ extents: Rect; rectangles: Rect[] }>((reply) =>
       fixes.FetchRegion(this.#region, reply),
     );
     const parts = rectangles.length > MAX_PARTS ? [extents] : rectangles;
@@ -95,7 +94,7 @@ export class Redraws {
   }
 
   async #tell(toplevel: number, regions: Rect[]): Promise<void> {
-    if ((await this.#own.toplevels()).includes(toplevel)) return;
+    if ((await this.own.toplevels()).includes(toplevel)) return;
     for (const region of regions) for (const listener of this.#listeners) listener(region);
   }
 }

@@ -30,8 +30,6 @@ export interface Watch {
 
 /** Owns one selection: lends a text to one program, and keeps the earlier content for all others. */
 export class Selection {
-  readonly #x: Connection;
-  readonly #atom: number;
   readonly #window: number;
   /** Undefined while it is not ours. */
   #kept: Content | undefined;
@@ -40,9 +38,10 @@ export class Selection {
   #timer: Timer | undefined;
   #transfers = 0;
 
-  constructor(x: Connection, atom: number) {
-    this.#x = x;
-    this.#atom = atom;
+  constructor(
+    private readonly x: Connection,
+    private readonly atom: number,
+  ) {
     this.#window = x.createHiddenWindow(x11.eventMask.PropertyChange);
     x.onEvent((event) => {
       if (event.name === 'SelectionClear' && event.selection === atom) this.#drop();
@@ -59,15 +58,15 @@ export class Selection {
   }
 
   async lend(content: Content, borrower: number, watch: Watch): Promise<void> {
-    const x = this.#x;
+    const x = this.x;
     this.#timer?.cancel();
     const [since, owner, pid] = await Promise.all([this.#now(), this.#owner(), processOf(x, borrower)]);
     const isForeign = owner !== 0 && owner !== this.#window;
-    this.#kept = isForeign ? await readSelection(x, this.#window, this.#atom) : (this.#kept ?? NOTHING);
+    this.#kept = isForeign ? await readSelection(x, this.#window, this.atom) : (this.#kept ?? NOTHING);
     this.#loan = { content, borrower, pid, phase: 'open', watch };
     this.#since = since;
     // The server ignores this if somebody has copied since that time, so their copy is not lost.
-    x.client.SetSelectionOwner(this.#window, this.#atom, since);
+    x.client.SetSelectionOwner(this.#window, this.atom, since);
     if ((await this.#owner()) === this.#window) return;
     this.#drop();
     const message = 'Another program took the clipboard just then, so nothing was pasted.';
@@ -86,7 +85,7 @@ export class Selection {
   }
 
   async #answer(request: SelectionRequest): Promise<void> {
-    const { atoms } = this.#x;
+    const { atoms } = this.x;
     const loan = this.#loan;
     const isBorrower = loan !== undefined && (await this.#isFrom(loan, request.requestor));
     const isWithheld = isBorrower && loan.phase === 'open' && !(await loan.watch.allows());
@@ -101,7 +100,7 @@ export class Selection {
       [atoms.TIMESTAMP, words(atoms.INTEGER, [this.#since])],
     ]);
     const { target } = request;
-    const isHanded = await answerRequest(this.#x, request, about.get(target) ?? content.get(target));
+    const isHanded = await answerRequest(this.x, request, about.get(target) ?? content.get(target));
     if (!isBorrower || loan !== this.#loan) return;
     const isForText = !about.has(target) && target !== atoms['x-kde-passwordManagerHint'];
     if (loan.phase === 'open') loan.watch.note(isHanded && isForText);
@@ -112,13 +111,13 @@ export class Selection {
     if (loan && isBorrower) return loan.phase === 'void' ? NOTHING : loan.content;
     if (loan?.phase !== 'open') return this.#kept ?? NOTHING;
     // A clipboard manager gets the request not to record, and no text even if it ignores that.
-    return new Map([...loan.content].filter(([target]) => target === this.#x.atoms['x-kde-passwordManagerHint']));
+    return new Map([...loan.content].filter(([target]) => target === this.x.atoms['x-kde-passwordManagerHint']));
   }
 
   /** Some programs use a second connection for the clipboard. */
   async #isFrom({ borrower, pid }: Loan, requestor: number): Promise<boolean> {
-    if (this.#x.creatorOf(requestor) === this.#x.creatorOf(borrower)) return true;
-    return pid !== undefined && pid === (await processOf(this.#x, requestor));
+    if (this.x.creatorOf(requestor) === this.x.creatorOf(borrower)) return true;
+    return pid !== undefined && pid === (await processOf(this.x, requestor));
   }
 
   #giveBackIn(ms: number): void {
@@ -131,7 +130,7 @@ export class Selection {
     this.#drop();
     this.#kept = kept;
     // Claiming it anew makes programs forget the formats they have cached. The old time cannot undo a later copy.
-    this.#x.client.SetSelectionOwner(kept ? this.#window : 0, this.#atom, this.#since);
+    this.x.client.SetSelectionOwner(kept ? this.#window : 0, this.atom, this.#since);
   }
 
   #drop(): void {
@@ -140,14 +139,14 @@ export class Selection {
   }
 
   #owner(): Promise<number> {
-    return this.#x.demand((reply) => this.#x.client.GetSelectionOwner(this.#atom, reply));
+    return this.x.demand((reply) => this.x.client.GetSelectionOwner(this.atom, reply));
   }
 
   /** The server tells its time only in events. */
   async #now(): Promise<number> {
-    const { client, atoms } = this.#x;
+    const { client, atoms } = this.x;
     client.ChangeProperty(APPEND, this.#window, atoms._OSCAR_CLOCK, atoms.STRING, 8, []);
-    const time = await this.#x.nextEvent(
+    const time = await this.x.nextEvent(
       (event) => event.name === 'PropertyNotify' && event.atom === atoms._OSCAR_CLOCK && event.time,
       EMBARGO_MS,
     );

@@ -21,12 +21,10 @@ interface Segment {
 
 /** Takes pixels through memory shared with the server (MIT-SHM), which is several times as fast as its socket. */
 export class SharedMemory {
-  readonly #x: Connection;
   #segment: Segment | 'unavailable' | undefined;
   readonly #inTurn = createQueue();
 
-  constructor(x: Connection) {
-    this.#x = x;
+  constructor(private readonly x: Connection) {
     x.lost.addEventListener('abort', () => void this.#inTurn(async () => this.#drop()), { once: true });
   }
 
@@ -36,12 +34,12 @@ export class SharedMemory {
   }
 
   async #read({ x, y, width, height }: Rect, size: number, pixels: Uint8Array): Promise<boolean> {
-    const { root, extensions, lost } = this.#x;
+    const { root, extensions, lost } = this.x;
     lost.throwIfAborted();
     if (typeof this.#segment === 'object' && this.#segment.size < size) this.#drop();
-    const segment = (this.#segment ??= (await attach(this.#x, size).catch(() => undefined)) ?? 'unavailable');
+    const segment = (this.#segment ??= (await attach(this.x, size).catch(() => undefined)) ?? 'unavailable');
     if (segment === 'unavailable') return false;
-    const image = await this.#x.ask<{ depth: number }>((reply) =>
+    const image = await this.x.ask<{ depth: number }>((reply) =>
       extensions.shm?.GetImage(root, x, y, width, height, ALL_PLANES, Z_PIXMAP, segment.id, 0, reply),
     );
     if (!image || !TRUE_COLOUR_DEPTHS.includes(image.depth)) return false;

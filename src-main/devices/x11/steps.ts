@@ -1,6 +1,5 @@
 import type { Point } from '../../../src-shared/geometry';
 import type { Connection } from './connection';
-import type { Hold } from './keyboard-hold';
 import { CORE_KEYBOARD } from './keymap';
 
 /** The smallest parts of a gesture. Buttons have X's numbers, and the wheel is buttons 4 to 7. */
@@ -12,15 +11,6 @@ export type Step =
   | { kind: 'lock'; mask: number; mods: number; group: number }
   /** Gives a spare key a meaning, or with keysym 0 takes it away. */
   | { kind: 'bind'; code: number; keysym: number };
-
-/** What the input process is asked to send. */
-export interface Batch {
-  steps: Step[];
-  /** Sent before a held button is let go, should OSCAR die before its next batch. */
-  retreat: Step[];
-  /** For keys: they are sent only if the keyboard is still held so. The answer tells whether they were. */
-  hold?: Hold;
-}
 
 /** Presses the keys or buttons in order around `inside`, and lets them go in reverse. */
 export function holding(kind: 'key' | 'button', codes: readonly number[], inside: Step[] = []): Step[] {

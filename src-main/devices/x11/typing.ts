@@ -1,9 +1,9 @@
 import type { Chord, Modifier } from '../../../src-shared/keys';
 import type { Gesture } from '../../ports/device';
 import { focusLost, noSuchKey, stoppedAnswering, type TypedSoFar } from '../failures';
-import { MAX_KEYED, REWRITERS } from '../gestures';
+import { MAX_KEYED } from '../gestures';
 import { abortable } from '../../base/signals';
-import { isChromium } from './chromium';
+import { quirksBy } from '../quirks/linux';
 import type { Clipboard } from './clipboard';
 import type { Connection } from './connection';
 import type { InjectKeys } from './injector';
@@ -12,7 +12,7 @@ import type { Hold } from './keyboard-hold';
 import { CAPS_LOCK, type Keymap, type Stroke, US_KEYS } from './keymap';
 import { keysymOf } from './keysyms';
 import { caughtUp } from './ping';
-import { text } from './queries';
+import { quirksOf, text } from './queries';
 import type { KeyboardFocus } from './recipient';
 import { holding, type Step } from './steps';
 import type { CatchUp } from './catch-up';
@@ -63,8 +63,8 @@ export async function press(keyboard: Keyboard, chord: Chord): Promise<void> {
   // No layout has it, as with ctrl+s under Russian alone.
   const on = (keycode: number): Step[] =>
     strike(keymap, [{ keycode, holding: [], group: keymap.locks.lockedGroup }], modifiers);
-  if (await isChromium(keyboard.x, focus[0])) {
-    // It does not notice a new binding, but knows a shortcut by where its key is on a US keyboard.
+  if ((await quirksOf(keyboard.x, focus[0])).ignoresBindings) {
+    // It still knows a shortcut by where its key is on a US keyboard.
     const isShortcut = chord.modifiers.some((modifier) => modifier !== 'shift');
     return inject(on((isShortcut && US_KEYS.get(key)) || noSuchKey(key)));
   }
@@ -96,18 +96,18 @@ async function strokesOf(x: Connection, value: string, { keymap, focus }: Readin
   const strokes = Array.from(value, (character) => keymap.stroke(character === ' ' ? 'space' : character));
   if (!strokes.every((stroke) => stroke !== undefined)) return undefined;
   const classes = await Promise.all(focus.map((window) => text(x, window, 'WM_CLASS')));
-  return REWRITERS.test(classes.join()) ? undefined : strokes;
+  return quirksBy('wmClass', ...classes).rewritesTyping ? undefined : strokes;
 }
 
 /**
  * Most toolkits give a waiting key to whichever of their windows has the focus by the time that they handle it. So no key
- * is left waiting. Chromium keeps keys with the window that they were sent to, and gets them all at once.
+ * is left waiting.
  */
 async function typeKeys(keyboard: Keyboard, strokes: Stroke[], start: Readiness, { relays }: KeyRoute): Promise<void> {
   const { x, catchUp, signal } = keyboard;
   const { keymap, focus } = start;
   const send = sender(keyboard, start.hold);
-  if (await isChromium(x, focus[0])) return send(strike(keymap, strokes));
+  if ((await quirksOf(x, focus[0])).keepsKeys) return send(strike(keymap, strokes));
   const handled = await catchUp.betweenKeys(focus, relays, signal);
   for (const [typed, stroke] of strokes.entries()) {
     const count = { typed, of: strokes.length };
@@ -119,8 +119,8 @@ async function typeKeys(keyboard: Keyboard, strokes: Stroke[], start: Readiness,
 async function paste(keyboard: Keyboard, gesture: Typing, { focus }: Readiness): Promise<void> {
   // Terminals paste with Shift+Insert, some from one selection and some from the other.
   const isTerminal = gesture.into === 'terminal';
-  const loan = { text: gesture.text, focus, withPrimary: isTerminal };
-  await keyboard.clipboard.lend(loan, keyboard.signal, async () => {
+  const offer = { text: gesture.text, focus, withPrimary: isTerminal };
+  await keyboard.clipboard.lend(offer, keyboard.signal, async () => {
     await abortable(caughtUp(keyboard.x, focus, 0), keyboard.signal);
     // Saving the clipboard can take a while.
     const { keymap, hold } = await ready(keyboard);

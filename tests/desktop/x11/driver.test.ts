@@ -105,7 +105,7 @@ test('an input process that is orphaned between a key and a button leaves neithe
   // It is to find the request and the end of its parent waiting together.
   process.kill(pid!, 'SIGSTOP');
   const steps = [...toggle('key', [SHIFT], true), ...toggle('button', [1], true)];
-  child.ask({ steps, retreat: [] }).catch(() => {});
+  child.call('send', steps, []).catch(() => {});
   await new Promise(setImmediate);
   child.abandon();
   await new Promise(setImmediate);

@@ -2,10 +2,10 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { readSession } from '../../../src-main/devices/freedesktop/session';
-import { Child } from '../../../src-main/devices/x11/child';
 import { Connection } from '../../../src-main/devices/x11/connection';
-import type { KeeperRequest } from '../../../src-main/devices/x11/input-method/index';
+import type { InputMethodCalls } from '../../../src-main/devices/x11/input-method/input-method.worker';
 import { findFramework, relaysOf } from '../../../src-main/devices/x11/input-method/search';
+import { startWorker } from '../../../src-main/devices/x11/workers';
 import { Failure } from '../../../src-shared/failure';
 import { openForm } from '../../support/keyboard';
 import { press, type, useDevice } from '../../support/x11';
@@ -115,15 +115,11 @@ describe.each(['ibus', 'fcitx'] as const)('with Pinyin on in %s', (name) => {
     expect(await byHand(form)).toBe('你好');
 
     // To its keeper, a crash of OSCAR is the end of their channel.
-    const keeper = new Child<KeeperRequest>('input-method', bench.desktop.env, new Failure('script', 'x', '', ''));
+    const keeper = startWorker<InputMethodCalls>('input-method', bench.desktop.env, new Failure('script', 'x', '', ''));
     const [frame] = /(?<=Parent window id: )\w+/.exec(
       await bench.desktop.run('xwininfo', '-children', '-id', form.id),
     )!;
-    await keeper.ask({
-      kind: 'set-aside',
-      buses: readSession(bench.desktop.env),
-      focus: [Number(form.id), Number(frame)],
-    });
+    await keeper.call('setAside', readSession(bench.desktop.env), [Number(form.id), Number(frame)]);
     expect(await current()).not.toBe(pinyin);
     keeper.abandon();
     await keeper.exited;

@@ -1,5 +1,6 @@
 import type { Message } from 'dbus-native';
 import { clock } from '../../../base/clock';
+import { type Quirks, quirksBy } from '../../quirks/linux';
 import { Accessible } from './accessible';
 import { BusConnection } from '../../freedesktop/bus-connection';
 import type { Budget, Peer } from './peer';
@@ -18,6 +19,7 @@ const BELIEVED_MS = 3000;
 /** One program with an accessible tree, and what is remembered of its objects. */
 export class Application {
   toolkit: Toolkit = 'gtk3';
+  quirks: Partial<Quirks> = quirksBy('toolkit', this.toolkit);
   isOnWayland = false;
   /** The paths of the last objects to show or to take the keyboard, newest first. */
   newcomers: string[] = [];
@@ -70,8 +72,7 @@ export class Application {
     // Events travel over the bus, so an answer that comes the same way is behind all that were sent before it.
     await this.peer.call(budget, method(ROOT, 'Accessible', 'GetRole'), this.peer.bus);
     this.reads++;
-    const announcesChanges = this.toolkit !== 'gtk4' && this.toolkit !== 'qt';
-    const forgets = !announcesChanges || clock.now() - this.forgottenAt > BELIEVED_MS;
+    const forgets = this.quirks.hidesChanges || clock.now() - this.forgottenAt > BELIEVED_MS;
     if (forgets) this.forgottenAt = clock.now();
     for (const object of this.objects.values()) {
       if (object.usedAt < this.reads - KEPT_READS) this.objects.delete(object.path);
@@ -99,6 +100,7 @@ export class Application {
     ]);
     if (this.introduced) return;
     this.toolkit = program === 'soffice' ? 'libreoffice' : toolkitOf(name, version);
+    this.quirks = quirksBy('toolkit', this.toolkit);
     await this.subscribe(budget);
     this.introduced = true;
     if (address) await this.connectDirectly(address);

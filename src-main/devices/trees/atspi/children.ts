@@ -4,8 +4,7 @@ import type { Gap } from '../../../ports/coverage';
 import { type TreeNode, VALUE_LIMIT } from '../../../ports/device';
 import { type Accessible, NO_BOUNDS } from './accessible';
 import { describe, tidy } from './description';
-import { leftoversAmong } from './leftovers';
-import { mayHideRows, readLongList } from './long-list';
+import { readLongList } from './long-list';
 import { isTextDocument, paragraphsBeyond } from './paragraphs';
 import type { Budget } from './peer';
 import { type Placement, unplace } from './placement';
@@ -48,7 +47,7 @@ export class Children {
 
   async of(object: Accessible, node: TreeNode, around: Surroundings, placement: Placement): Promise<TreeNode[]> {
     const { budget, parent } = around;
-    const { toolkit } = object.app;
+    const { toolkit, quirks } = object.app;
     const [count, states] = await Promise.all([object.childCount(budget), object.states(budget)]);
     const looseText =
       toolkit === 'firefox' && HOLDS_LOOSE_TEXT.has(node.role) ? await textIn(budget, object, node) : [];
@@ -80,7 +79,7 @@ export class Children {
       }
       return [...looseText, ...children];
     }
-    if (await mayHideRows(budget, object, count)) {
+    if (await quirks.mayHideRows?.(budget, object, count)) {
       node.states.push('partial');
       this.findings.unlisted.push({ why: 'virtualised', key: node.key });
       this.findings.omissions.add(
@@ -88,11 +87,11 @@ export class Children {
       );
     }
     const children = await this.visitAll(await object.children(budget), around, PEEK_DEPTH);
-    if (toolkit !== 'gtk4') return [...looseText, ...children];
-    const leftovers = await leftoversAmong({ budget, object, node, placement }, children);
-    this.findings.passedOver ||= leftovers.length > 0;
-    if (!this.scope.spare || !COLLECTIONS.has(node.role)) return children.filter((child) => !leftovers.includes(child));
-    for (const gone of leftovers.flatMap((row) => [row, ...descendants(row)])) {
+    if (!quirks.undrawnAmong) return [...looseText, ...children];
+    const undrawn = await quirks.undrawnAmong({ budget, object, node, placement }, children);
+    this.findings.passedOver ||= undrawn.length > 0;
+    if (!this.scope.spare || !COLLECTIONS.has(node.role)) return children.filter((child) => !undrawn.includes(child));
+    for (const gone of undrawn.flatMap((row) => [row, ...descendants(row)])) {
       Object.assign(gone, { bounds: NO_BOUNDS, states: [...gone.states, 'offscreen'] });
     }
     return children;
@@ -129,13 +128,8 @@ export class Children {
     for (let from = 0; from < count && !this.findings.isLate; from += AT_ONCE) {
       const indices = Array.from({ length: Math.min(AT_ONCE, count - from) }, (_, nth) => from + nth);
       const batch = await Promise.all(indices.map((index) => object.child(around.budget, index)));
-      nodes.push(
-        ...(await this.visitAll(
-          batch.filter((child) => child !== undefined),
-          around,
-          0,
-        )),
-      );
+      const children = batch.filter((child) => child !== undefined);
+      nodes.push(...(await this.visitAll(children, around, 0)));
     }
     return nodes;
   }

@@ -3,8 +3,9 @@ import { clock } from '../../../base/clock';
 import type { Undisturbed } from '../../../ports/device';
 import { type Accessible, NO_BOUNDS } from './accessible';
 import type { Budget } from './peer';
-import { place, type Placement } from './placement';
+import { place } from './placement';
 import { StateSet } from './protocol';
+import type { Surroundings } from './surroundings';
 
 /**
  * How far events can be relied on. No toolkit announces every move, so places are asked again wherever the screen
@@ -61,7 +62,7 @@ async function ask(budget: Budget, object: Accessible, trust: Trust, evenHidden:
 }
 
 /** A probe's result, and the part of the screen that would show it if that were no longer true. */
-interface Finding {
+interface Probed {
   probe: Probe;
   evenHidden: boolean;
   generation: number;
@@ -69,30 +70,22 @@ interface Finding {
   witness: Rect;
 }
 
-const findings = new WeakMap<Accessible, Finding>();
-
-interface Whereabouts {
-  budget: Budget;
-  trust: Trust;
-  clip: Rect;
-  placement: Placement;
-  drawnPlacement?: Placement;
-}
+const probed = new WeakMap<Accessible, Probed>();
 
 /** The last result stands while no event has come for the object and its part of the screen is undisturbed. */
 export async function probe(
   object: Accessible,
-  around: Whereabouts,
+  around: Surroundings,
   evenHidden: boolean,
   undisturbed: Undisturbed | undefined,
 ): Promise<Probe> {
-  const last = findings.get(object);
+  const last = probed.get(object);
   const applies = last?.generation === object.generation && (last.evenHidden || last.probe.showing || !evenHidden);
   if (applies && around.trust !== 'nothing' && undisturbed?.(last.witness, last.at))
     return { ...last.probe, moved: false };
   const at = clock.now();
   const found = await ask(around.budget, object, around.trust, evenHidden);
-  findings.set(object, {
+  probed.set(object, {
     probe: found,
     evenHidden,
     generation: object.generation,
@@ -103,7 +96,7 @@ export async function probe(
 }
 
 /** What does not show may turn up anywhere in its pane. */
-function witnessOf({ showing, extents }: Probe, { clip, placement, drawnPlacement = placement }: Whereabouts): Rect {
+function witnessOf({ showing, extents }: Probe, { clip, placement, drawnPlacement = placement }: Surroundings): Rect {
   if (!showing || !extents) return clip;
   const places = [placement, drawnPlacement].map((one) => intersect(place(one, extents), clip) ?? clip);
   return hull(places) ?? clip;

@@ -10,8 +10,6 @@ const SAMPLES = 12;
 /** Every row that is asked for makes a GTK list slower for as long as it lasts. */
 const MOST_CHILDREN = 2000;
 
-const RECYCLED_ROWS = 200;
-
 export interface LongList {
   object: Accessible;
   count: number;
@@ -100,14 +98,4 @@ async function indexBySearch(budget: Budget, { object, count, view }: LongList):
     low = placed.findLast(({ index }) => index < high)?.index ?? low;
   }
   return low;
-}
-
-/** A GTK 4 list does not tell its length. It exposes about 200 rows, or in later versions just those that fill it. */
-export async function mayHideRows(budget: Budget, list: Accessible, count: number): Promise<boolean> {
-  if (list.app.toolkit !== 'gtk4' || (await list.role(budget)) !== 'list') return false;
-  if (count >= RECYCLED_ROWS) return true;
-  const last = await list.child(budget, count - 1);
-  const [pane, row] = await Promise.all([list.extents(budget), last?.extents(budget)]);
-  const overflow = row ? row.height * count - pane.height : -1;
-  return row !== undefined && overflow >= 0 && overflow <= row.height * 3;
 }

@@ -7,7 +7,6 @@ import { COLLECTIONS, ITEMS, MENU_ITEMS, roles } from './roles';
 /** Roles whose name or value may have to come from what they hold. */
 export const COMPOSED = roles('button', 'link', 'tab', 'columnheader', 'combobox', ...ITEMS, ...MENU_ITEMS);
 const CANVAS_PX = 100;
-const MOST_ALIASES = 5000;
 const WRAPPERS = roles('generic', 'group');
 
 export function descendants(node: TreeNode): TreeNode[] {
@@ -186,19 +185,4 @@ function adoptChoices(window: TreeNode): void {
 export function keyByContent(row: TreeNode): void {
   const content = [row, ...descendants(row)].find(({ name }) => name)?.name ?? '';
   for (const node of [row, ...descendants(row)]) node.key = `${node.key}#${content.slice(0, 100)}`;
-}
-
-/** A Qt tree makes a new object whenever it is asked for a row. Gives the keys that the new ones stand for. */
-export function keyByName(tree: TreeNode, known?: Map<string, string>): Map<string, string> {
-  const aliases = known && known.size < MOST_ALIASES ? known : new Map<string, string>();
-  const counts = new Map<string, number>();
-  for (const { name } of tree.children) counts.set(name, (counts.get(name) ?? 0) + 1);
-  for (const row of tree.children) {
-    // Nothing but its place in the pane tells a row from others of its name.
-    const place = counts.get(row.name) === 1 ? '' : `${row.bounds.x - tree.bounds.x},${row.bounds.y - tree.bounds.y}`;
-    const key = `${tree.key}#${row.name}#${place}`;
-    aliases.set(key, row.key);
-    row.key = key;
-  }
-  return aliases;
 }

@@ -1,7 +1,6 @@
 import { coverageOf, type Gap, type Passage } from '../../../ports/coverage';
 import type { Accessible } from './accessible';
 import { choiceOf, numberShown, tidy } from './description';
-import { mayHideRows } from './long-list';
 import { isTextDocument, paragraphsBeyond } from './paragraphs';
 import { type Budget, ifUnanswered } from './peer';
 import { roleOf, roles } from './roles';
@@ -100,7 +99,7 @@ class Reader {
       return child ? this.read(child) : ({ text: '', kind: 'inline' } satisfies Piece);
     });
     if (isRow) return children.map(({ text }) => tidy(text)).join('\t');
-    if (!this.isCutShort && (await mayHideRows(budget, object, count)))
+    if (!this.isCutShort && (await object.app.quirks.mayHideRows?.(budget, object, count)))
       this.gaps.push({ why: 'virtualised', key: object.key });
     // Chromium's children hold all of the text. Elsewhere they fill the gaps in their parent's.
     const runs = object.app.toolkit === 'chromium' ? [] : own.split(EMBEDDED);

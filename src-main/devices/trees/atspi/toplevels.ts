@@ -79,8 +79,3 @@ export async function loosePopup(
   }
   return undefined;
 }
-
-/** Chromium builds the tree of its pages only once it has seen these questions, which screen readers ask. */
-export async function wake(budget: Budget, objects: readonly Accessible[]): Promise<void> {
-  await Promise.all(objects.flatMap((object) => [object.attributes(budget), object.related(budget, 'labelledBy')]));
-}

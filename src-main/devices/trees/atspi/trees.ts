@@ -6,17 +6,14 @@ import { type Address, addressOf } from '../../cells';
 import { Processes } from '../../freedesktop/processes';
 import { withoutTree } from '../../no-tree';
 import type { Accessible } from './accessible';
-import { hitTest } from './pages';
 import { Budget, ifUnanswered, Unanswered } from './peer';
 import { type PlacedWindow, SCREEN_PIXELS, type Surfaces, unplace } from './placement';
 import { onSurface, popupsOf } from './popups';
-import { ROOT } from './protocol';
 import type { Registry } from './registry';
-import { revealByScrollBar } from './scroll-bars';
 import { descendants } from './shape';
 import { cellText, inputLines, readCell, SHEET_CELLS } from './sheet';
 import { bulletsOf, passageOf } from './text';
-import { loosePopup, matchToplevel, toplevelsOf, wake } from './toplevels';
+import { loosePopup, matchToplevel, toplevelsOf } from './toplevels';
 import type { Scope, Sighting, Surroundings } from './surroundings';
 import { Walk } from './walk';
 
@@ -24,6 +21,7 @@ import { Walk } from './walk';
 const BUDGET_MS = 1600;
 /** The part of that which may go to what is scrolled away. */
 const SPARE_MS = 1000;
+const DEEPEST = 128;
 /** Numbers of AtspiScrollType. */
 const SCROLL_TO = { top: 2, bottom: 3, anywhere: 6 };
 
@@ -106,7 +104,7 @@ export class AtspiTrees implements Trees {
 
   cell(tableKey: string, row: number, column: number): Promise<TreeNode | undefined> {
     return this.use(tableKey, async ({ budget, object }) => {
-      if (!(await isSheet(budget, object))) return undefined;
+      if ((await object.childCount(budget)) < SHEET_CELLS) return undefined;
       const [rows = 0, columns] = await Promise.all([
         object.get<number>(budget, 'Table', 'NRows'),
         object.columnCount(budget),
@@ -120,7 +118,14 @@ export class AtspiTrees implements Trees {
   hitTest(documentKey: string, point: Point): Promise<string[] | undefined> {
     return this.use(documentKey, async ({ budget, object }) => {
       const own = unplace(this.sightings.get(object)?.placement ?? SCREEN_PIXELS, { ...point, width: 0, height: 0 });
-      return object.app.isBrowser ? hitTest(budget, object, own, this.processes) : undefined;
+      if (!object.app.isBrowser) return undefined;
+      if ((await object.app.quirks.prepareHitTest?.(budget, object, own, this.processes)) === false) return undefined;
+      const keys: string[] = [];
+      for (let hit = await object.at(budget, own); hit && keys.length < DEEPEST; hit = await hit.parent(budget)) {
+        keys.push(hit.key);
+        if (hit === object) return keys;
+      }
+      return undefined;
     }).catch(() => undefined);
   }
 
@@ -128,7 +133,7 @@ export class AtspiTrees implements Trees {
     return this.act(key, async (budget, object) => {
       if (await object.call<boolean>(budget, 'Component', 'ScrollTo', 'u', [SCROLL_TO[edge ?? 'anywhere']]))
         return true;
-      return !edge && object.app.usesGtk3 && revealByScrollBar(budget, object);
+      return !edge && object.app.quirks.reveal?.(budget, object);
     });
   }
 
@@ -164,7 +169,7 @@ export class AtspiTrees implements Trees {
     if (!top) return sure && answers.includes(undefined) ? undefined : withoutTree('off');
     const { object, placement } = top;
     object.app.isOnWayland = window.surface !== undefined;
-    if (object.app.toolkit === 'chromium') await wake(budget, [object.app.object(ROOT), object]);
+    await object.app.quirks.wake?.(budget, object);
 
     const walk = new Walk({ ...scope, popups, sightings: this.sightings });
     const around: Surroundings = {
@@ -227,8 +232,4 @@ function popupNode({ id, bounds }: AppWindow, node: TreeNode | undefined): TreeN
     return { key: `popup:${id}`, role: 'canvas', name: '', states: [], bounds, popup: id, children: [] };
   }
   return { ...node, role: node.role === 'window' ? 'generic' : node.role, popup: id };
-}
-
-async function isSheet(budget: Budget, object: Accessible): Promise<boolean> {
-  return (await object.childCount(budget)) >= SHEET_CELLS;
 }

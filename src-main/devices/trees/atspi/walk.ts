@@ -5,12 +5,11 @@ import { type Accessible, NO_BOUNDS } from './accessible';
 import { Children, type Findings } from './children';
 import { describe, isDateField } from './description';
 import { probe } from './freshness';
-import { offersToStop } from './pages';
 import { type Budget, ifUnanswered, Unanswered } from './peer';
 import { place, type Placement } from './placement';
 import { popupOf } from './popups';
 import { ITEMS, LEAVES, OPAQUE, roleOf } from './roles';
-import { COMPOSED, keyByContent, keyByName, shape } from './shape';
+import { COMPOSED, keyByContent, shape } from './shape';
 import { inside, type Scope, type Surroundings } from './surroundings';
 import { passageOf } from './text';
 
@@ -56,7 +55,7 @@ export class Walk implements Findings {
 
   async read(object: Accessible, outer: Surroundings): Promise<TreeNode | undefined> {
     const { spare, popups } = this.scope;
-    const { toolkit, isBrowser, usesGtk3 } = object.app;
+    const { toolkit, quirks, isBrowser, usesGtk3 } = object.app;
     const reachesOut = spare !== undefined && outer.scrolls !== undefined;
     // An open menu shows what was hidden, outside its window.
     const undisturbed = popups.length === 0 ? this.scope.undisturbed : undefined;
@@ -105,8 +104,8 @@ export class Walk implements Findings {
 
     const isReusedRow = (toolkit === 'gtk4' || toolkit === 'qt') && ITEMS.has(node.role) && !around.row;
     if (isReusedRow) around.row = object;
-    const isInToolbar = toolkit === 'chromium' && node.role === 'button' && outer.parent?.role === 'toolbar';
-    if (isInToolbar && (await offersToStop(around.budget, object, node.name))) node.states.push('busy');
+    const isInToolbar = node.role === 'button' && outer.parent?.role === 'toolbar';
+    if (isInToolbar && (await quirks.showsLoading?.(around.budget, object, node.name))) node.states.push('busy');
     const isField = isBrowser && node.role === 'textbox';
     const hasParts = isField && (await isDateField(around.budget, object));
     if (isField && !hasParts && node.value === '') node.value = await richValue(around.budget, object);
@@ -116,7 +115,7 @@ export class Walk implements Findings {
     }
     shape(node, toolkit);
     if (isReusedRow) keyByContent(node);
-    if (toolkit === 'qt' && node.role === 'tree') object.aliases = keyByName(node, object.aliases);
+    if (quirks.keyRows && node.role === 'tree') object.aliases = quirks.keyRows(node, object.aliases);
     return node;
   }
 

@@ -1,14 +1,11 @@
 import { Failure } from '../../../../src-shared/failure';
 import { abortable } from '../../../base/signals';
+import type { WorkerProcess } from '../../../base/worker-calls';
 import type { Session } from '../../freedesktop/session';
-import { Child } from '../child';
 import type { Connection } from '../connection';
-import type { Buses } from './framework';
+import { startWorker } from '../workers';
+import type { InputMethodCalls } from './input-method.worker';
 import { findFramework, inputServers, relaysOf } from './search';
-
-export type KeeperRequest =
-  /** Answers whether keys now get through as they are. `focus` is the focused window and its ancestors. */
-  { kind: 'set-aside'; buses: Buses; focus: number[] } | { kind: 'put-back' };
 
 /** What becomes of keys on their way to an application. */
 export interface KeyRoute {
@@ -23,38 +20,30 @@ type FocusCaughtUp = (relays: number[]) => Promise<void>;
 
 /** Sets an input method aside while keys are typed. A keeper process does it, which puts it back even if OSCAR is killed. */
 export class InputMethod {
-  readonly #x: Connection;
-  readonly #session: Session;
-  #keeper: Child<KeeperRequest> | undefined;
+  #keeper: WorkerProcess<InputMethodCalls> | undefined;
   #isAside = false;
 
-  constructor(x: Connection, session: Session) {
-    this.#x = x;
-    this.#session = session;
-  }
+  constructor(
+    private readonly x: Connection,
+    private readonly session: Session,
+  ) {}
 
   async setAside(focus: number[], focusCaughtUp: FocusCaughtUp, signal: AbortSignal): Promise<KeyRoute> {
     const route = await abortable(this.#look(focusCaughtUp), signal);
     // A keeper may be about to put it back in this window, and holds off only when asked.
     if (!route.isKnown || (route.isClear && !this.#keeper)) return route;
     this.#isAside = true;
-    const { bus, ibus, display } = this.#session;
-    const asked = this.#start().ask({ kind: 'set-aside', buses: { bus, ibus, display }, focus });
-    return {
-      relays: route.relays,
-      isClear:
-        (await abortable(
-          asked.catch(() => false),
-          signal,
-        )) === true,
-    };
+    const { bus, ibus, display } = this.session;
+    const asked = this.#start().call('setAside', { bus, ibus, display }, focus);
+    const isClear = asked.catch(() => false);
+    return { relays: route.relays, isClear: await abortable(isClear, signal) };
   }
 
   /** Never rejects. */
   async putBack(): Promise<void> {
     if (!this.#isAside) return;
     this.#isAside = false;
-    await this.#keeper?.ask({ kind: 'put-back' }).catch(() => {});
+    await this.#keeper?.call('putBack').catch(() => {});
   }
 
   /** The keeper ends by itself, once it has nothing left to put back. */
@@ -63,10 +52,10 @@ export class InputMethod {
   }
 
   async #look(focusCaughtUp: FocusCaughtUp): Promise<KeyRoute & { isKnown: boolean }> {
-    const framework = await findFramework(this.#session);
-    if (!framework) return { isKnown: false, isClear: (await inputServers(this.#x)).length === 0, relays: [] };
+    const framework = await findFramework(this.session);
+    if (!framework) return { isKnown: false, isClear: (await inputServers(this.x)).length === 0, relays: [] };
     try {
-      const relays = await relaysOf(this.#x, framework);
+      const relays = await relaysOf(this.x, framework);
       // Until then it answers for the window that had the keyboard before.
       if (framework.isPerWindow) await focusCaughtUp(relays);
       const isComposing = await framework.isComposing().catch(() => true);
@@ -76,10 +65,10 @@ export class InputMethod {
     }
   }
 
-  #start(): Child<KeeperRequest> {
+  #start(): WorkerProcess<InputMethodCalls> {
     if (!this.#keeper || this.#keeper.died.aborted) {
       const death = new Failure('script', 'input-died', 'The process that switches the input method ended.', '');
-      this.#keeper = new Child('input-method', this.#session.variables, death);
+      this.#keeper = startWorker('input-method', this.session.variables, death);
     }
     return this.#keeper;
   }

@@ -1,13 +1,12 @@
 import { clock } from '../../../base/clock';
 import { createQueue } from '../../../base/disk';
+import { serveProcess } from '../../../base/worker-calls';
 import { AFTER_INPUT, Processes } from '../../freedesktop/processes';
 import { readSession } from '../../freedesktop/session';
-import { serve } from '../child';
 import { Connection } from '../connection';
 import { caughtUp } from '../ping';
 import { focusLineage, lineage, processOf } from '../queries';
-import type { Framework } from './framework';
-import type { KeeperRequest } from './index';
+import type { Buses, Framework } from './framework';
 import { findFramework, relaysOf } from './search';
 
 const FOCUS_POLL_MS = 50;
@@ -18,7 +17,13 @@ interface Aside {
   putBack: () => Promise<void>;
 }
 
-serve<KeeperRequest>(async () => {
+export interface InputMethodCalls {
+  /** Whether keys now get through as they are. `focus` is the focused window and its ancestors. */
+  setAside(buses: Buses, focus: number[]): Promise<boolean>;
+  putBack(): Promise<void>;
+}
+
+serveProcess<InputMethodCalls>(async () => {
   const x = await Connection.open(readSession(process.env).display);
   x.lost.addEventListener('abort', () => process.exit());
   x.listenToRoot();
@@ -38,7 +43,7 @@ serve<KeeperRequest>(async () => {
     await processes.idle(pids, AFTER_INPUT, () => x.sync());
   };
 
-  const setAside = async ({ buses, focus }: Extract<KeeperRequest, { kind: 'set-aside' }>): Promise<boolean> => {
+  const setAside = async (buses: Buses, focus: number[]): Promise<boolean> => {
     const framework = await findFramework(buses);
     if (!framework) return false;
     aside = { framework, focus, putBack: async () => {} };
@@ -81,7 +86,8 @@ serve<KeeperRequest>(async () => {
   };
 
   return {
-    answer: (request) => (request.kind === 'set-aside' ? inTurn(() => setAside(request)) : finish()),
+    setAside: (buses, focus) => inTurn(() => setAside(buses, focus)),
+    putBack: finish,
     orphaned: () =>
       void finish()
         .then(() => settling)

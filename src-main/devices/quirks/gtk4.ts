@@ -1,11 +1,15 @@
-import { area, centre, contains, intersect, type Point, type Rect } from '../../../../src-shared/geometry';
-import type { TreeNode } from '../../../ports/device';
-import type { Accessible } from './accessible';
-import type { Budget } from './peer';
-import { type Placement, unplace } from './placement';
-import { COLLECTIONS, ITEMS } from './roles';
+import { area, centre, contains, intersect, type Point, type Rect } from '../../../src-shared/geometry';
+import type { TreeNode } from '../../ports/device';
+import type { Accessible } from '../trees/atspi/accessible';
+import type { Budget } from '../trees/atspi/peer';
+import { type Placement, unplace } from '../trees/atspi/placement';
+import { COLLECTIONS, ITEMS } from '../trees/atspi/roles';
+import type { Quirks } from './linux';
 
 const DEEPEST = 64;
+const RECYCLED_ROWS = 200;
+
+export const gtk4: Quirks = { signs: { toolkit: /^gtk4$/ }, hidesChanges: true, undrawnAmong, mayHideRows };
 
 export interface Holder {
   budget: Budget;
@@ -18,7 +22,7 @@ export interface Holder {
  * GTK 4 before 4.12 reports what it no longer draws at the place where it last drew it: pages that were left, and
  * rows that scrolled away. Where children contradict each other, the one that a pointer would hit is the true one.
  */
-export function leftoversAmong(holder: Holder, children: TreeNode[]): Promise<TreeNode[]> {
+function undrawnAmong(holder: Holder, children: TreeNode[]): Promise<TreeNode[]> {
   const placed = children.filter((child) => !child.popup && area(child.bounds) > 0);
   if (!COLLECTIONS.has(holder.node.role)) return hiddenPages(holder, placed);
   return staleRows(
@@ -84,4 +88,14 @@ async function acquaint(budget: Budget, object: Accessible, point: Point): Promi
     if (contains(await child.extents(budget), point)) await acquaint(budget, child, point);
   };
   await Promise.all((await object.children(budget)).map(visit));
+}
+
+/** A GTK 4 list does not tell its length. It exposes about 200 rows, or in later versions just those that fill it. */
+async function mayHideRows(budget: Budget, list: Accessible, count: number): Promise<boolean> {
+  if ((await list.role(budget)) !== 'list') return false;
+  if (count >= RECYCLED_ROWS) return true;
+  const last = await list.child(budget, count - 1);
+  const [pane, row] = await Promise.all([list.extents(budget), last?.extents(budget)]);
+  const overflow = row ? row.height * count - pane.height : -1;
+  return row !== undefined && overflow >= 0 && overflow <= row.height * 3;
 }

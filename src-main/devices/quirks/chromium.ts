@@ -1,0 +1,43 @@
+import { ROOT } from '../trees/atspi/protocol';
+import type { Quirks } from './linux';
+
+const HIT_TEST = { cpuMs: 40, ms: 1000 };
+
+/** Also the browsers that are built on it, and Electron applications. */
+export const chromium: Quirks = {
+  signs: {
+    toolkit: /^chromium$/,
+    program: /^(chromium|chrome|google-chrome|brave|microsoft-edge|vivaldi|opera)(-|$)/,
+    siblingName: /^Chromium clipboard/i,
+  },
+  // It refuses to start as root with its sandbox on.
+  flags: ['--force-renderer-accessibility', ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])],
+  treeSwitches: { ACCESSIBILITY_ENABLED: '1' },
+  firstFiles: { 'config/chromium/First Run': '', 'config/google-chrome/First Run': '' },
+
+  keepsKeys: true,
+  ignoresBindings: true,
+  // It may fetch once as soon as it sees the keys. Its page, which can be far behind, fetches again.
+  lookAhead: { requests: 5, ms: 2000 },
+
+  // It builds the tree of its pages only once it has seen these questions, which screen readers ask.
+  wake: (budget, window) =>
+    Promise.all(
+      [window.app.object(ROOT), window].flatMap((one) => [one.attributes(budget), one.related(budget, 'labelledBy')]),
+    ),
+
+  // It answers with a guess, and asks the page for the next time. That also brings its places up to date.
+  async prepareHitTest(budget, page, point, processes) {
+    if (page.app.pid === undefined) return false;
+    await page.at(budget, point);
+    await processes.idle(processes.familyOf(page.app.pid), HIT_TEST, async () => {}, budget.signal);
+    return true;
+  },
+
+  // Only this button tells that it is fetching the next page: its tooltip then offers to stop, not to reload.
+  async showsLoading(budget, button, name) {
+    if ((await button.attributes(budget)).class !== 'ReloadButton') return false;
+    const tooltip = await button.get<string>(budget, 'Accessible', 'Description');
+    return Boolean(tooltip) && !tooltip?.toLowerCase().includes(name.toLowerCase());
+  },
+};

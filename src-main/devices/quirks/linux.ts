@@ -1,0 +1,58 @@
+import type { Point } from '../../../src-shared/geometry';
+import type { TreeNode } from '../../ports/device';
+import type { Processes } from '../freedesktop/processes';
+import type { Accessible } from '../trees/atspi/accessible';
+import type { Budget } from '../trees/atspi/peer';
+import { chromium } from './chromium';
+import { firefox } from './firefox';
+import { gtk3 } from './gtk3';
+import { gtk4, type Holder } from './gtk4';
+import { libreoffice } from './libreoffice';
+import { qt } from './qt';
+
+/** What an application can be known by. `siblingName` is the title of another of its X windows. */
+type Sign = 'toolkit' | 'program' | 'wmClass' | 'siblingName';
+
+/** Where a Linux application or toolkit differs from the rest. Its own file gives the reasons. */
+export interface Quirks {
+  signs: Partial<Record<Sign, RegExp>>;
+
+  /** What it is started with. */
+  flags?: string[];
+  /** The variables that make it expose its tree. */
+  treeSwitches?: Record<string, string>;
+  /** What its new profile on a background desktop begins with, by path. */
+  firstFiles?: Record<string, string>;
+
+  /** Keys stay with the window that they were sent to, so a text can be sent all at once. */
+  keepsKeys?: boolean;
+  /** A key that is given a meaning for a moment means nothing to it. */
+  ignoresBindings?: boolean;
+  /** Text has to be pasted. */
+  rewritesTyping?: boolean;
+  /** After a single fetch among its first `requests`, a paste is not over for `ms`. */
+  lookAhead?: { requests: number; ms: number };
+
+  /** Nothing that is remembered of its tree can be believed. */
+  hidesChanges?: boolean;
+  /** Runs before a window is read. */
+  wake?(budget: Budget, window: Accessible): Promise<unknown>;
+  /** False when a hit test cannot be trusted. */
+  prepareHitTest?(budget: Budget, page: Accessible, point: Point, processes: Processes): Promise<boolean>;
+  /** Whether this button of a toolbar tells that a page is being fetched. */
+  showsLoading?(budget: Budget, button: Accessible, name: string): Promise<boolean>;
+  /** Scrolls to an object that does not do it when asked. */
+  reveal?(budget: Budget, object: Accessible): Promise<boolean>;
+  /** The children that have a place, though they are not drawn. */
+  undrawnAmong?(holder: Holder, children: TreeNode[]): Promise<TreeNode[]>;
+  /** Whether the list may have more rows than its `count`. */
+  mayHideRows?(budget: Budget, list: Accessible, count: number): Promise<boolean>;
+  /** Gives a tree's rows lasting keys. The result has, for each, the key of the row's latest object. */
+  keyRows?(tree: TreeNode, known?: Map<string, string>): Map<string, string>;
+}
+
+export const ALL_QUIRKS = [chromium, firefox, gtk3, gtk4, libreoffice, qt];
+
+export function quirksBy(sign: Sign, ...texts: string[]): Partial<Quirks> {
+  return ALL_QUIRKS.find(({ signs }) => texts.some((text) => signs[sign]?.test(text))) ?? {};
+}
