@@ -20,7 +20,7 @@ const PACKAGE_OF = {
 const WITHHELD =
   /^(OSCAR_|ANTHROPIC_|ELECTRON_|WAYLAND_|DBUS_(SESSION|STARTER)_|(AT_SPI_BUS_ADDRESS|SESSION_MANAGER|BASH_ENV|NO_AT_BRIDGE|GTK_A11Y)$)/;
 
-export interface DesktopOptions {
+interface DesktopOptions {
   /** The home folder of its applications. */
   home: string;
   /** What they inherit. It needs a PATH. */

@@ -36,7 +36,7 @@ interface Key {
   /** The modifiers that it sets. */
   sets: number;
 }
-export interface Locks {
+interface Locks {
   lockedMods: number;
   lockedGroup: number;
 }

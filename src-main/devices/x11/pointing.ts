@@ -12,7 +12,7 @@ const BUTTONS = { left: 1, middle: 2, right: 3, up: 4, down: 5 };
 const SIDEWAYS = { left: 6, right: 7 };
 const OWNER_CHANGES = 1;
 
-export interface PointerKeys {
+interface PointerKeys {
   modifiers: number[];
   escape: number | undefined;
 }

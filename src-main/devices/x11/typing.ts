@@ -28,7 +28,7 @@ export interface Keyboard {
   signal: AbortSignal;
 }
 
-export interface Readiness extends KeyboardFocus {
+interface Readiness extends KeyboardFocus {
   keymap: Keymap;
 }
 

@@ -28,7 +28,7 @@ const IN_TEXT: Role[] = ['paragraph', 'heading'];
 const HOLDS_LOOSE_TEXT = roles('document', 'dialog', 'group', 'form', 'tabpanel');
 
 /** What a reading has met or left out so far. */
-export interface Findings {
+export interface ReadingNotes {
   omissions: Set<string>;
   sheets: Accessible[];
   unlisted: Gap[];
@@ -41,7 +41,7 @@ export interface Findings {
 export class Children {
   constructor(
     private readonly scope: Scope,
-    private readonly findings: Findings,
+    private readonly notes: ReadingNotes,
     private readonly visit: (child: Accessible, around: Surroundings) => Promise<TreeNode | undefined>,
   ) {}
 
@@ -54,10 +54,10 @@ export class Children {
     if (await isTextDocument(budget, object)) return this.paragraphsOf(object, node, around);
     if (count <= 0 || !parent) return looseText;
     if (count >= SHEET_CELLS && toolkit === 'libreoffice') {
-      this.findings.sheets.push(object);
+      this.notes.sheets.push(object);
       const { children, omission } = await readSheet(budget, object, parent.extents, placement, this.scope.undisturbed);
-      this.findings.omissions.add(omission);
-      this.findings.unlisted.push({ why: 'sheet', key: node.key });
+      this.notes.omissions.add(omission);
+      this.notes.unlisted.push({ why: 'sheet', key: node.key });
       return children;
     }
     const isManaged = states.has('managesDescendants') && COLLECTIONS.has(node.role);
@@ -71,25 +71,25 @@ export class Children {
       const { children, listed, asked } = await readLongList(budget, { object, count, view, isManaged, visit });
       const [first, last, total] = [listed.first, listed.last, listed.total].map((n) => n.toLocaleString('en'));
       if (asked < count)
-        this.findings.unlisted.push({ why: 'too-large', key: node.key, roles: isManaged ? DRAWN_IN_ROWS : undefined });
-      if (listed.last < listed.first) this.findings.omissions.add(`None of the ${total} rows of ${label} is listed.`);
+        this.notes.unlisted.push({ why: 'too-large', key: node.key, roles: isManaged ? DRAWN_IN_ROWS : undefined });
+      if (listed.last < listed.first) this.notes.omissions.add(`None of the ${total} rows of ${label} is listed.`);
       else if (listed.last - listed.first + 1 < listed.total) {
         node.states.push('partial');
-        this.findings.omissions.add(`Only rows ${first}-${last} of ${total} are listed in ${label}.`);
+        this.notes.omissions.add(`Only rows ${first}-${last} of ${total} are listed in ${label}.`);
       }
       return [...looseText, ...children];
     }
     if (await quirks.mayHideRows?.(budget, object, count)) {
       node.states.push('partial');
-      this.findings.unlisted.push({ why: 'virtualised', key: node.key });
-      this.findings.omissions.add(
+      this.notes.unlisted.push({ why: 'virtualised', key: node.key });
+      this.notes.omissions.add(
         `Only the rows near those in view are listed in ${label}; it does not tell how many it has.`,
       );
     }
     const children = await this.visitAll(await object.children(budget), around, PEEK_DEPTH);
     if (!quirks.undrawnAmong) return [...looseText, ...children];
     const undrawn = await quirks.undrawnAmong({ budget, object, node, placement }, children);
-    this.findings.passedOver ||= undrawn.length > 0;
+    this.notes.passedOver ||= undrawn.length > 0;
     if (!this.scope.spare || !COLLECTIONS.has(node.role)) return children.filter((child) => !undrawn.includes(child));
     for (const gone of undrawn.flatMap((row) => [row, ...descendants(row)])) {
       Object.assign(gone, { bounds: NO_BOUNDS, states: [...gone.states, 'offscreen'] });
@@ -103,7 +103,7 @@ export class Children {
     const inView = await this.visitAll(await document.children(around.budget), around, 0);
     if (!beyond || !isPatient) {
       if (!beyond || beyond.before.length + beyond.after.length > 0)
-        this.findings.unlisted.push({ why: 'too-large', key, roles: IN_TEXT });
+        this.notes.unlisted.push({ why: 'too-large', key, roles: IN_TEXT });
       return inView;
     }
     const nodesOf = (paragraphs: Accessible[]): Promise<TreeNode[]> =>
@@ -125,7 +125,7 @@ export class Children {
   /** Asks for the children one by one, as to ask for so many at once can hang an application. */
   private async visitEach(object: Accessible, count: number, around: Surroundings): Promise<TreeNode[]> {
     const nodes: TreeNode[] = [];
-    for (let from = 0; from < count && !this.findings.isLate; from += AT_ONCE) {
+    for (let from = 0; from < count && !this.notes.isLate; from += AT_ONCE) {
       const indices = Array.from({ length: Math.min(AT_ONCE, count - from) }, (_, nth) => from + nth);
       const batch = await Promise.all(indices.map((index) => object.child(around.budget, index)));
       const children = batch.filter((child) => child !== undefined);

@@ -10,7 +10,7 @@ const SAMPLES = 12;
 /** Every row that is asked for makes a GTK list slower for as long as it lasts. */
 const MOST_CHILDREN = 2000;
 
-export interface LongList {
+interface LongList {
   object: Accessible;
   count: number;
   /** The part of it that can be seen, in the toolkit's coordinates. */

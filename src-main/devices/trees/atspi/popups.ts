@@ -12,7 +12,7 @@ const ENTRY_MARGIN_PX = 64;
 /** A popover's margin, which GTK 4 leaves out of its size. */
 const POPOVER_MARGIN_PX = 12;
 
-export interface Candidate {
+interface Candidate {
   toolkit: Toolkit;
   role: Role;
   parentRole?: Role;
@@ -20,7 +20,7 @@ export interface Candidate {
   placement: Placement;
 }
 
-export interface Drawn {
+interface Drawn {
   popup: AppWindow;
   placement: Placement;
 }

@@ -2,7 +2,7 @@ import { area, intersect, type Rect } from '../../../../src-shared/geometry';
 import type { Gap } from '../../../ports/coverage';
 import { type AppWindow, type TreeNode, VALUE_LIMIT } from '../../../ports/device';
 import { type Accessible, NO_BOUNDS } from './accessible';
-import { Children, type Findings } from './children';
+import { Children, type ReadingNotes } from './children';
 import { describe, isDateField } from './description';
 import { probe } from './freshness';
 import { type Budget, ifUnanswered, Unanswered } from './peer';
@@ -16,7 +16,7 @@ import { passageOf } from './text';
 const MANY_PARAGRAPHS = 20;
 
 /** One reading of a tree. */
-export class Walk implements Findings {
+export class Walk implements ReadingNotes {
   readonly omissions = new Set<string>();
   readonly popupsFound = new Set<AppWindow>();
   readonly sheets: Accessible[] = [];
