@@ -6,7 +6,7 @@ import { damaged, MAX_UNZIPPED_MB, MB, tooLarge } from './limits';
 export type Attributes = Record<string, string | undefined>;
 
 /** Names come without their prefixes, which differ between writers. `parents` runs from the root inwards. */
-export interface XmlVisitor {
+interface XmlVisitor {
   open?(name: string, attributes: Attributes, parents: readonly string[]): void;
   text?(text: string, parents: readonly string[]): void;
   close?(name: string, parents: readonly string[]): void;

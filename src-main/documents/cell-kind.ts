@@ -19,6 +19,10 @@ export function kindOf(cell: string): Kind {
     .replace(/\p{Ll}+/gu, 'a')}`;
 }
 
+export function isFigure(cell = ''): boolean {
+  return ['number', 'date'].includes(kindOf(cell));
+}
+
 /** The cell's number under a decimal point or comma, or NaN. */
 export function numberIn(cell: string, point: '.' | ','): number {
   if (kindOf(cell) !== 'number') return NaN;

@@ -44,10 +44,10 @@ async function identify(bytes: Buffer, file: string, { encoding }: TextOptions):
       `${READABLE} Open it in its application. If it is text, such as a log in colours, give the option encoding.`,
     );
   checkLength(text.length);
-  return extension === '.xls' && TABLE_IN_MARKUP.test(text) ? oldWorkbook(text) : { kind: 'text', text };
+  return extension === '.xls' && TABLE_IN_MARKUP.test(text) ? xlsWorkbook(text) : { kind: 'text', text };
 }
 
-function oldWorkbook(content: Buffer | string): Content {
+function xlsWorkbook(content: Buffer | string): Content {
   return { kind: 'workbook', sheets: async () => (await import('./xls')).xlsSheets(content) };
 }
 
@@ -56,7 +56,7 @@ function identifyCompoundFile(bytes: Buffer): Content {
   if (hasStream('EncryptedPackage')) throw encrypted();
   // A letter, a presentation or a mail can have a workbook inside it.
   const isOther = ['WordDocument', 'PowerPoint Document', '__properties_version1.0'].some(hasStream);
-  if (!isOther) return oldWorkbook(bytes);
+  if (!isOther) return xlsWorkbook(bytes);
   throw refusal(
     'file-unsupported',
     'is in an old Office format (such as .doc).',
@@ -96,7 +96,7 @@ export async function textOf(
 
 export async function rowsOf(bytes: Buffer, file: string, options: TableOptions = {}): Promise<Row[]> {
   const found = await identify(bytes, file, options);
-  const content = found.kind === 'text' && TABLE_IN_MARKUP.test(found.text) ? oldWorkbook(found.text) : found;
+  const content = found.kind === 'text' && TABLE_IN_MARKUP.test(found.text) ? xlsWorkbook(found.text) : found;
   if (content.kind === 'document')
     throw refusal('not-a-table', 'is a document, not CSV, TSV, xlsx, xls or ods.', 'Use files.read to get its text.');
   if (content.kind === 'text') return keyByHeader((await import('./csv')).parseCsv(content.text), options);

@@ -1,7 +1,7 @@
 import type { Archive } from './archive';
 import { listLabels, type ListPlace } from './list-labels';
 import { isOn, styleOf } from './run-properties';
-import { inherited, mended, styled, type TextStyle } from './text-style';
+import { inherited, mended, type NamedStyle, styled, type TextStyle, tickBox } from './text-style';
 
 const CHARACTERS: Record<string, string> = { tab: '\t', ptab: '\t', br: '\n', cr: '\n', noBreakHyphen: '-' };
 /** Tracked deletions, former formatting, the second copy of a text box, and pronunciation guides. */
@@ -14,20 +14,24 @@ const EQUATION: Record<string, [string, string]> = {
   d: ['(', ')'],
 };
 
+type Styles = Map<string | undefined, NamedStyle & { place: ListPlace }>;
+
 /** What all the parts of a document share. */
 interface Shared {
-  labelOf(place: ListPlace): string;
-  numberOf(note: string): number;
-  styleNamed(name: string | undefined): TextStyle;
+  labelOf: (place: ListPlace) => string;
+  numberOf: (note: string) => number;
+  styles: Styles;
 }
 
-/** Headers, body, notes and footers: a line for each paragraph or table row, with tabs between cells. */
+/**
+ * Headers, body, notes and footers: a line for each paragraph or table row, with tabs between cells. Mammoth would read
+ * 5 μg as 5 mg, show hidden text, and lose headers, equations and list numbers.
+ */
 export function docxText(archive: Archive, main: string): string {
-  const labelOf = listLabels(archive, main);
   // A note's id is not its number, which counts references from the start of the text.
   const notes = new Map<string, number>();
   const numberOf = (note: string): number => notes.get(note) ?? notes.set(note, notes.size + 1).size;
-  const shared = { labelOf, numberOf, styleNamed: namedStyles(archive, main) };
+  const shared = { labelOf: listLabels(archive, main), numberOf, styles: namedStyles(archive, main) };
   const relations = archive.relations(main);
   const partsOf = (type: string): string[] => relations.filter((one) => one.type === type).map(({ part }) => part);
   const parts = [...partsOf('header'), main, ...['footnotes', 'endnotes', 'footer'].flatMap(partsOf)];
@@ -36,18 +40,20 @@ export function docxText(archive: Archive, main: string): string {
   return [...texts].flatMap((text) => (text ? `${text}\n` : [])).join('\n');
 }
 
-function namedStyles(archive: Archive, main: string): Shared['styleNamed'] {
-  const styles = new Map<string | undefined, { parent?: string; own: TextStyle }>();
-  let style: { parent?: string; own: TextStyle } = { own: {} };
+function namedStyles(archive: Archive, main: string): Styles {
+  const styles: Styles = new Map();
+  let style: NamedStyle & { place: ListPlace } = { own: {}, place: {} };
   archive.walkRelated(main, 'styles', {
     open(element, attributes, parents) {
-      if (element === 'style') styles.set(attributes.styleId, (style = { own: {} }));
+      if (element === 'style') styles.set(attributes.styleId, (style = { own: {}, place: {} }));
       if (element === 'basedOn') style.parent = attributes.val;
+      if (element === 'numId') style.place.list = attributes.val;
+      if (element === 'ilvl') style.place.level = Number(attributes.val);
       if (parents.at(-1) === 'rPr' && parents.at(-2) === 'style')
         Object.assign(style.own, styleOf(element, attributes));
     },
   });
-  return (name) => inherited(styles, name);
+  return styles;
 }
 
 /** A tick box or a drop-down list of a form, which has no text of its own. */
@@ -64,16 +70,16 @@ class FormField {
   }
 
   text(): string {
-    if (this.kind === 'checkBox') return isOn(this.value) ? '[x]' : '[ ]';
+    if (this.kind === 'checkBox') return tickBox(isOn(this.value));
     return this.entries[Number(this.value)] ?? '';
   }
 }
 
-function linesOf(archive: Archive, part: string, shared: Shared): string[] {
+function linesOf(archive: Archive, part: string, { labelOf, numberOf, styles }: Shared): string[] {
   // Stacks, as a cell can hold a table and a paragraph a text box.
   const blocks: string[][] = [[]];
   const rows: string[][] = [];
-  const paragraphs: { text: string; place: ListPlace }[] = [];
+  const paragraphs: { text: string; style?: string; place: ListPlace }[] = [];
   const spans: number[] = [];
   const isSeen = (parents: readonly string[]): boolean => !parents.some((name) => UNSEEN.has(name));
   let noteId: string | undefined;
@@ -93,18 +99,18 @@ function linesOf(archive: Archive, part: string, shared: Shared): string[] {
       if (element === 'footnote' || element === 'endnote') noteId = id;
       const paragraph = paragraphs.at(-1);
       if (!paragraph) return;
-      if (element === 'pStyle') paragraph.place.style = val;
+      if (element === 'pStyle') paragraph.style = val;
       if (element === 'numId') paragraph.place.list = val;
       if (element === 'ilvl') paragraph.place.level = Number(val);
-      if (element === 'r') run = { ...shared.styleNamed(paragraph.place.style), ...placeInEquation(parents) };
+      if (element === 'r') run = { ...inherited(styles, paragraph.style), ...placeInEquation(parents) };
       if (parents.at(-1) === 'rPr' && parents.at(-2) === 'r')
-        Object.assign(run, element === 'rStyle' ? shared.styleNamed(val) : styleOf(element, attributes));
+        Object.assign(run, element === 'rStyle' ? inherited(styles, val) : styleOf(element, attributes));
       if (element === 'sym') paragraph.text += styled(String.fromCharCode(parseInt(char, 16)), { ...run, font });
       if (element === 'ffData') field = new FormField();
       if (parents.includes('ffData')) field.take(element, val);
       if (parents.includes('oMath')) paragraph.text += EQUATION[element]?.[0] ?? '';
       const [, note] = /^(foot|end)noteRef(?:erence)?$/.exec(element) ?? [];
-      if (note) paragraph.text += `[${shared.numberOf(`${note} ${id ?? noteId}`)}]`;
+      if (note) paragraph.text += `[${numberOf(`${note} ${id ?? noteId}`)}]`;
       if (parents.at(-1) === 'r' && Object.hasOwn(CHARACTERS, element)) paragraph.text += CHARACTERS[element];
     },
     text(text, parents) {
@@ -117,7 +123,10 @@ function linesOf(archive: Archive, part: string, shared: Shared): string[] {
       if (current && element === 'ffData') current.text += field.text();
       if (current && parents.includes('oMath')) current.text += EQUATION[element]?.[1] ?? '';
       const paragraph = element === 'p' && paragraphs.pop();
-      if (paragraph) blocks.at(-1)?.push(shared.labelOf(paragraph.place) + mended(paragraph.text));
+      if (paragraph)
+        blocks
+          .at(-1)
+          ?.push(labelOf({ ...styles.get(paragraph.style)?.place, ...paragraph.place }) + mended(paragraph.text));
       if (element === 'tr') blocks.at(-1)?.push(rows.pop()?.join('\t') ?? '');
       if (element !== 'tc') return;
       const cell = (blocks.pop() ?? [])

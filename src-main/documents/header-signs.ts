@@ -2,7 +2,7 @@ import { type Kind, kindOf } from './cell-kind';
 import { isSame, type Line } from './line';
 
 /** What speaks for and against a line being the header of the lines below it, each as a count of its cells. */
-export interface Signs {
+interface Signs {
   /** Of another kind than their column: a word or a run of years above amounts. */
   unlike: number;
   /** Of their column's kind, as a record's are. */

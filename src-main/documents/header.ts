@@ -1,5 +1,5 @@
 import type { Failure } from '../../src-shared/failure';
-import { kindOf } from './cell-kind';
+import { isFigure, kindOf } from './cell-kind';
 import { isHeaderLike, isRecordLike, signsOf } from './header-signs';
 import { refusal } from './limits';
 import { filled, isFilled, isSame, type Line, quoted, reach } from './line';
@@ -23,13 +23,13 @@ export function findHeader(all: readonly Line[]): Line[] {
     if (relationOf(above, first, lines.slice(at + 1)) === 'upper-half') header = [above, first];
   }
   for (let next; (next = lines[at + 1]) && at < MAX_TITLE_LINES; at++) {
-    const relation = relationOf(joined(header), next, lines.slice(at + 2));
+    const relation = relationOf(joinedHeader(header), next, lines.slice(at + 2));
     if (relation === 'header') break;
-    if (relation === 'unclear') throw unclear(joined(header), next);
+    if (relation === 'unclear') throw unclear(joinedHeader(header), next);
     header = relation === 'title' ? [next] : [...header, next];
   }
 
-  const whole = joined(header);
+  const whole = joinedHeader(header);
   const body = lines.slice(at + 1);
   const hasCorner = !isFilled(whole.cells[usedColumns(body)[0] ?? 0]) && kindOf(body[0]?.cells[0] ?? '') === 'word';
   if (isRecordLike(signsOf(whole, body)) && !(hasCorner && filled(whole).length > 2))
@@ -42,7 +42,7 @@ export function findHeader(all: readonly Line[]): Line[] {
 }
 
 /** A header of several lines as one: "Amount" over "Net" and "Tax" gives "Amount Net" and "Amount Tax". */
-export function joined(header: readonly Line[]): Line {
+export function joinedHeader(header: readonly Line[]): Line {
   const [first = { number: 0, cells: [] }, ...others] = header;
   return others.reduce((upper, lower) => {
     let group = '';
@@ -113,8 +113,8 @@ function relationOf(upper: Line, lower: Line, body: readonly Line[]): Relation {
   if (shared.length > 0 && signs.unlike > 0) return 'upper-half';
   if (isGrouped && lowerGaps.length > 0)
     return own.names > 0 || lowerGaps.length > 1 || hasTwins(lower) ? 'upper-half' : 'unclear';
-  if (hasTwins(lower) && upperGaps.length > 0 && !hasTwins(joined([upper, lower]))) return 'upper-half';
-  if (hasTwins(upper) && signs.unlike > 1 && !hasTwins(joined([upper, lower]))) return 'upper-half';
+  if (hasTwins(lower) && upperGaps.length > 0 && !hasTwins(joinedHeader([upper, lower]))) return 'upper-half';
+  if (hasTwins(upper) && signs.unlike > 1 && !hasTwins(joinedHeader([upper, lower]))) return 'upper-half';
   if (
     lowerGaps.length === 0 &&
     (hasInnerGaps || (isNamed && (upperGaps.length > 0 || (own.names === 0 && signs.unlike > 0))))
@@ -144,7 +144,6 @@ function firstWideLine(lines: readonly Line[]): number {
   const width = Math.max(...lines.map((line) => filled(line).length));
   const farthest = Math.max(...lines.map(reach));
   const gapAfter = (at: number): boolean => lines[at + 1]?.afterGap === true;
-  const isFigure = (cell: string): boolean => ['number', 'date'].includes(kindOf(cell));
 
   if (width === 1) {
     // Only a comment sign or an empty line can set a title apart from a list of one column.

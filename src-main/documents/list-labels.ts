@@ -2,7 +2,6 @@ import type { Archive } from './archive';
 
 /** A paragraph's place in a list, as far as it or its style gives one. */
 export interface ListPlace {
-  style?: string;
   list?: string;
   level?: number;
 }
@@ -14,24 +13,10 @@ interface Level {
   template: string;
 }
 
-const ROMAN = Object.entries({
-  m: 1000,
-  cm: 900,
-  d: 500,
-  cd: 400,
-  c: 100,
-  xc: 90,
-  l: 50,
-  xl: 40,
-  x: 10,
-  ix: 9,
-  v: 5,
-  iv: 4,
-  i: 1,
-});
+const ROMAN = { m: 1000, cm: 900, d: 500, cd: 400, c: 100, xc: 90, l: 50, xl: 40, x: 10, ix: 9, v: 5, iv: 4, i: 1 };
 
 function roman(number: number): string {
-  const [letters, value] = ROMAN.find(([, worth]) => worth <= number) ?? [];
+  const [letters, value] = Object.entries(ROMAN).find(([, worth]) => worth <= number) ?? [];
   return letters && value ? letters + roman(number - value) : '';
 }
 
@@ -45,16 +30,6 @@ function spell(number: number, format: string): string {
 
 /** Word stores no "3." before a list's third item. The function that this gives counts, paragraph by paragraph. */
 export function listLabels(archive: Archive, main: string): (place: ListPlace) => string {
-  const styles = new Map<string | undefined, ListPlace>();
-  let style: ListPlace = {};
-  archive.walkRelated(main, 'styles', {
-    open(element, { styleId, val }) {
-      if (element === 'style') styles.set(styleId, (style = {}));
-      if (element === 'numId') style.list = val;
-      if (element === 'ilvl') style.level = Number(val);
-    },
-  });
-
   // Lists that share a definition go on counting, unless one restarts a level.
   type Definition = { levels: Level[]; counts: number[] };
   const definitions = new Map<string | undefined, Definition>();
@@ -78,8 +53,7 @@ export function listLabels(archive: Archive, main: string): (place: ListPlace) =
     },
   });
 
-  return (place) => {
-    const { list: id, level: at = 0 } = { ...styles.get(place.style), ...place };
+  return ({ list: id, level: at = 0 }) => {
     const list = lists.get(id);
     const own = list?.definition?.levels[at];
     if (!list?.definition || !own?.template || at > 8) return '';

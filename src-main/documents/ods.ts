@@ -2,14 +2,14 @@ import type { Archive, Attributes } from './archive';
 import { exactly, wholeDate } from './cell-format';
 import { Grid } from './grid';
 import { checkCells } from './limits';
-import { CELLS, read, timesOf } from './open-document';
+import { CELLS, timesOf, walkContent } from './open-document';
 import type { Sheet } from './workbook';
 
 const SETTINGS = 'settings.xml';
 
 /**
  * The file holds each cell's text as it was shown, and writes equal neighbours once, with their number. SheetJS would
- * lose its hidden rows and sheets.
+ * lose its hidden and struck-out rows, its hidden sheets, and which sheet was left open.
  */
 export function odsSheets(archive: Archive): Sheet[] {
   const open = openSheetOf(archive);
@@ -20,7 +20,7 @@ export function odsSheets(archive: Archive): Sheet[] {
   let columns = 0;
   let row = { at: 0, times: 1, hidden: false };
   let cell = { at: 0, times: 1, lines: [] as string[], attributes: {} as Attributes };
-  read(archive, {
+  walkContent(archive, {
     open(element, attributes, parents) {
       const { name = '', visibility = 'visible' } = attributes;
       if (element === 'style') style = name;

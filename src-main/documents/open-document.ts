@@ -1,6 +1,6 @@
 import type { Archive, Attributes } from './archive';
 import { checkLength, encrypted } from './limits';
-import { inherited, mended, styled, type TextStyle } from './text-style';
+import { inherited, mended, type NamedStyle, styled, type TextStyle, tickBox } from './text-style';
 
 const CONTENT = 'content.xml';
 const STYLES = 'styles.xml';
@@ -32,7 +32,7 @@ export function timesOf(count: string | undefined): number {
   return times;
 }
 
-interface Reader {
+interface ContentVisitor {
   open?(element: string, attributes: Attributes, parents: readonly string[]): void;
   paragraph(text: string, parents: readonly string[]): void;
   close?(element: string, parents: readonly string[]): void;
@@ -51,7 +51,7 @@ function styleOf(properties: Attributes): TextStyle {
 
 /** Keeps the styles as they go by, and the formatting of each element that is open. */
 class Formatting {
-  private readonly named = new Map<string | undefined, { parent?: string; own: TextStyle }>();
+  private readonly named = new Map<string | undefined, NamedStyle>();
   private defining: TextStyle = {};
   private readonly byDepth: TextStyle[] = [];
 
@@ -69,12 +69,11 @@ class Formatting {
 }
 
 /** Walks what a reader would see, and puts each paragraph together. */
-export function read(archive: Archive, reader: Reader): void {
+export function walkContent(archive: Archive, visitor: ContentVisitor): void {
   const formatting = new Formatting();
   if (archive.has(STYLES)) archive.walk(STYLES, { open: (...tag) => formatting.open(...tag) });
   // A form's controls are declared first, and placed in the text by their ids.
   const boxes = new Map<string | undefined, string>();
-  const box = (isTicked: boolean): string => (isTicked ? '[x]' : '[ ]');
   let isTicked: boolean | undefined;
   // A stack, as a paragraph can hold a note or a text box.
   const paragraphs: string[] = [];
@@ -90,13 +89,14 @@ export function read(archive: Archive, reader: Reader): void {
       if (!isSeen(parents)) return;
       formatting.open(element, attributes, parents);
       const { id, control, type, name, value, 'current-state': state, 'current-selected': selected } = attributes;
-      if (element === 'checkbox' || element === 'radio') boxes.set(id, box(state === 'checked' || selected === 'true'));
+      if (element === 'checkbox' || element === 'radio')
+        boxes.set(id, tickBox(state === 'checked' || selected === 'true'));
       if (element === 'control') add(boxes.get(control) ?? '');
       if (element === 'fieldmark' && type?.endsWith('FORMCHECKBOX')) isTicked = false;
       if (element === 'param' && name === 'Checkbox_Checked') isTicked = value === 'true';
       if (PARAGRAPHS.has(element)) paragraphs.push('');
       if (Object.hasOwn(CHARACTERS, element)) add(CHARACTERS[element]?.repeat(timesOf(attributes.c)) ?? '');
-      reader.open?.(element, attributes, parents);
+      visitor.open?.(element, attributes, parents);
     },
     text(text, parents) {
       // The format writes every space after the first as an element.
@@ -106,10 +106,10 @@ export function read(archive: Archive, reader: Reader): void {
     },
     close(element, parents) {
       if (!isSeen(parents)) return;
-      if (element === 'fieldmark' && isTicked !== undefined) add(box(isTicked));
+      if (element === 'fieldmark' && isTicked !== undefined) add(tickBox(isTicked));
       if (element === 'fieldmark') isTicked = undefined;
-      if (PARAGRAPHS.has(element)) reader.paragraph(mended(paragraphs.pop() ?? ''), parents);
-      reader.close?.(element, parents);
+      if (PARAGRAPHS.has(element)) visitor.paragraph(mended(paragraphs.pop() ?? ''), parents);
+      visitor.close?.(element, parents);
     },
   });
 }
@@ -119,7 +119,7 @@ export function openDocumentText(archive: Archive): string {
   const blocks: string[][] = [[]];
   const rows: string[][] = [];
   const notes: string[] = [];
-  read(archive, {
+  walkContent(archive, {
     open(element) {
       if (element === 'table-row') rows.push([]);
       if (CELLS.has(element)) blocks.push([]);

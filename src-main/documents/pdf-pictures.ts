@@ -18,7 +18,7 @@ interface Placed {
   isStencil: boolean;
 }
 
-export interface PagePicture {
+interface PagePicture {
   /** Pixels for each unit of the page. */
   scale: number;
   covers: (piece: Piece) => boolean;

@@ -6,6 +6,7 @@ import { pictureOf } from './pdf-pictures';
 import { getDocument, type Page } from './pdfjs';
 import { inReadingOrder, type Piece } from './reading-order';
 import { noText, READ_FROM_PICTURE, type Recognise, recognisedPieces, scaledDown, withMore } from './scan';
+import { tickBox } from './text-style';
 
 interface Field {
   fieldType?: string;
@@ -107,6 +108,6 @@ async function piecesOf(page: Page): Promise<Piece[]> {
 }
 
 function valueOf({ fieldType, fieldValue, checkBox, radioButton, exportValue, buttonValue }: Field): string {
-  if (checkBox || radioButton) return fieldValue === (exportValue ?? buttonValue) ? '[x]' : '[ ]';
+  if (checkBox || radioButton) return tickBox(fieldValue === (exportValue ?? buttonValue));
   return fieldType === 'Tx' || fieldType === 'Ch' ? [fieldValue ?? []].flat().join(', ').replace(/\r\n?/g, '\n') : '';
 }

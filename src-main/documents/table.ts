@@ -1,5 +1,5 @@
 import type { TableOptions } from '../../src-shared/reading';
-import { findHeader, joined, secondHeader } from './header';
+import { findHeader, joinedHeader, secondHeader } from './header';
 import { checkCells, refusal } from './limits';
 import { isFilled, isSame, type Line, quoted, reach } from './line';
 import { withoutTotals } from './totals';
@@ -17,7 +17,7 @@ export function keyByHeader(
   const lines = withGapsMarked(all.filter(({ cells }) => cells.some(isFilled)));
   if (lines.length === 0) return [];
   const headerLines = headerOf(lines, options.header);
-  const header = headerLines.length > 0 ? joined(headerLines) : blankHeader(lines);
+  const header = headerLines.length > 0 ? joinedHeader(headerLines) : blankHeader(lines);
   const end = headerLines.at(-1)?.number ?? 0;
   // A printed or pasted-together table has its header again further down.
   const isRepeat = (line: Line): boolean => reach(line) > 1 && headerLines.some((own) => isSame(own, line));

@@ -8,6 +8,11 @@ export interface TextStyle {
   hidden?: boolean;
 }
 
+export interface NamedStyle {
+  parent?: string;
+  own: TextStyle;
+}
+
 const FIGURES = '0123456789+-−=()';
 const SMALL = { super: '⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾', sub: '₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎' };
 /** These say the same on the line. */
@@ -33,11 +38,12 @@ export function mended(text: string): string {
   return text.replace(/(?<=[^~\s])~~( ?)~~(?=[^~\s])/g, '$1');
 }
 
+export function tickBox(isTicked: boolean): string {
+  return isTicked ? '[x]' : '[ ]';
+}
+
 /** Looks a style up with all that it inherits. */
-export function inherited(
-  styles: ReadonlyMap<string | undefined, { parent?: string; own: TextStyle }>,
-  name: string | undefined,
-): TextStyle {
+export function inherited(styles: ReadonlyMap<string | undefined, NamedStyle>, name: string | undefined): TextStyle {
   const seen = new Set<string>();
   let style: TextStyle = {};
   for (let at = name; at !== undefined && !seen.has(at); at = styles.get(at)?.parent) {

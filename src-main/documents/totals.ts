@@ -1,5 +1,5 @@
 import type { TableOptions } from '../../src-shared/reading';
-import { kindOf, numberIn } from './cell-kind';
+import { isFigure, kindOf, numberIn } from './cell-kind';
 import { refusal } from './limits';
 import { filled, isFilled, type Line, quoted } from './line';
 
@@ -58,7 +58,6 @@ function remarksBelow(body: readonly Line[]): Set<Line> {
   const usual = widths.sort((a, b) => a - b)[Math.floor(widths.length * 0.75)] ?? 0;
   const end = body.findLastIndex((line) => filled(line).length > usual / 2) + 1;
   const [records, short] = [body.slice(Math.max(0, end - RECENT), end), body.slice(end)];
-  const isFigure = (cell = ''): boolean => ['number', 'date'].includes(kindOf(cell));
   const isMisfit = ({ cells, sums }: Line): boolean =>
     !sums &&
     ((!cells[0] && !cells.some(isFigure) && records.every((record) => record.cells[0])) ||

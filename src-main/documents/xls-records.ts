@@ -1,7 +1,7 @@
 import { CFB } from '@e965/xlsx';
 
 /** What SheetJS reads of a binary workbook but does not pass on. */
-export interface XlsFacts {
+interface XlsFacts {
   /** The place of the sheet that was left open. */
   open?: number;
   /** As "sheet row column". */

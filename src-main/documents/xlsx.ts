@@ -5,7 +5,7 @@ import { isOn, styleOf } from './run-properties';
 import { mended, styled, type TextStyle } from './text-style';
 import type { Sheet } from './workbook';
 
-/** SheetJS would give 0 for a formula that was saved without its result, and needs the whole sheet's XML as one string. */
+/** SheetJS gives no cell's font, so a row that is struck out would pass, and it runs out of memory within our limits. */
 export function xlsxSheets(archive: Archive, main: string): Sheet[] {
   return new Workbook(archive, main).sheets;
 }
