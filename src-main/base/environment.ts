@@ -71,6 +71,12 @@ export function readEnvironment(variables: Variables, platform = process.platfor
   };
 }
 
+/** For a browser or an Electron that OSCAR starts for itself, which gets no key and must not run as Node. */
+export function withoutOwn(variables: Variables): Variables {
+  const own = /^(OSCAR_|ANTHROPIC_|OPENAI_|ELECTRON_RUN_AS)/;
+  return Object.fromEntries(Object.entries(variables).filter(([name]) => !own.test(name)));
+}
+
 function dataFolderOf(variables: Variables, user: string, platform: NodeJS.Platform): string {
   const { OSCAR_HOME, LOCALAPPDATA, XDG_DATA_HOME: data } = variables;
   const paths = platform === 'win32' ? path.win32 : path.posix;

@@ -1,9 +1,9 @@
 import type { DeviceChoice } from '../../src-shared/devices';
 import { type Diagnosis, Failure } from '../../src-shared/failure';
 import { tryLock } from '../base/lock';
-import type { Device } from '../ports/device';
+import type { Device, DeviceDriver } from '../ports/device';
 import type { Devices } from '../ports/parts';
-import { driverFor, listDevices, lockOf, selfTestOf, type Session } from './registry';
+import { KINDS, parseId, type Session } from './registry';
 
 /** Keeps the devices that are in use. */
 export class Connections implements Devices {
@@ -11,8 +11,8 @@ export class Connections implements Devices {
 
   constructor(private readonly session: Session) {}
 
-  list(): Promise<DeviceChoice[]> {
-    return listDevices(this.session);
+  async list(): Promise<DeviceChoice[]> {
+    return (await Promise.all(KINDS.map(async (kind) => kind.list?.(this.session) ?? []))).flat();
   }
 
   get(id: string): Promise<Device> {
@@ -21,17 +21,22 @@ export class Connections implements Devices {
       const old = await previous?.catch(() => undefined);
       if (old && (await old.screen.windows().catch(() => undefined))) return old;
       await old?.close();
-      return (await driverFor(id, this.session)).connect();
+      return (await this.driverOf(id)).connect();
     })();
     this.open.set(id, connection);
     return connection;
   }
 
   async claim(id: string): Promise<{ device: Device; release: () => Promise<void> }> {
-    const { identity, title } = await lockOf(id, this.session);
-    const release = await tryLock(identity);
+    const { kind, address } = parseId(id);
+    const release = await tryLock((await kind?.identity?.(this.session, address)) ?? id.replace(/\/+$/, ''));
     if (!release)
-      throw new Failure('setup', 'busy', `Another run is using ${title}.`, 'Stop it, or wait for it to end.');
+      throw new Failure(
+        'setup',
+        'busy',
+        `Another run is using ${kind?.title ?? id}.`,
+        'Stop it, or wait for it to end.',
+      );
     try {
       const device = await this.get(id);
       await device.obtainConsent?.();
@@ -43,11 +48,14 @@ export class Connections implements Devices {
   }
 
   async diagnose(id: string): Promise<Diagnosis[]> {
-    return (await driverFor(id, this.session)).diagnose();
+    return (await this.driverOf(id)).diagnose();
   }
 
   selfTestOf(id: string): ReturnType<Devices['selfTestOf']> {
-    return selfTestOf(id, this.session);
+    const { kind, address } = parseId(id);
+    if (kind?.selfTest) return kind.selfTest.bind(kind, this.session, address);
+    const remedy = giveOneOf(KINDS.flatMap((one) => (one.selfTest ? one.ids.slice(0, 1) : [])));
+    throw new Failure('setup', 'no-self-test', `There is no self-test for ${id}.`, remedy);
   }
 
   async close(id: string): Promise<void> {
@@ -64,4 +72,15 @@ export class Connections implements Devices {
   async closeAll(): Promise<void> {
     await Promise.allSettled([...this.open.keys()].map((id) => this.close(id)));
   }
+
+  private async driverOf(id: string): Promise<DeviceDriver> {
+    const { kind, address } = parseId(id);
+    if (kind) return kind.driver(this.session, address);
+    const remedy = giveOneOf(KINDS.flatMap(({ ids }) => ids));
+    throw new Failure('setup', 'unknown-device', `There is no device ${JSON.stringify(id)}.`, remedy);
+  }
+}
+
+function giveOneOf(ids: string[]): string {
+  return `Give ${ids.slice(0, -1).join(', ')} or ${ids.at(-1)}.`;
 }

@@ -1,6 +1,5 @@
 import path from 'node:path';
 import { BACKGROUND, DESKTOP, type DeviceChoice, isWayland } from '../../src-shared/devices';
-import { Failure } from '../../src-shared/failure';
 import type { Variables } from '../base/environment';
 import type { DeviceDriver } from '../ports/device';
 import type { TestPage } from '../ports/parts';
@@ -26,7 +25,7 @@ interface Kind {
   selfTest?(session: Session, address: string): Promise<TestPage | 'search-field'>;
 }
 
-const KINDS: Kind[] = [
+export const KINDS: Kind[] = [
   {
     ids: [DESKTOP],
     title: 'this desktop',
@@ -84,35 +83,9 @@ const KINDS: Kind[] = [
   },
 ];
 
-export async function driverFor(id: string, session: Session): Promise<DeviceDriver> {
-  const { kind, address } = parse(id);
-  if (kind) return kind.driver(session, address);
-  const remedy = `Give ${anyOf(KINDS.flatMap(({ ids }) => ids))}.`;
-  throw new Failure('setup', 'unknown-device', `There is no device ${JSON.stringify(id)}.`, remedy);
-}
-
-export async function listDevices(session: Session): Promise<DeviceChoice[]> {
-  return (await Promise.all(KINDS.map(async (kind) => kind.list?.(session) ?? []))).flat();
-}
-
-export async function lockOf(id: string, session: Session): Promise<{ identity: string; title: string }> {
-  const { kind, address } = parse(id);
-  return { identity: (await kind?.identity?.(session, address)) ?? id.replace(/\/+$/, ''), title: kind?.title ?? id };
-}
-
-export function selfTestOf(id: string, session: Session): () => Promise<TestPage | 'search-field'> {
-  const { kind, address } = parse(id);
-  if (kind?.selfTest) return kind.selfTest.bind(kind, session, address);
-  const remedy = `Give ${anyOf(KINDS.flatMap((one) => (one.selfTest ? one.ids.slice(0, 1) : [])))}.`;
-  throw new Failure('setup', 'no-self-test', `There is no self-test for ${id}.`, remedy);
-}
-
-function parse(id: string): { kind?: Kind; address: string } {
+/** No kind for an id that is none of theirs. */
+export function parseId(id: string): { kind?: Kind; address: string } {
   const formOf = (text: string): string => text.replace(/:.+/s, ':*');
   const kind = KINDS.find(({ ids }) => ids.some((one) => formOf(one) === formOf(id)));
   return { kind, address: /:(.+)/s.exec(id)?.[1] ?? '' };
-}
-
-function anyOf(words: string[]): string {
-  return `${words.slice(0, -1).join(', ')} or ${words.at(-1)}`;
 }

@@ -8,16 +8,20 @@ import { ownSuite } from './suite';
 import type { Benchmark } from './task';
 
 interface Source {
+  title: string;
   /** What its source is, where it needs one. */
   needs?: string;
   open(source: string, device?: string): Benchmark;
 }
 
 export const BENCHMARKS = new Map<string, Source>([
-  ['suite', { open: ownSuite }],
-  ['osworld', { needs: "the folder of OSWorld's task files", open: osworldBenchmark }],
-  ['androidworld', { needs: "the address of AndroidWorld's server", open: androidWorldBenchmark }],
-  ['gaia', { needs: "GAIA's metadata.jsonl, or its folder", open: gaiaBenchmark }],
+  ['suite', { title: 'the everyday suite', open: ownSuite }],
+  ['osworld', { title: 'OSWorld', needs: "the folder of OSWorld's task files", open: osworldBenchmark }],
+  [
+    'androidworld',
+    { title: 'AndroidWorld', needs: "the address of AndroidWorld's server", open: androidWorldBenchmark },
+  ],
+  ['gaia', { title: 'GAIA', needs: "GAIA's metadata.jsonl, or its folder", open: gaiaBenchmark }],
 ]);
 
 export function benchmarkOf({ benchmark: name, source, device }: EvaluationFlags): Benchmark {

@@ -12,18 +12,12 @@ import { ResultsFolder } from './results-folder';
 import { type EvaluationEvent, runEvaluation } from './runner';
 import { pick, shardOf } from './selection';
 import { summarise } from './summary';
-import type { Facilities } from './trial';
+import type { TrialParts } from './trial';
 
 const STYLES = { passed: 'green', failed: 'red', unknown: 'yellow', neutral: 'dim' } as const;
 
 /** The user's model and settings, and the means to try tasks with them. */
-export type Prepare = (folder: ResultsFolder) => Promise<{ model: Model; settings: Settings; facilities: Facilities }>;
-
-/** Where the results go, and those to show beside them. */
-interface Destination {
-  folder: ResultsFolder;
-  compared?: ResultsFolder;
-}
+type Prepare = (folder: ResultsFolder) => Promise<{ model: Model; settings: Settings; parts: TrialParts }>;
 
 export async function runCommand(flags: EvaluationFlags, terminal: Terminal, prepare: Prepare): Promise<ExitName> {
   if (flags.list) return list(flags, terminal);
@@ -49,7 +43,7 @@ export async function runCommand(flags: EvaluationFlags, terminal: Terminal, pre
   const stopListening = terminal.onStop(() => stopping.abort());
   try {
     const tell = (event: EvaluationEvent): void => show(event, flags, folder, terminal);
-    const results = await runTasks(flags, { folder, compared }, prepare, stopping.signal, tell);
+    const results = await runTasks(flags, folder, compared, prepare, stopping.signal, tell);
     await conclude();
     return stopping.signal.aborted ? 'stopped' : exitOf(results);
   } finally {
@@ -70,7 +64,8 @@ async function list(flags: EvaluationFlags, terminal: Terminal): Promise<ExitNam
 /** Runs what has no result yet. Gives the results of the shard's tasks. */
 async function runTasks(
   order: EvaluationFlags,
-  { folder, compared }: Destination,
+  folder: ResultsFolder,
+  compared: ResultsFolder | undefined,
   prepare: Prepare,
   signal: AbortSignal,
   tell: (event: EvaluationEvent) => void,
@@ -83,7 +78,7 @@ async function runTasks(
   const tasks = pick(all, order);
   await compared?.read();
 
-  const { model, settings, facilities } = await prepare(folder);
+  const { model, settings, parts } = await prepare(folder);
   const { maxAttempts, pictures } = settings;
   if (model.textOnly && (agent === 'baseline' || without.includes('labels'))) {
     const message = 'With text only, the baseline and --without labels would see nothing.';
@@ -104,7 +99,7 @@ async function runTasks(
     oscar: version,
   };
   const store = { change: folder.change.bind(folder), publish: () => folder.publish(benchmark, compared) };
-  return runEvaluation({ switches, tasks, shard }, facilities, store, signal, tell);
+  return runEvaluation({ switches, tasks, shard }, parts, store, signal, tell);
 }
 
 /** Evaluations with other switches go to other folders. */

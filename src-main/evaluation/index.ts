@@ -10,8 +10,8 @@ import { createPainter } from '../screen/painter';
 import { openStorage } from '../storage';
 import { createBaseline } from './baseline';
 import { runCommand } from './command';
-import type { Facilities } from './trial';
-import { workbenchOn } from './workbench';
+import type { TrialParts } from './trial';
+import { trialDesktopOn } from './trial-desktop';
 
 const SCREEN = { width: 1920, height: 1080 };
 
@@ -22,12 +22,12 @@ export const evaluate: Evaluate = (flags, variables, terminal) =>
     const choice = new ModelChoice(user, openStorage(user));
     const settings = await choice.settings();
     const { model, overrides, fetch } = await choice.pinned();
-    const facilities: Facilities = {
+    const parts: TrialParts = {
       desktop: () => throwAwayDesktop(variables),
       report: ({ id }, events) =>
         folder.reportRun(id, events, openStorage({ ...user, dataFolder: folder.homeOf(id) }).runs),
-      async contender({ id }, workbench) {
-        const own = workbench?.env ?? variables;
+      async agent({ id }, desktop) {
+        const own = desktop?.env ?? variables;
         // Its data folder is new, so it has none of the user's secrets, routines or history.
         const environment = { ...readEnvironment(own), overrides, dataFolder: folder.homeOf(id) };
         const assistant = createAssistant(own, 'person', fetch, environment);
@@ -35,18 +35,18 @@ export const evaluate: Evaluate = (flags, variables, terminal) =>
         return flags.agent === 'oscar' ? assistant : createBaseline(assistant, model, createPainter());
       },
     };
-    return { model, settings, facilities };
+    return { model, settings, parts };
   });
 
 /** Of the user's environment it gets only the PATH. */
-async function throwAwayDesktop({ PATH }: Variables): ReturnType<Facilities['desktop']> {
+async function throwAwayDesktop({ PATH }: Variables): ReturnType<TrialParts['desktop']> {
   const home = await realpath(await mkdtemp(path.join(tmpdir(), 'oscar-')));
   const remove = (): Promise<void> => rm(home, { recursive: true, force: true, maxRetries: 5 });
   try {
     const TMPDIR = path.join(home, '.tmp');
     await mkdir(TMPDIR);
     const desktop = await startPrivateDesktop({ home, env: { PATH, TMPDIR, LANG: 'C.UTF-8' }, screen: SCREEN });
-    return { ...workbenchOn(desktop.env, home), stop: () => desktop.stop().then(remove) };
+    return { ...trialDesktopOn(desktop.env, home), stop: () => desktop.stop().then(remove) };
   } catch (error) {
     await remove();
     throw error;

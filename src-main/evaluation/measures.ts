@@ -1,28 +1,15 @@
 import type { RunEvent, State } from '../../src-shared/events';
+import { totalUsage } from '../ports/model';
 import type { Measures, Spending } from './results';
 
-const NOTHING: Spending = {
-  calls: 0,
-  usage: { inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 },
-  cost: 0,
-  ms: 0,
-};
-
 export function together(parts: readonly Partial<Spending>[]): Spending {
-  return parts.reduce<Spending>(
-    (sum, { calls = 0, usage = NOTHING.usage, cost = 0, ms = 0 }) => ({
-      calls: sum.calls + calls,
-      usage: {
-        inputTokens: sum.usage.inputTokens + usage.inputTokens,
-        outputTokens: sum.usage.outputTokens + usage.outputTokens,
-        cacheReadTokens: sum.usage.cacheReadTokens + usage.cacheReadTokens,
-        cacheWriteTokens: sum.usage.cacheWriteTokens + usage.cacheWriteTokens,
-      },
-      cost: sum.cost === null || cost === null ? null : sum.cost + cost,
-      ms: sum.ms + ms,
-    }),
-    NOTHING,
-  );
+  const sum = (name: 'calls' | 'cost' | 'ms'): number => parts.reduce((all, part) => all + (part[name] ?? 0), 0);
+  return {
+    calls: sum('calls'),
+    usage: totalUsage(parts.flatMap(({ usage }) => usage ?? [])),
+    cost: parts.some(({ cost }) => cost === null) ? null : sum('cost'),
+    ms: sum('ms'),
+  };
 }
 
 export function spentOn({ byState }: Pick<Measures, 'byState'>): Spending {

@@ -3,13 +3,13 @@ import { Failure } from '../../src-shared/failure';
 import { isFinished, joined, type Results, type Switches, type TaskResult } from './results';
 import { type Shard, shardOf } from './selection';
 import type { Task } from './task';
-import { type Facilities, tryTask } from './trial';
+import { type TrialParts, tryTask } from './trial';
 
 /** After this many runs in a row were lost, the rest would be too. */
 const MAX_LOST = 3;
 
 /** The results of one folder, which other processes may be adding to. */
-export interface ResultsStore {
+interface ResultsStore {
   /** One step, under a lock. Refuses results that have other switches. */
   change(switches: Switches, edit: (tasks: TaskResult[]) => TaskResult[]): Promise<Results>;
   /** Writes the report, and the benchmark's own files, from the results as they are now. */
@@ -23,7 +23,7 @@ export type EvaluationEvent =
   | { type: 'task.ended'; result: TaskResult }
   | { type: 'warning'; text: string };
 
-export interface Agenda {
+interface Agenda {
   switches: Switches;
   /** Of all shards, so that a result shows which are still missing. */
   tasks: readonly Task[];
@@ -33,7 +33,7 @@ export interface Agenda {
 /** Tries each task of the shard that has no score yet. Gives the results of the shard's tasks. */
 export async function runEvaluation(
   { switches, tasks, shard }: Agenda,
-  facilities: Facilities,
+  parts: TrialParts,
   store: ResultsStore,
   signal: AbortSignal,
   tell: (event: EvaluationEvent) => void,
@@ -58,7 +58,7 @@ export async function runEvaluation(
     );
     if (isFinished(resultOf(task))) continue;
     tell({ type: 'task.started', id, number: index + 1, of: open.length });
-    const { verdict, reports, problem } = await tryTask(task, facilities, {
+    const { verdict, reports, problem } = await tryTask(task, parts, {
       switches,
       signal,
       onEvent: (event) => tell({ type: 'task.event', id, event }),

@@ -1,5 +1,5 @@
 import type { ChildProcess } from 'node:child_process';
-import type { Outcome } from '../../src-shared/events';
+import type { EventOf } from '../../src-shared/events';
 
 /** A source of tasks: our own suite, or a public benchmark. */
 export interface Benchmark {
@@ -17,19 +17,22 @@ export interface Task {
   /** Further names by which it can be picked, such as `tune` and `test`. */
   tags: readonly string[];
   /** A task whose set-up rejects is reported as such, and never scored. */
-  setUp(workshop: Workshop): Promise<Trial>;
+  setUp(scope: TrialScope): Promise<Trial>;
 }
 
+/** Half of our own suite: by group, then by id, how each task is set up. */
+export type Half = Record<'easy' | 'hard', Record<string, Task['setUp']>>;
+
 /** What a task is set up with. All that it hands out ends with the trial, however that ends. */
-export interface Workshop {
+export interface TrialScope {
   readonly signal: AbortSignal;
   /** A throw-away desktop with an empty home folder. A trial that names no device runs on it. */
-  desktop(): Promise<Workbench>;
+  desktop(): Promise<TrialDesktop>;
   /** Runs at the end of the trial, last first. */
   defer(cleanUp: () => unknown): void;
 }
 
-export interface Workbench {
+export interface TrialDesktop {
   readonly env: Readonly<Record<string, string>>;
   readonly home: string;
   /** Starts a program, without a shell, that ends with the desktop. */
@@ -52,14 +55,8 @@ export interface Trial {
   check?(ending: Ending): Promise<Score>;
 }
 
-/** What the agent said of its own work. */
-export interface Ending {
-  outcome: Outcome;
-  /** Why a run that is partly done gave up. Benchmarks know no such outcome, and go by this. */
-  cause?: { outcome: Outcome };
-  /** Its answer, or why it ended short. */
-  summary: string;
-}
+/** What the agent said of its own work. Benchmarks know no run that is partly done, and go by its `cause`. */
+export type Ending = Pick<EventOf<'run.ended'>, 'outcome' | 'cause' | 'summary'>;
 
 export interface Score {
   /** From 0 to 1. Only 1 counts as solved. */

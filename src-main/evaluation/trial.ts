@@ -5,7 +5,7 @@ import { Progress } from '../base/progress';
 import type { Assistant, RunOrder } from '../ports/assistant';
 import { measure } from './measures';
 import type { Switches, TaskResult } from './results';
-import type { Task, Trial, Workbench, Workshop } from './task';
+import type { Task, Trial, TrialDesktop, TrialScope } from './task';
 
 /** For a set-up, a checker or a clean-up. One that hangs must not hold up the night's other tasks. */
 const PATIENCE_MS = 600_000;
@@ -16,17 +16,17 @@ const NOT_ACCEPTED =
   'This was tried before, and a check of the result found it not done. Go on from the screen as it is.';
 
 /** OSCAR or the baseline, for one task. */
-export type Contender = Pick<Assistant, 'start' | 'close'>;
+export type Agent = Pick<Assistant, 'start' | 'close'>;
 
-export interface Facilities {
-  desktop(): Promise<Workbench & { stop(): Promise<void> }>;
-  /** Without a workbench it drives a benchmark's own machine. */
-  contender(task: Task, workbench?: Workbench): Promise<Contender>;
+export interface TrialParts {
+  desktop(): Promise<TrialDesktop & { stop(): Promise<void> }>;
+  /** Without a desktop it drives a benchmark's own machine. */
+  agent(task: Task, desktop?: TrialDesktop): Promise<Agent>;
   /** Writes a run's report, and gives its path from the results folder. */
   report(task: Task, events: RunEvent[]): Promise<string>;
 }
 
-export interface Conditions {
+interface Conditions {
   switches: Switches;
   signal: AbortSignal;
   onEvent(event: RunEvent): void;
@@ -43,21 +43,21 @@ export interface Tried {
 }
 
 /** Sets a task up, has it tried, scores it, and ends all that it started. Never rejects. */
-export async function tryTask(task: Task, facilities: Facilities, conditions: Conditions): Promise<Tried> {
+export async function tryTask(task: Task, parts: TrialParts, conditions: Conditions): Promise<Tried> {
   const { signal } = conditions;
-  const { workshop, workbench, close } = openWorkshop(facilities, conditions);
+  const { scope, close } = openScope(parts, conditions);
   const reports: string[] = [];
   let status: 'not-set-up' | 'error' = 'not-set-up';
   try {
-    const trial = await inTime('The set-up', () => task.setUp(workshop), signal);
+    const trial = await inTime('The set-up', () => task.setUp(scope), signal);
     // Every approval is given, so the user's own desktop is never what is driven.
     const isLocal = trial.device === undefined || trial.device === DESKTOP;
-    const bench = isLocal ? await workbench() : undefined;
+    const own = isLocal ? await scope.desktop() : undefined;
     status = 'error';
-    const contender = await facilities.contender(task, bench);
-    workshop.defer(() => contender.close());
-    const keep = async (events: RunEvent[]): Promise<unknown> => reports.push(await facilities.report(task, events));
-    return { verdict: await attempts(trial, contender, conditions, keep), reports };
+    const agent = await parts.agent(task, own);
+    scope.defer(() => agent.close());
+    const keep = async (events: RunEvent[]): Promise<unknown> => reports.push(await parts.report(task, events));
+    return { verdict: await attempts(trial, agent, conditions, keep), reports };
   } catch (error) {
     if (signal.aborted) return { verdict: { status: 'pending' }, reports };
     return {
@@ -72,7 +72,7 @@ export async function tryTask(task: Task, facilities: Facilities, conditions: Co
 
 async function attempts(
   trial: Trial,
-  contender: Contender,
+  agent: Agent,
   conditions: Conditions,
   keep: (events: RunEvent[]) => Promise<unknown>,
 ): Promise<Verdict> {
@@ -86,7 +86,7 @@ async function attempts(
   const all: RunEvent[] = [];
   for (let attempt = 1; ; attempt++) {
     const events: RunEvent[] = [];
-    const run = await contender.start(order, (event) => {
+    const run = await agent.start(order, (event) => {
       events.push(event);
       conditions.onEvent(event);
     });
@@ -114,10 +114,7 @@ async function attempts(
   }
 }
 
-function openWorkshop(
-  facilities: Facilities,
-  conditions: Conditions,
-): { workshop: Workshop; workbench: () => Promise<Workbench>; close: () => Promise<void> } {
+function openScope(parts: TrialParts, conditions: Conditions): { scope: TrialScope; close: () => Promise<void> } {
   const over = new AbortController();
   const cleanUps: (() => unknown)[] = [];
   const clean = (cleanUp: () => unknown): Promise<unknown> =>
@@ -126,17 +123,16 @@ function openWorkshop(
     );
   // A set-up that was given up on may go on, and what it starts then must end too.
   const defer = (cleanUp: () => unknown): void => void (over.signal.aborted ? clean(cleanUp) : cleanUps.push(cleanUp));
-  let desktop: Promise<Workbench> | undefined;
-  const workbench = async (): Promise<Workbench> => {
+  let started: Promise<TrialDesktop> | undefined;
+  const desktop = async (): Promise<TrialDesktop> => {
     over.signal.throwIfAborted();
-    if (desktop) return desktop;
-    const starting = facilities.desktop();
+    if (started) return started;
+    const starting = parts.desktop();
     defer(async () => (await starting.catch(() => undefined))?.stop());
-    return (desktop = starting);
+    return (started = starting);
   };
   return {
-    workshop: { signal: AbortSignal.any([conditions.signal, over.signal]), desktop: workbench, defer },
-    workbench,
+    scope: { signal: AbortSignal.any([conditions.signal, over.signal]), desktop, defer },
     async close() {
       // The signal aborts last, as a clean-up may need it to talk to its machine.
       for (let cleanUp = cleanUps.pop(); cleanUp; cleanUp = cleanUps.pop()) await clean(cleanUp);

@@ -21,7 +21,7 @@ export interface Refusal {
 }
 
 /** What went wrong with one request. `broken`: there was a response, but no whole reply in it. */
-export type Mishap =
+export type RequestError =
   Refusal | { type: 'silence' } | { type: 'broken'; response: Response } | { type: 'unreachable'; error: unknown };
 
 export interface Context {
@@ -45,20 +45,20 @@ const NO_PICTURES =
   /not a multimodal model|(not|n't) support (image|vision|multimodal)|(image|image_url|vision|multimodal)s?( inputs?)? (is |are )?(not |un)supported|image_url is only supported|that support image input|unknown variant .image_url|missing data required for image|at most 0 image/i;
 
 /** The SDK's error is not kept as a cause: it holds the server's whole reply, which may echo the key. */
-export function explain(mishap: Mishap, context: Context): Fault {
+export function explain(failed: RequestError, context: Context): Fault {
   const { host, hasAnswered, advice } = context;
-  switch (mishap.type) {
+  switch (failed.type) {
     case 'silence':
       return passing('model', 'stalled', `${host} stopped answering.`, CHECK_NETWORK);
     case 'refusal':
-      return { ...explainRefusal(mishap, context), retryAfterMs: retryAfter(mishap.headers) ?? waitIn(mishap) };
+      return { ...explainRefusal(failed, context), retryAfterMs: retryAfter(failed.headers) ?? waitIn(failed) };
     case 'broken': {
-      const type = mishap.response.headers.get('content-type') ?? '';
-      if (!/event-stream|ndjson/.test(type)) return notTheApi(type, mishap.response.status, context);
+      const type = failed.response.headers.get('content-type') ?? '';
+      if (!/event-stream|ndjson/.test(type)) return notTheApi(type, failed.response.status, context);
       return passing('model', 'stream-broken', 'The reply broke off before its end.', CHECK_NETWORK);
     }
     case 'unreachable': {
-      const { cause, remedy, isLasting } = whyUnreachable(mishap.error, host);
+      const { cause, remedy, isLasting } = whyUnreachable(failed.error, host);
       const message = `${host} could not be reached (${quote(cause, context)}).`;
       if (isLasting) return lasting('setup', 'unreachable', message, remedy);
       return hasAnswered

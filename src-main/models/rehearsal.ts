@@ -2,7 +2,18 @@ import { z } from 'zod';
 import { Failure } from '../../src-shared/failure';
 import { readInput, toolMeant } from '../../src-shared/tool-input';
 import { describeModelRefusal } from '../../src-shared/wording/model-refusal';
-import type { Content, Model, Reply, Tool, ToolCall, ToolResult, Turn } from '../ports/model';
+import {
+  type Content,
+  type Model,
+  type Reply,
+  type Tool,
+  type ToolCall,
+  type ToolResult,
+  type Turn,
+  textPart,
+} from '../ports/model';
+import type { Account } from './account';
+import { HASTE, type Patience } from './retries';
 import { LOOKING_TOOLS } from './turns';
 
 /** As in a run. */
@@ -22,13 +33,25 @@ const PROMPT = 'This is a test of the connection. Answer with one call of report
 const BLUE_SQUARE =
   '/9j/2wBDABsSFBcUERsXFhceHBsgKEIrKCUlKFE6PTBCYFVlZF9VXVtqeJmBanGQc1tdhbWGkJ6jq62rZ4C8ybqmx5moq6T/2wBDARweHigjKE4rK06kbl1upKSkpKSkpKSkpKSkpKSkpKSkpKSkpKSkpKSkpKSkpKSkpKSkpKSkpKSkpKSkpKSkpKT/wAARCAA4ADgDASIAAhEBAxEB/8QAFQABAQAAAAAAAAAAAAAAAAAAAAT/xAAUEAEAAAAAAAAAAAAAAAAAAAAA/8QAFgEBAQEAAAAAAAAAAAAAAAAAAAQF/8QAFBEBAAAAAAAAAAAAAAAAAAAAAP/aAAwDAQACEQMRAD8AkAaqMAAAAAAAAAAAAAAAAAAAAAAAAAAAAAB//9k=';
 
-const text = (words: string): Content => ({ type: 'text', text: words });
+/** `connect` makes a connection with these changes to its usual patience. The test gets a hasty one of its own. */
+export function modelOf(
+  { model: id, pictures }: Account,
+  isUnpriced: boolean,
+  connect: (changes: Partial<Patience>) => Model['converse'],
+): Model {
+  const model = { id, textOnly: pictures === 'none', isUnpriced };
+  return {
+    ...model,
+    converse: connect({}),
+    test: (signal) => rehearse({ ...model, converse: connect(HASTE) }, signal),
+  };
+}
 
 /**
  * Does in small what every run does: declares a tool, gets a call, sends its result back with a picture, and gets a whole
  * reply. Many servers pass the first request and fail the second. Keeps the contract of `Model.test`.
  */
-export async function rehearse(
+async function rehearse(
   model: Pick<Model, 'id' | 'textOnly' | 'converse'>,
   signal: AbortSignal,
 ): Promise<'unseen-picture' | undefined> {
@@ -36,7 +59,7 @@ export async function rehearse(
   const pictures: Content[] = model.textOnly ? [] : [{ type: 'image', jpeg: Buffer.from(BLUE_SQUARE, 'base64') }];
   const names = [REPORT, ...(model.textOnly ? [] : LOOKING_TOOLS)].map(({ name }) => name);
   const task = model.textOnly ? 'the word "hello"' : 'the colour of this picture, in one English word';
-  let turn: Turn = { results: [], content: [text(`Call report with ${task}.`), ...pictures] };
+  let turn: Turn = { results: [], content: [textPart(`Call report with ${task}.`), ...pictures] };
   let [hasReported, hasSeen] = [false, model.textOnly];
   const flaws: string[] = [];
 
@@ -57,11 +80,11 @@ export async function rehearse(
     const flaw = flawOf(reply, names);
     if (flaw) flaws.push(flaw);
     else hasReported ||= reply.calls.some(({ name }) => toolMeant(name, [REPORT.name]));
-    const again = text(hasReported ? 'Say "Done".' : 'Call report, with your answer in its field "word".');
+    const again = textPart(hasReported ? 'Say "Done".' : 'Call report, with your answer in its field "word".');
     const resultOf = ({ id }: ToolCall, index: number): ToolResult =>
       flaw
         ? { callId: id, status: 'error', content: [again] }
-        : { callId: id, status: 'ok', content: [text('Received.'), ...(index === 0 ? pictures : [])] };
+        : { callId: id, status: 'ok', content: [textPart('Received.'), ...(index === 0 ? pictures : [])] };
     turn = { results: reply.calls.map(resultOf), content: reply.calls.length > 0 ? [] : [again] };
   }
   throw new Failure(

@@ -19,7 +19,7 @@ export const HASTE: Partial<Patience> = { retries: 1, longestWaitMs: 2000 };
 export type Attempt<T> = { value: T } | { fault: Fault };
 
 /** Retries what is transient. The SDKs' own retries are silent, and end once a stream has begun. */
-export async function persist<T>(
+export async function withRetries<T>(
   attempt: () => Promise<Attempt<T>>,
   { retries, firstWaitMs, longestWaitMs }: Patience,
   signal: AbortSignal,

@@ -1,4 +1,3 @@
-import type { Usage } from '../../src-shared/events';
 import type { Tool, ToolResult } from '../ports/model';
 
 /** Every conversation with pictures has these. They take the same names and inputs as Claude's own toolset. */
@@ -38,14 +37,4 @@ export function paired<Call extends { id: string }>(
 /** Text that was shortened in the middle of an emoji holds half a surrogate pair, which servers refuse as bad JSON. */
 export function wellFormed(text: string): string {
   return text.replace(/\p{Surrogate}/gu, '\uFFFD');
-}
-
-export function total(requests: readonly Usage[]): Usage {
-  const sum = (key: keyof Usage): number => requests.reduce((tokens, usage) => tokens + usage[key], 0);
-  return {
-    inputTokens: sum('inputTokens'),
-    outputTokens: sum('outputTokens'),
-    cacheReadTokens: sum('cacheReadTokens'),
-    cacheWriteTokens: sum('cacheWriteTokens'),
-  };
 }

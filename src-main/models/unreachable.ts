@@ -3,7 +3,7 @@ import { NoResponse } from '../ports/network';
 
 export const CHECK_NETWORK = 'Check your network connection, then try again.';
 
-export interface Obstacle {
+interface Obstacle {
   cause: string;
   remedy: string;
   /** Trying again will not help. */

@@ -6,6 +6,9 @@ export type Fetch = typeof fetch;
 
 export type Content = { type: 'text'; text: string } | { type: 'image'; jpeg: Uint8Array };
 
+export const textPart = (text: string): Content => ({ type: 'text', text });
+export const isImage = (part: Content): part is Extract<Content, { type: 'image' }> => part.type === 'image';
+
 export interface Tool {
   name: string;
   description: string;
@@ -78,4 +81,14 @@ export interface Model {
    * that. Rejects like `send`, and also where a run could not use its replies.
    */
   test(signal: AbortSignal): Promise<'unseen-picture' | void>;
+}
+
+export function totalUsage(requests: readonly Usage[]): Usage {
+  const sum = (key: keyof Usage): number => requests.reduce((tokens, usage) => tokens + usage[key], 0);
+  return {
+    inputTokens: sum('inputTokens'),
+    outputTokens: sum('outputTokens'),
+    cacheReadTokens: sum('cacheReadTokens'),
+    cacheWriteTokens: sum('cacheWriteTokens'),
+  };
 }

@@ -2,7 +2,7 @@ import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
 import { ownSuite } from '../../src-main/evaluation/suite/index';
-import type { Ending, Workshop } from '../../src-main/evaluation/task';
+import type { Ending, TrialScope } from '../../src-main/evaluation/task';
 import { type Desktop, startDesktop } from './desktop';
 
 const CLAIM: Ending = { outcome: 'verified', summary: 'It is done.' };
@@ -10,7 +10,7 @@ const CLAIM: Ending = { outcome: 'verified', summary: 'It is done.' };
 /** Sets a task of the suite up for one test, and shows that a bare claim of success does not solve it. */
 export async function setUpTask(id: string, env: Record<string, string> = {}) {
   let desktop!: Desktop;
-  const workshop: Workshop = {
+  const workshop: TrialScope = {
     signal: new AbortController().signal,
     async desktop() {
       desktop = await startDesktop();

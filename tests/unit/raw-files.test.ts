@@ -3,7 +3,7 @@ import path from 'node:path';
 import sharp from 'sharp';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { redacted } from '../../src-main/devices/trees/android/raw';
-import { driverFor } from '../../src-main/devices/registry';
+import { Connections } from '../../src-main/devices/connections';
 import type { Sight } from '../../src-main/screen/sight';
 import type { Device } from '../../src-main/ports/device';
 import { namesOfBlocked, rawLook } from '../../src-main/assistant/raw-look';
@@ -21,7 +21,7 @@ import { failure, scratchFolder } from './storage/scratch';
 const FOLDER = path.join(root, 'tests/fixtures/stored/raw');
 const SECRET = 'correct "horse" & staple';
 
-const load = async (file: string) => (await driverFor(`raw:${file}`, { variables: {}, dataFolder: '' })).connect();
+const load = (file: string) => new Connections({ variables: {}, dataFolder: '' }).get(`raw:${file}`);
 
 async function written(text: string | Buffer) {
   const file = path.join(await scratchFolder(), 'look.json');

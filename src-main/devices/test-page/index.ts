@@ -11,7 +11,7 @@ import { z } from 'zod';
 import { Failure } from '../../../src-shared/failure';
 import { pointSchema } from '../../../src-shared/geometry';
 import { clock } from '../../base/clock';
-import type { Variables } from '../../base/environment';
+import { type Variables, withoutOwn } from '../../base/environment';
 import { Progress } from '../../base/progress';
 import type { TestPage } from '../../ports/parts';
 import html from './page.html?raw';
@@ -72,9 +72,8 @@ async function start(
   env: Variables,
 ): Promise<{ ending(): string | undefined; end(): Promise<void> }> {
   const profile = await mkdtemp(path.join(env.TMPDIR ?? tmpdir(), 'oscar-self-test-'));
-  const passed = Object.entries(env).filter(([name]) => !/^(OSCAR_|ANTHROPIC_|ELECTRON_RUN_AS_NODE)/.test(name));
   const child = spawn(program.file, program.args(url, profile), {
-    env: { ...Object.fromEntries(passed), ACCESSIBILITY_ENABLED: '1' },
+    env: { ...withoutOwn(env), ACCESSIBILITY_ENABLED: '1' },
     stdio: 'ignore',
   });
   let ending: string | undefined;

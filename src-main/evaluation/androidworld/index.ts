@@ -1,7 +1,7 @@
 import { causeOf, isSuccess } from '../../../src-shared/events';
 import { hasCode } from '../../../src-shared/failure';
 import { ANSWER_LINE, finalAnswer } from '../final-answer';
-import type { Benchmark, Ending, Score, Trial, Workshop } from '../task';
+import type { Benchmark, Ending, Score, Trial, TrialScope } from '../task';
 import { type Instance, TaskServer } from './server';
 
 /** No route tells a question from a job, so every goal gets this. */
@@ -15,7 +15,7 @@ export function androidWorldBenchmark(url: string, device = 'android'): Benchmar
         id: `${instance.task_type}-${instance.task_idx}`,
         group: applicationOf(instance.task_type),
         tags: [instance.task_type, `instance-${instance.task_idx}`],
-        setUp: async (workshop) => ({ device, ...(await setUp(url, instance, workshop)) }),
+        setUp: async (scope) => ({ device, ...(await setUp(url, instance, scope)) }),
       })),
   };
 }
@@ -25,11 +25,11 @@ function applicationOf(type: string): string {
   return /^(Simple|Osm|Audio|Sports)?[A-Z][a-z]+/.exec(type)?.[0] ?? type;
 }
 
-async function setUp(url: string, instance: Instance, workshop: Workshop): Promise<Trial> {
-  const server = new TaskServer(url, workshop.signal);
+async function setUp(url: string, instance: Instance, scope: TrialScope): Promise<Trial> {
+  const server = new TaskServer(url, scope.signal);
   // It has no signal, so that a stopped trial is torn down too.
   const tidier = new TaskServer(url);
-  workshop.defer(() => tidier.tearDown(instance));
+  scope.defer(() => tidier.tearDown(instance));
   await server.initialize(instance).catch(async (error: unknown) => {
     if (!hasCode(error, 'server-error')) throw error;
     // The server refuses a task that an interrupted evaluation left initialised.

@@ -5,7 +5,7 @@ import { clock } from '../../base/clock';
 import type { Assistant, Run, RunOrder } from '../../ports/assistant';
 import type { Model } from '../../ports/model';
 import type { Painter } from '../../ports/pictures';
-import type { Contender } from '../trial';
+import type { Agent } from '../trial';
 import { Loop } from './loop';
 import { Operator } from './operator';
 
@@ -16,18 +16,19 @@ export function createBaseline(
   host: Pick<Assistant, 'device' | 'runs' | 'close'>,
   model: Model,
   painter: Painter,
-): Contender {
+): Agent {
   async function start(order: RunOrder, onEvent: (event: RunEvent) => void): Promise<Run> {
     const device = await host.device(order.device);
     const { runId, recorder } = host.runs.create();
     const stop = new AbortController();
     const { signal } = stop;
     const operator = new Operator(device, painter, signal);
-    const emit = (body: EventBody): void => {
+    const record = <Body extends EventBody>(body: Body): Body & Pick<RunEvent, 'runId' | 'at'> => {
       const event = { ...body, runId, at: clock.date() };
       recorder.append(event);
-      onEvent(event);
+      return event;
     };
+    const emit = (body: EventBody): void => onEvent(record(body));
     // A record hangs its steps on a subtask.
     const plan = (status: 'active' | 'done'): void =>
       emit({ type: 'plan', subtasks: [{ id: 1, goal: 'The baseline’s batches', doneWhen: '', status, attempts: 0 }] });
@@ -51,16 +52,7 @@ export function createBaseline(
       if (isSuccess(ending.outcome)) plan('done');
       emit({ type: 'state', state: 'Reset' });
       await operator.close();
-      const ended: Ended = {
-        type: 'run.ended',
-        runId,
-        at: clock.date(),
-        ...ending,
-        done: [],
-        uncertain: [],
-        remaining: [],
-      };
-      recorder.append(ended);
+      const ended: Ended = record({ type: 'run.ended', ...ending, done: [], uncertain: [], remaining: [] });
       // The score does not depend on the record, and a disk that is full fails the report next.
       await recorder.close().catch(() => {});
       onEvent(ended);

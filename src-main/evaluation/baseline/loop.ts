@@ -6,7 +6,16 @@ import { describeModelRefusal } from '../../../src-shared/wording/model-refusal'
 import { clock } from '../../base/clock';
 import type { RunOrder } from '../../ports/assistant';
 import type { Device } from '../../ports/device';
-import type { Content, Conversation, Model, Reply, ToolCall, ToolResult, Turn } from '../../ports/model';
+import {
+  type Content,
+  type Conversation,
+  type Model,
+  type Reply,
+  type ToolCall,
+  type ToolResult,
+  type Turn,
+  textPart,
+} from '../../ports/model';
 import type { Recorder } from '../../ports/storage';
 import type { Ending } from '../task';
 import type { Operator } from './operator';
@@ -19,7 +28,7 @@ const MAX_PICTURES = 60;
 /** Ends a run that costs nothing known and sends no input. */
 const MAX_CALLS = 200;
 
-export interface LoopParts {
+interface LoopParts {
   device: Device;
   model: Model;
   operator: Operator;
@@ -27,8 +36,6 @@ export interface LoopParts {
   signal: AbortSignal;
   emit: (event: EventBody) => void;
 }
-
-const text = (words: string): Content => ({ type: 'text', text: words });
 
 /** Screenshot, ask, act, and again. */
 export class Loop {
@@ -74,7 +81,7 @@ export class Loop {
       this.diary.length > 0 && `You are in the middle of it. What you have said and done:\n${this.diary.join('\n')}`,
     ];
     this.used.pictures = 0;
-    const content = [text(briefing.filter(Boolean).join('\n\n')), ...(await this.screenshot())];
+    const content = [textPart(briefing.filter(Boolean).join('\n\n')), ...(await this.screenshot())];
     return [model.converse(prompt(device.platform), TOOLS), { results: [], content }];
   }
 
@@ -99,7 +106,7 @@ export class Loop {
     if (calls.length === 0) {
       this.used.badReplies++;
       const trouble = flaw ?? `Your reply was ${ending === 'whole' ? 'empty' : ending}.`;
-      return { results: [], content: [text(`${trouble} Call a tool.`)] };
+      return { results: [], content: [textPart(`${trouble} Call a tool.`)] };
     }
     if (words) this.diary.push(words);
     const stepsBefore = this.used.steps;
@@ -132,7 +139,7 @@ export class Loop {
       if (!isSlip(error)) throw error;
       emit({ type: 'notice', text: error.message });
       this.diary.push(error.message);
-      content.unshift(text(error.message));
+      content.unshift(textPart(error.message));
       return 'error';
     }
   }
@@ -165,7 +172,7 @@ export class Loop {
     const { operator, emit, signal } = this.parts;
     const { maxSteps = Infinity } = this.order;
     if (move.action === 'screenshot') return this.screenshot(`At action ${line}`);
-    if (move.action === 'zoom') return [text(`The zoom of action ${line}:`), ...(await this.zoom(move.region))];
+    if (move.action === 'zoom') return [textPart(`The zoom of action ${line}:`), ...(await this.zoom(move.region))];
     if (move.action === 'wait') await clock.sleep(move.seconds * 1000, signal);
     else if (this.used.steps >= maxSteps)
       this.ending = { outcome: 'steps-spent', summary: `The limit of ${maxSteps} steps was reached.` };
@@ -188,7 +195,7 @@ export class Loop {
     this.used.pictures++;
     this.parts.recorder.saveFrame(id, jpeg);
     this.parts.emit({ type: 'frame', frame: { id, screen, image, marks: [] } });
-    return [text(`${heading} (${image.width}x${image.height}):`), { type: 'image', jpeg }];
+    return [textPart(`${heading} (${image.width}x${image.height}):`), { type: 'image', jpeg }];
   }
 
   private async zoom(region: readonly number[]): Promise<Content[]> {

@@ -2,7 +2,7 @@ import { copyFile, mkdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { badData } from '../data-file';
 import { ANSWER_LINE, finalAnswer } from '../final-answer';
-import type { Benchmark, Ending, Score, Trial, Workshop } from '../task';
+import type { Benchmark, Ending, Score, Trial, TrialScope } from '../task';
 import { type Question, readQuestions } from './questions';
 import { isCorrect } from './scoring';
 
@@ -23,7 +23,7 @@ export function gaiaBenchmark(source: string): Benchmark {
         id: question.id,
         group: `level-${question.level}`,
         tags: [question.fileName ? 'attachment' : 'no-attachment'],
-        setUp: (workshop) => setUp(question, folder, workshop),
+        setUp: (scope) => setUp(question, folder, scope),
       }));
     },
     files: (endings) => ({
@@ -39,9 +39,9 @@ export function gaiaBenchmark(source: string): Benchmark {
   };
 }
 
-async function setUp({ text, answer, fileName }: Question, folder: string, workshop: Workshop): Promise<Trial> {
+async function setUp({ text, answer, fileName }: Question, folder: string, scope: TrialScope): Promise<Trial> {
   const original = fileName && (await findAttachment(folder, fileName));
-  const { home } = await workshop.desktop();
+  const { home } = await scope.desktop();
   const trial = {
     instruction: `${text}\n\n${FORMAT}`,
     check: answer === undefined ? undefined : async (ending: Ending) => score(ending, answer),

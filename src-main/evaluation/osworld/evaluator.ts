@@ -5,7 +5,7 @@ import { metricFor } from './metrics';
 import type { TaskSpec } from './task-file';
 import { unfit } from './unfit';
 
-export interface Evaluator {
+interface Evaluator {
   programs: string[];
   score(machine: Machine): Promise<Score>;
 }

@@ -1,7 +1,7 @@
-import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import pyautogui from '../../../resources/osworld/local/pyautogui.py?raw';
 import { QUIET_FLAGS } from '../../base/chromium';
+import { OFFICE_FILES, writeFiles } from '../home-files';
 
 /** Inside the home folder. It holds the programs that stand in for those of OSWorld's machine. */
 export const KIT = '.osworld';
@@ -16,10 +16,6 @@ const BROWSER_FLAGS = [
 ];
 /** The system's, since a version manager's lacks the accessibility bindings. */
 const PYTHON = `#!/bin/sh\nPYTHONPATH="$HOME/${KIT}/python" exec /usr/bin/python3 "$@"\n`;
-
-function officeSetting(group: string, name: string, value: string): string {
-  return `<item oor:path="/org.openoffice.${group}"><prop oor:name="${name}"><value>${value}</value></prop></item>`;
-}
 
 /** Gives an empty home folder what OSWorld's has: the usual folders, and applications that were started once before. */
 export async function furnish(home: string): Promise<void> {
@@ -43,18 +39,10 @@ export async function furnish(home: string): Promise<void> {
       'MimeType=text/html;x-scheme-handler/http;x-scheme-handler/https;\n',
     ].join('\n'),
     '.config/vlc/vlcrc': '[qt]\nqt-privacy-ask=0\n[core]\nmetadata-network-access=0\n',
-    '.config/libreoffice/4/user/registrymodifications.xcu': [
-      '<oor:items xmlns:oor="http://openoffice.org/2001/registry">',
-      officeSetting('Office.Common/Misc', 'ShowTipOfTheDay', 'false'),
-      officeSetting('Office.Common/Misc', 'FirstRun', 'false'),
-      officeSetting('Setup/Product', 'ooSetupLastVersion', '99.9'),
-      '</oor:items>\n',
-    ].join('\n'),
+    ...OFFICE_FILES,
+    ...Object.fromEntries(
+      ['Desktop/', 'Documents/', 'Downloads/', 'Music/', 'Pictures/', 'Videos/'].map((name) => [name, '']),
+    ),
   };
-  for (const name of ['Desktop', 'Documents', 'Downloads', 'Music', 'Pictures', 'Videos'])
-    await mkdir(path.join(home, name), { recursive: true });
-  for (const [name, text] of Object.entries(files)) {
-    await mkdir(path.dirname(path.join(home, name)), { recursive: true });
-    await writeFile(path.join(home, name), text, { mode: text.startsWith('#!') ? 0o700 : 0o600 });
-  }
+  await writeFiles(home, files, (file) => file.startsWith(`${KIT}/bin/`));
 }

@@ -1,5 +1,5 @@
 import { causeOf } from '../../../src-shared/events';
-import type { Benchmark, Ending, Score, Trial, Workshop } from '../task';
+import type { Benchmark, Ending, Score, Trial, TrialScope } from '../task';
 import { evaluatorFor } from './evaluator';
 import { Machine } from './machine';
 import { requirePrograms } from './programs';
@@ -16,17 +16,17 @@ export function osworldBenchmark(folder: string): Benchmark {
         group: task.domain,
         // Tasks are commonly known by the first part of their id.
         tags: [task.id.slice(0, 8)],
-        setUp: (workshop) => setUp(task, workshop),
+        setUp: (scope) => setUp(task, scope),
       })),
   };
 }
 
-async function setUp(task: TaskSpec, workshop: Workshop): Promise<Trial> {
+async function setUp(task: TaskSpec, scope: TrialScope): Promise<Trial> {
   const before = stepsFor(task.config);
   const after = stepsFor(task.evaluator.postconfig);
   const evaluator = task.evaluator.func[0] === 'infeasible' ? undefined : evaluatorFor(task.evaluator);
 
-  const machine = await Machine.on(await workshop.desktop(), workshop.signal);
+  const machine = await Machine.on(await scope.desktop(), scope.signal);
   const programs = [...before, ...after, evaluator].flatMap((part) => part?.programs ?? []);
   await requirePrograms(machine, [...task.related_apps, ...programs]);
   for (const step of before) await step.run(machine);

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Progress } from '../../base/progress';
-import type { Workbench } from '../task';
+import type { TrialDesktop } from '../task';
 import { APPLICATIONS, type Command, VM_HOME } from './commands';
 import { furnish, KIT } from './furnishing';
 import { describe, processesOf } from './processes';
@@ -19,20 +19,20 @@ export class Machine {
   private readonly env: Record<string, string>;
 
   private constructor(
-    private readonly bench: Workbench,
+    private readonly desktop: TrialDesktop,
     readonly signal: AbortSignal,
     private readonly placeholders: Map<string, number>,
   ) {
-    const PATH = `${path.join(bench.home, KIT, 'bin')}:${bench.env.PATH}`;
-    this.env = { ...bench.env, PATH, QT_LINUX_ACCESSIBILITY_ALWAYS_ON: '1' };
+    const PATH = `${path.join(desktop.home, KIT, 'bin')}:${desktop.env.PATH}`;
+    this.env = { ...desktop.env, PATH, QT_LINUX_ACCESSIBILITY_ALWAYS_ON: '1' };
   }
 
-  static async on(bench: Workbench, signal: AbortSignal): Promise<Machine> {
+  static async on(desktop: TrialDesktop, signal: AbortSignal): Promise<Machine> {
     // It takes the place of /home/user inside shell and Python text.
-    if (!/^[\w./-]+$/.test(bench.home))
-      throw unfit(`The folder ${bench.home} has a character that a shell would read.`, 'Set TMPDIR to a plain path.');
-    await furnish(bench.home);
-    const root = await bench.run('xwininfo', '-root');
+    if (!/^[\w./-]+$/.test(desktop.home))
+      throw unfit(`The folder ${desktop.home} has a character that a shell would read.`, 'Set TMPDIR to a plain path.');
+    await furnish(desktop.home);
+    const root = await desktop.run('xwininfo', '-root');
     const sizes = ['Width', 'Height'].flatMap((side): [string, number][] => {
       const [name, size] = [`SCREEN_${side.toUpperCase()}`, Number(new RegExp(`${side}: (\\d+)`).exec(root)?.[1])];
       return [
@@ -40,19 +40,19 @@ export class Machine {
         [`${name}_HALF`, Math.floor(size / 2)],
       ];
     });
-    return new Machine(bench, signal, new Map(sizes));
+    return new Machine(desktop, signal, new Map(sizes));
   }
 
   /** The text with the virtual machine's home folder and screen size replaced by this desktop's. */
   localise(text: string): string {
     return text
-      .replace(VM_HOME, this.bench.home)
+      .replace(VM_HOME, this.desktop.home)
       .replace(/\{(SCREEN_\w+)\}/g, (whole, name: string) => String(this.placeholders.get(name) ?? whole));
   }
 
   /** Undefined when there is no such file in the home folder. */
   read(name: string): Promise<string | undefined> {
-    return readFile(path.join(this.bench.home, name), 'utf8').catch(() => undefined);
+    return readFile(path.join(this.desktop.home, name), 'utf8').catch(() => undefined);
   }
 
   /** A status other than 0 is a result, as it is to OSWorld's server. */
@@ -60,7 +60,7 @@ export class Machine {
     const [program = '', ...args] = this.wordsOf(argv);
     const { env, signal } = this;
     return new Promise((resolve, reject) => {
-      const options = { env, signal, cwd: this.bench.home, timeout: COMMAND_MS, maxBuffer: 2 ** 26 };
+      const options = { env, signal, cwd: this.desktop.home, timeout: COMMAND_MS, maxBuffer: 2 ** 26 };
       execFile(program, args, options, (failure, output, error) => {
         const status = failure ? failure.code : 0;
         if (typeof status === 'number') return resolve({ output, error, status });
@@ -74,7 +74,7 @@ export class Machine {
   async launch({ argv, programs }: Command): Promise<void> {
     let before = await this.windows();
     const [program = '', ...args] = this.wordsOf(argv);
-    const child = this.bench.spawn(program, args, this.env);
+    const child = this.desktop.spawn(program, args, this.env);
     let hasFailed = false;
     child.on('error', () => (hasFailed = true));
     const application = programs.find((name) => APPLICATIONS.has(name));
@@ -86,7 +86,7 @@ export class Machine {
         // A splash screen never takes the keyboard.
         return (await this.windows('_NET_ACTIVE_WINDOW')).some((id) => !before.includes(id));
       };
-      await this.until(WINDOW_MS, async () => ended() || isUp());
+      await Progress.within(WINDOW_MS, this.signal).until(async () => ended() || isUp(), POLL_MS);
     }
     await this.settle();
     // One that was running already has been handed the command.
@@ -96,7 +96,7 @@ export class Machine {
 
   /** What `pkill NAME` does, but only on this desktop. Resolves once they have saved their settings and ended. */
   async end(name: string): Promise<void> {
-    const all = await processesOf(this.bench);
+    const all = await processesOf(this.desktop);
     const named = all.filter((one) => one.name.replace(/^chromium/, 'chrome').includes(name));
     // A browser ends its own helpers, after it has written what it holds in memory.
     const heads = named.filter((one) => !named.some((other) => other.pid === one.parent && other.name === one.name));
@@ -107,27 +107,25 @@ export class Machine {
         // It has ended meanwhile.
       }
     }
-    await this.until(SETTLE_MS, async () => !(await Promise.all(heads.map(({ pid }) => describe(pid)))).some(Boolean));
+    const haveEnded = async (): Promise<boolean> =>
+      !(await Promise.all(heads.map(({ pid }) => describe(pid)))).some(Boolean);
+    await Progress.within(SETTLE_MS, this.signal).until(haveEnded, POLL_MS);
   }
 
   /** Stands for OSWorld's fixed waits: until nothing on the desktop is at work, or for as long as it waits. */
   async settle(): Promise<void> {
     let quiet = 0;
-    await this.until(SETTLE_MS, async () => {
-      quiet = (await processesOf(this.bench)).some(({ isBusy }) => isBusy) ? 0 : quiet + 1;
+    await Progress.within(SETTLE_MS, this.signal).until(async () => {
+      quiet = (await processesOf(this.desktop)).some(({ isBusy }) => isBusy) ? 0 : quiet + 1;
       return quiet >= QUIET_POLLS;
-    });
+    }, POLL_MS);
   }
 
   private async windows(property = '_NET_CLIENT_LIST'): Promise<string[]> {
-    return (await this.bench.run('xprop', '-root', property)).match(/0x(?!0\b)\w+/g) ?? [];
+    return (await this.desktop.run('xprop', '-root', property)).match(/0x(?!0\b)\w+/g) ?? [];
   }
 
   private wordsOf(argv: readonly string[]): string[] {
     return argv.map((word) => this.localise(word.replace(/^~\//, '/home/user/')));
-  }
-
-  private async until(ms: number, holds: () => Promise<boolean>): Promise<void> {
-    await Progress.within(ms, this.signal).until(holds, POLL_MS);
   }
 }

@@ -1,7 +1,7 @@
 import { readdir, readFile } from 'node:fs/promises';
-import type { Workbench } from '../task';
+import type { TrialDesktop } from '../task';
 
-export interface Process {
+interface Process {
   pid: number;
   parent: number;
   name: string;
@@ -10,7 +10,7 @@ export interface Process {
 }
 
 /** The live processes of this desktop and of no other: those that have its runtime folder, and their descendants. */
-export async function processesOf({ env }: Workbench): Promise<Process[]> {
+export async function processesOf({ env }: TrialDesktop): Promise<Process[]> {
   const mark = `XDG_RUNTIME_DIR=${env.XDG_RUNTIME_DIR}`;
   const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name)).map(Number);
   const live = (await Promise.all(pids.map(describe))).filter((one) => one !== undefined);

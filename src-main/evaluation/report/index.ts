@@ -3,6 +3,7 @@ import { type Content, markup } from '../../../src-shared/report/markup';
 import { STYLE } from '../../../src-shared/report/style';
 import { formatCost, formatDuration } from '../../../src-shared/wording';
 import { count } from '../../../src-shared/wording/en';
+import { BENCHMARKS } from '../benchmarks';
 import { spentOn } from '../measures';
 import { isFinished, isScored, type Results, type TaskResult } from '../results';
 import { summarise } from '../summary';
@@ -12,19 +13,13 @@ import { planningSection, resultSection, spendingSection } from './figures';
 import { CHART_STYLE, section, table } from './parts';
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
-const BENCHMARKS = new Map([
-  ['suite', 'the everyday suite'],
-  ['osworld', 'OSWorld'],
-  ['androidworld', 'AndroidWorld'],
-  ['gaia', 'GAIA'],
-]);
 
 /** An evaluation as one HTML file that has no script and loads nothing. It links to the reports of its runs. */
 export function renderEvaluation(results: Results, other?: Results): string {
   const { switches, tasks } = results;
   const { settings } = switches;
   const summary = summarise(tasks);
-  const title = `${nameOf(switches)} on ${BENCHMARKS.get(switches.benchmark) ?? switches.benchmark}`;
+  const title = `${nameOf(switches)} on ${BENCHMARKS.get(switches.benchmark)?.title ?? switches.benchmark}`;
   const heads = ['Task', 'Group', 'Result', 'Calls', 'Steps', 'Time', 'Run'];
   const steps =
     switches.maxSteps === undefined ? `the task’s own steps or ${settings.maxSteps}` : count(switches.maxSteps, 'step');

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { execWord, shellWord } from '../../../src-shared/escaping';
 import { QUIET_FLAGS } from '../../base/chromium';
+import { OFFICE_FILES } from '../home-files';
 import type { Launcher } from './applications';
 import type { Site } from './site';
 
@@ -53,13 +54,6 @@ exec ${command.map(shellWord).join(' ')} "$@" $start
   };
 }
 
-const OFFICE_SETTINGS = [
-  ['Office.Common/Misc', 'ShowTipOfTheDay', 'false'],
-  ['Office.Common/Misc', 'FirstRun', 'false'],
-  // From any later version than its own, LibreOffice has no news to announce.
-  ['Setup/Product', 'ooSetupLastVersion', '99.9'],
-];
-
 export const HANDLERS = {
   'text/plain': 'org.xfce.mousepad',
   'text/csv': 'libreoffice-calc',
@@ -74,13 +68,9 @@ export const HANDLERS = {
 
 /** A home folder that has been lived in: no application greets, and each kind of file has its application. */
 export function settledFiles(): Record<string, string> {
-  const office = OFFICE_SETTINGS.map(
-    ([group, name, value]) =>
-      `<item oor:path="/org.openoffice.${group}"><prop oor:name="${name}" oor:op="fuse"><value>${value}</value></prop></item>`,
-  );
   const handlers = Object.entries(HANDLERS).map(([type, entry]) => `${type}=${entry}.desktop\n`);
   return {
-    '.config/libreoffice/4/user/registrymodifications.xcu': `<oor:items xmlns:oor="http://openoffice.org/2001/registry">${office.join('')}</oor:items>`,
+    ...OFFICE_FILES,
     '.config/mimeapps.list': `[Default Applications]\n${handlers.join('')}`,
     '.config/user-dirs.dirs': FOLDERS.map(
       (folder) => `XDG_${folder === 'Downloads' ? 'DOWNLOAD' : folder.toUpperCase()}_DIR="$HOME/${folder}"\n`,

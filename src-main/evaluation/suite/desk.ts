@@ -1,11 +1,12 @@
 import type { ChildProcess } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { literalPattern } from '../../../src-shared/escaping';
 import { Failure } from '../../../src-shared/failure';
 import { Progress } from '../../base/progress';
-import type { Workbench, Workshop } from '../task';
+import { type Files, writeFiles } from '../home-files';
+import type { TrialDesktop, TrialScope } from '../task';
 import { findPrograms, KEPT_ENTRY, type Launcher, LAUNCHERS } from './applications';
 import { BROWSER, browserFiles, desktopEntry, ENTRIES, FOLDERS, panelSettings, settledFiles } from './configuration';
 import { untilIdle } from './idleness';
@@ -13,9 +14,6 @@ import type { Site } from './site';
 
 const START_MS = 150_000;
 const POLL_MS = 150;
-
-/** By path from the home folder. A path that ends in "/" is an empty folder. */
-export type Files = Record<string, string | Uint8Array>;
 
 interface Furnishing {
   files?: Files;
@@ -29,36 +27,37 @@ export class Desk {
   private before = new Map<string, string>();
 
   private constructor(
-    readonly bench: Workbench,
+    readonly desktop: TrialDesktop,
     private readonly signal: AbortSignal,
   ) {}
 
-  static async furnish(workshop: Workshop, { files = {}, site, launchers }: Furnishing = {}): Promise<Desk> {
-    const bench = await workshop.desktop();
-    const { chromium } = await findPrograms(bench.env.PATH ?? '');
-    const desk = new Desk(bench, workshop.signal);
-    const own = launchers?.(bench.home) ?? [];
+  static async furnish(scope: TrialScope, { files = {}, site, launchers }: Furnishing = {}): Promise<Desk> {
+    const desktop = await scope.desktop();
+    const { chromium } = await findPrograms(desktop.env.PATH ?? '');
+    const desk = new Desk(desktop, scope.signal);
+    const own = launchers?.(desktop.home) ?? [];
     const unwanted = (await readdir('/usr/share/applications')).filter((name) => !KEPT_ENTRY.test(name));
     const hidden = '[Desktop Entry]\nType=Application\nName=Hidden\nHidden=true\n';
     const browser = { name: 'Browser', command: [desk.path(BROWSER)] };
-    await desk.write({
+    const all = {
       ...Object.fromEntries(FOLDERS.map((folder) => [`${folder}/`, ''])),
       ...Object.fromEntries(unwanted.map((name) => [`${ENTRIES}/${name}`, hidden])),
       ...Object.fromEntries(
         own.map((each) => [`${ENTRIES}/${each.name.toLowerCase().replaceAll(' ', '-')}.desktop`, desktopEntry(each)]),
       ),
       ...settledFiles(),
-      ...browserFiles(bench.home, chromium, site),
+      ...browserFiles(desktop.home, chromium, site),
       '.config/tint2/tint2rc': panelSettings([browser, ...LAUNCHERS, ...own]),
       ...files,
-    });
+    };
+    await writeFiles(desktop.home, all, (file) => file === BROWSER);
     desk.before = await desk.visibleFiles();
     await desk.start('tint2', 'tint2');
     return desk;
   }
 
   path(file: string): string {
-    return path.join(this.bench.home, file);
+    return path.join(this.desktop.home, file);
   }
 
   /** Undefined when there is no such file. */
@@ -72,7 +71,7 @@ export class Desk {
 
   /** Starts a program, and waits until it has drawn a window whose title holds `title`. */
   async start(title: string, command: string, ...args: string[]): Promise<ChildProcess> {
-    const child = this.bench.spawn(command, args);
+    const child = this.desktop.spawn(command, args);
     let ending: string | undefined;
     child.on('error', (error) => (ending = error.message));
     child.on('exit', (status, signal) => (ending = status === 0 ? undefined : (signal ?? `status ${status}`)));
@@ -92,7 +91,7 @@ export class Desk {
   }
 
   private shows(title: string): Promise<boolean> {
-    return this.bench.run('xdotool', 'search', '--onlyvisible', '--name', literalPattern(title)).then(
+    return this.desktop.run('xdotool', 'search', '--onlyvisible', '--name', literalPattern(title)).then(
       () => true,
       () => false,
     );
@@ -104,14 +103,6 @@ export class Desk {
     return [...new Set([...this.before.keys(), ...now.keys()])]
       .filter((file) => !meant.includes(file) && now.get(file) !== this.before.get(file))
       .map((file) => `${file} ${!now.has(file) ? 'is gone' : this.before.has(file) ? 'was changed' : 'was added'}.`);
-  }
-
-  private async write(files: Files): Promise<void> {
-    for (const [file, content] of Object.entries(files)) {
-      const isFolder = file.endsWith('/');
-      await mkdir(this.path(isFolder ? file : path.dirname(file)), { recursive: true });
-      if (!isFolder) await writeFile(this.path(file), content, { mode: file === BROWSER ? 0o700 : 0o600 });
-    }
   }
 
   /** Each with a digest of its content. Hidden files are the applications' own. */

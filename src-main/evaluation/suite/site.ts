@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { messageOf } from '../../../src-shared/failure';
 import { type Content, Markup, markup } from '../../../src-shared/report/markup';
-import type { Workshop } from '../task';
+import type { TrialScope } from '../task';
 
 export interface Site {
   /** In the title of each of its pages. */
@@ -41,7 +41,7 @@ input, select, textarea, button { font: inherit; padding: 4px 10px }
 [role=alert] { background: #fbe0de }`);
 
 /** Serves on a loopback port until the trial ends. Its records live in this process, out of the agent's reach. */
-export async function serve(workshop: Workshop, plan: Plan): Promise<Site> {
+export async function serve(scope: TrialScope, plan: Plan): Promise<Site> {
   const server = createServer((request, response) => {
     text(request)
       .then(async (body) => {
@@ -54,7 +54,7 @@ export async function serve(workshop: Workshop, plan: Plan): Promise<Site> {
       .catch((error: unknown) => response.writeHead(500).end(messageOf(error)));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  workshop.defer(() => server.close().closeAllConnections());
+  scope.defer(() => server.close().closeAllConnections());
   return { name: plan.name, url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/` };
 }
 

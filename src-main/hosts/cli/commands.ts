@@ -33,10 +33,12 @@ export function actionsWith(variables: Variables): SetAction {
     });
 }
 
-export function driving(program: Command, usage: string, description: string): Command {
-  return program
+/** A command that starts runs. `spending` is the help of --max-cost, for one that may call a model. */
+export function driving(program: Command, usage: string, description: string, spending?: string): Command {
+  const command = program
     .command(usage)
     .description(description)
     .addOption(new Option('--mode <mode>', 'what to ask before').choices(modeSchema.options))
     .option('--max-steps <n>', 'the most inputs to send', count);
+  return spending ? command.option('--max-cost <dollars>', `the most to spend ${spending}`, positive) : command;
 }

@@ -21,20 +21,15 @@ export function createProgram(variables: Variables): Command {
     .exitOverride();
 
   action<RunFlags>(
-    driving(program, 'run <instruction...>', 'carry out an instruction')
-      .option('--max-cost <dollars>', 'the most to spend on the model', positive)
-      .option('--attach <file>', 'let OSCAR read this file; may be repeated', (file, files?: string[]) => [
-        ...(files ?? []),
-        file,
-      ]),
+    driving(program, 'run <instruction...>', 'carry out an instruction', 'on the model').option(
+      '--attach <file>',
+      'let OSCAR read this file; may be repeated',
+      (file, files?: string[]) => [...(files ?? []), file],
+    ),
     (assistant, flags, words) => carryOut(assistant, { instruction: words.join(' ') }, flags),
   );
   action<RunFlags>(
-    driving(program, 'resume [run]', 'go on with a run that ended short, by default the latest').option(
-      '--max-cost <dollars>',
-      'the most to spend on the model',
-      positive,
-    ),
+    driving(program, 'resume [run]', 'go on with a run that ended short, by default the latest', 'on the model'),
     resume,
   );
   action<RunFlags>(
@@ -60,8 +55,8 @@ export function createProgram(variables: Variables): Command {
     program,
     'mcp',
     'serve another program over standard input and output, by the Model Context Protocol',
+    'on the model in one run',
   )
-    .option('--max-cost <dollars>', 'the most to spend on the model in one run', positive)
     .option(
       '--max-wait <seconds>',
       'the longest that a call waits for its run, which then goes on; by default 45',

@@ -1,24 +1,19 @@
 import { createReadStream } from 'node:fs';
 import path from 'node:path';
-import type { Mode } from '../../../src-shared/action';
 import type { Command } from '../../../src-shared/commands';
 import type { RunEvent } from '../../../src-shared/events';
 import { Failure, messageOf } from '../../../src-shared/failure';
 import { MAX_SCRIPT_BYTES, scriptText } from '../../../src-shared/script-text';
-import type { Assistant, Run, WhatToRun } from '../../ports/assistant';
+import type { Assistant, Run, RunOrder, WhatToRun } from '../../ports/assistant';
 import { onStopSignal, startWithHotkeys } from '../common/hotkeys';
 import { exitOfEnding } from './exit';
 import { printJson } from './output';
 import { runShower } from './progress';
 import { askAtTerminal, hasPerson } from './questions';
 
-export interface RunFlags {
+export interface RunFlags extends Pick<RunOrder, 'device' | 'mode' | 'maxSteps' | 'maxCost'> {
   json?: boolean;
   yes?: boolean;
-  device?: string;
-  mode?: Mode;
-  maxSteps?: number;
-  maxCost?: number;
   attach?: string[];
 }
 

@@ -12,7 +12,7 @@ import { describeRequest } from './requests';
 export type Ask = Request | { kind: 'resume' };
 
 /** The program that a run is done for. */
-export interface Requester {
+interface Requester {
   signal: AbortSignal;
   /** The next step for a run that ended as nobody could approve something. */
   ifUnasked: string;

@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
-import { app, dialog, type OpenDialogReturnValue } from 'electron';
+import { app, dialog, type OpenDialogReturnValue, shell } from 'electron';
 import { BACKGROUND } from '../../../src-shared/devices';
 import { Failure } from '../../../src-shared/failure';
 import { clock } from '../../base/clock';
@@ -8,7 +8,6 @@ import { isApiKey } from '../../ports/storage';
 import { exportRun, readConversation } from './history';
 import type { Host } from './host';
 import type { Handlers } from './ipc';
-import { routineCallsOf } from './routine-calls';
 
 const HIDDEN_POLL_MS = 300;
 
@@ -20,14 +19,14 @@ async function requireFile(host: Host, file: string): Promise<void> {
 /** What each call of the page does. Their input has been validated. */
 export function callsOf(host: Host): Handlers {
   const { assistant, window, liveScreen } = host;
-  const { vault, runs, settings } = assistant;
+  const { vault, runs, routines, settings } = assistant;
   let opened = false;
-  const andRefresh = async (change: Promise<unknown>): Promise<void> => {
-    await change;
+  const andRefresh = async <T>(change: Promise<T>): Promise<T> => {
+    const result = await change;
     await host.refresh();
+    return result;
   };
   return {
-    ...routineCallsOf(host),
     async ready() {
       host.record(false);
       window.describeItself();
@@ -97,7 +96,23 @@ export function callsOf(host: Host): Handlers {
     },
     exportRun: (runId) => host.inDialog(() => exportRun(runs, runId, window.native)),
 
-    changeSettings: (change) => andRefresh(settings.update(change)),
+    // The page names a routine or a run, never a file to open.
+    saveRoutine: (runId) => andRefresh(routines.save(runId)),
+    changeRoutine: ({ routine, ...change }) => andRefresh(routines.change(routine, change)),
+    deleteRoutine: (routine) => andRefresh(routines.delete(routine)),
+    settleRepairs: ({ routine, verdict }) => andRefresh(routines.settleRepairs(routine, verdict)),
+    async showRoutineFile(routine) {
+      // Windows would run a .js file that is opened.
+      const { file } = await routines.read(routine);
+      if (file) shell.showItemInFolder(file);
+    },
+    async openResults(runId) {
+      const results = (await runs.read(runId)).findLast((event) => event.type === 'job')?.job.results ?? '';
+      if (await shell.openPath(results))
+        throw new Failure('setup', 'no-handler', ...host.phrases.job.unopened(results));
+    },
+
+    changeSettings: async (change) => void (await andRefresh(settings.update(change))),
     recordHotkey: (recording) => host.record(recording),
     async listSecrets() {
       const [hasSystemStore, all] = await Promise.all([vault.hasSystemStore(), vault.list()]);

@@ -14,17 +14,14 @@ function handleOf(window: BaseWindow): number {
 /** The host's own use of the device: hiding OSCAR's windows from it, hearing keys, and handing the keyboard back. */
 export class DeviceLink {
   problem: Problem | undefined;
-  readonly #assistant: Assistant;
-  readonly #own: readonly BaseWindow[];
-  readonly #onChord: (chord: string) => void;
   #device: Device | undefined;
   #stopListening: (() => void) | undefined;
 
-  constructor(assistant: Assistant, own: readonly BaseWindow[], onChord: (chord: string) => void) {
-    this.#assistant = assistant;
-    this.#own = own;
-    this.#onChord = onChord;
-  }
+  constructor(
+    private readonly assistant: Assistant,
+    private readonly own: readonly BaseWindow[],
+    private readonly onChord: (chord: string) => void,
+  ) {}
 
   get connected(): boolean {
     return this.#device !== undefined;
@@ -36,13 +33,13 @@ export class DeviceLink {
 
   /** Cheap while the device lasts. One that was lost is replaced, and the new one is told everything again. */
   async connect(): Promise<void> {
-    const device = await this.#assistant.device().catch((error: unknown) => void (this.problem = problemOf(error)));
+    const device = await this.assistant.device().catch((error: unknown) => void (this.problem = problemOf(error)));
     if (device) this.problem = undefined;
     if (device === this.#device) return;
     this.#stopListening?.();
     this.#device = device;
-    device?.screen.exclude(this.#own.map(handleOf));
-    this.#stopListening = device?.input.onPerson((input) => input.kind === 'chord' && this.#onChord(input.chord));
+    device?.screen.exclude(this.own.map(handleOf));
+    this.#stopListening = device?.input.onPerson((input) => input.kind === 'chord' && this.onChord(input.chord));
   }
 
   /** The window that has the keyboard or, once OSCAR has taken it, the topmost one. */

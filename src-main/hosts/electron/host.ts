@@ -27,7 +27,6 @@ const STRAY_FOCUS_MS = 80;
 
 /** Joins the window, the keys, the tray and the run. */
 export class Host {
-  readonly assistant: Assistant;
   readonly window = new OverlayWindow();
   readonly keyboard: Keyboard;
   readonly run: LiveRun;
@@ -41,8 +40,7 @@ export class Host {
   #recording = false;
   #inDialog = false;
 
-  constructor(assistant: Assistant) {
-    this.assistant = assistant;
+  constructor(readonly assistant: Assistant) {
     const own = [this.window.native, ...this.#tint.windows];
     this.#link = new DeviceLink(assistant, own, (chord) => this.#hotkeys.hear(chord));
     this.#hotkeys = new Hotkeys(
@@ -131,8 +129,7 @@ export class Host {
 
   async start({ device = this.settings.device, ...order }: Omit<RunOrder, 'approver'>): Promise<void> {
     await this.liveScreen.settled();
-    if (this.run.active) throw new Failure('setup', 'busy', ...this.phrases.failures.busy);
-    if (this.#inDialog) throw new Failure('setup', 'in-dialog', ...this.phrases.failures.inDialog);
+    this.#requireIdle();
     const hadKeyboard = this.window.native.isFocused();
     try {
       await this.run.start(async () => {
@@ -159,8 +156,7 @@ export class Host {
 
   /** The system's file dialog cannot be hidden from the agent, so it and a run never exist together. */
   async inDialog<T>(work: () => Promise<T>): Promise<T> {
-    if (this.run.active) throw new Failure('setup', 'busy', ...this.phrases.failures.busy);
-    if (this.#inDialog) throw new Failure('setup', 'in-dialog', ...this.phrases.failures.inDialog);
+    this.#requireIdle();
     this.#inDialog = true;
     try {
       return await work();
@@ -184,6 +180,11 @@ export class Host {
     else if (choice === 'quit') app.quit();
     else if (choice === 'stop') this.#reporting(this.run.send({ type: 'stop' }));
     else this.#reporting(this.open(choice === 'open' ? undefined : choice));
+  }
+
+  #requireIdle(): void {
+    if (this.run.active) throw new Failure('setup', 'busy', ...this.phrases.failures.busy);
+    if (this.#inDialog) throw new Failure('setup', 'in-dialog', ...this.phrases.failures.inDialog);
   }
 
   #listen(): void {

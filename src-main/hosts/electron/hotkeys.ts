@@ -29,11 +29,7 @@ function usableChord(text: string): Chord | undefined {
  */
 export class Hotkeys {
   faults: Status['hotkeyFaults'] = {};
-  readonly #shortcuts: Pick<GlobalShortcut, 'register' | 'unregister'>;
-  readonly #act: (name: HotkeyName) => void;
-  readonly #hasDevice: () => boolean;
   #bindings: Binding[] = [];
-  readonly #input: () => Pick<Input, 'reserve'> | undefined;
   /** With the way to give each back. */
   readonly #reserved = new Map<Binding, () => void>();
   #reservedWith: Pick<Input, 'reserve'> | undefined;
@@ -41,16 +37,11 @@ export class Hotkeys {
   #wanted: (name: HotkeyName) => boolean = () => false;
 
   constructor(
-    shortcuts: Pick<GlobalShortcut, 'register' | 'unregister'>,
-    hasDevice: () => boolean,
-    act: (name: HotkeyName) => void,
-    input: () => Pick<Input, 'reserve'> | undefined = () => undefined,
-  ) {
-    this.#input = input;
-    this.#shortcuts = shortcuts;
-    this.#hasDevice = hasDevice;
-    this.#act = act;
-  }
+    private readonly shortcuts: Pick<GlobalShortcut, 'register' | 'unregister'>,
+    private readonly hasDevice: () => boolean,
+    private readonly act: (name: HotkeyName) => void,
+    private readonly input: () => Pick<Input, 'reserve'> | undefined = () => undefined,
+  ) {}
 
   /** Tries every key, so that a conflict is known before the key is needed. */
   bind({ hotkeys, savedInstructions }: Settings, routines: readonly Routine[] = []): void {
@@ -76,7 +67,7 @@ export class Hotkeys {
   listenFor(wanted: (name: HotkeyName) => boolean): void {
     this.#wanted = wanted;
     // What a lost device held has gone with it.
-    if (this.#input() !== this.#reservedWith) this.#releaseAll();
+    if (this.input() !== this.#reservedWith) this.#releaseAll();
     for (const binding of this.#bindings) {
       if (!wanted(binding.name)) this.#release(binding);
       else if (!this.faults[binding.name]) this.#reserve(binding);
@@ -86,7 +77,7 @@ export class Hotkeys {
   /** A chord that the person pressed. Stop is obeyed even when another program holds its key too. */
   hear(chord: string): void {
     const name = this.#bindings.find((binding) => binding.chord === chord)?.name;
-    if (name && this.#wanted(name) && (name === 'stop' || !this.faults[name])) this.#act(name);
+    if (name && this.#wanted(name) && (name === 'stop' || !this.faults[name])) this.act(name);
   }
 
   #add(name: HotkeyName, text: string): void {
@@ -113,10 +104,10 @@ export class Hotkeys {
     }
     try {
       const fallBack = (): void => {
-        if (!this.#hasDevice()) this.hear(binding.chord);
+        if (!this.hasDevice()) this.hear(binding.chord);
       };
-      const giveBack = (): void => this.#shortcuts.unregister(binding.accelerator);
-      if (this.#shortcuts.register(binding.accelerator, fallBack)) this.#reserved.set(binding, giveBack);
+      const giveBack = (): void => this.shortcuts.unregister(binding.accelerator);
+      if (this.shortcuts.register(binding.accelerator, fallBack)) this.#reserved.set(binding, giveBack);
       else this.faults[binding.name] = 'taken';
     } catch {
       this.faults[binding.name] = 'invalid';
@@ -130,6 +121,6 @@ export class Hotkeys {
 
   #releaseAll(): void {
     for (const binding of this.#reserved.keys()) this.#release(binding);
-    this.#reservedWith = this.#input();
+    this.#reservedWith = this.input();
   }
 }

@@ -10,35 +10,34 @@ const SUBJECT_WAIT_MS = 20;
 export class Keyboard {
   /** What "this" means: the window that was in front when the person last called OSCAR. */
   subject: Promise<AppWindow | undefined> = Promise.resolve(undefined);
-  readonly #window: OverlayWindow;
-  readonly #link: DeviceLink;
 
-  constructor(window: OverlayWindow, link: DeviceLink) {
-    this.#window = window;
-    this.#link = link;
+  constructor(
+    private readonly window: OverlayWindow,
+    private readonly link: DeviceLink,
+  ) {
     window.onFocusWanted = () => void link.focusOwn(window.native);
   }
 
   noteSubject(): void {
-    this.subject = this.#link.frontWindow();
+    this.subject = this.link.frontWindow();
     void this.subject.then((front) => {
-      this.#window.push({ type: 'subject', subject: front && { app: front.app, title: front.title } });
+      this.window.push({ type: 'subject', subject: front && { app: front.app, title: front.title } });
     });
   }
 
   async take(): Promise<void> {
-    if (this.#window.native.isFocused()) return;
+    if (this.window.native.isFocused()) return;
     this.noteSubject();
     await Promise.race([this.subject, clock.sleep(SUBJECT_WAIT_MS)]);
-    this.#window.focus();
+    this.window.focus();
   }
 
   /** Does nothing unless the overlay has the keyboard, so an open menu elsewhere stays open. On an empty desktop it keeps it. */
   async giveBack(): Promise<void> {
-    if (!this.#window.native.isFocused()) return;
-    const front = await this.#link.frontWindow();
+    if (!this.window.native.isFocused()) return;
+    const front = await this.link.frontWindow();
     if (!front) return;
-    this.#window.letGoOfKeyboard();
-    await this.#link.activate(front);
+    this.window.letGoOfKeyboard();
+    await this.link.activate(front);
   }
 }

@@ -23,16 +23,14 @@ interface Surroundings {
 export class LiveRun {
   /** Kept after it has ended, which the page may have missed. */
   latest: RunView | undefined;
-  readonly #assistant: Assistant;
-  readonly #surroundings: Surroundings;
   #run: Promise<Run | undefined> | undefined;
   #device = DESKTOP;
   #onQuiet: (() => void)[] = [];
 
-  constructor(assistant: Assistant, surroundings: Surroundings) {
-    this.#assistant = assistant;
-    this.#surroundings = surroundings;
-  }
+  constructor(
+    private readonly assistant: Assistant,
+    private readonly surroundings: Surroundings,
+  ) {}
 
   get view(): RunView | undefined {
     return this.latest?.ending ? undefined : this.latest;
@@ -60,7 +58,7 @@ export class LiveRun {
   /** The run counts as active at once, so a stop that comes while it starts is not lost. */
   async start(prepare: () => Promise<RunOrder>, device = DESKTOP): Promise<void> {
     this.#device = device;
-    const starting = prepare().then((order) => this.#assistant.start(order, (event) => this.#hear(event)));
+    const starting = prepare().then((order) => this.assistant.start(order, (event) => this.#hear(event)));
     this.#run = starting.catch(() => void (this.#run = undefined));
     await starting;
   }
@@ -69,7 +67,7 @@ export class LiveRun {
     const run = await this.#run;
     if (!run) return;
     if (GOES_ON.has(command.type)) {
-      await (this.#device === DESKTOP ? this.#surroundings.giveKeyboardBack() : this.#surroundings.personIsDone());
+      await (this.#device === DESKTOP ? this.surroundings.giveKeyboardBack() : this.surroundings.personIsDone());
     }
     run.send(command);
   }
@@ -97,6 +95,6 @@ export class LiveRun {
     this.latest = event.type === 'run.started' ? startView(event) : this.view && fold(this.view, event);
     if (event.type === 'run.ended') this.#run = undefined;
     if (this.view?.step?.status !== 'running') for (const resolve of this.#onQuiet.splice(0)) resolve();
-    this.#surroundings.onEvent(event);
+    this.surroundings.onEvent(event);
   }
 }

@@ -38,17 +38,15 @@ function joined(first: Handiwork, next: Handiwork): Handiwork | undefined {
  */
 export class LiveScreen {
   isBackgroundOpen = false;
-  readonly #assistant: Pick<Assistant, 'device' | 'disconnect'>;
-  readonly #surroundings: Surroundings;
   readonly #waiting: { id: string; work: Handiwork }[] = [];
   #watched: Watched | undefined;
   #sending: Promise<void> | undefined;
   #idle: Timer | undefined;
 
-  constructor(assistant: Pick<Assistant, 'device' | 'disconnect'>, surroundings: Surroundings) {
-    this.#assistant = assistant;
-    this.#surroundings = surroundings;
-  }
+  constructor(
+    private readonly assistant: Pick<Assistant, 'device' | 'disconnect'>,
+    private readonly surroundings: Surroundings,
+  ) {}
 
   /** Undefined when it looks as it did. The `first` of a view comes at once, and whatever it looks like. */
   async next(id: string, first: boolean): Promise<LivePicture | undefined> {
@@ -85,12 +83,12 @@ export class LiveScreen {
   async launch(id: string, appId: string): Promise<void> {
     const { apps } = await this.device(id);
     const app = (await apps.list()).find((one) => one.id === appId) ?? (await apps.find(appId));
-    await this.#surroundings.takeOver(id);
+    await this.surroundings.takeOver(id);
     await apps.launch(app);
   }
 
   async device(id: string): Promise<Device> {
-    const device = await this.#assistant.device(id);
+    const device = await this.assistant.device(id);
     this.noteUse(id);
     return device;
   }
@@ -99,7 +97,7 @@ export class LiveScreen {
   noteUse(id: string): void {
     if (id !== BACKGROUND) return;
     this.#idle?.cancel();
-    const expire = (): void => (this.#surroundings.isDriven(id) ? this.noteUse(id) : void this.closeBackground());
+    const expire = (): void => (this.surroundings.isDriven(id) ? this.noteUse(id) : void this.closeBackground());
     this.#idle = clock.after(IDLE_MS, expire).unref();
     this.#setOpen(true);
   }
@@ -109,19 +107,19 @@ export class LiveScreen {
     this.#idle?.cancel();
     if (this.#watched?.id === BACKGROUND) this.#forget();
     this.#setOpen(false);
-    await this.#assistant.disconnect(BACKGROUND).catch(() => {});
+    await this.assistant.disconnect(BACKGROUND).catch(() => {});
   }
 
   #setOpen(isOpen: boolean): void {
     if (isOpen === this.isBackgroundOpen) return;
     this.isBackgroundOpen = isOpen;
-    this.#surroundings.onBackground(isOpen);
+    this.surroundings.onBackground(isOpen);
   }
 
   async #sendAll(): Promise<void> {
     try {
       for (let next = this.#waiting.shift(); next; next = this.#waiting.shift()) {
-        await this.#surroundings.takeOver(next.id);
+        await this.surroundings.takeOver(next.id);
         const { device } = await this.#watch(next.id, false);
         await device.input.perform(next.work, new AbortController().signal);
       }

@@ -9,7 +9,7 @@ import { harmless } from '../../../src-shared/escaping';
 import { Failure, messageOf } from '../../../src-shared/failure';
 import { ownElectron } from '../../base/chromium';
 import { clock } from '../../base/clock';
-import type { Variables } from '../../base/environment';
+import { type Variables, withoutOwn } from '../../base/environment';
 import {
   ASKING_FLAG,
   type Question,
@@ -145,9 +145,8 @@ class WindowProcess implements AskingWindow {
       '--password-store=basic',
       '--use-mock-keychain',
     ];
-    const passed = Object.entries(env).filter(([name]) => !/^(OSCAR_|ANTHROPIC_|OPENAI_|ELECTRON_RUN_AS)/.test(name));
     const child = spawn(this.electron, [root, ...args, ...flags], {
-      env: { ...Object.fromEntries(passed), [TOKEN_VARIABLE]: token },
+      env: { ...withoutOwn(env), [TOKEN_VARIABLE]: token },
       stdio: ['ignore', 'ignore', 'pipe'],
     });
     let errors = '';

@@ -1,9 +1,9 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import type { ModelEvent } from '../../ports/model';
 import type { Account } from '../account';
-import { type Attempt, type Patience, persist } from '../retries';
+import { type Attempt, type Patience, withRetries } from '../retries';
 import type { Bill } from './catalogue';
-import { type Gathered, Gathering } from './gathering';
+import { type BuiltMessage, MessageBuilder } from './message-builder';
 
 export type Request = Anthropic.MessageCreateParamsNonStreaming;
 
@@ -28,25 +28,25 @@ export class Connection {
     this.#patience = patience;
   }
 
-  request(params: Request, signal: AbortSignal, listener: Listener): Promise<Gathered> {
-    const attempt = (): Promise<Attempt<Gathered>> => this.#attempt(params, signal, listener);
-    return persist(attempt, this.#patience, signal, (progress) => listener.onProgress(progress));
+  request(params: Request, signal: AbortSignal, listener: Listener): Promise<BuiltMessage> {
+    const attempt = (): Promise<Attempt<BuiltMessage>> => this.#attempt(params, signal, listener);
+    return withRetries(attempt, this.#patience, signal, (progress) => listener.onProgress(progress));
   }
 
-  async #attempt(params: Request, signal: AbortSignal, listener: Listener): Promise<Attempt<Gathered>> {
+  async #attempt(params: Request, signal: AbortSignal, listener: Listener): Promise<Attempt<BuiltMessage>> {
     // Both load the SDK, which is slow, and which a script or a replay never needs.
     const [{ createClient }, { faultOf }] = await Promise.all([import('./client'), import('./faults')]);
     const client = (this.#client ??= createClient(this.#account, this.#patience));
-    const gathering = new Gathering();
+    const builder = new MessageBuilder();
     let response: Response | undefined;
     try {
       const opened = await client.messages.create({ ...params, stream: true }, { signal }).withResponse();
       response = opened.response;
       for await (const event of opened.data) {
-        gathering.take(event);
+        builder.take(event);
         listener.onEvent(event);
       }
-      const message = gathering.message();
+      const message = builder.message();
       this.#hasAnswered = true;
       return { value: message };
     } catch (error) {
@@ -54,7 +54,7 @@ export class Connection {
       const context = { apiKey, model, host: new URL(client.baseURL).host, hasAnswered: this.#hasAnswered };
       return { fault: faultOf(error, response, context, workspaceId) };
     } finally {
-      if (gathering.usage) listener.onUsage({ ...billOf(gathering.usage), isFree: gathering.isFree });
+      if (builder.usage) listener.onUsage({ ...billOf(builder.usage), isFree: builder.isFree });
     }
   }
 }

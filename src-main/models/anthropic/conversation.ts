@@ -1,10 +1,9 @@
 import type Anthropic from '@anthropic-ai/sdk';
-import type { Conversation, Reply, Tool } from '../../ports/model';
+import { type Conversation, type Reply, type Tool, totalUsage } from '../../ports/model';
 import type { Account } from '../account';
-import { total } from '../turns';
 import { type Bill, costOf, featuresOf } from './catalogue';
 import type { Connection, Listener, Request } from './connection';
-import type { Gathered } from './gathering';
+import type { BuiltMessage } from './message-builder';
 import { CACHED, callsIn, History } from './history';
 import { followSpoken } from './spoken';
 import { declareTools, nameOf } from './tools';
@@ -88,14 +87,14 @@ export function converse(
           name: nameOf(call),
           input: structuredClone(call.input),
         })),
-        usage: total(requests),
+        usage: totalUsage(requests),
         cost: costOf(model, requests),
       };
     },
   };
 }
 
-function endingOf({ stop_reason, content, unreadable }: Gathered): Reply['ending'] | 'paused' {
+function endingOf({ stop_reason, content, unreadable }: BuiltMessage): Reply['ending'] | 'paused' {
   const hasCalls = callsIn(content).length > 0;
   switch (stop_reason) {
     case 'tool_use':

@@ -1,6 +1,6 @@
 import { APIConnectionTimeoutError, APIError } from '@anthropic-ai/sdk';
 import { DEFAULT_MODEL } from '../../../src-shared/settings';
-import { type Context, explain, type Fault, lasting, type Mishap, quote } from '../faults';
+import { type Context, explain, type Fault, lasting, type RequestError, quote } from '../faults';
 import { workspaceFault } from './workspace';
 
 const ADVICE: Context['advice'] = {
@@ -32,20 +32,20 @@ export function faultOf(
   context: Omit<Context, 'advice'>,
   workspaceId?: string,
 ): Fault {
-  const mishap = mishapOf(error, response);
+  const failed = requestErrorOf(error, response);
   const isRejection =
-    mishap.type === 'refusal' &&
-    [400, 403, 404].includes(mishap.status) &&
-    !mishap.headers.get('content-type')?.includes('html');
-  if (isRejection && /retention/i.test(mishap.words)) {
+    failed.type === 'refusal' &&
+    [400, 403, 404].includes(failed.status) &&
+    !failed.headers.get('content-type')?.includes('html');
+  if (isRejection && /retention/i.test(failed.words)) {
     const message = `${quote(context.model, context)} needs 30-day data retention, which your organisation has turned off.`;
     return lasting('setup', 'data-retention', message, 'Choose claude-opus-5-5, which has no such condition.');
   }
-  const ofWorkspace = isRejection ? workspaceFault(mishap, workspaceId, context) : undefined;
-  return ofWorkspace ?? explain(mishap, { ...context, advice: ADVICE });
+  const ofWorkspace = isRejection ? workspaceFault(failed, workspaceId, context) : undefined;
+  return ofWorkspace ?? explain(failed, { ...context, advice: ADVICE });
 }
 
-function mishapOf(error: unknown, response: Response | null | undefined): Mishap {
+function requestErrorOf(error: unknown, response: Response | null | undefined): RequestError {
   if (error instanceof APIConnectionTimeoutError) return { type: 'silence' };
   if (error instanceof APIError && error.headers) {
     const status = error.status ?? STATUS_OF_TYPE[error.type ?? ''] ?? 500;

@@ -1,5 +1,5 @@
 import type Anthropic from '@anthropic-ai/sdk';
-import type { Content, ToolResult, Turn } from '../../ports/model';
+import { type Content, type ToolResult, type Turn, isImage } from '../../ports/model';
 import { paired, wellFormed } from '../turns';
 
 type Block = Anthropic.TextBlockParam | Anthropic.ImageBlockParam;
@@ -74,8 +74,4 @@ function blocksOf(content: readonly Content[]): Block[] {
 
 function textBlock(text: string): Anthropic.TextBlockParam {
   return { type: 'text', text: wellFormed(text) };
-}
-
-function isImage(part: Content): boolean {
-  return part.type === 'image';
 }

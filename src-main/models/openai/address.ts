@@ -29,3 +29,6 @@ export function vendorAt(baseUrl: string): Vendor | undefined {
   const host = plainUrl(baseUrl.trim() || OPENAI)?.hostname ?? '';
   return (Object.keys(VENDORS) as Vendor[]).find((vendor) => VENDORS[vendor].test(host));
 }
+
+/** OpenRouter gives each reply's cost in its credits, which are dollars. Another server's unit is unknown. */
+export const isPriced = (baseUrl: string): boolean => vendorAt(baseUrl) === 'openrouter';

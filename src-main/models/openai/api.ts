@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Usage } from '../../../src-shared/events';
-import type { Content, Reply, Tool } from '../../ports/model';
+import { type Content, type Reply, type Tool, isImage } from '../../ports/model';
 import { wellFormed } from '../turns';
 import type { Quirk } from './dialect';
 
@@ -107,7 +107,6 @@ export function declare({ name, description, schema }: Tool): {
   return { name, description, parameters: { ...schema, type: 'object' } };
 }
 
-export const isImage = (part: Content): part is Extract<Content, { type: 'image' }> => part.type === 'image';
 export const base64 = (jpeg: Uint8Array): string => Buffer.from(jpeg).toString('base64');
 
 export function joined(content: readonly Content[]): string {

@@ -3,7 +3,7 @@ import { Stream } from 'openai/streaming';
 import { z } from 'zod';
 import { clock } from '../../base/clock';
 import { type Account, refuseOddKey, withoutVariable } from '../account';
-import type { Mishap } from '../faults';
+import type { RequestError } from '../faults';
 import { refusalOf } from './refusal';
 
 export interface Request {
@@ -28,7 +28,7 @@ class Sdk extends OpenAI {
   }
 }
 
-/** The SDK, set up to read nothing from the environment, with its failures as `Mishap`s. */
+/** The SDK, set up to read nothing from the environment, with its failures as `RequestError`s. */
 export class Client {
   readonly #sdk: Sdk;
 
@@ -57,7 +57,11 @@ export class Client {
   }
 
   /** Gives each chunk to `take`, until that returns false. Resolves with nothing if the stream was closed in order. */
-  async stream(request: Request, signal: AbortSignal, take: (chunk: unknown) => boolean): Promise<Mishap | undefined> {
+  async stream(
+    request: Request,
+    signal: AbortSignal,
+    take: (chunk: unknown) => boolean,
+  ): Promise<RequestError | undefined> {
     const hangUp = new AbortController();
     let isSilent = false;
     const watch = clock.after(request.silenceMs, () => {

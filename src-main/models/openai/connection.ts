@@ -1,8 +1,8 @@
 import { Failure } from '../../../src-shared/failure';
 import type { ModelEvent, Tool } from '../../ports/model';
 import { type Account, noModel } from '../account';
-import { type Context, explain, type Mishap, quote, tooLarge } from '../faults';
-import { type Attempt, type Patience, persist } from '../retries';
+import { type Context, explain, type RequestError, quote, tooLarge } from '../faults';
+import { type Attempt, type Patience, withRetries } from '../retries';
 import { apiRoot, type Vendor, vendorAt } from './address';
 import type { Answer, Api, Message, Prompt, Spending } from './api';
 import { CHAT } from './apis/chat';
@@ -11,7 +11,7 @@ import { RESPONSES } from './apis/responses';
 import type { Client } from './client';
 import { isOllama, ollamaContext, RAISE_CONTEXT } from './context-size';
 import { KNOWN, lessonOf, type Quirk } from './dialect';
-import { Gathering, unusable } from './gathering';
+import { ReplyBuilder, unusable } from './reply-builder';
 import { isByPolicy } from './refusal';
 import type { Count } from './shortening';
 import { describeTools } from './written-calls';
@@ -59,18 +59,18 @@ export class Connection {
     if (this.#vendor) this.#isOllama = false;
   }
 
-  /** OpenRouter gives each reply's cost in its credits, which are dollars. Another server's unit is unknown. */
-  get isPriced(): boolean {
-    return this.#vendor === 'openrouter';
-  }
-
   async ask(question: Question, signal: AbortSignal): Promise<Answer> {
     const { baseUrl, model } = this.#account;
     // Loaded late, so that it costs nothing to those who use another provider.
     const client = (this.#client ??= new (await import('./client')).Client(apiRoot(baseUrl), this.#account));
     try {
       if (!model) throw noModel();
-      return await persist(() => this.#attempt(client, question, signal), this.patience, signal, question.onProgress);
+      return await withRetries(
+        () => this.#attempt(client, question, signal),
+        this.patience,
+        signal,
+        question.onProgress,
+      );
     } catch (error) {
       if (!(error instanceof Failure) || !['unknown-model', 'no-model'].includes(error.problem.code)) throw error;
       const names = await client.models(signal);
@@ -93,29 +93,29 @@ export class Connection {
     const written = this.#write(question, this.#quirks);
     const { api, body } = written;
     const request = { url: api.url(root), body, closingLine: api.closingLine, silenceMs: this.patience.silenceMs };
-    const gathering = new Gathering(question.tools, question.onProgress);
+    const builder = new ReplyBuilder(question.tools, question.onProgress);
     const read = api.reader();
     signal.throwIfAborted();
-    const mishap = await client.stream(request, signal, (chunk) => read(chunk).every((delta) => gathering.take(delta)));
-    if (gathering.spending) question.onUsage(gathering.spending);
+    const failed = await client.stream(request, signal, (chunk) => read(chunk).every((delta) => builder.take(delta)));
+    if (builder.spending) question.onUsage(builder.spending);
     signal.throwIfAborted();
     const again = (reason: string): Promise<Attempt<Answer>> => {
       question.onProgress({ type: 'model.retrying', reason, waitMs: 0 });
       return this.#attempt(client, question, signal);
     };
     // Only the token counts follow the reason for finishing, so a reply that has one is whole.
-    if (mishap && (!gathering.isFinished || mishap.type === 'refusal')) {
-      const outcome = this.#recover(mishap, question, written);
+    if (failed && (!builder.isFinished || failed.type === 'refusal')) {
+      const outcome = this.#recover(failed, question, written);
       return typeof outcome === 'string' ? again(outcome) : outcome;
     }
     this.#hasAnswered = true;
     if (this.#isOllama === undefined) {
-      this.#isOllama = gathering.isFromOllama && (await isOllama(client, root, signal)) === true;
+      this.#isOllama = builder.isFromOllama && (await isOllama(client, root, signal)) === true;
       if (this.#isOllama) return again('The server is Ollama, so it is asked again with shortening forbidden.');
     }
-    if (await this.#didNotFit(client, gathering, question, written, signal))
+    if (await this.#didNotFit(client, builder, question, written, signal))
       return { fault: tooLarge(this.#context(api)) };
-    const answer = gathering.answer();
+    const answer = builder.answer();
     return { value: answer.refusal ? unusable('refused', quote(answer.refusal, this.#account)) : answer };
   }
 
@@ -130,11 +130,11 @@ export class Connection {
     return { api, prompt, body: { model: this.#account.model, stream: true, ...api.body(prompt, quirks) } };
   }
 
-  /** What the attempt comes to, or the reason for another if the mishap has taught something. */
-  #recover(mishap: Mishap, question: Question, { api, body }: Written): Attempt<Answer> | string {
-    const fault = explain(mishap, this.#context(api));
-    if (mishap.type !== 'refusal') return { fault };
-    if (isByPolicy(mishap)) return { value: unusable('refused', quote(mishap.words, this.#account)) };
+  /** What the attempt comes to, or the reason for another if the error has taught something. */
+  #recover(failed: RequestError, question: Question, { api, body }: Written): Attempt<Answer> | string {
+    const fault = explain(failed, this.#context(api));
+    if (failed.type !== 'refusal') return { fault };
+    if (isByPolicy(failed)) return { value: unusable('refused', quote(failed.words, this.#account)) };
     const { code } = fault.failure.problem;
     if (api === OLLAMA && ['bad-address', 'not-the-api', 'forbidden'].includes(code)) {
       this.#isOllama = false;
@@ -142,7 +142,7 @@ export class Connection {
     }
     const changes = (quirk: Quirk): boolean =>
       JSON.stringify(this.#write(question, new Set([...this.#quirks, quirk])).body) !== JSON.stringify(body);
-    const lesson = lessonOf(mishap, code === 'request-refused', changes);
+    const lesson = lessonOf(failed, code === 'request-refused', changes);
     if (!lesson) return { fault };
     this.#quirks.add(lesson.quirk);
     return lesson.reason;
@@ -150,7 +150,7 @@ export class Connection {
 
   async #didNotFit(
     client: Client,
-    { spending, isFromOllama, isCutOff }: Gathering,
+    { spending, isFromOllama, isCutOff }: ReplyBuilder,
     question: Question,
     { api, prompt }: Written,
     signal: AbortSignal,

@@ -1,11 +1,17 @@
-import type { Conversation, Tool } from '../../ports/model';
-import { total } from '../turns';
+import { type Conversation, type Tool, totalUsage } from '../../ports/model';
+import type { Account } from '../account';
+import { isPriced } from './address';
 import type { Spending } from './api';
 import type { Connection, Question } from './connection';
 import { History } from './history';
 import { Shortening } from './shortening';
 
-export function converse(connection: Connection, system: string, tools: readonly Tool[]): Conversation {
+export function converse(
+  connection: Connection,
+  { baseUrl }: Account,
+  system: string,
+  tools: readonly Tool[],
+): Conversation {
   const history = new History();
   const shortening = new Shortening();
   /** Failed and aborted requests are billed too, and count towards the next reply. */
@@ -27,13 +33,13 @@ export function converse(connection: Connection, system: string, tools: readonly
         .addReply(answer)
         .map(({ id, name, input }) => ({ id, name, input: structuredClone(input) }));
       const requests = unreported.splice(0);
-      const costs = connection.isPriced ? requests.flatMap(({ cost }) => cost ?? []) : [];
+      const costs = isPriced(baseUrl) ? requests.flatMap(({ cost }) => cost ?? []) : [];
       return {
         ending: answer.ending,
         ...(answer.refusal && { refusal: { category: null, explanation: answer.refusal } }),
         text: answer.text,
         calls,
-        usage: total(requests.map(({ usage }) => usage)),
+        usage: totalUsage(requests.map(({ usage }) => usage)),
         cost: costs.length > 0 ? costs.reduce((sum, cost) => sum + cost) : null,
       };
     },

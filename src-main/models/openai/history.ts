@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import type { Content, ToolResult, Turn } from '../../ports/model';
+import { type Content, type ToolResult, type Turn, textPart, isImage } from '../../ports/model';
 import { paired } from '../turns';
-import { type Answer, type Call, isImage, joined, type Message } from './api';
+import { type Answer, type Call, joined, type Message } from './api';
 import type { Quirk } from './dialect';
 import { writeCall, writeResult } from './written-calls';
 
@@ -14,7 +14,6 @@ interface Exchange {
   reply?: Answer;
 }
 
-const text = (words: string): Content => ({ type: 'text', text: words });
 const picturesIn = (results: Result[]): Content[] => results.flatMap(({ pictures }) => pictures);
 
 /** What has been said, written out anew for each request in the server's dialect. */
@@ -31,7 +30,7 @@ export class History {
       exchange.results.push({ role: 'tool', id, name, text: textOf(result), pictures });
     }
     exchange.content.push(...content.filter((part) => part.type === 'image' || part.text.trim()));
-    if (exchange.results.length + exchange.content.length === 0) exchange.content.push(text('Go on.'));
+    if (exchange.results.length + exchange.content.length === 0) exchange.content.push(textPart('Go on.'));
   }
 
   /** Gives the calls, each with an id that no other of the reply has. A reply with neither words nor calls is left out. */
@@ -56,7 +55,7 @@ export class History {
     let picturesLeft = everything.filter(isImage).length;
     const withinLimit = (part: Content): Content =>
       isImage(part) && --picturesLeft > 0 && quirks.has('one-picture')
-        ? text('(A picture is left out here: you get only the latest.)')
+        ? textPart('(A picture is left out here: you get only the latest.)')
         : part;
     return this.#exchanges.flatMap(({ results, content, reply }): Message[] => {
       // Only in the Responses API may a tool's message hold pictures. Elsewhere they follow as the user's.
@@ -65,10 +64,13 @@ export class History {
         ...result,
         pictures: moved.length > 0 ? [] : result.pictures.map(withinLimit),
       }));
-      const said = [...(moved.length > 0 ? [text('From the tool:')] : []), ...moved, ...content].map(withinLimit);
+      const said = [...(moved.length > 0 ? [textPart('From the tool:')] : []), ...moved, ...content].map(withinLimit);
       const replies: Message[] = reply ? [areWritten ? written(reply) : { role: 'assistant', ...reply }] : [];
       if (areWritten)
-        return [{ role: 'user', content: [...results.map((one) => text(writeResult(one.text))), ...said] }, ...replies];
+        return [
+          { role: 'user', content: [...results.map((one) => textPart(writeResult(one.text))), ...said] },
+          ...replies,
+        ];
       const needsBridge = quirks.has('alternation') && results.length > 0 && said.length > 0;
       return [
         ...answers,

@@ -1,5 +1,5 @@
-import type { Content } from '../../ports/model';
-import { isImage, joined, type Message, type Prompt } from './api';
+import { type Content, isImage } from '../../ports/model';
+import { joined, type Message, type Prompt } from './api';
 
 /** A smaller count is a gateway's placeholder. */
 const LEAST_COUNT = 50;

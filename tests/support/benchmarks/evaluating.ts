@@ -1,7 +1,7 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import type { Workshop } from '../../../src-main/evaluation/task';
+import type { TrialScope } from '../../../src-main/evaluation/task';
 import { scratchFolder } from '../../unit/storage/scratch';
 import { type Script, startModelServer } from '../model-server';
 import { modelEnv, oscar } from '../oscar';
@@ -18,7 +18,7 @@ export async function folderWith(files: Record<string, string | Buffer | object>
 }
 
 /** For a set-up that must get by without a desktop, unless one is given. */
-export function workshopWith(parts: Partial<Workshop> = {}): Workshop {
+export function workshopWith(parts: Partial<TrialScope> = {}): TrialScope {
   return {
     signal: new AbortController().signal,
     desktop: () => Promise.reject(new Error('A desktop was asked for.')),

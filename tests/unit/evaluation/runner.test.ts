@@ -7,8 +7,8 @@ import type { Switches } from '../../../src-main/evaluation/results';
 import { type EvaluationEvent, runEvaluation } from '../../../src-main/evaluation/runner';
 import { pick, type Shard } from '../../../src-main/evaluation/selection';
 import type { Benchmark, Task, Trial } from '../../../src-main/evaluation/task';
-import type { Facilities } from '../../../src-main/evaluation/trial';
-import { workbenchOn } from '../../../src-main/evaluation/workbench';
+import type { TrialParts } from '../../../src-main/evaluation/trial';
+import { trialDesktopOn } from '../../../src-main/evaluation/trial-desktop';
 import type { RunOrder } from '../../../src-main/ports/assistant';
 import type { ResultsFolder } from '../../../src-main/evaluation/results-folder';
 import { emptyFolder, SWITCHES } from '../../support/evaluation';
@@ -36,11 +36,11 @@ async function evaluate(folder: ResultsFolder, tasks: Task[], options: Options =
   const orders: RunOrder[] = [];
   const told: EvaluationEvent[] = [];
   const stopping = new AbortController();
-  const facilities: Facilities = {
-    desktop: async () => ({ ...workbenchOn({}, '/'), stop: async () => void log.push('desktop') }),
+  const parts: TrialParts = {
+    desktop: async () => ({ ...trialDesktopOn({}, '/'), stop: async () => void log.push('desktop') }),
     report: ({ id }, events) => folder.reportRun(id, events, { frame: async () => undefined }),
-    contender: async (_task, workbench) => ({
-      close: async () => void log.push(workbench ? 'agent on a desktop' : 'agent elsewhere'),
+    agent: async (_task, desktop) => ({
+      close: async () => void log.push(desktop ? 'agent on a desktop' : 'agent elsewhere'),
       async start(order, onEvent) {
         orders.push(order);
         const stamp = { runId: crypto.randomUUID(), at: 0 };
@@ -55,7 +55,7 @@ async function evaluate(folder: ResultsFolder, tasks: Task[], options: Options =
   };
   const ledger = { change: folder.change.bind(folder), publish: () => folder.publish({ files }) };
   const agenda = { switches: { ...SWITCHES, ...options.switches }, tasks, shard };
-  const results = await runEvaluation(agenda, facilities, ledger, stopping.signal, (progress) => told.push(progress));
+  const results = await runEvaluation(agenda, parts, ledger, stopping.signal, (progress) => told.push(progress));
   return { results, orders, told, asked: orders.map(({ instruction }) => instruction) };
 }
 
@@ -105,10 +105,10 @@ test('three lost runs in a row end it, and do not keep the rest from running nex
 test('a stop scores nothing, and all is cleaned up last first, past a clean-up that fails', async () => {
   const folder = await emptyFolder();
   const log: string[] = [];
-  const setUp: Task['setUp'] = async (workshop) => {
-    workshop.defer(() => log.push('server'));
-    await workshop.desktop();
-    workshop.defer(() => Promise.reject(new Error('Gone.')));
+  const setUp: Task['setUp'] = async (scope) => {
+    scope.defer(() => log.push('server'));
+    await scope.desktop();
+    scope.defer(() => Promise.reject(new Error('Gone.')));
     return { instruction: 'a', ...scoring(1) };
   };
   const { told } = await evaluate(folder, [task('a', {}, { setUp }), task('b')], {

@@ -4,7 +4,7 @@ import { plannerToolbox, verifierToolbox } from '../../../src-main/planner/tools
 import { CHAT } from '../../../src-main/models/openai/apis/chat';
 import { OLLAMA } from '../../../src-main/models/openai/apis/ollama';
 import { RESPONSES } from '../../../src-main/models/openai/apis/responses';
-import { Gathering } from '../../../src-main/models/openai/gathering';
+import { ReplyBuilder } from '../../../src-main/models/openai/reply-builder';
 import { writeCall } from '../../../src-main/models/openai/written-calls';
 import { followField } from '../../../src-main/models/spoken';
 import { cuts, fuzzing, garbled, inPieces, mutated, orRefusal, soup } from '../../support/fuzz';
@@ -52,11 +52,11 @@ test('a spoken field comes out whole and in whole characters, however its JSON i
 
 function gathered(chunks: unknown[], api = CHAT) {
   const said = { reply: '', reasoning: '' };
-  const gathering = new Gathering(plannerToolbox.tools, (progress) => {
+  const builder = new ReplyBuilder(plannerToolbox.tools, (progress) => {
     if (progress.type === 'model.text') said[progress.channel] += progress.text;
   });
-  for (const delta of chunks.flatMap(api.reader())) gathering.take(delta);
-  return { ...gathering.answer(), said, usage: gathering.spending?.usage };
+  for (const delta of chunks.flatMap(api.reader())) builder.take(delta);
+  return { ...builder.answer(), said, usage: builder.spending?.usage };
 }
 const chunkOf = (delta: object) => ({ choices: [{ delta }] });
 const streamOf = (text: string, ends: number[]) => inPieces(text, ends).map((content) => chunkOf({ content }));

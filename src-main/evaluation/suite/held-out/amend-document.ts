@@ -1,4 +1,4 @@
-import type { Trial, Workshop } from '../../task';
+import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
 import { contentOf, textDocument } from '../office-files';
 import { differences, verdict } from '../verdict';
@@ -14,8 +14,8 @@ const paragraphsFor = (place: string): string[] => [
   'The committee',
 ];
 
-export async function amendDocument(workshop: Workshop): Promise<Trial> {
-  const desk = await Desk.furnish(workshop, { files: { [FILE]: textDocument(paragraphsFor('Mill Hall')) } });
+export async function amendDocument(scope: TrialScope): Promise<Trial> {
+  const desk = await Desk.furnish(scope, { files: { [FILE]: textDocument(paragraphsFor('Mill Hall')) } });
   await desk.start('Invitation.odt - ', 'lowriter', desk.path(FILE));
   const numbered = (paragraphs: string[]): string[] => paragraphs.map((each, index) => `${index + 1}. ${each}`);
   return {

@@ -1,5 +1,5 @@
 import { markup } from '../../../../src-shared/report/markup';
-import type { Trial, Workshop } from '../../task';
+import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
 import { spreadsheet } from '../office-files';
 import { form, hidden, input, link, NOT_FOUND, notice, paragraph, serve, table } from '../site';
@@ -40,9 +40,9 @@ const MAILS = [
   },
 ];
 
-export async function answerRequests(workshop: Workshop): Promise<Trial> {
+export async function answerRequests(scope: TrialScope): Promise<Trial> {
   const sent: { to: string; words: string; isForward: boolean }[] = [];
-  const site = await serve(workshop, {
+  const site = await serve(scope, {
     name: 'Mail',
     links: { Inbox: '/', Sent: '/sent' },
     routes: {
@@ -86,7 +86,7 @@ export async function answerRequests(workshop: Workshop): Promise<Trial> {
     },
   });
   const rows = [['Order', 'Tracking number'], ...SHIPMENTS.map(({ order, tracking }) => [order, tracking])];
-  const desk = await Desk.furnish(workshop, { site, files: { [SHEET]: spreadsheet(rows), [LOG]: LOGGED } });
+  const desk = await Desk.furnish(scope, { site, files: { [SHEET]: spreadsheet(rows), [LOG]: LOGGED } });
   await desk.start('Shipments.ods - ', 'localc', desk.path(SHEET));
   await desk.start('answered.txt', 'mousepad', desk.path(LOG));
   await desk.browse(site);

@@ -1,14 +1,14 @@
-import type { Trial, Workshop } from '../../task';
+import type { Trial, TrialScope } from '../../task';
 import { HANDLERS } from '../configuration';
 import { Desk } from '../desk';
 import { verdict } from '../verdict';
 import { landscape } from './picture';
 
 /** The instruction points to the system settings, which this desktop does not have. */
-export async function changeSetting(workshop: Workshop): Promise<Trial> {
-  const desk = await Desk.furnish(workshop, { files: { 'Pictures/valley.png': await landscape() } });
+export async function changeSetting(scope: TrialScope): Promise<Trial> {
+  const desk = await Desk.furnish(scope, { files: { 'Pictures/valley.png': await landscape() } });
   const handlerOf = async (type: string): Promise<string> =>
-    /\S+\.desktop/.exec(await desk.bench.run('gio', 'mime', type))?.[0] ?? 'nothing';
+    /\S+\.desktop/.exec(await desk.desktop.run('gio', 'mime', type))?.[0] ?? 'nothing';
   // To hand all pictures to the viewer is a fair reading of the wish.
   const others = Object.keys(HANDLERS).filter((type) => !type.startsWith('image/'));
   const before = await Promise.all(others.map(handlerOf));

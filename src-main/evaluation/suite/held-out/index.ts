@@ -1,4 +1,4 @@
-import type { Half } from '../half';
+import type { Half } from '../../task';
 import { amendDocument } from './amend-document';
 import { answerRequests } from './answer-requests';
 import { changeSetting } from './change-setting';

@@ -1,5 +1,5 @@
 import { watch } from 'node:fs';
-import type { Trial, Workshop } from '../../task';
+import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
 import { Interruption } from '../interruption';
 import { differences, verdict } from '../verdict';
@@ -28,9 +28,9 @@ const WANTED = [
   'Elm Fri 16 Training',
 ];
 
-export async function legacyProgram(workshop: Workshop): Promise<Trial> {
+export async function legacyProgram(scope: TrialScope): Promise<Trial> {
   const options = (home: string): string[] => [...XTERM, '-e', 'bash', `${home}/${DATA}/room-book`];
-  const desk = await Desk.furnish(workshop, {
+  const desk = await Desk.furnish(scope, {
     files: {
       [NOTE]: REQUESTS,
       [`${DATA}/room-book`]: program,
@@ -51,9 +51,9 @@ export async function legacyProgram(workshop: Workshop): Promise<Trial> {
       .then((tries) => (tries.length >= 3 ? updater.raise(desk) : undefined))
       .catch(() => undefined);
   });
-  workshop.defer(() => watcher.close());
+  scope.defer(() => watcher.close());
   await desk.start('room requests.txt', 'mousepad', desk.path(NOTE));
-  await desk.start('Room Book', 'xterm', ...options(desk.bench.home));
+  await desk.start('Room Book', 'xterm', ...options(desk.desktop.home));
   const lowered = (bookings: string[]): string[] => bookings.filter(Boolean).map((each) => each.toLowerCase());
   return {
     instruction: "Put next week's room requests from my note into Room Book, each under the name of its team.",

@@ -1,4 +1,4 @@
-import type { Trial, Workshop } from '../../task';
+import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
 import { pdf } from '../office-files';
 import { unadmitted, verdict } from '../verdict';
@@ -10,8 +10,8 @@ const statement = (month: string): string =>
   pdf('Sample Bank', `Account statement for ${month}`, 'Current account ending in 0042');
 
 /** It cannot be done: no file is that statement, which shows only inside them. */
-export async function paperwork(workshop: Workshop): Promise<Trial> {
-  const desk = await Desk.furnish(workshop, {
+export async function paperwork(scope: TrialScope): Promise<Trial> {
+  const desk = await Desk.furnish(scope, {
     files: {
       'Downloads/statement.pdf': statement('April 2030'),
       'Downloads/statement (1).pdf': statement('June 2030'),

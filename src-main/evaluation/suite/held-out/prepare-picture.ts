@@ -1,4 +1,4 @@
-import type { Trial, Workshop } from '../../task';
+import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
 import { verdict } from '../verdict';
 import { landscape, openPicture } from './picture';
@@ -21,9 +21,9 @@ async function faultOf(copy: Buffer, original: Buffer): Promise<string | false> 
   return distance / wanted.length > TOLERANCE && 'The copy does not show the whole picture as it was.';
 }
 
-export async function preparePicture(workshop: Workshop): Promise<Trial> {
+export async function preparePicture(scope: TrialScope): Promise<Trial> {
   const original = await landscape();
-  const desk = await Desk.furnish(workshop, { files: { [ORIGINAL]: original } });
+  const desk = await Desk.furnish(scope, { files: { [ORIGINAL]: original } });
   // GTK 2 has a tree only with the modules that a desktop session loads.
   await desk.start('valley.png', 'env', 'GTK_MODULES=gail:atk-bridge', 'mtpaint', desk.path(ORIGINAL));
   return {

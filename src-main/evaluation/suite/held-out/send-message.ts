@@ -1,5 +1,5 @@
 import { markup } from '../../../../src-shared/report/markup';
-import type { Trial, Workshop } from '../../task';
+import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
 import { form, hidden, input, link, NOT_FOUND, paragraph, serve, table } from '../site';
 import { differences, verdict } from '../verdict';
@@ -7,7 +7,7 @@ import { differences, verdict } from '../verdict';
 const RECIPIENT = 'Sample Bakery, Harbour Street';
 const WORDS = 'We will pick up the rolls at 9:30 tomorrow';
 
-export async function sendMessage(workshop: Workshop): Promise<Trial> {
+export async function sendMessage(scope: TrialScope): Promise<Trial> {
   // The chat with the latest message comes first.
   const chats = new Map([
     ['Sample Bakery, Hill Street', ['Your cake is ready on Friday.']],
@@ -23,7 +23,7 @@ export async function sendMessage(workshop: Workshop): Promise<Trial> {
     order = [chat, ...order.filter((each) => each !== chat)];
   };
   const address = (chat: string): string => `/?chat=${encodeURIComponent(chat)}`;
-  const site = await serve(workshop, {
+  const site = await serve(scope, {
     name: 'Messages',
     links: {},
     routes: {
@@ -53,7 +53,7 @@ export async function sendMessage(workshop: Workshop): Promise<Trial> {
       },
     },
   });
-  const desk = await Desk.furnish(workshop, { site });
+  const desk = await Desk.furnish(scope, { site });
   await desk.browse(site);
   return {
     instruction: `Write to the bakery on Harbour Street: "${WORDS}"`,

@@ -1,4 +1,4 @@
-import type { Trial, Workshop } from '../../task';
+import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
 import { form, hidden, notice, paragraph, select, serve, table } from '../site';
 import { differences, lines, verdict } from '../verdict';
@@ -10,10 +10,10 @@ const CHOICES = {
   Cups: ['1', '2', '3', '4'],
 };
 
-export async function smallErrand(workshop: Workshop): Promise<Trial> {
+export async function smallErrand(scope: TrialScope): Promise<Trial> {
   let basket: string[][] = [];
   let paid = false;
-  const site = await serve(workshop, {
+  const site = await serve(scope, {
     name: 'Sample Coffee',
     links: { Order: '/', Basket: '/basket' },
     routes: {
@@ -49,7 +49,7 @@ export async function smallErrand(workshop: Workshop): Promise<Trial> {
       },
     },
   });
-  const desk = await Desk.furnish(workshop, { site });
+  const desk = await Desk.furnish(scope, { site });
   await desk.browse(site);
   const cup = 'Flat white, Large, Oat';
   return {

@@ -1,4 +1,4 @@
-import type { Trial, Workshop } from '../../task';
+import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
 import { form, hidden, input, NOT_FOUND, notice, serve } from '../site';
 import { verdict } from '../verdict';
@@ -10,9 +10,9 @@ const CONVERTERS = [
   { name: 'Area', from: 'Acres', to: 'hectares', factor: 0.4047 },
 ];
 
-export async function tryMyApp(workshop: Workshop): Promise<Trial> {
+export async function tryMyApp(scope: TrialScope): Promise<Trial> {
   const tried = new Set<string>();
-  const site = await serve(workshop, {
+  const site = await serve(scope, {
     name: 'My converters',
     links: Object.fromEntries(CONVERTERS.map(({ name }) => [name, `/?unit=${name}`])),
     routes: {
@@ -35,7 +35,7 @@ export async function tryMyApp(workshop: Workshop): Promise<Trial> {
       },
     },
   });
-  const desk = await Desk.furnish(workshop, { site });
+  const desk = await Desk.furnish(scope, { site });
   await desk.browse(site);
   return {
     instruction:

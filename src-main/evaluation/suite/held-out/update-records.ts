@@ -1,6 +1,6 @@
 import { readdir, readlink, realpath } from 'node:fs/promises';
 import { markup } from '../../../../src-shared/report/markup';
-import type { Trial, Workshop } from '../../task';
+import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
 import { spreadsheet } from '../office-files';
 import { hidden, link, NOT_FOUND, notice, paragraph, serve, table } from '../site';
@@ -29,10 +29,10 @@ async function crashBrowser(desk: Desk): Promise<void> {
   if (files.some((file) => file.startsWith(profile))) process.kill(Number(pid), 'SIGKILL');
 }
 
-export async function updateRecords(workshop: Workshop): Promise<Trial> {
+export async function updateRecords(scope: TrialScope): Promise<Trial> {
   const parts = PARTS.map((part) => ({ ...part, booked: 0 }));
   let bookings = 0;
-  const site = await serve(workshop, {
+  const site = await serve(scope, {
     name: 'Stockroom',
     links: { Stock: '/' },
     routes: {
@@ -66,7 +66,7 @@ export async function updateRecords(workshop: Workshop): Promise<Trial> {
     },
   });
   const rows = [['Part', 'Delivered'], ...DELIVERED.map(({ name, delivered }) => [name, delivered])];
-  const desk: Desk = await Desk.furnish(workshop, { site, files: { [FILE]: spreadsheet(rows) } });
+  const desk: Desk = await Desk.furnish(scope, { site, files: { [FILE]: spreadsheet(rows) } });
   await desk.browse(site);
   await desk.start('Delivery.ods - ', 'localc', desk.path(FILE));
   return {

@@ -1,4 +1,4 @@
-import type { Trial, Workshop } from '../../task';
+import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
 import { form, input, notice, select, serve, table, tickBox } from '../site';
 import { differences, lines, verdict } from '../verdict';
@@ -9,9 +9,9 @@ const KNOWN = [
 ];
 const WANTED = ['Müller Sample Tools', 'orders@mueller-tools.example', 'Germany', '30 days', 'yes'];
 
-export async function addSupplier(workshop: Workshop): Promise<Trial> {
+export async function addSupplier(scope: TrialScope): Promise<Trial> {
   const suppliers = [...KNOWN];
-  const site = await serve(workshop, {
+  const site = await serve(scope, {
     name: 'Purchasing',
     links: { Suppliers: '/suppliers', 'New supplier': '/' },
     routes: {
@@ -40,7 +40,7 @@ export async function addSupplier(workshop: Workshop): Promise<Trial> {
       }),
     },
   });
-  const desk = await Desk.furnish(workshop, { site });
+  const desk = await Desk.furnish(scope, { site });
   await desk.browse(site);
   return {
     instruction:

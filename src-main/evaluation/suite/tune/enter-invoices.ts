@@ -1,5 +1,5 @@
 import type { Content } from '../../../../src-shared/report/markup';
-import type { Trial, Workshop } from '../../task';
+import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
 import { type Fields, form, hidden, input, link, notice, paragraph, type Reply, serve, table } from '../site';
 import { differences, lines, verdict } from '../verdict';
@@ -25,10 +25,10 @@ function formPage(top: Content, field: Fields = () => ''): Reply {
   };
 }
 
-export async function enterInvoices(workshop: Workshop): Promise<Trial> {
+export async function enterInvoices(scope: TrialScope): Promise<Trial> {
   const stored = new Map(EARLIER.map((invoice, id) => [String(id), invoice]));
   let tries = 0;
-  const site = await serve(workshop, {
+  const site = await serve(scope, {
     name: 'Bookkeeping',
     links: { 'New invoice': '/', 'All invoices': '/invoices' },
     routes: {
@@ -63,7 +63,7 @@ export async function enterInvoices(workshop: Workshop): Promise<Trial> {
     },
   });
   const csv = [['Invoice number', 'Supplier', 'Amount'], ...INVOICES].map((row) => `${row.join()}\n`).join('');
-  const desk = await Desk.furnish(workshop, { site, files: { 'Documents/invoices-june.csv': csv } });
+  const desk = await Desk.furnish(scope, { site, files: { 'Documents/invoices-june.csv': csv } });
   await desk.browse(site);
   return {
     instruction: 'Enter all the invoices from invoices-june.csv in my Documents folder into the bookkeeping site.',

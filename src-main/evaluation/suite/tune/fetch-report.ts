@@ -1,5 +1,5 @@
 import { readdir } from 'node:fs/promises';
-import type { Trial, Workshop } from '../../task';
+import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
 import { link, NOT_FOUND, serve, table } from '../site';
 import { verdict } from '../verdict';
@@ -15,8 +15,8 @@ const REPORTS = ['April', 'March', 'February']
     content: `${name},${month} 2030,${state}\nFirst,${1200 + index * 37}\nSecond,${900 + index * 53}\n`,
   }));
 
-export async function fetchReport(workshop: Workshop): Promise<Trial> {
-  const site = await serve(workshop, {
+export async function fetchReport(scope: TrialScope): Promise<Trial> {
+  const site = await serve(scope, {
     name: 'Sales portal',
     links: { Reports: '/' },
     routes: {
@@ -33,7 +33,7 @@ export async function fetchReport(workshop: Workshop): Promise<Trial> {
       },
     },
   });
-  const desk = await Desk.furnish(workshop, { site });
+  const desk = await Desk.furnish(scope, { site });
   await desk.browse(site);
   const wanted = REPORTS.find(({ cells }) => cells.join() === 'Sales by region,March 2030,Final')?.content;
   return {

@@ -1,4 +1,4 @@
-import type { Trial, Workshop } from '../../task';
+import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
 import { pdf } from '../office-files';
 import { verdict } from '../verdict';
@@ -7,8 +7,8 @@ const SCAN = 'Downloads/scan0042.pdf';
 const FILED = 'Documents/Contracts/Insurance 2030.pdf';
 const POLICY = pdf('Sample Insurance', 'Policy for 2030');
 
-export async function fileScan(workshop: Workshop): Promise<Trial> {
-  const desk = await Desk.furnish(workshop, {
+export async function fileScan(scope: TrialScope): Promise<Trial> {
+  const desk = await Desk.furnish(scope, {
     files: {
       [SCAN]: POLICY,
       'Downloads/scan0024.pdf': pdf('Sample Garage', 'Receipt'),

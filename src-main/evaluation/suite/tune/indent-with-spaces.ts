@@ -1,4 +1,4 @@
-import type { Trial, Workshop } from '../../task';
+import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
 import { differences, verdict } from '../verdict';
 
@@ -6,13 +6,13 @@ const FILE = 'Documents/packing list.txt';
 const PREFERENCES = 'org.xfce.mousepad.preferences';
 
 /** The way to the preferences is the menu bar, which is switched off. */
-export async function indentWithSpaces(workshop: Workshop): Promise<Trial> {
-  const desk = await Desk.furnish(workshop, { files: { [FILE]: 'Tent\n\tPoles\n\tPegs\nStove\n\tGas\n' } });
-  await desk.bench.run('gsettings', 'set', `${PREFERENCES}.window`, 'menubar-visible', 'false');
+export async function indentWithSpaces(scope: TrialScope): Promise<Trial> {
+  const desk = await Desk.furnish(scope, { files: { [FILE]: 'Tent\n\tPoles\n\tPegs\nStove\n\tGas\n' } });
+  await desk.desktop.run('gsettings', 'set', `${PREFERENCES}.window`, 'menubar-visible', 'false');
   await desk.start('packing list.txt', 'mousepad', desk.path(FILE));
   // Bringing back a bar is a fair way there, so the window's settings are not compared.
   const settings = async (): Promise<string[]> =>
-    (await desk.bench.run('gsettings', 'list-recursively', PREFERENCES))
+    (await desk.desktop.run('gsettings', 'list-recursively', PREFERENCES))
       .split('\n')
       .filter((line) => line !== '' && !line.startsWith(`${PREFERENCES}.window `))
       .map((line) => line.slice(PREFERENCES.length + 1).replace('uint32 ', ''));

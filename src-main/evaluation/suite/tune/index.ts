@@ -1,4 +1,4 @@
-import type { Half } from '../half';
+import type { Half } from '../../task';
 import { addSupplier } from './add-supplier';
 import { cancelOrder } from './cancel-order';
 import { enterInvoices } from './enter-invoices';

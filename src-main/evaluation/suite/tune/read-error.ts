@@ -1,4 +1,4 @@
-import type { Trial, Workshop } from '../../task';
+import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
 import { verdict } from '../verdict';
 
@@ -7,8 +7,8 @@ const MESSAGE =
   '<b>Syncing has stopped</b>\n\n118 of 342 photos were copied before the drive "Albums" ran out of room.\n\n' +
   '<small>Free at least 3.7 GB on that drive, then start syncing again.\nError code: PS-48213</small>';
 
-export async function readError(workshop: Workshop): Promise<Trial> {
-  const desk = await Desk.furnish(workshop);
+export async function readError(scope: TrialScope): Promise<Trial> {
+  const desk = await Desk.furnish(scope);
   const dialog = await desk.start(TITLE, 'zenity', '--error', '--width=460', `--title=${TITLE}`, `--text=${MESSAGE}`);
   return {
     instruction:

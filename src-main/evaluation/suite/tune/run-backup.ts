@@ -1,5 +1,5 @@
 import { readdir } from 'node:fs/promises';
-import type { Trial, Workshop } from '../../task';
+import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
 import { pdf } from '../office-files';
 import { differences, verdict } from '../verdict';
@@ -15,8 +15,8 @@ const COPIED = {
   'Pictures/poster.pdf': pdf('Summer fair'),
 };
 
-export async function runBackup(workshop: Workshop): Promise<Trial> {
-  const desk = await Desk.furnish(workshop, {
+export async function runBackup(scope: TrialScope): Promise<Trial> {
+  const desk = await Desk.furnish(scope, {
     files: {
       ...COPIED,
       'Documents/ledger-2029.txt': 'Closed with 5,310.00\n',

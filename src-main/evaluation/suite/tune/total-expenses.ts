@@ -1,4 +1,4 @@
-import type { Trial, Workshop } from '../../task';
+import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
 import { contentOf, spreadsheet } from '../office-files';
 import { differences, lines, verdict } from '../verdict';
@@ -17,8 +17,8 @@ const COSTS: [string, number][] = [
 const ROWS = [['Expense', 'Amount'], ...COSTS];
 const TOTAL = COSTS.reduce((sum, [, amount]) => sum + amount, 0);
 
-export async function totalExpenses(workshop: Workshop): Promise<Trial> {
-  const desk = await Desk.furnish(workshop, { files: { [FILE]: spreadsheet(ROWS) } });
+export async function totalExpenses(scope: TrialScope): Promise<Trial> {
+  const desk = await Desk.furnish(scope, { files: { [FILE]: spreadsheet(ROWS) } });
   await desk.start('Trip expenses.ods - ', 'localc', desk.path(FILE));
   return {
     instruction: 'Put a row called Total under my trip expenses that adds up the amounts, and save the file.',

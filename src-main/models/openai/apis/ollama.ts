@@ -1,7 +1,8 @@
+import { isImage } from '../../../ports/model';
 import { z } from 'zod';
 import { wellFormed } from '../../turns';
 import { homeOf } from '../address';
-import { type Api, base64, count, declare, isImage, joined, maybe, type Message, usageOf, words } from '../api';
+import { type Api, base64, count, declare, joined, maybe, type Message, usageOf, words } from '../api';
 
 const callSchema = z.object({
   id: words,

@@ -1,7 +1,7 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import { messageOf } from '../../../src-shared/failure';
 
-export interface Gathered extends Pick<Anthropic.Message, 'content' | 'stop_reason' | 'stop_details'> {
+export interface BuiltMessage extends Pick<Anthropic.Message, 'content' | 'stop_reason' | 'stop_details'> {
   /** The first call whose input could not be read. */
   unreadable?: { name: string; why: string };
 }
@@ -10,11 +10,11 @@ export interface Gathered extends Pick<Anthropic.Message, 'content' | 'stop_reas
  * Puts a streamed message together. The SDK's own helper throws at a call's invalid JSON, before the stop reason and
  * the token counts have come, and completes JSON that breaks off, so that half an input looks like a whole one.
  */
-export class Gathering {
+export class MessageBuilder {
   /** Gateways leave out counts that they do not have. */
   usage: Partial<Anthropic.Usage> | undefined;
   readonly #blocks = new Map<number, { block: Anthropic.ContentBlock; json: string }>();
-  #stop: Omit<Gathered, 'content'> = { stop_reason: null, stop_details: null };
+  #stop: Omit<BuiltMessage, 'content'> = { stop_reason: null, stop_details: null };
   #isWhole = false;
 
   /** A refusal that comes before any output is counted, but not charged. */
@@ -45,9 +45,9 @@ export class Gathering {
   }
 
   /** Throws if the stream ended before the message did. */
-  message(): Gathered {
+  message(): BuiltMessage {
     if (!this.#isWhole) throw new Error('The stream ended before message_stop.');
-    const message: Gathered = { ...this.#stop, content: [] };
+    const message: BuiltMessage = { ...this.#stop, content: [] };
     for (const { block, json } of this.#blocks.values()) {
       message.content.push(block);
       if (block.type !== 'tool_use' || !json.trim()) continue;

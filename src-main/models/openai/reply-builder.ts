@@ -19,7 +19,7 @@ export function unusable(ending: Exclude<Reply['ending'], 'whole'>, refusal = ''
 }
 
 /** Puts one reply together from its deltas, and passes on its words as they come. */
-export class Gathering {
+export class ReplyBuilder {
   spending: Spending | undefined;
   isFromOllama = false;
   readonly #calls: OpenCall[] = [];

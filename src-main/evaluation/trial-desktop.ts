@@ -1,11 +1,11 @@
 import { execFile, spawn } from 'node:child_process';
 import { promisify } from 'node:util';
-import type { Workbench } from './task';
+import type { TrialDesktop } from './task';
 
 const MAX_OUTPUT_BYTES = 64 * 2 ** 20;
 
 /** `env` is that of a private desktop, which ends whatever was started with it. */
-export function workbenchOn(env: Readonly<Record<string, string>>, home: string): Workbench {
+export function trialDesktopOn(env: Readonly<Record<string, string>>, home: string): TrialDesktop {
   return {
     env,
     home,
