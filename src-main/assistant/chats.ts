@@ -1,5 +1,5 @@
 import type { EventOf, RunEvent } from '../../src-shared/events';
-import type { Exchange } from '../run';
+import type { Exchange } from '../run/context';
 import type { RunOrder } from '../ports/assistant';
 import type { RunStore } from '../ports/storage';
 

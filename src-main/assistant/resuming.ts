@@ -2,9 +2,8 @@ import { stat } from 'node:fs/promises';
 import { isSuccess, type RunEvent, type RunSummary } from '../../src-shared/events';
 import { Failure, hasCode } from '../../src-shared/failure';
 import { checkpointSchema } from '../run/checkpoint';
-import type { RunParts } from '../run';
 import { completed } from '../run/ledger';
-import type { Resumption } from '../run/resumption';
+import type { Resumption } from '../planner/resumption';
 import type { RunOrder, Sequel } from '../ports/assistant';
 import type { RunStore } from '../ports/storage';
 
@@ -29,7 +28,7 @@ export async function sequelOf(runs: RunStore, given?: string): Promise<Sequel> 
 }
 
 /** What a run that is about to start takes over, if it resumes one. */
-export async function resumptionFor(runs: RunStore, order: RunOrder): Promise<RunParts['resumption']> {
+export async function resumptionFor(runs: RunStore, order: RunOrder): Promise<Resumption | undefined> {
   if (order.resumes === undefined) return undefined;
   const resumption = await resumptionOf(runs, order.resumes);
   const { instruction, device } = resumption.checkpoint.order;

@@ -1,6 +1,42 @@
 import type { Subtask } from '../../src-shared/plan';
+import { clock } from '../base/clock';
+import type { Ablation } from '../ports/assistant';
+import type { RunContext } from '../run/context';
 import { quote, shorten } from '../screen/control';
-import { lacks, type RunContext } from '../run/context';
+
+const PREVIEW = { files: 3, characters: 600 };
+
+/** What the planner is told once: the applications that can be launched, and how the attached tables and texts begin. */
+export interface Background {
+  installed: string[];
+  previews: string[];
+}
+
+export function lacks({ order }: RunContext, part: Ablation): boolean {
+  return order.without?.includes(part) ?? false;
+}
+
+export async function backgroundOf(run: RunContext): Promise<Background> {
+  const { device, blocklist } = run.sight;
+  const allowed = (await device.apps.list()).filter(({ name, aliases }) => !blocklist.hasName(name, ...aliases));
+  return { installed: [...new Set(allowed.map(({ name }) => name))].sort(), previews: await previewsOf(run) };
+}
+
+/** Code for a file can be written only by one who knows its columns, and asking would cost a call. */
+async function previewsOf({ order, scripts, supervision }: RunContext): Promise<string[]> {
+  const files = (order.attachments ?? []).filter((file) => /\.(csv|tsv|txt|xlsx|ods)$/i.test(file));
+  const previews: string[] = [];
+  for (const file of files.slice(0, PREVIEW.files)) {
+    const name = JSON.stringify(file);
+    const { value } = await scripts.inspect(
+      `files.read(${name}).slice(0, ${PREVIEW.characters + 1})`,
+      true,
+      supervision.signal,
+    );
+    if (typeof value === 'string') previews.push(`${name} begins ${quote(value, PREVIEW.characters)}`);
+  }
+  return previews;
+}
 
 export function section(title: string, lines: readonly (string | false | undefined)[]): string | undefined {
   const present = lines.filter(Boolean);
@@ -12,8 +48,14 @@ export function fenced(code: string): string {
 }
 
 /** What the user wants, for the planner and the verifier alike. */
-export function assignment({ order, earlier, history, situation, sight }: RunContext): (string | undefined)[] {
-  const { subject } = situation;
+export function assignment({
+  order,
+  parts: { earlier },
+  history,
+  observations,
+  sight,
+}: RunContext): (string | undefined)[] {
+  const { subject } = observations;
   return [
     section(
       'Earlier in this conversation',
@@ -28,7 +70,7 @@ export function assignment({ order, earlier, history, situation, sight }: RunCon
       history.userWords.map((words) => `- ${words}`),
     ),
     section('Circumstances', [
-      `Today is ${new Date().toDateString()}. The home folder is ${sight.device.platform.home}.`,
+      `Today is ${new Date(clock.date()).toDateString()}. The home folder is ${sight.device.platform.home}.`,
       subject !== undefined && `When the user gave the instruction they were in the window ${quote(subject)}.`,
       ...(order.attachments ?? []).map((file) => `They attached ${JSON.stringify(file)}.`),
     ]),
@@ -57,7 +99,7 @@ export function planText(context: RunContext, withCode: boolean): string | undef
         : '   The user wrote this goal. It needs a done_when and a check.',
       withCode && check && `   Check: ${check}`,
       withCode && code && fenced(code),
-      status === 'active' && tasks.progressOf(id).journal.summary(),
+      status === 'active' && tasks.unitOf(id).items.summary(),
     ]
       .filter(Boolean)
       .join('\n');
@@ -66,9 +108,10 @@ export function planText(context: RunContext, withCode: boolean): string | undef
 }
 
 /** All that a planner needs to carry on in a new conversation, at a size that does not grow with the run. */
-export function plannerBriefing(context: RunContext): (string | undefined)[] {
-  const { history, notes, secretNames, earlier, tasks, supervision } = context;
-  const { installed = [], previews = [] } = context.situation;
+export function plannerBriefing(context: RunContext, { installed, previews }: Background): (string | undefined)[] {
+  const { history, notes, tasks, supervision } = context;
+  const { earlier, secrets } = context.parts;
+  const secretNames = [...secrets.keys()];
   const unfinished = new Set(tasks.all.filter(({ status }) => status !== 'done').map(({ id }) => id));
   return [
     ...assignment(context),

@@ -3,7 +3,8 @@ import { toolMeant } from '../../src-shared/tool-input';
 import { changedText, fullText, type Listing } from '../screen/listing';
 import type { Observation } from '../screen/observer';
 import type { Content, Conversation, Model, Reply, ToolCall, ToolResult } from '../ports/model';
-import { lacks, observe, type RunContext } from '../run/context';
+import type { RunContext } from '../run/context';
+import { lacks } from './briefing';
 import { inputOf, type Toolbox, zoomInput } from './tools';
 
 const CUT_OFF = 'Your reply was cut off before it ended, so none of it was run. Send a shorter one.';
@@ -119,7 +120,7 @@ export class Dialogue<Call> {
   }
 
   private async look({ name, input }: ToolCall): Promise<void> {
-    if (name === 'screenshot') return this.show(await observe(this.context));
+    if (name === 'screenshot') return this.show(await this.context.observations.take());
     const { region } = inputOf(name, zoomInput, input);
     this.tell({ type: 'image', jpeg: await this.context.observer.zoom(region, this.context.supervision.signal) });
   }

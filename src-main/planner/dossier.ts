@@ -136,7 +136,7 @@ export class Dossier {
             ).join(', ')}`,
           ]
         : [];
-    const open = [...new Set(tasks.all.flatMap(({ id }) => tasks.progressOf(id).journal.items))];
+    const open = [...new Set(tasks.all.flatMap(({ id }) => tasks.unitOf(id).items.open))];
     const openAs = (wanted: string): string[] =>
       open.filter(({ status }) => status === wanted).map(({ label }) => label);
     const room = MAX.keys / Math.max(1, bySubtask.size / 4);

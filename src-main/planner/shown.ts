@@ -6,7 +6,7 @@ import type { RunContext } from '../run/context';
 const MAX_TEXT = 2000;
 
 /** All that the planner is about to be shown, apart from logs and checks, which are events of their own. */
-export function shownTo({ situation, earlier, sight }: RunContext): Shown {
+export function shownTo({ observations, parts, sight }: RunContext, previews: readonly string[]): Shown {
   const hasHeaders = new Map<Control, boolean>();
   const isInRecord = (control: Control): boolean => {
     const table = ancestors(control).find(({ role }) => role === 'table' || role === 'tree');
@@ -18,7 +18,7 @@ export function shownTo({ situation, earlier, sight }: RunContext): Shown {
   };
   // Before anything is cut, as half a secret could not be recognised.
   const brief = (text: string): string => shorten(sight.redactor.text(text), MAX_TEXT);
-  const controls = (situation.latest?.listing.sections ?? [])
+  const controls = (observations.latest?.listing.sections ?? [])
     .flatMap(({ entries }) => entries.map(({ control }) => control))
     .filter(({ name, value }) => name !== '' || value)
     .map((control) => ({
@@ -29,7 +29,7 @@ export function shownTo({ situation, earlier, sight }: RunContext): Shown {
       inRecord: isInRecord(control) || undefined,
       isPixels: control.source === 'pixels' || undefined,
     }));
-  const titles = sight.allowed(situation.latest?.stack ?? []).map(({ title }) => title);
-  const turns = earlier.flatMap(({ instruction, summary }) => [instruction, summary]);
-  return { controls, titles, texts: [...(situation.previews ?? []), ...turns].map(brief) };
+  const titles = sight.allowed(observations.latest?.stack ?? []).map(({ title }) => title);
+  const turns = parts.earlier.flatMap(({ instruction, summary }) => [instruction, summary]);
+  return { controls, titles, texts: [...previews, ...turns].map(brief) };
 }

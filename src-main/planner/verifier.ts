@@ -3,8 +3,9 @@ import { describeModelRefusal } from '../../src-shared/wording/model-refusal';
 import { shorten } from '../screen/control';
 import { fullText } from '../screen/listing';
 import type { Model } from '../ports/model';
-import { assignment, section } from './briefing';
-import { lacks, observe, type RunContext } from '../run/context';
+import { assignment, lacks, section } from './briefing';
+import type { RunContext } from '../run/context';
+import { GiveUp } from '../run/interruptions';
 import { Dialogue, isTooLarge, text } from './dialogue';
 import { Dossier } from './dossier';
 import { verifierPrompt } from './prompts';
@@ -30,10 +31,37 @@ export async function judge(context: RunContext, model: Model, part?: string): P
   try {
     return await ask(context, model, part, false);
   } catch (error) {
-    const { inputCount, ledger } = context.history;
-    if ((inputCount === 0 && ledger.entries.length === 0) || !isTooLarge(error)) throw error;
+    const { journal, history } = context;
+    if ((journal.inputCount === 0 && history.ledger.entries.length === 0) || !isTooLarge(error)) throw error;
     return ask(context, model, part, true);
   }
+}
+
+/** Whether `goal` holds now, in the middle of the work. */
+export async function judgePart(
+  context: RunContext,
+  model: Model,
+  goal: string,
+  subtaskId: number,
+): Promise<CheckResult> {
+  return confirmed(context, (await judge(context, model, goal)).result, subtaskId);
+}
+
+/** What no model could tell goes to the user. Without their word the run ends, unverified. */
+export async function confirmed(
+  { supervision, emit }: RunContext,
+  result: CheckResult,
+  subtaskId?: number,
+  answer?: string,
+): Promise<CheckResult> {
+  if (result.status !== 'unknown') return result;
+  const said = await supervision.ask({ kind: 'confirm', result });
+  if (said?.kind === 'approve')
+    return { ...result, status: 'passed', observed: 'It was confirmed to be done.', method: 'user' };
+  if (said?.kind === 'decline' && said.message !== undefined)
+    return { ...result, status: 'failed', observed: `The user says: ${said.message}`, method: 'user' };
+  emit({ type: 'verified', subtaskId, result });
+  throw new GiveUp('unverified', [answer, `It could not be verified: ${result.observed}`].filter(Boolean).join('\n\n'));
 }
 
 async function ask(context: RunContext, model: Model, part: string | undefined, isSmall: boolean): Promise<Judgement> {
@@ -88,9 +116,9 @@ async function present(
   part: string | undefined,
   isSmall: boolean,
 ): Promise<Dossier> {
-  const { history, tasks, witness, situation, order, supervision, sight } = context;
+  const { history, tasks, witness, observations, journal, order, supervision, sight } = context;
   const { ledger } = history;
-  const last = await observe(context);
+  const last = await observations.take();
   const survey = await witness.fileWatch.survey(
     [order.instruction, ...history.ownWords].join('\n'),
     supervision.signal,
@@ -100,7 +128,7 @@ async function present(
   dialogue.tell(
     text(...assignment(context), section('Your question', [question]), ...dossier.sections(isSmall ? SMALL_SHARE : 1)),
   );
-  const first = history.inputCount > 0 || ledger.of('hold').length > 0 ? situation.first : undefined;
+  const first = journal.inputCount > 0 || ledger.of('hold').length > 0 ? observations.first : undefined;
   if (first && isSmall) dialogue.tell(text('The screen before the work is left out, as it does not fit.'));
   else if (first) {
     const list = lacks(context, 'labels') ? '' : `\n${fullText(first.listing)}`;

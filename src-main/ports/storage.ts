@@ -2,6 +2,7 @@ import type { RunEvent, RunSummary } from '../../src-shared/events';
 import type { Problem } from '../../src-shared/failure';
 import type { Repair } from '../../src-shared/routines';
 import type { Settings } from '../../src-shared/settings';
+import type { Status } from './journal';
 
 /** Writes one run as it goes, in order and without blocking. */
 export interface Recorder {
@@ -61,11 +62,11 @@ export interface RoutineStore {
   delete(file: string): Promise<void>;
   facts(file: string): Promise<RoutineFacts>;
   changeFacts(file: string, change: (old: RoutineFacts) => RoutineFacts): Promise<void>;
-  openJob(file: string, rowsFile: string, sheet?: string): Promise<JobJournal>;
+  openJob(file: string, rowsFile: string, sheet?: string): Promise<StoredJob>;
 }
 
 export interface RowMark {
-  status: 'pending' | 'passed' | 'entered' | 'failed' | 'unknown';
+  status: Exclude<Status, 'started'>;
   /** Of an entered row: it had a check, which could not tell. */
   isDoubtful?: boolean;
   detail?: string;
@@ -86,8 +87,8 @@ export interface JobBasis {
 /** `finished`: every row had run to its end. `failed`: a row had failed, so the routine may need mending. */
 export type JobEnding = 'finished' | 'failed';
 
-/** What one routine has done with one file of rows, through all its runs. */
-export interface JobJournal {
+/** The journal's rows on the disk: what one routine has done with one file of rows, through all its runs. */
+export interface StoredJob {
   /** The latest mark of each row, by its key. */
   readonly marks: ReadonlyMap<string, RowMark>;
   /** That of its last run. A journal of version 1 has none. */

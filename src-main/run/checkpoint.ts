@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { modeSchema } from '../../src-shared/action';
 import { checkResultSchema, subtaskSchema } from '../../src-shared/plan';
-import { savedJournalsSchema } from '../script/items/saved-journals';
+import { savedItemsSchema } from './journal/saved';
 import { historySchema } from './saved-history';
 
 const index = z.number().int().min(0);
@@ -10,7 +10,7 @@ const tasksSchema = z
   .object({
     subtasks: z.array(subtaskSchema),
     lastId: index,
-    journals: savedJournalsSchema,
+    journals: savedItemsSchema,
     progress: z.array(
       z.object({
         id: z.number().int(),
@@ -28,7 +28,7 @@ const tasksSchema = z
       }),
     ),
   })
-  // With a journal lost, its items would be entered again.
+  // With a list of items lost, they would be entered again.
   .refine(({ journals: { lists }, progress }) => {
     const places = new Set(new Map(progress.map(({ id, journal }) => [id, journal])).values());
     return places.size === lists.length && [...places].every((place) => place in lists);

@@ -1,16 +1,29 @@
-import type { CheckResult, Subtask } from '../../src-shared/plan';
-import type { Scripts } from '../script';
-import type { Observation, Observer } from '../screen/observer';
+import { DESKTOP, isPhone } from '../../src-shared/devices';
+import type { Settings } from '../../src-shared/settings';
+import type { Meaning } from '../../src-shared/trace';
+import type { RunOrder } from '../ports/assistant';
+import type { Documents } from '../ports/documents';
+import type { Model } from '../ports/model';
+import type { Painter } from '../ports/pictures';
+import type { Recorder } from '../ports/storage';
+import { Observer } from '../screen/observer';
 import type { Sight } from '../screen/sight';
-import type { Ablation, RunOrder } from '../ports/assistant';
-import type { Frames } from './frames';
-import type { Gate } from './gate';
-import type { History } from './history';
-import type { Witness } from './ledger/witness';
-import type { Limits } from './limits';
-import type { Replay } from '../routines/replay';
-import type { Emit, Supervision } from './supervision';
-import type { TaskList } from './task-list';
+import { Scripts } from '../script';
+import { Secrets } from '../script/secrets';
+import { Frames } from './frames';
+import { RunGate } from './gate';
+import { History } from './history';
+import type { Journal } from './journal';
+import { Ledger } from './ledger';
+import { Album } from './ledger/album';
+import { FileWatch } from './ledger/file-watch';
+import { Witness } from './ledger/witness';
+import { Limits } from './limits';
+import { Observations } from './observations';
+import type { Program } from './program';
+import { RunReporter } from './reporter';
+import { type Emit, Supervision } from './supervision';
+import { TaskList } from './task-list';
 
 /** An earlier run of the same conversation. */
 export interface Exchange {
@@ -21,94 +34,70 @@ export interface Exchange {
   code: string[];
 }
 
-/** What the states of one run share. */
-export interface RunContext {
-  readonly order: RunOrder;
-  readonly earlier: readonly Exchange[];
+/** The run takes over `sight` and `recorder`, and closes them. */
+export interface RunParts {
+  runId: string;
+  conversationId: string;
+  earlier: readonly Exchange[];
+  settings: Pick<Settings, 'mode' | 'maxAttempts' | 'maxSteps' | 'maxCost'>;
+  secrets: ReadonlyMap<string, string>;
+  sight: Sight;
+  painter: Painter;
+  documents: Documents;
+  recorder: Recorder;
+  /** Missing where none will be called. */
+  model?: Model;
+  journal: Journal;
+  programOf(run: RunContext): Program;
+}
+
+/** The parts of one run, which its states and its program share. */
+export class RunContext {
+  readonly notes = new Map<string, string>();
+  readonly observations = new Observations(this);
+  readonly reporter = new RunReporter(this);
+  readonly gate = new RunGate(this);
   readonly maxAttempts: number;
-  readonly secretNames: readonly string[];
-  readonly notes: Map<string, string>;
-  readonly emit: Emit;
   readonly sight: Sight;
-  readonly observer: Observer;
-  readonly frames: Frames;
-  readonly scripts: Scripts;
+  readonly journal: Journal;
   readonly supervision: Supervision;
   readonly limits: Limits;
-  readonly gate: Gate;
+  readonly observer: Observer;
+  readonly frames: Frames;
   readonly tasks: TaskList;
   readonly history: History;
   readonly witness: Witness;
-  readonly situation: Situation;
-  readonly replay?: Replay;
-}
-
-/** What one state leaves for the next. */
-export interface Situation {
-  /** The names of the applications that can be launched. */
-  installed?: string[];
-  /** How the attached tables and texts begin. */
-  previews?: string[];
-  /** The screen before any input, and the title of the window that the user was in. */
-  first?: Pick<Observation, 'listing' | 'plain'> & { frameId: string };
-  subject?: string;
-  latest?: Observation;
-  /** What the planner has not been told yet. */
-  news: string[];
-  /** The failure that the next change to the plan answers, which makes that change a re-plan. */
-  failure?: CheckResult;
-  /** The user has changed course, so all that is unfinished may be planned anew. */
-  mayPlanAnew: boolean;
-  /** The planner holds the work finished, so the remaining subtasks are checked without running them. */
-  heldFinished: boolean;
-  /** The run was resumed where work may have been finished unseen, so Verify comes before the planner. */
-  checksFirst?: boolean;
-  /** The code that had sent input when the run that this one resumes ended. */
-  halfRun?: string;
-  /** Replies in a row that could not be run. */
-  badReplies: number;
-  /** The screen that the current attempt started on, where that is known. */
-  attemptScreen?: string;
-  repairs: number;
-  /** The planner has been told that nobody can answer its questions. */
-  askedInVain?: boolean;
-  /** The planner gave up, and says that what it finished only prepared the work. */
-  onlyPrepared?: boolean;
-  /** The run was resumed, and has done no work since. */
-  isJustResumed?: boolean;
+  readonly scripts: Scripts;
+  readonly program: Program;
+  /** Set by the program, on its way to Success. */
   success?: { outcome: 'verified' | 'answered' | 'ran'; summary: string };
-}
 
-export function lacks({ order }: RunContext, part: Ablation): boolean {
-  return order.without?.includes(part) ?? false;
-}
-
-/** The code in hand is the user's own: a script, or a routine that is not being repaired. */
-export function isScripted({ order, replay }: Pick<RunContext, 'order' | 'replay'>): boolean {
-  return replay ? !replay.isRepairing : order.script !== undefined;
-}
-
-/** A script of a subtask as it is run. A routine's own keeps the line numbers of its file. */
-export function runnable({ replay }: RunContext, subtask: Subtask, field: 'code' | 'check' | 'before'): string {
-  return replay?.pieceOf(subtask, field)?.placed ?? subtask[field] ?? '';
-}
-
-/** Observes the screen once it has come to rest, and publishes the frame. */
-export async function observe(context: RunContext): Promise<Observation> {
-  const { sight, observer, frames, scripts, supervision, situation, history, order } = context;
-  if (history.inputCount > 0) await sight.activity.settle(200, 1500, supervision.signal);
-  const observation = await observer.observe(supervision.signal);
-  context.witness.noteWindows(observation.stack);
-  const frameId = frames.publish(observation);
-  // A script that the user wrote has seen no list, so no number means anything to it.
-  const elements = isScripted(context) ? [] : observation.elements;
-  scripts.startFrom({ elements, stack: observation.stack }, history.inputCount === 0 ? order.windowId : undefined);
-  if (!situation.first && history.inputCount === 0) {
-    situation.first = { listing: observation.listing, plain: observation.plain, frameId };
-    situation.subject ??= sight
-      .allowed(observation.stack)
-      .find(({ id, state }) => (order.windowId ? id === order.windowId : state === 'focused'))?.title;
+  constructor(
+    readonly order: RunOrder,
+    readonly parts: RunParts,
+    readonly emit: Emit,
+  ) {
+    const { settings, sight, journal, recorder, model, documents } = parts;
+    const { maxCost = settings.maxCost, maxSteps = settings.maxSteps, attachments = [], device = DESKTOP } = order;
+    const { disk, platform } = sight.device;
+    const ledger = new Ledger(sight.redactor, new Album(recorder));
+    const isLocal = !disk && !isPhone(device);
+    const fileWatch = new FileWatch(ledger, { home: platform.home, attachments, disk, isLocal });
+    this.maxAttempts = settings.maxAttempts;
+    this.sight = sight;
+    this.journal = journal;
+    this.supervision = new Supervision(order.mode ?? settings.mode, order.approver, emit);
+    this.limits = new Limits({ maxCost, maxSteps }, this.supervision);
+    this.observer = new Observer(sight, parts.painter, model?.textOnly);
+    this.frames = new Frames(sight, this.observer, recorder, emit, () => this.supervision.isHeld);
+    this.tasks = new TaskList(journal, (subtasks) => emit({ type: 'plan', subtasks }));
+    this.history = new History(ledger, journal);
+    this.witness = new Witness(this, ledger, fileWatch, model !== undefined);
+    const { observer, notes } = this;
+    const secrets = new Secrets(parts.secrets, sight.redactor);
+    const onTarget = model && ((meaning: Meaning) => this.supervision.hasPlanner && emit({ type: 'target', meaning }));
+    const belongings = { observer, notes, secrets, documents, onTarget, files: fileWatch.files };
+    this.scripts = new Scripts(sight, belongings, this.gate, this.reporter);
+    this.program = parts.programOf(this);
   }
-  situation.latest = observation;
-  return observation;
 }

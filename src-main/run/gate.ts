@@ -1,60 +1,97 @@
-import { type Action, isReading, type Risk, type Step } from '../../src-shared/action';
+import path from 'node:path';
+import { type Action, isReading, mayLeaveChange, type Risk, type Step } from '../../src-shared/action';
+import { literalPattern } from '../../src-shared/escaping';
 import { Failure } from '../../src-shared/failure';
-import type { Subtask } from '../../src-shared/plan';
-import type { Proposal, Verdict } from '../script/gate';
+import type { Gate, Proposal, Verdict } from '../script/gate';
+import type { RunContext } from './context';
 import { describeStep } from './history';
-import type { Limits } from './limits';
 import { LoopWatch } from './loops';
-import type { Emit, Supervision } from './supervision';
-
-/** These change nothing by themselves, so a subtask's declared risk waits for its first real input. */
-export const HARMLESS = new Set<Action['verb']>(['hover', 'scroll', 'focus', 'launch', 'readFile', 'readSecret']);
 
 /** Every input passes here at the moment it is made, whoever asked for it. */
-export class Gate {
+export class RunGate implements Gate {
   readonly loops = new LoopWatch();
   private lastStepId = 0;
   private readonly grants = new Map<string, Action>();
   /** Subtasks whose ordinary steps the user has approved in one go, and those whose declared risk was accepted. */
   private readonly widened = new Set<number>();
   private readonly accepted = new Set<number>();
+  private readonly allowedFiles = new Set<string>();
+  private readonly allowedSecrets = new Set<string>();
 
-  constructor(
-    private readonly supervision: Supervision,
-    private readonly limits: Limits,
-    private readonly emit: Emit,
-    /** Publishes the screen as it is, so that a request shows its target. */
-    private readonly showScreen: () => Promise<void>,
-    /** A script that the user wrote may repeat itself as it likes. */
-    public watchesLoops: boolean,
-  ) {}
+  constructor(private readonly run: RunContext) {}
 
-  async admit(proposal: Proposal, subtask: Subtask | undefined): Promise<Verdict> {
+  get holds(): number {
+    return this.run.supervision.holds;
+  }
+
+  safePoint(): Promise<void> {
+    return this.run.supervision.safePoint();
+  }
+
+  admit(proposal: Proposal): Promise<Verdict> {
+    return this.run.reporter.proposed(proposal, () =>
+      this.decide({ ...proposal, line: this.shownLine(proposal.line) }),
+    );
+  }
+
+  async admitFile(file: string): Promise<void> {
+    if (this.allowedFiles.has(file) || this.wasNamed(file)) return;
+    const proposal: Proposal = {
+      action: { verb: 'readFile', text: file },
+      risk: { kind: 'file', because: file },
+      grantKey: `read ${path.dirname(file)}`,
+    };
+    if ((await this.decide(proposal)).kind !== 'go') {
+      throw new Failure('script', 'not-allowed', `The user did not allow reading ${JSON.stringify(file)}.`, '');
+    }
+    this.allowedFiles.add(file);
+  }
+
+  /** Redaction knows a secret only as it is written, and a script that holds one can write it otherwise. */
+  async admitSecret(name: string): Promise<void> {
+    if (this.run.program.isUsersCode || this.allowedSecrets.has(name)) return;
+    const proposal: Proposal = {
+      action: { verb: 'readSecret', text: name },
+      risk: { kind: 'secret', because: name },
+      grantKey: `secret ${name}`,
+    };
+    if ((await this.decide(proposal)).kind !== 'go') {
+      const message = `The user did not allow reading a text that holds the secret ${JSON.stringify(name)}.`;
+      throw new Failure('script', 'not-allowed', message, 'Read only the part that is needed.');
+    }
+    this.allowedSecrets.add(name);
+  }
+
+  private async decide(proposal: Proposal): Promise<Verdict> {
+    const { supervision, limits, frames, emit } = this.run;
+    const subtask = this.run.tasks.current;
     const { action, line, grantKey, edited } = proposal;
     const step: Step = { id: ++this.lastStepId, subtaskId: subtask?.id ?? 0, action, line };
     const isInput = !isReading(action);
-    if (isInput) await this.limits.beforeStep();
-    if (isInput && this.watchesLoops && this.loops.wouldLoop(proposal)) await this.askAboutLoop(step);
+    if (isInput) await limits.beforeStep();
+    // A script that the user wrote may repeat itself as it likes.
+    if (isInput && supervision.hasPlanner && this.loops.wouldLoop(proposal)) await this.askAboutLoop(step);
     // The mode and the grants may change during a pause, so they are read after it.
-    await this.supervision.safePoint();
+    await supervision.safePoint();
 
-    const isFlagged = subtask?.risk !== undefined && !this.accepted.has(subtask.id) && !HARMLESS.has(action.verb);
+    // A subtask's declared risk waits for its first input that may leave a change.
+    const isFlagged = subtask?.risk !== undefined && !this.accepted.has(subtask.id) && mayLeaveChange(action);
     const risk: Risk | undefined =
       proposal.risk ?? (isFlagged ? { kind: 'flagged', because: subtask.risk ?? '' } : undefined);
-    const isSupervised = this.supervision.mode === 'supervised' && !edited && !this.widened.has(step.subtaskId);
+    const isSupervised = supervision.mode === 'supervised' && !edited && !this.widened.has(step.subtaskId);
     const isGranted = this.grants.has(grantKey) && risk?.kind !== 'flagged';
     if (!(risk || isSupervised) || isGranted) return { kind: 'go', step };
 
-    if (this.supervision.approver === 'person') await this.showScreen();
+    if (supervision.approver === 'person') await frames.takeIfChanged(supervision.signal);
     const request = { kind: 'step', step, risk } as const;
-    const answer = await this.supervision.ask(request);
+    const answer = await supervision.ask(request);
     if (answer?.kind === 'edit-step' && isInput) return { kind: 'edit', text: answer.text, target: answer.target };
     if (answer?.kind === 'skip' || answer?.kind === 'edit-step') {
-      this.emit({ type: 'step.finished', step, status: 'skipped' });
+      emit({ type: 'step.finished', step, status: 'skipped' });
       return { kind: 'skip' };
     }
     if (answer?.kind !== 'approve')
-      throw this.supervision.refusal(
+      throw supervision.refusal(
         request,
         answer,
         `the step ${describeStep(step)}${risk ? `, which is risky (${risk.kind})` : ''}`,
@@ -63,7 +100,7 @@ export class Gate {
     if (answer.scope === 'subtask') this.widened.add(step.subtaskId);
     if (answer.scope === 'run') {
       this.grants.set(grantKey, action);
-      this.emit({ type: 'grants', grants: [...this.grants.values()] });
+      emit({ type: 'grants', grants: [...this.grants.values()] });
     }
     return { kind: 'go', step };
   }
@@ -71,7 +108,7 @@ export class Gate {
   revoke(): void {
     this.grants.clear();
     this.forgetSubtasks();
-    this.emit({ type: 'grants', grants: [] });
+    this.run.emit({ type: 'grants', grants: [] });
   }
 
   /** A declared risk is put to the user for each row of a job, unless they have approved the whole subtask. */
@@ -86,11 +123,31 @@ export class Gate {
   }
 
   private async askAboutLoop(step: Step): Promise<void> {
+    const { supervision } = this.run;
     const request = { kind: 'loop', step } as const;
-    const answer = await this.supervision.ask(request);
+    const answer = await supervision.ask(request);
     const what = `${describeStep(step)} would be sent a third time to a screen that has not changed`;
     if (!answer) throw new Failure('script', 'looping', `The step ${what}, so it was not.`, 'Find another way.');
     this.loops.reset();
-    if (answer.kind !== 'approve') throw this.supervision.refusal(request, answer, `going on after the step ${what}`);
+    if (answer.kind !== 'approve') throw supervision.refusal(request, answer, `going on after the step ${what}`);
+  }
+
+  /** A routine counts lines in its file, and a step in the code of its subtask. */
+  private shownLine(line: number | undefined): number | undefined {
+    const { program, tasks } = this.run;
+    const piece = tasks.current && program.pieceOf?.(tasks.current, 'code');
+    if (!piece || line === undefined) return line;
+    const within = line - piece.firstLine + 1;
+    return within >= 1 && within <= piece.shown.split('\n').length ? within : undefined;
+  }
+
+  private wasNamed(file: string): boolean {
+    const { order, history, parts, program } = this.run;
+    if (order.attachments?.includes(file)) return true;
+    const said = [...program.userWords, ...history.ownWords, ...parts.earlier.map(({ instruction }) => instruction)];
+    const name = literalPattern(path.basename(file));
+    // A file without an extension may be called like any common word, so it counts only as part of a path.
+    const start = path.extname(file) === '' ? '[/\\\\]' : '(?<![\\w.-])';
+    return new RegExp(`${start}${name}(?![\\w-]|\\.\\w)`, 'i').test(said.join('\n'));
   }
 }

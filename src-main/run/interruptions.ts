@@ -5,6 +5,8 @@ export class GiveUp extends Error {
   constructor(
     readonly outcome: Outcome,
     summary: string,
+    /** What was finished only prepared the work, so none of the work is done. */
+    readonly onlyPrepared = false,
   ) {
     super(summary);
   }

@@ -1,8 +1,10 @@
+import { mayLeaveChange } from '../../src-shared/action';
 import { type EventOf, isSuccess, type Outcome } from '../../src-shared/events';
 import type { EntryOf } from '../../src-shared/ledger';
 import type { RunContext } from './context';
-import { HARMLESS } from './gate';
 import { abridged } from './history';
+import { GiveUp } from './interruptions';
+import type { Ending } from './program';
 
 type Lists = Pick<EventOf<'run.ended'>, 'done' | 'uncertain' | 'remaining'>;
 
@@ -15,7 +17,8 @@ export interface Stock extends Lists {
 const TELLING = new Set<Outcome>(['stopped', 'declined', 'error']);
 
 /** A judgement of the whole outweighs the checks of the subtasks that it was about, which may have been loose. */
-export function stockOf({ tasks, history: { ledger } }: RunContext, succeeded: boolean): Stock {
+export function stockOf({ tasks, history: { ledger } }: RunContext, cause: unknown): Stock {
+  const succeeded = cause === undefined;
   const rejection = succeeded ? undefined : ledger.of('rejection').at(-1);
   const isRejected = (id: number): boolean => rejection?.subtaskIds.includes(id) === true;
   const worked = new Set(ledger.of('input').flatMap((input) => (isWork(input) ? input.subtaskId : [])));
@@ -31,16 +34,14 @@ export function stockOf({ tasks, history: { ledger } }: RunContext, succeeded: b
   if (done.length === 0)
     stock.uncertain.unshift(...tasks.all.filter(({ id }) => isRejected(id)).map(({ goal }) => goal));
   for (const { id, goal, status } of rest) {
-    const { result, inputs, journal } = tasks.progressOf(id);
-    if (status === 'done' && (succeeded || result?.status === 'passed')) {
+    const { status: outcome, inputs, items } = tasks.unitOf(id);
+    if (status === 'done' && (succeeded || outcome === 'passed')) {
       stock.done.push(goal);
       stock.showsWork ||= worked.has(id);
     } else if (status === 'done') stock.uncertain.push(goal);
-    else if (inputs > 0 || journal.summary() !== '') {
-      // Subtasks share a journal, and each item is told once.
-      const own = journal.items.filter(
-        ({ subtaskId }) => subtaskId === id || !rest.some((one) => one.id === subtaskId),
-      );
+    else if (inputs > 0 || items.summary() !== '') {
+      // Subtasks share items, and each is told once.
+      const own = items.open.filter(({ subtaskId }) => subtaskId === id || !rest.some((one) => one.id === subtaskId));
       const passed = id === tasks.current?.id ? own.filter((item) => item.status === 'passed') : [];
       if (passed.length > 0)
         stock.done.push(
@@ -50,21 +51,22 @@ export function stockOf({ tasks, history: { ledger } }: RunContext, succeeded: b
           ).join(', ')}`,
         );
       stock.showsWork ||= passed.length > 0;
-      stock.uncertain.push([goal, journal.summary()].filter(Boolean).join(': '));
+      stock.uncertain.push([goal, items.summary()].filter(Boolean).join(': '));
     } else if (notDone.length === 0 || id !== rest[0]?.id) stock.remaining.push(goal);
   }
+  if (cause instanceof GiveUp && cause.onlyPrepared) stock.showsWork = false;
   return stock;
 }
 
-/** Whether "partly done" is the honest word for a run that ended so. */
-export function isPartlyDone({ order, situation }: RunContext, outcome: Outcome, stock: Stock): boolean {
-  // Of a lone script nobody knows what it would still have done.
-  if (isSuccess(outcome) || TELLING.has(outcome) || !stock.showsWork || order.script || situation.onlyPrepared)
-    return false;
+/** Calls the run partly done, where that is the honest word for one that ended so. */
+export function withPartlyDone(ending: Ending, stock: Stock): Ending {
+  const { outcome } = ending;
+  if (isSuccess(outcome) || TELLING.has(outcome) || !stock.showsWork) return ending;
   // One that ran to its end, and of which nobody could tell, may be wholly done.
-  return stock.remaining.length + (outcome === 'unverified' ? 0 : stock.uncertain.length) > 0;
+  const isShort = stock.remaining.length + (outcome === 'unverified' ? 0 : stock.uncertain.length) > 0;
+  return isShort ? { ...ending, outcome: 'partly-done' } : ending;
 }
 
 function isWork({ deed: { verb } }: EntryOf<'input'>): boolean {
-  return !HARMLESS.has(verb) && verb !== 'open';
+  return mayLeaveChange({ verb }) && verb !== 'open';
 }

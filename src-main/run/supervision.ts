@@ -6,6 +6,7 @@ import { type Answer, ANSWERS, type Request } from '../../src-shared/requests';
 import { WORDING } from '../../src-shared/wording';
 import { ASK_ELSEWHERE, describeRefusal, type Refusable } from '../../src-shared/wording/endings';
 import { clock } from '../base/clock';
+import { abortable } from '../base/signals';
 import type { RunOrder } from '../ports/assistant';
 import { GiveUp, Redirect } from './interruptions';
 
@@ -24,6 +25,8 @@ export type Emit = (event: EventBody) => void;
 /** The person's hold on a run: stop, pause, requests, and changes of course. */
 export class Supervision {
   holds = 0;
+  /** A planner has the work in hand, and can take a new course. A routine has one only while it is repaired. */
+  hasPlanner = false;
   private readonly inbox: Intervention[] = [];
   private work = new AbortController();
   private stop?: GiveUp;
@@ -35,8 +38,6 @@ export class Supervision {
   constructor(
     public mode: Mode,
     readonly approver: RunOrder['approver'],
-    /** A script without a model has nobody to take a new course to, and a routine only while it is repaired. */
-    public hasPlanner: boolean,
     private readonly emit: Emit,
   ) {}
 
@@ -189,18 +190,8 @@ export class Supervision {
 
   private async unlessInterrupted<T>(waiting: Promise<T>): Promise<T> {
     const { signal } = this;
-    let leave = (): void => {};
-    const interrupted = new Promise<never>((_resolve, reject) => {
-      leave = () => reject(signal.reason as Error);
-      if (signal.aborted) leave();
-    });
-    signal.addEventListener('abort', leave);
-    try {
-      const value = await Promise.race([waiting, interrupted]);
-      signal.throwIfAborted();
-      return value;
-    } finally {
-      signal.removeEventListener('abort', leave);
-    }
+    const value = await abortable(waiting, signal);
+    signal.throwIfAborted();
+    return value;
   }
 }

@@ -1,15 +1,17 @@
 import { Failure } from '../../src-shared/failure';
 import type { CheckResult, PlanEdit, Subtask } from '../../src-shared/plan';
+import type { Unit } from '../ports/journal';
 import type { Watch } from '../script/checks/watch';
-import { Journal } from '../script/items/journal';
 import type { SavedTasks } from './checkpoint';
+import type { Journal } from './journal';
+import { Items } from './journal/items';
 
 export type Draft = Omit<Subtask, 'id' | 'status' | 'attempts'>;
 
-/** What the run knows of a subtask beyond the plan. */
-export interface Progress {
+/** A subtask in the journal, with what its check needs to remember. */
+export interface SubtaskUnit extends Unit {
   /** Shared by all the subtasks that a failing one was patched into. */
-  journal: Journal;
+  items: Items;
   /** Taken before the first attempt, for as long as the `before` script stays the same. `gap`: why it saw too little. */
   baseline?: { script?: string; value?: unknown; gap?: string };
   /** The check that was looked at before the work, empty for none, and what has been seen of it since. */
@@ -20,9 +22,9 @@ export interface Progress {
   /** The texts of which the checks of its items matched only a part. */
   wholeTexts?: string[];
   inputs: number;
-  /** Once it is finished: its check's result, and what its journal said. */
+  /** Once it is finished: its check's result, and what had become of its items. */
   result?: CheckResult;
-  items?: string;
+  itemSummary?: string;
 }
 
 /** A new version of the unfinished part of the plan, not yet in force. */
@@ -30,25 +32,30 @@ export interface Revision {
   unfinished: Subtask[];
   /** Those whose code is to run as it is. */
   ready: number[];
-  /** Its new subtasks split the current one, and share its journal. Otherwise they may redo any earlier work. */
+  /** Its new subtasks split the current one, and share its items. Otherwise they may redo any earlier work. */
   isPatch?: boolean;
   /** The finished subtasks go too. Only the ablation that re-plans the whole task does that. */
   startsOver?: boolean;
 }
 
-function refusal(message: string, remedy: string): Failure {
+export function badPlan(message: string, remedy: string): Failure {
   return new Failure('script', 'bad-plan', message, remedy);
 }
 
 /** The plan. No revision can touch a finished subtask, because a revision holds only unfinished ones. */
 export class TaskList {
+  /** The planner holds the work finished, so the remaining subtasks are checked without running them. */
+  isHeldFinished = false;
   private readonly finished: Subtask[] = [];
   private unfinished: Subtask[] = [];
   private lastId = 0;
   private readonly ready = new Set<number>();
-  private readonly progress = new Map<number, Progress>();
+  private readonly units = new Map<number, SubtaskUnit>();
 
-  constructor(private readonly onChange: (subtasks: Subtask[]) => void) {}
+  constructor(
+    private readonly journal: Journal,
+    private readonly onChange: (subtasks: Subtask[]) => void,
+  ) {}
 
   get all(): Subtask[] {
     return this.preview(this.unfinished);
@@ -59,24 +66,31 @@ export class TaskList {
   }
 
   get saved(): SavedTasks {
-    const journals = [...new Set([...this.progress.values()].map(({ journal }) => journal))];
-    return {
-      subtasks: this.all,
-      lastId: this.lastId,
-      journals: Journal.save(journals),
-      progress: [...this.progress].map(([id, { watch: _watch, ...progress }]) => ({
-        ...progress,
+    const lists = [...new Set([...this.units.values()].map(({ items }) => items))];
+    const progress = [...this.units].map(([id, unit]) => {
+      const { baseline, watched, heldBefore, wholeTexts, inputs, result, itemSummary: items } = unit;
+      return {
         id,
-        journal: journals.indexOf(progress.journal),
-      })),
-    };
+        journal: lists.indexOf(unit.items),
+        baseline,
+        watched,
+        heldBefore,
+        wholeTexts,
+        inputs,
+        result,
+        items,
+      };
+    });
+    return { subtasks: this.all, lastId: this.lastId, journals: Items.save(lists), progress };
   }
 
   /** Each subtask has all its attempts again, and no code is ready until the planner has seen the screen. */
   restore({ subtasks, lastId, journals, progress }: SavedTasks): void {
-    const restored = Journal.restore(journals);
-    for (const { id, journal, ...rest } of progress)
-      this.progress.set(id, { ...rest, journal: restored[journal] ?? new Journal() });
+    const lists = Items.restore(this.journal, journals);
+    for (const { id, journal, items: itemSummary, ...rest } of progress) {
+      const unit = Object.assign(this.unitOf(id, lists[journal]), rest, { itemSummary, hasChanged: rest.inputs > 0 });
+      this.journal.mark(unit, rest.result ? statusAfter(rest.result) : unit.hasChanged ? 'unknown' : 'pending');
+    }
     this.lastId = lastId;
     this.finished.push(...subtasks.filter(({ status }) => status === 'done'));
     this.unfinished = subtasks.filter(({ status }) => status !== 'done').map((one) => ({ ...one, attempts: 0 }));
@@ -94,10 +108,23 @@ export class TaskList {
     return this.ready.has(subtask.id);
   }
 
-  progressOf(id: number): Progress {
-    const progress = this.progress.get(id) ?? { journal: new Journal(), inputs: 0 };
-    this.progress.set(id, progress);
-    return progress;
+  isLast({ id }: Subtask): boolean {
+    return this.unfinished.at(-1)?.id === id;
+  }
+
+  /** `items` are for a subtask that is new. */
+  unitOf(id: number, items?: Items): SubtaskUnit {
+    const known = this.units.get(id);
+    if (known) return known;
+    const unit: SubtaskUnit = {
+      kind: 'subtask',
+      label: String(id),
+      status: 'pending',
+      inputs: 0,
+      items: items ?? new Items(this.journal),
+    };
+    this.units.set(id, unit);
+    return unit;
   }
 
   /** In place of everything unfinished. */
@@ -115,7 +142,7 @@ export class TaskList {
   /** In place of the current subtask only. The parts inherit its attempts, and one of them is still it. */
   patching(drafts: readonly Draft[], drop: readonly number[]): Revision {
     const [current, ...later] = this.unfinished;
-    if (!current) throw refusal('There is no current subtask to patch.', 'Call plan, or finish.');
+    if (!current) throw badPlan('There is no current subtask to patch.', 'Call plan, or finish.');
     for (const id of drop) this.unfinishedById(id);
     const same = drafts.length === 1 ? 0 : drafts.findIndex(({ goal }) => goal === current.goal);
     const parts = drafts.map((draft, index) =>
@@ -171,11 +198,10 @@ export class TaskList {
 
   apply({ unfinished, ready, isPatch, startsOver }: Revision): void {
     if (startsOver) this.finished.length = 0;
-    const earlier = Journal.joined([...this.progress.values()].map(({ journal }) => journal));
-    const redone = earlier.isEmpty ? undefined : earlier;
-    const journal = isPatch && this.current ? this.progressOf(this.current.id).journal : redone;
-    for (const { id } of unfinished)
-      if (!this.progress.has(id)) this.progress.set(id, { journal: journal ?? new Journal(), inputs: 0 });
+    const earlier = [...this.units.values()].flatMap(({ items }) => items.begun);
+    const redone = earlier.length > 0 ? new Items(this.journal, earlier) : undefined;
+    const items = isPatch && this.current ? this.unitOf(this.current.id).items : redone;
+    for (const { id } of unfinished) this.unitOf(id, items);
     this.unfinished = unfinished;
     this.ready.clear();
     for (const id of ready) this.ready.add(id);
@@ -187,12 +213,15 @@ export class TaskList {
     this.finished.length = this.lastId = 0;
     this.unfinished = [];
     this.ready.clear();
-    this.progress.clear();
+    this.units.clear();
   }
 
   /** Code runs once. To run again it has to be written, or confirmed, again. */
-  spend(subtask: Subtask): void {
-    this.ready.delete(subtask.id);
+  start({ id }: Subtask): SubtaskUnit {
+    const unit = this.unitOf(id);
+    this.ready.delete(id);
+    this.journal.mark(unit, 'started');
+    return unit;
   }
 
   unconfirmAll(): void {
@@ -207,15 +236,16 @@ export class TaskList {
   finishCurrent(result: CheckResult): void {
     const [current, ...later] = this.unfinished;
     if (!current) return;
-    const progress = this.progressOf(current.id);
+    const unit = this.unitOf(current.id);
     // Passing the same check again, or one that always held, is no progress for the parts that remain.
     const isProgress =
       result.status === 'passed' &&
-      progress.heldBefore === undefined &&
+      unit.heldBefore === undefined &&
       !this.finished.some(({ check }) => check === current.check);
-    progress.result = result;
-    progress.items = progress.journal.summary();
-    progress.journal.close(current.id);
+    unit.result = result;
+    unit.itemSummary = unit.items.summary();
+    unit.items.close(current.id);
+    this.journal.mark(unit, statusAfter(result));
     this.finished.push({ ...current, status: 'done' });
     this.unfinished = isProgress ? later.map((subtask) => ({ ...subtask, attempts: 0 })) : later;
     this.onChange(this.all);
@@ -224,7 +254,7 @@ export class TaskList {
   /** For a repair, after the whole was found not to be done. */
   append(draft: Draft): Subtask {
     const subtask = this.created(draft, 0);
-    for (const { journal } of this.progress.values()) journal.doubt();
+    for (const { items } of this.units.values()) items.doubt();
     this.apply({ unfinished: [...this.unfinished, subtask], ready: [...this.ready] });
     return subtask;
   }
@@ -239,8 +269,12 @@ export class TaskList {
     const what = this.finished.some((subtask) => subtask.id === id)
       ? `Subtask ${id} is finished and cannot be changed.`
       : `There is no subtask ${id}.`;
-    throw refusal(what, open ? `The unfinished ones are ${open}.` : 'Call plan.');
+    throw badPlan(what, open ? `The unfinished ones are ${open}.` : 'Call plan.');
   }
+}
+
+function statusAfter({ status }: CheckResult): 'passed' | 'entered' {
+  return status === 'passed' ? status : 'entered';
 }
 
 function withCode(subtasks: readonly Subtask[]): number[] {

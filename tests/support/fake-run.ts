@@ -5,7 +5,7 @@ import type { Command } from '../../src-shared/commands';
 import { type EventOf, eventSchema, type RunEvent } from '../../src-shared/events';
 import type { Answer, Request } from '../../src-shared/requests';
 import { type Settings, settingsSchema } from '../../src-shared/settings';
-import { startRun } from '../../src-main/run';
+import { startRun } from '../../src-main/assistant/start-run';
 import { checkpointSchema } from '../../src-main/run/checkpoint';
 import type { ReplayOrder } from '../../src-main/routines/replay';
 import { Blocklist } from '../../src-main/screen/blocklist';

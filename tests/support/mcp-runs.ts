@@ -49,7 +49,7 @@ export async function serveRuns(work: (run: Work) => Promise<void>, setup: Setup
       onEvent(event);
       return event;
     };
-    const supervision = new Supervision('guarded', order.approver, false, emit);
+    const supervision = new Supervision('guarded', order.approver, emit);
     const { signal } = supervision;
     const stepOf = (name: string) => {
       const target = { id: 1, role: 'button', name, bounds: { x: 0, y: 0, width: 9, height: 9 } } as const;

@@ -1,7 +1,8 @@
 import { Failure } from '../../../src-shared/failure';
 import type { Replay } from '../../../src-shared/routines';
 import { count } from '../../../src-shared/wording/en';
-import type { JobBasis, JobJournal, RowMark } from '../../ports/storage';
+import { isDone, type Unit } from '../../ports/journal';
+import type { JobBasis, RowMark, StoredJob } from '../../ports/storage';
 import type { Row } from './rows';
 
 /** A file that is saved this long after its job broke off may well be the next export, and no correction. */
@@ -24,12 +25,8 @@ export interface Inheritance {
   notice?: string;
 }
 
-export function hasRun(mark: RowMark | undefined): boolean {
-  return mark?.status === 'passed' || mark?.status === 'entered';
-}
-
-export function hadInput(mark: RowMark | undefined): boolean {
-  return hasRun(mark) || mark?.status === 'unknown';
+export function hadInput(mark: Pick<Unit, 'status'> | undefined): boolean {
+  return isDone(mark) || mark?.status === 'unknown';
 }
 
 /**
@@ -38,15 +35,15 @@ export function hadInput(mark: RowMark | undefined): boolean {
  */
 export function inheritanceOf(
   rows: readonly Row[],
-  journal: JobJournal,
+  stored: StoredJob,
   present: Present,
   { file, redo }: NonNullable<Replay['each']>,
 ): Inheritance {
   if (redo === 'all') return { marks: new Map() };
-  const { ending } = journal;
-  const same = comparison(journal, present);
-  const moved = same.saving && !same.work ? byPlace(rows, journal.marks) : undefined;
-  const marks = moved ?? journal.marks;
+  const { ending } = stored;
+  const same = comparison(stored, present);
+  const moved = same.saving && !same.work ? byPlace(rows, stored.marks) : undefined;
+  const marks = moved ?? stored.marks;
   const known = rows.filter(({ key }) => hadInput(marks.get(key))).length;
   if (ending === 'finished' && known === 0 && redo !== 'none' && !redo?.length) return { marks: new Map() };
   if (redo === 'none') return { marks: moved };
@@ -58,7 +55,7 @@ export function inheritanceOf(
   const warning = gone > 0 ? ` ${goneText(gone, 'it')}, and may be among the others in another spelling.` : '';
   if (asks && !same.work && !isMended)
     return { marks: moved, doubt: `The routine has changed since it was run for ${these} of ${file}.${warning}` };
-  const isLate = present.modified.rows > (journal.writtenAt ?? Infinity) + CORRECTION_MS;
+  const isLate = present.modified.rows > (stored.writtenAt ?? Infinity) + CORRECTION_MS;
   const since = ending === 'finished' ? 'finished' : 'last ran';
   if (asks && !same.saving && (ending === 'finished' || isLate))
     return { doubt: `${file} has been saved anew since its job ${since}, and that job had ${these} of it.${warning}` };
@@ -79,7 +76,7 @@ function goneText(gone: number, file: string): string {
 }
 
 function comparison(
-  { basis, ending, writtenAt = Infinity }: JobJournal,
+  { basis, ending, writtenAt = Infinity }: StoredJob,
   present: Present,
 ): Record<keyof JobBasis, boolean> {
   if (!basis) {
@@ -110,19 +107,19 @@ function byPlace(rows: readonly Row[], marks: Marks): Marks | undefined {
 function respelledAmong(rows: readonly Row[], marks: Marks, redone: readonly number[]): number {
   if (rows.every(({ key }) => marks.has(key))) return 0;
   const keys = new Set(rows.map(({ key }) => key));
-  return [...marks].filter(([key, mark]) => hasRun(mark) && !keys.has(key) && !redone.includes(mark.place?.[0] ?? 0))
+  return [...marks].filter(([key, mark]) => isDone(mark) && !keys.has(key) && !redone.includes(mark.place?.[0] ?? 0))
     .length;
 }
 
 /** A row of unknown outcome whose values were corrected is still that row, unless rows have been deleted since. */
-export async function passOnFlags(rows: readonly Row[], journal: JobJournal): Promise<void> {
+export async function passOnFlags(rows: readonly Row[], stored: StoredJob): Promise<void> {
   const keys = new Set(rows.map(({ key }) => key));
-  for (const [key, mark] of Array.from(journal.marks)) {
+  for (const [key, mark] of Array.from(stored.marks)) {
     const [number, among = Infinity] = mark.place ?? [];
     if (mark.status !== 'unknown' || keys.has(key) || rows.length < among) continue;
-    const heir = rows.find((row) => row.number === number && !journal.marks.has(row.key));
+    const heir = rows.find((row) => row.number === number && !stored.marks.has(row.key));
     if (!heir) continue;
-    await journal.mark(heir.key, { ...mark, detail: 'It got input before its values were changed.' });
-    await journal.mark(key, { status: 'pending' });
+    await stored.mark(heir.key, { ...mark, detail: 'It got input before its values were changed.' });
+    await stored.mark(key, { status: 'pending' });
   }
 }

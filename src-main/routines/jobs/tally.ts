@@ -1,11 +1,11 @@
 import type { Outcome } from '../../../src-shared/events';
-import type { Job as Progress } from '../../../src-shared/routines';
+import type { Job as Counts } from '../../../src-shared/routines';
 import { count } from '../../../src-shared/wording/en';
 
 const ROWS_NAMED = 20;
 
 /** Of a job that has no row left to run. */
-export function outcomeOf({ total, passed, entered, doubtful = [], failed }: Progress): Outcome {
+export function outcomeOf({ total, passed, entered, doubtful = [], failed }: Counts): Outcome {
   if (passed === total) return 'verified';
   if (passed + entered === total && doubtful.length === 0) return 'ran';
   return failed > 0 ? 'script-failed' : 'unverified';
@@ -16,8 +16,8 @@ function listed(rows: readonly number[]): string {
 }
 
 /** What became of the rows, in one line. */
-export function tallyOf(progress: Progress, doneEarlier: number): string {
-  const { total, passed, entered, doubtful = [], failed, unknown, results } = progress;
+export function tallyOf(all: Counts, doneEarlier: number): string {
+  const { total, passed, entered, doubtful = [], failed, unknown, results } = all;
   const unchecked = entered - doubtful.length;
   const left = total - passed - entered - failed - unknown.length;
   const earlier = doneEarlier > 0 ? `, ${doneEarlier} of them earlier` : '';

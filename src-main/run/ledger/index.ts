@@ -24,13 +24,14 @@ export class Ledger {
   since: number | undefined = clock.date();
   /** How many entries at the start a damaged record has lost. */
   lost = 0;
+  /** Only a run that can be resumed has to keep them. */
+  onFullPage?: (page: Page) => void;
   private all: Entry[] = [];
   private open = { from: 0, size: 0 };
 
   constructor(
     private readonly redactor: Redactor,
     readonly album: Album,
-    private readonly onFullPage: (page: Page) => void,
   ) {}
 
   /** An entry's place is `lost` plus its index. */
@@ -53,7 +54,7 @@ export class Ledger {
     this.all.push(entry);
     this.open.size += JSON.stringify(entry).length;
     if (this.open.size > PAGE_SIZE) {
-      this.onFullPage(this.openPage);
+      this.onFullPage?.(this.openPage);
       this.open = { from: this.all.length, size: 0 };
     }
     return this.lost + this.all.length - 1;

@@ -1,6 +1,6 @@
 import { Failure } from '../../../src-shared/failure';
 import { shorten } from '../../screen/control';
-import type { Journal, Unit } from './journal';
+import type { Item, Journal } from './journal';
 import { digestOf, likeness, type Work } from './work';
 
 /** How a loop stands to the one that had its records before. */
@@ -15,17 +15,17 @@ export type Kinship =
   | 'unclear';
 
 export interface Claim {
-  unit: Unit;
+  unit: Item;
   /** Missing for a new unit. */
   kinship?: Kinship;
   /** The unit of the loop before, where this one is a new unit only if a check says that it is still to do. */
-  rival?: Unit;
+  rival?: Item;
 }
 
 /** Gives each item of a script's loops its unit. The nth time that a script comes to a record is work of its own. */
 export class Claims {
-  private readonly taken = new Set<Unit>();
-  private readonly trail: Unit[] = [];
+  private readonly taken = new Set<Item>();
+  private readonly trail: Item[] = [];
   /** The loops of this script, and those of them that follow one with other names. */
   private readonly own = new Set<Work>();
   private readonly successors = new Set<Work>();
@@ -42,7 +42,7 @@ export class Claims {
     this.own.delete(work);
   }
 
-  claim(work: Work, key: unknown, content: unknown, within: readonly Unit[]): Claim {
+  claim(work: Work, key: unknown, content: unknown, within: readonly Item[]): Claim {
     if (key === null || key === undefined)
       throw new Failure('script', 'bad-arguments', 'An item of each() has no key.', 'Check the key function.');
     const text = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value ?? null));
@@ -58,7 +58,7 @@ export class Claims {
         return kinship ? [{ unit, kinship, rank: rankOf(unit.work, work) }] : [];
       });
     const [best] = kin.toSorted((a, b) => a.rank - b.rank);
-    const fresh: Unit = { label: shorten(text(key), 120), data, work, status: 'pending' };
+    const fresh: Item = { kind: 'item', label: shorten(text(key), 120), data, work, status: 'pending' };
     if (!best) return { unit: this.take(fresh) };
     const { unit, kinship } = best;
     this.take(unit);
@@ -66,18 +66,18 @@ export class Claims {
     if (kinship === 'successor') this.successors.add(work);
     if (unit.work !== work) this.journal.handOver(unit.work, work);
     unit.data = [...new Set([...data, ...unit.data])];
-    this.journal.add(unit);
+    this.journal.mark(unit, unit.status);
     return { unit, kinship };
   }
 
-  private take(unit: Unit): Unit {
+  private take(unit: Item): Item {
     this.taken.add(unit);
     this.trail.push(unit);
     return unit;
   }
 
   /** Undefined for other work. */
-  private kinshipOf({ work: earlier, status, alreadyHeld }: Unit, work: Work): Kinship | undefined {
+  private kinshipOf({ work: earlier, status, alreadyHeld }: Item, work: Work): Kinship | undefined {
     if (earlier === work) return this.successors.has(work) ? 'successor' : 'same';
     const alike = likeness(earlier, work);
     if (alike === 'same' && earlier.body === work.body) return 'same';

@@ -1,10 +1,11 @@
 import { Failure } from '../../../src-shared/failure';
+import { brokenOff, isDone } from '../../ports/journal';
 import type { Check, Judgement } from '../checks/check';
 import type { Watch } from '../checks/watch';
 import type { Watching } from '../checks/watching';
 import type { Reporter } from '../reporter';
 import { type Claim, Claims } from './claims';
-import { isDone, type Journal, type Unit } from './journal';
+import type { Item, Journal } from './journal';
 import { digestOfCode, type Work, wordsOf } from './work';
 
 const LOOK_WHERE_STORED =
@@ -16,8 +17,6 @@ export interface LoopHost {
   watching: Watching;
   /** Digests of the bodies of the script's loops. */
   bodies: string[];
-  /** How many inputs that could store something it has sent. */
-  inputs(): number;
   screen(): Promise<string>;
   /** With `isDecoy`, for an item like this one that does not exist. */
   checkOf(loop: number, index: number, isDecoy: boolean): Check;
@@ -34,8 +33,8 @@ interface Loop {
   claims: Claim[];
   skipped: number;
   /** The item that it has come to. */
-  current?: Unit;
-  running?: { unit: Unit; inputsBefore: number; watch?: Watch; unwatch?(): void; seen?: Seen };
+  current?: Item;
+  running?: { unit: Item; watch?: Watch; unwatch?(): void; seen?: Seen };
 }
 
 function cannotTell(why: string): Failure {
@@ -126,8 +125,8 @@ export class Each {
     const { watch, first } = (await check?.watch()) ?? {};
     if (first?.doubt === 'broke') throw checkBroke();
     const unwatch = check && watch && this.host.watching.add({ check, watch });
-    loop.running = { unit, inputsBefore: this.host.inputs(), watch, unwatch };
-    await this.mark(loop, unit, 'started', { alreadyHeld: watch?.hasStopped === false });
+    loop.running = { unit, watch, unwatch };
+    await this.mark(loop, unit, 'started', { hasChanged: false, alreadyHeld: watch?.hasStopped === false });
     return true;
   }
 
@@ -153,7 +152,7 @@ export class Each {
     throw mayRepeat('the check cannot tell from here');
   }
 
-  private async afterUnknown(loop: Loop, index: number, unit: Unit): Promise<'run' | Seen> {
+  private async afterUnknown(loop: Loop, index: number, unit: Item): Promise<'run' | Seen> {
     const { check } = loop.work;
     if (check === undefined) throw cannotTell('there is no check to tell');
     if (check === unit.check && unit.brokeOn === (await this.host.screen()))
@@ -199,10 +198,9 @@ export class Each {
   private async end(loop: Loop, index: number): Promise<void> {
     const { running } = loop;
     if (!running) return;
-    const { unit, watch, inputsBefore } = running;
+    const { unit, watch } = running;
     // A body that finds its item there, and so does nothing, is right to.
-    const isNeedless =
-      unit.alreadyHeld === true && inputsBefore === this.host.inputs() && (await this.isSpecific(loop, index));
+    const isNeedless = unit.alreadyHeld === true && !unit.hasChanged && (await this.isSpecific(loop, index));
     const check = this.host.checkOf(loop.id, index, false);
     const { result, doubt } = watch ? this.noted(await check.judge(isNeedless ? undefined : watch, true)) : {};
     running.seen = result;
@@ -242,23 +240,21 @@ export class Each {
   private async abandon(loop: Loop, brokeOn?: string): Promise<void> {
     const { running } = loop;
     if (!running) return;
-    await this.mark(loop, running.unit, running.inputsBefore === this.host.inputs() ? 'failed' : 'unknown', {
-      brokeOn,
-    });
+    await this.mark(loop, running.unit, brokenOff(running.unit), { brokeOn });
   }
 
   private async mark(
     loop: Loop,
-    unit: Unit,
-    status: Exclude<Unit['status'], 'pending'>,
-    more: Partial<Unit> = {},
+    unit: Item,
+    status: Exclude<Item['status'], 'pending'>,
+    more: Partial<Item> = {},
     seen = loop.running?.seen,
   ): Promise<void> {
     if (status !== 'started') {
       loop.running?.unwatch?.();
       loop.running = undefined;
     }
-    this.journal.add(Object.assign(unit, { status, check: loop.work.check, isClosed: false, ...more }));
+    this.journal.mark(Object.assign(unit, { check: loop.work.check, isClosed: false, ...more }), status);
     await this.host.reporter.item(unit.label, status, seen);
   }
 }

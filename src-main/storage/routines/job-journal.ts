@@ -3,7 +3,8 @@ import { open, readdir, readFile, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
 import { clock } from '../../base/clock';
-import type { JobBasis, JobEnding, JobJournal, RowMark } from '../../ports/storage';
+import { STATUSES } from '../../ports/journal';
+import type { JobBasis, JobEnding, StoredJob, RowMark } from '../../ports/storage';
 import { diskFailure, isMissing, makeFolder, OWNER_ONLY, replaceFile } from '../../base/disk';
 import { damagedFile, newerFormat, parseJson } from '../../base/versioned-file';
 import { claimResultsFile, csvText } from './results-file';
@@ -19,7 +20,7 @@ const headerSchema = z.object({ results: z.string() });
 const prunableSchema = versionSchema.extend({ version: z.number().max(VERSION), rows: z.string() });
 const markSchema = z.object({
   key: z.string(),
-  status: z.enum(['pending', 'passed', 'entered', 'failed', 'unknown']),
+  status: z.enum(STATUSES).exclude(['started']),
   isDoubtful: z.boolean().optional(),
   detail: z.string().optional(),
   place: z.tuple([z.number(), z.number()]).optional(),
@@ -34,7 +35,7 @@ const ONLY_ENTERED = new Map<string | undefined, Partial<RowMark>>([
   ['The check held before the work too.', { status: 'entered', isDoubtful: true }],
 ]);
 
-interface Loaded extends Pick<JobJournal, 'basis' | 'ending' | 'writtenAt'> {
+interface Loaded extends Pick<StoredJob, 'basis' | 'ending' | 'writtenAt'> {
   marks: Map<string, RowMark>;
   version?: number;
   isTorn: boolean;
@@ -46,7 +47,7 @@ function folderIn(home: string): string {
 }
 
 /** One for each routine and file of rows. Lines are only added, and each is on the disk before the job goes on. */
-export async function openJobJournal(home: string, routine: string, rows: string, sheet?: string): Promise<JobJournal> {
+export async function openJobJournal(home: string, routine: string, rows: string, sheet?: string): Promise<StoredJob> {
   const folder = folderIn(home);
   const id = createHash('sha256')
     .update(JSON.stringify(sheet === undefined ? [routine, rows] : [routine, rows, sheet.toLowerCase()]))

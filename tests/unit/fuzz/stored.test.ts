@@ -2,6 +2,7 @@ import { readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Journal } from '../../../src-main/run/journal';
 import { TaskList } from '../../../src-main/run/task-list';
 import { resumptionFor, sequelOf } from '../../../src-main/assistant/resuming';
 import { renderReport } from '../../../src-shared/report';
@@ -87,7 +88,7 @@ test('a damaged checkpoint is refused, or forgets no item of a loop', async () =
     const order = await sequelOf(runs, id).catch(refused);
     if (!order) return;
     const { tasks } = (await resumptionFor(runs, { ...order, approver: 'nobody' }))!.checkpoint;
-    const list = new TaskList(() => {});
+    const list = new TaskList(new Journal(), () => {});
     list.restore(tasks);
     // An item that went missing would be entered again.
     expect(list.saved.journals.lists.flat()).toHaveLength(

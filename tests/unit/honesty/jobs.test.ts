@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { parseRoutine } from '../../../src-main/routines/format';
 import { Job } from '../../../src-main/routines/jobs/job';
 import { rowsOf } from '../../../src-main/routines/jobs/rows';
-import type { JobJournal, RowMark } from '../../../src-main/ports/storage';
+import type { StoredJob, RowMark } from '../../../src-main/ports/storage';
 import { useSimulatedTime } from '../../support/fake-clock';
 import { patch, plan } from '../../support/fake-model';
 import { at, runOn, type Scenario } from '../../support/fake-run';
@@ -54,9 +54,9 @@ function codeFor(row: string, { chance, manner }: Story) {
   };
 }
 
-function journalInMemory(onReport: JobJournal['report']): JobJournal {
+function journalInMemory(onReport: StoredJob['report']): StoredJob {
   const marks = new Map<string, RowMark>();
-  const journal: JobJournal = {
+  const journal: StoredJob = {
     marks,
     results: 'rows.results.csv',
     begin: async (basis, others) => {

@@ -6,6 +6,7 @@ import { completed, Ledger, savedLedgerSchema } from '../../../src-main/run/ledg
 import { Album } from '../../../src-main/run/ledger/album';
 import { Dossier } from '../../../src-main/planner/dossier';
 import { historySchema } from '../../../src-main/run/saved-history';
+import { Journal } from '../../../src-main/run/journal';
 import { TaskList } from '../../../src-main/run/task-list';
 import { Redactor } from '../../../src-main/screen/redactor';
 import { resumptionFor, sequelOf } from '../../../src-main/assistant/resuming';
@@ -20,9 +21,8 @@ const isRefused = (row: number) => row % 250 === 7;
 
 function newLedger() {
   const record: RunEvent[] = [];
-  const ledger = new Ledger(new Redactor([]), new Album({ saveFrame() {} }), (page) =>
-    record.push({ type: 'ledger', runId: '', at: 0, page }),
-  );
+  const ledger = new Ledger(new Redactor([]), new Album({ saveFrame() {} }));
+  ledger.onFullPage = (page) => record.push({ type: 'ledger', runId: '', at: 0, page });
   return { ledger, record };
 }
 
@@ -54,7 +54,8 @@ const savedSizes = Array.from({ length: ROWS }, (_, row) => {
   for (const entry of entriesOf(row)) long.ledger.add(entry);
   return row % 20 === 0 ? JSON.stringify(long.ledger.saved).length : 0;
 });
-const dossierOf = (ledger: Ledger) => new Dossier(ledger, new TaskList(() => {}), { facts: [], isCutShort: false });
+const dossierOf = (ledger: Ledger) =>
+  new Dossier(ledger, new TaskList(new Journal(), () => {}), { facts: [], isCutShort: false });
 
 test('of 10,000 rows the verifier gets a bounded ledger, with every exception and what is left out', () => {
   const text = dossierOf(long.ledger).sections(1).join('\n');

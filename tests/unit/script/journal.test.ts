@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { checkpointSchema } from '../../../src-main/run/checkpoint';
+import { Journal } from '../../../src-main/run/journal';
 import { TaskList } from '../../../src-main/run/task-list';
 import { button, FakeDesktop, field, label, type Widget } from '../../support/fake-device';
 import { act, patch, plan, verdict } from '../../support/fake-model';
@@ -150,9 +151,9 @@ describe('a stored journal', () => {
   ])('of version 1 with a passed item that has %j calls it %s', async (change, status) => {
     const old = JSON.parse(await sample('v1', 'runs', '20261224-101053-548-5442', 'checkpoint.json'));
     Object.assign(old.tasks.journals.items[0], change);
-    const tasks = new TaskList(() => {});
+    const tasks = new TaskList(new Journal(), () => {});
     tasks.restore(checkpointSchema.parse(old).tasks);
-    expect(tasks.progressOf(2).journal.items).toMatchObject([
+    expect(tasks.unitOf(2).items.open).toMatchObject([
       { label: 'Bob', status },
       { label: 'Cy', status: 'unknown' },
     ]);

@@ -1,38 +1,32 @@
 import { z } from 'zod';
-import { type Work, workSchema } from './work';
+import { STATUSES } from '../../ports/journal';
+import { type Work, workSchema } from '../../script/items/work';
 
 const place = z.number().int().min(0);
 
+/** An `Item`, as a checkpoint has it. */
 const unitSchema = z.object({
   label: z.string(),
-  /** Digests of its content and of its key, so that a rewritten script which changes one of the two still finds it. */
   data: z.array(z.string()),
-  /** `entered`: its work ran, and nothing checked it. `failed`: it broke before any input. `unknown`: after. */
-  status: z.enum(['pending', 'started', 'passed', 'entered', 'failed', 'unknown']),
-  /** A digest of the check that it was last given. */
+  status: z.enum(STATUSES),
   check: z.string().optional(),
-  /** That check held before the work ran. */
   alreadyHeld: z.boolean().optional(),
-  /** The subtask that came to it last, and whether that is finished. */
   subtaskId: z.number().int().optional(),
   isClosed: z.boolean().optional(),
 });
-
-/** One piece of work on one record. `brokeOn` is the screen on which it broke. */
-export type Unit = z.infer<typeof unitSchema> & { work: Work; brokeOn?: string };
 
 const currentSchema = z
   .object({
     version: z.literal(2),
     works: z.array(workSchema),
     units: z.array(unitSchema.extend({ work: place })),
-    /** The units of each journal. */
+    /** The units of each `Items`. */
     lists: z.array(z.array(place)),
   })
   .refine(
     ({ works, units, lists }) => units.every(({ work }) => work in works) && lists.flat().every((one) => one in units),
   );
-export type SavedJournals = z.infer<typeof currentSchema>;
+export type SavedItems = z.infer<typeof currentSchema>;
 
 /** Version 1 knew an item by its data alone, as "how often the script had come to it, digest". */
 const firstSchema = z
@@ -47,11 +41,11 @@ const firstSchema = z
   })
   .refine(({ items, names }) => names.flat().every(([, one]) => one in items));
 
-function migrated({ items, names }: z.infer<typeof firstSchema>): SavedJournals {
+function migrated({ items, names }: z.infer<typeof firstSchema>): SavedItems {
   const dataOf = items.map(() => new Set<string>());
   for (const [name, one] of names.flat()) dataOf[one]?.add(name.replace(/^\d+ /, ''));
   const works: Work[] = [];
-  const units = items.map(({ body = '', status, ...item }, index): SavedJournals['units'][number] => {
+  const units = items.map(({ body = '', status, ...item }, index): SavedItems['units'][number] => {
     const state = item.isClosed ? 'ended' : 'open';
     const known = works.findIndex((work) => work.body === body && work.check === item.check && work.state === state);
     const work = known >= 0 ? known : works.push({ body, check: item.check, beside: [], state }) - 1;
@@ -63,4 +57,4 @@ function migrated({ items, names }: z.infer<typeof firstSchema>): SavedJournals 
   return { version: 2, works, units, lists: names.map((list) => [...new Set(list.map(([, one]) => one))]) };
 }
 
-export const savedJournalsSchema = z.union([currentSchema, firstSchema.transform(migrated)]);
+export const savedItemsSchema = z.union([currentSchema, firstSchema.transform(migrated)]);
