@@ -8,7 +8,7 @@ import type { Device } from '../ports/device';
 import type { Parts } from '../ports/parts';
 import type { Painter } from '../ports/pictures';
 import type { RawFile } from '../ports/raw';
-import { startRun } from '../run';
+import { startRun } from './start-run';
 import { Blocklist } from '../screen/blocklist';
 import { fullText } from '../screen/listing';
 import { Observer } from '../screen/observer';

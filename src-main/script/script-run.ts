@@ -62,7 +62,6 @@ export class ScriptRun {
       reporter,
       watching,
       bodies,
-      inputs: () => this.inputs,
       screen: async () => fingerprint((await sight.scan({ pixels: 'last' }, progress.signal)).views),
       checkOf: (loop, index, isDecoy) =>
         new Check(() => this.itemSighting({ loop, index, isDecoy }, accepts), this.state, progress),

@@ -1,3 +1,4 @@
+import type { FailureCode } from '../../../src-shared/failure';
 import type { MessagePort } from 'node:worker_threads';
 
 /** The most that it grows to: room for the rows of a large export, and for their JSON while it is parsed. */
@@ -29,7 +30,7 @@ export interface Scope {
 export interface ScriptError {
   message: string;
   /** The code of the host's Failure; none for an error of the script's own. */
-  code?: string;
+  code?: FailureCode;
   line?: number;
   /** The top-level statement, counted from 0. */
   statement?: number;
