@@ -43,7 +43,10 @@ export class Progress {
     return true;
   }
 
-  /** What the work gives, or what `late` gives or throws when the time runs out first. The work itself goes on. */
+  /**
+   * What the work gives, or what `late` gives or throws when the time runs out first. The work itself goes on. It is for
+   * work that should end in time. A wait that often runs its full length sleeps, which a test can run forward.
+   */
   async race<T, L>(work: Promise<T>, late: () => L): Promise<T | L> {
     if (this.deadline === Infinity) return abortable(work, this.signal);
     let timeUp = (): void => {};

@@ -1,6 +1,7 @@
 import { area } from '../../src-shared/geometry';
 import { clock } from '../base/clock';
 import { Progress } from '../base/progress';
+import { withAny } from '../base/signals';
 import type { Device } from '../ports/device';
 
 /** A redraw smaller than this is a blinking caret. */
@@ -33,11 +34,11 @@ export class Activity {
   async changeSince(since: number, ms: number, signal: AbortSignal): Promise<boolean> {
     signal.throwIfAborted();
     if (this.lastChange > since) return true;
-    let stop = (): void => {};
-    const changed = new Promise<void>((wake) => (stop = this.onChange(wake)));
-    await Progress.within(ms, signal)
-      .race(changed, () => {})
-      .finally(stop);
+    const woken = new AbortController();
+    const stop = this.onChange(() => woken.abort());
+    await withAny([signal, woken.signal], (either) => clock.sleep(ms, either)).catch(() => {});
+    stop();
+    signal.throwIfAborted();
     return this.lastChange > since;
   }
 

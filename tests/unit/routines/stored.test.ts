@@ -47,7 +47,7 @@ test('a routine of version 1 opens, with what is known of it', async () => {
 
 test('a journal of version 1 resumes', async () => {
   const job = await (await sampleJob()).open();
-  expect(job.progress).toMatchObject({ total: 3, passed: 1, unknown: [2] });
+  expect(job.counts).toMatchObject({ total: 3, passed: 1, unknown: [2] });
   expect(job.next()?.values).toEqual({ company: 'Yew' });
   await job.close();
 });
@@ -63,7 +63,7 @@ test('rows that version 1 called passed without evidence were only entered, and 
   for (const version of [1, 2]) {
     expect(await readFile(journal, 'utf8')).toContain(`"version":${version}`);
     const job = await open();
-    expect(job.progress).toMatchObject({ total: 2, passed: 0, entered: 2, doubtful: [2] });
+    expect(job.counts).toMatchObject({ total: 2, passed: 0, entered: 2, doubtful: [2] });
     expect(job.next()).toBeUndefined();
     await job.close();
   }
