@@ -1,5 +1,7 @@
 import { z } from 'zod';
 
+export const HEADER_LINES = String.raw`none|[1-9]\d*(-[1-9]\d*)?`;
+const headerLines = z.string().regex(new RegExp(`^(${HEADER_LINES})$`), 'Give a line as 3, several as 3-4, or none');
 const choice = z.enum(['skip', 'include']);
 
 /** Settles what a text file leaves open. */
@@ -14,12 +16,7 @@ export const tableOptionsSchema = textOptionsSchema.extend({
   /** A name, or a place counted from 1. */
   sheet: z.union([z.string(), z.number().int().min(1)]).optional(),
   /** The header's line as 3, its lines as "3-4", or "none". */
-  header: z
-    .union([
-      z.number().int().min(1),
-      z.string().regex(/^(none|[1-9]\d*(-[1-9]\d*)?)$/, 'Give a line as 3, several as 3-4, or none'),
-    ])
-    .optional(),
+  header: z.union([z.number().int().min(1), headerLines]).optional(),
   hiddenRows: choice.optional(),
   /** For the lines that may be totals or notes. `include` also keeps those that surely are. */
   totals: choice.optional(),

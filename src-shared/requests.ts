@@ -2,11 +2,10 @@ import { z } from 'zod';
 import { riskSchema, stepSchema } from './action';
 import { checkResultSchema, planEditSchema, subtaskSchema } from './plan';
 
-/** What a run can wait for from the person. There is at most one at a time. */
+/** What a run can wait for from the person. There is at most one at a time. `ANSWERS` says which answers each takes. */
 export const requestSchema = z.discriminatedUnion('kind', [
-  /** Answers: approve, edit-plan, decline. */
   z.object({ kind: z.literal('plan'), subtasks: z.array(subtaskSchema) }),
-  /** Answers: approve, edit-plan, decline. A subtask in both lists was rewritten. */
+  /** A subtask in both lists was rewritten. */
   z.object({
     kind: z.literal('replan'),
     reason: z.string(),
@@ -18,15 +17,13 @@ export const requestSchema = z.discriminatedUnion('kind', [
     attempt: z.number().int(),
     maxAttempts: z.number().int(),
   }),
-  /** Answers: approve, edit-step, skip, decline. */
   z.object({ kind: z.literal('step'), step: stepSchema, risk: riskSchema.optional() }),
-  /** Answers: reply, decline. */
   z.object({ kind: z.literal('question'), text: z.string(), options: z.array(z.string()) }),
-  /** The same inputs keep changing nothing. Answers: approve (go on), reply, decline. */
+  /** The same inputs keep changing nothing. To approve is to go on. */
   z.object({ kind: z.literal('loop'), step: stepSchema }),
-  /** Neither a check nor the model could tell whether it is done. Answers: approve (it is), decline. */
+  /** Neither a check nor the model could tell whether it is done. To approve says that it is. */
   z.object({ kind: z.literal('confirm'), result: checkResultSchema }),
-  /** Answers: approve (allow as much again), decline. */
+  /** To approve allows as much again. */
   z.object({ kind: z.literal('limit'), limit: z.enum(['cost', 'steps', 'calls']), used: z.number(), cap: z.number() }),
 ]);
 export type Request = z.infer<typeof requestSchema>;

@@ -2,18 +2,19 @@ import { type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 import { BACKGROUND, isPhone } from '../../src-shared/devices';
 import type { Problem } from '../../src-shared/failure';
 import type { Rect } from '../../src-shared/geometry';
+import { Confirmation } from '../parts/confirmation';
 import { Button, IconButton } from '../parts/controls';
 import { Ring } from '../parts/icon';
 import { Feedback, Notice } from '../parts/notices';
 import { useEscape } from '../parts/shortcuts';
 import { TopBar } from '../parts/top-bar';
 import { headlineOf } from '../run/headline';
-import { HoldButton, StopButton } from '../run/run-buttons';
+import { PauseButton, StopButton } from '../run/run-buttons';
 import { closeBackground, deviceName, stopWatching } from '../state/devices';
 import { APPS_KEYS } from '../state/offers';
 import { liveRunOf, update, useOverlay, usePhrases } from '../state/store';
 import { LivePicture } from './live-picture';
-import { pressOn, useRemoteKeyboard, useRemotePointer } from './remote-hands';
+import { pressOn, useRemoteKeyboard, useRemotePointer } from './remote-input';
 
 const EVERY_MS = 60;
 /** The top bar, the footer and the borders. */
@@ -35,7 +36,7 @@ function Remote({ device }: { device: string }): ReactNode {
   useLayoutEffect(() => field.current?.focus(), [opened, isReady]);
   if (problem) {
     return (
-      <Notice trouble={problem} tone="bad">
+      <Notice {...problem} tone="bad">
         <Button look="chip" onClick={() => setProblem(undefined)}>
           {run.again}
         </Button>
@@ -70,25 +71,12 @@ function Remote({ device }: { device: string }): ReactNode {
 }
 
 function Controls({ device, isDriven }: { device: string; isDriven: boolean }): ReactNode {
-  const { devices, commands } = usePhrases();
+  const { devices } = usePhrases();
   const live = useOverlay((state) => state.live);
-  const [asking, setAsking] = useState(false);
-  useEscape(asking && (() => setAsking(false)), 1);
-  if (asking) {
-    return (
-      <footer className="footer">
-        <span className="fill" role="alert">
-          {devices.confirm} {devices.loses}
-        </span>
-        <Button look="plain" keys="escape" onClick={() => setAsking(false)}>
-          {commands.cancel}
-        </Button>
-        <Button look="danger" onClick={() => void closeBackground()}>
-          {devices.close}
-        </Button>
-      </footer>
-    );
-  }
+  const [confirming, setConfirming] = useState(false);
+  const answers = { confirm: () => void closeBackground(), cancel: () => setConfirming(false) };
+  const question = `${devices.confirm} ${devices.loses}`;
+  if (confirming) return <Confirmation question={question} label={devices.close} {...answers} />;
   const keys = isPhone(device) ? Object.entries(devices.buttons) : [];
   return (
     // The keyboard stays with the device when a button is clicked.
@@ -105,7 +93,7 @@ function Controls({ device, isDriven }: { device: string; isDriven: boolean }): 
         <>
           <span className="one-line quiet fill">{isDriven ? devices.takesOver : devices.unrecorded}</span>
           {!live && (
-            <Button look="plain" onClick={() => setAsking(true)}>
+            <Button look="plain" onClick={() => setConfirming(true)}>
               {devices.close}
             </Button>
           )}
@@ -140,7 +128,7 @@ export function DeviceScreen(): ReactNode {
         <span className="one-line quiet fill">
           {headline ? deviceName(state, device) : isPhone(device) && devices.unrecorded}
         </span>
-        {view && <HoldButton view={view} />}
+        {view && <PauseButton view={view} />}
         <StopButton />
       </TopBar>
       <Remote key={device} device={device} />

@@ -12,6 +12,8 @@ export interface Choice {
   unusable?: string;
   /** The routine that a file dropped on it goes to. */
   routine?: string;
+  /** What picking it is called, if not running. */
+  verb?: string;
   pick(): void;
 }
 
@@ -23,6 +25,9 @@ export interface Chooser {
   /** For the field above the list, which keeps the caret while the arrows move through it. */
   field: { 'aria-controls'?: string; 'aria-activedescendant'?: string; onChord(chord: string): boolean };
 }
+
+export const isFound = (label: string, query: string): boolean =>
+  label.toLowerCase().includes(query.trim().toLowerCase());
 
 /** `first` is what is selected for each new `query`: -1 for nothing. */
 export function useChooser(choices: Choice[], query: string, first: number): Chooser {

@@ -1,6 +1,8 @@
 import { useEffect, useState } from 'react';
 import { useOverlay } from '../state/store';
 
+export const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
+
 /** The time, to the second, for as long as it is `ticking`. */
 export function useNow(ticking: boolean): number {
   const [now, setNow] = useState(Date.now);

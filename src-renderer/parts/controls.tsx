@@ -1,5 +1,6 @@
 import type { ComponentProps, ReactNode } from 'react';
 import { labelKeys } from '../../src-shared/wording';
+import { useArmed } from './clock';
 import { Icon, type IconName } from './icon';
 
 const SYMBOLS: Record<string, string> = { Enter: '↵', Escape: 'Esc' };
@@ -25,6 +26,12 @@ export function Button({ look, keys, children, ...rest }: ButtonProps): ReactNod
       )}
     </button>
   );
+}
+
+/** It cannot be pressed in the first moment after it appears. */
+export function ArmedButton({ onClick, ...rest }: ButtonProps): ReactNode {
+  const armed = useArmed();
+  return <Button aria-disabled={!armed} onClick={armed ? onClick : undefined} {...rest} />;
 }
 
 export function IconButton({

@@ -19,7 +19,7 @@ export function CutOff({ latest }: { latest: RunSummary | undefined }): ReactNod
       <Button look="chip" onClick={() => void reopen(latest.id)}>
         {history.open}
       </Button>
-      <Button look="chip" onClick={() => void resume(latest.id)}>
+      <Button look="chip" onClick={() => resume(latest.id)}>
         {commands.resume}
       </Button>
       <IconButton icon="cross" label={commands.close} onClick={() => update({ declinedResuming: latest.id })} />

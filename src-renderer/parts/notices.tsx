@@ -1,20 +1,19 @@
-import type { ReactNode } from 'react';
+import type { PropsWithChildren, ReactNode } from 'react';
 import type { HotkeyName } from '../../src-shared/bridge';
-import type { Problem } from '../../src-shared/failure';
 import { labelKeys } from '../../src-shared/wording';
 import { show } from '../state/intents';
 import { type Section, update, useOverlay, usePhrases, useStatus } from '../state/store';
 import { Button, Chips, IconButton } from './controls';
 import { Icon, type Tone } from './icon';
 
-type Trouble = Pick<Problem, 'message' | 'remedy'>;
+type Props = PropsWithChildren<{ message: string; remedy?: string; tone: Tone }>;
 
-export function Notice({ trouble, tone, children }: { trouble: Trouble; tone: Tone; children?: ReactNode }): ReactNode {
+export function Notice({ message, remedy, tone, children }: Props): ReactNode {
   return (
     <div className="notice">
-      <Icon name="warning" tone={tone} />
+      <Icon name={tone === 'good' ? 'check' : 'warning'} tone={tone} />
       <p>
-        {trouble.message} <span className="quiet">{trouble.remedy}</span>
+        {message} <span className="quiet">{remedy}</span>
       </p>
       {children}
     </div>
@@ -29,22 +28,17 @@ export function Feedback(): ReactNode {
   return (
     <div role="alert" className="feedback">
       {problem && (
-        <Notice trouble={problem} tone="bad">
+        <Notice {...problem} tone="bad">
           <IconButton icon="cross" label={commands.close} onClick={() => update({ problem: undefined })} />
         </Notice>
       )}
-      {note && (
-        <div className="notice">
-          <Icon name="check" tone="good" />
-          <p>{note}</p>
-        </div>
-      )}
+      {note && <Notice message={note} tone="good" />}
     </div>
   );
 }
 
 /** What OSCAR lacks, each with the way to where it is mended. */
-export function Shortcomings(): ReactNode {
+export function SetupNotices(): ReactNode {
   const { key, problems, hotkeyFaults, settings, routines } = useStatus();
   const phrases = usePhrases();
   const { failures } = phrases;
@@ -63,7 +57,7 @@ export function Shortcomings(): ReactNode {
   ];
   if (key === 'none') lacks.unshift(['model', ...failures.noKey]);
   return lacks.map(([section, message, remedy], index) => (
-    <Notice key={index} trouble={{ message, remedy }} tone="needs">
+    <Notice key={index} message={message} remedy={remedy} tone="needs">
       <Button look="chip" onClick={() => show('settings', section)}>
         {section === 'model' ? phrases.commands.settings : phrases.settings.sections[section]}
       </Button>

@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent } from 'react';
-import { formatChord, MODIFIERS, parseChord } from '../../src-shared/keys';
+import { formatChord, type Modifier, MODIFIERS, parseChord } from '../../src-shared/keys';
 import { tell } from '../state/host';
 import { offersOf, PALETTE_KEYS } from '../state/offers';
 import { overlay, update } from '../state/store';
@@ -12,16 +12,20 @@ const NUDGES: Record<string, { x: number; y: number }> = {
   'alt+down': { x: 0, y: NUDGE },
 };
 
+export function modifiersOf(event: Pick<KeyboardEvent, 'ctrlKey' | 'altKey' | 'shiftKey' | 'metaKey'>): Modifier[] {
+  const held = { ctrl: event.ctrlKey, alt: event.altKey, shift: event.shiftKey, super: event.metaKey };
+  return MODIFIERS.filter((modifier) => held[modifier]);
+}
+
 /** The press as `formatChord` writes it. Undefined for a modifier alone, and for a key that an input method uses. */
 export function chordOf(event: KeyboardEvent): string | undefined {
   // 229 is the press that ends a composition, which some systems deliver after `isComposing` has turned false.
   if (event.isComposing || event.keyCode === 229) return undefined;
-  const held = { ctrl: event.ctrlKey, alt: event.altKey, shift: event.shiftKey, super: event.metaKey };
   // Shift turns 1 into !, and a Cyrillic layout turns K into Л.
   const engraved = /^[a-z]$/i.test(event.key) ? undefined : /^(?:Digit|Key)(.)$/.exec(event.code)?.[1];
   try {
     const { key } = parseChord((engraved ?? event.key).toLowerCase());
-    return key && formatChord({ modifiers: MODIFIERS.filter((modifier) => held[modifier]), key });
+    return key && formatChord({ modifiers: modifiersOf(event), key });
   } catch {
     return undefined;
   }
@@ -49,21 +53,15 @@ function actionFor(chord: string): (() => void) | undefined {
       tell('rememberPlace');
     };
   }
-  if (chord === 'escape')
-    return () =>
-      levels
-        .toSorted((a, b) => a.depth - b.depth)
-        .at(-1)
-        ?.stepBack();
+  const deepest = levels.toSorted((a, b) => a.depth - b.depth).at(-1);
+  if (chord === 'escape') return () => deepest?.stepBack();
   if (chord === PALETTE_KEYS) return () => update(({ palette }) => ({ palette: palette ? undefined : 'all' }));
   const offer = offersOf(overlay()).find(({ keys }) => keys === chord);
-  return (
-    offer &&
-    (() => {
-      update({ palette: undefined });
-      offer.act();
-    })
-  );
+  if (!offer) return undefined;
+  return () => {
+    update({ palette: undefined });
+    offer.act();
+  };
 }
 
 export function useShortcuts(): void {

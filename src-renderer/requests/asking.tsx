@@ -9,7 +9,7 @@ import { TopBar } from '../parts/top-bar';
 import { Announcer } from '../run/announcer';
 import { KeyHint, ReplyBox } from '../run/composer';
 import { headlineOf } from '../run/headline';
-import { HoldButton, StopButton } from '../run/run-buttons';
+import { PauseButton, StopButton } from '../run/run-buttons';
 import { ScreenView } from '../run/screen-view';
 import { deviceName } from '../state/devices';
 import { update, useOverlay, usePhrases, useStatus } from '../state/store';
@@ -53,7 +53,7 @@ export function Asking({ view }: { view: RunView }): ReactNode {
         <Ring tone="needs" />
         <h2 className="one-line">{headline}</h2>
         <span className="quiet small one-line fill">{device}</span>
-        {!request && <HoldButton view={view} />}
+        {!request && <PauseButton view={view} />}
         <StopButton />
       </TopBar>
       <div className="panel-body">

@@ -1,9 +1,16 @@
 import { type ReactNode, useEffect } from 'react';
+import type { Request } from '../../src-shared/requests';
+import type { RunView } from '../../src-shared/view';
 import { useArmed } from '../parts/clock';
 import { Button } from '../parts/controls';
 import { Scroller } from '../parts/scroller';
 import { answer, takeOver } from '../state/intents';
 import { useOnlyAsks, useOverlay, usePhrases, useStatus } from '../state/store';
+
+export interface RequestProps<K = Request['kind']> {
+  view: RunView;
+  request: Extract<Request, { kind: K }>;
+}
 
 /** The approve key works only while this button is showing and armed, and no correction is half written. */
 export function ApproveButton({ label }: { label: string }): ReactNode {

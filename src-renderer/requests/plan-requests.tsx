@@ -1,12 +1,11 @@
 import type { ReactNode } from 'react';
-import type { Request } from '../../src-shared/requests';
 import type { RunView } from '../../src-shared/view';
 import { Button } from '../parts/controls';
 import { Icon } from '../parts/icon';
 import { CHECK_SIGNS } from '../parts/verdicts';
 import { editPlan } from '../state/intents';
 import { useOnlyAsks, usePhrases, useVocabulary } from '../state/store';
-import { ApproveButton, Card, DeclineButton, TakeOverButton } from './card';
+import { ApproveButton, Card, DeclineButton, type RequestProps, TakeOverButton } from './card';
 import { PlanChange, Proposal } from './plan-change';
 
 function PlanActions({ view }: { view: RunView }): ReactNode {
@@ -22,12 +21,7 @@ function PlanActions({ view }: { view: RunView }): ReactNode {
   );
 }
 
-interface Props<K> {
-  view: RunView;
-  request: Extract<Request, { kind: K }>;
-}
-
-export function PlanRequest({ view, request }: Props<'plan'>): ReactNode {
+export function PlanRequest({ view, request }: RequestProps<'plan'>): ReactNode {
   const { requests } = usePhrases();
   return (
     <Card title={requests.plan} actions={<PlanActions view={view} />}>
@@ -44,7 +38,7 @@ export function PlanRequest({ view, request }: Props<'plan'>): ReactNode {
   );
 }
 
-export function ReplanRequest({ view, request }: Props<'replan'>): ReactNode {
+export function ReplanRequest({ view, request }: RequestProps<'replan'>): ReactNode {
   const { requests } = usePhrases();
   const vocabulary = useVocabulary();
   const { evidence, reason, attempt, maxAttempts } = request;

@@ -1,15 +1,13 @@
 import type { ReactNode } from 'react';
-import type { Request } from '../../src-shared/requests';
-import type { RunView } from '../../src-shared/view';
 import { describeAction, formatCost } from '../../src-shared/wording';
 import { Evidence } from '../parts/verdicts';
 import { answer } from '../state/intents';
 import { usePhrases, useStatus } from '../state/store';
-import { ApproveButton, Card, DeclineButton, TakeOverButton } from './card';
+import { ApproveButton, Card, DeclineButton, type RequestProps, TakeOverButton } from './card';
 import { PlanRequest, ReplanRequest } from './plan-requests';
 import { StepRequest } from './step-request';
 
-export function RequestCard({ view, request }: { view: RunView; request: Request }): ReactNode {
+export function RequestCard({ view, request }: RequestProps): ReactNode {
   const { requests } = usePhrases();
   const { language } = useStatus();
   const choice = (yes: string, no: string, between?: ReactNode): ReactNode => (

@@ -1,16 +1,14 @@
 import { type ReactNode, useEffect, useRef } from 'react';
 import { type Action, isReading } from '../../src-shared/action';
-import type { Request } from '../../src-shared/requests';
 import type { RunView } from '../../src-shared/view';
 import { describeAction } from '../../src-shared/wording';
-import { useArmed } from '../parts/clock';
-import { Button } from '../parts/controls';
+import { ArmedButton, Button } from '../parts/controls';
 import { useEscape } from '../parts/shortcuts';
 import { captionOf } from '../run/framing';
 import { tell } from '../state/host';
 import { answer } from '../state/intents';
 import { update, useOnlyAsks, useOverlay, usePhrases, useStatus, useVocabulary } from '../state/store';
-import { ApproveButton, Card, DeclineButton, TakeOverButton } from './card';
+import { ApproveButton, Card, DeclineButton, type RequestProps, TakeOverButton } from './card';
 
 const stopEditing = (): void => update({ editing: undefined });
 
@@ -67,16 +65,15 @@ function StepEditor({ view, action }: { view: RunView; action: Action }): ReactN
   );
 }
 
-function Widenings({ view }: { view: RunView }): ReactNode {
+function WiderApprovals({ view }: { view: RunView }): ReactNode {
   const { requests } = usePhrases();
-  const armed = useArmed();
   const widen = (scope: 'subtask' | 'run', label: string): ReactNode => (
-    <Button look="link" aria-disabled={!armed} onClick={() => armed && answer({ kind: 'approve', scope })}>
+    <ArmedButton look="link" onClick={() => answer({ kind: 'approve', scope })}>
       {label}
-    </Button>
+    </ArmedButton>
   );
   return (
-    <div className="widenings">
+    <div className="wider-approvals">
       {view.mode === 'supervised' && widen('subtask', requests.allowSubtask)}
       {widen('run', requests.allowRun)}
       <TakeOverButton look="link" />
@@ -85,13 +82,7 @@ function Widenings({ view }: { view: RunView }): ReactNode {
 }
 
 /** Built from the action as it was resolved against the screen, never from the model's words about it. */
-export function StepRequest({
-  view,
-  request,
-}: {
-  view: RunView;
-  request: Extract<Request, { kind: 'step' }>;
-}): ReactNode {
+export function StepRequest({ view, request }: RequestProps<'step'>): ReactNode {
   const { requests } = usePhrases();
   const { risks } = useVocabulary();
   const { language } = useStatus();
@@ -115,7 +106,7 @@ export function StepRequest({
       )}
       {!onlyAsks && <Button onClick={() => answer({ kind: 'skip' })}>{requests.skip}</Button>}
       <DeclineButton />
-      <Widenings view={view} />
+      <WiderApprovals view={view} />
     </>
   );
   return (

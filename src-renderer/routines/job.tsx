@@ -44,7 +44,7 @@ export function JobEnding({ view, job }: { view: RunView; job: Job }): ReactNode
     const named = rows.slice(0, ROWS_NAMED).join(', ') + (rows.length > ROWS_NAMED ? ', …' : '');
     return (
       rows.length > 0 && (
-        <Notice trouble={{ message: words(named, rows.length), remedy: '' }} tone="needs">
+        <Notice message={words(named, rows.length)} tone="needs">
           {each && (
             <Button look="chip" onClick={() => goOn(rows)}>
               {phrases.redo(rows.length)}

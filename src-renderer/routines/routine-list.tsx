@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { Choices, useChooser } from '../parts/choices';
+import { Choices, isFound, useChooser } from '../parts/choices';
 import { Feedback } from '../parts/notices';
 import { SearchBar } from '../screens/search-bar';
 import { goBack } from '../state/intents';
@@ -12,7 +12,7 @@ export function RoutineList(): ReactNode {
   const [query, setQuery] = useState('');
   const all = useStatus().routines;
   const choices = all
-    .filter(({ name }) => name.toLowerCase().includes(query.trim().toLowerCase()))
+    .filter(({ name }) => isFound(name, query))
     .map((routine) => routineChoice(routine, () => openRoutine(addressOf(routine))));
   const chooser = useChooser(choices, query, 0);
   const nothing = query ? choices.length === 0 && commands.none : !all.some(({ file }) => file) && routines.empty;

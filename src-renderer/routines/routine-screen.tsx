@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useId, useRef, useState } from 'react';
 import type { Routine } from '../../src-shared/routines';
+import { Confirmation } from '../parts/confirmation';
 import { Button, Chips, IconButton } from '../parts/controls';
 import { DeviceButton, ModeButton } from '../parts/footer-buttons';
 import { Feedback, fileName, Notice } from '../parts/notices';
@@ -130,32 +131,12 @@ function Values({ routine, form, id }: Props & { id: string }): ReactNode {
 
 function Footer({ routine, form, id }: Props & { id: string }): ReactNode {
   const { routines, job, bar, commands } = usePhrases();
-  const [asking, setAsking] = useState(false);
+  const [confirming, setConfirming] = useState(false);
   const remove = async (): Promise<void> => {
     if (await ask('deleteRoutine', addressOf(routine))) goBack();
   };
-  useEscape(asking && (() => setAsking(false)), 1);
-  if (asking) {
-    return (
-      <footer className="footer">
-        <span className="fill" role="alert">
-          {routines.confirm}
-        </span>
-        <Button
-          key="cancel"
-          ref={(button) => button?.focus()}
-          look="plain"
-          keys="escape"
-          onClick={() => setAsking(false)}
-        >
-          {commands.cancel}
-        </Button>
-        <Button key="delete" look="danger" onClick={() => void remove()}>
-          {commands.delete}
-        </Button>
-      </footer>
-    );
-  }
+  const answers = { confirm: () => void remove(), cancel: () => setConfirming(false) };
+  if (confirming) return <Confirmation question={routines.confirm} label={commands.delete} {...answers} takesFocus />;
   return (
     <footer className="footer">
       <ModeButton />
@@ -166,7 +147,7 @@ function Footer({ routine, form, id }: Props & { id: string }): ReactNode {
           <Button look="plain" onClick={() => tell('showRoutineFile', addressOf(routine))}>
             {routines.showFile}
           </Button>
-          <Button look="plain" onClick={() => setAsking(true)}>
+          <Button look="plain" onClick={() => setConfirming(true)}>
             {commands.delete}
           </Button>
         </>
@@ -199,9 +180,9 @@ function Details({ routine, form }: Props): ReactNode {
         <StopButton />
       </TopBar>
       <Feedback />
-      {routine.problem && <Notice trouble={routine.problem} tone="bad" />}
+      {routine.problem && <Notice {...routine.problem} tone="bad" />}
       {form.notes.map((message) => (
-        <Notice key={message} trouble={{ message, remedy: '' }} tone="needs" />
+        <Notice key={message} message={message} tone="needs" />
       ))}
       <div ref={page} className="page routine">
         <RepairOffer routine={routine} />

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { TableOptions } from '../../src-shared/reading';
+import { HEADER_LINES, type TableOptions } from '../../src-shared/reading';
 import { changeForm } from '../state/routines';
 import { usePhrases } from '../state/store';
 
@@ -15,18 +15,18 @@ export function TableOptionsForm({ options }: { options: TableOptions }): ReactN
     value: options[key] ?? '',
     onChange: ({ target }) => changeForm({ table: { ...options, [key]: target.value || undefined } }),
   });
+  const textField = (key: 'sheet' | 'header' | 'encoding', pattern?: string): ReactNode => (
+    <label className="field">
+      {reading[key]}
+      <input placeholder={reading.automatic} pattern={pattern} {...bound(key)} />
+    </label>
+  );
   return (
     <details>
       <summary className="quiet small">{reading.title}</summary>
       <div className="values">
-        <label className="field">
-          {reading.sheet}
-          <input placeholder={reading.automatic} {...bound('sheet')} />
-        </label>
-        <label className="field">
-          {reading.header}
-          <input placeholder={reading.automatic} pattern="none|[1-9]\d*(-[1-9]\d*)?" {...bound('header')} />
-        </label>
+        {textField('sheet')}
+        {textField('header', HEADER_LINES)}
         {(['hiddenRows', 'totals'] as const).map((key) => (
           <label key={key} className="field">
             {reading[key]}
@@ -37,10 +37,7 @@ export function TableOptionsForm({ options }: { options: TableOptions }): ReactN
             </select>
           </label>
         ))}
-        <label className="field">
-          {reading.encoding}
-          <input placeholder={reading.automatic} {...bound('encoding')} />
-        </label>
+        {textField('encoding')}
       </div>
     </details>
   );

@@ -6,7 +6,7 @@ import { MessageBox } from '../parts/message-box';
 import { Attachments } from '../parts/notices';
 import { tell } from '../state/host';
 import { chooseFiles, sendReply } from '../state/intents';
-import { holdOffer } from '../state/offers';
+import { pauseOffer } from '../state/offers';
 import { overlay, update, useOverlay, usePhrases, useStatus } from '../state/store';
 import { Spending } from './run-header';
 
@@ -15,7 +15,7 @@ export function KeyHint({ view }: { view: RunView }): ReactNode {
   const { run, commands } = usePhrases();
   const { hotkeys } = useStatus().settings;
   const unasked = view.paused
-    ? { label: holdOffer(overlay(), view).label, chord: hotkeys.pause }
+    ? { label: pauseOffer(overlay(), view).label, chord: hotkeys.pause }
     : { label: commands.stop, chord: hotkeys.stop };
   const { label, chord } = view.request
     ? { label: view.device ? run.toAnswer : run.toType, chord: hotkeys.open }

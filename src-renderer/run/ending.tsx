@@ -18,17 +18,17 @@ const LISTS = [
   ['remaining', { name: 'circle', tone: 'quiet' }],
 ] as const;
 
-type Stock = Record<(typeof LISTS)[number][0], string[]>;
+type Lists = Record<(typeof LISTS)[number][0], string[]>;
 
-/** Of a run that was cut off, and so never took stock itself. */
-function stockOf({ subtasks }: RunView): Stock {
-  const stock: Stock = { done: [], uncertain: [], remaining: [] };
+/** Of a run that was cut off, and so never made them itself. */
+function listsOf({ subtasks }: RunView): Lists {
+  const goals: Lists = { done: [], uncertain: [], remaining: [] };
   for (const subtask of subtasks) {
     const { goal, status, scripts } = subtask;
-    if (isShownDone(subtask)) stock.done.push(goal);
-    else stock[status === 'done' || scripts.length > 0 ? 'uncertain' : 'remaining'].push(goal);
+    if (isShownDone(subtask)) goals.done.push(goal);
+    else goals[status === 'done' || scripts.length > 0 ? 'uncertain' : 'remaining'].push(goal);
   }
-  return stock;
+  return goals;
 }
 
 /** The answer, how it was checked, and what was and was not done. */
@@ -37,7 +37,7 @@ export function Ending({ view }: { view: RunView }): ReactNode {
   const vocabulary = useVocabulary();
   const { language } = useStatus();
   const { ending } = view;
-  const stock = ending ?? stockOf(view);
+  const goals = ending ?? listsOf(view);
   // One verified subtask would only repeat the instruction.
   const lists = view.job || (ending?.outcome === 'verified' && ending.done.length < 2) ? [] : LISTS;
   // The last line of a job's summary is the tally, which is shown in its own way.
@@ -52,7 +52,7 @@ export function Ending({ view }: { view: RunView }): ReactNode {
         </p>
       )}
       {ending?.problem ? (
-        <Notice trouble={ending.problem} tone="bad">
+        <Notice {...ending.problem} tone="bad">
           {ending.problem.kind !== 'script' && (
             <Button
               look="chip"
@@ -76,7 +76,7 @@ export function Ending({ view }: { view: RunView }): ReactNode {
       )}
       <ul className="outcome-list">
         {lists.flatMap(([list, sign]) =>
-          stock[list].map((goal, index) => (
+          goals[list].map((goal, index) => (
             <li key={`${list}-${index}`}>
               <Icon {...sign} />
               <span className="fill">{goal}</span>
@@ -105,14 +105,14 @@ export function EndingActions({ view, reviewing }: { view: RunView; reviewing: b
   const { run, commands, history, routines } = usePhrases();
   const routine = useOverlay((state) => routineNamed(state, view.routine ?? state.savedAs[view.runId]));
   const saving = useOverlay((state) => state.saving);
-  const [asking, setAsking] = useState(false);
+  const [confirming, setConfirming] = useState(false);
   const outcome = view.ending?.outcome;
   const worked = outcome === 'verified';
   const retryable = !worked && outcome !== 'answered' && view.model !== undefined;
   const [runs] = useFetched(() => ask('listRuns', ''), view.runId);
   // Until the history has answered, so that the buttons do not move.
   const resumable = mayBeResumed(view) && (runs?.some((one) => one.id === view.runId && one.resumable) ?? true);
-  if (asking) {
+  if (confirming) {
     return (
       <div className="actions">
         <span className="fill" role="alert">
@@ -121,7 +121,7 @@ export function EndingActions({ view, reviewing }: { view: RunView; reviewing: b
         <Button look="danger" onClick={() => void deleteTurn(view.runId)}>
           {commands.delete}
         </Button>
-        <Button onClick={() => setAsking(false)}>{commands.cancel}</Button>
+        <Button onClick={() => setConfirming(false)}>{commands.cancel}</Button>
       </div>
     );
   }
@@ -134,7 +134,7 @@ export function EndingActions({ view, reviewing }: { view: RunView; reviewing: b
         </Button>
       )}
       {resumable && (
-        <Button look="primary" onClick={() => void resume(view.runId)}>
+        <Button look="primary" onClick={() => resume(view.runId)}>
           {commands.resume}
         </Button>
       )}
@@ -153,7 +153,7 @@ export function EndingActions({ view, reviewing }: { view: RunView; reviewing: b
         <Button look="plain" onClick={() => void exportRun(view.runId)}>
           {commands.export}
         </Button>
-        <Button look="plain" onClick={() => setAsking(true)}>
+        <Button look="plain" onClick={() => setConfirming(true)}>
           {commands.delete}
         </Button>
       </span>

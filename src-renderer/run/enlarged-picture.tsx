@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { IconButton } from '../parts/controls';
 import { useEscape } from '../parts/shortcuts';
 import { TopBar } from '../parts/top-bar';
-import { sightOf } from '../state/inspection';
+import { picturedOf } from '../state/inspection';
 import { shownRunOf, update, useOverlay, usePhrases } from '../state/store';
 import { Picture } from './picture';
 import { StopButton } from './run-buttons';
@@ -16,7 +16,7 @@ export function EnlargedPicture(): ReactNode {
   useEscape(close);
   const view = shownRunOf(state);
   if (!view) return null;
-  const marks = sightOf(view, state).frame?.marks ?? [];
+  const marks = picturedOf(view, state).frame?.marks ?? [];
   return (
     <>
       <TopBar>

@@ -1,27 +1,18 @@
 import type { Action } from '../../src-shared/action';
 import type { Frame, Mark } from '../../src-shared/elements';
-import { area, centre, contains, intersect, type Point, type Rect, type Size } from '../../src-shared/geometry';
+import { area, centre, contains, hull, intersect, type Point, type Rect, type Size } from '../../src-shared/geometry';
 
 /** The closest view shows this many screen pixels for each of the picture's, which keeps text legible. */
 const CLOSEST = 1.25;
 const NEIGHBOURS = 4;
-
-function around(rects: readonly Rect[]): Rect | undefined {
-  if (rects.length === 0) return undefined;
-  const x = Math.min(...rects.map((rect) => rect.x));
-  const y = Math.min(...rects.map((rect) => rect.y));
-  const right = Math.max(...rects.map((rect) => rect.x + rect.width));
-  const bottom = Math.max(...rects.map((rect) => rect.y + rect.height));
-  return { x, y, width: right - x, height: bottom - y };
-}
 
 /** The part of the screen to show in a box of `size`: around the action, or else around all that has a mark. */
 export function cropOf({ screen, marks }: Frame, action: Action | undefined, size: Size, whole: boolean): Rect {
   const points = [action?.point, action?.to].flatMap((point) => (point ? [{ ...point, width: 1, height: 1 }] : []));
   const subject = whole
     ? screen
-    : (around([...points, ...(action?.target ? [action.target.bounds] : [])]) ??
-      around(marks.map(({ bounds }) => bounds)) ??
+    : (hull([...points, ...(action?.target ? [action.target.bounds] : [])]) ??
+      hull(marks.map(({ bounds }) => bounds)) ??
       screen);
   const fit = ({ width, height }: Size): number => Math.max(width / size.width, height / size.height);
   const scale = Math.min(fit(screen), Math.max(CLOSEST * devicePixelRatio, fit(subject) * 1.2));

@@ -3,7 +3,7 @@ import { describeAction, WORDING } from '../../src-shared/wording';
 import type { Tone } from '../parts/icon';
 import { type Overlay, phrasesOf, statusOf } from '../state/store';
 
-export interface Headline {
+interface Headline {
   text: string;
   tone: Tone;
   app?: string;

@@ -4,7 +4,7 @@ import type { RunView } from '../../src-shared/view';
 import { LivePreview } from '../devices/live-preview';
 import { useNow } from '../parts/clock';
 import { IconButton } from '../parts/controls';
-import { sightOf } from '../state/inspection';
+import { picturedOf } from '../state/inspection';
 import { type Side, update, useOverlay, usePhrases } from '../state/store';
 import { ScreenView } from './screen-view';
 
@@ -16,7 +16,7 @@ export function Picture({ view, chosen }: { view: RunView; chosen?: Mark }): Rea
   const { picture, commands } = usePhrases();
   const { live, side, allMarks, enlarged, editing } = state;
   const now = useNow(live);
-  const { frame, action, step } = sightOf(view, state);
+  const { frame, action, step } = picturedOf(view, state);
   const [isLost, setLost] = useState(false);
   // A step that waits for approval is judged by the frame that it was chosen on.
   const isAsked = view.request !== undefined && 'step' in view.request.request;

@@ -6,7 +6,7 @@ import { TopBar } from '../parts/top-bar';
 import { setSmall } from '../state/intents';
 import { useOverlay, usePhrases } from '../state/store';
 import { headlineOf, positionOf } from './headline';
-import { HoldButton, StopButton } from './run-buttons';
+import { PauseButton, StopButton } from './run-buttons';
 
 export function Pill(): ReactNode {
   const state = useOverlay();
@@ -23,7 +23,7 @@ export function Pill(): ReactNode {
       <span className="one-line">{text}</span>
       <span className="quiet fill figures">{!view.paused && position}</span>
       <IconButton icon="down" label={commands.expand} onClick={() => setSmall(false)} />
-      {view.paused && <HoldButton view={view} />}
+      {view.paused && <PauseButton view={view} />}
       <StopButton />
     </TopBar>
   );

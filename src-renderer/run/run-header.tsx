@@ -10,7 +10,7 @@ import { watch } from '../state/devices';
 import { hide, setSmall } from '../state/intents';
 import { useOverlay, usePhrases, useStatus, useVocabulary } from '../state/store';
 import { headlineOf } from './headline';
-import { HoldButton, StopButton } from './run-buttons';
+import { PauseButton, StopButton } from './run-buttons';
 
 export function Spending({ view }: { view: RunView }): ReactNode {
   const vocabulary = useVocabulary();
@@ -49,7 +49,7 @@ export function RunHeader({ view }: { view: RunView }): ReactNode {
         {app && '\u00a0· '}
         {elapsed}
       </span>
-      {!view.request && <HoldButton view={view} />}
+      {!view.request && <PauseButton view={view} />}
       <StopButton />
       <IconButton icon="up" label={commands.shrink} disabled={!!view.request} onClick={() => setSmall(true)} />
     </TopBar>

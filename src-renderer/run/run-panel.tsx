@@ -1,16 +1,16 @@
 import { type ReactNode, useEffect, useRef } from 'react';
 import type { RunView } from '../../src-shared/view';
 import { summaryOf } from '../../src-shared/wording/endings';
-import { Button } from '../parts/controls';
 import { Feedback } from '../parts/notices';
 import { Scroller } from '../parts/scroller';
 import { useEscape } from '../parts/shortcuts';
+import { TakeOverButton } from '../requests/card';
 import { PlanEditor } from '../requests/plan-editor';
 import { RequestCard } from '../requests/request-card';
 import { JobEnding, JobProgress } from '../routines/job';
 import { RepairOffer } from '../routines/repair-offer';
 import { tell } from '../state/host';
-import { review, show, takeOver } from '../state/intents';
+import { review, show } from '../state/intents';
 import { routineNamed } from '../state/routines';
 import { shownRunOf, update, useOverlay, usePhrases, useStatus } from '../state/store';
 import { Composer } from './composer';
@@ -24,7 +24,6 @@ import { Work } from './work';
 
 function LiveRun({ view }: { view: RunView }): ReactNode {
   const editingPlan = useOverlay(({ editing }) => editing?.kind === 'plan');
-  const { commands } = usePhrases();
   const kind = view.request?.request.kind;
   // These are about the plan, not the screen, and their cards show it.
   const aboutPlan = editingPlan || kind === 'plan' || kind === 'replan';
@@ -45,7 +44,7 @@ function LiveRun({ view }: { view: RunView }): ReactNode {
       <Grants view={view} />
       {view.paused && view.paused !== 'take-over' && !kind && !editingPlan && (
         <div className="actions">
-          <Button onClick={takeOver}>{commands.takeOver}</Button>
+          <TakeOverButton />
         </div>
       )}
       {editingPlan ? (

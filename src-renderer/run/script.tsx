@@ -1,6 +1,7 @@
 import { memo, type ReactNode, useState } from 'react';
 import type { ScriptView, StepView } from '../../src-shared/view';
 import { describeAction } from '../../src-shared/wording';
+import { seconds } from '../parts/clock';
 import { Button } from '../parts/controls';
 import { Icon } from '../parts/icon';
 import { CHECK_SIGNS, Evidence } from '../parts/verdicts';
@@ -35,8 +36,6 @@ interface StepProps {
   step: StepView;
   modelMs?: number;
 }
-
-const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
 
 /** A time that is not known, as that of the model in a script that had none, is left out. */
 function Times({ step: { timings, durationMs }, modelMs }: StepProps): ReactNode {

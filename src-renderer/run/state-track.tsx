@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { RunView } from '../../src-shared/view';
+import { seconds } from '../parts/clock';
 import { usePhrases, useVocabulary } from '../state/store';
 
 const CYCLE = ['Observe', 'Plan', 'Execute', 'Verify'] as const;
@@ -12,7 +13,7 @@ export function StateTrack({ view, live }: { view: RunView; live: boolean }): Re
     <ol className="state-track" aria-label={run.progress} data-tone={view.request ? 'needs' : 'accent'}>
       {CYCLE.map((state) => (
         <li key={state} aria-current={live && view.state === state ? 'step' : undefined}>
-          {states[state]} {!live && `${((view.totals.stateMs[state] ?? 0) / 1000).toFixed(1)} s`}
+          {states[state]} {!live && seconds(view.totals.stateMs[state] ?? 0)}
         </li>
       ))}
     </ol>

@@ -17,7 +17,7 @@ export function History(): ReactNode {
   const { language } = useStatus();
   const [query, setQuery] = useState('');
   const [runs, reload] = useFetched(() => ask('listRuns', query), query);
-  const [doomed, setDoomed] = useState<string>();
+  const [deletingId, setDeletingId] = useState<string>();
   const day = new Intl.DateTimeFormat(language, { dateStyle: 'medium' });
   const time = new Intl.DateTimeFormat(language, { timeStyle: 'short' });
   const choices = (runs ?? []).map(({ id, instruction, outcome, startedAt, cost }) => ({
@@ -30,17 +30,17 @@ export function History(): ReactNode {
   }));
   const chooser = useChooser(choices, query, 0);
   const runId = choices[chooser.index]?.key;
-  const asking = runId !== undefined && doomed === runId;
+  const confirming = runId !== undefined && deletingId === runId;
   const isResumable = runs?.[chooser.index]?.resumable === true;
-  const remove = (): void => (asking ? void ask('deleteRun', runId).then(reload) : setDoomed(runId));
+  const remove = (): void => (confirming ? void ask('deleteRun', runId).then(reload) : setDeletingId(runId));
   const onChord = (chord: string): boolean => {
-    if (chord === 'ctrl+d' || (asking && chord === 'enter')) remove();
+    if (chord === 'ctrl+d' || (confirming && chord === 'enter')) remove();
     else if (chord === 'ctrl+e' && runId) void exportRun(runId);
-    else if (chord === RESUME_KEYS && runId && isResumable) void resume(runId);
+    else if (chord === RESUME_KEYS && runId && isResumable) resume(runId);
     else return chooser.field.onChord(chord);
     return true;
   };
-  useEscape(asking && (() => setDoomed(undefined)), 1);
+  useEscape(confirming && (() => setDeletingId(undefined)), 1);
   return (
     <>
       <SearchBar
@@ -56,15 +56,15 @@ export function History(): ReactNode {
       {runId && (
         <footer className="footer">
           <span className="fill" role="alert">
-            {asking && history.confirm}
+            {confirming && history.confirm}
           </span>
-          {isResumable && !asking && (
-            <Button look="plain" keys={RESUME_KEYS} onClick={() => void resume(runId)}>
+          {isResumable && !confirming && (
+            <Button look="plain" keys={RESUME_KEYS} onClick={() => resume(runId)}>
               {commands.resume}
             </Button>
           )}
-          {asking ? (
-            <Button look="plain" keys="escape" onClick={() => setDoomed(undefined)}>
+          {confirming ? (
+            <Button look="plain" keys="escape" onClick={() => setDeletingId(undefined)}>
               {commands.cancel}
             </Button>
           ) : (
@@ -72,10 +72,10 @@ export function History(): ReactNode {
               {commands.export}
             </Button>
           )}
-          <Button look={asking ? 'danger' : 'plain'} keys={asking ? 'enter' : 'ctrl+d'} onClick={remove}>
+          <Button look={confirming ? 'danger' : 'plain'} keys={confirming ? 'enter' : 'ctrl+d'} onClick={remove}>
             {commands.delete}
           </Button>
-          {!asking && (
+          {!confirming && (
             <Button look="plain" keys="enter" onClick={() => void reopen(runId)}>
               {history.open}
             </Button>

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { Choices, useChooser } from '../parts/choices';
+import { Choices, isFound, useChooser } from '../parts/choices';
 import { Keys } from '../parts/controls';
 import { useFetched } from '../parts/fetched';
 import { Icon } from '../parts/icon';
@@ -13,7 +13,7 @@ const close = (): void => update({ palette: undefined });
 function OfferList({ label, all, first = 0 }: { label: string; all: Offer[] | undefined; first?: number }): ReactNode {
   const { commands } = usePhrases();
   const [query, setQuery] = useState('');
-  const offers = (all ?? []).filter((offer) => offer.label.toLowerCase().includes(query.trim().toLowerCase()));
+  const offers = (all ?? []).filter((offer) => isFound(offer.label, query));
   const choices = offers.map((offer, index) => {
     const chord = offer.keys ?? offer.hotkey;
     return {

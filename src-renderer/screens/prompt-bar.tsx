@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
 import { DESKTOP } from '../../src-shared/devices';
 import type { RunSummary } from '../../src-shared/events';
-import { type Choice, Choices, useChooser } from '../parts/choices';
+import { type Choice, Choices, isFound, useChooser } from '../parts/choices';
 import { Button, IconButton, Keys } from '../parts/controls';
 import { CutOff } from '../parts/cut-off';
 import { useFetched } from '../parts/fetched';
 import { DeviceButton, ModeButton, PaletteButton } from '../parts/footer-buttons';
 import { Ring } from '../parts/icon';
 import { MessageBox } from '../parts/message-box';
-import { Attachments, Feedback, Shortcomings } from '../parts/notices';
+import { Attachments, Feedback, SetupNotices } from '../parts/notices';
 import { useEscape } from '../parts/shortcuts';
 import { TopBar } from '../parts/top-bar';
 import { OutcomeTag } from '../parts/verdicts';
@@ -24,16 +24,12 @@ const DETAILS_KEYS = 'ctrl+e';
 
 function useSuggestions(draft: string, runs: RunSummary[] | undefined): Choice[] {
   const { settings, key, routines } = useStatus();
-  const {
-    bar,
-    commands,
-    routines: { title },
-  } = usePhrases();
-  const matches = ({ label }: Choice): boolean => label.toLowerCase().includes(draft.trim().toLowerCase());
+  const { bar, commands, history, routines: phrases } = usePhrases();
+  const matches = ({ label }: Choice): boolean => isFound(label, draft);
   // The bundled ones appear only when they are asked for by name.
   const own = routines
     .filter(({ file }) => file !== undefined || draft.trim() !== '')
-    .map((routine) => ({ ...routineChoice(routine, () => pickRoutine(routine)), group: title }));
+    .map((routine) => ({ ...routineChoice(routine, () => pickRoutine(routine)), group: phrases.title }));
   const saved = settings.savedInstructions.map(({ text, hotkey }, index) => ({
     key: `saved-${index}`,
     group: bar.saved,
@@ -44,6 +40,7 @@ function useSuggestions(draft: string, runs: RunSummary[] | undefined): Choice[]
   const recent = (runs ?? []).map(({ id, instruction, outcome }) => ({
     key: id,
     group: bar.recent,
+    verb: history.open,
     label: instruction,
     aside: <OutcomeTag outcome={outcome} />,
     pick: () => void reopen(id),
@@ -68,7 +65,7 @@ export function PromptBar(): ReactNode {
   const draft = useOverlay((state) => state.draft);
   const subject = useOverlay((state) => state.subject);
   const isHere = useStatus().settings.device === DESKTOP;
-  const { bar, commands, history, routines } = usePhrases();
+  const { bar, commands, routines } = usePhrases();
   const opened = useOverlay((state) => state.opened);
   const [runs] = useFetched(() => ask('listRuns', ''), opened);
   // Nothing is selected at first, so Enter never runs something that the person did not choose.
@@ -98,7 +95,7 @@ export function PromptBar(): ReactNode {
       </TopBar>
       <Attachments />
       <Feedback />
-      <Shortcomings />
+      <SetupNotices />
       <CutOff latest={runs?.[0]} />
       <Choices chooser={chooser} label={bar.suggestions} />
       <footer className="footer">
@@ -115,7 +112,7 @@ export function PromptBar(): ReactNode {
           <PaletteButton />
         )}
         <Button look="plain" keys="enter" onClick={submit}>
-          {chosen?.group === bar.recent ? history.open : bar.run}
+          {chosen?.verb ?? bar.run}
         </Button>
       </footer>
     </>

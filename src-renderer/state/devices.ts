@@ -1,6 +1,6 @@
 import { BACKGROUND, DESKTOP, isPhone } from '../../src-shared/devices';
 import { ask } from './host';
-import { liveRunOf, type Overlay, overlay, phrasesOf, shownRunOf, statusOf, update } from './store';
+import { CLEARED, liveRunOf, type Overlay, overlay, phrasesOf, shownRunOf, statusOf, update } from './store';
 
 /** What the run on show was on, or else what the next one will be on. */
 export function currentDevice(state: Overlay): string {
@@ -22,14 +22,9 @@ export async function chooseDevice(): Promise<void> {
 }
 
 export function watch(device: string): void {
-  update(({ screen, watching }) => ({
-    screen: 'device',
-    watching: { device, from: screen === 'device' ? watching.from : screen },
-    palette: undefined,
-    problem: undefined,
-    note: undefined,
-    enlarged: false,
-  }));
+  const { screen, watching } = overlay();
+  const from = screen === 'device' ? watching.from : screen;
+  update({ ...CLEARED, screen: 'device', watching: { device, from }, enlarged: false });
 }
 
 export function stopWatching(): void {

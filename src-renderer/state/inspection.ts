@@ -1,7 +1,7 @@
 import type { Action } from '../../src-shared/action';
 import type { Frame } from '../../src-shared/elements';
 import { isSuccess } from '../../src-shared/events';
-import type { RunView, StepView } from '../../src-shared/view';
+import { type RunView, stepsOf, type StepView } from '../../src-shared/view';
 import type { Overlay } from './store';
 
 export const NOTHING_INSPECTED = {
@@ -17,12 +17,6 @@ const PILL = 'prefers-pill';
 export const prefersPill = (): boolean => localStorage.getItem(PILL) === 'true';
 export const preferPill = (prefers: boolean): void => localStorage.setItem(PILL, String(prefers));
 
-function findStep(view: RunView, matches: (step: StepView) => boolean): StepView | undefined {
-  return [...view.dropped, ...view.subtasks]
-    .flatMap(({ scripts }) => scripts.flatMap(({ steps }) => steps))
-    .findLast(matches);
-}
-
 /** A run that failed opens on the step that failed, or else on the last one of the subtask that did. */
 export function reviewOf(view: RunView): Partial<Overlay> {
   const outcome = view.ending?.outcome;
@@ -31,22 +25,22 @@ export function reviewOf(view: RunView): Partial<Overlay> {
   if (!outcome || isSuccess(outcome) || outcome === 'stopped' || outcome === 'declined') return NOTHING_INSPECTED;
   const subtask = view.subtasks.find(({ status, result }) => status !== 'done' && result?.status === 'failed');
   const step =
-    findStep(view, ({ status, result }) => status === 'failed' || result?.status === 'failed') ??
-    findStep(view, ({ subtaskId }) => subtaskId === subtask?.id);
+    stepsOf(view).findLast(({ status, result }) => status === 'failed' || result?.status === 'failed') ??
+    stepsOf(view).findLast(({ subtaskId }) => subtaskId === subtask?.id);
   return step ? { ...NOTHING_INSPECTED, reviewing: view.runId, pinned: step.id } : NOTHING_INSPECTED;
 }
 
 /** What the picture shows. `step` is there when the person chose it. */
-export interface Sight {
+interface Pictured {
   frame?: Frame;
   action?: Action;
   step?: StepView;
 }
 
 /** The hovered step, else the pinned one, else the one that waits for approval, else the latest. */
-export function sightOf(view: RunView, state: Pick<Overlay, 'hovered' | 'pinned' | 'side' | 'editing'>): Sight {
+export function picturedOf(view: RunView, state: Pick<Overlay, 'hovered' | 'pinned' | 'side' | 'editing'>): Pictured {
   const chosen = state.hovered ?? state.pinned;
-  const step = chosen === undefined ? undefined : findStep(view, ({ id }) => id === chosen);
+  const step = chosen === undefined ? undefined : stepsOf(view).findLast(({ id }) => id === chosen);
   if (step) return { frame: (state.side === 'after' && step.after) || step.before, action: step.action, step };
   const request = view.request?.request;
   if (!request || !('step' in request)) return { frame: view.frame, action: view.step?.action };

@@ -7,27 +7,20 @@ import type { Settings } from '../../src-shared/settings';
 import { currentDevice, watch } from './devices';
 import { ask, tell } from './host';
 import { NOTHING_INSPECTED, preferPill, reviewOf } from './inspection';
-import { liveRunOf, type Overlay, overlay, phrasesOf, type Section, statusOf, update } from './store';
+import { CLEARED, liveRunOf, type Overlay, overlay, phrasesOf, type Section, statusOf, update } from './store';
 
-export function complain([message, remedy]: [string, string]): false {
+export function showProblem([message, remedy]: [string, string]): false {
   update({ problem: { message, remedy } });
   return false;
 }
 
 function sendable(text: string): boolean {
   const { failures } = phrasesOf(overlay());
-  return text.length > MAX_MESSAGE_LENGTH ? complain(failures.tooLong(MAX_MESSAGE_LENGTH)) : text.trim() !== '';
+  return text.length > MAX_MESSAGE_LENGTH ? showProblem(failures.tooLong(MAX_MESSAGE_LENGTH)) : text.trim() !== '';
 }
 
 export function show(screen: Overlay['screen'], section?: Section): void {
-  update((state) => ({
-    screen,
-    section: section ?? state.section,
-    palette: undefined,
-    problem: undefined,
-    note: undefined,
-    enlarged: false,
-  }));
+  update((state) => ({ ...CLEARED, screen, section: section ?? state.section, enlarged: false }));
 }
 
 /** From the history or the settings: to the live run, or else to the bar. */
@@ -39,6 +32,7 @@ export function hide(): void {
 }
 
 export const command = (sent: Command): void => tell('command', sent);
+export const resume = (runId: string): void => tell('resume', runId);
 export const changeSettings = (change: Partial<Settings>): void => tell('changeSettings', change);
 
 /** True once the run has started. Until then the text and the files stay where they are. */
@@ -48,10 +42,6 @@ export async function start(instruction: string, follows?: string, files = overl
   const started = await ask('start', { instruction, attachments: files, follows, device });
   if (started) update({ attachments: [] });
   return started !== undefined;
-}
-
-export async function resume(runId: string): Promise<void> {
-  await ask('resume', runId);
 }
 
 export async function sendDraft(): Promise<void> {
@@ -112,8 +102,8 @@ export function attach(paths: string[]): void {
   const state = overlay();
   const { failures } = phrasesOf(state);
   const attachments = [...new Set([...state.attachments, ...paths])];
-  if (state.live) complain(failures.filesDuringRun);
-  else if (attachments.length > MAX_ATTACHMENTS) complain(failures.tooManyFiles(MAX_ATTACHMENTS));
+  if (state.live) showProblem(failures.filesDuringRun);
+  else if (attachments.length > MAX_ATTACHMENTS) showProblem(failures.tooManyFiles(MAX_ATTACHMENTS));
   else update({ attachments, screen: state.screen === 'run' ? 'run' : 'bar', opened: state.opened + 1 });
 }
 

@@ -25,7 +25,6 @@ export interface Offer {
 
 export const PALETTE_KEYS = 'ctrl+k';
 export const RESUME_KEYS = 'ctrl+u';
-export const WATCH_KEYS = 'ctrl+b';
 /** The one key that the live view keeps from the device, besides Esc. */
 export const APPS_KEYS = 'ctrl+shift+o';
 
@@ -66,7 +65,7 @@ function watchOffers(state: Overlay): (Offer | false)[] {
   }
   const label = isPhone(device) ? devices.watch : devices.watchBackground;
   return [
-    (device === BACKGROUND || isPhone(device)) && { label, keys: WATCH_KEYS, act: () => watch(device) },
+    (device === BACKGROUND || isPhone(device)) && { label, keys: 'ctrl+b', act: () => watch(device) },
     state.isBackgroundOpen &&
       !state.live && { label: devices.closeBackground, detail: devices.loses, act: () => void closeBackground() },
   ];
@@ -79,7 +78,7 @@ export const mayBeResumed = ({ ending, model, subtasks }: RunView): boolean =>
   !(ending && isSuccess(ending.outcome)) && !!model && subtasks.length > 0;
 
 /** Pause, resume or hand back. */
-export function holdOffer(state: Overlay, { paused }: RunView): Offer {
+export function pauseOffer(state: Overlay, { paused }: RunView): Offer {
   const { commands } = phrasesOf(state);
   const goOn = paused === 'take-over' ? commands.handBack : commands.resume;
   return {
@@ -92,14 +91,11 @@ export function holdOffer(state: Overlay, { paused }: RunView): Offer {
 function liveOffers(state: Overlay, view: RunView): (Offer | false)[] {
   const { commands } = phrasesOf(state);
   return [
-    holdOffer(state, view),
+    pauseOffer(state, view),
     { label: commands.stop, hotkey: statusOf(state).settings.hotkeys.stop, act: intents.stop },
     view.paused !== 'take-over' && { label: commands.takeOver, keys: 'ctrl+t', act: intents.takeOver },
     canEditPlan(view) && { label: commands.editPlan, keys: 'ctrl+e', act: intents.editPlan },
-    hasGrants(view) && {
-      label: commands.revokeAll,
-      act: () => intents.command({ type: 'revoke-grants' }),
-    },
+    hasGrants(view) && { label: commands.revokeAll, act: () => intents.command({ type: 'revoke-grants' }) },
     {
       label: state.small ? commands.expand : commands.shrink,
       keys: 'ctrl+m',
@@ -117,7 +113,7 @@ function idleOffers(state: Overlay, shown: RunView | undefined): (Offer | false)
     state.screen !== 'bar' && { label: commands.fresh, keys: 'ctrl+n', act: () => intents.show('bar') },
     { label: form ? job.choose : commands.attach, keys: 'ctrl+o', act: () => void intents.chooseFiles(take) },
     !!shown &&
-      mayBeResumed(shown) && { label: commands.resume, keys: RESUME_KEYS, act: () => void intents.resume(shown.runId) },
+      mayBeResumed(shown) && { label: commands.resume, keys: RESUME_KEYS, act: () => intents.resume(shown.runId) },
     isSavable &&
       !state.savedAs[shown.runId] && { label: routines.save, keys: 'ctrl+s', act: () => void saveRoutine(shown.runId) },
     // A follow-up makes no sense by itself, so only the first instruction of a conversation can be saved.

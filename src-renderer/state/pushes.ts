@@ -4,11 +4,12 @@ import { fold, type RunView, startView } from '../../src-shared/view';
 import { tell } from './host';
 import { NOTHING_INSPECTED, prefersPill, reviewOf } from './inspection';
 import { formFor } from './routines';
-import { type Overlay, update } from './store';
+import { CLEARED, type Overlay, update } from './store';
 
 function begin({ turns, ordered }: Overlay, view: RunView): Partial<Overlay> {
   return {
     ...NOTHING_INSPECTED,
+    ...CLEARED,
     screen: 'run',
     turns: [...turns.filter(({ conversationId }) => conversationId === view.conversationId), view],
     live: true,
@@ -18,9 +19,6 @@ function begin({ turns, ordered }: Overlay, view: RunView): Partial<Overlay> {
     small: prefersPill(),
     peeking: false,
     keepPanel: false,
-    palette: undefined,
-    problem: undefined,
-    note: undefined,
   };
 }
 
@@ -71,7 +69,7 @@ function apply(state: Overlay, push: Push): Partial<Overlay> {
     case 'opened':
       return { screen: push.screen ?? state.screen, opened: state.opened + 1, peeking: true };
     case 'routine':
-      return { ...formFor(state, push.address), palette: undefined, problem: undefined, note: undefined };
+      return { ...formFor(state, push.address), ...CLEARED };
     case 'background':
       return { isBackgroundOpen: push.isOpen };
     case 'subject':

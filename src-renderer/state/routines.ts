@@ -1,6 +1,6 @@
 import type { Replay, Routine } from '../../src-shared/routines';
 import { ask } from './host';
-import { complain, show } from './intents';
+import { showProblem, show } from './intents';
 import { type Overlay, overlay, phrasesOf, type RoutineForm, statusOf, update } from './store';
 
 const TABLE = /\.(csv|tsv|txt|xlsx?|ods)$/i;
@@ -36,8 +36,8 @@ export function changeForm(change: Partial<RoutineForm>): void {
 export function giveRows(address: string, paths: string[]): void {
   const state = overlay();
   const [rows, other] = paths;
-  if (state.live) complain(phrasesOf(state).failures.busy);
-  else if (other !== undefined) complain(phrasesOf(state).job.oneFile);
+  if (state.live) showProblem(phrasesOf(state).failures.busy);
+  else if (other !== undefined) showProblem(phrasesOf(state).job.oneFile);
   else if (rows !== undefined) openRoutine(address, { rows });
 }
 

@@ -115,6 +115,9 @@ export const useOverlay = create<Overlay>(() => ({
   allMarks: false,
 }));
 
+/** What goes when another screen is shown. */
+export const CLEARED = { palette: undefined, problem: undefined, note: undefined } satisfies Partial<Overlay>;
+
 export const { getState: overlay, setState: update } = useOverlay;
 
 /** Nothing is shown before the host has sent its status. */

@@ -1,16 +1,12 @@
 import type { Action } from '../action';
 import type { Frame } from '../elements';
 import { type Point, toImage } from '../geometry';
-import type { RunView, StepView } from '../view';
+import { type RunView, stepsOf, type StepView } from '../view';
 import { type Content, markup, Markup } from './markup';
 
 /** Keeps the report of a long run small enough to open and to send. */
 const MAX_PICTURES = 150;
 const TARGET_MARGIN = 4;
-
-export function stepsOf(view: RunView): StepView[] {
-  return [...view.subtasks, ...view.dropped].flatMap(({ scripts }) => scripts.flatMap(({ steps }) => steps));
-}
 
 export function wentWrong({ status, result }: StepView): boolean {
   return status === 'failed' || status === 'running' || result?.status === 'failed';

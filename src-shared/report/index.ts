@@ -21,15 +21,14 @@ export function framesOfReport(events: RunEvent[]): string[] {
 /** A run as one HTML file that has no script and loads nothing. `frames` holds JPEGs by id; any may be missing. */
 export function renderReport(events: RunEvent[], frames: Map<string, Uint8Array>): string {
   const view = viewOfRecord(events);
+  const title = Array.from(view?.instruction ?? 'an empty record').slice(0, 80);
   return markup`<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>OSCAR: ${Array.from(view?.instruction ?? 'an empty record')
-    .slice(0, 80)
-    .join('')}</title>
+<title>OSCAR: ${title}</title>
 <style>${STYLE}</style>
 </head>
 <body>
@@ -44,16 +43,8 @@ function viewOfRecord(events: RunEvent[]): RunView | undefined {
   const [first] = events;
   if (!first) return undefined;
   const { runId, at } = first;
-  const standIn: RunEvent = {
-    type: 'run.started',
-    runId,
-    at,
-    instruction: '',
-    mode: 'guarded',
-    conversationId: '',
-    attachments: [],
-  };
-  return viewOf(events) ?? viewOf([standIn, ...events]);
+  const unknown = { instruction: '', mode: 'guarded' as const, conversationId: '', attachments: [] };
+  return viewOf(events) ?? viewOf([{ type: 'run.started', runId, at, ...unknown }, ...events]);
 }
 
 function body(view: RunView, gallery: Gallery): Markup {

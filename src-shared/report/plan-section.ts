@@ -1,7 +1,7 @@
-import { isShownDone, type RunView, type ScriptView, type StepView, type SubtaskView } from '../view';
+import { isShownDone, type RunView, type ScriptView, stepsOf, type StepView, type SubtaskView } from '../view';
 import { describeAction } from '../wording';
 import { badge, code, evidence, facts, icon, type Tone, words } from './evidence';
-import { type Gallery, stepsOf, wentWrong } from './gallery';
+import { type Gallery, wentWrong } from './gallery';
 import { type Content, markup, type Markup } from './markup';
 
 /** In a longer run only the steps that went wrong are unfolded. */
@@ -49,12 +49,12 @@ function subtaskItem(subtask: SubtaskView, showStep: (step: StepView) => Markup)
 <header><h3 class="text">${goal}</h3><span class="${tone}">${word}</span></header>
 ${doneWhen && markup`<p class="dim text">Done when: ${doneWhen}</p>`}
 ${scripts.length > 0 ? scripts.map(showScript) : [code(subtask.code), result && evidence(result)]}
-${journal(subtask.items)}
+${itemFacts(subtask.items)}
 ${check && markup`<details><summary>The check, as code</summary>${code(check)}</details>`}
 </div></li>`;
 }
 
-function journal(items: SubtaskView['items']): Content {
+function itemFacts(items: SubtaskView['items']): Content {
   if (items.length === 0) return undefined;
   const keysOf = (wanted: string): string[] => items.filter(({ status }) => status === wanted).map(({ key }) => key);
   return facts({

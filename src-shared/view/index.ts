@@ -1,9 +1,10 @@
-import type { Action, Step } from './action';
-import type { Frame } from './elements';
-import type { EventOf, RunEvent, State, Timings, Usage } from './events';
-import type { CheckResult, Subtask } from './plan';
-import type { Answer, Request } from './requests';
-import type { Job } from './routines';
+import type { Action, Step } from '../action';
+import type { Frame } from '../elements';
+import type { EventOf, RunEvent, State, Timings, Usage } from '../events';
+import type { CheckResult, Subtask } from '../plan';
+import type { Answer, Request } from '../requests';
+import type { Job } from '../routines';
+import { inScript, inSubtask, withFrame, withPlan, withStep } from './subtasks';
 
 const JOB_MESSAGES = 20;
 
@@ -192,9 +193,12 @@ function change(view: RunView, event: RunEvent): Partial<RunView> {
     case 'step.finished':
       return withStep(view, event);
     case 'item':
-      return inSubtask(view, event.subtaskId, ({ items }) => ({
-        items: put(items, { key: event.key, status: event.status }, ({ key }) => key === event.key),
-      }));
+      return inSubtask(view, event.subtaskId, ({ items }) => {
+        const item = { key: event.key, status: event.status };
+        // From the end, where a run's changes are.
+        const index = items.findLastIndex(({ key }) => key === item.key);
+        return { items: index < 0 ? [...items, item] : items.with(index, item) };
+      });
     case 'job':
       return event.job.row === undefined
         ? { job: event.job }
@@ -232,45 +236,6 @@ function change(view: RunView, event: RunEvent): Partial<RunView> {
   }
 }
 
-/** Replaces the last entry that matches, or appends. The search is from the end, where a run's changes are. */
-function put<T>(list: readonly T[], entry: T, matches: (entry: T) => boolean): T[] {
-  const index = list.findLastIndex(matches);
-  return index < 0 ? [...list, entry] : list.with(index, entry);
-}
-
-type Plan = Pick<RunView, 'subtasks' | 'dropped'>;
-
-function inSubtask(view: Plan, id: number, edit: (subtask: SubtaskView) => Partial<SubtaskView>): Plan {
-  const within = (list: SubtaskView[]): SubtaskView[] =>
-    list.some((one) => one.id === id) ? list.map((one) => (one.id === id ? { ...one, ...edit(one) } : one)) : list;
-  return { subtasks: within(view.subtasks), dropped: within(view.dropped) };
-}
-
-function inScript(view: Plan, subtaskId: number, edit: (script: ScriptView) => Partial<ScriptView>): Plan {
-  return inSubtask(view, subtaskId, ({ scripts }) => {
-    const last = scripts.at(-1);
-    return last ? { scripts: scripts.with(-1, { ...last, ...edit(last) }) } : {};
-  });
-}
-
-function withPlan(view: RunView, plan: readonly Subtask[]): Plan {
-  const known = [...view.dropped, ...view.subtasks];
-  return {
-    subtasks: plan.map((subtask) => {
-      const {
-        scripts = [],
-        items = [],
-        result,
-        isDisputed,
-        code,
-        modelMs,
-      } = known.find(({ id }) => id === subtask.id) ?? {};
-      return { ...subtask, scripts, items, result, isDisputed, modelMs: code === subtask.code ? modelMs : view.callMs };
-    }),
-    dropped: known.filter(({ id, scripts }) => scripts.length > 0 && !plan.some((subtask) => subtask.id === id)),
-  };
-}
-
 function withVerdict({ verdicts, subtasks }: RunView, result: CheckResult): Partial<RunView> {
   const isDisputed = result.status === 'failed' || undefined;
   const judged = (one: SubtaskView): SubtaskView =>
@@ -285,38 +250,8 @@ export function isShownDone({ status, result, isDisputed }: SubtaskView): boolea
   return status === 'done' && result?.status === 'passed' && !isDisputed;
 }
 
-function withFrame(view: RunView, { frame, at, timings }: EventOf<'frame'>): Partial<RunView> {
-  const waiting = new Set(view.unpictured.map(({ id }) => id));
-  const picture = (script: ScriptView): ScriptView =>
-    script.steps.findLast(({ id }) => waiting.has(id))
-      ? { ...script, steps: script.steps.map((step) => (waiting.has(step.id) ? { ...step, after: frame } : step)) }
-      : script;
-  const plan = [...new Set(view.unpictured.map(({ subtaskId }) => subtaskId))].reduce<Plan>(
-    (before, id) => inSubtask(before, id, ({ scripts }) => ({ scripts: scripts.map(picture) })),
-    { subtasks: view.subtasks, dropped: view.dropped },
-  );
-  return { ...plan, frame, frameAt: at, frameTimings: timings, unpictured: [] };
-}
-
-function withStep(view: RunView, event: EventOf<'step.started' | 'step.finished'>): Partial<RunView> {
-  const begun = view.step?.id === event.step.id ? view.step : undefined;
-  const startedAt = begun?.startedAt ?? event.at;
-  const finished = event.type === 'step.finished' ? event : undefined;
-  const step: StepView = {
-    ...event.step,
-    status: finished?.status ?? 'running',
-    result: finished?.result,
-    startedAt,
-    durationMs: event.at - startedAt,
-    before: begun?.before ?? view.frame,
-    timings: begun ? begun.timings : view.frameTimings,
-  };
-  return {
-    ...inScript(view, step.subtaskId, ({ steps }) => ({ steps: begun ? steps.with(-1, step) : [...steps, step] })),
-    step,
-    unpictured: finished ? [...view.unpictured, event.step] : view.unpictured,
-    totals: { ...view.totals, steps: view.totals.steps + (finished ? 0 : 1) },
-  };
+export function stepsOf({ dropped, subtasks }: RunView): StepView[] {
+  return [...dropped, ...subtasks].flatMap(({ scripts }) => scripts.flatMap(({ steps }) => steps));
 }
 
 function withAnswer(view: RunView, exchange: Exchange): Partial<RunView> {

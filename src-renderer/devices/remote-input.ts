@@ -1,8 +1,8 @@
 import { type ComponentProps, type MouseEvent, type SyntheticEvent, useRef } from 'react';
 import { type Handiwork, isPhone } from '../../src-shared/devices';
 import type { Point, Rect } from '../../src-shared/geometry';
-import { type Chord, type Modifier, MODIFIERS, parseChord } from '../../src-shared/keys';
-import { chordOf } from '../parts/shortcuts';
+import { type Chord, parseChord } from '../../src-shared/keys';
+import { chordOf, modifiersOf } from '../parts/shortcuts';
 import { tell } from '../state/host';
 import { APPS_KEYS } from '../state/offers';
 
@@ -12,11 +12,6 @@ const DRAG_FROM = 6;
 const HOLD_FROM_MS = 500;
 const HOLD_MS = 800;
 const PIXELS_PER_NOTCH = 100;
-
-function holdingOf({ ctrlKey, altKey, shiftKey, metaKey }: MouseEvent): Modifier[] {
-  const held = { ctrl: ctrlKey, alt: altKey, shift: shiftKey, super: metaKey };
-  return MODIFIERS.filter((modifier) => held[modifier]);
-}
 
 export const pressOn = (device: string, chord: Chord): void =>
   tell('operate', { device, work: { kind: 'press', chord } });
@@ -56,7 +51,7 @@ export function useRemotePointer(device: string, screen: Rect | undefined): Comp
       event.preventDefault();
       if (!from || !button) return;
       const { point } = from;
-      const holding = holdingOf(event);
+      const holding = modifiersOf(event);
       const isLong = (from.leftAt ?? event.timeStamp) - from.at >= HOLD_FROM_MS;
       if (from.leftAt !== undefined) send({ kind: 'drag', from: point, to: pointOf(event), holding, isSwipe: !isLong });
       else if (isLong && button === 'left') send({ kind: 'hold', point, ms: HOLD_MS });
