@@ -84,6 +84,11 @@ export const STATES = [
 ] as const;
 export type ElementState = (typeof STATES)[number];
 
+/** What a password field gives in place of so many characters. */
+export function bullets(length: number): string {
+  return '•'.repeat(Math.max(0, length));
+}
+
 /** A numbered box on a picture. `bounds` is in screen pixels. */
 export const markSchema = z.object({ id: z.number().int(), role: z.enum(ROLES), name: z.string(), bounds: rectSchema });
 export type Mark = z.infer<typeof markSchema>;

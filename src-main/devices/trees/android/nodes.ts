@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Role } from '../../../../src-shared/elements';
+import { bullets, type Role } from '../../../../src-shared/elements';
 import { type TreeNode, VALUE_LIMIT } from '../../../ports/device';
 import type { View } from './dump';
 import { boundsOf, idOf, is, isField, roleOf, statesOf, twinIn } from './roles';
@@ -73,7 +73,7 @@ function fieldOf(view: View, { key, label = '' }: Place, firstTexts: MapOptions[
   const given = description || hint || view.children.map(headingOf).find(Boolean) || (isOwnLabel ? label : '');
   if (is(view, 'password')) {
     const isHint = text === (hint ?? first) && !/[•*]/.test(text);
-    return [given || label || id || 'Password', isHint ? '' : '•'.repeat(text.length)];
+    return [given || label || id || 'Password', isHint ? '' : bullets(text.length)];
   }
   const likelyHint = hint === undefined && first.length <= MAX_LABEL ? first : '';
   return [given || likelyHint || label || id, text === hint ? '' : text];

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { bullets } from '../../../../src-shared/elements';
 import { BLOCKED, type Discretion } from '../../../ports/raw';
-import { bullets } from '../native/copy';
 import { rewritten } from './dump';
 import { LAYOUT_SCRIPT, parseLayout } from '../../android/layout';
 import { nameOfPackage } from '../../android/names';
@@ -16,7 +16,7 @@ const NAMED = /(Window\{(\w+) (?:u\d+ )?)(.*)\}/g;
 
 export function redacted({ level, layout, dump }: Answers, discretion: Discretion): Answers {
   const shown = rewritten(dump, (name, value, { password, hint }) => {
-    if (name === 'text' && password === 'true' && value !== hint) return bullets(value);
+    if (name === 'text' && password === 'true' && value !== hint) return bullets(value.length);
     return /^(text|content-desc|hint|tooltip-text)$/.test(name) ? discretion.hide(value) : value;
   });
   return {

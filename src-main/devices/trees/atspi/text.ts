@@ -1,3 +1,4 @@
+import { bullets } from '../../../../src-shared/elements';
 import { coverageOf, type Gap, type Passage } from '../../../ports/coverage';
 import type { Accessible } from './accessible';
 import { choiceOf, numberShown, tidy } from './description';
@@ -29,7 +30,7 @@ export async function passageOf(budget: Budget, object: Accessible): Promise<Pas
 /** Asks only for the length, so that the text of a password field is never fetched. */
 export async function bulletsOf(budget: Budget, field: Accessible): Promise<string | undefined> {
   const length = await field.get<number>(budget, 'Text', 'CharacterCount');
-  return length === undefined ? undefined : '•'.repeat(Math.max(0, length));
+  return length === undefined ? undefined : bullets(length);
 }
 
 interface Piece {

@@ -46,7 +46,3 @@ export async function childrenIn<F, E>({ children }: Copy<F>, elementOf: (copy: 
   if (!children) throw new Error('What it holds was not copied.');
   return children.map(elementOf);
 }
-
-export function bullets(password: string): string {
-  return '•'.repeat(password.length);
-}

@@ -1,4 +1,4 @@
-import type { ElementState } from '../../../../../src-shared/elements';
+import { bullets, type ElementState } from '../../../../../src-shared/elements';
 import { lacking, type Passage, WHOLE } from '../../../../ports/coverage';
 import { VALUE_LIMIT } from '../../../../ports/device';
 import type { Part } from '../part';
@@ -21,7 +21,7 @@ export async function asField(part: Part, element: AutomationElement, zoom: numb
   const { facts } = element;
   if (isPassword(facts)) {
     const length = facts.passwordLength ?? (facts.value ? facts.value.length : undefined);
-    return withStates({ ...part, value: length === undefined ? undefined : '•'.repeat(length) }, 'password');
+    return withStates({ ...part, value: length === undefined ? undefined : bullets(length) }, 'password');
   }
   const field = facts.value === undefined ? await withText(part, element) : { ...part, value: facts.value };
   return hasLines(facts, field, zoom) ? withStates(field, 'multiline') : field;

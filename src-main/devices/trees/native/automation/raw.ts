@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { bullets, childrenIn, type Copy, copySchema, copyTree } from '../copy';
+import { bullets } from '../../../../../src-shared/elements';
+import { childrenIn, type Copy, copySchema, copyTree } from '../copy';
 import { type AutomationElement, contentSchema, factsSchema } from './elements';
 import { isPassword } from './fields';
 
@@ -25,7 +26,7 @@ export async function copyOf(top: AutomationElement, zoom: number): Promise<z.in
 
 async function factsOf(element: AutomationElement): Promise<Copied> {
   const { facts } = element;
-  if (isPassword(facts)) return { ...facts, value: facts.value && bullets(facts.value) };
+  if (isPassword(facts)) return { ...facts, value: facts.value && bullets(facts.value.length) };
   // Other texts are in a name or a value already.
   const isOnlyText = facts.value === undefined && (facts.type !== 'Text' || facts.className === 'TermControl');
   return {

@@ -1,6 +1,7 @@
 import type { Element } from '@crowecawcaw/xa11y';
 import { z } from 'zod';
-import { bullets, childrenIn, type Copy, copySchema, copyTree } from '../copy';
+import { bullets } from '../../../../../src-shared/elements';
+import { childrenIn, type Copy, copySchema, copyTree } from '../copy';
 import type { TreeSource } from '../part';
 import { rootFrom } from './dialect';
 
@@ -55,7 +56,12 @@ async function factsOf(element: Element): Promise<Facts> {
   const names = Object.keys(factsSchema.shape) as (keyof Facts)[];
   const facts = factsSchema.parse(Object.fromEntries(names.map((name) => [name, element[name]])));
   if (!isPassword(element)) return facts;
-  return { ...facts, value: bullets(facts.value ?? ''), numericValue: null, raw: { ...facts.raw, AXValue: undefined } };
+  return {
+    ...facts,
+    value: bullets(facts.value?.length ?? 0),
+    numericValue: null,
+    raw: { ...facts.raw, AXValue: undefined },
+  };
 }
 
 function elementIn(copy: Copy<Facts>): Element {
