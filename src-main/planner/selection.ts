@@ -1,3 +1,4 @@
+import { entersData } from '../../src-shared/action';
 import type { Entry } from '../../src-shared/ledger';
 import { groupBy } from '../run/ledger/grouping';
 import { likenesses } from '../run/ledger/likeness';
@@ -30,7 +31,7 @@ function roomOf(entry: Entry): Room {
   switch (entry.kind) {
     case 'input':
       if (entry.status === 'failed' || entry.deed.verb === 'restart') return 'exceptions';
-      if (['type', 'choose'].includes(entry.deed.verb)) return 'values';
+      if (entersData(entry.deed)) return 'values';
       return entry.dialog ? 'messages' : 'inputs';
     case 'item':
       return entry.status === 'passed' || entry.status === 'entered' ? 'items' : 'exceptions';

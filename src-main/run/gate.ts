@@ -15,8 +15,7 @@ export class RunGate implements Gate {
   /** Subtasks whose ordinary steps the user has approved in one go, and those whose declared risk was accepted. */
   private readonly widened = new Set<number>();
   private readonly accepted = new Set<number>();
-  private readonly allowedFiles = new Set<string>();
-  private readonly allowedSecrets = new Set<string>();
+  private readonly allowedReadings = new Set<string>();
 
   constructor(private readonly run: RunContext) {}
 
@@ -34,32 +33,19 @@ export class RunGate implements Gate {
     );
   }
 
-  async admitFile(file: string): Promise<void> {
-    if (this.allowedFiles.has(file) || this.wasNamed(file)) return;
-    const proposal: Proposal = {
-      action: { verb: 'readFile', text: file },
-      risk: { kind: 'file', because: file },
-      grantKey: `read ${path.dirname(file)}`,
-    };
-    if ((await this.decide(proposal)).kind !== 'go') {
-      throw new Failure('script', 'not-allowed', `The user did not allow reading ${JSON.stringify(file)}.`, '');
-    }
-    this.allowedFiles.add(file);
-  }
-
   /** Redaction knows a secret only as it is written, and a script that holds one can write it otherwise. */
-  async admitSecret(name: string): Promise<void> {
-    if (this.run.program.isUsersCode || this.allowedSecrets.has(name)) return;
-    const proposal: Proposal = {
-      action: { verb: 'readSecret', text: name },
-      risk: { kind: 'secret', because: name },
-      grantKey: `secret ${name}`,
-    };
-    if ((await this.decide(proposal)).kind !== 'go') {
-      const message = `The user did not allow reading a text that holds the secret ${JSON.stringify(name)}.`;
-      throw new Failure('script', 'not-allowed', message, 'Read only the part that is needed.');
-    }
-    this.allowedSecrets.add(name);
+  async admitReading(on: 'file' | 'secret', name: string): Promise<void> {
+    const isFile = on === 'file';
+    const key = `${on} ${name}`;
+    if (this.allowedReadings.has(key) || (isFile ? this.wasNamed(name) : this.run.program.isUsersCode)) return;
+    const { kind } = await this.decide({
+      action: { verb: isFile ? 'readFile' : 'readSecret', text: name },
+      risk: { kind: on, because: name },
+      grantKey: `${on} ${isFile ? path.dirname(name) : name}`,
+    });
+    if (kind === 'go') return void this.allowedReadings.add(key);
+    const message = `The user did not allow reading ${isFile ? '' : 'a text that holds the secret '}${JSON.stringify(name)}.`;
+    throw new Failure('script', 'not-allowed', message, isFile ? '' : 'Read only the part that is needed.');
   }
 
   private async decide(proposal: Proposal): Promise<Verdict> {

@@ -111,7 +111,7 @@ export class Files {
   /** Where on this computer the file can be read, once the gate has let that be. */
   async fetch(written: string, gate: Gate): Promise<string> {
     const { path: file } = await this.existing(written);
-    await gate.admitFile(file);
+    await gate.admitReading('file', file);
     return this.diskOf(file).fetch(file);
   }
 

@@ -22,8 +22,6 @@ export interface Gate {
   /** Waits out a pause. */
   safePoint(): Promise<void>;
   admit(proposal: Proposal): Promise<Verdict>;
-  /** Resolves if the user has named, attached or now allows this file. */
-  admitFile(path: string): Promise<void>;
-  /** Resolves if the script is the user's own, or they allow it to hold this saved secret. */
-  admitSecret(name: string): Promise<void>;
+  /** Resolves for a file that the user named or attached, for a saved secret in their own script, or if they allow it. */
+  admitReading(on: 'file' | 'secret', name: string): Promise<void>;
 }

@@ -5,14 +5,14 @@ import { shorten } from '../screen/control';
 import type { Observation } from '../screen/observer';
 import type { Sight } from '../screen/sight';
 import { Check } from './checks/check';
-import type { Reading, Sighting } from './checks/sighting';
+import type { Look, Sighting } from './checks/sighting';
 import type { Watch } from './checks/watch';
 import type { ScriptServices, ScriptState } from './context';
 import { DurableTargets } from './durable-targets';
 import { isScriptFailure } from './failure';
 import { Front } from './front';
 import type { Gate } from './gate';
-import type { Journal } from './items/journal';
+import type { ItemJournal } from './items/journal';
 import { bodiesIn } from './items/work';
 import { Locator } from './locator';
 import { Origins } from './origins';
@@ -30,7 +30,7 @@ export interface ScriptResult {
   error?: ScriptError;
   steps: Step[];
   logs: string[];
-  looks: Reading[];
+  looks: Look[];
   /** How many items each() left out, as they had been done before. */
   skipped: number;
   /** Why the checks of some items showed nothing, though the loop went on. */
@@ -49,7 +49,7 @@ export interface CheckOrder {
 export interface WorkOrder {
   code: string;
   subtaskId: number;
-  journal: Journal;
+  journal: ItemJournal;
   trace?: Trace;
   /** For the checks of its items. */
   accepts?: readonly string[];

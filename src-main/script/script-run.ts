@@ -14,7 +14,7 @@ import { Watching } from './checks/watching';
 import { helpersOf, type ScriptMode, type ScriptState, type VerbContext } from './context';
 import { isScriptFailure, scriptFailure } from './failure';
 import { Each } from './items/each';
-import type { Journal } from './items/journal';
+import type { ItemJournal } from './items/journal';
 import type { Ending } from './sandbox';
 import { Callbacks, type Reply } from './sandbox/callbacks';
 import { takeStep } from './step';
@@ -55,7 +55,7 @@ export class ScriptRun {
   }
 
   /** Lets the script use each(). `bodies` are those of its loops. */
-  allowLoops(journal: Journal, subtaskId: number, bodies: string[], accepts: readonly string[]): void {
+  allowLoops(journal: ItemJournal, subtaskId: number, bodies: string[], accepts: readonly string[]): void {
     const { reporter, sight } = this.state;
     const { progress, watching } = this;
     this.each = new Each(journal, subtaskId, {
@@ -151,11 +151,13 @@ export class ScriptRun {
     const { redactor } = state.sight;
     // That a query fits a text gives that text away too, piece by piece.
     const seen = [value, match?.controls.map((control) => control.name)];
-    if (mode !== 'inspection') for (const secret of redactor.heldIn(seen)) await state.gate.admitSecret(secret);
+    if (mode !== 'inspection')
+      for (const secret of redactor.heldIn(seen)) await state.gate.admitReading('secret', secret);
     state.origins.noteData(value);
     const evidence = itemEvidence ?? this.evidence;
     const isOfFile = touches(verb, 'file');
-    evidence.noteLook({ text: this.described(name, given, value), isOfFile });
+    const isEmpty = value === null || (Array.isArray(value) && value.length === 0);
+    evidence.noteLook({ text: this.described(name, given, value), isOfFile, isEmpty });
     if (mode === 'work')
       state.reporter.looked({ call: name, args: given, value, window: match?.controls[0]?.window.title });
     if (mode === 'check' && isOfFile) evidence.noteFile(await this.versionOf(String(given[0])), value);

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
@@ -9,14 +9,19 @@ const FOLDERS = {
   cli: 'src-main/hosts/cli',
   app: 'src-main/hosts/electron',
   index: 'src-main',
-  evaluation: 'src-main/evaluation',
-  agent: 'src-main/agent',
-  actions: 'src-main/actions',
-  grounding: 'src-main/grounding',
-  ports: 'src-main/ports',
+  assistant: 'src-main/assistant',
+  planner: 'src-main/planner',
+  routines: 'src-main/routines',
+  run: 'src-main/run',
+  script: 'src-main/script',
+  screen: 'src-main/screen',
   devices: 'src-main/devices',
   models: 'src-main/models',
   storage: 'src-main/storage',
+  documents: 'src-main/documents',
+  ports: 'src-main/ports',
+  base: 'src-main/base',
+  evaluation: 'src-main/evaluation',
   shared: 'src-shared',
   renderer: 'src-renderer',
 };
@@ -25,21 +30,28 @@ type Layer = keyof typeof FOLDERS;
 const PACKAGES = { electron: ['electron', 'electron/main'], node: ['node:fs', 'fs'] };
 type Target = Layer | keyof typeof PACKAGES;
 
-const BASE: Target[] = ['ports', 'shared', 'node'];
+const BASE: Target[] = ['ports', 'base', 'shared', 'node'];
+const CORE: Target[] = ['assistant', 'planner', 'routines', 'run', 'script', 'screen', ...BASE];
+const below = (layer: Layer): Target[] => CORE.slice(CORE.indexOf(layer) + 1);
 
 /** What each layer may import besides itself. Everything else must be caught. */
 const ALLOWED: Record<Layer, Target[]> = {
-  cli: ['index', ...BASE],
-  app: ['index', 'electron', ...BASE],
-  index: ['evaluation', 'agent', 'actions', 'grounding', 'devices', 'models', 'storage', ...BASE],
-  evaluation: ['actions', 'grounding', ...BASE],
-  agent: ['actions', 'grounding', ...BASE],
-  actions: ['grounding', ...BASE],
-  grounding: BASE,
-  ports: BASE,
+  cli: ['index', 'assistant', ...BASE],
+  app: ['index', 'assistant', 'electron', ...BASE],
+  index: ['devices', 'models', 'storage', 'documents', ...CORE],
+  assistant: below('assistant'),
+  planner: below('planner'),
+  routines: below('routines'),
+  run: below('run'),
+  script: below('script'),
+  screen: BASE,
   devices: BASE,
   models: BASE,
   storage: BASE,
+  documents: BASE,
+  ports: below('ports'),
+  base: below('base'),
+  evaluation: below('run'),
   shared: [],
   renderer: ['shared'],
 };
@@ -71,6 +83,13 @@ const planted = layers.flatMap((layer) => {
 });
 const fileOf = (i: number): string => `${planted[i]!.folder}/planted-${i}.ts`;
 
+const EDGE = [
+  'setTimeout(() => {}, 1);',
+  'export default Date.now();',
+  'export default performance.now();',
+  'export default process.env.HOME;',
+];
+
 let diagnostics: { code: string; filename: string }[];
 
 beforeAll(() => {
@@ -83,6 +102,7 @@ beforeAll(() => {
   planted.forEach(({ code }, i) => plant(fileOf(i), code));
   plant('src-shared/hen.ts', "import egg from './egg'; export default [egg];");
   plant('src-shared/egg.ts', "import hen from './hen'; export default [hen];");
+  EDGE.forEach((code, i) => plant(`src-main/run/edge-${i}.ts`, code));
   const oxlint = path.join(root, 'node_modules/.bin/oxlint');
   const { stdout } = spawnSync(oxlint, ['--format=json'], { cwd: copy, encoding: 'utf8', maxBuffer: Infinity });
   rmSync(copy, { recursive: true });
@@ -101,4 +121,14 @@ test.each(layers)('the linter lets %s import only what it may', (layer) => {
 test('the linter catches a cycle', () => {
   const cycles = diagnostics.filter(({ code }) => code.includes('no-cycle')).map(({ filename }) => filename);
   expect(cycles).toContain('src-shared/hen.ts');
+});
+
+test('the linter keeps time to the clock, and the environment to the edge', () => {
+  const caught = diagnostics.filter(({ code }) => /no-restricted-(globals|properties)|no-process-env/.test(code));
+  expect(caught.map(({ filename }) => filename).sort()).toEqual(EDGE.map((_, i) => `src-main/run/edge-${i}.ts`));
+});
+
+test('src-main holds index.ts and folders that have rules', () => {
+  const ruled = Object.values(FOLDERS).flatMap((folder) => folder.split('/')[1] ?? []);
+  expect(readdirSync(path.join(root, 'src-main')).sort()).toEqual([...new Set(ruled), 'index.ts'].sort());
 });

@@ -1,5 +1,5 @@
 import { isDone, type Status } from '../../ports/journal';
-import type { Item, Journal as ItemJournal } from '../../script/items/journal';
+import type { Item, ItemJournal } from '../../script/items/journal';
 import type { Work } from '../../script/items/work';
 import type { Journal } from '.';
 import type { SavedItems } from './saved';

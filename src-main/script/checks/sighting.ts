@@ -15,9 +15,11 @@ const MAX_WHOLE_TEXT = 1000;
 const MAX_TEXT = 400;
 
 /** One call that looked at the screen or a file, and what it saw. Unlike a log, a script cannot make it up. */
-export interface Reading {
+export interface Look {
   text: string;
   isOfFile: boolean;
+  /** It gave null or an empty list. */
+  isEmpty: boolean;
 }
 
 export interface Match {
@@ -53,7 +55,7 @@ export interface Sighting {
 /** Collects what a script sees, so that it can be judged as a check. */
 export class Evidence {
   /** The latest ones. */
-  readonly looks: Reading[] = [];
+  readonly looks: Look[] = [];
   /** Looks that could not tell, whether or not the script caught their errors. */
   private readonly gaps: Failure[] = [];
   private searches: Searches = [];
@@ -65,7 +67,7 @@ export class Evidence {
 
   constructor(private readonly redactor: Redactor) {}
 
-  noteLook(look: Reading): void {
+  noteLook(look: Look): void {
     this.looks.push(look);
     if (this.looks.length > MAX_LOOKS) this.looks.shift();
   }
@@ -141,8 +143,7 @@ export class Evidence {
     if (gap) return sighting(inView, [...seen, gap.message].join('; '), 'incomplete');
     if (error?.code === 'not-found') return sighting(false, [...seen, withoutLine(error.message)].join('; '));
     // `files.stat(path).size` of a missing file is how checks are written, and it means no.
-    if (error && withoutLine(error.message).startsWith('TypeError') && /gave (null|0 item)/.test(seen.at(-1) ?? ''))
-      return sighting(false, seen.join('; '));
+    if (error?.isTypeError && looks.at(-1)?.isEmpty) return sighting(false, seen.join('; '));
     if (error) return sighting(false, `The check itself broke. ${error.message}`, 'broke');
     const holds = Array.isArray(value) ? value.length > 0 : Boolean(value);
     if (looks.length === 0) {

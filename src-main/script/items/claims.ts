@@ -1,6 +1,6 @@
 import { Failure } from '../../../src-shared/failure';
 import { shorten } from '../../screen/control';
-import type { Item, Journal } from './journal';
+import type { Item, ItemJournal } from './journal';
 import { digestOf, likeness, type Work } from './work';
 
 /** How a loop stands to the one that had its records before. */
@@ -30,7 +30,7 @@ export class Claims {
   private readonly own = new Set<Work>();
   private readonly successors = new Set<Work>();
 
-  constructor(private readonly journal: Journal) {}
+  constructor(private readonly journal: ItemJournal) {}
 
   get position(): number {
     return this.trail.length;

@@ -5,7 +5,7 @@ import type { Watch } from '../checks/watch';
 import type { Watching } from '../checks/watching';
 import type { Reporter } from '../reporter';
 import { type Claim, Claims } from './claims';
-import type { Item, Journal } from './journal';
+import type { Item, ItemJournal } from './journal';
 import { digestOfCode, type Work, wordsOf } from './work';
 
 const LOOK_WHERE_STORED =
@@ -66,7 +66,7 @@ export class Each {
   private readonly loops = new Map<number, Loop>();
 
   constructor(
-    private readonly journal: Journal,
+    private readonly journal: ItemJournal,
     private readonly subtaskId: number,
     private readonly host: LoopHost,
   ) {

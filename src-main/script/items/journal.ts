@@ -18,7 +18,7 @@ export interface Item extends Unit {
 }
 
 /** What `each` sees of the run's journal: the items that the subtask in hand may be doing again. */
-export interface Journal {
+export interface ItemJournal {
   /** Those that have been begun on this data, whatever their work, oldest first. */
   on(data: readonly string[]): Item[];
   /** Also for an item that keeps its status, and has got more data. */

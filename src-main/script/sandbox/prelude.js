@@ -36,7 +36,8 @@
     const own = error instanceof Error && error.name !== 'Error' ? `${error.name}: ` : '';
     // QuickJS throws null when it has no memory left even for an error.
     const message = error === null ? 'out of memory' : `${own}${error?.message ?? stringify(error)}`.slice(0, 10_000);
-    return { message, code: typeof error?.code === 'string' ? error.code : undefined };
+    const code = typeof error?.code === 'string' ? error.code : undefined;
+    return { message, code, isTypeError: error instanceof TypeError || undefined };
   }
 
   // While a check runs, the host is told what it finds in strings, as "saved" is also found in "Not saved".

@@ -31,6 +31,7 @@ export interface ScriptError {
   message: string;
   /** The code of the host's Failure; none for an error of the script's own. */
   code?: FailureCode;
+  isTypeError?: true;
   line?: number;
   /** The top-level statement, counted from 0. */
   statement?: number;
