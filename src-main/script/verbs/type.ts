@@ -47,7 +47,8 @@ export default defineVerb({
     for (let lookups = 1; ; lookups++) {
       const { lastInput } = context.locator;
       try {
-        return void (await context.step((edit) => aimAt(context, edit, replace), { target: into, text: written }));
+        await context.step((edit) => aimAt(context, edit, replace), { target: into, text: written });
+        return;
       } catch (error) {
         if (!hasCode(error, 'element-gone') || context.locator.lastInput !== lastInput || lookups === LOOKUPS)
           throw error;

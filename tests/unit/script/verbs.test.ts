@@ -33,7 +33,9 @@ describe('a new verb', () => {
     registry.set('pen.tap', { name: 'pen.tap', signature: '(name: string): void', doc: 'Taps.', effects, run });
     VERB_NAMES.push('pen.tap');
   };
-  afterEach(() => void (registry.delete('pen.tap') && VERB_NAMES.pop()));
+  afterEach(() => {
+    if (registry.delete('pen.tap')) VERB_NAMES.pop();
+  });
   const desktop = (): FakeDesktop => new FakeDesktop({ title: 'App', widgets: [button('Delete')] });
 
   test('is declared, and passes the gate as an input that a person can be shown', async () => {
