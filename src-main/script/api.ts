@@ -1,7 +1,8 @@
 import { ROLES, STATES } from '../../src-shared/elements';
 import { kindOf, touches, type Verb } from './verb';
 
-const files = import.meta.glob<Verb>('./verbs/*.ts', { eager: true, import: 'default' });
+// With a type argument in the call, Vitest would cache this list and miss a new file.
+const files: Record<string, Verb> = import.meta.glob('./verbs/*.ts', { eager: true, import: 'default' });
 const placeOf = ({ order = Number.MAX_SAFE_INTEGER }: Verb): number => order;
 
 /** The script API. The sandbox's globals, the preflight, the prompt, the manual and the typings all come from it. */
