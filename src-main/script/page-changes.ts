@@ -1,14 +1,13 @@
 import { clock } from '../base/clock';
 import type { AppWindow } from '../ports/device';
 import { type Control, pageOf, type WindowView } from '../screen/control';
+import { newPageDeafMs } from './quirks/firefox';
 
 /**
  * A browser stops being busy before its tree has the next page, and in between it may have none. No such wait can be
  * for good: the old page stays after a download, and some pages never finish loading.
  */
 const PATIENCE_MS = 1000;
-/** Against clickjacking, Firefox drops what a page gets in its first 100 ms and the few frames after them. */
-const FIREFOX_DEAF_MS = 250;
 
 interface Page {
   /** Missing between two pages. */
@@ -47,7 +46,7 @@ export class PageChanges {
     if (isLoading && page.hasLoaded) page.readyAt = now + PATIENCE_MS;
     if (!isLoading && !page.hasLoaded) {
       page.hasLoaded = true;
-      page.readyAt = page.seenAt + (/firefox/i.test(window.app) ? FIREFOX_DEAF_MS : 0);
+      page.readyAt = page.seenAt + newPageDeafMs(window);
     }
     return now < page.readyAt;
   }

@@ -4,13 +4,13 @@ import type { AppWindow, Gesture } from '../../ports/device';
 import { type Control, dialogOver, nameOf, quote, type WindowView } from '../../screen/control';
 import type { VerbContext } from '../context';
 import { scriptFailure } from '../failure';
+import { formatAsText } from '../quirks/calc-format';
+import { sheetKeysOf } from '../quirks/spreadsheets';
 import type { Send } from '../step';
 import { entriesFor, type Entry } from './cell-entries';
 import { enter, type Field, inView, readBack } from './field';
 import { key, leftClick, sendAndSettle, toKeyboard } from './gestures';
 import { byTree, isExactly } from './read-back';
-import { sheetKeysOf } from './sheet-keys';
-import { formatAsText } from './text-format';
 
 const PLACE = /^[A-Z]{1,3}\d+(:[A-Z]{1,3}\d+)?$/;
 const CURSOR_TIMEOUT_MS = 3000;

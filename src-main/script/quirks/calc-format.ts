@@ -4,8 +4,8 @@ import type { VerbContext } from '../context';
 import { scriptFailure } from '../failure';
 import { FIND_TIMEOUT_MS } from '../locator';
 import type { Send } from '../step';
-import { readBack } from './field';
-import { key, leftClick, sendAndSettle, toKeyboard } from './gestures';
+import { readBack } from '../input/field';
+import { key, leftClick, sendAndSettle, toKeyboard } from '../input/gestures';
 
 const TEXT_FORMAT = '@';
 
