@@ -36,13 +36,12 @@ export function messageOf(error: unknown): string {
 }
 
 /** One line of the doctor's report. `remedy` is there unless the status is `ok`. */
-export const diagnosisSchema = z.object({
-  name: z.string(),
-  status: z.enum(['ok', 'warning', 'failed']),
-  detail: z.string(),
-  remedy: z.string().optional(),
-});
-export type Diagnosis = z.infer<typeof diagnosisSchema>;
+export interface Diagnosis {
+  name: string;
+  status: 'ok' | 'warning' | 'failed';
+  detail: string;
+  remedy?: string;
+}
 
 /** What the doctor says of a check that threw. `remedy` serves when the error brings none. */
 export function failedBy(error: unknown, remedy: string): Omit<Diagnosis, 'name'> {

@@ -41,8 +41,12 @@ export function contains<S extends Space>(rect: Rect<S>, { x, y }: Point<S>): bo
   return x >= rect.x && y >= rect.y && x < rect.x + rect.width && y < rect.y + rect.height;
 }
 
+export function sameSize(a: Size, b: Size): boolean {
+  return a.width === b.width && a.height === b.height;
+}
+
 export function sameRect<S extends Space>(a: Rect<S>, b: Rect<S>): boolean {
-  return a.x === b.x && a.y === b.y && a.width === b.width && a.height === b.height;
+  return a.x === b.x && a.y === b.y && sameSize(a, b);
 }
 
 export function intersect<S extends Space>(a: Rect<S>, b: Rect<S>): Rect<S> | undefined {
@@ -51,6 +55,20 @@ export function intersect<S extends Space>(a: Rect<S>, b: Rect<S>): Rect<S> | un
   const width = Math.min(a.x + a.width, b.x + b.width) - x;
   const height = Math.min(a.y + a.height, b.y + b.height) - y;
   return width > 0 && height > 0 ? { x, y, width, height } : undefined;
+}
+
+export function commonArea<S extends Space>(a: Rect<S>, b: Rect<S>): number {
+  const common = intersect(a, b);
+  return common ? area(common) : 0;
+}
+
+export function isInside<S extends Space>(inner: Rect<S>, outer: Rect<S>): boolean {
+  const common = intersect(inner, outer);
+  return common !== undefined && sameRect(common, inner);
+}
+
+export function grown<S extends Space>({ x, y, width, height }: Rect<S>, dx: number, dy = dx): Rect<S> {
+  return { x: x - dx, y: y - dy, width: width + 2 * dx, height: height + 2 * dy };
 }
 
 /** What is left of `rect` once `covers` lie on it, as rectangles that do not overlap. */
@@ -90,18 +108,25 @@ export function toImage({ screen, image }: Projection, rect: Rect): Rect<'image'
   };
 }
 
-/** The smallest rectangle around them all. */
+/** The smallest rectangle around them all. There has to be one at least. */
+export function enclose<S extends Space>(parts: readonly Rect<S>[]): Rect<S> {
+  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const { x, y, width, height } of parts) {
+    left = Math.min(left, x);
+    top = Math.min(top, y);
+    right = Math.max(right, x + width);
+    bottom = Math.max(bottom, y + height);
+  }
+  return { x: left, y: top, width: right - left, height: bottom - top };
+}
+
+/** The same, where there may be none. */
 export function hull(parts: readonly Rect[]): Rect | undefined {
-  if (parts.length === 0) return undefined;
-  const x = Math.min(...parts.map((part) => part.x));
-  const y = Math.min(...parts.map((part) => part.y));
-  const right = Math.max(...parts.map((part) => part.x + part.width));
-  const bottom = Math.max(...parts.map((part) => part.y + part.height));
-  return { x, y, width: right - x, height: bottom - y };
+  return parts.length > 0 ? enclose(parts) : undefined;
 }
 
 /** From 0 to 1: the share of their joint area that they have in common. */
 export function likeness(a: Rect, b: Rect): number {
-  const common = area(intersect(a, b) ?? { width: 0, height: 0 });
+  const common = commonArea(a, b);
   return common && common / (area(a) + area(b) - common);
 }

@@ -7,6 +7,8 @@ export type Attributes = Record<string, string | undefined>;
 
 /** Names come without their prefixes, which differ between writers. `parents` runs from the root inwards. */
 interface XmlVisitor {
+  /** Nothing is told of what lies within these elements. */
+  unseen?: ReadonlySet<string>;
   open?(name: string, attributes: Attributes, parents: readonly string[]): void;
   text?(text: string, parents: readonly string[]): void;
   close?(name: string, parents: readonly string[]): void;
@@ -64,20 +66,23 @@ export class Archive {
       stored === undefined ? undefined : unzipSync(this.bytes, { filter: ({ name }) => name === stored })[stored];
     if (!xml) throw damaged(`its part ${part} is missing`);
 
+    const { unseen } = visitor;
     const parents: string[] = [];
+    const isSeen = (): boolean => !unseen || !parents.some((name) => unseen.has(name));
+    const onText = (text: string): unknown => isSeen() && visitor.text?.(text, parents);
     const parser = new SaxesParser();
     parser.on('opentag', (tag) => {
       const name = withoutPrefix(tag.name);
       const attributes: Attributes = {};
       for (const key in tag.attributes) attributes[withoutPrefix(key)] = tag.attributes[key];
-      visitor.open?.(name, attributes, parents);
+      if (isSeen()) visitor.open?.(name, attributes, parents);
       parents.push(name);
     });
-    parser.on('text', (text) => visitor.text?.(text, parents));
-    parser.on('cdata', (text) => visitor.text?.(text, parents));
+    parser.on('text', onText);
+    parser.on('cdata', onText);
     parser.on('closetag', () => {
       const name = parents.pop() ?? '';
-      visitor.close?.(name, parents);
+      if (isSeen()) visitor.close?.(name, parents);
     });
 
     const decoder = new TextDecoder(xml[0] === 0xff ? 'utf-16le' : 'utf-8');

@@ -81,14 +81,13 @@ function linesOf(archive: Archive, part: string, { labelOf, numberOf, styles }: 
   const rows: string[][] = [];
   const paragraphs: { text: string; style?: string; place: ListPlace }[] = [];
   const spans: number[] = [];
-  const isSeen = (parents: readonly string[]): boolean => !parents.some((name) => UNSEEN.has(name));
   let noteId: string | undefined;
   let run: TextStyle = {};
   let field = new FormField();
 
   archive.walk(part, {
+    unseen: UNSEEN,
     open(element, attributes, parents) {
-      if (!isSeen(parents)) return;
       const { val, id, font, char = '' } = attributes;
       if (element === 'p') paragraphs.push({ text: '', place: {} });
       if (element === 'tr') rows.push([]);
@@ -115,10 +114,9 @@ function linesOf(archive: Archive, part: string, { labelOf, numberOf, styles }: 
     },
     text(text, parents) {
       const paragraph = paragraphs.at(-1);
-      if (paragraph && parents.at(-1) === 't' && isSeen(parents)) paragraph.text += styled(text, run);
+      if (paragraph && parents.at(-1) === 't') paragraph.text += styled(text, run);
     },
     close(element, parents) {
-      if (!isSeen(parents)) return;
       const current = paragraphs.at(-1);
       if (current && element === 'ffData') current.text += field.text();
       if (current && parents.includes('oMath')) current.text += EQUATION[element]?.[1] ?? '';

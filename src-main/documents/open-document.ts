@@ -83,10 +83,9 @@ export function walkContent(archive: Archive, visitor: ContentVisitor): void {
     checkLength((length += text.length));
     paragraphs[paragraphs.length - 1] += text;
   };
-  const isSeen = (parents: readonly string[]): boolean => !parents.some((name) => UNSEEN.has(name));
   archive.walk(CONTENT, {
+    unseen: UNSEEN,
     open(element, attributes, parents) {
-      if (!isSeen(parents)) return;
       formatting.open(element, attributes, parents);
       const { id, control, type, name, value, 'current-state': state, 'current-selected': selected } = attributes;
       if (element === 'checkbox' || element === 'radio')
@@ -101,11 +100,9 @@ export function walkContent(archive: Archive, visitor: ContentVisitor): void {
     text(text, parents) {
       // The format writes every space after the first as an element.
       const plain = text.replace(/[ \t\r\n]+/g, ' ');
-      if (isSeen(parents))
-        add(parents.at(-1) === 'note-citation' ? `[${plain}]` : styled(plain, formatting.at(parents)));
+      add(parents.at(-1) === 'note-citation' ? `[${plain}]` : styled(plain, formatting.at(parents)));
     },
     close(element, parents) {
-      if (!isSeen(parents)) return;
       if (element === 'fieldmark' && isTicked !== undefined) add(tickBox(isTicked));
       if (element === 'fieldmark') isTicked = undefined;
       if (PARAGRAPHS.has(element)) visitor.paragraph(mended(paragraphs.pop() ?? ''), parents);

@@ -1,6 +1,7 @@
+import type { Plane } from '../ports/pictures';
 import { OPS, type Page, Util } from './pdfjs';
 import type { Piece } from './reading-order';
-import { type Grey, LONGEST_SIDE } from './scan';
+import { LONGEST_SIDE } from './scan';
 
 type Matrix = [number, number, number, number, number, number];
 
@@ -22,7 +23,7 @@ interface PagePicture {
   /** Pixels for each unit of the page. */
   scale: number;
   covers: (piece: Piece) => boolean;
-  draw(): Promise<Grey>;
+  draw(): Promise<Plane>;
 }
 
 /** Less of a page than this is a logo or a signature. */
@@ -79,7 +80,7 @@ function within([a, b, c, d, e, f]: Matrix, x: number, y: number): [number, numb
   return [(d * (x - e) - c * (y - f)) / determinant, (a * (y - f) - b * (x - e)) / determinant];
 }
 
-function paint(page: Grey, { width, height, data }: Image, matrix: Matrix, isStencil: boolean): void {
+function paint(page: Plane, { width, height, data }: Image, matrix: Matrix, isStencil: boolean): void {
   const channels = Math.floor(data.length / (width * height));
   const rowBytes = Math.ceil(width / 8);
   const shade = (column: number, row: number, ground: number): number => {

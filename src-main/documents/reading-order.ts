@@ -31,7 +31,7 @@ export function inReadingOrder(drawn: Piece[]): Piece[][] {
   return readBlock(runs.map((pieces) => ({ ...joined(pieces), pieces })).sort((a, b) => a.y - b.y));
 }
 
-function onOneLine(a: Piece, b: Piece): boolean {
+export function onOneLine(a: Piece, b: Piece): boolean {
   return Math.abs(a.y - b.y) < Math.max(a.size, b.size) / 2;
 }
 

@@ -2,19 +2,12 @@ import type { Sharp } from 'sharp';
 import type { Failure } from '../../src-shared/failure';
 import { loadSharp } from '../base/load-sharp';
 import type { Capture } from '../ports/device';
-import type { Phrase } from '../ports/pictures';
+import type { Phrase, Plane } from '../ports/pictures';
 import { Columns } from './columns';
 import { MAX_MEGAPIXELS, MAX_SCANNED_PAGES, refusal, tooLarge } from './limits';
-import { inReadingOrder, type Piece } from './reading-order';
+import { inReadingOrder, onOneLine, type Piece } from './reading-order';
 
 export type Recognise = (capture: Capture) => Promise<Phrase[]>;
-
-/** One byte for each pixel. */
-export interface Grey {
-  width: number;
-  height: number;
-  data: Uint8Array;
-}
 
 interface Reading {
   phrases: Phrase[];
@@ -62,7 +55,7 @@ export async function pictureText(bytes: Buffer, recognise: Recognise): Promise<
 }
 
 /** With `mayTurn`, the page is first straightened, and turned the way up that reads best. */
-export async function recognisedPieces(page: Grey, recognise: Recognise, mayTurn: boolean): Promise<Piece[]> {
+export async function recognisedPieces(page: Plane, recognise: Recognise, mayTurn: boolean): Promise<Piece[]> {
   const sharp = await loadSharp();
   const { width, height, data } = page;
   const angle = mayTurn ? angleOfLines(page) : 0;
@@ -102,8 +95,7 @@ export async function recognisedPieces(page: Grey, recognise: Recognise, mayTurn
 
 /** `pieces`, and those of `more` that stand where none of them does. */
 export function withMore(pieces: Piece[], more: Piece[]): Piece[] {
-  const overlap = (a: Piece, b: Piece): boolean =>
-    Math.abs(a.y - b.y) < Math.max(a.size, b.size) / 2 && a.left < b.right && b.left < a.right;
+  const overlap = (a: Piece, b: Piece): boolean => onOneLine(a, b) && a.left < b.right && b.left < a.right;
   return [...pieces, ...more.filter((piece) => !pieces.some((other) => overlap(piece, other)))];
 }
 
@@ -125,7 +117,7 @@ function isLikely(word: string): boolean {
 }
 
 /** In degrees clockwise, near 0 or 90: the direction in which the ink falls into the sharpest bands. */
-function angleOfLines({ width, height, data }: Grey): number {
+function angleOfLines({ width, height, data }: Plane): number {
   const edges: [number, number][] = [];
   for (let y = 0; y < height - 2; y++) {
     for (let x = y % 3; x < width - 2; x += 3) {
@@ -154,12 +146,12 @@ function angleOfLines({ width, height, data }: Grey): number {
   return best.angle;
 }
 
-async function greyOf(picture: Sharp): Promise<Grey> {
+async function greyOf(picture: Sharp): Promise<Plane> {
   const { data, info } = await picture.toColourspace('b-w').raw().toBuffer({ resolveWithObject: true });
   return { width: info.width, height: info.height, data };
 }
 
-function captureOf({ width, height, data }: Grey): Capture {
+function captureOf({ width, height, data }: Plane): Capture {
   const pixels = new Uint32Array(data.length);
   for (let at = 0; at < data.length; at++) pixels[at] = (data[at] ?? 0) * 0x010101;
   return { rect: { x: 0, y: 0, width, height }, pixels: new Uint8Array(pixels.buffer) };

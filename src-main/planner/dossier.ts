@@ -1,4 +1,5 @@
 import type { Entry } from '../../src-shared/ledger';
+import { groupBy } from '../base/maps';
 import { shorten } from '../screen/control';
 import type { Content } from '../ports/model';
 import { section } from './briefing';
@@ -7,7 +8,6 @@ import type { TaskList } from '../run/task-list';
 import type { Ledger } from '../run/ledger';
 import type { Picture } from '../run/ledger/album';
 import type { FileFact, Survey } from '../run/ledger/file-watch';
-import { groupBy } from '../run/ledger/grouping';
 import { type Line, select } from './selection';
 import { captionOf, describeEntry } from '../run/ledger/wording';
 

@@ -1,6 +1,6 @@
 import { entersData } from '../../src-shared/action';
 import type { Entry } from '../../src-shared/ledger';
-import { groupBy } from '../run/ledger/grouping';
+import { groupBy } from '../base/maps';
 import { likenesses } from '../run/ledger/likeness';
 
 /** In characters. Each has its own room, so that a long loop of inputs pushes out no failure, message or reading. */

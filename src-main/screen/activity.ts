@@ -10,20 +10,15 @@ const CARET_AREA = 200;
 /** Knows when the screen or a tree last changed, so that nothing has to sleep for a fixed time. */
 export class Activity {
   private lastChange = clock.now();
-  private readonly listeners = new Set<() => void>();
+  private readonly sleepers = new Set<AbortController>();
   private readonly stops: (() => void)[];
 
   constructor({ screen, trees }: Device) {
     const changed = (): void => {
       this.lastChange = clock.now();
-      for (const listener of this.listeners) listener();
+      for (const sleeper of this.sleepers) sleeper.abort();
     };
     this.stops = [trees.onChange(changed), screen.onRedraw((region) => area(region) >= CARET_AREA && changed())];
-  }
-
-  onChange(listener: () => void): () => void {
-    this.listeners.add(listener);
-    return () => this.listeners.delete(listener);
   }
 
   hasChangedSince(since: number): boolean {
@@ -35,9 +30,9 @@ export class Activity {
     signal.throwIfAborted();
     if (this.lastChange > since) return true;
     const woken = new AbortController();
-    const stop = this.onChange(() => woken.abort());
+    this.sleepers.add(woken);
     await withAny([signal, woken.signal], (either) => clock.sleep(ms, either)).catch(() => {});
-    stop();
+    this.sleepers.delete(woken);
     signal.throwIfAborted();
     return this.lastChange > since;
   }

@@ -39,10 +39,13 @@ export interface WindowView {
   omissions: string[];
 }
 
-export interface Scene {
+export interface Layout {
   screen: Rect;
   /** Every window and popup, topmost first, blocked ones included. */
   stack: AppWindow[];
+}
+
+export interface Scene extends Layout {
   /** The windows that were read, topmost first. Blocked ones never are. */
   views: WindowView[];
 }

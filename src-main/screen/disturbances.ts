@@ -1,5 +1,6 @@
-import { hull, intersect, type Rect, sameRect, subtract } from '../../src-shared/geometry';
+import { hull, intersect, isInside, type Rect, sameRect } from '../../src-shared/geometry';
 import { clock } from '../base/clock';
+import { setLatest } from '../base/maps';
 import type { AppWindow, Capture, Screen } from '../ports/device';
 
 /** A tree may tell of a change this much later than the screen shows it. */
@@ -63,13 +64,12 @@ export class Disturbances {
   watch({ id, bounds }: AppWindow, nodes: number): void {
     if (nodes < LARGE_TREE) this.mirrors.delete(id);
     if (nodes < LARGE_TREE || this.mirrors.has(id)) return;
-    for (const oldest of this.mirrors.keys()) if (this.mirrors.size >= MAX_MIRRORS) this.mirrors.delete(oldest);
     // What is redrawn until the pixels have come may or may not be among them, so it stays as it was reported.
-    const taken = this.screen.capture(bounds).then((capture) => ({ capture, at: clock.now() }));
-    this.mirrors.set(
-      id,
-      taken.catch(() => undefined),
+    const taken = this.screen.capture(bounds).then(
+      (capture) => ({ capture, at: clock.now() }),
+      () => undefined,
     );
+    setLatest(this.mirrors, id, taken, MAX_MIRRORS);
   }
 
   private async update({ capture: old, at: since }: Mirror): Promise<Mirror> {
@@ -78,7 +78,7 @@ export class Disturbances {
     const region = hull(reported.flatMap((one) => intersect(one.region, old.rect) ?? []));
     if (region) {
       const changed = takeChanges(await this.screen.capture(region), old);
-      const inside = new Set(reported.filter((one) => subtract(one.region, [old.rect]).length === 0));
+      const inside = new Set(reported.filter((one) => isInside(one.region, old.rect)));
       const last = Math.max(...reported.map((one) => one.at));
       this.redraws = [
         ...this.redraws.filter((one) => !inside.has(one)),

@@ -1,4 +1,3 @@
-import type { Role } from '../../src-shared/elements';
 import { Failure } from '../../src-shared/failure';
 import { area } from '../../src-shared/geometry';
 import type { Gap } from '../ports/coverage';
@@ -20,7 +19,7 @@ export function mayHide({ why, roles }: Gap, { role, name }: Pattern): boolean {
   if (why === 'sheet') return role === 'cell' && name === undefined;
   if (role === undefined) return true;
   if (why === 'virtualised' && NEVER_IN_ROWS.test(role)) return false;
-  return !roles || rolesMeant(role).some((one: Role) => roles.includes(one));
+  return !roles || rolesMeant(role).some((one) => roles.includes(one));
 }
 
 /** Only the pixels in view are read of a canvas, such as a view of icons, and a scroll bar tells that it has more. */

@@ -1,5 +1,6 @@
 import type { Role } from '../../src-shared/elements';
 import { centre, type Projection, toImage } from '../../src-shared/geometry';
+import { groupBy } from '../base/maps';
 import type { AppWindow } from '../ports/device';
 import {
   ancestors,
@@ -82,9 +83,7 @@ export function estimateTokens(text: string): number {
 
 /** The visible controls that are worth telling of. Text that only labels or repeats a listed control is not. */
 export function listed({ controls }: WindowView): Control[] {
-  const marked = new Map<string, Control[]>();
-  for (const control of controls.filter(isMarked))
-    marked.set(control.name, [...(marked.get(control.name) ?? []), control]);
+  const marked = groupBy(controls.filter(isMarked), ({ name }) => name);
   const chosen = new Set<Control>();
   const isLabel = ({ name, role, bounds }: Control): boolean =>
     role !== 'heading' && (marked.get(name) ?? []).some((named) => Math.abs(named.bounds.y - bounds.y) < LABEL_REACH);
@@ -190,16 +189,12 @@ function cost(entries: readonly Entry[]): number {
 
 /** Drops from the end of whichever role takes most room, so that 300 links cannot crowd out the one button. */
 function thinned(entries: readonly Entry[], budget: number): { kept: Entry[]; note: string } {
-  const groups = new Map<Role, { entries: Entry[]; cost: number; dropped: number }>();
-  for (const entry of entries.filter(({ control }) => !control.states.includes('focused') && !control.popup)) {
-    const group = groups.get(entry.control.role) ?? { entries: [], cost: 0, dropped: 0 };
-    group.entries.push(entry);
-    group.cost += cost([entry]);
-    groups.set(entry.control.role, group);
-  }
+  const spare = entries.filter(({ control }) => !control.states.includes('focused') && !control.popup);
+  const byRole = groupBy(spare, ({ control }) => control.role);
+  const groups = [...byRole].map(([role, own]) => ({ role, entries: own, cost: cost(own), dropped: 0 }));
   const dropped = new Set<Entry>();
   for (let total = cost(entries); total > budget;) {
-    const [biggest] = [...groups.values()].sort((a, b) => b.cost - a.cost);
+    const [biggest] = groups.toSorted((a, b) => b.cost - a.cost);
     const entry = biggest?.entries.pop();
     if (!biggest || !entry) break;
     dropped.add(entry);
@@ -207,9 +202,7 @@ function thinned(entries: readonly Entry[], budget: number): { kept: Entry[]; no
     biggest.cost -= cost([entry]);
     total -= cost([entry]);
   }
-  const counts = [...groups]
-    .filter(([, group]) => group.dropped > 0)
-    .map(([role, group]) => `${group.dropped} ${role}`);
+  const counts = groups.filter((group) => group.dropped > 0).map((group) => `${group.dropped} ${group.role}`);
   const note = counts.length > 0 ? `Not listed, though queries and findAll reach them: ${counts.join(', ')}.` : '';
   return { kept: entries.filter((entry) => !dropped.has(entry)), note };
 }

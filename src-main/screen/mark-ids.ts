@@ -1,4 +1,5 @@
 import type { Element, Mark } from '../../src-shared/elements';
+import { setLatest } from '../base/maps';
 import { type Control, isOperable, isSheetCell, rowOf } from './control';
 
 /** Ids beyond this many, least recently seen first, are forgotten and then count as stale. */
@@ -35,14 +36,11 @@ export class MarkIds {
     const identity = identityOf(control);
     const id = this.byIdentity.get(identity) ?? ++this.last;
     this.byIdentity.set(identity, id);
-    this.byId.delete(id);
-    this.byId.set(id, { identity, windowId: control.window.id, role: control.role, name: control.name });
-    for (const [oldest, remembered] of this.byId) {
-      if (this.byId.size <= REMEMBERED) break;
-      this.byId.delete(oldest);
+    const remembered = { identity, windowId: control.window.id, role: control.role, name: control.name };
+    setLatest(this.byId, id, remembered, REMEMBERED, (oldest, gone) => {
       this.issued.delete(oldest);
-      this.byIdentity.delete(remembered.identity);
-    }
+      this.byIdentity.delete(gone.identity);
+    });
     return id;
   }
 

@@ -1,4 +1,5 @@
-import { area, hull, intersect, type Rect, sameRect } from '../../src-shared/geometry';
+import { area, commonArea, hull, intersect, type Rect, sameRect } from '../../src-shared/geometry';
+import { setLatest } from '../base/maps';
 import { Progress } from '../base/progress';
 import type { AppWindow, Screen, TreeNode } from '../ports/device';
 import type { Phrase, TextReader } from '../ports/pictures';
@@ -50,9 +51,7 @@ export class PixelText {
     }
     // What lies on top of this window was read too, and is not its own.
     const own = reading.phrases.filter(
-      ({ bounds }) =>
-        exposed.reduce((sum, part) => sum + area(intersect(part, bounds) ?? { width: 0, height: 0 }), 0) >
-        0.8 * area(bounds),
+      ({ bounds }) => exposed.reduce((sum, part) => sum + commonArea(part, bounds), 0) > 0.8 * area(bounds),
     );
     return { ...node, children: nodesOf(own, node.key) };
   }
@@ -64,10 +63,7 @@ export class PixelText {
   private readingOf(key: string, region: Rect): Reading {
     const known = this.readings.get(key);
     const reading = known && sameRect(known.region, region) ? known : { region, phrases: [] };
-    this.readings.delete(key);
-    this.readings.set(key, reading);
-    for (const oldest of this.readings.keys())
-      if (this.readings.size > REMEMBERED_REGIONS) this.readings.delete(oldest);
+    setLatest(this.readings, key, reading, REMEMBERED_REGIONS);
     return reading;
   }
 

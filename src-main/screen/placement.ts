@@ -1,6 +1,6 @@
 import { area, intersect, type Rect, subtract } from '../../src-shared/geometry';
 import type { AppWindow, TreeNode } from '../ports/device';
-import { ancestors, type Control, descendants, pageOf } from './control';
+import { ancestors, type Control, descendants, type Layout, pageOf } from './control';
 import type { Redactor } from './redactor';
 
 /** Less than this many pixels across can be neither seen nor hit reliably. */
@@ -25,12 +25,7 @@ export function exposedParts(window: AppWindow, stack: readonly AppWindow[], scr
 }
 
 /** Turns a tree into controls, in reading order, and works out how much of each can be seen. */
-export function place(
-  root: TreeNode,
-  window: AppWindow,
-  { stack, screen }: { stack: readonly AppWindow[]; screen: Rect },
-  redactor: Redactor,
-): Control[] {
+export function place(root: TreeNode, window: AppWindow, { stack, screen }: Layout, redactor: Redactor): Control[] {
   const controls: Control[] = [];
   const surfaceOf = (drawnIn: AppWindow): Surface => ({
     clip: intersect(drawnIn.bounds, screen),

@@ -53,11 +53,13 @@ export function normalise(name: string): string {
     .trim();
 }
 
+/** A digit, or a letter of a script that puts spaces between its words. */
+export const SPELLED = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\d]/u;
+
 /** A part must begin a word and not cut a number: "saved" is not in "unsaved", nor "row 1" in "row 17". */
 function hasPart(name: string, part: string): boolean {
-  const spelled = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\d]/u;
   for (let at = name.indexOf(part); at >= 0; at = name.indexOf(part, at + 1)) {
-    const cutsWord = spelled.test(name[at - 1] ?? '') && spelled.test(part[0] ?? '');
+    const cutsWord = SPELLED.test(name[at - 1] ?? '') && SPELLED.test(part[0] ?? '');
     const cutsNumber = /\d$/.test(part) && /\d/.test(name[at + part.length] ?? '');
     if (!cutsWord && !cutsNumber) return true;
   }

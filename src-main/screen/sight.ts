@@ -1,4 +1,4 @@
-import { intersect, type Rect, sameRect, subtract } from '../../src-shared/geometry';
+import { intersect, isInside, sameRect } from '../../src-shared/geometry';
 import { clock } from '../base/clock';
 import { coverageOf, type Extent, type Gap, gapsOf, lacks } from '../ports/coverage';
 import type { AppWindow, Device, Tree, TreeNode, Undisturbed } from '../ports/device';
@@ -6,7 +6,7 @@ import type { TextReader } from '../ports/pictures';
 import { Activity } from './activity';
 import { Announcements } from './announcements';
 import type { Blocklist } from './blocklist';
-import type { Control, Scene, WindowView } from './control';
+import type { Control, Layout, Scene, WindowView } from './control';
 import { Disturbances } from './disturbances';
 import { gapsOfCanvases } from './gaps';
 import { label } from './labels';
@@ -107,7 +107,7 @@ export class Sight {
 
   private async view(
     window: AppWindow,
-    layout: { stack: AppWindow[]; screen: Rect },
+    layout: Layout,
     { extent, pixels }: Required<Omit<Scope, 'pick'>>,
     signal: AbortSignal,
   ): Promise<WindowView> {
@@ -117,7 +117,7 @@ export class Sight {
     const covers = coversOf(window, stack);
     const undisturbed: Undisturbed = (bounds, since) =>
       !covers.some((cover) => intersect(cover, bounds)) && this.disturbances.isUndisturbed(bounds, since);
-    const isOnScreen = window.state !== 'hidden' && subtract(window.bounds, [screen]).length === 0;
+    const isOnScreen = window.state !== 'hidden' && isInside(window.bounds, screen);
     await this.disturbances.narrow(window);
     const read = (goesOn?: boolean): Promise<Tree> =>
       this.device.trees.read(window, popups, extent, signal, isOnScreen ? undisturbed : undefined, goesOn);
@@ -170,10 +170,10 @@ export class Sight {
   }
 
   private async isStillThere({ id, bounds }: AppWindow): Promise<boolean> {
-    return (await this.device.screen.windows()).some((now) => now.id === id && sameRect(now.bounds, bounds));
+    return (await this.stack()).some((now) => now.id === id && sameRect(now.bounds, bounds));
   }
 
-  private controlsOf(node: TreeNode, window: AppWindow, layout: { stack: AppWindow[]; screen: Rect }): Control[] {
+  private controlsOf(node: TreeNode, window: AppWindow, layout: Layout): Control[] {
     const known = this.placed.get(node);
     const current = JSON.stringify([window.id, layout]);
     if (known?.layout === current) return known.controls;

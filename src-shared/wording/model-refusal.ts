@@ -9,11 +9,11 @@ export const AFTER_REFUSAL =
   'Reword the instruction, close any window whose contents may have set it off, or choose another model.';
 
 /** `what` completes "The model declined to". */
-export function describeModelRefusal(what: string, refusal: ModelRefusal | undefined): string {
+export function describeModelRefusal(what: string, refusal: ModelRefusal | undefined, who = 'The model'): string {
   const category = oneLine(refusal?.category, 40).replaceAll('_', ' ');
   const explanation = oneLine(refusal?.explanation, 400);
-  if (!category && !explanation) return `The model declined to ${what}, and gave no reason.`;
-  const declined = `The model declined to ${what}${category && ` (category: ${category})`}.`;
+  if (!category && !explanation) return `${who} declined to ${what}, and gave no reason.`;
+  const declined = `${who} declined to ${what}${category && ` (category: ${category})`}.`;
   return explanation ? `${declined} The reason given: "${explanation}"` : declined;
 }
 

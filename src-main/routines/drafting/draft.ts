@@ -73,10 +73,10 @@ export async function draftRoutine(order: DraftOrder): Promise<{ name: string; s
     ({ value }) => !passwords.some((password) => value.includes(password.value)),
   );
   const usual = usualStandIns(drafts.flatMap(({ scripts }) => scripts.map(({ code }) => code)).join('\n'), home);
-  const fixed = [...given.map(({ key, value }) => paramStandIn(key, value)), ...passwords];
+  const fixed = [...given.map(paramStandIn), ...passwords];
   const variables = variablesOf({ work: drafts, run, provenance, words, given, known: [...fixed, ...usual] });
   const found = [...given, ...variables.params];
-  const params = found.map(({ key, value }) => paramStandIn(key, value));
+  const params = found.map(paramStandIn);
   const hidden = (text: string): string => passwords.reduce((rest, { value }) => rest.replaceAll(value, '…'), text);
   const general = (code: string, isCheck = false): string =>
     withStandIns(
@@ -84,7 +84,7 @@ export async function draftRoutine(order: DraftOrder): Promise<{ name: string; s
       [...fixed, ...variables.standIns, ...usualStandIns(code, home)],
       isCheck,
     ).replace(/(^|\s)\/[/*].*/g, hidden);
-  const readings = variables.readings.map(({ key, value }) => paramStandIn(key, value));
+  const readings = variables.readings.map(paramStandIn);
   const subtasks = drafts.map(({ subtask, code, check, before }): WrittenSubtask => ({
     goal: expressionOf(cut(withNames(hidden(subtask.goal), readings), params)),
     code: general(code),

@@ -1,5 +1,6 @@
 import type { AnyNode } from 'acorn';
 import type { Effect, Meaning } from '../../../src-shared/trace';
+import { groupBy } from '../../base/maps';
 import { doesWork } from '../../script/api';
 import { parsed } from '../../script/sandbox/preflight';
 import type { Attempt } from './attempts';
@@ -191,8 +192,7 @@ function onlyLogs(text: string): boolean {
 
 /** As one script. Attempts that declare the same name each get a block. */
 export function codeOf(ran: readonly RanStatement[]): string {
-  const attempts = [...new Set(ran.map(({ attempt }) => attempt))];
-  const groups = attempts.map((attempt) => ran.filter((one) => one.attempt === attempt));
+  const groups = [...groupBy(ran, ({ attempt }) => attempt).values()];
   const names = groups.map((group) => group.flatMap(({ text }) => declaredIn(text)));
   return groups
     .map((group, at) => {

@@ -1,4 +1,4 @@
-import type { Action } from '../../../src-shared/action';
+import { type Action, entersData } from '../../../src-shared/action';
 import { parsed } from '../../script/sandbox/preflight';
 import { calleeOf, isIdentifier, textIn, walk } from './syntax';
 import { FILE, holds, TABLE_FILE, type Use, useOf } from './values';
@@ -38,7 +38,7 @@ function valuesIn(text: string, use: Use, words: string, tokens: readonly string
 }
 
 export function labelOf(value: string, actions: readonly Action[]): string {
-  const field = actions.find(({ verb, text }) => (verb === 'type' || verb === 'choose') && text?.trim() === value);
+  const field = actions.find((action) => entersData(action) && action.text?.trim() === value);
   const name = (field?.target?.name ?? '')
     .replace(/[\s:*…]+$/, '')
     .replace(/^(?:please )?(?:enter|type|choose|select) (?:the |an? |your )?(.)/i, (_all, first: string) =>

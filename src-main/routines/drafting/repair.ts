@@ -52,7 +52,7 @@ function updateOf({ source }: ParsedRoutine, recovery: Recovery): Repair | strin
   // A value that two parameters share cannot be given back to either.
   const standIns = Object.entries(params)
     .filter(([, value]) => values.indexOf(value) === values.lastIndexOf(value))
-    .map(([key, value]) => paramStandIn(key, value));
+    .map(([key, value]) => paramStandIn({ key, value }));
   const own = statementsOf(part.code.placed);
   const isOwn = (text: string): boolean => own.some((one) => shapeOf(one.text) === shapeOf(text));
   const general = (code: string, isCheck = false): string =>

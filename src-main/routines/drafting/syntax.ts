@@ -38,11 +38,13 @@ export function memberText(object: string, key: string): string {
   return isIdentifier(key) ? `${object}.${key}` : `${object}[${quoted(key)}]`;
 }
 
+export function keyText(key: string): string {
+  return isIdentifier(key) ? key : quoted(key);
+}
+
 export function objectText(fields: Record<string, string | number | undefined>): string {
   const pairs = Object.entries(fields).flatMap(([key, value]) =>
-    value === undefined
-      ? []
-      : `${isIdentifier(key) ? key : quoted(key)}: ${typeof value === 'string' ? quoted(value) : value}`,
+    value === undefined ? [] : `${keyText(key)}: ${typeof value === 'string' ? quoted(value) : value}`,
   );
   return pairs.length > 0 ? `{ ${pairs.join(', ')} }` : '{}';
 }

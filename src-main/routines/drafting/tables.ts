@@ -3,17 +3,7 @@ import { type TableOptions, tableOptionsSchema } from '../../../src-shared/readi
 import type { Attempt } from './attempts';
 import { amountOf, type Data, dataOf, listOf } from './literals';
 import type { Provenance } from './provenance';
-import {
-  callsOf,
-  isIdentifier,
-  memberOf,
-  memberText,
-  nodesOf,
-  objectText,
-  quoted,
-  rewritten,
-  stringOf,
-} from './syntax';
+import { callsOf, keyText, memberOf, memberText, nodesOf, objectText, quoted, rewritten, stringOf } from './syntax';
 import { type StandIn, TABLE_FILE, withStandIns } from './values';
 
 type Fields = Record<string, Data>;
@@ -71,7 +61,7 @@ function recipeOf(items: readonly (Data | undefined)[], rows: Rows): string | un
   const parts = keys.map((key) => recipeOf(columnOf(key), rows));
   if (parts.includes(undefined)) return undefined;
   if (Array.isArray(first)) return `[${parts.join(', ')}]`;
-  return `({ ${keys.map((key, at) => `${isIdentifier(key) ? key : quoted(key)}: ${parts[at]}`).join(', ')} })`;
+  return `({ ${keys.map((key, at) => `${keyText(key)}: ${parts[at]}`).join(', ')} })`;
 }
 
 /** A list that spells out all the rows of a table is read from it instead. */

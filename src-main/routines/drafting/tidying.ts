@@ -43,7 +43,7 @@ export async function tidied(
   try {
     const turn = { results: [], content: [{ type: 'text' as const, text }] };
     const { ending, refusal, calls } = await model.converse(PROMPT, [MERGE]).send(turn, signal, () => {});
-    if (ending === 'refused') return describeModelRefusal('do it', refusal).replace('The model', 'it');
+    if (ending === 'refused') return describeModelRefusal('do it', refusal, 'it');
     const call = calls.find(({ name }) => toolMeant(name, [MERGE.name]));
     const read = call && readInput(input, call.input, { code: 'script' });
     if (!read || 'wrong' in read) return 'its reply held no code.';

@@ -1,5 +1,6 @@
 import type { AnyNode } from 'acorn';
 import { literalPattern } from '../../../src-shared/escaping';
+import { SPELLED } from '../../screen/query';
 import { targetCount } from '../../script/api';
 import {
   calleeOf,
@@ -37,7 +38,7 @@ const FIELDS = /^(textbox|combobox|checkbox|spinbutton|slider|switch|columnheade
 const ITEMS = /^(cell|row|option|listitem|treeitem|radio|link)$/;
 const JOINS = new Set(['TemplateLiteral', 'ConditionalExpression', 'LogicalExpression']);
 
-export function paramStandIn(key: string, value: string): StandIn {
+export function paramStandIn({ key, value }: { key: string; value: string }): StandIn {
   return { value, expression: memberText('params', key), kind: 'param' };
 }
 
@@ -77,10 +78,9 @@ function useOfField(property: AnyNode, [object, holder]: AnyNode[]): Use {
 
 /** Finds the value where it does not cut a word or a number. */
 export function patternOf(value: string): string {
-  const spelled = '[\\p{Script=Latin}\\p{Script=Cyrillic}\\p{Script=Greek}\\d]';
-  const isSpelled = (char = ''): boolean => new RegExp(spelled, 'u').test(char);
-  const start = /^\d/.test(value) ? `(?<!${spelled}|\\d[.,])` : isSpelled(value[0]) ? `(?<!${spelled})` : '';
-  const end = /\d$/.test(value) ? `(?!${spelled}|[.,]\\d)` : isSpelled(value.at(-1)) ? `(?!${spelled})` : '';
+  const spelled = SPELLED.source;
+  const start = /^\d/.test(value) ? `(?<!${spelled}|\\d[.,])` : SPELLED.test(value.charAt(0)) ? `(?<!${spelled})` : '';
+  const end = /\d$/.test(value) ? `(?!${spelled}|[.,]\\d)` : SPELLED.test(value.slice(-1)) ? `(?!${spelled})` : '';
   return start + literalPattern(value) + end;
 }
 

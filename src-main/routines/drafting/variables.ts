@@ -62,7 +62,7 @@ export function variablesOf({ work, run, provenance, words, given, known }: Orde
   const asked = (label: string, value: string, key?: string): string => {
     const parameter = [...given, ...params].find((one) => one.value === value) ?? named(label, value, key);
     if (!given.includes(parameter) && !params.includes(parameter)) params.push(parameter);
-    return paramStandIn(parameter.key, value).expression;
+    return paramStandIn(parameter).expression;
   };
 
   const standIns = texts.map((value): StandIn => {

@@ -1,3 +1,4 @@
+import { entersData } from '../../../src-shared/action';
 import type { Entry } from '../../../src-shared/ledger';
 
 /** A record's values are looked for among this many entries before a text. */
@@ -7,9 +8,7 @@ const RECENT = 40;
 export function withoutData(text: string, entries: readonly Entry[], index: number): string {
   const values = entries
     .slice(Math.max(0, index - RECENT), index + 1)
-    .flatMap((entry) =>
-      entry.kind === 'input' && ['type', 'choose'].includes(entry.deed.verb) ? (entry.deed.text ?? []) : [],
-    )
+    .flatMap((entry) => (entry.kind === 'input' && entersData(entry.deed) ? (entry.deed.text ?? []) : []))
     .filter((value) => value.length > 1)
     .sort((a, b) => b.length - a.length);
   return values.reduce((rest, value) => rest.replaceAll(value, '#'), text.slice(0, 400)).replace(/[\p{N}#]+/gu, '#');
@@ -32,7 +31,7 @@ function partsOf(entry: Entry): [shape: unknown[], said: string] {
   switch (entry.kind) {
     case 'input': {
       const { verb, target, text } = entry.deed;
-      const what = ['type', 'choose'].includes(verb) ? text?.startsWith('=') : text?.replace(/\d+/g, '#');
+      const what = entersData(entry.deed) ? text?.startsWith('=') : text?.replace(/\d+/g, '#');
       const said = [target?.name, entry.dialog, entry.effect?.observed].filter(Boolean).join(' ');
       return [[entry.subtaskId, verb, what, target?.role, entry.status, entry.effect?.status], said];
     }

@@ -3,6 +3,7 @@ import type { RunEvent } from '../../../src-shared/events';
 import type { Entry, EntryOf } from '../../../src-shared/ledger';
 import type { CheckResult } from '../../../src-shared/plan';
 import type { Request } from '../../../src-shared/requests';
+import { groupBy } from '../../base/maps';
 import type { Look } from '../../script/reporter';
 import type { Surroundings } from '../../script/surroundings';
 import type { Glance } from '../../screen/announcements';
@@ -13,7 +14,6 @@ import { deedOf, type Ledger } from '.';
 import type { Still } from './album';
 import type { FileWatch } from './file-watch';
 import { Findings } from './findings';
-import { groupBy } from './grouping';
 import { withoutData } from './likeness';
 
 /** A loop may read a whole table for each of its rows, so once a run has read `plenty`, looks are kept short. */

@@ -1,6 +1,6 @@
-import { type Rect, sameRect } from '../../../src-shared/geometry';
+import { isInside, type Rect, sameRect } from '../../../src-shared/geometry';
 import { Ink } from './ink';
-import { isInside, SAME_GREY, type Snapshot } from './snapshot';
+import { SAME_GREY, type Snapshot } from './snapshot';
 
 const LEAST = { width: 5, height: 9 };
 /** A tick box is smaller. */

@@ -1,8 +1,8 @@
-import { centre, contains, intersect, type Rect, sameRect } from '../../../src-shared/geometry';
+import { centre, contains, grown, intersect, type Rect, sameRect } from '../../../src-shared/geometry';
 import type { Phrase } from '../../ports/pictures';
 import { type Box, boxesOf, fieldsOf } from './boxes';
 import { Ink } from './ink';
-import { grown, SAME_GREY, type Snapshot } from './snapshot';
+import { SAME_GREY, type Snapshot } from './snapshot';
 
 /** All in heights of the label's text. */
 const ONE_LINE = 4;

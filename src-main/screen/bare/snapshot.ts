@@ -1,4 +1,4 @@
-import { intersect, type Rect, sameRect, subtract } from '../../../src-shared/geometry';
+import { grown, intersect, type Rect, sameRect, subtract } from '../../../src-shared/geometry';
 import type { Capture } from '../../ports/device';
 import { toGrey } from '../ocr/shapes';
 import { checkCapture } from '../pixel-thread';
@@ -69,13 +69,4 @@ export class Snapshot {
   #index(x: number, y: number): number {
     return (y - this.rect.y) * this.rect.width + x - this.rect.x;
   }
-}
-
-export function grown({ x, y, width, height }: Rect, by: number): Rect {
-  return { x: x - by, y: y - by, width: width + 2 * by, height: height + 2 * by };
-}
-
-export function isInside(inner: Rect, outer: Rect): boolean {
-  const common = intersect(inner, outer);
-  return common !== undefined && sameRect(common, inner);
 }

@@ -1,5 +1,6 @@
+import { enclose } from '../../../src-shared/geometry';
 import type { Plane } from '../../ports/pictures';
-import { type Box, enclose } from './shapes';
+import type { Box } from './shapes';
 import { borderBetween, commonHeight, gapBetween } from './strips';
 
 export interface Words {

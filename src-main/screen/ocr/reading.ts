@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { setLatest } from '../../base/maps';
 import type { Capture } from '../../ports/device';
 import type { Phrase, Plane, TextReader } from '../../ports/pictures';
 import { cutOut } from './cutout';
@@ -19,12 +20,7 @@ export function createReading(recognise: (cutout: Plane) => Promise<string>, cap
   function textOf(cutout: Plane): Promise<string> {
     const key = `${cutout.width} ${createHash('sha256').update(cutout.data).digest('base64')}`;
     const text = known.get(key) ?? recognise(cutout);
-    known.delete(key);
-    known.set(key, text);
-    for (const oldest of known.keys()) {
-      if (known.size <= capacity) break;
-      known.delete(oldest);
-    }
+    setLatest(known, key, text, capacity);
     return text;
   }
 

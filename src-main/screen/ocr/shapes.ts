@@ -1,4 +1,4 @@
-import { contains, type Rect } from '../../../src-shared/geometry';
+import { contains, enclose, type Rect } from '../../../src-shared/geometry';
 import type { Capture } from '../../ports/device';
 import type { Plane } from '../../ports/pictures';
 
@@ -188,15 +188,4 @@ function rootOf(run: Run): Run {
     root = root.parent;
   }
   return root;
-}
-
-export function enclose(boxes: readonly Box[]): Box {
-  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const { x, y, width, height } of boxes) {
-    left = Math.min(left, x);
-    top = Math.min(top, y);
-    right = Math.max(right, x + width);
-    bottom = Math.max(bottom, y + height);
-  }
-  return { x: left, y: top, width: right - left, height: bottom - top };
 }

@@ -1,5 +1,6 @@
+import { enclose } from '../../../src-shared/geometry';
 import type { Plane } from '../../ports/pictures';
-import { BORDER, type Box, enclose, findShapes, isHollow, type Shape } from './shapes';
+import { BORDER, type Box, findShapes, isHollow, type Shape } from './shapes';
 
 interface Strip extends Box {
   shapes: Shape[];

@@ -1,5 +1,5 @@
 import type { Sharp } from 'sharp';
-import type { Rect, Size } from '../../../src-shared/geometry';
+import { type Rect, sameSize, type Size } from '../../../src-shared/geometry';
 import { loadSharp } from '../../base/load-sharp';
 import { serveThread } from '../../base/worker-calls';
 import type { Painter, PictureOrder } from '../../ports/pictures';
@@ -23,7 +23,7 @@ async function bytesOf(pipeline: Sharp): Promise<Uint8Array> {
 }
 
 async function scale(source: Raster, { width, height }: Size, bands: Box[], earlier?: Raster): Promise<Raster> {
-  if (source.width === width && source.height === height) return source;
+  if (sameSize(source, { width, height })) return source;
   const scaled = (): Sharp => open(source).resize(width, height, { fit: 'fill' });
   if (!earlier) return { width, height, rgb: await bytesOf(scaled().raw()) };
   const rgb = new Uint8Array(earlier.rgb);
@@ -48,10 +48,6 @@ function maskBox(mask: Rect, origin: Rect): Box {
 
 /** Most of a screen stays as it was, so only what differs from the last picture is worked out again. */
 let last: { source: Raster; raster: Raster; layout?: Layout } | undefined;
-
-function sameSize(a: Size, b: Size): boolean {
-  return a.width === b.width && a.height === b.height;
-}
 
 async function paint({ capture, image, masks, marks }: PictureOrder): ReturnType<Painter['paint']> {
   const source = toRaster(capture);

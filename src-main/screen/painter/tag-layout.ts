@@ -1,4 +1,4 @@
-import { area, intersect, sameRect, type Size } from '../../../src-shared/geometry';
+import { area, commonArea, grown, sameRect, type Size } from '../../../src-shared/geometry';
 import { COMPACT, type Font, REGULAR, tagSize } from './digits';
 import type { Box, Raster } from './raster';
 
@@ -40,7 +40,7 @@ export function layOutTags(raster: Raster, boxes: readonly NumberedBox[], since?
   const settled = since ? undisturbed(boxes, since) : new Set<number>();
   const tags = since?.layout.tags.filter(({ id }) => settled.has(id)) ?? [];
   const outlines = boxes.map(({ box }) => box);
-  const reserved = tags.map(({ box }) => grow(box, 1, 1));
+  const reserved = tags.map(({ box }) => grown(box, 1));
   const open = boxes.filter(({ id }) => !settled.has(id));
   // Small boxes have the fewest places, so they choose first.
   for (const { id, box, isData } of open.toSorted((a, b) => area(a.box) - area(b.box))) {
@@ -64,7 +64,7 @@ export function layOutTags(raster: Raster, boxes: readonly NumberedBox[], since?
     }
     if (!best) continue;
     tags.push(best);
-    reserved.push(grow(best.box, 1, 1));
+    reserved.push(grown(best.box, 1));
   }
   return tags;
 }
@@ -72,7 +72,7 @@ export function layOutTags(raster: Raster, boxes: readonly NumberedBox[], since?
 /** All that a box's tag could lie on or touch. */
 function reachOf({ id, box }: NumberedBox): Box {
   const largest = tagSize(id, REGULAR);
-  return grow(box, largest.width + TOUCH_DISTANCE, largest.height + TOUCH_DISTANCE);
+  return grown(box, largest.width + TOUCH_DISTANCE, largest.height + TOUCH_DISTANCE);
 }
 
 /** The ids of the boxes near which no pixel has changed, and no box has come, gone or moved. */
@@ -113,7 +113,7 @@ function places(box: Box, { width, height }: Size, picture: Size): Box[] {
 
 function ambiguity(place: Box, own: Box, rivals: readonly Box[]): number {
   const ownShare = share(place, own);
-  const halo = grow(place, TOUCH_DISTANCE, TOUCH_DISTANCE);
+  const halo = grown(place, TOUCH_DISTANCE);
   let trespass = 0;
   let touches = false;
   for (const rival of rivals) {
@@ -142,12 +142,7 @@ function ink({ rgb, width }: Raster, place: Box): number {
 }
 
 function share(place: Box, box: Box): number {
-  const common = intersect(place, box);
-  return common ? area(common) / area(place) : 0;
-}
-
-function grow({ x, y, width, height }: Box, dx: number, dy: number): Box {
-  return { x: x - dx, y: y - dy, width: width + 2 * dx, height: height + 2 * dy };
+  return commonArea(place, box) / area(place);
 }
 
 function overlaps(a: Box, b: Box): boolean {

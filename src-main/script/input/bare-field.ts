@@ -1,11 +1,11 @@
 import type { Failure } from '../../../src-shared/failure';
-import { centre, contains, intersect, type Point, type Rect } from '../../../src-shared/geometry';
+import { centre, contains, grown, intersect, type Point, type Rect } from '../../../src-shared/geometry';
 import type { CheckResult } from '../../../src-shared/plan';
 import type { Phrase } from '../../ports/pictures';
 import { type Box, fieldsOf, isHighlight, newBoxes } from '../../screen/bare/boxes';
 import { Ink, isCaret } from '../../screen/bare/ink';
 import { fieldOfLabel, isButton, isOneLine, placesOfCaret } from '../../screen/bare/label-field';
-import { CARET_WIDTH, grown, Snapshot } from '../../screen/bare/snapshot';
+import { CARET_WIDTH, Snapshot } from '../../screen/bare/snapshot';
 import { type Control, quote } from '../../screen/control';
 import type { VerbContext } from '../context';
 import { scriptFailure } from '../failure';

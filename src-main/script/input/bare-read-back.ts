@@ -1,9 +1,9 @@
-import { centre, contains, type Rect, sameRect } from '../../../src-shared/geometry';
+import { centre, contains, grown, isInside, type Rect, sameRect } from '../../../src-shared/geometry';
 import type { CheckResult } from '../../../src-shared/plan';
 import { type Box, boxesOf, fieldsOf } from '../../screen/bare/boxes';
 import { type Content, contentOf } from '../../screen/bare/content';
 import { Ink, isCaret } from '../../screen/bare/ink';
-import { CARET_WIDTH, grown, isInside, Snapshot } from '../../screen/bare/snapshot';
+import { CARET_WIDTH, Snapshot } from '../../screen/bare/snapshot';
 import { quote } from '../../screen/control';
 import type { VerbContext } from '../context';
 import { isHidden, judge } from './ocr-match';

@@ -1,0 +1,28 @@
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<T, K>(all: readonly T[], keyOf: (one: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const one of all) {
+    const key = keyOf(one);
+    const group = groups.get(key) ?? [];
+    group.push(one);
+    groups.set(key, group);
+  }
+  return groups;
+}
+
+/** Sets an entry as the latest. Beyond `capacity`, those that were set longest ago go. */
+export function setLatest<K, V>(
+  map: Map<K, V>,
+  key: K,
+  value: V,
+  capacity: number,
+  onGone?: (key: K, value: V) => void,
+): void {
+  map.delete(key);
+  map.set(key, value);
+  for (const [oldest, gone] of map) {
+    if (map.size <= capacity) break;
+    map.delete(oldest);
+    onGone?.(oldest, gone);
+  }
+}
