@@ -1,3 +1,4 @@
+import type { RunSummary } from '../../../src-shared/events';
 import { Failure } from '../../../src-shared/failure';
 import { renderStoredRun } from '../../../src-shared/report/stored-run';
 import { formatCost, formatDuration, WORDING } from '../../../src-shared/wording';
@@ -7,20 +8,27 @@ import { print, printJson, save, say } from './output';
 
 export async function listRuns({ runs }: Assistant, { json }: { json?: boolean }, words: string[]): Promise<number> {
   const found = await runs.list(words.join(' '));
-  for (const run of found) {
-    const outcome = run.outcome ? WORDING.en.outcomes[run.outcome] : run.goingOn ? 'Going on' : 'Unfinished';
-    const columns = [
-      run.id,
-      outcome.padEnd(22),
-      formatDuration(run.durationMs).padStart(5),
-      formatCost(run.cost).padStart(6),
-      run.instruction.replace(/\s+/g, ' ').slice(0, 80),
-    ];
-    if (json) printJson({ type: 'run', ...run });
-    else print(columns.join('  '));
-  }
-  if (found.length === 0 && !json) say(words.length > 0 ? 'No run holds those words.' : 'There are no runs yet.');
+  if (json) for (const run of found) printJson({ type: 'run', ...run });
+  else if (found.length > 0) print(tableOf(found));
+  else say(words.length > 0 ? 'No run holds those words.' : 'There are no runs yet.');
   return EXIT.success;
+}
+
+/** Each column is as wide as its longest entry. */
+function tableOf(runs: readonly RunSummary[]): string {
+  const rows = runs.map((run) => ({
+    id: run.id,
+    ending: run.outcome ? WORDING.en.outcomes[run.outcome] : run.goingOn ? 'Going on' : 'Unfinished',
+    time: formatDuration(run.durationMs),
+    cost: formatCost(run.cost),
+    instruction: run.instruction.replace(/\s+/g, ' ').slice(0, 80),
+  }));
+  const widthOf = (column: 'ending' | 'time' | 'cost'): number => Math.max(...rows.map((row) => row[column].length));
+  const width = { ending: widthOf('ending'), time: widthOf('time'), cost: widthOf('cost') };
+  const lines = rows.map(({ id, ending, time, cost, instruction }) =>
+    [id, ending.padEnd(width.ending), time.padStart(width.time), cost.padStart(width.cost), instruction].join('  '),
+  );
+  return lines.join('\n');
 }
 
 export async function writeReport(
