@@ -4,18 +4,14 @@ import { Failure } from '../../src-shared/failure';
 import { type Settings, settingsSchema } from '../../src-shared/settings';
 import type { SettingsStore } from '../ports/storage';
 import { createQueue } from '../base/disk';
+import { contentOf } from './files';
 import { SETTINGS_VERSION, settingsSyntax } from './settings-syntax';
-import { changeFields, damagedFile, type Fields, firstIssue, isGroup, readFields } from '../base/versioned-file';
+import { changeFields, type Fields, firstIssue, isGroup, readFields } from '../base/versioned-file';
 
 export function openSettings(home: string): SettingsStore {
   const file = path.join(home, 'settings.json');
   const inTurn = createQueue();
-
-  function settingsOf(fields: Fields): Settings {
-    const parsed = settingsSchema.safeParse(fields);
-    if (!parsed.success) throw damagedFile(file, firstIssue(parsed.error));
-    return parsed.data;
-  }
+  const settingsOf = (fields: Fields): Settings => contentOf(file, settingsSchema, fields);
 
   return {
     load: () =>

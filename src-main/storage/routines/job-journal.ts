@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { open, readdir, readFile, rm, stat } from 'node:fs/promises';
+import { appendFile, open, readdir, readFile, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
 import { clock } from '../../base/clock';
@@ -7,10 +7,10 @@ import { STATUSES } from '../../ports/journal';
 import type { JobBasis, JobEnding, StoredJob, RowMark } from '../../ports/storage';
 import { diskFailure, isMissing, makeFolder, OWNER_ONLY, replaceFile } from '../../base/disk';
 import { damagedFile, newerFormat, parseJson } from '../../base/versioned-file';
+import { DAY_MS, writing } from '../files';
 import { claimResultsFile, csvText } from './results-file';
 
 const VERSION = 2;
-const DAY_MS = 86_400_000;
 /** A folder that is missing may be on a drive that is only unplugged. */
 const DAYS_WITHOUT_FOLDER = 365;
 const MAX_HEADER_BYTES = 65_536;
@@ -54,11 +54,6 @@ export async function openJobJournal(home: string, routine: string, rows: string
     .digest('hex')
     .slice(0, 16);
   const file = path.join(folder, `${id}.jsonl`);
-  const writing = async <T>(target: string, work: () => Promise<T>): Promise<T> =>
-    work().catch((error: unknown) => {
-      throw diskFailure('write', target, error);
-    });
-
   await writing(folder, () => makeFolder(folder));
   const { marks, basis, ending, writtenAt, isTorn, results: known, version } = await load(file);
   const results = known ?? (await claimResultsFile(rows, path.join(folder, `${id}.results.csv`)));
@@ -72,19 +67,12 @@ export async function openJobJournal(home: string, routine: string, rows: string
     needsBreak = isOld = false;
   };
   if (known === undefined) await rewrite(marks);
-  const append = (line: object): Promise<void> =>
-    writing(file, async () => {
-      const handle = await open(file, 'a', OWNER_ONLY);
-      try {
-        const text = `${needsBreak ? '\n' : ''}${JSON.stringify(line)}\n`;
-        needsBreak = true;
-        await handle.writeFile(text);
-        await handle.sync();
-        needsBreak = false;
-      } finally {
-        await handle.close();
-      }
-    });
+  const append = async (line: object): Promise<void> => {
+    const text = `${needsBreak ? '\n' : ''}${JSON.stringify(line)}\n`;
+    needsBreak = true;
+    await writing(file, () => appendFile(file, text, { mode: OWNER_ONLY, flush: true }));
+    needsBreak = false;
+  };
   return {
     results,
     marks,

@@ -1,6 +1,5 @@
-import { open } from 'node:fs/promises';
 import path from 'node:path';
-import { codeOf, OWNER_ONLY } from '../../base/disk';
+import { claimFile } from '../files';
 
 /** A cell that a spreadsheet would take for a formula gets an apostrophe. Quotes keep it whole under any separator. */
 function cellText(value: string): string {
@@ -16,15 +15,7 @@ export function csvText(table: readonly (readonly string[])[]): string {
 }
 
 /** Creates `rows.results.csv` beside the rows, under a name that nothing has. Failing that, in `otherwise`. */
-export async function claimResultsFile(rows: string, otherwise: string): Promise<string> {
+export function claimResultsFile(rows: string, otherwise: string): Promise<string> {
   const { dir, name } = path.parse(rows);
-  for (let count = 1; ; count++) {
-    const file = path.join(dir, `${name}.results${count > 1 ? `-${count}` : ''}.csv`);
-    try {
-      await (await open(file, 'wx', OWNER_ONLY)).close();
-      return file;
-    } catch (error) {
-      if (codeOf(error) !== 'EEXIST') return otherwise;
-    }
-  }
+  return claimFile(path.join(dir, `${name}.results`), '.csv').catch(() => otherwise);
 }

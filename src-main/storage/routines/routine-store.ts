@@ -1,12 +1,13 @@
-import { readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { readFile, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
 import { Failure } from '../../../src-shared/failure';
 import { repairSchema } from '../../../src-shared/routines';
 import { MAX_SCRIPT_BYTES, scriptText } from '../../../src-shared/script-text';
 import type { RoutineFacts, RoutineStore } from '../../ports/storage';
-import { codeOf, diskFailure, isMissing, makeFolder, namesIn, OWNER_ONLY, replaceFile } from '../../base/disk';
-import { changeFields, damagedFile, type Fields, firstIssue, readFields } from '../../base/versioned-file';
+import { codeOf, diskFailure, isMissing, makeFolder, namesIn, replaceFile } from '../../base/disk';
+import { changeFields, type Fields, readFields } from '../../base/versioned-file';
+import { claimFile, contentOf, writing } from '../files';
 import { openJobJournal } from './job-journal';
 
 const VERSION = 1;
@@ -42,12 +43,7 @@ export function openRoutines(home: string): RoutineStore {
   const factsFile = path.join(home, 'routines.json');
   /** Our own go by their file's name, so that the home folder can be moved. */
   const idOf = (file: string): string => (path.dirname(file) === folder ? path.basename(file) : file);
-
-  function factsIn(fields: Fields): Record<string, RoutineFacts> {
-    const facts = factsSchema.safeParse(fields);
-    if (!facts.success) throw damagedFile(factsFile, firstIssue(facts.error));
-    return facts.data.routines;
-  }
+  const factsIn = (fields: Fields): Record<string, RoutineFacts> => contentOf(factsFile, factsSchema, fields).routines;
 
   async function changeFacts(file: string, change: (old: RoutineFacts) => RoutineFacts | undefined): Promise<void> {
     await changeFields(factsFile, VERSION, (fields) => {
@@ -79,31 +75,20 @@ export function openRoutines(home: string): RoutineStore {
     },
 
     async create(name, source) {
-      for (let count = 1; ; count++) {
-        const file = path.join(folder, `${stemOf(name)}${count > 1 ? `-${count}` : ''}.js`);
-        try {
-          await makeFolder(folder);
-          await writeFile(file, '', { flag: 'wx', mode: OWNER_ONLY });
-        } catch (error) {
-          if (codeOf(error) === 'EEXIST' && (await stat(folder)).isDirectory()) continue;
-          throw diskFailure('write', file, error);
-        }
-        await replaceFile(file, source, { flush: true }).catch(async (error: unknown) => {
-          await rm(file, { force: true });
-          throw diskFailure('write', file, error);
-        });
-        return file;
-      }
+      const stem = path.join(folder, stemOf(name));
+      const file = await writing(`${stem}.js`, () => makeFolder(folder).then(() => claimFile(stem, '.js')));
+      await replaceFile(file, source, { flush: true }).catch(async (error: unknown) => {
+        await rm(file, { force: true });
+        throw diskFailure('write', file, error);
+      });
+      return file;
     },
 
-    async rewrite(file, source) {
-      try {
+    rewrite: (file, source) =>
+      writing(file, async () => {
         const hasCrlf = (await readFile(file, 'latin1')).includes('\r');
         await replaceFile(file, hasCrlf ? source.replaceAll('\n', '\r\n') : source, { flush: true });
-      } catch (error) {
-        throw diskFailure('write', file, error);
-      }
-    },
+      }),
 
     async delete(file) {
       if (path.dirname(file) !== folder)

@@ -4,12 +4,11 @@ import path from 'node:path';
 import { z } from 'zod';
 import { eventSchema, type RunEvent } from '../../../src-shared/events';
 import { newerFormat, parseJson } from '../../base/versioned-file';
-import { lives, thisWriter, type Writer } from './writer';
+import { lives, thisWriter, type Writer, writerSchema } from './writer';
 
 export const RECORD_VERSION = 1;
 
 const headerSchema = z.object({ format: z.literal('oscar-run'), version: z.number() });
-const writerSchema = z.object({ pid: z.number(), birth: z.string().optional() });
 
 export function eventsFile(folder: string): string {
   return path.join(folder, 'events.jsonl');

@@ -4,6 +4,7 @@ import path from 'node:path';
 import type { RunEvent, RunSummary } from '../../../src-shared/events';
 import type { Recorder } from '../../ports/storage';
 import { createQueue, diskFailure, isFull, isMissing, makeFolder, OWNER_ONLY, replaceFile } from '../../base/disk';
+import { writing } from '../files';
 import { checkpointFile, eventsFile, frameFile, headerLine, RECORD_VERSION, reserveFile } from './record';
 import { addToSummary, saveSummary } from './summary';
 
@@ -57,9 +58,7 @@ export class RunRecorder implements Recorder {
       const latest = this.checkpoint;
       if (!latest) return;
       const file = checkpointFile(this.folder);
-      await (latest.written ??= replaceFile(file, latest.text, { flush: true })).catch((error: unknown) => {
-        throw diskFailure('write', file, error);
-      });
+      await writing(file, () => (latest.written ??= replaceFile(file, latest.text, { flush: true })));
     });
   }
 

@@ -1,15 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { uptime } from 'node:os';
+import { z } from 'zod';
 import { clock } from '../../base/clock';
 
 /** Setting the clock moves the reckoned time of the boot. */
 const BOOT_SLACK_MS = 60_000;
 
 /** The process that writes a record. `birth` tells it from a later one that got the same id. */
-export interface Writer {
-  pid: number;
-  birth?: string;
-}
+export const writerSchema = z.object({ pid: z.number(), birth: z.string().optional() });
+export type Writer = z.infer<typeof writerSchema>;
 
 /** On Linux, the tick at which a process started. An empty string for one that has died and not been waited for. */
 function birthOf(pid: number): string | undefined {

@@ -2,7 +2,8 @@ import { Failure, messageOf } from '../../../src-shared/failure';
 
 /** The system's secret store, as one home sees it. */
 export interface Keyring {
-  isAvailable(): Promise<boolean>;
+  /** Rejects unless the store answers. */
+  probe(): Promise<unknown>;
   get(name: string): Promise<string | undefined>;
   set(name: string, value: string): Promise<void>;
   delete(name: string): Promise<void>;

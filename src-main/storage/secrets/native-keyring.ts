@@ -19,11 +19,7 @@ export function openNativeKeyring(home: string): Keyring {
   }
 
   return {
-    isAvailable: () =>
-      withEntry('@probe', (entry) => entry.getPassword()).then(
-        () => true,
-        () => false,
-      ),
+    probe: () => withEntry('@probe', (entry) => entry.getPassword()),
     get: async (name) => (await withEntry(name, (entry) => entry.getPassword())) ?? undefined,
     set: (name, value) => withEntry(name, (entry) => entry.setPassword(value)),
     async delete(name) {

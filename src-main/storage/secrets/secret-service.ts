@@ -36,11 +36,7 @@ export function openSecretService(busAddress: string, home: string): Keyring {
   }
 
   return {
-    isAvailable: () =>
-      connected((client) => client.openSession()).then(
-        () => true,
-        () => false,
-      ),
+    probe: () => connected((client) => client.openSession()),
 
     get: (name) =>
       connected(async (client) => {

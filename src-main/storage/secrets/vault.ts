@@ -3,7 +3,8 @@ import { z } from 'zod';
 import { Failure } from '../../../src-shared/failure';
 import { isApiKey, type Vault } from '../../ports/storage';
 import { createQueue } from '../../base/disk';
-import { changeFields, damagedFile, type Fields, firstIssue, readFields } from '../../base/versioned-file';
+import { changeFields, type Fields, readFields } from '../../base/versioned-file';
+import { contentOf } from '../files';
 import type { Keyring } from './keyring';
 
 const VERSION = 1;
@@ -22,12 +23,7 @@ export function openVault(home: string, keyring: Keyring): Vault {
   const file = path.join(home, 'secrets.json');
   const memory = new Map<string, string>();
   const inTurn = createQueue();
-
-  function entriesOf(fields: Fields): Entry[] {
-    const content = contentSchema.safeParse(fields);
-    if (!content.success) throw damagedFile(file, firstIssue(content.error));
-    return content.data.secrets;
-  }
+  const entriesOf = (fields: Fields): Entry[] => contentOf(file, contentSchema, fields).secrets;
 
   async function entries(): Promise<Entry[]> {
     return entriesOf(await readFields(file, VERSION));
@@ -58,7 +54,11 @@ export function openVault(home: string, keyring: Keyring): Vault {
   }
 
   return {
-    hasSystemStore: () => keyring.isAvailable(),
+    hasSystemStore: () =>
+      keyring.probe().then(
+        () => true,
+        () => false,
+      ),
 
     async list() {
       const kept = (await entries()).filter(({ name }) => !memory.has(name));
