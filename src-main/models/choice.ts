@@ -16,8 +16,8 @@ import { whyUnreachable } from './unreachable';
 /** Long enough for a local server to load its model. */
 const TEST_TIMEOUT_MS = 120_000;
 
-interface Key {
-  from: KeySource;
+interface Key<Source = KeySource> {
+  from: Source;
   /** Empty when there is none. */
   value: string;
 }
@@ -96,13 +96,10 @@ export class ModelChoice implements Models {
       const place = isOwnAddress(settings) ? '' : ` at ${originOf(settings.provider, settings.baseUrl)}`;
       if (id) checks.push(ok('Settings', `The model is ${id}${place}${textOnly ? ', with text only' : ''}.`));
       else warn('Settings', noModel());
-      try {
-        const { from } = await this.keyOf(settings);
-        if (from === 'none') throw this.noKey(settings);
-        checks.push(ok('API key', KEY_DETAILS[from]));
-      } catch (error) {
-        warn('API key', error);
-      }
+      await this.neededKey(settings).then(
+        ({ from }) => checks.push(ok('API key', KEY_DETAILS[from])),
+        (error: unknown) => warn('API key', error),
+      );
       checks.push(...this.proxyCheck(settings));
       if (id && isUnpriced) checks.push({ name: 'Price', status: 'warning', ...UNPRICED });
     } catch (error) {
@@ -117,9 +114,7 @@ export class ModelChoice implements Models {
     try {
       const saved = await this.settings();
       const settings = { ...saved, model: instead.model ?? saved.model, baseUrl: instead.baseUrl ?? saved.baseUrl };
-      const key = instead.apiKey === undefined ? await this.keyOf(settings, saved) : undefined;
-      if (key?.from === 'none') throw this.noKey(settings);
-      const account = this.accountOf(settings, instead.apiKey ?? key?.value ?? '');
+      const account = this.accountOf(settings, instead.apiKey ?? (await this.neededKey(settings, saved)).value);
       const model = spokenTo(settings).create(account);
       const seen = await model.test(signal);
       const room = await spokenTo(settings).diagnoseContext?.(account, signal);
@@ -135,8 +130,7 @@ export class ModelChoice implements Models {
   }
 
   private async chosen(settings: Settings): Promise<{ model: Model; key: string }> {
-    const { from, value } = await this.keyOf(settings);
-    if (from === 'none') throw this.noKey(settings);
+    const { value } = await this.neededKey(settings);
     const model = this.modelWith(settings, value);
     if (!model.id) throw noModel();
     return { model, key: value };
@@ -157,6 +151,16 @@ export class ModelChoice implements Models {
     if (name === API_KEY && anthropicKey) return { from: 'environment', value: anthropicKey };
     const isUnneeded = PROVIDERS[settings.provider].hasKeylessServers && !isOwnAddress(settings);
     return { from: isUnneeded ? 'unneeded' : 'none', value: '' };
+  }
+
+  private async neededKey(settings: Settings, inEffect = settings): Promise<Key<Exclude<KeySource, 'none'>>> {
+    const { from, value } = await this.keyOf(settings, inEffect);
+    if (from !== 'none') return { from, value };
+    const message = `There is no API key for ${new URL(originOf(settings.provider, settings.baseUrl)).host}.`;
+    const remedy = this.environment.overrides.apiKey
+      ? "Enter one in the overlay's settings. OSCAR_API_KEY goes only to what OSCAR_PROVIDER and OSCAR_BASE_URL name."
+      : "Enter one in the overlay's settings, or set OSCAR_API_KEY.";
+    throw new Failure('setup', 'no-key', message, remedy);
   }
 
   private modelWith(settings: Settings, apiKey: string): Model {
@@ -180,14 +184,6 @@ export class ModelChoice implements Models {
       const { remedy } = whyUnreachable(error, url.host);
       return [{ name: 'Proxy', status: 'warning', detail: 'It cannot be used.', remedy }];
     }
-  }
-
-  private noKey({ provider, baseUrl }: Settings): Failure {
-    const message = `There is no API key for ${new URL(originOf(provider, baseUrl)).host}.`;
-    const remedy = this.environment.overrides.apiKey
-      ? "Enter one in the overlay's settings. OSCAR_API_KEY goes only to what OSCAR_PROVIDER and OSCAR_BASE_URL name."
-      : "Enter one in the overlay's settings, or set OSCAR_API_KEY.";
-    return new Failure('setup', 'no-key', message, remedy);
   }
 }
 

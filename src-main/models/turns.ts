@@ -33,8 +33,3 @@ export function paired<Call extends { id: string }>(
     return [call, result];
   });
 }
-
-/** Text that was shortened in the middle of an emoji holds half a surrogate pair, which servers refuse as bad JSON. */
-export function wellFormed(text: string): string {
-  return text.replace(/\p{Surrogate}/gu, '\uFFFD');
-}

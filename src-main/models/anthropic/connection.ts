@@ -1,5 +1,5 @@
 import type Anthropic from '@anthropic-ai/sdk';
-import type { ModelEvent } from '../../ports/model';
+import type { ModelEvent, Tool } from '../../ports/model';
 import type { Account } from '../account';
 import { type Attempt, type Patience, withRetries } from '../retries';
 import type { Bill } from './catalogue';
@@ -8,8 +8,8 @@ import { type BuiltMessage, MessageBuilder } from './message-builder';
 export type Request = Anthropic.MessageCreateParamsNonStreaming;
 
 export interface Listener {
-  onProgress(progress: ModelEvent): void;
-  onEvent(event: Anthropic.MessageStreamEvent): void;
+  tools: readonly Tool[];
+  onProgress: (progress: ModelEvent) => void;
   /** Once for each attempt that got as far as being counted, whether or not it succeeded. */
   onUsage(bill: Bill): void;
 }
@@ -30,22 +30,19 @@ export class Connection {
 
   request(params: Request, signal: AbortSignal, listener: Listener): Promise<BuiltMessage> {
     const attempt = (): Promise<Attempt<BuiltMessage>> => this.#attempt(params, signal, listener);
-    return withRetries(attempt, this.#patience, signal, (progress) => listener.onProgress(progress));
+    return withRetries(attempt, this.#patience, signal, listener.onProgress);
   }
 
   async #attempt(params: Request, signal: AbortSignal, listener: Listener): Promise<Attempt<BuiltMessage>> {
     // Both load the SDK, which is slow, and which a script or a replay never needs.
     const [{ createClient }, { faultOf }] = await Promise.all([import('./client'), import('./faults')]);
     const client = (this.#client ??= createClient(this.#account, this.#patience));
-    const builder = new MessageBuilder();
+    const builder = new MessageBuilder(listener.tools, listener.onProgress);
     let response: Response | undefined;
     try {
       const opened = await client.messages.create({ ...params, stream: true }, { signal }).withResponse();
       response = opened.response;
-      for await (const event of opened.data) {
-        builder.take(event);
-        listener.onEvent(event);
-      }
+      for await (const event of opened.data) builder.take(event);
       const message = builder.message();
       this.#hasAnswered = true;
       return { value: message };

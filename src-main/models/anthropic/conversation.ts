@@ -5,7 +5,6 @@ import { type Bill, costOf, featuresOf } from './catalogue';
 import type { Connection, Listener, Request } from './connection';
 import type { BuiltMessage } from './message-builder';
 import { CACHED, callsIn, History } from './history';
-import { followSpoken } from './spoken';
 import { declareTools, nameOf } from './tools';
 
 /** Thinking counts towards it. */
@@ -65,16 +64,10 @@ export function converse(
   return {
     async send(turn, signal, onProgress) {
       history.addTurn(turn);
-      const spokenIn = followSpoken(tools);
       const { content, ...outcome } = await ask(signal, {
+        tools,
         onProgress,
-        onUsage: (usage) => unreported.push(usage),
-        onEvent(event) {
-          const delta = event.type === 'content_block_delta' ? event.delta : undefined;
-          const isThought = delta?.type === 'thinking_delta';
-          const text = isThought ? delta.thinking : delta?.type === 'text_delta' ? delta.text : spokenIn(event);
-          if (text) onProgress({ type: 'model.text', channel: isThought ? 'reasoning' : 'reply', text });
-        },
+        onUsage: (bill) => unreported.push(bill),
       });
       history.addReply(content);
       const requests = unreported.splice(0);

@@ -1,6 +1,6 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import { type Content, type ToolResult, type Turn, isImage } from '../../ports/model';
-import { paired, wellFormed } from '../turns';
+import { paired } from '../turns';
 
 type Block = Anthropic.TextBlockParam | Anthropic.ImageBlockParam;
 type UserBlock = Block | Anthropic.ToolResultBlockParam;
@@ -73,5 +73,5 @@ function blocksOf(content: readonly Content[]): Block[] {
 }
 
 function textBlock(text: string): Anthropic.TextBlockParam {
-  return { type: 'text', text: wellFormed(text) };
+  return { type: 'text', text: text.toWellFormed() };
 }

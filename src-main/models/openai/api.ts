@@ -1,7 +1,7 @@
+import type OpenAI from 'openai';
 import { z } from 'zod';
 import type { Usage } from '../../../src-shared/events';
 import { type Content, type Reply, type Tool, isImage } from '../../ports/model';
-import { wellFormed } from '../turns';
 import type { Quirk } from './dialect';
 
 export interface Call {
@@ -99,20 +99,15 @@ export function usageOf(prompt = 0, outputTokens = 0, cache: z.infer<typeof cach
   return { inputTokens: prompt - cacheReadTokens - cacheWriteTokens, outputTokens, cacheReadTokens, cacheWriteTokens };
 }
 
-export function declare({ name, description, schema }: Tool): {
-  name: string;
-  description: string;
-  parameters: Record<string, unknown>;
-} {
+export function declare({ name, description, schema }: Tool): Required<Omit<OpenAI.FunctionDefinition, 'strict'>> {
   return { name, description, parameters: { ...schema, type: 'object' } };
 }
 
 export const base64 = (jpeg: Uint8Array): string => Buffer.from(jpeg).toString('base64');
 
 export function joined(content: readonly Content[]): string {
-  return wellFormed(
-    content.flatMap((part) => (part.type === 'text' && part.text.trim() ? [part.text] : [])).join('\n\n'),
-  );
+  const texts = content.flatMap((part) => (part.type === 'text' && part.text.trim() ? [part.text] : []));
+  return texts.join('\n\n').toWellFormed();
 }
 
 /** Without a picture it is a plain string, which is all that some servers of text models take. */
@@ -123,6 +118,6 @@ export function partsOf<Part>(
 ): string | Part[] {
   if (!content.some(isImage)) return joined(content);
   return content.map((part) =>
-    isImage(part) ? picture(`data:image/jpeg;base64,${base64(part.jpeg)}`) : text(wellFormed(part.text)),
+    isImage(part) ? picture(`data:image/jpeg;base64,${base64(part.jpeg)}`) : text(part.text.toWellFormed()),
   );
 }

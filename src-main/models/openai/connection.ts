@@ -1,4 +1,4 @@
-import { Failure } from '../../../src-shared/failure';
+import { Failure, hasCode } from '../../../src-shared/failure';
 import type { ModelEvent, Tool } from '../../ports/model';
 import { type Account, noModel } from '../account';
 import { type Context, explain, type RequestError, quote, tooLarge } from '../faults';
@@ -72,7 +72,7 @@ export class Connection {
         question.onProgress,
       );
     } catch (error) {
-      if (!(error instanceof Failure) || !['unknown-model', 'no-model'].includes(error.problem.code)) throw error;
+      if (!hasCode(error, 'unknown-model') && !hasCode(error, 'no-model')) throw error;
       const names = await client.models(signal);
       signal.throwIfAborted();
       if (names.length === 0) throw error;

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import type { Diagnosis } from '../../../src-shared/failure';
+import { parseJson } from '../../base/versioned-file';
 import type { Account } from '../account';
 import { apiRoot, homeOf, vendorAt } from './address';
 import { count, words } from './api';
 import type { Client } from './client';
-import { parsed } from './written-calls';
 
 /** In tokens. OSCAR's instructions and tools alone take over half of the least. */
 const CONTEXT = { least: 8000, advised: 16_000 };
@@ -84,7 +84,7 @@ async function sizeFrom(
   signal: AbortSignal,
 ): Promise<number | undefined> {
   const json = await client.read(homeOf(apiRoot(baseUrl)) + source.path, signal);
-  return source.sizeIn(parsed(json ?? ''), model) || undefined;
+  return source.sizeIn(parseJson(json ?? ''), model) || undefined;
 }
 
 /** For a page that lists the models. */

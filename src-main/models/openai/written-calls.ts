@@ -1,3 +1,4 @@
+import { isGroup, parseJson } from '../../base/versioned-file';
 import type { Tool } from '../../ports/model';
 
 /** Where a call that is written as text may begin: a tag, a fence, or an object at the start of a line. */
@@ -30,8 +31,8 @@ export function writeResult(text: string): string {
 
 /** A call's arguments, which some servers encode twice. Nothing unless they are one whole object. */
 export function inputOf(given: unknown): Input | undefined {
-  if (typeof given === 'string') return given.trim() === '' ? {} : inputOf(parsed(given));
-  return typeof given === 'object' && given !== null && !Array.isArray(given) ? (given as Input) : undefined;
+  if (typeof given === 'string') return given.trim() === '' ? {} : inputOf(parseJson(given));
+  return isGroup(given) ? given : undefined;
 }
 
 /**
@@ -59,7 +60,7 @@ export function writtenCall(
 }
 
 function jsonCall(json: string): { name: string; input: Input } | undefined {
-  const [only, ...more] = [parsed(json)].flat();
+  const [only, ...more] = [parseJson(json)].flat();
   const outer = more.length === 0 ? inputOf(only) : undefined;
   const call = inputOf(outer?.function) ?? outer ?? {};
   const name = call.name ?? call.tool;
@@ -74,15 +75,7 @@ function taggedCall(body: string, tools: readonly Tool[]): { name: string; input
   const fields = inputOf(tools.find((tool) => tool.name === name)?.schema.properties) ?? {};
   const entries = [...rest.matchAll(/<parameter=(\w+)>\n?([^]*?)\n?<\/parameter>/g)].map(
     ([, field = '', value = '']) =>
-      [field, inputOf(fields[field])?.type === 'string' ? value : (parsed(value) ?? value)] as const,
+      [field, inputOf(fields[field])?.type === 'string' ? value : (parseJson(value) ?? value)] as const,
   );
   return { name, input: Object.fromEntries(entries) };
-}
-
-export function parsed(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { createAnthropicModel } from '../../../src-main/models/anthropic';
-import { followSpoken } from '../../../src-main/models/anthropic/spoken';
+import { MessageBuilder } from '../../../src-main/models/anthropic/message-builder';
 import { call, startModelServer } from '../../support/model-server';
 
 const tools = [{ name: 'verdict', description: 'Judges.', schema: { type: 'object' }, spoken: 'answer' }];
@@ -24,13 +24,11 @@ test('the spoken field of a call streams as the reply, and no other field does',
 });
 
 test('JSON that arrives a character at a time is never split inside an escape', () => {
-  const follow = followSpoken(tools);
-  follow({ type: 'content_block_start', content_block: { type: 'tool_use', name: 'verdict' } } as never);
+  const pieces: string[] = [];
+  const builder = new MessageBuilder(tools, (progress) => progress.type === 'model.text' && pieces.push(progress.text));
+  builder.take({ type: 'content_block_start', content_block: { type: 'tool_use', name: 'verdict' } } as never);
   const json = JSON.stringify(input).replace('😀', '\\ud83d\\ude00');
-  const pieces = json
-    .split('')
-    .map((partial_json) =>
-      follow({ type: 'content_block_delta', delta: { type: 'input_json_delta', partial_json } } as never),
-    );
-  expect(pieces.filter(Boolean)).toEqual(Array.from(input.answer));
+  for (const partial_json of json.split(''))
+    builder.take({ type: 'content_block_delta', delta: { type: 'input_json_delta', partial_json } } as never);
+  expect(pieces).toEqual(Array.from(input.answer));
 });

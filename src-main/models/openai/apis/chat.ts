@@ -1,6 +1,5 @@
 import type OpenAI from 'openai';
 import { z } from 'zod';
-import { wellFormed } from '../../turns';
 import {
   type Api,
   cacheSchema,
@@ -129,9 +128,9 @@ function write(message: Message, quirks: ReadonlySet<Quirk>): OpenAI.ChatComplet
   }));
   return {
     role: 'assistant',
-    content: wellFormed(message.text),
+    content: message.text.toWellFormed(),
     ...(toolCalls.length > 0 && { tool_calls: toolCalls }),
-    ...thoughtsOf(wellFormed(message.reasoning), message.memo, quirks),
+    ...thoughtsOf(message.reasoning.toWellFormed(), message.memo, quirks),
   };
 }
 

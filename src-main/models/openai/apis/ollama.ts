@@ -1,6 +1,5 @@
 import { isImage } from '../../../ports/model';
 import { z } from 'zod';
-import { wellFormed } from '../../turns';
 import { homeOf } from '../address';
 import { type Api, base64, count, declare, joined, maybe, type Message, usageOf, words } from '../api';
 
@@ -63,8 +62,8 @@ function write(message: Message): object[] {
   return [
     {
       role: 'assistant',
-      content: wellFormed(message.text),
-      ...(message.reasoning && { thinking: wellFormed(message.reasoning) }),
+      content: message.text.toWellFormed(),
+      ...(message.reasoning && { thinking: message.reasoning.toWellFormed() }),
       ...(calls.length > 0 && { tool_calls: calls }),
     },
   ];

@@ -1,6 +1,5 @@
 import type OpenAI from 'openai';
 import type { Content } from '../../../ports/model';
-import { wellFormed } from '../../turns';
 import { type Api, declare, type Message, partsOf } from '../api';
 import type { Quirk } from '../dialect';
 import { type Item, itemSchema, ResponseReader, textIn } from './response-reader';
@@ -63,7 +62,7 @@ function replay(said: Said, quirks: ReadonlySet<Quirk>): Input[] {
     const call = item.type === 'function_call' && calls.shift();
     if (call)
       return [{ type: 'function_call', id, call_id: call.id, name: call.name, arguments: JSON.stringify(call.input) }];
-    const text = wellFormed(textIn(item));
+    const text = textIn(item).toWellFormed();
     const message = { type: 'message', role: 'assistant', phase: item.phase } as const;
     if (!id) return text ? [{ ...message, content: text }] : [];
     return [{ ...message, id, status: 'completed', content: [{ type: 'output_text', text, annotations: [] }] }];
