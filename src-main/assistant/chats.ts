@@ -1,4 +1,3 @@
-import type { EventOf, RunEvent } from '../../src-shared/events';
 import type { Exchange } from '../run/context';
 import type { RunOrder } from '../ports/assistant';
 import type { RunStore } from '../ports/storage';
@@ -22,14 +21,10 @@ export async function conversationOf(
   const attachments: string[] = [];
   for (const { id, instruction, outcome = 'cut off', summary = '' } of latest) {
     const events = await runs.read(id);
-    const subtasks = lastOf(events, 'plan')?.subtasks ?? [];
+    const subtasks = events.findLast((event) => event.type === 'plan')?.subtasks ?? [];
     const code = subtasks.flatMap((subtask) => (subtask.status === 'done' && subtask.code ? [subtask.code] : []));
     earlier.push({ instruction, outcome, summary, code });
-    attachments.push(...(lastOf(events, 'run.started')?.attachments ?? []));
+    attachments.push(...(events.findLast((event) => event.type === 'run.started')?.attachments ?? []));
   }
   return { conversationId, earlier, attachments };
-}
-
-function lastOf<T extends RunEvent['type']>(events: readonly RunEvent[], type: T): EventOf<T> | undefined {
-  return events.findLast((event): event is EventOf<T> => event.type === type);
 }

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { modeSchema } from '../../../src-shared/action';
 import type { Variables } from '../../base/environment';
 import type { Assistant } from '../../ports/assistant';
+import { EXIT } from './exit';
 
 export function positive(text: string): number {
   const value = Number(text);
@@ -14,10 +15,10 @@ export function count(text: string): number {
   return Number(text);
 }
 
-/** Gives a command the assistant and its flags, and makes what it returns the exit status. */
+/** Gives a command the assistant and its flags, and makes what it returns the exit status. Nothing is success. */
 export type SetAction = <Flags>(
   command: Command,
-  work: (assistant: Assistant, flags: Flags, args: string[]) => Promise<number>,
+  work: (assistant: Assistant, flags: Flags, args: string[]) => Promise<number | void>,
 ) => void;
 
 export function actionsWith(variables: Variables): SetAction {
@@ -26,7 +27,7 @@ export function actionsWith(variables: Variables): SetAction {
       // Loaded only now, so that help and wrong usage answer at once.
       const assistant = (await import('../../index')).createAssistant(variables);
       try {
-        process.exitCode = await work(assistant, command.optsWithGlobals<never>(), command.args);
+        process.exitCode = (await work(assistant, command.optsWithGlobals<never>(), command.args)) ?? EXIT.success;
       } finally {
         await assistant.close();
       }

@@ -3,15 +3,13 @@ import { Failure } from '../../../src-shared/failure';
 import { renderStoredRun } from '../../../src-shared/report/stored-run';
 import { formatCost, formatDuration, WORDING } from '../../../src-shared/wording';
 import type { Assistant } from '../../ports/assistant';
-import { EXIT } from './exit';
 import { print, printJson, save, say } from './output';
 
-export async function listRuns({ runs }: Assistant, { json }: { json?: boolean }, words: string[]): Promise<number> {
+export async function listRuns({ runs }: Assistant, { json }: { json?: boolean }, words: string[]): Promise<void> {
   const found = await runs.list(words.join(' '));
   if (json) for (const run of found) printJson({ type: 'run', ...run });
   else if (found.length > 0) print(tableOf(found));
   else say(words.length > 0 ? 'No run holds those words.' : 'There are no runs yet.');
-  return EXIT.success;
 }
 
 /** Each column is as wide as its longest entry. */
@@ -35,7 +33,7 @@ export async function writeReport(
   { runs }: Assistant,
   { json, output }: { json?: boolean; output?: string },
   [given]: string[],
-): Promise<number> {
+): Promise<void> {
   const runId = given ?? (await runs.list())[0]?.id;
   if (runId === undefined)
     throw new Failure('setup', 'no-runs', 'There are no runs yet.', 'Start one with `oscar run` or `oscar example`.');
@@ -48,5 +46,4 @@ export async function writeReport(
     if (json) printJson({ type: 'report', runId, file });
     else print(file);
   }
-  return EXIT.success;
 }

@@ -31,7 +31,7 @@ export function addInspection(program: Command, action: SetAction): void {
 async function observe(
   assistant: Assistant,
   { json, device, image: file, raw }: { json?: boolean; device?: string; image?: string; raw?: string },
-): Promise<number> {
+): Promise<void> {
   const extension = path.extname(file ?? '').toLowerCase();
   if (!['', '.png', '.jpg', '.jpeg'].includes(extension)) {
     throw new Failure(
@@ -47,7 +47,6 @@ async function observe(
   if (json) printJson({ elements, text, elapsedMs });
   else print(text);
   if (raw !== undefined) say(await saveRaw(raw, await assistant.observeRaw(device)));
-  return EXIT.success;
 }
 
 async function doctor(

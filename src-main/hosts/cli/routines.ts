@@ -38,17 +38,12 @@ export function addRoutines(program: Command, action: SetAction): void {
     add('rename <routine> <name>', 'give it another name'),
     async ({ routines: kept }, flags, [old = '', name]) => told(await kept.change(old, { name }), flags, 'Renamed to'),
   );
-  for (const [verdict, description, done] of [
-    ['accept', 'write the repairs on offer into its file', 'Updated'],
-    ['reject', 'forget the repairs on offer', 'Left unchanged:'],
-  ] as const)
-    action<Flags>(add(`${verdict} <routine>`, description), async ({ routines: kept }, flags, [name = '']) =>
-      told(await kept.settleRepairs(name, verdict), flags, done),
-    );
+  action(add('accept <routine>', 'write the repairs on offer into its file'), settling('accept'));
+  action(add('reject <routine>', 'forget the repairs on offer'), settling('reject'));
   action<Flags>(add('delete <routine>', 'delete its file'), async ({ routines: kept }, flags, [name = '']) => {
     const routine = await kept.read(name);
     await kept.delete(name);
-    return told(routine, flags, 'Deleted');
+    told(routine, flags, 'Deleted');
   });
 
   action(
@@ -95,40 +90,38 @@ function word(text: string): string {
   return /["$`\\!]/.test(text) ? shellWord(text) : `"${text}"`;
 }
 
-function told(routine: Routine, { json }: Flags, what: string): number {
+function told(routine: Routine, { json }: Flags, what: string): void {
   if (json) printJson({ type: 'routine', ...routine });
   else say(`${what} “${routine.name}” (${routine.file}).`);
-  return EXIT.success;
 }
 
-async function list({ routines }: Assistant, { json }: Flags): Promise<number> {
+function settling(verdict: 'accept' | 'reject'): (assistant: Assistant, flags: Flags, args: string[]) => Promise<void> {
+  const done = verdict === 'accept' ? 'Updated' : 'Left unchanged:';
+  return async ({ routines }, flags, [name = '']) => told(await routines.settleRepairs(name, verdict), flags, done);
+}
+
+function stateOf({ problem, repairs, draft, file }: Routine): string {
+  if (problem) return 'broken';
+  if (repairs.length > 0) return 'repair on offer';
+  return draft ? 'draft' : file ? 'ready' : 'bundled';
+}
+
+async function list({ routines }: Assistant, { json }: Flags): Promise<void> {
   const all = await routines.list();
   const width = Math.max(...all.map(({ name }) => name.length));
   for (const routine of all) {
-    const { name, params, file, draft, repairs, problem } = routine;
-    const state = problem
-      ? 'broken'
-      : repairs.length > 0
-        ? 'repair on offer'
-        : draft
-          ? 'draft'
-          : file
-            ? 'ready'
-            : 'bundled';
+    const { name, params, problem } = routine;
+    const about = problem?.message ?? Object.keys(params).join(', ');
     if (json) printJson({ type: 'routine', ...routine });
-    else
-      print(
-        `${name.padEnd(width)}  ${state.padEnd(15)}  ${problem?.message ?? Object.keys(params).join(', ')}`.trimEnd(),
-      );
+    else print(`${name.padEnd(width)}  ${stateOf(routine).padEnd(15)}  ${about}`.trimEnd());
   }
-  return EXIT.success;
 }
 
 async function save(
   { routines, runs }: Assistant,
   { json, name, merge }: Flags & { name?: string; merge: boolean },
   [given]: string[],
-): Promise<number> {
+): Promise<void> {
   const runId = given ?? (await runs.list()).find(({ outcome, calls }) => outcome === 'verified' && calls > 0)?.id;
   if (runId === undefined)
     throw new Failure('setup', 'no-runs', 'There is no verified run to save.', 'Start one with `oscar run`.');
@@ -141,10 +134,9 @@ async function save(
     say(`Saved as ${routine.file}. It is a draft until it has replayed:`);
     say(`  oscar replay ${word(routine.name)}${params.join('')}`);
   }
-  return EXIT.success;
 }
 
-async function show({ routines }: Assistant, { json }: Flags, [name = '']: string[]): Promise<number> {
+async function show({ routines }: Assistant, { json }: Flags, [name = '']: string[]): Promise<void> {
   const routine = await routines.read(name);
   if (json) printJson({ type: 'routine', ...routine });
   else {
@@ -154,7 +146,6 @@ async function show({ routines }: Assistant, { json }: Flags, [name = '']: strin
     for (const repair of routine.repairs) showRepair(repair);
     if (routine.repairs.length > 0) sayHowToSettle(name);
   }
-  return EXIT.success;
 }
 
 /** The lines that differ, between those that the two texts begin and end with. */
@@ -215,11 +206,6 @@ async function replay(assistant: Assistant, flags: ReplayFlags, [name = '']: str
   for (const one of (await assistant.routines.read(offer.routine)).repairs) showRepair(one);
   const isWanted = hasPerson() && !yes ? await askYesOrNo('Update the routine?') : undefined;
   if (isWanted === undefined) sayHowToSettle(name);
-  else
-    told(
-      await assistant.routines.settleRepairs(offer.routine, isWanted ? 'accept' : 'reject'),
-      flags,
-      isWanted ? 'Updated' : 'Left unchanged:',
-    );
+  else await settling(isWanted ? 'accept' : 'reject')(assistant, flags, [offer.routine]);
   return status;
 }

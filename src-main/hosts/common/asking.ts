@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { commandSchema } from '../../../src-shared/commands';
 import type { Settings } from '../../../src-shared/settings';
 import type { RunView } from '../../../src-shared/view';
+import { parseJson } from '../../base/versioned-file';
 
 // What a host without a window says to the Electron that it has started to ask the person: lines of JSON over a local
 // socket, as on Windows Electron has neither standard input nor Node's channel to a parent.
@@ -43,12 +44,8 @@ export function readLines(socket: Socket, hear: (value: unknown) => void): void 
   createInterface({ input: socket })
     .on('error', () => socket.destroy())
     .on('line', (line) => {
-      let value: unknown;
-      try {
-        value = JSON.parse(line);
-      } catch {
-        return void socket.destroy();
-      }
-      hear(value);
+      const value = parseJson(line);
+      if (value === undefined) socket.destroy();
+      else hear(value);
     });
 }

@@ -112,7 +112,9 @@ export function callsOf(host: Host): Handlers {
         throw new Failure('setup', 'no-handler', ...host.phrases.job.unopened(results));
     },
 
-    changeSettings: async (change) => void (await andRefresh(settings.update(change))),
+    async changeSettings(change) {
+      await andRefresh(settings.update(change));
+    },
     recordHotkey: (recording) => host.record(recording),
     async listSecrets() {
       const [hasSystemStore, all] = await Promise.all([vault.hasSystemStore(), vault.list()]);
