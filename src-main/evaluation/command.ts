@@ -63,19 +63,19 @@ async function list(flags: EvaluationFlags, terminal: Terminal): Promise<ExitNam
 
 /** Runs what has no result yet. Gives the results of the shard's tasks. */
 async function runTasks(
-  order: EvaluationFlags,
+  flags: EvaluationFlags,
   folder: ResultsFolder,
   compared: ResultsFolder | undefined,
   prepare: Prepare,
   signal: AbortSignal,
   tell: (event: EvaluationEvent) => void,
 ): Promise<TaskResult[]> {
-  const { agent, without, protocol, maxSteps, source, shard } = order;
+  const { agent, without, protocol, maxSteps, source, shard } = flags;
   if (agent === 'baseline' && without.length > 0)
     throw new Failure('setup', 'bad-order', 'The baseline has no marks, labels or patches.', 'Leave --without out.');
-  const benchmark = benchmarkOf(order);
+  const benchmark = benchmarkOf(flags);
   const all = await benchmark.tasks();
-  const tasks = pick(all, order);
+  const tasks = pick(all, flags);
   await compared?.read();
 
   const { model, settings, parts } = await prepare(folder);
@@ -87,7 +87,7 @@ async function runTasks(
 
   const ids = JSON.stringify(all.map(({ id }) => id).sort());
   const switches: Switches = {
-    benchmark: order.benchmark,
+    benchmark: flags.benchmark,
     data: source && createHash('sha256').update(ids).digest('hex').slice(0, 12),
     agent,
     without,
@@ -95,7 +95,7 @@ async function runTasks(
     model: model.id,
     pictures: pictures === 'all' ? undefined : pictures,
     maxSteps,
-    settings: { maxSteps: settings.maxSteps, maxCost: order.maxCost ?? settings.maxCost, maxAttempts },
+    settings: { maxSteps: settings.maxSteps, maxCost: flags.maxCost ?? settings.maxCost, maxAttempts },
     oscar: version,
   };
   const store = { change: folder.change.bind(folder), publish: () => folder.publish(benchmark, compared) };

@@ -1,6 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import type { z } from 'zod';
 import { Failure, messageOf } from '../../src-shared/failure';
+import { codeOf } from '../base/disk';
 
 const MAX_MB = 20;
 
@@ -11,9 +12,8 @@ export function badData(message: string, remedy = 'Copy it again from the benchm
 /** The text of a benchmark's JSON file, in UTF-8 or, as PowerShell writes it, UTF-16. */
 export async function readDataFile(file: string): Promise<string> {
   const unreadable = (error: unknown): never => {
-    const isMissing = error instanceof Error && 'code' in error && error.code === 'ENOENT';
     throw badData(
-      isMissing ? `${file} does not exist.` : `${file} cannot be read (${messageOf(error)}).`,
+      codeOf(error) === 'ENOENT' ? `${file} does not exist.` : `${file} cannot be read (${messageOf(error)}).`,
       "Give the path of the benchmark's data.",
     );
   };

@@ -43,11 +43,6 @@ export function pick(tasks: readonly Task[], picks: Picks): Task[] {
 
 /** By the order of ids, which is the same on every machine. */
 export function shardOf(tasks: readonly Task[], { index, of }: Shard = { index: 1, of: 1 }): Task[] {
-  const ids = new Set(
-    tasks
-      .map(({ id }) => id)
-      .sort()
-      .filter((_id, place) => place % of === index - 1),
-  );
-  return tasks.filter(({ id }) => ids.has(id));
+  const ids = tasks.map(({ id }) => id).sort();
+  return tasks.filter(({ id }) => ids.indexOf(id) % of === index - 1);
 }

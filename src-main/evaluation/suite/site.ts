@@ -91,9 +91,9 @@ export function input(label: string, name: string, value = ''): Markup {
   return markup`<p><label for="${name}">${label}</label><input id="${name}" name="${name}" value="${value}" size="34" required></p>`;
 }
 
-export function select(label: string, name: string, options: readonly string[], chosen = ''): Markup {
+export function select(label: string, name: string, options: readonly string[]): Markup {
   return markup`<p><label for="${name}">${label}</label><select id="${name}" name="${name}">
-    ${options.map((option) => markup`<option ${option === chosen && 'selected'}>${option}</option>`)}</select></p>`;
+    ${options.map((option) => markup`<option>${option}</option>`)}</select></p>`;
 }
 
 export function hidden(name: string, value: string | number): Markup {

@@ -1,6 +1,6 @@
 import type { Sharp } from 'sharp';
 
-/** Loaded late, because the overlay shares this bundle and sharp's native build collides with Electron. */
+/** Loaded late, so that only the tasks with a picture need sharp's native build. */
 export async function openPicture(content: Uint8Array): Promise<Sharp> {
   return (await import('sharp')).default(content);
 }
