@@ -2,13 +2,13 @@ import type { ReactNode } from 'react';
 import { DESKTOP } from '../../src-shared/devices';
 import { chooseDevice, currentDevice, deviceName, watch } from '../state/devices';
 import { currentMode, PALETTE_KEYS } from '../state/offers';
-import { update, useOverlay, usePhrases, useVocabulary } from '../state/store';
+import { update, useOverlay, usePhrases } from '../state/store';
 import { Button, IconButton } from './controls';
 import { Icon } from './icon';
 
 export function ModeButton(): ReactNode {
-  const { name } = useVocabulary().modes[useOverlay(currentMode)];
-  const { commands } = usePhrases();
+  const { commands, modes } = usePhrases();
+  const { name } = modes[useOverlay(currentMode)];
   return (
     <Button look="chip" aria-label={commands.mode(name)} onClick={() => update({ palette: 'mode' })}>
       {name}

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { isSuccess, type Outcome } from '../../src-shared/events';
 import type { CheckResult } from '../../src-shared/plan';
-import { usePhrases, useVocabulary } from '../state/store';
+import { usePhrases } from '../state/store';
 import { Icon, type IconName, type Tone } from './icon';
 
 interface Sign {
@@ -25,8 +25,7 @@ export function signOf(outcome: Outcome | undefined): Sign {
 }
 
 export function OutcomeTag({ outcome }: { outcome: Outcome | undefined }): ReactNode {
-  const { outcomes } = useVocabulary();
-  const { status } = usePhrases();
+  const { status, outcomes } = usePhrases();
   const sign = signOf(outcome);
   return (
     <span className="tag" data-tone={sign.tone}>
@@ -37,8 +36,7 @@ export function OutcomeTag({ outcome }: { outcome: Outcome | undefined }): React
 }
 
 export function Evidence({ result }: { result: CheckResult }): ReactNode {
-  const { checks, methods, alreadyHeld } = useVocabulary();
-  const { run } = usePhrases();
+  const { run, checks, methods, alreadyHeld } = usePhrases();
   const sign = CHECK_SIGNS[result.status];
   return (
     <div className="evidence">

@@ -1,6 +1,5 @@
 import { type ReactNode, useEffect } from 'react';
 import type { RunView } from '../../src-shared/view';
-import { ASKING_PHRASES } from '../../src-shared/wording/asking-phrases';
 import { Ring } from '../parts/icon';
 import { Feedback } from '../parts/notices';
 import { chordOf } from '../parts/shortcuts';
@@ -44,7 +43,7 @@ function Reply({ isAnswer }: { isAnswer: boolean }): ReactNode {
 export function Asking({ view }: { view: RunView }): ReactNode {
   const headline = useOverlay((state) => headlineOf(state, view, view.updatedAt).text);
   const device = useOverlay((state) => view.device && deviceName(state, view.device));
-  const phrases = ASKING_PHRASES[useStatus().language];
+  const phrases = usePhrases().asking;
   const request = view.request?.request;
   useApproveKey();
   return (

@@ -4,7 +4,7 @@ import { Button } from '../parts/controls';
 import { Icon } from '../parts/icon';
 import { CHECK_SIGNS } from '../parts/verdicts';
 import { editPlan } from '../state/intents';
-import { useOnlyAsks, usePhrases, useVocabulary } from '../state/store';
+import { useOnlyAsks, usePhrases } from '../state/store';
 import { ApproveButton, Card, DeclineButton, type RequestProps, TakeOverButton } from './card';
 import { PlanChange, Proposal } from './plan-change';
 
@@ -39,8 +39,7 @@ export function PlanRequest({ view, request }: RequestProps<'plan'>): ReactNode 
 }
 
 export function ReplanRequest({ view, request }: RequestProps<'replan'>): ReactNode {
-  const { requests } = usePhrases();
-  const vocabulary = useVocabulary();
+  const { requests, check } = usePhrases();
   const { evidence, reason, attempt, maxAttempts } = request;
   const kept = request.subtasks.filter(({ status }) => status === 'done').length;
   const failing = view.subtasks.find(({ status }) => status !== 'done');
@@ -58,7 +57,7 @@ export function ReplanRequest({ view, request }: RequestProps<'replan'>): ReactN
             <Icon {...CHECK_SIGNS[evidence.status]} />
             <div className="fill">
               <p className="two-lines">{failing?.goal}</p>
-              <p className="quiet small few-lines">{vocabulary.check(evidence)}</p>
+              <p className="quiet small few-lines">{check(evidence)}</p>
             </div>
           </li>
         )}

@@ -2,14 +2,13 @@ import type { ReactNode } from 'react';
 import { describeAction, formatCost } from '../../src-shared/wording';
 import { Evidence } from '../parts/verdicts';
 import { answer } from '../state/intents';
-import { usePhrases, useStatus } from '../state/store';
+import { usePhrases } from '../state/store';
 import { ApproveButton, Card, DeclineButton, type RequestProps, TakeOverButton } from './card';
 import { PlanRequest, ReplanRequest } from './plan-requests';
 import { StepRequest } from './step-request';
 
 export function RequestCard({ view, request }: RequestProps): ReactNode {
-  const { requests } = usePhrases();
-  const { language } = useStatus();
+  const { requests, language } = usePhrases();
   const choice = (yes: string, no: string, between?: ReactNode): ReactNode => (
     <>
       <ApproveButton label={yes} />

@@ -7,7 +7,7 @@ import { useEscape } from '../parts/shortcuts';
 import { captionOf } from '../run/framing';
 import { tell } from '../state/host';
 import { answer } from '../state/intents';
-import { update, useOnlyAsks, useOverlay, usePhrases, useStatus, useVocabulary } from '../state/store';
+import { update, useOnlyAsks, useOverlay, usePhrases } from '../state/store';
 import { ApproveButton, Card, DeclineButton, type RequestProps, TakeOverButton } from './card';
 
 const stopEditing = (): void => update({ editing: undefined });
@@ -83,9 +83,7 @@ function WiderApprovals({ view }: { view: RunView }): ReactNode {
 
 /** Built from the action as it was resolved against the screen, never from the model's words about it. */
 export function StepRequest({ view, request }: RequestProps<'step'>): ReactNode {
-  const { requests } = usePhrases();
-  const { risks } = useVocabulary();
-  const { language } = useStatus();
+  const { requests, risks, language } = usePhrases();
   const editing = useOverlay((state) => state.editing?.kind === 'step');
   const onlyAsks = useOnlyAsks();
   const { action } = request.step;

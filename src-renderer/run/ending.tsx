@@ -10,7 +10,7 @@ import { ask } from '../state/host';
 import { deleteTurn, exportRun, resume, review, show, start } from '../state/intents';
 import { canBeRoutine, mayBeResumed } from '../state/offers';
 import { addressOf, openRoutine, routineNamed, saveRoutine } from '../state/routines';
-import { useOverlay, usePhrases, useStatus, useVocabulary } from '../state/store';
+import { useOverlay, usePhrases } from '../state/store';
 
 const LISTS = [
   ['done', { name: 'check', tone: 'quiet' }],
@@ -33,9 +33,7 @@ function listsOf({ subtasks }: RunView): Lists {
 
 /** The answer, how it was checked, and what was and was not done. */
 export function Ending({ view }: { view: RunView }): ReactNode {
-  const { run, commands } = usePhrases();
-  const vocabulary = useVocabulary();
-  const { language } = useStatus();
+  const { run, commands, language, outcomes, checks, methods } = usePhrases();
   const { ending } = view;
   const goals = ending ?? listsOf(view);
   // One verified subtask would only repeat the instruction.
@@ -68,8 +66,8 @@ export function Ending({ view }: { view: RunView }): ReactNode {
       {verdict && (
         <p className="quiet small">
           {run.judged(
-            isPartly ? vocabulary.outcomes['partly-done'] : vocabulary.checks[verdict.status],
-            vocabulary.methods[verdict.method],
+            isPartly ? outcomes['partly-done'] : checks[verdict.status],
+            methods[verdict.method],
             verdict.observed,
           )}
         </p>

@@ -1,7 +1,7 @@
 import type { RunView } from '../../src-shared/view';
-import { describeAction, WORDING } from '../../src-shared/wording';
+import { describeAction } from '../../src-shared/wording';
 import type { Tone } from '../parts/icon';
-import { type Overlay, phrasesOf, statusOf } from '../state/store';
+import { type Overlay, phrasesOf } from '../state/store';
 
 interface Headline {
   text: string;
@@ -11,9 +11,8 @@ interface Headline {
 
 /** The one sentence that says what a run is doing, or what it waits for. */
 export function headlineOf(state: Overlay, view: RunView, now: number): Headline {
-  const { status } = phrasesOf(state);
-  const { language } = statusOf(state);
-  if (view.ending) return { text: WORDING[language].outcomes[view.ending.outcome], tone: 'quiet' };
+  const { status, outcomes, language } = phrasesOf(state);
+  if (view.ending) return { text: outcomes[view.ending.outcome], tone: 'quiet' };
   if (!state.live) return { text: status.cutOff, tone: 'quiet' };
   if (view.stopping || state.stopAsked) return { text: status.stopping, tone: 'quiet' };
   if (view.request) {

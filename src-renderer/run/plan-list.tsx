@@ -5,7 +5,7 @@ import { Button } from '../parts/controls';
 import { PlanChange } from '../requests/plan-change';
 import { command, editPlan } from '../state/intents';
 import { canEditPlan, hasGrants, widenedOf } from '../state/offers';
-import { usePhrases, useStatus } from '../state/store';
+import { usePhrases } from '../state/store';
 import { positionOf } from './headline';
 import { SubtaskRow } from './subtask-row';
 
@@ -53,8 +53,7 @@ export function PlanList({ view, live }: { view: RunView; live: boolean }): Reac
 }
 
 export function Grants({ view }: { view: RunView }): ReactNode {
-  const { run, commands } = usePhrases();
-  const { language } = useStatus();
+  const { run, commands, language } = usePhrases();
   if (!hasGrants(view)) return null;
   const lines = view.grants.map(({ verb, target, text }) => {
     // A grant to type covers any text.

@@ -8,16 +8,14 @@ import { TopBar } from '../parts/top-bar';
 import { signOf } from '../parts/verdicts';
 import { watch } from '../state/devices';
 import { hide, setSmall } from '../state/intents';
-import { useOverlay, usePhrases, useStatus, useVocabulary } from '../state/store';
+import { useOverlay, usePhrases } from '../state/store';
 import { headlineOf } from './headline';
 import { PauseButton, StopButton } from './run-buttons';
 
 export function Spending({ view }: { view: RunView }): ReactNode {
-  const vocabulary = useVocabulary();
-  const { bar } = usePhrases();
-  const { language } = useStatus();
+  const { bar, language, calls } = usePhrases();
   if (!view.model && view.totals.calls === 0) return bar.noModel;
-  return `${vocabulary.calls(view.totals.calls)} · ${formatCost(view.totals.cost, language)}`;
+  return `${calls(view.totals.calls)} · ${formatCost(view.totals.cost, language)}`;
 }
 
 export function RunHeader({ view }: { view: RunView }): ReactNode {

@@ -12,7 +12,7 @@ import { RepairOffer } from '../routines/repair-offer';
 import { tell } from '../state/host';
 import { review, show } from '../state/intents';
 import { routineNamed } from '../state/routines';
-import { shownRunOf, update, useOverlay, usePhrases, useStatus } from '../state/store';
+import { shownRunOf, update, useOverlay, usePhrases } from '../state/store';
 import { Composer } from './composer';
 import { EarlierActions, Ending, EndingActions } from './ending';
 import { Picture } from './picture';
@@ -57,7 +57,7 @@ function LiveRun({ view }: { view: RunView }): ReactNode {
 }
 
 function Review({ view }: { view: RunView }): ReactNode {
-  const { language } = useStatus();
+  const { language } = usePhrases();
   useEscape(() => review(undefined));
   return (
     <div className="panel-body" data-height="full">

@@ -5,7 +5,7 @@ import { seconds } from '../parts/clock';
 import { Button } from '../parts/controls';
 import { Icon } from '../parts/icon';
 import { CHECK_SIGNS, Evidence } from '../parts/verdicts';
-import { update, useOverlay, usePhrases, useStatus } from '../state/store';
+import { update, useOverlay, usePhrases } from '../state/store';
 
 const PAGE = 40;
 const EXCERPT = 4;
@@ -53,8 +53,7 @@ function Times({ step: { timings, durationMs }, modelMs }: StepProps): ReactNode
 }
 
 const StepRow = memo(function StepRow({ step, modelMs }: StepProps): ReactNode {
-  const { run } = usePhrases();
-  const { language } = useStatus();
+  const { run, language } = usePhrases();
   const pinned = useOverlay((state) => state.pinned === step.id);
   const sign = step.status === 'sent' && step.result ? CHECK_SIGNS[step.result.status] : STEP_SIGNS[step.status];
   return (

@@ -2,7 +2,7 @@ import { memo, type ReactNode, useState } from 'react';
 import { isShownDone, type SubtaskView } from '../../src-shared/view';
 import { Icon } from '../parts/icon';
 import { CHECK_SIGNS } from '../parts/verdicts';
-import { useOverlay, usePhrases, useVocabulary } from '../state/store';
+import { useOverlay, usePhrases } from '../state/store';
 import { Code, Script } from './script';
 
 const SIGNS = {
@@ -27,8 +27,7 @@ interface Props {
 }
 
 export const SubtaskRow = memo(function SubtaskRow({ subtask, live, dropped, line }: Props): ReactNode {
-  const { run } = usePhrases();
-  const vocabulary = useVocabulary();
+  const { run, check, checks } = usePhrases();
   const { goal, doneWhen, scripts, items, result } = subtask;
   const holdsPin = useOverlay(
     ({ pinned }) => pinned !== undefined && scripts.some(({ steps }) => steps.some(({ id }) => id === pinned)),
@@ -51,7 +50,7 @@ export const SubtaskRow = memo(function SubtaskRow({ subtask, live, dropped, lin
         <Icon name={open ? 'up' : 'down'} tone="quiet" />
       </button>
       <div className="subtask-body">
-        {!open && result && standing !== 'active' && <p className="quiet two-lines">{vocabulary.check(result)}</p>}
+        {!open && result && standing !== 'active' && <p className="quiet two-lines">{check(result)}</p>}
         {(passed > 0 || (items.length > 0 && entered === 0)) && <p className="quiet">{run.items(passed)}</p>}
         {entered > 0 && <p className="quiet">{run.entered(entered)}</p>}
         {!open && standing === 'active' && code && <Code code={code} line={line} excerpt />}
@@ -59,7 +58,7 @@ export const SubtaskRow = memo(function SubtaskRow({ subtask, live, dropped, lin
           <>
             {troubled.map(({ key, status }) => (
               <p key={key} className="quiet">
-                {key} · {vocabulary.checks[status === 'failed' ? 'failed' : 'unknown']}
+                {key} · {checks[status === 'failed' ? 'failed' : 'unknown']}
               </p>
             ))}
             {doneWhen && <p className="quiet">{run.doneWhen(doneWhen)}</p>}

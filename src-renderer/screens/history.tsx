@@ -9,12 +9,11 @@ import { OutcomeTag } from '../parts/verdicts';
 import { ask } from '../state/host';
 import { exportRun, goBack, reopen, resume } from '../state/intents';
 import { RESUME_KEYS } from '../state/offers';
-import { usePhrases, useStatus } from '../state/store';
+import { usePhrases } from '../state/store';
 import { SearchBar } from './search-bar';
 
 export function History(): ReactNode {
-  const { history, commands } = usePhrases();
-  const { language } = useStatus();
+  const { history, commands, language } = usePhrases();
   const [query, setQuery] = useState('');
   const [runs, reload] = useFetched(() => ask('listRuns', query), query);
   const [deletingId, setDeletingId] = useState<string>();

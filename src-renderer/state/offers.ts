@@ -2,7 +2,6 @@ import { type Mode, modeSchema } from '../../src-shared/action';
 import { BACKGROUND, DESKTOP, isPhone } from '../../src-shared/devices';
 import { isSuccess } from '../../src-shared/events';
 import type { RunView, SubtaskView } from '../../src-shared/view';
-import { WORDING } from '../../src-shared/wording';
 import { chooseDevice, closeBackground, currentDevice, deviceName, watch } from './devices';
 import { tell } from './host';
 import * as intents from './intents';
@@ -34,10 +33,10 @@ export function currentMode(state: Overlay): Mode {
 }
 
 export function modeOffers(state: Overlay): Offer[] {
-  const { language } = statusOf(state);
+  const { commands, modes } = phrasesOf(state);
   return modeSchema.options.map((mode) => ({
-    label: phrasesOf(state).commands.mode(WORDING[language].modes[mode].name),
-    detail: WORDING[language].modes[mode].asks,
+    label: commands.mode(modes[mode].name),
+    detail: modes[mode].asks,
     current: mode === currentMode(state),
     act: () => intents.setMode(mode),
   }));

@@ -6,9 +6,7 @@ import type { Size } from '../../src-shared/geometry';
 import type { TableOptions } from '../../src-shared/reading';
 import type { Replay } from '../../src-shared/routines';
 import type { RunView } from '../../src-shared/view';
-import { WORDING } from '../../src-shared/wording';
 import { PHRASES, type Phrases } from '../../src-shared/wording/phrases';
-import type { Vocabulary } from '../../src-shared/wording/vocabulary';
 
 export type Section = keyof Phrases['settings']['sections'];
 export type Side = keyof Phrases['picture']['sides'];
@@ -134,4 +132,3 @@ export const shownRunOf = ({ turns, reviewing }: Overlay): RunView | undefined =
 export const useStatus = (): Status => useOverlay(statusOf);
 export const useOnlyAsks = (): boolean => useOverlay(({ asked }) => asked !== undefined);
 export const usePhrases = (): Phrases => useOverlay(phrasesOf);
-export const useVocabulary = (): Vocabulary => WORDING[useStatus().language];

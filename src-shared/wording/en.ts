@@ -80,17 +80,6 @@ export const en: Vocabulary = {
       calls: (cap) => `The limit of ${count(cap, 'model call')} was reached. Try a smaller task.`,
     },
   },
-  states: {
-    Init: 'Init',
-    Observe: 'Observe',
-    Plan: 'Plan',
-    Execute: 'Execute',
-    Verify: 'Verify',
-    Success: 'Success',
-    Fail: 'Fail',
-    Error: 'Error',
-    Reset: 'Reset',
-  },
   modes: {
     supervised: { name: 'Supervised', asks: 'Asks before the plan and every step' },
     guarded: { name: 'Guarded', asks: 'Asks before re-plans and risky actions' },

@@ -1,12 +1,11 @@
-import { devicePhrasesEn } from './device-phrases';
-import { count } from './en';
-import { routinePhrasesEn } from './routine-phrases';
+import { count, en } from './en';
+import type { Language } from './index';
 
 type Trouble = [message: string, remedy: string];
 
 export const phrasesEn = {
-  ...routinePhrasesEn,
-  devices: devicePhrasesEn,
+  language: 'en' as Language,
+  ...en,
   commands: {
     open: 'Open OSCAR',
     fresh: 'New conversation',
@@ -66,6 +65,7 @@ export const phrasesEn = {
     cutOff: 'Cut off before it ended',
   },
   run: {
+    states: { Observe: 'Observe', Plan: 'Plan', Execute: 'Execute', Verify: 'Verify' },
     progress: 'Progress',
     plan: 'Plan',
     position: (at: number, of: number) => `${at} of ${of}`,
@@ -149,6 +149,100 @@ export const phrasesEn = {
     drop: (n: number) => `Drop subtask ${n}`,
     add: 'Add a subtask',
     save: 'Use this plan',
+  },
+  /** In the window in which OSCAR asks on behalf of another program. */
+  asking: {
+    about: 'Another program is working through OSCAR. Only you can answer.',
+    aboutPause: 'Another program is working through OSCAR. Nothing is sent until you resume.',
+    itsWords: 'In that program’s own words:',
+  },
+  devices: {
+    names: { desktop: 'This desktop', virtual: 'Background desktop', android: 'Phone' },
+    about: {
+      desktop: 'Your own screen, mouse and keyboard',
+      virtual: 'Your files, with applications and logins of its own',
+    },
+    choose: 'Choose a device',
+    chosen: (name: string) => `Device: ${name}`,
+    watch: 'Show its screen',
+    watchBackground: 'Show the background desktop',
+    live: 'live',
+    connecting: 'Connecting…',
+    empty: 'Nothing is open here. To log in somewhere, open an application.',
+    input: (name: string) => `Type into ${name}`,
+    unrecorded: 'What you do here is not recorded.',
+    takesOver: 'Click or type to take over.',
+    sendEscape: 'Send Esc',
+    launch: 'Open an application',
+    close: 'Close the desktop',
+    closeBackground: 'Close the background desktop',
+    confirm: 'Close its applications?',
+    loses: 'Logins are kept, unsaved work is not.',
+    buttons: { back: 'Back', home: 'Home', recents: 'Recents' },
+    leave: 'Leave',
+  },
+  routines: {
+    title: 'Routines',
+    search: 'Find a routine',
+    empty: 'Save a verified run, and it will appear here.',
+    save: 'Save as routine',
+    saving: 'Saving…',
+    open: 'Open the routine',
+    details: 'Details',
+    name: 'Name',
+    rename: 'Rename',
+    draft: 'Draft',
+    draftHint: 'It is a draft until it has replayed once.',
+    bundled: 'Example',
+    broken: 'Cannot run',
+    hasUpdate: 'Update',
+    hotkey: 'Hotkey',
+    script: 'Script',
+    showFile: 'Show the file',
+    confirm: 'Delete this routine?',
+    repaired: 'Keep this repair?',
+    repairHint: 'It was verified. With it, the next replay needs no model.',
+    accept: 'Update the routine',
+    reject: 'Discard',
+    updated: 'The routine is updated.',
+  },
+  job: {
+    choose: 'Run it for each row of a file',
+    dropHint: 'or drop a CSV, TSV or xlsx file here',
+    drop: (name: string) => `Drop a table to run “${name}” for each row`,
+    fromColumn: 'From its column',
+    resumes: 'Columns are matched by name. Rows that are already done are not repeated.',
+    reading: {
+      title: 'How to read the file',
+      sheet: 'Sheet',
+      header: 'Header line: 3, 3-4 or none',
+      encoding: 'Encoding',
+      hiddenRows: 'Hidden rows',
+      totals: 'Totals',
+      automatic: 'Automatic',
+      skip: 'Skip',
+      include: 'Include',
+    },
+    keepGoing: 'Go on after a row that fails',
+    run: 'Run each row',
+    row: (n: number) => `Row ${n}`,
+    passed: (n: number, of: number) => `${n} of ${count(of, 'row')} done`,
+    entered: (n: number, of?: number) => `${n}${of ? ` of ${count(of, 'row')}` : ''} entered, not verified`,
+    doubtful: (rows: string, n: number) =>
+      n === 1
+        ? `Row ${rows} was entered, but its check could not tell whether it was stored.`
+        : `Rows ${rows} were entered, but their check could not tell whether they were stored.`,
+    failed: (n: number) => `${n} failed`,
+    unsure: (n: number) => `${n} to check`,
+    unknown: (rows: string, n: number) =>
+      n === 1
+        ? `Row ${rows} may have been entered. Check it before you run it again.`
+        : `Rows ${rows} may have been entered. Check them before you run them again.`,
+    redo: (n: number): string => (n === 1 ? 'Run it again' : 'Run them again'),
+    resume: 'Go on with the rest',
+    results: 'Open the results',
+    oneFile: ['A routine takes its rows from one file.', 'Give one CSV, TSV or xlsx file.'] as Trouble,
+    unopened: (file: string): Trouble => [`${file} could not be opened.`, 'Open it from a spreadsheet program.'],
   },
   history: {
     search: 'Search history',

@@ -1,10 +1,10 @@
 import type { Action, Mode, Risk } from '../action';
-import type { Outcome, State } from '../events';
+import type { Outcome } from '../events';
 import type { CheckResult } from '../plan';
 import type { Request } from '../requests';
 
 /** The pieces of an action, ready to go into a sentence. */
-export interface ActionParts {
+interface ActionParts {
   /** The control's name, or else its role or place. Empty when the action has neither target nor point. */
   target: string;
   /** The action's text on one line, shortened; for `press`, the keys as they are labelled. */
@@ -27,12 +27,11 @@ export interface Vocabulary {
     Record<'step' | 'loop', (step: string) => string> & {
       limit: Record<Extract<Request, { kind: 'limit' }>['limit'], (cap: number) => string>;
     };
-  states: Record<State, string>;
   modes: Record<Mode, { name: string; asks: string }>;
   checks: Record<CheckResult['status'], string>;
   methods: Record<CheckResult['method'], string>;
-  check(result: CheckResult): string;
+  check: (result: CheckResult) => string;
   alreadyHeld: string;
-  calls(count: number): string;
+  calls: (count: number) => string;
   unknownCost: string;
 }

@@ -81,17 +81,6 @@ export const zhCn: Vocabulary = {
       calls: (cap) => `已达到 ${cap} 次模型调用的上限。请把任务拆小一些。`,
     },
   },
-  states: {
-    Init: '就绪',
-    Observe: '观察',
-    Plan: '规划',
-    Execute: '执行',
-    Verify: '验证',
-    Success: '成功',
-    Fail: '失败',
-    Error: '出错',
-    Reset: '复位',
-  },
   modes: {
     supervised: { name: '监督', asks: '计划和每一步都先询问' },
     guarded: { name: '防护', asks: '调整计划和风险操作前询问' },
