@@ -3,13 +3,12 @@ import { BACKGROUND, isPhone } from '../../src-shared/devices';
 import type { Problem } from '../../src-shared/failure';
 import type { Rect } from '../../src-shared/geometry';
 import { Confirmation } from '../parts/confirmation';
-import { Button, IconButton } from '../parts/controls';
+import { Button } from '../parts/controls';
 import { Ring } from '../parts/icon';
 import { Feedback, Notice } from '../parts/notices';
-import { useEscape } from '../parts/shortcuts';
-import { TopBar } from '../parts/top-bar';
 import { headlineOf } from '../run/headline';
-import { PauseButton, StopButton } from '../run/run-buttons';
+import { PauseButton } from '../run/run-buttons';
+import { BackBar } from '../screens/bars';
 import { closeBackground, deviceName, stopWatching } from '../state/devices';
 import { APPS_KEYS } from '../state/offers';
 import { liveRunOf, update, useOverlay, usePhrases } from '../state/store';
@@ -118,19 +117,16 @@ export function DeviceScreen(): ReactNode {
   const view = live?.device === device ? live : undefined;
   const headline = view && headlineOf(state, view, view.updatedAt);
   const isDriven = view !== undefined && view.paused !== 'take-over';
-  useEscape(stopWatching);
   return (
     <>
-      <TopBar>
-        <IconButton icon="left" label={devices.leave} onClick={stopWatching} />
+      <BackBar back={stopWatching} label={devices.leave}>
         {headline && <Ring tone={headline.tone} />}
         <h2 className="one-line">{headline?.text ?? deviceName(state, device)}</h2>
         <span className="one-line quiet fill">
           {headline ? deviceName(state, device) : isPhone(device) && devices.unrecorded}
         </span>
         {view && <PauseButton view={view} />}
-        <StopButton />
-      </TopBar>
+      </BackBar>
       <Remote key={device} device={device} />
       <Feedback />
       <Controls device={device} isDriven={isDriven} />

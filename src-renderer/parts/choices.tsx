@@ -70,7 +70,7 @@ export function Choices({ chooser, label }: { chooser: Chooser; label: string })
           key={choice.key}
           id={`${id}-${at}`}
           type="button"
-          className="choice"
+          className="choice row"
           role="option"
           tabIndex={-1}
           aria-selected={at === index}

@@ -1,5 +1,6 @@
 import type { ComponentProps, ReactNode } from 'react';
 import { labelKeys } from '../../src-shared/wording';
+import { usePhrases } from '../state/store';
 import { useArmed } from './clock';
 import { Icon, type IconName } from './icon';
 
@@ -46,19 +47,21 @@ export function IconButton({
   );
 }
 
-export function Chips({
-  items,
-  remove,
-}: {
-  items: { text: string; label: string }[];
+interface ChipsProps {
+  names: string[];
+  /** Shown after each name. */
+  details?: string[];
   remove: (index: number) => void;
-}): ReactNode {
+}
+
+export function Chips({ names, details, remove }: ChipsProps): ReactNode {
+  const { commands } = usePhrases();
   return (
     <ul className="chips">
-      {items.map(({ text, label }, index) => (
-        <li key={`${index}:${text}`}>
-          <span className="one-line">{text}</span>
-          <IconButton icon="cross" label={label} onClick={() => remove(index)} />
+      {names.map((name, index) => (
+        <li key={`${index}:${name}`}>
+          <span className="one-line">{details ? `${name} · ${details[index]}` : name}</span>
+          <IconButton icon="cross" label={commands.remove(name)} onClick={() => remove(index)} />
         </li>
       ))}
     </ul>

@@ -1,7 +1,7 @@
-import { useEffect } from 'react';
 import { attach } from '../state/intents';
 import { giveRows } from '../state/routines';
 import { overlay, update } from '../state/store';
+import { useWindowEvent } from './window-event';
 
 /** The routine that is under the pointer, or on show. */
 function routineAt({ target }: DragEvent): string | undefined {
@@ -10,28 +10,22 @@ function routineAt({ target }: DragEvent): string | undefined {
   return screen === 'routine' ? form?.address : row?.dataset.routine;
 }
 
+function useFileDrag(type: 'dragover' | 'dragleave' | 'drop', react: (files: File[], routine?: string) => void): void {
+  useWindowEvent(type, (event) => {
+    if (!event.dataTransfer?.types.includes('Files')) return;
+    event.preventDefault();
+    react([...event.dataTransfer.files], routineAt(event));
+  });
+}
+
 /** Files that are dropped on a routine are its rows. Anywhere else on the overlay they are attached. */
 export function useFileDrop(): void {
-  useEffect(() => {
-    const listening = new AbortController();
-    const on = (type: 'dragover' | 'dragleave' | 'drop', react: (files: File[], routine?: string) => void): void =>
-      window.addEventListener(
-        type,
-        (event) => {
-          if (!event.dataTransfer?.types.includes('Files')) return;
-          event.preventDefault();
-          react([...event.dataTransfer.files], routineAt(event));
-        },
-        listening,
-      );
-    on('dragover', (_files, routine) => update({ dropping: { routine } }));
-    on('dragleave', () => update({ dropping: undefined }));
-    on('drop', (files, routine) => {
-      update({ dropping: undefined });
-      const paths = files.map((file) => window.oscar.pathOf(file) || file.name);
-      if (routine === undefined) attach(paths);
-      else giveRows(routine, paths);
-    });
-    return () => listening.abort();
-  }, []);
+  useFileDrag('dragover', (_files, routine) => update({ dropping: { routine } }));
+  useFileDrag('dragleave', () => update({ dropping: undefined }));
+  useFileDrag('drop', (files, routine) => {
+    update({ dropping: undefined });
+    const paths = files.map((file) => window.oscar.pathOf(file) || file.name);
+    if (routine === undefined) attach(paths);
+    else giveRows(routine, paths);
+  });
 }

@@ -69,12 +69,11 @@ export const fileName = (path: string): string => path.split(/[\\/]/).at(-1) ?? 
 
 export function Attachments(): ReactNode {
   const attachments = useOverlay((state) => state.attachments);
-  const { commands } = usePhrases();
   if (attachments.length === 0) return null;
   return (
     <div className="attachments">
       <Chips
-        items={attachments.map(fileName).map((text) => ({ text, label: commands.remove(text) }))}
+        names={attachments.map(fileName)}
         remove={(index) => update({ attachments: attachments.toSpliced(index, 1) })}
       />
     </div>

@@ -3,6 +3,7 @@ import { formatChord, type Modifier, MODIFIERS, parseChord } from '../../src-sha
 import { tell } from '../state/host';
 import { offersOf, PALETTE_KEYS } from '../state/offers';
 import { overlay, update } from '../state/store';
+import { useWindowEvent } from './window-event';
 
 const NUDGE = 32;
 const NUDGES: Record<string, { x: number; y: number }> = {
@@ -65,15 +66,11 @@ function actionFor(chord: string): (() => void) | undefined {
 }
 
 export function useShortcuts(): void {
-  useEffect(() => {
-    const listener = (event: KeyboardEvent): void => {
-      const chord = event.defaultPrevented ? undefined : chordOf(event);
-      const action = chord && actionFor(chord.replace(/^super\+/, 'ctrl+'));
-      if (!action) return;
-      event.preventDefault();
-      action();
-    };
-    window.addEventListener('keydown', listener);
-    return () => window.removeEventListener('keydown', listener);
-  }, []);
+  useWindowEvent('keydown', (event) => {
+    const chord = event.defaultPrevented ? undefined : chordOf(event);
+    const action = chord && actionFor(chord.replace(/^super\+/, 'ctrl+'));
+    if (!action) return;
+    event.preventDefault();
+    action();
+  });
 }

@@ -1,10 +1,11 @@
-import { type ReactNode, useEffect } from 'react';
+import type { ReactNode } from 'react';
 import type { RunView } from '../../src-shared/view';
 import { Ring } from '../parts/icon';
 import { Feedback } from '../parts/notices';
 import { chordOf } from '../parts/shortcuts';
 import { Surface } from '../parts/surface';
 import { TopBar } from '../parts/top-bar';
+import { useWindowEvent } from '../parts/window-event';
 import { Announcer } from '../run/announcer';
 import { KeyHint, ReplyBox } from '../run/composer';
 import { headlineOf } from '../run/headline';
@@ -17,21 +18,17 @@ import { RequestCard } from './request-card';
 /** Where the approve key is not taken from every application, it still works in this window. */
 function useApproveKey(): void {
   const { approve } = useStatus().settings.hotkeys;
-  useEffect(() => {
-    const listener = (event: KeyboardEvent): void => {
-      if (event.repeat || chordOf(event) !== approve) return;
-      event.preventDefault();
-      update(({ approveKeys }) => ({ approveKeys: approveKeys + 1 }));
-    };
-    window.addEventListener('keydown', listener);
-    return () => window.removeEventListener('keydown', listener);
-  }, [approve]);
+  useWindowEvent('keydown', (event) => {
+    if (event.repeat || chordOf(event) !== approve) return;
+    event.preventDefault();
+    update(({ approveKeys }) => ({ approveKeys: approveKeys + 1 }));
+  });
 }
 
 function Reply({ isAnswer }: { isAnswer: boolean }): ReactNode {
   const { run } = usePhrases();
   return (
-    <footer className="composer">
+    <footer className="composer stack">
       <div className="row">
         <ReplyBox label={isAnswer ? run.reply : run.instead} />
       </div>
@@ -55,7 +52,7 @@ export function Asking({ view }: { view: RunView }): ReactNode {
         {!request && <PauseButton view={view} />}
         <StopButton />
       </TopBar>
-      <div className="panel-body">
+      <div className="panel-body stack">
         <p className="quiet small">{request ? phrases.about : phrases.aboutPause}</p>
         {view.model && (
           <div className="bubble">

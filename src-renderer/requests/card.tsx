@@ -62,13 +62,13 @@ interface Props {
 /** However long its contents, its buttons stay in sight. */
 export function Card({ title, aside, children, actions }: Props): ReactNode {
   return (
-    <div className="card">
+    <div className="card stack">
       <div className="row">
         <h3 className="fill">{title}</h3>
         {aside && <span className="quiet one-line">{aside}</span>}
       </div>
       <Scroller label={title}>{children}</Scroller>
-      <div className="actions">{actions}</div>
+      <div className="actions row">{actions}</div>
     </div>
   );
 }

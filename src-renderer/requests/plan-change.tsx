@@ -36,7 +36,7 @@ export function PlanChange({ request }: { request: Extract<Request, { kind: 'rep
   const { removed, added } = request;
   const gone = removed.filter(({ id, goal }) => !added.some((one) => one.id === id && one.goal === goal));
   return (
-    <ul className="proposals">
+    <ul className="proposals stack">
       {gone.map(({ id, goal }) => (
         <li key={`removed-${id}`}>
           <Icon name="minus" tone="quiet" label={requests.removed} />

@@ -3,8 +3,8 @@ import { planEditSchema } from '../../src-shared/plan';
 import type { RunView } from '../../src-shared/view';
 import { Button, IconButton } from '../parts/controls';
 import { useEscape } from '../parts/shortcuts';
-import { answer, command } from '../state/intents';
-import { update, usePhrases } from '../state/store';
+import { answer, command, stopEditing } from '../state/intents';
+import { usePhrases } from '../state/store';
 import { Card } from './card';
 
 interface Row {
@@ -12,8 +12,6 @@ interface Row {
   id?: number;
   goal: string;
 }
-
-const close = (): void => update({ editing: undefined });
 
 /** Edits the unfinished subtasks: those that are proposed when a plan waits for approval, else those of the run. */
 export function PlanEditor({ view }: { view: RunView }): ReactNode {
@@ -28,7 +26,7 @@ export function PlanEditor({ view }: { view: RunView }): ReactNode {
   const list = useRef<HTMLOListElement>(null);
   const [caret, setCaret] = useState({ row: 0 });
   useEffect(() => list.current?.querySelectorAll('input')[caret.row]?.focus(), [caret]);
-  useEscape(close, 1);
+  useEscape(stopEditing, 1);
 
   const change = (next: Row[], row: number): void => {
     setRows(next);
@@ -40,7 +38,7 @@ export function PlanEditor({ view }: { view: RunView }): ReactNode {
     if (!edit) return;
     if (proposed) answer({ kind: 'edit-plan', subtasks: edit });
     else command({ type: 'edit-plan', subtasks: edit });
-    close();
+    stopEditing();
   };
   const actions = (
     <>
@@ -50,7 +48,7 @@ export function PlanEditor({ view }: { view: RunView }): ReactNode {
       <Button onClick={() => change([...rows, { key: crypto.randomUUID(), goal: '' }], rows.length)}>
         {editor.add}
       </Button>
-      <Button onClick={close}>{commands.cancel}</Button>
+      <Button onClick={stopEditing}>{commands.cancel}</Button>
     </>
   );
   return (

@@ -25,7 +25,7 @@ export function PlanRequest({ view, request }: RequestProps<'plan'>): ReactNode 
   const { requests } = usePhrases();
   return (
     <Card title={requests.plan} actions={<PlanActions view={view} />}>
-      <ol className="proposals">
+      <ol className="proposals stack">
         {request.subtasks.map((subtask) => (
           <Proposal
             key={subtask.id}
@@ -45,7 +45,7 @@ export function ReplanRequest({ view, request }: RequestProps<'replan'>): ReactN
   const failing = view.subtasks.find(({ status }) => status !== 'done');
   return (
     <>
-      <ul className="proposals">
+      <ul className="proposals stack">
         {kept > 0 && (
           <li className="quiet">
             <Icon {...CHECK_SIGNS.passed} />

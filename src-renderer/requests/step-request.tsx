@@ -6,11 +6,9 @@ import { ArmedButton, Button } from '../parts/controls';
 import { useEscape } from '../parts/shortcuts';
 import { captionOf } from '../run/framing';
 import { tell } from '../state/host';
-import { answer } from '../state/intents';
+import { answer, stopEditing } from '../state/intents';
 import { update, useOnlyAsks, useOverlay, usePhrases } from '../state/store';
 import { ApproveButton, Card, DeclineButton, type RequestProps, TakeOverButton } from './card';
-
-const stopEditing = (): void => update({ editing: undefined });
 
 function StepEditor({ view, action }: { view: RunView; action: Action }): ReactNode {
   const { requests, commands } = usePhrases();

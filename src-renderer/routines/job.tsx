@@ -59,7 +59,7 @@ export function JobEnding({ view, job }: { view: RunView; job: Job }): ReactNode
       <JobProgress job={{ ...job, row: undefined }} />
       {notice(unknown, phrases.unknown)}
       {notice(doubtful, phrases.doubtful)}
-      <div className="actions">
+      <div className="actions row">
         {each && passed + entered + unknown.length < total && (
           <Button look="primary" onClick={() => goOn()}>
             {phrases.resume}

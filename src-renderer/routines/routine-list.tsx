@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { Choices, isFound, useChooser } from '../parts/choices';
 import { Feedback } from '../parts/notices';
-import { SearchBar } from '../screens/search-bar';
+import { SearchBar } from '../screens/bars';
 import { goBack } from '../state/intents';
 import { addressOf, openRoutine } from '../state/routines';
 import { usePhrases, useStatus } from '../state/store';

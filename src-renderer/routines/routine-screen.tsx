@@ -1,13 +1,12 @@
 import { type ReactNode, useEffect, useId, useRef, useState } from 'react';
 import type { Routine } from '../../src-shared/routines';
 import { Confirmation } from '../parts/confirmation';
-import { Button, Chips, IconButton } from '../parts/controls';
+import { Button, Chips } from '../parts/controls';
 import { DeviceButton, ModeButton } from '../parts/footer-buttons';
 import { Feedback, fileName, Notice } from '../parts/notices';
-import { chordOf, useEscape } from '../parts/shortcuts';
-import { TopBar } from '../parts/top-bar';
-import { StopButton } from '../run/run-buttons';
+import { chordOf } from '../parts/shortcuts';
 import { Code } from '../run/script';
+import { BackBar } from '../screens/bars';
 import { RoutineHotkey } from '../settings/hotkeys';
 import { ask, tell } from '../state/host';
 import { chooseFiles, goBack } from '../state/intents';
@@ -55,7 +54,7 @@ function Title({ routine }: { routine: Routine }): ReactNode {
 }
 
 function Rows({ form: { address, rows, table = {}, keepGoing } }: { form: RoutineForm }): ReactNode {
-  const { job, commands } = usePhrases();
+  const { job } = usePhrases();
   if (rows === undefined) {
     return (
       <p className="row tight small">
@@ -66,11 +65,10 @@ function Rows({ form: { address, rows, table = {}, keepGoing } }: { form: Routin
       </p>
     );
   }
-  const text = fileName(rows);
   return (
     <div className="stack">
       <div className="row">
-        <Chips items={[{ text, label: commands.remove(text) }]} remove={() => changeForm({ rows: undefined })} />
+        <Chips names={[fileName(rows)]} remove={() => changeForm({ rows: undefined })} />
         <span className="fill" />
         <label className="row small">
           <input type="checkbox" checked={keepGoing} onChange={() => changeForm({ keepGoing: !keepGoing })} />
@@ -162,7 +160,7 @@ function Footer({ routine, form, id }: Props & { id: string }): ReactNode {
 }
 
 function Details({ routine, form }: Props): ReactNode {
-  const { routines, commands } = usePhrases();
+  const { routines } = usePhrases();
   const opened = useOverlay((state) => state.opened);
   const page = useRef<HTMLDivElement>(null);
   const id = useId();
@@ -170,21 +168,18 @@ function Details({ routine, form }: Props): ReactNode {
     const field = page.current?.querySelector<HTMLElement>('.values textarea');
     ((form.rows ? null : field) ?? document.querySelector<HTMLElement>('[type=submit]'))?.focus();
   }, [opened, form.rows]);
-  useEscape(goBack);
   return (
     <>
-      <TopBar>
-        <IconButton icon="left" label={commands.back} onClick={goBack} />
+      <BackBar back={goBack}>
         <Title routine={routine} />
         <RoutineTag routine={routine} />
-        <StopButton />
-      </TopBar>
+      </BackBar>
       <Feedback />
       {routine.problem && <Notice {...routine.problem} tone="bad" />}
       {form.notes.map((message) => (
         <Notice key={message} message={message} tone="needs" />
       ))}
-      <div ref={page} className="page routine">
+      <div ref={page} className="page stack routine">
         <RepairOffer routine={routine} />
         {!routine.problem && <Values routine={routine} form={form} id={id} />}
         {routine.file && !routine.problem && (

@@ -51,7 +51,7 @@ export function Composer({ view, live }: { view: RunView; live: boolean }): Reac
   const asked = kind === 'question' ? run.reply : run.instead;
   const during = kind ? asked : run.steer;
   return (
-    <footer className="composer">
+    <footer className="composer stack">
       <Attachments />
       {(!live || view.model) && (
         <div className="row">

@@ -72,7 +72,7 @@ export function Ending({ view }: { view: RunView }): ReactNode {
           )}
         </p>
       )}
-      <ul className="outcome-list">
+      <ul className="outcome-list stack">
         {lists.flatMap(([list, sign]) =>
           goals[list].map((goal, index) => (
             <li key={`${list}-${index}`}>
@@ -112,7 +112,7 @@ export function EndingActions({ view, reviewing }: { view: RunView; reviewing: b
   const resumable = mayBeResumed(view) && (runs?.some((one) => one.id === view.runId && one.resumable) ?? true);
   if (confirming) {
     return (
-      <div className="actions">
+      <div className="actions row">
         <span className="fill" role="alert">
           {history.confirm}
         </span>
@@ -124,7 +124,7 @@ export function EndingActions({ view, reviewing }: { view: RunView; reviewing: b
     );
   }
   return (
-    <div className="actions">
+    <div className="actions row">
       {routine && <Button onClick={() => openRoutine(addressOf(routine))}>{routines.open}</Button>}
       {!routine && canBeRoutine(view) && (
         <Button look="primary" aria-disabled={saving} onClick={() => void saveRoutine(view.runId)}>

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { Mark } from '../../src-shared/elements';
-import type { RunView } from '../../src-shared/view';
+import { askedStepOf, type RunView } from '../../src-shared/view';
 import { LivePreview } from '../devices/live-preview';
 import { useNow } from '../parts/clock';
 import { IconButton } from '../parts/controls';
@@ -19,8 +19,7 @@ export function Picture({ view, chosen }: { view: RunView; chosen?: Mark }): Rea
   const { frame, action, step } = picturedOf(view, state);
   const [isLost, setLost] = useState(false);
   // A step that waits for approval is judged by the frame that it was chosen on.
-  const isAsked = view.request !== undefined && 'step' in view.request.request;
-  if (live && view.device && !step && !isAsked && !enlarged && !isLost) {
+  if (live && view.device && !step && !askedStepOf(view) && !enlarged && !isLost) {
     return <LivePreview device={view.device} action={action} onProblem={() => setLost(true)} />;
   }
   if (!frame) {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { RunView } from '../../src-shared/view';
+import { askedStepOf, type RunView } from '../../src-shared/view';
 import { describeAction } from '../../src-shared/wording';
 import { Button } from '../parts/controls';
 import { PlanChange } from '../requests/plan-change';
@@ -12,8 +12,7 @@ import { SubtaskRow } from './subtask-row';
 export function PlanList({ view, live }: { view: RunView; live: boolean }): ReactNode {
   const { run, requests } = usePhrases();
   if (view.subtasks.length + view.dropped.length === 0) return null;
-  const request = view.request?.request;
-  const step = request && 'step' in request ? request.step : view.step;
+  const step = askedStepOf(view) ?? view.step;
   return (
     <section className="stack">
       <div className="row quiet">
@@ -25,7 +24,7 @@ export function PlanList({ view, live }: { view: RunView; live: boolean }): Reac
         )}
         {live && <span className="figures">{run.position(...positionOf(view))}</span>}
       </div>
-      <ol className="subtasks">
+      <ol className="stack">
         {view.subtasks.map((subtask) => (
           <SubtaskRow
             key={subtask.id}

@@ -33,7 +33,7 @@ function LiveRun({ view }: { view: RunView }): ReactNode {
   });
   return (
     <div
-      className="panel-body"
+      className="panel-body stack"
       data-height={aboutPlan ? undefined : view.subtasks.length > 0 || view.job ? 'full' : 'short'}
     >
       {(!kind || aboutPlan) && <Instruction view={view} brief />}
@@ -43,7 +43,7 @@ function LiveRun({ view }: { view: RunView }): ReactNode {
       {!aboutPlan && <Work view={view} live />}
       <Grants view={view} />
       {view.paused && view.paused !== 'take-over' && !kind && !editingPlan && (
-        <div className="actions">
+        <div className="actions row">
           <TakeOverButton />
         </div>
       )}
@@ -60,7 +60,7 @@ function Review({ view }: { view: RunView }): ReactNode {
   const { language } = usePhrases();
   useEscape(() => review(undefined));
   return (
-    <div className="panel-body" data-height="full">
+    <div className="panel-body stack" data-height="full">
       <Picture view={view} />
       <StateTrack view={view} live={false} />
       {view.ending && <p className="two-lines">{summaryOf(view, language)}</p>}
@@ -80,10 +80,10 @@ function Conversation({ last }: { last: RunView }): ReactNode {
   }, [last.runId]);
   useEscape(() => show('bar'));
   return (
-    <div className="panel-body">
+    <div className="panel-body stack">
       <Scroller ref={list} label={run.conversation}>
         {turns.map((view) => (
-          <article key={view.runId} className="turn">
+          <article key={view.runId} className="turn stack">
             <Instruction view={view} />
             <Ending view={view} />
             {view.job && <JobEnding view={view} job={view.job} />}

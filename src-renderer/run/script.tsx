@@ -60,7 +60,7 @@ const StepRow = memo(function StepRow({ step, modelMs }: StepProps): ReactNode {
     <li>
       <button
         type="button"
-        className="step"
+        className="step row"
         aria-pressed={pinned}
         onPointerMove={() => update({ hovered: step.id })}
         onPointerLeave={() => update({ hovered: undefined })}

@@ -49,7 +49,7 @@ export const SubtaskRow = memo(function SubtaskRow({ subtask, live, dropped, lin
         <span className="fill">{goal}</span>
         <Icon name={open ? 'up' : 'down'} tone="quiet" />
       </button>
-      <div className="subtask-body">
+      <div className="subtask-body stack">
         {!open && result && standing !== 'active' && <p className="quiet two-lines">{check(result)}</p>}
         {(passed > 0 || (items.length > 0 && entered === 0)) && <p className="quiet">{run.items(passed)}</p>}
         {entered > 0 && <p className="quiet">{run.entered(entered)}</p>}

@@ -10,7 +10,7 @@ import { ask } from '../state/host';
 import { exportRun, goBack, reopen, resume } from '../state/intents';
 import { RESUME_KEYS } from '../state/offers';
 import { usePhrases } from '../state/store';
-import { SearchBar } from './search-bar';
+import { SearchBar } from './bars';
 
 export function History(): ReactNode {
   const { history, commands, language } = usePhrases();

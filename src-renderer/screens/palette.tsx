@@ -6,7 +6,7 @@ import { Icon } from '../parts/icon';
 import { ask, tell } from '../state/host';
 import { deviceOffers, modeOffers, type Offer, offersOf } from '../state/offers';
 import { update, useOverlay, usePhrases } from '../state/store';
-import { SearchBar } from './search-bar';
+import { SearchBar } from './bars';
 
 const close = (): void => update({ palette: undefined });
 

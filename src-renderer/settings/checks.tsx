@@ -16,7 +16,7 @@ const SIGNS = {
 export function DiagnosisLine({ diagnosis: { name, status, detail, remedy } }: { diagnosis: Diagnosis }): ReactNode {
   const { diagnoses, checkNames } = usePhrases().settings;
   return (
-    <div className="diagnosis">
+    <div className="row top">
       <Icon {...SIGNS[status]} label={diagnoses[status]} />
       <p className="fill">
         {checkNames[name] ?? name}
@@ -40,7 +40,7 @@ export function Checks({ brief }: { brief?: boolean }): ReactNode {
       {name && <DiagnosisLine diagnosis={{ name, status: 'ok', detail: '' }} />}
       {diagnoses.map((one) => !passed.includes(one) && <DiagnosisLine key={one.name} diagnosis={one} />)}
       {passed.length < diagnoses.length && (
-        <div className="actions">
+        <div className="actions row">
           <Button onClick={again}>{settings.checkAgain}</Button>
         </div>
       )}

@@ -11,7 +11,7 @@ import { SecretForm } from './secret-form';
 const BLANK = { name: '', value: '' };
 
 function NamedSecrets(): ReactNode {
-  const { settings, commands } = usePhrases();
+  const { settings } = usePhrases();
   const [secrets, reload] = useFetched(() => ask('listSecrets'));
   const [typed, setTyped] = useState(BLANK);
   const named = secrets?.named ?? [];
@@ -24,10 +24,8 @@ function NamedSecrets(): ReactNode {
   return (
     <Group title={settings.secrets} hint={settings.secretsHint}>
       <Chips
-        items={named.map(({ name, place }) => ({
-          text: `${name} · ${settings.places[place]}`,
-          label: commands.remove(name),
-        }))}
+        names={named.map(({ name }) => name)}
+        details={named.map(({ place }) => settings.places[place])}
         remove={(index) => void ask('deleteSecret', named[index]?.name ?? '').then(reload)}
       />
       <SecretForm secrets={secrets} keep={keep}>
@@ -57,7 +55,7 @@ function NamedSecrets(): ReactNode {
 }
 
 export function SafetySettings(): ReactNode {
-  const { settings, commands } = usePhrases();
+  const { settings } = usePhrases();
   const { blockedApps } = useStatus().settings;
   return (
     <>
@@ -70,7 +68,7 @@ export function SafetySettings(): ReactNode {
       </Group>
       <Group title={settings.blocked} hint={settings.blockedHint}>
         <Chips
-          items={blockedApps.map((text) => ({ text, label: commands.remove(text) }))}
+          names={blockedApps}
           remove={(index) => changeSettings({ blockedApps: blockedApps.toSpliced(index, 1) })}
         />
         <AddForm

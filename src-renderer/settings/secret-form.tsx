@@ -39,9 +39,9 @@ export function SecretForm({ secrets, keep, children }: Props): ReactNode {
         </Button>
       </div>
       {asking && (
-        <div className="card">
+        <div className="card stack">
           <p role="alert">{secrets?.hasSystemStore ? settings.storeRefused : settings.noStore}</p>
-          <div className="actions">
+          <div className="actions row">
             <Button onClick={() => keepIn('file')}>{settings.inFile}</Button>
             <Button onClick={() => keepIn('memory')}>{settings.inMemory}</Button>
           </div>

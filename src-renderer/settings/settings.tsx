@@ -1,9 +1,6 @@
 import { type ReactNode, useEffect } from 'react';
-import { IconButton } from '../parts/controls';
 import { Feedback } from '../parts/notices';
-import { useEscape } from '../parts/shortcuts';
-import { TopBar } from '../parts/top-bar';
-import { StopButton } from '../run/run-buttons';
+import { BackBar } from '../screens/bars';
 import { goBack, show } from '../state/intents';
 import { useOverlay, usePhrases } from '../state/store';
 import { Checks } from './checks';
@@ -21,20 +18,20 @@ const SECTIONS = {
   checks: Checks,
 };
 
+function leave(): void {
+  // Leaving a field saves it, and being removed does not count as leaving.
+  document.querySelector<HTMLElement>(':focus')?.blur();
+  goBack();
+}
+
 export function Settings(): ReactNode {
   const { settings, commands } = usePhrases();
   const section = useOverlay((state) => state.section);
   const Shown = SECTIONS[section];
   useEffect(() => document.querySelector<HTMLElement>('.top-bar :checked')?.focus(), []);
-  useEscape(() => {
-    // Leaving a field saves it, and being removed does not count as leaving.
-    document.querySelector<HTMLElement>(':focus')?.blur();
-    goBack();
-  });
   return (
     <>
-      <TopBar>
-        <IconButton icon="left" label={commands.back} onClick={goBack} />
+      <BackBar back={leave}>
         <h2 className="fill">{commands.settings}</h2>
         <Segments
           label={commands.settings}
@@ -42,10 +39,9 @@ export function Settings(): ReactNode {
           value={section}
           choose={(next) => show('settings', next)}
         />
-        <StopButton />
-      </TopBar>
+      </BackBar>
       <Feedback />
-      <div className="page">
+      <div className="page stack">
         <Shown />
       </div>
     </>

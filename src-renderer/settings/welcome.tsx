@@ -44,7 +44,7 @@ export function Welcome(): ReactNode {
         <LanguageChoice />
       </TopBar>
       <Feedback />
-      <div className="page">
+      <div className="page stack">
         <div className="stack">
           <p>{welcome.lead}</p>
           {(['open', 'stop'] as const).map((name) => (

@@ -1,7 +1,7 @@
 import type { Action } from '../../src-shared/action';
 import type { Frame } from '../../src-shared/elements';
 import { isSuccess } from '../../src-shared/events';
-import { type RunView, stepsOf, type StepView } from '../../src-shared/view';
+import { askedStepOf, type RunView, stepsOf, type StepView } from '../../src-shared/view';
 import type { Overlay } from './store';
 
 export const NOTHING_INSPECTED = {
@@ -42,9 +42,9 @@ export function picturedOf(view: RunView, state: Pick<Overlay, 'hovered' | 'pinn
   const chosen = state.hovered ?? state.pinned;
   const step = chosen === undefined ? undefined : stepsOf(view).findLast(({ id }) => id === chosen);
   if (step) return { frame: (state.side === 'after' && step.after) || step.before, action: step.action, step };
-  const request = view.request?.request;
-  if (!request || !('step' in request)) return { frame: view.frame, action: view.step?.action };
+  const asked = askedStepOf(view);
+  if (!asked) return { frame: view.frame, action: view.step?.action };
   const wanted = state.editing?.kind === 'step' ? state.editing.target : undefined;
   const target = view.frame?.marks.find(({ id }) => id === wanted);
-  return { frame: view.frame, action: target ? { verb: request.step.action.verb, target } : request.step.action };
+  return { frame: view.frame, action: target ? { verb: asked.action.verb, target } : asked.action };
 }

@@ -93,6 +93,8 @@ export function setSmall(small: boolean): void {
   if (small) tell('dismiss');
 }
 
+export const stopEditing = (): void => update({ editing: undefined });
+
 export function editPlan(): void {
   tell('takeKeyboard');
   update({ editing: { kind: 'plan' }, peeking: true });

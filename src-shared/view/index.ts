@@ -250,6 +250,11 @@ export function isShownDone({ status, result, isDisputed }: SubtaskView): boolea
   return status === 'done' && result?.status === 'passed' && !isDisputed;
 }
 
+/** The step that the open request is about, if it is about one. */
+export function askedStepOf({ request: exchange }: RunView): Step | undefined {
+  return exchange && 'step' in exchange.request ? exchange.request.step : undefined;
+}
+
 export function stepsOf({ dropped, subtasks }: RunView): StepView[] {
   return [...dropped, ...subtasks].flatMap(({ scripts }) => scripts.flatMap(({ steps }) => steps));
 }

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import type { PropsWithChildren, ReactNode } from 'react';
 import type { Chooser } from '../parts/choices';
 import { IconButton } from '../parts/controls';
 import { MessageBox } from '../parts/message-box';
@@ -6,6 +6,19 @@ import { useEscape } from '../parts/shortcuts';
 import { TopBar } from '../parts/top-bar';
 import { StopButton } from '../run/run-buttons';
 import { usePhrases } from '../state/store';
+
+/** The top of a screen that one comes back from, by its button or with Esc. */
+export function BackBar({ back, label, children }: PropsWithChildren<{ back: () => void; label?: string }>): ReactNode {
+  const { commands } = usePhrases();
+  useEscape(back);
+  return (
+    <TopBar>
+      <IconButton icon="left" label={label ?? commands.back} onClick={back} />
+      {children}
+      <StopButton />
+    </TopBar>
+  );
+}
 
 interface Props {
   label: string;
@@ -16,11 +29,8 @@ interface Props {
 }
 
 export function SearchBar({ label, query, onQuery, field, back }: Props): ReactNode {
-  const { commands } = usePhrases();
-  useEscape(back);
   return (
-    <TopBar>
-      <IconButton icon="left" label={commands.back} onClick={back} />
+    <BackBar back={back}>
       <MessageBox
         {...field}
         label={label}
@@ -29,7 +39,6 @@ export function SearchBar({ label, query, onQuery, field, back }: Props): ReactN
         onChange={onQuery}
         onChord={(chord) => field.onChord(chord) || chord === 'enter'}
       />
-      <StopButton />
-    </TopBar>
+    </BackBar>
   );
 }
