@@ -142,6 +142,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     outcome: outcomeSchema,
     /** Why a run that is partly done gave up. Missing where the verifier found that no more can be done. */
     cause: z.object({ outcome: outcomeSchema }).optional(),
+    /** It ended because nobody was there to approve something. */
+    unasked: z.literal(true).optional(),
     /** The answer, or why the run ended short. */
     summary: z.string(),
     problem: problemSchema.optional(),

@@ -1,4 +1,8 @@
+import { Failure } from '../../src-shared/failure';
 import type { Routine } from '../../src-shared/routines';
+
+/** A replay lacks values. How to give them differs from host to host. */
+export class MissingParams extends Failure {}
 
 /** `name` is a routine's name or the path of its file. To replay one, give `Assistant.start` an order with `routine`. */
 export interface Routines {

@@ -1,7 +1,7 @@
 import type { EventBody, State } from '../../src-shared/events';
 import { Failure, messageOf, type Problem } from '../../src-shared/failure';
 import type { RunContext } from './context';
-import { GiveUp, Redirect } from './interruptions';
+import { GiveUp, Redirect, Unasked } from './interruptions';
 import { transition, type Trigger, type TriggerOf } from './machine';
 import type { Ending } from './program';
 import { executeState, observeState, verifyState } from './states';
@@ -56,7 +56,15 @@ async function lastEvent(run: RunContext, cause: unknown): Promise<EventBody> {
   const ending = await run.program.end(first, stock, cause);
   const { done, uncertain, remaining } = stock;
   const why = ending.outcome === first.outcome ? {} : { cause: { outcome: first.outcome } };
-  return { type: 'run.ended', ...ending, ...why, done, uncertain, remaining };
+  return {
+    type: 'run.ended',
+    ...ending,
+    ...why,
+    ...(cause instanceof Unasked && { unasked: true }),
+    done,
+    uncertain,
+    remaining,
+  };
 }
 
 function endingOf({ success }: RunContext, cause: unknown): Ending {

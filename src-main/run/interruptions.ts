@@ -12,5 +12,8 @@ export class GiveUp extends Error {
   }
 }
 
+/** Something needed approval, and nobody was there. */
+export class Unasked extends GiveUp {}
+
 /** Drops the work in hand, because the user wants something else. What that is waits in the inbox. */
 export class Redirect extends Error {}

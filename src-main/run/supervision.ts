@@ -8,7 +8,7 @@ import { ASK_ELSEWHERE, describeRefusal, type Refusable } from '../../src-shared
 import { clock } from '../base/clock';
 import { abortable } from '../base/signals';
 import type { RunOrder } from '../ports/assistant';
-import { GiveUp, Redirect } from './interruptions';
+import { GiveUp, Redirect, Unasked } from './interruptions';
 
 /** A hand that has just pressed a button comes to rest within this long, and may drift for at most the longer time. */
 const REST_MS = 1000;
@@ -125,8 +125,9 @@ export class Supervision {
   refusal(request: Refusable, answer: Answer | undefined, what: string): Error {
     const text = answer?.kind === 'decline' ? answer.message : answer?.kind === 'reply' ? answer.text : undefined;
     if (text !== undefined && this.hasPlanner) return this.changeOfCourse({ kind: 'declined', what, text });
-    const unasked = `There was nobody to approve ${what}. ${ASK_ELSEWHERE}`;
-    return new GiveUp(request.kind === 'loop' ? 'looping' : 'declined', answer ? describeRefusal(request) : unasked);
+    const outcome = request.kind === 'loop' ? 'looping' : 'declined';
+    if (answer) return new GiveUp(outcome, describeRefusal(request));
+    return new Unasked(outcome, `There was nobody to approve ${what}. ${ASK_ELSEWHERE}`);
   }
 
   changeOfCourse(intervention: Intervention): Error {

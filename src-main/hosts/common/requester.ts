@@ -4,6 +4,7 @@ import type { RunEvent } from '../../../src-shared/events';
 import { Failure } from '../../../src-shared/failure';
 import type { Answer, Request } from '../../../src-shared/requests';
 import type { Assistant, RunOrder, WhatToRun } from '../../ports/assistant';
+import { MissingParams } from '../../ports/routines';
 import { ResultBuilder } from './result-builder';
 import { startWithHotkeys } from './hotkeys';
 import { describeRequest } from './requests';
@@ -95,6 +96,6 @@ export async function runFor(assistant: Assistant, order: RunOrder, requester: R
 
 /** A program has no --param. */
 function reworded(error: unknown): unknown {
-  if (!(error instanceof Failure) || !error.problem.remedy.startsWith('Give --param')) return error;
+  if (!(error instanceof MissingParams)) return error;
   return new Failure('setup', error.problem.code, error.problem.message, 'Give it in params.');
 }

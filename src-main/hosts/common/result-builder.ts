@@ -80,7 +80,7 @@ export class ResultBuilder {
     }
   }
 
-  resultOf({ runId, outcome, summary, problem, done, uncertain, remaining }: EventOf<'run.ended'>): RunResult {
+  resultOf({ runId, outcome, summary, problem, unasked, done, uncertain, remaining }: EventOf<'run.ended'>): RunResult {
     const { check, log, steps } = this;
     const evidence =
       check && !summary.includes(check.observed)
@@ -88,7 +88,7 @@ export class ResultBuilder {
         : undefined;
     const next = [
       problem?.remedy,
-      summary.includes(ASK_ELSEWHERE) && this.ifUnasked,
+      unasked && this.ifUnasked,
       this.hasRepair && 'The routine needed a repair, which the user can keep with "oscar routines accept".',
     ].filter(Boolean);
     return {

@@ -1,4 +1,5 @@
 import { Failure } from '../../../src-shared/failure';
+import { MissingParams } from '../../ports/routines';
 
 /** Case, accents' encoding, spaces and punctuation make no difference. */
 function plain(name: string): string {
@@ -31,7 +32,7 @@ export function givenValues(
   );
   const missing = keys.filter((key) => !Object.hasOwn(values, key));
   if (complete && missing.length > 0)
-    throw new Failure(
+    throw new MissingParams(
       'setup',
       'bad-params',
       `The routine needs a value for ${listed(params, missing)}.`,
