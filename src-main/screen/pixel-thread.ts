@@ -50,6 +50,11 @@ export class PixelThread<Calls> {
 
   #failure(cause: unknown): Failure {
     const message = `The ${this.name} worker failed: ${messageOf(cause).replace(/\.$/, '')}.`;
-    return new Failure('device', `${this.name}-failed`, message, 'Try again, and reinstall OSCAR if it keeps happening.');
+    return new Failure(
+      'device',
+      `${this.name}-failed`,
+      message,
+      'Try again, and reinstall OSCAR if it keeps happening.',
+    );
   }
 }
