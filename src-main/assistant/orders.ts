@@ -3,7 +3,6 @@ import path from 'node:path';
 import type { Mode } from '../../src-shared/action';
 import { Failure } from '../../src-shared/failure';
 import { MAX_MESSAGE_LENGTH } from '../../src-shared/requests';
-import { ASK_ELSEWHERE } from '../../src-shared/wording/endings';
 import type { ReplayOrder } from '../routines/replay';
 import { shorten } from '../screen/control';
 import type { RunOrder } from '../ports/assistant';
@@ -27,12 +26,11 @@ export async function refuseBadOrder({ instruction, routine, attachments = [] }:
 }
 
 /** What keeps a failing subtask of this replay from the planner, if anything does. */
-export function whyNoRepair({ routine, approver }: RunOrder, mode: Mode, hasKey: boolean): string | undefined {
-  if (routine?.repair === false) return '';
-  if (!hasKey) return 'Edit the routine, or set an API key so that a model can repair it.';
+export function whyNoRepair({ routine, approver }: RunOrder, mode: Mode, hasKey: boolean): ReplayOrder['noRepair'] {
+  if (routine?.repair === false) return 'unwanted';
+  if (!hasKey) return 'no-key';
   // The call would be paid for, and its answer then refused.
-  if (approver === 'nobody' && mode !== 'auto') return `There was nobody to approve a repair. ${ASK_ELSEWHERE}`;
-  return undefined;
+  return approver === 'nobody' && mode !== 'auto' ? 'unasked' : undefined;
 }
 
 /** What the history calls a replay. */

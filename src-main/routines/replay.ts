@@ -2,9 +2,10 @@ import type { RunEvent } from '../../src-shared/events';
 import { type FailureCode, messageOf } from '../../src-shared/failure';
 import type { CheckResult, Subtask } from '../../src-shared/plan';
 import type { Repair } from '../../src-shared/routines';
+import { describeUnasked } from '../../src-shared/wording/endings';
 import { haltOnUnknownItem } from '../run/attempts';
 import type { RunContext } from '../run/context';
-import { GiveUp } from '../run/interruptions';
+import { GiveUp, Unasked } from '../run/interruptions';
 import type { TriggerOf } from '../run/machine';
 import type { Breakage, Ending, Field, Program } from '../run/program';
 import { type Stock, withPartlyDone } from '../run/stock';
@@ -34,8 +35,8 @@ export interface ReplayOrder {
   /** For a job, only those that are the same for every row. */
   params: Record<string, string>;
   job?: Job;
-  /** Why a failing subtask cannot go to the planner, in words for the user. */
-  noRepair?: string;
+  /** Why a failing subtask cannot go to the planner. */
+  noRepair?: 'unwanted' | 'no-key' | 'unasked';
   /** Missing for a bundled routine. */
   keeper?: { file: string; replayed(): Promise<void>; offer(repair: Repair): Promise<void> };
 }
@@ -133,8 +134,11 @@ export class Replay implements Program {
       const cause = breakage
         ? result.observed
         : `Its check${line ? ` in line ${line}` : ''} did not hold: ${result.observed}`;
-      const hint = mayBeStored || isHopeless || !noRepair ? '' : `\n${noRepair}`;
-      throw new GiveUp('script-failed', `${this.nameOf(subtask)} failed. ${cause}${hint}`);
+      const summary = `${this.nameOf(subtask)} failed. ${cause}`;
+      const why = mayBeStored || isHopeless ? undefined : noRepair;
+      if (why === 'unasked') throw new Unasked('script-failed', `${summary}\n${describeUnasked('a repair')}`);
+      const hint = why === 'no-key' ? '\nEdit the routine, or set an API key so that a model can repair it.' : '';
+      throw new GiveUp('script-failed', summary + hint);
     }
     const untouchable = [...this.own.keys()].filter((id) => id > subtask.id);
     this.repairing = new Repairing(run, { routine, part, subtask, params, result, untouchable }, repairer);

@@ -4,7 +4,7 @@ import type { EventBody, EventOf } from '../../src-shared/events';
 import type { PlanEdit } from '../../src-shared/plan';
 import { type Answer, ANSWERS, type Request } from '../../src-shared/requests';
 import { WORDING } from '../../src-shared/wording';
-import { ASK_ELSEWHERE, describeRefusal, type Refusable } from '../../src-shared/wording/endings';
+import { describeRefusal, describeUnasked, type Refusable } from '../../src-shared/wording/endings';
 import { clock } from '../base/clock';
 import { abortable } from '../base/signals';
 import type { RunOrder } from '../ports/assistant';
@@ -126,8 +126,7 @@ export class Supervision {
     const text = answer?.kind === 'decline' ? answer.message : answer?.kind === 'reply' ? answer.text : undefined;
     if (text !== undefined && this.hasPlanner) return this.changeOfCourse({ kind: 'declined', what, text });
     const outcome = request.kind === 'loop' ? 'looping' : 'declined';
-    if (answer) return new GiveUp(outcome, describeRefusal(request));
-    return new Unasked(outcome, `There was nobody to approve ${what}. ${ASK_ELSEWHERE}`);
+    return answer ? new GiveUp(outcome, describeRefusal(request)) : new Unasked(outcome, describeUnasked(what));
   }
 
   changeOfCourse(intervention: Intervention): Error {

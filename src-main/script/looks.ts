@@ -28,6 +28,8 @@ export async function handOut({ sight, secrets, progress }: VerbContext, control
 }
 
 /**
+ * Every verb that looks calls this, so that a check knows what it rests on. `Match` explains `gives`.
+ *
  * The first match binds the work, and so does a window that is named and waited for. A check binds nothing, nor does a
  * part of a line of pixels, which may be a terminal's echo of this very script.
  */

@@ -6,6 +6,8 @@ import { describeAction, type Language, WORDING } from './index';
 /** Ends the summary of a run that had nobody to ask. A host without a terminal puts its own advice in its place. */
 export const ASK_ELSEWHERE = 'Run it where you can answer, or pass --yes.';
 
+export const describeUnasked = (what: string): string => `There was nobody to approve ${what}. ${ASK_ELSEWHERE}`;
+
 /** A result that the person would not confirm is not among them, as what was seen is the reason there. */
 export type Refusable = Exclude<Request, { kind: 'confirm' }>;
 

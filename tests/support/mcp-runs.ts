@@ -1,7 +1,7 @@
 import { Client, type ElicitResult, InMemoryTransport } from '@modelcontextprotocol/client';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { onTestFinished, vi } from 'vitest';
-import { GiveUp } from '../../src-main/run/interruptions';
+import { GiveUp, Unasked } from '../../src-main/run/interruptions';
 import { Supervision } from '../../src-main/run/supervision';
 import { type Flags, Session } from '../../src-main/hosts/mcp/session';
 import { createServer } from '../../src-main/hosts/mcp/tools';
@@ -84,10 +84,16 @@ export async function serveRuns(work: (run: Work) => Promise<void>, setup: Setup
         () => ({ outcome: 'ran' as const, message: 'It ran.' }),
         (error: unknown) => (error instanceof GiveUp ? error : Promise.reject(error)),
       )
-      .then(({ outcome, message: summary }) => {
+      .then((ending) => {
+        const { outcome, message: summary } = ending;
         outcomes.push(outcome);
-        const lists = { done: [], uncertain: [], remaining: [] };
-        return emit({ type: 'run.ended', outcome, summary, ...lists }) as EventOf<'run.ended'>;
+        const rest = {
+          done: [],
+          uncertain: [],
+          remaining: [],
+          ...(ending instanceof Unasked && { unasked: true as const }),
+        };
+        return emit({ type: 'run.ended', outcome, summary, ...rest }) as EventOf<'run.ended'>;
       });
     return { id: runId, ended, send: supervision.receive.bind(supervision) };
   }

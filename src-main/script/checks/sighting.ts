@@ -25,7 +25,7 @@ export interface Look {
 export interface Match {
   target: Target;
   controls: readonly Control[];
-  /** What the script gets of them: the one that it waited for, all, whether there is any, or a text. */
+  /** What the script gets of them: the one that it waited for or a fact about it, all, whether there is any, or a text. */
   gives: 'element' | 'elements' | 'presence' | 'text';
 }
 

@@ -98,7 +98,7 @@ ${subtasks.map((functions, index) => `subtask('Part ${index}', ${functions});`).
   );
   for (let runs = 0; runs < RUNS; runs++) {
     const job = await Job.resume(table, journal, present, each);
-    const { outcome } = await story.run({ replay: { routine, params: {}, job, noRepair: '' } }, () => {});
+    const { outcome } = await story.run({ replay: { routine, params: {}, job, noRepair: 'unwanted' } }, () => {});
     if (outcome === 'verified') expect([...statuses.values()]).toEqual(rows.map(() => 'passed'));
     if (runs > 0 && ![...statuses.values()].some((status) => status === 'pending' || status === 'failed')) return;
   }

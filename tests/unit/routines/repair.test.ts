@@ -34,6 +34,14 @@ async function mine() {
   return { ...kept, file: await kept.add(MINE) };
 }
 
+test.each([
+  ['unasked', 'There was nobody to approve a repair.', true],
+  ['no-key', 'set an API key', undefined],
+] as const)('a repair that is held back as %s is named in the ending', async (why, words, unasked) => {
+  const ending = await (await mine()).replay(renamed().desktop, acme, {}, why);
+  expect([ending.summary, ending.unasked]).toEqual([expect.stringContaining(words), unasked]);
+});
+
 test('with no model it stops, and names the subtask and the cause', async () => {
   const { replay } = await mine();
   expect(await replay(renamed().desktop, acme)).toMatchObject({

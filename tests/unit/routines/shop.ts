@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { RunEvent } from '../../../src-shared/events';
 import type { Replay } from '../../../src-shared/routines';
 import type { Model } from '../../../src-main/ports/model';
+import type { ReplayOrder } from '../../../src-main/routines/replay';
 import type { RunStore } from '../../../src-main/ports/storage';
 import { RoutineLibrary } from '../../../src-main/assistant/routine-library';
 import { openRoutines } from '../../../src-main/storage/routines/routine-store';
@@ -77,9 +78,14 @@ export async function library(model?: Model, userHome = '/home/ada') {
       return { ...routine, notes };
     },
     /** There is a model only when the scenario has lines for it. */
-    replay: async (desktop: FakeDesktop, order: Replay, scenario: Scenario = {}) => {
+    replay: async (
+      desktop: FakeDesktop,
+      order: Replay,
+      scenario: Scenario = {},
+      noRepair: ReplayOrder['noRepair'] = 'unwanted',
+    ) => {
       const replay = await (await routines.prepare(order))();
-      return runOn(desktop, { ...scenario, replay: { ...replay, noRepair: scenario.planner ? undefined : '' } });
+      return runOn(desktop, { ...scenario, replay: { ...replay, noRepair: scenario.planner ? undefined : noRepair } });
     },
   };
 }
