@@ -5,7 +5,7 @@ import { shorten } from '../screen/control';
 import type { Observation } from '../screen/observer';
 import type { Sight } from '../screen/sight';
 import { Check } from './checks/check';
-import type { Look, Sighting } from './checks/sighting';
+import type { Reading, Sighting } from './checks/sighting';
 import type { Watch } from './checks/watch';
 import type { ScriptServices, ScriptState } from './context';
 import { DurableTargets } from './durable-targets';
@@ -30,7 +30,7 @@ export interface ScriptResult {
   error?: ScriptError;
   steps: Step[];
   logs: string[];
-  looks: Look[];
+  looks: Reading[];
   /** How many items each() left out, as they had been done before. */
   skipped: number;
   /** Why the checks of some items showed nothing, though the loop went on. */

@@ -15,7 +15,7 @@ const MAX_WHOLE_TEXT = 1000;
 const MAX_TEXT = 400;
 
 /** One call that looked at the screen or a file, and what it saw. Unlike a log, a script cannot make it up. */
-export interface Look {
+export interface Reading {
   text: string;
   isOfFile: boolean;
   /** It gave null or an empty list. */
@@ -55,7 +55,7 @@ export interface Sighting {
 /** Collects what a script sees, so that it can be judged as a check. */
 export class Evidence {
   /** The latest ones. */
-  readonly looks: Look[] = [];
+  readonly looks: Reading[] = [];
   /** Looks that could not tell, whether or not the script caught their errors. */
   private readonly gaps: Failure[] = [];
   private searches: Searches = [];
@@ -67,7 +67,7 @@ export class Evidence {
 
   constructor(private readonly redactor: Redactor) {}
 
-  noteLook(look: Look): void {
+  noteLook(look: Reading): void {
     this.looks.push(look);
     if (this.looks.length > MAX_LOOKS) this.looks.shift();
   }
