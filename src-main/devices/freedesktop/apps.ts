@@ -3,12 +3,13 @@ import { fileURLToPath } from 'node:url';
 import { Failure } from '../../../src-shared/failure';
 import { Progress } from '../../base/progress';
 import type { Apps, AppWindow, InstalledApp } from '../../ports/device';
+import { ambiguousApp, noHandler, stillRunning } from '../apps';
 import { type Entry, readEntries } from './entries';
 import { readIfThere } from './files';
 import { handlersOf } from './handlers';
 import { start } from './launch';
 import { typesOfFile } from './mime-types';
-import { entriesNamed, kindNamed, nearestNames, takesNoOptions } from './names';
+import { entriesNamed, kindNamed, takesNoOptions, unknownEntry } from './names';
 import { isRunning } from './processes';
 import type { Session } from './session';
 
@@ -33,18 +34,13 @@ export function createApps(session: Session, windows: Windows): Apps {
       const types = await typesOf(session, targetOf(pathOrUrl));
       const [handler] = await handlersOf(session, await installed(), types);
       if (handler) return summarise(handler);
-      throw new Failure(
-        'script',
-        'no-handler',
-        `No installed application opens ${pathOrUrl} (${types[0]}).`,
-        'Launch an application and open it from there, or ask the user to install one.',
-      );
+      throw noHandler(`${pathOrUrl} (${types[0]})`);
     },
 
     async launch(app, pathOrUrl) {
       const entries = await installed();
       const entry = entries.find(({ id }) => id === app.id);
-      if (!entry) throw unknownApp(entries, app.name);
+      if (!entry) throw unknownEntry(entries, app.name);
       const target = pathOrUrl === undefined ? undefined : targetOf(pathOrUrl);
       // Refuses a program, which a terminal or a file manager would run.
       if (target !== undefined) await typesOf(session, target);
@@ -59,7 +55,7 @@ export function createApps(session: Session, windows: Windows): Apps {
   };
 }
 
-function summarise(entry: Entry): InstalledApp {
+export function summarise(entry: Entry): InstalledApp {
   return {
     id: entry.id,
     name: entry.name,
@@ -68,25 +64,12 @@ function summarise(entry: Entry): InstalledApp {
   };
 }
 
-function unknownApp(entries: readonly Entry[], name: string): Failure {
-  const nearest = nearestNames(entries, name, 5);
-  return new Failure(
-    'script',
-    'unknown-app',
-    `No installed application is called "${name.slice(0, 100)}".`,
-    nearest.length > 0 ? `The nearest names are: ${nearest.join(', ')}.` : 'Ask the user to install it.',
-  );
-}
-
 async function findEntry(session: Session, entries: readonly Entry[], name: string): Promise<Entry> {
   const { found, kind } = entriesNamed(entries, name);
   const [first] = found;
-  if (!first) throw unknownApp(entries, name);
+  if (!first) throw unknownEntry(entries, name);
   if (found.every((entry) => entry.name === first.name)) return first;
-  if (!kind) {
-    const names = found.map((entry) => entry.name).join(', ');
-    throw new Failure('script', 'ambiguous-app', `"${name}" could mean ${names}.`, 'Give the whole name.');
-  }
+  if (!kind) throw ambiguousApp(name, found);
   const type = kindNamed(name)?.type;
   const preferred = type ? await handlersOf(session, entries, [type]) : [];
   return preferred.find((entry) => found.includes(entry)) ?? found.find(takesNoOptions) ?? first;
@@ -128,8 +111,5 @@ async function closeApplication(windows: Windows, window: AppWindow, signal: Abo
   signal.throwIfAborted();
   for (const { id, kind } of await own()) if (kind === 'normal' || id === window.id) await windows.close(id);
   const isClosed = async (): Promise<boolean> => (await own()).length === 0 && !(await isRunning(window.pid));
-  if (await Progress.within(CLOSE_MS, signal).until(isClosed, POLL_MS)) return;
-  const message = `${window.app} did not close. It may be asking about unsaved work.`;
-  const remedy = 'Answer it, or ask the user to quit the application, then try again.';
-  throw new Failure('script', 'still-running', message, remedy);
+  if (!(await Progress.within(CLOSE_MS, signal).until(isClosed, POLL_MS))) throw stillRunning(window);
 }

@@ -1,3 +1,5 @@
+import type { Failure } from '../../../src-shared/failure';
+import { plainName, unknownApp } from '../apps';
 import type { Entry } from './entries';
 
 /** What people call a kind of application: its menu category, and a type whose handler is the user's choice. */
@@ -13,12 +15,7 @@ const KINDS: { words: string[]; category: string; type?: string }[] = [
 ];
 
 function plain(name: string): string {
-  return name
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/\.desktop$/, '')
-    .replaceAll(/[\s._-]+/g, ' ')
-    .trim();
+  return plainName(name.replace(/\.desktop$/i, ''));
 }
 
 export function kindNamed(name: string): (typeof KINDS)[number] | undefined {
@@ -54,16 +51,7 @@ export function takesNoOptions(entry: Entry): boolean {
   return entry.command.slice(1).every((word) => word.startsWith('%'));
 }
 
-/** The names most like this one, by the pairs of letters that they share. */
-export function nearestNames(entries: readonly Entry[], name: string, count: number): string[] {
-  const pairs = (text: string): string[] => Array.from(plain(text), (_, index) => plain(text).slice(index, index + 2));
-  const wanted = new Set(pairs(name.slice(0, 100)));
-  const likeness = (text: string): number =>
-    pairs(text).filter((pair) => wanted.has(pair)).length / (wanted.size + text.length);
-  return entries
-    .filter((entry) => entry.inMenu)
-    .map((entry) => ({ name: entry.name, score: Math.max(likeness(entry.name), likeness(entry.program)) }))
-    .sort((a, b) => b.score - a.score)
-    .slice(0, count)
-    .map((entry) => entry.name);
+export function unknownEntry(entries: readonly Entry[], name: string): Failure {
+  const inMenu = entries.filter((entry) => entry.inMenu);
+  return unknownApp(name, inMenu);
 }

@@ -3,8 +3,8 @@ import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { Failure } from '../../../src-shared/failure';
 import type { InstalledApp } from '../../ports/device';
+import { launchFailed } from '../apps';
 import { bind } from '../native/binding';
 import { isProgram } from '../native/refusals';
 import { cf, framework, owning, stringOf, textOf } from './foundation';
@@ -81,8 +81,7 @@ export function launch(app: InstalledApp, target?: string): Promise<void> {
   if (target !== undefined && isRunner) return Promise.reject(isProgram(target));
   return new Promise((resolve, reject) => {
     execFile('/usr/bin/open', ['-a', app.id, ...(target === undefined ? [] : [target])], (error, _out, said) => {
-      const message = `${app.name} could not be started (${said.trim() || error?.message}).`;
-      if (error) reject(new Failure('script', 'launch-failed', message, 'Use another application.'));
+      if (error) reject(launchFailed(app, said.trim() || error.message));
       else resolve();
     });
   });

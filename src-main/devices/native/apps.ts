@@ -4,6 +4,7 @@ import { Failure } from '../../../src-shared/failure';
 import { clock } from '../../base/clock';
 import { Progress } from '../../base/progress';
 import type { Apps, AppWindow, InstalledApp, Screen } from '../../ports/device';
+import { ambiguousApp, noHandler, plainName, stillRunning, unknownApp } from '../apps';
 import type { Helper } from './helper';
 
 const CLOSE = { ms: 10_000, pollMs: 100 };
@@ -16,12 +17,7 @@ const BROWSER_WORDS = ['browser', 'web browser', 'internet browser'];
 export type AppKinds = Readonly<Record<string, string>>;
 
 function plain(name: string): string {
-  return name
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/\.(exe|app)$/, '')
-    .replaceAll(/[\s._-]+/g, ' ')
-    .trim();
+  return plainName(name.replace(/\.(exe|app)$/i, ''));
 }
 
 /** A launch may wait on a prompt of the system's, so `helper` is used for nothing else. */
@@ -35,8 +31,7 @@ export function createApps(helper: Helper, screen: Screen, kinds: AppKinds): App
   const handlerOf = async (pathOrUrl: string): Promise<InstalledApp> => {
     const handler = await helper.call('handlerOf', targetOf(pathOrUrl));
     if (handler) return handler;
-    const remedy = 'Launch an application and open it from there, or ask the user to install one.';
-    throw new Failure('script', 'no-handler', `No installed application opens ${pathOrUrl}.`, remedy);
+    throw noHandler(pathOrUrl);
   };
 
   const find = async (name: string): Promise<InstalledApp> => {
@@ -48,9 +43,7 @@ export function createApps(helper: Helper, screen: Screen, kinds: AppKinds): App
     const found = named(apps, name, kinds);
     const [first] = found;
     if (first && found.every((app) => app.name === first.name)) return first;
-    if (!first) throw unknownApp(apps, name);
-    const names = found.map((app) => app.name).join(', ');
-    throw new Failure('script', 'ambiguous-app', `"${name}" could mean ${names}.`, 'Give the whole name.');
+    throw first ? ambiguousApp(name, found) : unknownApp(name, apps);
   };
 
   return {
@@ -69,8 +62,7 @@ export function createApps(helper: Helper, screen: Screen, kinds: AppKinds): App
       await helper.call('quit', window);
       const isClosed = async (): Promise<boolean> => !(await screen.windows()).some((one) => isSameApp(one, window));
       if (await Progress.within(CLOSE.ms, signal).until(isClosed, CLOSE.pollMs)) return helper.call('launch', app);
-      const message = `${window.app} did not close. It may be asking about unsaved work.`;
-      throw new Failure('script', 'still-running', message, 'Answer it, or ask the user to quit it, then try again.');
+      throw stillRunning(window);
     },
   };
 }
@@ -96,23 +88,6 @@ function named(apps: readonly InstalledApp[], name: string, kinds: AppKinds): In
     apps.filter((app) => ` ${plain(app.name)} `.includes(` ${wanted} `)),
   ];
   return (wanted && rounds.find((found) => found.length > 0)) || [];
-}
-
-function unknownApp(apps: readonly InstalledApp[], name: string): Failure {
-  const wanted = plain(name.slice(0, 100));
-  const likeness = ({ name: other }: InstalledApp): number =>
-    Array.from(wanted, (_, index) => wanted.slice(index, index + 2)).filter((pair) => plain(other).includes(pair))
-      .length /
-    (wanted.length + other.length);
-  const nearest = apps.toSorted((a, b) => likeness(b) - likeness(a)).slice(0, 5);
-  return new Failure(
-    'script',
-    'unknown-app',
-    `No installed application is called "${name.slice(0, 100)}".`,
-    nearest.length > 0
-      ? `The nearest names are: ${nearest.map((app) => app.name).join(', ')}.`
-      : 'Ask the user to install it.',
-  );
 }
 
 /** An absolute path, or an address that is not a file's. Neither can be taken for an option. */

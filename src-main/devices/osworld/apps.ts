@@ -1,10 +1,11 @@
 import path from 'node:path';
 import { z } from 'zod';
-import { Failure } from '../../../src-shared/failure';
 import { Progress } from '../../base/progress';
 import type { Apps, InstalledApp, Screen } from '../../ports/device';
+import { ambiguousApp, launchFailed, noHandler, stillRunning } from '../apps';
+import { summarise } from '../freedesktop/apps';
 import type { Entry } from '../freedesktop/entries';
-import { entriesNamed, nearestNames, takesNoOptions } from '../freedesktop/names';
+import { entriesNamed, takesNoOptions, unknownEntry } from '../freedesktop/names';
 import type { Server } from './server';
 
 const CLOSE_MS = 15_000;
@@ -39,25 +40,13 @@ export function remoteApps(server: Server, screen: Screen, onLaunch: () => void)
     const { found, kind } = entriesNamed(entries, name);
     const entry = found.find(takesNoOptions) ?? found[0];
     if (entry && (kind || found.every((one) => one.name === entry.name))) return summarise(entry);
-    const names = entry ? found.map((one) => one.name) : nearestNames(entries, name, 5);
-    throw new Failure(
-      'script',
-      entry ? 'ambiguous-app' : 'unknown-app',
-      `${entry ? 'More than one' : 'No'} installed application is called ${JSON.stringify(name.slice(0, 100))}.`,
-      `The nearest names are: ${names.join(', ')}.`,
-    );
+    throw entry ? ambiguousApp(name, found) : unknownEntry(entries, name);
   }
 
   async function launch(app: InstalledApp, target?: string): Promise<void> {
     const problem = await server.run('system', { operation: 'launch', id: app.id, target }, z.string().nullable());
     onLaunch();
-    if (problem === null) return;
-    throw new Failure(
-      'script',
-      'launch-failed',
-      `${app.name} could not be started (${problem}).`,
-      'Use another application.',
-    );
+    if (problem !== null) throw launchFailed(app, problem);
   }
 
   return {
@@ -68,8 +57,7 @@ export function remoteApps(server: Server, screen: Screen, onLaunch: () => void)
       const id = await server.run('system', { operation: 'handler', target }, z.string().nullable());
       const entry = (await installed()).find((one) => one.id === id);
       if (entry) return summarise(entry);
-      const message = `No installed application opens ${target}.`;
-      throw new Failure('script', 'no-handler', message, 'Launch an application and open it from there.');
+      throw noHandler(target);
     },
     async restart(window, signal) {
       const app = await find(window.app);
@@ -81,13 +69,7 @@ export function remoteApps(server: Server, screen: Screen, onLaunch: () => void)
           .map(({ id }) => id);
       for (const id of await own()) await server.run('windows', { operation: 'close', id }, z.null());
       if (await Progress.within(CLOSE_MS, signal).until(async () => (await own()).length === 0)) return launch(app);
-      const message = `${window.app} did not close. It may be asking about unsaved work.`;
-      throw new Failure('script', 'still-running', message, 'Answer it, then try again.');
+      throw stillRunning(window);
     },
   };
-}
-
-function summarise({ id, name, program, windowClass, categories }: Entry): InstalledApp {
-  const aliases = [...new Set([program, windowClass ?? program, id])];
-  return { id, name, aliases, isTerminal: categories.includes('TerminalEmulator') };
 }

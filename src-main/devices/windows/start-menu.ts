@@ -4,6 +4,7 @@ import path from 'node:path';
 import { Failure, type FailureCode } from '../../../src-shared/failure';
 import type { Variables } from '../../base/environment';
 import type { InstalledApp } from '../../ports/device';
+import { launchFailed } from '../apps';
 import { isProgram } from '../native/refusals';
 import { associationOf, execute, itemsIn, targetOfShortcut } from './shell';
 
@@ -101,5 +102,5 @@ export function launch(menus: readonly string[], app: InstalledApp, target?: str
   }
   if (error === ERROR_CANCELLED)
     throw refusal('launch-failed', 'needs an administrator', 'Ask the user to do this step.');
-  if (error) throw refusal('launch-failed', `could not be started (error ${error})`, 'Use another application.');
+  if (error) throw launchFailed(app, `error ${error}`);
 }
