@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { changesBetween } from '../../src-main/devices/wayland/frames';
+import { changesBetween } from '../../src-main/devices/differences';
 import { keepToken, readToken } from '../../src-main/devices/wayland/restore-token';
 
 const sample = path.resolve(import.meta.dirname, '../fixtures/stored/v1');

@@ -1,7 +1,8 @@
 import { Failure } from '../../../src-shared/failure';
-import { intersect, type Rect, type Size } from '../../../src-shared/geometry';
+import type { Rect, Size } from '../../../src-shared/geometry';
 import { Progress } from '../../base/progress';
 import type { AppWindow, Apps, Capture, Screen } from '../../ports/device';
+import { rectToCapture, windowIn } from '../screens';
 import { CAPTURE_SCRIPT, cutOut, decodePicture, differ, type Picture } from './capture';
 import { KEYBOARD, type Layout } from './layout';
 import type { Phone } from './phone';
@@ -34,20 +35,15 @@ export class AndroidScreen implements Screen {
     return [{ id: barrier, title, app: 'System', kind: 'normal', ...place, state: 'focused', modal: false }];
   }
 
-  capture(region?: Rect): Promise<Capture> {
-    return this.take(region, false);
-  }
-
-  private async take(region: Rect | undefined, isRepeat: boolean): Promise<Capture> {
+  async capture(region?: Rect, isRepeat = false): Promise<Capture> {
     const picture = await decodePicture(await this.phone.shell.bytes(CAPTURE_SCRIPT));
     // Whoever asks for the windows next, to paint over a blocked one, must learn of all that are in the picture.
     const layout = await this.phone.layoutNow();
     const { screen } = layout;
-    const rect = intersect(region ?? screen, screen);
-    if (!rect) throw new Failure('script', 'off-screen', 'That region is not on the screen.', '');
+    const rect = rectToCapture(region, screen);
     if (!picture) return this.blackOrFailure(layout, rect);
     // The phone was turned since the picture was taken.
-    if (isWide(picture) !== isWide(screen) && !isRepeat) return this.take(region, true);
+    if (isWide(picture) !== isWide(screen) && !isRepeat) return this.capture(region, true);
     const hasChanged = this.last !== undefined && differ(this.last, picture);
     this.last = picture;
     if (hasChanged) for (const listener of this.listeners) listener(screen);
@@ -58,8 +54,7 @@ export class AndroidScreen implements Screen {
   async activate(windowId: string, signal: AbortSignal): Promise<void> {
     await this.phone.layoutNow();
     const { windows } = await this.phone.unlocked();
-    const window = windows.find(({ id }) => id === windowId);
-    if (!window) throw new Failure('script', 'window-gone', 'That window is no longer open.', 'Look again.');
+    const window = windowIn(windows, windowId);
     signal.throwIfAborted();
     if (window.state === 'focused') {
       if (windows.some(({ id }) => id === KEYBOARD)) await this.phone.change('input keyevent KEYCODE_BACK');

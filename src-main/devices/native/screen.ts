@@ -1,9 +1,9 @@
-import { Failure } from '../../../src-shared/failure';
-import { intersect, type Rect } from '../../../src-shared/geometry';
+import type { Rect } from '../../../src-shared/geometry';
 import { clock, type Timer } from '../../base/clock';
 import { Progress } from '../../base/progress';
 import type { AppWindow, Capture, Screen } from '../../ports/device';
 import { abortable } from '../../base/signals';
+import { hasKeyboard, notActivated, rectToCapture, windowIn } from '../screens';
 import type { Helper } from './helper';
 import type { OwnHandles } from './system';
 
@@ -30,9 +30,7 @@ export class NativeScreen implements Screen {
   }
 
   async capture(region?: Rect): Promise<Capture> {
-    const screen = await this.bounds();
-    const rect = region ? intersect(roundedOut(region), screen) : screen;
-    if (!rect) throw new Failure('script', 'off-screen', 'That region is not on the screen.', '');
+    const rect = rectToCapture(region, await this.bounds());
     const pixels = await this.helper.call('pixels', rect, this.own);
     // What came from a process is a view of its message, and the caller may hand the memory on.
     return { rect, pixels: new Uint8Array(pixels) };
@@ -42,15 +40,9 @@ export class NativeScreen implements Screen {
     const wait = Progress.within(ACTIVATION.ms, signal);
     for (let asked = -Infinity; ; await wait.sleep(ACTIVATION.pollMs)) {
       const windows = await abortable(this.windows(), signal);
-      const window = windows.find(({ id }) => id === windowId);
-      if (!window) throw new Failure('script', 'window-gone', 'That window has closed.', 'Look at the screen again.');
-      const focused = windows.find(({ state }) => state === 'focused');
-      // A window hands the keyboard on to its modal dialog.
-      if (focused === window || (focused?.modal && focused.owner === windowId)) return;
-      if (wait.isOver) {
-        const message = `The window ${JSON.stringify(window.title)} would not take the keyboard.`;
-        throw new Failure('script', 'not-activated', message, 'Close any open menu or dialog, or click the window.');
-      }
+      const window = windowIn(windows, windowId);
+      if (hasKeyboard(windows, windowId)) return;
+      if (wait.isOver) throw notActivated(window);
       if (clock.now() - asked < ACTIVATION.againMs) continue;
       await abortable(this.helper.call('raise', window), signal);
       asked = clock.now();
@@ -87,9 +79,4 @@ export class NativeScreen implements Screen {
     this.#listeners.clear();
     this.#timer?.cancel();
   }
-}
-
-function roundedOut({ x, y, width, height }: Rect): Rect {
-  const [left, top] = [Math.floor(x), Math.floor(y)];
-  return { x: left, y: top, width: Math.ceil(x + width) - left, height: Math.ceil(y + height) - top };
 }

@@ -5,8 +5,8 @@ import { parseChord } from '../../../src-shared/keys';
 import { Progress } from '../../base/progress';
 import { serveProcess } from '../../base/worker-calls';
 import type { Capture, PersonInput } from '../../ports/device';
+import { changesBetween } from '../differences';
 import { focusLost } from '../failures';
-import { differences } from './differences';
 import { HeldInputs } from './held-inputs';
 import type { ClipboardLoan, OwnHandles, Step, System } from './system';
 import { TreeReader } from '../trees/native/tree-reader';
@@ -78,7 +78,7 @@ export function servicesOf(system: System): Services {
       const [before, now] = [last, { rect, pixels: system.pixels(rect, own) }];
       last = now;
       if (isFirst) return [];
-      return before && sameRect(before.rect, rect) ? differences(before, now) : [rect];
+      return before && sameRect(before.rect, rect) ? changesBetween(before.pixels, now.pixels, rect) : [rect];
     },
     lend: (text) => void (loan = system.lendClipboard(text)),
     async paste(holder, keys) {

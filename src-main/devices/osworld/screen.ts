@@ -1,9 +1,11 @@
 import { z } from 'zod';
-import { Failure, messageOf } from '../../../src-shared/failure';
+import { messageOf } from '../../../src-shared/failure';
 import { area, intersect, type Rect, rectSchema, subtract } from '../../../src-shared/geometry';
+import { createQueue } from '../../base/disk';
 import { Progress } from '../../base/progress';
 import type { AppWindow, Capture, Screen } from '../../ports/device';
 import { abortable } from '../../base/signals';
+import { hasKeyboard, keyedThrough, notActivated, rectToCapture, windowIn, withOwners } from '../screens';
 import { appName } from '../x11/app-name';
 import type { Server } from './server';
 
@@ -31,7 +33,7 @@ const layoutSchema = z.object({
 });
 
 export class RemoteScreen implements Screen {
-  private shots: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = createQueue();
 
   private constructor(
     private readonly server: Server,
@@ -60,22 +62,20 @@ export class RemoteScreen implements Screen {
         app: appName(wmClass),
         pid: pid ?? undefined,
         owner: owner ?? undefined,
-        state: isHidden ? 'hidden' : window.id === active ? 'focused' : 'shown',
+        state: isHidden ? 'hidden' : 'shown',
       }));
-    const owned = all.map((window) => {
-      const owner = window.kind === 'popup' ? ownerOf(window, all) : undefined;
-      return owner ? { ...window, owner: owner.id, app: owner.app } : window;
-    });
+    const owned = withOwners(
+      all,
+      active ?? undefined,
+      (popup, { pid }) => popup.pid === undefined || pid === popup.pid,
+    );
     return [...owned, ...(manager === SHELL ? subtract(this.whole, [workArea]).map(shellPart) : [])];
   }
 
-  async capture(region = this.whole): Promise<Capture> {
-    const rect = intersect(region, this.whole);
-    if (!rect)
-      throw new Failure('script', 'off-screen', 'That region is not on the screen.', 'Look at the screen again.');
+  async capture(region?: Rect): Promise<Capture> {
+    const rect = rectToCapture(region, this.whole);
     // The server writes every screenshot to the same file, so two at once would spoil each other.
-    const shot = this.shots.then(() => this.server.ask('screenshot'));
-    this.shots = shot.catch(() => {});
+    const shot = this.inTurn(() => this.server.ask('screenshot'));
     const [png, { default: sharp }] = await Promise.all([shot, import('sharp')]);
     const pixels = new Uint8Array(
       await sharp(png)
@@ -95,20 +95,12 @@ export class RemoteScreen implements Screen {
   }
 
   async activate(windowId: string, signal: AbortSignal): Promise<void> {
-    const target = (await abortable(this.windows(), signal)).find(({ id }) => id === windowId);
-    if (!target)
-      throw new Failure('script', 'window-gone', 'That window is no longer open.', 'Look at the screen again.');
+    const target = windowIn(await abortable(this.windows(), signal), windowId);
     if (target.app === SHELL) return;
-    const id = (target.kind === 'popup' && target.owner) || windowId;
+    const id = keyedThrough(target);
     await this.server.run('windows', { operation: 'activate', id }, z.null());
-    // A window hands the keyboard on to its modal dialog.
-    const hasKeyboard = async (): Promise<boolean> =>
-      (await this.windows()).some(
-        (one) => one.state === 'focused' && (one.id === id || (one.modal && one.owner === id)),
-      );
-    if (await Progress.within(ACTIVATE_MS, signal).until(hasKeyboard)) return;
-    const message = `The window ${JSON.stringify(target.title)} did not take the keyboard.`;
-    throw new Failure('script', 'not-activated', message, 'Close any open menu or dialog, or click the window.');
+    const isActive = async (): Promise<boolean> => hasKeyboard(await this.windows(), id);
+    if (!(await Progress.within(ACTIVATE_MS, signal).until(isActive))) throw notActivated(target);
   }
 
   exclude(): void {}
@@ -117,15 +109,6 @@ export class RemoteScreen implements Screen {
   onRedraw(): () => void {
     return () => {};
   }
-}
-
-/** A submenu belongs to the window that its menu does. A popup that names nobody belongs to its program's window. */
-function ownerOf(popup: AppWindow, all: readonly AppWindow[]): AppWindow | undefined {
-  const holders = all.filter(({ kind, state }) => kind !== 'popup' && state !== 'hidden');
-  const siblings = holders.filter(({ pid }) => popup.pid === undefined || pid === popup.pid);
-  return (
-    holders.find(({ id }) => id === popup.owner) ?? siblings.find(({ state }) => state === 'focused') ?? siblings[0]
-  );
 }
 
 /** GNOME Shell draws its top bar and its dock in no window, on the strips that it keeps free of windows. */

@@ -1,8 +1,7 @@
-import { Failure } from '../../../src-shared/failure';
-import { intersect } from '../../../src-shared/geometry';
 import type { AppWindow, Screen } from '../../ports/device';
 import type { RawFile } from '../../ports/raw';
 import { cutOut } from '../android/capture';
+import { rectToCapture } from '../screens';
 
 export async function stillScreen({ screen, picture }: RawFile, windows: AppWindow[]): Promise<Screen> {
   const { default: sharp } = await import('sharp');
@@ -13,9 +12,8 @@ export async function stillScreen({ screen, picture }: RawFile, windows: AppWind
   return {
     bounds: async () => screen,
     windows: async () => windows,
-    async capture(region = screen) {
-      const rect = intersect(region, screen);
-      if (!rect) throw new Failure('script', 'off-screen', 'That region is not on the screen.', '');
+    async capture(region) {
+      const rect = rectToCapture(region, screen);
       const within = { ...rect, x: rect.x - screen.x, y: rect.y - screen.y };
       return { rect, pixels: cutOut({ ...info, data, isRedFirst: true }, screen, within).pixels };
     },

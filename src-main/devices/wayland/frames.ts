@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { Failure } from '../../../src-shared/failure';
 import { area, type Rect } from '../../../src-shared/geometry';
 import type { Variables } from '../../base/environment';
+import { changesBetween } from '../differences';
 import type { Stream } from './portal';
 
 export const CAPTURE_REMEDY =
@@ -83,28 +84,4 @@ function takeMark(frame: Buffer, width: number): number {
     frame.fill(frame.subarray(to, to + 4), from, to);
   }
   return mark;
-}
-
-/** One rectangle for each run of rows that differ. Both pictures begin at a multiple of four bytes. */
-export function changesBetween(before: Buffer, after: Buffer, { x, y, width, height }: Rect): Rect[] {
-  const pixels = ({ buffer, byteOffset, length }: Buffer): Uint32Array =>
-    new Uint32Array(buffer, byteOffset, length / 4);
-  const [old, fresh] = [pixels(before), pixels(after)];
-  const runs: { top: number; bottom: number; left: number; right: number }[] = [];
-  for (let row = 0; row < height; row++) {
-    const [start, end] = [row * width, (row + 1) * width];
-    if (before.compare(after, start * 4, end * 4, start * 4, end * 4) === 0) continue;
-    let run = runs.at(-1);
-    if (run?.bottom !== row) runs.push((run = { top: row, bottom: row, left: width, right: 0 }));
-    let [left, right] = [0, width];
-    while (left < run.left && old[start + left] === fresh[start + left]) left++;
-    while (right > run.right && old[start + right - 1] === fresh[start + right - 1]) right--;
-    Object.assign(run, { bottom: row + 1, left, right });
-  }
-  return runs.map((run) => ({
-    x: x + run.left,
-    y: y + run.top,
-    width: run.right - run.left,
-    height: run.bottom - run.top,
-  }));
 }

@@ -1,6 +1,6 @@
 import type { Variables } from '../../base/environment';
 import type { Device, DeviceDriver, Screen } from '../../ports/device';
-import { rectToCapture } from '../freedesktop/screen';
+import { rectToCapture } from '../screens';
 import { readSession, type Session } from '../freedesktop/session';
 import { connectTrees, diagnoseTrees } from '../trees/atspi';
 import { deviceClosed } from '../failures';

@@ -1,7 +1,7 @@
 import { area, centre, contains, hull, intersect, type Rect } from '../../../src-shared/geometry';
 import { Progress } from '../../base/progress';
 import type { AppWindow } from '../../ports/device';
-import { activate, ACTIVATE_MS, partOnScreen } from '../freedesktop/screen';
+import { activate, ACTIVATE_MS, partOnScreen, withOwners } from '../screens';
 import type { Surface } from '../trees/atspi/placement';
 import { appName } from '../x11/app-name';
 import type { Scene, Shell, ShellWindow } from './shell';
@@ -19,23 +19,13 @@ export function boundsOf({ monitors }: Scene): Rect {
 export function windowsOf(scene: Scene): AppWindow[] {
   const all = scene.windows.filter(({ isOwn, frame }) => !isOwn && area(frame) > 1);
   const focused = all.find(({ hasFocus }) => hasFocus);
-  const holder = focused?.kind === 'popup' ? (ownerOf(focused, all) ?? focused) : focused;
-  const windows = all.map((window): AppWindow => {
-    const owner = ownerOf(window, all);
-    const named = window.kind === 'popup' && owner ? owner : window;
-    return {
-      id: String(window.id),
-      title: window.title,
-      app: appName(named.wmClass) || named.appName,
-      pid: window.pid > 0 ? window.pid : owner?.pid,
-      kind: window.kind === 'normal' && owner ? 'dialog' : window.kind,
-      bounds: intersect(window.surface, window.frame) ?? window.frame,
-      frame: window.frame,
-      state: !window.isShown ? 'hidden' : window === holder && !scene.modal ? 'focused' : 'shown',
-      owner: owner && String(owner.id),
-      modal: window.isModal,
-    };
-  });
+  const owned = withOwners(all.map(describe), focused?.id.toString(), (a, b) => a.pid === b.pid);
+  const windows = owned.map((window): AppWindow => ({
+    ...window,
+    pid: window.pid ?? owned.find(({ id }) => id === window.owner)?.pid,
+    kind: window.kind === 'normal' && window.owner ? 'dialog' : window.kind,
+    state: scene.modal && window.state === 'focused' ? 'shown' : window.state,
+  }));
   if (!scene.modal) return windows;
   // It covers the windows and has the keyboard, so it has to be among them.
   const screen = boundsOf(scene);
@@ -55,14 +45,19 @@ export function surfacesOf({ windows, monitors }: Scene): Map<string, Surface> {
   return new Map(native.map(({ id, surface, frame }) => [String(id), { rect: surface, density: densityOf(frame) }]));
 }
 
-/** A submenu belongs to the window that its menu does. A popup that names nobody belongs to its program's window. */
-function ownerOf(window: ShellWindow, all: readonly ShellWindow[]): ShellWindow | undefined {
-  const rest = all.filter((other) => other !== window);
-  const named = rest.find(({ id }) => id === window.owner);
-  if (named) return named.kind === 'popup' ? ownerOf(named, rest) : named;
-  if (window.kind !== 'popup') return undefined;
-  const siblings = rest.filter(({ pid, kind, isShown }) => pid === window.pid && kind !== 'popup' && isShown);
-  return siblings.find(({ hasFocus }) => hasFocus) ?? siblings[0];
+function describe(window: ShellWindow): AppWindow {
+  return {
+    id: String(window.id),
+    title: window.title,
+    app: appName(window.wmClass) || window.appName,
+    pid: window.pid > 0 ? window.pid : undefined,
+    kind: window.kind,
+    bounds: intersect(window.surface, window.frame) ?? window.frame,
+    frame: window.frame,
+    state: window.isShown ? 'shown' : 'hidden',
+    owner: window.owner?.toString(),
+    modal: window.isModal,
+  };
 }
 
 export function activateWindow(shell: Shell, id: string, signal: AbortSignal): Promise<void> {

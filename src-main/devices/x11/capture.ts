@@ -1,7 +1,7 @@
 import { Failure } from '../../../src-shared/failure';
 import { area, intersect, type Rect, sameRect, subtract } from '../../../src-shared/geometry';
 import type { Capture } from '../../ports/device';
-import { rectToCapture } from '../freedesktop/screen';
+import { rectToCapture } from '../screens';
 import type { Connection } from './connection';
 import type { OwnWindows } from './own-windows';
 import { outline, readStack, screenBounds, SHAPE, shapeOf, type Toplevel } from './queries';

@@ -1,6 +1,6 @@
 import { area, intersect } from '../../../src-shared/geometry';
 import type { AppWindow } from '../../ports/device';
-import { activate } from '../freedesktop/screen';
+import { activate, withOwners } from '../screens';
 import { appName } from './app-name';
 import type { Connection } from './connection';
 import type { OwnWindows } from './own-windows';
@@ -49,17 +49,11 @@ export async function listWindows(x: Connection, own: OwnWindows): Promise<AppWi
   const found = described.filter((one) => one !== undefined).sort((a, b) => height(b) - height(a));
 
   const focused = found.find(({ id }) => focus.includes(id)) ?? found.find(({ toplevel }) => focus.includes(toplevel));
-  for (const one of found) one.window.owner = ownerOf(x, one, found, focused)?.window.id;
-  const holder = focused?.window.kind === 'popup' && focused.window.owner ? focused.window.owner : focused?.window.id;
-  const names = new Map(found.map(({ window }) => [window.id, window.app]));
-  return found
-    .map(({ window }) => window)
-    .filter(({ id, owner }) => !own.includes(Number(id)) && !own.includes(Number(owner)))
-    .map((window) => ({
-      ...window,
-      app: (window.kind === 'popup' && names.get(window.owner ?? '')) || window.app,
-      state: window.id === holder && window.state === 'shown' ? 'focused' : window.state,
-    }));
+  const windows = found.map(({ window }) => window);
+  const isKin = (a: AppWindow, b: AppWindow): boolean => x.creatorOf(Number(a.id)) === x.creatorOf(Number(b.id));
+  return withOwners(windows, focused?.window.id, isKin).filter(
+    ({ id, owner }) => !own.includes(Number(id)) && !own.includes(Number(owner)),
+  );
 }
 
 async function describe(x: Connection, id: number, currentDesktop?: number): Promise<Found | undefined> {
@@ -117,23 +111,6 @@ async function describe(x: Connection, id: number, currentDesktop?: number): Pro
     modal: states.includes(atoms._NET_WM_STATE_MODAL),
   };
   return { id, toplevel, window };
-}
-
-/** A submenu belongs to the window that its menu does. A popup that names nobody belongs to its program's window. */
-function ownerOf(x: Connection, one: Found, all: Found[], focused: Found | undefined): Found | undefined {
-  const seen = new Set([one]);
-  for (let next = one; ;) {
-    const { owner } = next.window;
-    const named = all.find(({ window }) => window.id === owner);
-    if (!named || seen.has(named)) break;
-    if (named.window.kind !== 'popup') return named;
-    seen.add((next = named));
-  }
-  if (one.window.kind !== 'popup') return undefined;
-  const siblings = all.filter(
-    ({ id, window }) => window.kind !== 'popup' && window.state !== 'hidden' && x.creatorOf(id) === x.creatorOf(one.id),
-  );
-  return siblings.find((sibling) => sibling === focused) ?? siblings[0];
 }
 
 /** Its name, if one is running. */

@@ -1,15 +1,13 @@
-import type { Rect } from '../../../src-shared/geometry';
-import type { Capture } from '../../ports/device';
+import type { Rect } from '../../src-shared/geometry';
 
-/** A rectangle around the changes in each run of changed rows. Both captures show the same rectangle. */
-export function differences(before: Capture, now: Capture): Rect[] {
-  const { x, y, width, height } = now.rect;
-  const [old, fresh] = [before, now].map(({ pixels }) => Buffer.from(pixels.buffer, pixels.byteOffset, pixels.length));
-  if (!old || !fresh) return [];
+/** One rectangle around the changes in each run of rows that differ. Both pictures show this part of the screen. */
+export function changesBetween(before: Uint8Array, after: Uint8Array, { x, y, width, height }: Rect): Rect[] {
+  const bytesOf = ({ buffer, byteOffset, length }: Uint8Array): Buffer => Buffer.from(buffer, byteOffset, length);
+  const [old, fresh] = [bytesOf(before), bytesOf(after)];
   const runs: { top: number; bottom: number; left: number; right: number }[] = [];
   for (let row = 0; row < height; row++) {
-    const start = row * width * 4;
-    if (fresh.compare(old, start, start + width * 4, start, start + width * 4) === 0) continue;
+    const [start, end] = [row * width * 4, (row + 1) * width * 4];
+    if (fresh.compare(old, start, end, start, end) === 0) continue;
     const isSame = (column: number): boolean =>
       old.readInt32LE(start + column * 4) === fresh.readInt32LE(start + column * 4);
     let run = runs.at(-1);
