@@ -1,13 +1,14 @@
 import { Failure } from '../../src-shared/failure';
 import { contains, type Point, type Rect } from '../../src-shared/geometry';
+import type { Chord } from '../../src-shared/keys';
 import { clock } from '../base/clock';
 import { Progress } from '../base/progress';
-import type { Gesture } from '../ports/device';
+import type { Gesture, MouseButton } from '../ports/device';
 
 export type PointerGesture = Exclude<Gesture, { kind: 'press' | 'type' }>;
 
 /** Toolkits join presses within 500 ms and 5 pixels, or twice the pixels when scaled. GTK takes a third for 800 ms. */
-const DOUBLE_CLICK = { ms: 520, thirdMs: 820, pixels: 12 };
+export const DOUBLE_CLICK = { ms: 520, thirdMs: 820, pixels: 12 };
 export const DRAG = { gripMs: 60, moves: 12, moveMs: 12, restMs: 50 };
 const LIMITS = { count: 3, ms: 60_000, amount: 1000 };
 /** Longer text is pasted, which is quicker. */
@@ -15,9 +16,30 @@ export const MAX_KEYED = 64;
 const LET_GO_MS = 5000;
 const MAX_LENGTH = 1_000_000;
 
+export function isPointing(gesture: Gesture): gesture is PointerGesture {
+  return gesture.kind !== 'press' && gesture.kind !== 'type';
+}
+
+export function startOf(gesture: PointerGesture): Point {
+  return gesture.kind === 'drag' ? gesture.from : gesture.point;
+}
+
+export function pointsOf(gesture: PointerGesture): Point[] {
+  return gesture.kind === 'drag' ? [gesture.from, gesture.to] : [gesture.point];
+}
+
+export function isShortcut({ modifiers }: Chord): boolean {
+  return modifiers.some((modifier) => modifier !== 'shift');
+}
+
+/** What the person merely types is none of our business. */
+export function isHotkey(chord: Chord): boolean {
+  return chord.key !== undefined && (isShortcut(chord) || /^f\d/.test(chord.key));
+}
+
 /** Refuses what a system would silently clamp or round to zero. */
 export function checkPointing(gesture: PointerGesture, screen: Rect): void {
-  for (const point of gesture.kind === 'drag' ? [gesture.from, gesture.to] : [gesture.point]) {
+  for (const point of pointsOf(gesture)) {
     if (Number.isFinite(point.x) && Number.isFinite(point.y) && contains(screen, point)) continue;
     throw new Failure(
       'script',
@@ -56,28 +78,33 @@ export async function awaitLetGo(holdsNothing: () => Promise<boolean>, signal: A
 
 /** Keeps two clicks from being taken for a double click. */
 export class Presses {
-  #lastPress: { point: Point; button: string; joinsUntil: number } | undefined;
+  #last: { gesture: PointerGesture; at: number } | undefined;
+
+  /** `joinsMs` tells for how long another press would join this gesture's. */
+  constructor(private readonly joinsMs: (last: PointerGesture) => number | Promise<number> = toolkitJoinsMs) {}
 
   /** Waits for as long as this press would make a double click with the last one. */
   async keepApart(gesture: PointerGesture, signal: AbortSignal): Promise<void> {
-    const [press, last] = [pressOf(gesture), this.#lastPress];
-    if (!press || last?.button !== press.button) return;
-    const distance = Math.max(Math.abs(press.point.x - last.point.x), Math.abs(press.point.y - last.point.y));
-    const left = last.joinsUntil - clock.now();
-    if (distance <= DOUBLE_CLICK.pixels && left > 0) await clock.sleep(left, signal);
+    const last = this.#last;
+    if (!last || buttonOf(last.gesture) !== buttonOf(gesture)) return;
+    const [here, there] = [startOf(gesture), startOf(last.gesture)];
+    if (Math.max(Math.abs(here.x - there.x), Math.abs(here.y - there.y)) > DOUBLE_CLICK.pixels) return;
+    const left = last.at + (await this.joinsMs(last.gesture)) - clock.now();
+    if (left > 0) await clock.sleep(left, signal);
   }
 
   note(gesture: PointerGesture): void {
-    const pressed = pressOf(gesture);
-    const ms = gesture.kind === 'click' && gesture.count > 1 ? DOUBLE_CLICK.thirdMs : DOUBLE_CLICK.ms;
-    this.#lastPress = pressed && { ...pressed, joinsUntil: clock.now() + ms };
+    if (buttonOf(gesture)) this.#last = { gesture, at: clock.now() };
   }
 }
 
-function pressOf(gesture: PointerGesture): { point: Point; button: string } | undefined {
-  if (gesture.kind === 'click') return { point: gesture.point, button: gesture.button };
-  if (gesture.kind === 'hold') return { point: gesture.point, button: 'left' };
-  return gesture.kind === 'drag' ? { point: gesture.from, button: 'left' } : undefined;
+function toolkitJoinsMs(gesture: PointerGesture): number {
+  return gesture.kind === 'click' && gesture.count > 1 ? DOUBLE_CLICK.thirdMs : DOUBLE_CLICK.ms;
+}
+
+function buttonOf(gesture: PointerGesture): MouseButton | undefined {
+  if (gesture.kind === 'click') return gesture.button;
+  return gesture.kind === 'hold' || gesture.kind === 'drag' ? 'left' : undefined;
 }
 
 /** Slow at both ends: the first moves stay on what is dragged, and the last ones are over the target. */

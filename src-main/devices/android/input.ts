@@ -1,6 +1,8 @@
 import { formatChord } from '../../../src-shared/keys';
 import type { Gesture, Input, Screen } from '../../ports/device';
 import { abortable } from '../../base/signals';
+import { isPointing } from '../gestures';
+import { Turns } from '../turns';
 import { CHORDS_FROM, erasingScripts, keyScript } from './keys';
 import type { Phone } from './phone';
 import { touchScripts } from './touches';
@@ -12,7 +14,7 @@ const UNSEEN = /^(ctrl\+a|(ctrl\+)?end)$/;
 
 /** Gestures through Android's `input` program, one at a time. Each of its calls lifts what it has pressed. */
 export class AndroidInput implements Input {
-  private turn: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Turns();
   /** The count of inputs at a ctrl+a that the phone could not be sent. What is typed next erases the field first. */
   private selectedAt?: number;
 
@@ -23,18 +25,15 @@ export class AndroidInput implements Input {
   ) {}
 
   async perform(gesture: Gesture, signal: AbortSignal): Promise<void> {
-    const sending = abortable(this.turn, signal).then(() => this.send(gesture, signal));
-    this.turn = Promise.allSettled([this.turn, sending]).then(() => {});
-    await sending;
-    signal.throwIfAborted();
+    await this.turns.take([signal], (stop) => this.send(gesture, stop));
     if (gesture.kind === 'move' || (gesture.kind === 'press' && UNSEEN.test(formatChord(gesture.chord)))) return;
     // A dump waits for the screen to rest, tells whether it reacted, and serves the next step too.
     const { mapped } = await abortable(this.trees.current(), signal);
     if (!mapped) await abortable(this.screen.capture(), signal);
   }
 
-  async release(): Promise<void> {
-    await this.turn;
+  release(): Promise<void> {
+    return this.turns.finish();
   }
 
   onPerson(): () => void {
@@ -51,7 +50,7 @@ export class AndroidInput implements Input {
   private async scriptsOf(gesture: Gesture): Promise<string[]> {
     const { phone } = this;
     const layout = await phone.unlocked();
-    if (gesture.kind !== 'type' && gesture.kind !== 'press') return touchScripts(gesture, layout);
+    if (isPointing(gesture)) return touchScripts(gesture, layout);
     const keys = gesture.kind === 'press' ? formatChord(gesture.chord) : undefined;
     if (keys === 'ctrl+a' && phone.level < CHORDS_FROM) {
       this.selectedAt = phone.inputs;

@@ -2,6 +2,7 @@ import { Failure } from '../../../src-shared/failure';
 import type { Rect, Size } from '../../../src-shared/geometry';
 import { Progress } from '../../base/progress';
 import type { AppWindow, Apps, Capture, Screen } from '../../ports/device';
+import { Listeners } from '../listeners';
 import { rectToCapture, windowIn } from '../screens';
 import { CAPTURE_SCRIPT, cutOut, decodePicture, differ, type Picture } from './capture';
 import { KEYBOARD, type Layout } from './layout';
@@ -16,7 +17,7 @@ function isWide({ width, height }: Size): boolean {
 
 export class AndroidScreen implements Screen {
   private last?: Picture;
-  private readonly listeners = new Set<(region: Rect) => void>();
+  private readonly listeners = new Listeners<Rect>();
 
   constructor(
     private readonly phone: Phone,
@@ -46,7 +47,7 @@ export class AndroidScreen implements Screen {
     if (isWide(picture) !== isWide(screen) && !isRepeat) return this.capture(region, true);
     const hasChanged = this.last !== undefined && differ(this.last, picture);
     this.last = picture;
-    if (hasChanged) for (const listener of this.listeners) listener(screen);
+    if (hasChanged) this.listeners.tell(screen);
     return cutOut(picture, screen, rect);
   }
 
@@ -72,8 +73,7 @@ export class AndroidScreen implements Screen {
 
   /** A phone tells of no redraw, so one is reported when a capture differs from the one before. */
   onRedraw(listener: (region: Rect) => void): () => void {
-    this.listeners.add(listener);
-    return () => this.listeners.delete(listener);
+    return this.listeners.add(listener);
   }
 
   /** Older versions give no picture at all of a protected window, where newer ones black it out. */

@@ -1,24 +1,34 @@
-import { Failure, hasCode } from '../../../src-shared/failure';
+import { hasCode } from '../../../src-shared/failure';
 import type { Point } from '../../../src-shared/geometry';
 import { type Chord, parseChord } from '../../../src-shared/keys';
 import { clock } from '../../base/clock';
 import { Progress } from '../../base/progress';
-import type { Gesture, Input, MouseButton, PersonInput } from '../../ports/device';
-import { deviceClosed, focusLost } from '../failures';
-import { checkPointing, checkText, MAX_KEYED, type PointerGesture, wayOf, whole } from '../gestures';
-import { abortable, withAny } from '../../base/signals';
+import type { Gesture, Input, PersonInput } from '../../ports/device';
+import { focusLost, noSuchKey } from '../failures';
+import {
+  awaitLetGo,
+  checkPointing,
+  checkText,
+  MAX_KEYED,
+  type PointerGesture,
+  pointsOf,
+  Presses,
+  startOf,
+  wayOf,
+  whole,
+} from '../gestures';
+import { abortable } from '../../base/signals';
+import { Turns } from '../turns';
 import type { Helper } from './helper';
 import { HeldInputs } from './held-inputs';
 import type { Person } from './person';
 import type { NativeScreen } from './screen';
 import type { Step } from './system';
 
-const HANDS_OFF_MS = 5000;
 /** The overlay moves out of a target's way, and hands the keyboard back, a moment after it is told to. */
 const OVERLAY_MS = 1000;
 /** Neither system can say when an application has dealt with an input. */
 const FAIR_MS = 40;
-const DOUBLE_CLICK_PIXELS = 12;
 const DRAG = { gripMs: 80, moves: 16, moveMs: 12, restMs: 120 };
 
 export interface Typing {
@@ -29,12 +39,11 @@ export interface Typing {
 
 /** Performs gestures one at a time, and tidies up after each however it ends. */
 export class NativeInput implements Input {
-  readonly #closing = new AbortController();
   /** The helper keeps its own, for when OSCAR dies. These are for when the helper does. */
   readonly #heldInputs = new HeldInputs();
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #turns = new Turns(() => this.#pasting);
   #pasting: Promise<unknown> = Promise.resolve();
-  #lastPress: { point: Point; button: MouseButton; at: number } | undefined;
+  readonly #presses = new Presses(async () => (await this.helper.call('doubleClickMs')) + FAIR_MS);
 
   constructor(
     private readonly helper: Helper,
@@ -44,19 +53,11 @@ export class NativeInput implements Input {
   ) {}
 
   perform(gesture: Gesture, outer: AbortSignal): Promise<void> {
-    return withAny([outer, this.#closing.signal], async (signal) => {
-      const earlier = this.#turn;
-      const done = abortable(earlier, signal).then(() => this.#perform(gesture, signal));
-      this.#turn = Promise.allSettled([earlier, done]);
-      await done.catch((error: unknown) => {
-        signal.throwIfAborted();
-        throw error;
-      });
-    });
+    return this.#turns.take([outer], (signal) => this.#perform(gesture, signal));
   }
 
-  async release(): Promise<void> {
-    await (this.#turn = this.#turn.then(() => this.#pasting).then(() => this.#letGo()));
+  release(): Promise<void> {
+    return this.#turns.finish(() => this.#letGo());
   }
 
   onPerson(listener: (input: PersonInput) => void): () => void {
@@ -64,13 +65,12 @@ export class NativeInput implements Input {
   }
 
   async close(): Promise<void> {
-    this.#closing.abort(deviceClosed());
+    this.#turns.close();
     await this.release();
   }
 
   async #perform(gesture: Gesture, signal: AbortSignal): Promise<void> {
     if (gesture.kind === 'type') checkText(gesture.text);
-    await abortable(this.#pasting, signal);
     const screen = await abortable(this.screen.bounds(), signal);
     try {
       if (gesture.kind === 'type') await this.#type(gesture, signal);
@@ -142,7 +142,7 @@ export class NativeInput implements Input {
     const stroke = key === undefined ? undefined : await this.helper.call('strokeOf', key, modifiers);
     if (key !== undefined && !stroke) {
       if (modifiers.length === 0 && Array.from(key).length === 1) return [{ kind: 'text', text: key }];
-      throw noSuchKey(key);
+      noSuchKey(key);
     }
     const held = await this.#codesOf([...new Set([...modifiers, ...(stroke?.holding ?? [])])]);
     const codes = stroke ? [...held, stroke.code] : held;
@@ -150,18 +150,16 @@ export class NativeInput implements Input {
   }
 
   #codesOf(keys: readonly string[]): Promise<number[]> {
-    return Promise.all(
-      keys.map(async (key) => (await this.helper.call('strokeOf', key, []))?.code ?? Promise.reject(noSuchKey(key))),
-    );
+    return Promise.all(keys.map(async (key) => (await this.helper.call('strokeOf', key, []))?.code ?? noSuchKey(key)));
   }
 
   /** What it leaves down is let go by its caller. */
   async #point(gesture: PointerGesture, signal: AbortSignal): Promise<void> {
-    const start = gesture.kind === 'drag' ? gesture.from : gesture.point;
+    const start = startOf(gesture);
     const send = (...steps: Step[]): Promise<void> => this.#send(steps, signal);
     const button = gesture.kind === 'click' ? gesture.button : 'left';
-    if (gesture.kind !== 'move' && gesture.kind !== 'scroll') await this.#keepApart(start, button, signal);
-    await this.#ready(gesture.kind === 'drag' ? [start, gesture.to] : [start], signal);
+    await this.#presses.keepApart(gesture, signal);
+    await this.#ready(pointsOf(gesture), signal);
     await send(move(start));
     if (gesture.kind === 'move') return;
     if (gesture.kind === 'scroll') {
@@ -174,7 +172,7 @@ export class NativeInput implements Input {
     const presses = clicks.flatMap((nth) => [press(true, nth), press(false, nth)]);
     // The move goes with the press again, in case the person has nudged the pointer in between.
     await send(...keys, move(start), ...(gesture.kind === 'click' ? presses : [press(true)]));
-    this.#lastPress = { point: start, button, at: clock.now() };
+    this.#presses.note(gesture);
     if (gesture.kind === 'hold') await clock.sleep(gesture.ms, signal);
     if (gesture.kind === 'drag') await this.#glide(gesture.from, gesture.to, signal);
   }
@@ -193,23 +191,9 @@ export class NativeInput implements Input {
     }
   }
 
-  /** Waits for as long as this press would make a double click with the last one. */
-  async #keepApart(point: Point, button: MouseButton, signal: AbortSignal): Promise<void> {
-    const last = this.#lastPress;
-    if (last?.button !== button) return;
-    if (Math.max(Math.abs(point.x - last.point.x), Math.abs(point.y - last.point.y)) > DOUBLE_CLICK_PIXELS) return;
-    const left = last.at + (await this.helper.call('doubleClickMs')) + FAIR_MS - clock.now();
-    if (left > 0) await clock.sleep(left, signal);
-  }
-
   /** Waits until input may be sent to these points, or to the keyboard, and names the application that will get it. */
   async #ready(points: (Point | undefined)[], signal: AbortSignal): Promise<string> {
-    // The hotkey that approved this gesture may still be down, and would mix with it.
-    const isFree = async (): Promise<boolean> => !(await this.helper.call('isAnythingHeld'));
-    if (!(await Progress.within(HANDS_OFF_MS, signal).until(isFree))) {
-      const message = `A key or mouse button has been held down for ${HANDS_OFF_MS / 1000} seconds, so nothing was sent.`;
-      throw new Failure('script', 'key-held', message, 'Let go of it. If it is stuck, press it once.');
-    }
+    await awaitLetGo(async () => !(await this.helper.call('isAnythingHeld')), signal);
     for (const wait = Progress.within(OVERLAY_MS, signal); ; await wait.sleep(FAIR_MS)) {
       try {
         const asked = points.map((point) => this.helper.call('recipient', point && whole(point), this.screen.own));
@@ -241,11 +225,6 @@ export class NativeInput implements Input {
     // The first try may be what finds the helper dead.
     if (steps.length > 0) await this.#send(steps).catch(() => this.#send(steps).catch(() => {}));
   }
-}
-
-function noSuchKey(key: string): Failure {
-  const message = `The keyboard layout has no "${key}" key.`;
-  return new Failure('script', 'no-such-key', message, 'Type it as text, or use a menu.');
 }
 
 function toggle(codes: readonly number[], isDown: boolean): Step[] {

@@ -1,12 +1,13 @@
 import { clock } from '../../base/clock';
 import type { PersonInput } from '../../ports/device';
+import { Listeners } from '../listeners';
 import type { Helper } from './helper';
 
 const RESTART_MS = 500;
 
 /** Hears the person through a helper that does nothing else, from before the first input until the device closes. */
 export class Person {
-  readonly #listeners = new Set<(input: PersonInput) => void>();
+  readonly #listeners = new Listeners<PersonInput>();
   #isClosed = false;
 
   constructor(private readonly helper: Helper) {}
@@ -18,9 +19,7 @@ export class Person {
   }
 
   listen(listener: (input: PersonInput) => void): () => void {
-    const entry = (input: PersonInput): void => listener(input);
-    this.#listeners.add(entry);
-    return () => void this.#listeners.delete(entry);
+    return this.#listeners.add(listener);
   }
 
   close(): void {
@@ -32,8 +31,7 @@ export class Person {
       const heard = await this.helper
         .call('nextPersonInputs')
         .catch(() => new Promise<[]>((resume) => clock.after(RESTART_MS, () => resume([])).unref()));
-      // Apart from our own work, so that a listener's bug cannot end the listening.
-      for (const input of heard) for (const listener of this.#listeners) queueMicrotask(() => listener(input));
+      for (const input of heard) this.#listeners.tellApart(input);
     }
   }
 }

@@ -1,11 +1,9 @@
 import { Failure } from '../../../src-shared/failure';
 import type { Point } from '../../../src-shared/geometry';
+import { ownWindowFocused } from '../failures';
 
 export function ownWindowInTheWay(point: Point | undefined): Failure {
-  if (!point) {
-    const message = "OSCAR's own window has the keyboard, so no key was sent.";
-    return new Failure('script', 'own-window-focused', message, 'Focus the application first.');
-  }
+  if (!point) return ownWindowFocused();
   const message = `OSCAR's own window lies over (${point.x}, ${point.y}), so nothing was sent.`;
   return new Failure('script', 'own-window-covers', message, 'Use the keyboard, or ask the user to move it aside.');
 }

@@ -3,6 +3,7 @@ import { clock, type Timer } from '../../base/clock';
 import { Progress } from '../../base/progress';
 import type { AppWindow, Capture, Screen } from '../../ports/device';
 import { abortable } from '../../base/signals';
+import { Listeners } from '../listeners';
 import { hasKeyboard, notActivated, rectToCapture, windowIn } from '../screens';
 import type { Helper } from './helper';
 import type { OwnHandles } from './system';
@@ -13,7 +14,10 @@ const WATCH = { leastMs: 80, mostMs: 2000, restPerWork: 3 };
 
 export class NativeScreen implements Screen {
   own: OwnHandles = [];
-  readonly #listeners = new Set<(region: Rect) => void>();
+  readonly #listeners = new Listeners<Rect>({
+    onFirst: () => void this.look(true),
+    onNone: () => this.#timer?.cancel(),
+  });
   #timer: Timer | undefined;
 
   constructor(
@@ -55,21 +59,16 @@ export class NativeScreen implements Screen {
   }
 
   onRedraw(listener: (region: Rect) => void): () => void {
-    const entry = (region: Rect): void => listener(region);
-    if (this.#listeners.add(entry).size === 1) void this.look(true);
-    return () => {
-      this.#listeners.delete(entry);
-      if (this.#listeners.size === 0) this.#timer?.cancel();
-    };
+    return this.#listeners.add(listener);
   }
 
   /** Looks for redraws now, and again after a rest. Never rejects: trouble is told by whatever is called next. */
   async look(isFirst = false): Promise<void> {
-    if (this.#listeners.size === 0) return;
+    if (this.#listeners.isEmpty) return;
     this.#timer?.cancel();
     const began = clock.now();
     const regions = await this.helper.call('changes', this.own, isFirst).catch(() => []);
-    for (const region of regions) for (const listener of this.#listeners) listener(region);
+    for (const region of regions) this.#listeners.tell(region);
     this.#timer?.cancel();
     const rest = Math.min(WATCH.mostMs, Math.max(WATCH.leastMs, (clock.now() - began) * WATCH.restPerWork));
     this.#timer = clock.after(rest, () => void this.look()).unref();

@@ -7,6 +7,7 @@ import { serveProcess } from '../../base/worker-calls';
 import type { Capture, PersonInput } from '../../ports/device';
 import { changesBetween } from '../differences';
 import { focusLost } from '../failures';
+import { isHotkey } from '../gestures';
 import { HeldInputs } from './held-inputs';
 import type { ClipboardLoan, OwnHandles, Step, System } from './system';
 import { TreeReader } from '../trees/native/tree-reader';
@@ -159,9 +160,8 @@ class PersonListener {
 
   #note(input: PersonInput): void {
     if (input.kind === 'chord') {
-      const { modifiers, key = '' } = parseChord(input.chord);
-      // What the person merely types is none of our business, and does not leave this process.
-      if (!modifiers.some((modifier) => modifier !== 'shift') && !/^f\d/.test(key)) return;
+      // Any other does not leave this process.
+      if (!isHotkey(parseChord(input.chord))) return;
     } else if (this.#heard.at(-1)?.kind === 'pointer') this.#heard.pop();
     this.#heard.push(input);
     this.#wake?.();

@@ -4,7 +4,7 @@ import type { Point } from '../../../src-shared/geometry';
 import { type Chord, formatChord, type Modifier } from '../../../src-shared/keys';
 import { clock } from '../../base/clock';
 import type { Gesture, Input, Screen } from '../../ports/device';
-import { checkPointing, checkText, type PointerGesture } from '../gestures';
+import { checkPointing, checkText, DOUBLE_CLICK, type PointerGesture, Presses, startOf, wayOf } from '../gestures';
 import { abortable } from '../../base/signals';
 import { keysymOf } from '../x11/keysyms';
 import type { Request, Server } from './server';
@@ -14,9 +14,6 @@ type Step = ['move', x: number, y: number] | ['down' | 'up', button: number] | [
 const BUTTONS = { left: 1, middle: 2, right: 3 };
 const WHEEL = { up: 4, down: 5, left: 6, right: 7 };
 const MODIFIER_KEYSYMS: Record<Modifier, number> = { shift: 0xffe1, ctrl: 0xffe3, alt: 0xffe9, super: 0xffeb };
-/** Toolkits join two presses on one spot within half a second, and GTK a third for longer. */
-const DOUBLE_CLICK = { ms: 820, pixels: 12 };
-const DRAG_MOVES = 12;
 /** In seconds. */
 const REST = { quiet: 0.2, limit: 2 };
 /** The whole request has to fit on one command line. */
@@ -27,7 +24,7 @@ const REWRITER = /libreoffice/i;
 
 /** A gesture that has left cannot be called back, so an abort takes effect once the machine has made it. */
 export class RemoteInput implements Input {
-  private lastClick?: Point & { at: number };
+  private readonly presses = new Presses(() => DOUBLE_CLICK.thirdMs);
 
   constructor(
     private readonly server: Server,
@@ -95,16 +92,10 @@ export class RemoteInput implements Input {
     checkPointing(gesture, await this.screen.bounds());
     const holding = 'holding' in gesture ? gesture.holding.map((one) => MODIFIER_KEYSYMS[one]) : [];
     const send = (steps: Step[]): Promise<boolean> => this.send({ operation: 'point', steps, holding });
-    if (gesture.kind === 'click') await this.keepApart(gesture.point, signal);
+    await this.presses.keepApart(gesture, signal);
     await send(stepsOf(gesture));
-    if (gesture.kind === 'click') this.lastClick = { ...gesture.point, at: clock.now() };
+    this.presses.note(gesture);
     if (gesture.kind === 'hold') await clock.sleep(gesture.ms, signal).finally(() => send([['up', BUTTONS.left]]));
-  }
-
-  private async keepApart({ x, y }: Point, signal: AbortSignal): Promise<void> {
-    const last = this.lastClick;
-    if (!last || Math.hypot(x - last.x, y - last.y) > DOUBLE_CLICK.pixels) return;
-    await clock.sleep(Math.max(0, last.at + DOUBLE_CLICK.ms - clock.now()), signal);
   }
 }
 
@@ -116,7 +107,7 @@ function stepsOf(gesture: PointerGesture): Step[] {
       ['up', button],
       ['wait', 10],
     ]);
-  const arrive: Step[] = [move(gesture.kind === 'drag' ? gesture.from : gesture.point), ['wait', 30]];
+  const arrive: Step[] = [move(startOf(gesture)), ['wait', 30]];
   switch (gesture.kind) {
     case 'move':
       return arrive;
@@ -127,11 +118,7 @@ function stepsOf(gesture: PointerGesture): Step[] {
     case 'hold':
       return [...arrive, ['down', BUTTONS.left]];
     case 'drag': {
-      const { from, to } = gesture;
-      const way = Array.from({ length: DRAG_MOVES }, (_, index) => (index + 1) / DRAG_MOVES).flatMap((part): Step[] => [
-        move({ x: from.x + (to.x - from.x) * part, y: from.y + (to.y - from.y) * part }),
-        ['wait', 20],
-      ]);
+      const way = wayOf(gesture.from, gesture.to).flatMap((point): Step[] => [move(point), ['wait', 20]]);
       return [...arrive, ['down', BUTTONS.left], ['wait', 80], ...way, ['wait', 80], ['up', BUTTONS.left]];
     }
   }

@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { Failure, messageOf } from '../../../src-shared/failure';
 import { clock } from '../../base/clock';
+import { createQueue } from '../../base/disk';
 import { type Extent, lacking, type Passage, WHOLE } from '../../ports/coverage';
 import type { AppWindow, Tree, TreeNode, Trees } from '../../ports/device';
+import { Listeners } from '../listeners';
 import { place } from '../trees/atspi/placement';
 import { withoutTree } from '../no-tree';
 import { abortable } from '../../base/signals';
@@ -21,16 +23,16 @@ const MOST_ORIGINS = 200_000;
  */
 export class RemoteTrees implements Trees {
   private dump?: { apps: Promise<DumpNode[] | undefined>; until: number };
-  private walk: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = createQueue();
   private origins = new Map<string, Origin>();
-  private readonly listeners = new Set<() => void>();
+  private readonly listeners = new Listeners();
 
   constructor(private readonly server: Server) {}
 
   /** Call it after anything that may have changed the screen. */
   forget(): void {
     this.dump = undefined;
-    for (const listener of this.listeners) listener();
+    this.listeners.tell();
   }
 
   async read(window: AppWindow, popups: readonly AppWindow[], extent: Extent, signal: AbortSignal): Promise<Tree> {
@@ -79,8 +81,7 @@ export class RemoteTrees implements Trees {
   }
 
   onChange(listener: () => void): () => void {
-    this.listeners.add(listener);
-    return () => this.listeners.delete(listener);
+    return this.listeners.add(listener);
   }
 
   private async act(operation: string, key: string, more = {}): Promise<boolean> {
@@ -96,12 +97,11 @@ export class RemoteTrees implements Trees {
     const began = clock.now();
     if (this.dump && began < this.dump.until) return this.dump.apps;
     // The server's threads share one connection to the applications, and two walks at once make it time out.
-    const apps = this.walk
-      .then(() => this.fetch())
-      .finally(() => (dump.until = clock.now() + Math.max(BELIEVED_MS, clock.now() - began)));
+    const apps = this.inTurn(() => this.fetch()).finally(
+      () => (dump.until = clock.now() + Math.max(BELIEVED_MS, clock.now() - began)),
+    );
     const dump = { apps, until: Infinity };
     this.dump = dump;
-    this.walk = apps.catch(() => {});
     return apps;
   }
 

@@ -3,7 +3,6 @@ import type { Device, DeviceDriver, Screen } from '../../ports/device';
 import { rectToCapture } from '../screens';
 import { readSession, type Session } from '../freedesktop/session';
 import { connectTrees, diagnoseTrees } from '../trees/atspi';
-import { deviceClosed } from '../failures';
 import { createApps } from '../freedesktop/apps';
 import { HABITS } from '../freedesktop/habits';
 import { diagnoseDesktop } from './diagnosis';
@@ -48,9 +47,8 @@ async function connect(session: Session, home: string): Promise<Device> {
     apps: createApps(session, { list: () => screen.windows(), close: (id) => shell.call('Close', 'u', Number(id)) }),
     obtainConsent: () => sharing.use(async () => {}),
     async close() {
-      const closed = deviceClosed();
-      await Promise.allSettled([input.close(closed), trees.close()]);
-      sharing.close(closed);
+      await Promise.allSettled([input.close(), trees.close()]);
+      sharing.close();
       await own.close();
       shell.bus.close();
     },

@@ -1,10 +1,10 @@
-import type { Failure } from '../../../src-shared/failure';
 import { Progress } from '../../base/progress';
 import type { Gesture, Input, PersonInput } from '../../ports/device';
 import { focusLost, pasteRefused } from '../failures';
 import { AFTER_INPUT, BETWEEN_KEYS, Processes } from '../freedesktop/processes';
-import { awaitLetGo, checkPointing, checkText, type PointerGesture, whole } from '../gestures';
+import { awaitLetGo, checkPointing, checkText, isPointing, type PointerGesture, whole } from '../gestures';
 import { abortable, withAny } from '../../base/signals';
+import { Turns } from '../turns';
 import { Injector } from './injector';
 import type { OwnWindows } from './own-windows';
 import { BUTTONS_MASK, Person } from './person';
@@ -34,8 +34,7 @@ export class WaylandInput implements Input {
   readonly #person: Person;
   readonly #pointing = new Pointing();
   readonly #processes = new Processes();
-  readonly #closing = new AbortController();
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #turns = new Turns(() => this.#restored);
   #restored: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -47,20 +46,12 @@ export class WaylandInput implements Input {
   }
 
   perform(gesture: Gesture, outer: AbortSignal): Promise<void> {
-    return withAny([outer, this.#closing.signal], (signal) => {
-      const earlier = Promise.all([this.#turn, this.#restored]);
-      const done = abortable(earlier, signal).then(() => this.#perform(gesture, signal));
-      this.#turn = Promise.allSettled([earlier, done]).then(() => this.#restored);
-      return done.catch((error: unknown) => {
-        signal.throwIfAborted();
-        throw error;
-      });
-    });
+    return this.#turns.take([outer], (signal) => this.#perform(gesture, signal));
   }
 
   /** Every gesture lets go by itself, so only its end and the clipboard's return are left to wait for. */
-  async release(): Promise<void> {
-    await this.#turn;
+  release(): Promise<void> {
+    return this.#turns.finish();
   }
 
   onPerson(listener: (input: PersonInput) => void): () => void {
@@ -71,8 +62,8 @@ export class WaylandInput implements Input {
     return this.#person.reserve(chord);
   }
 
-  async close(reason: Failure): Promise<void> {
-    this.#closing.abort(reason);
+  async close(): Promise<void> {
+    this.#turns.close();
     this.#person.close();
     await this.release();
   }
@@ -82,7 +73,7 @@ export class WaylandInput implements Input {
     else if (gesture.kind !== 'press') checkPointing(gesture, boundsOf(await this.shell.scene()));
     if (gesture.kind === 'type' && gesture.text === '') return;
     const send = async (portal: PortalSession, signal: AbortSignal): Promise<void> => {
-      if (gesture.kind !== 'type' && gesture.kind !== 'press') await this.#pointing.presses.keepApart(gesture, signal);
+      if (isPointing(gesture)) await this.#pointing.presses.keepApart(gesture, signal);
       const moment = await this.#ready(gesture, portal, signal);
       if ('window' in gesture && gesture.window !== undefined && gesture.window !== holderOf(moment.scene))
         throw focusLost();

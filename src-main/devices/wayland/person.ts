@@ -2,6 +2,7 @@ import type { Point } from '../../../src-shared/geometry';
 import { formatChord, parseChord } from '../../../src-shared/keys';
 import { clock, type Timer } from '../../base/clock';
 import type { PersonInput } from '../../ports/device';
+import { Listeners } from '../listeners';
 import { acceleratorOf } from './accelerators';
 import type { InputState, Shell } from './shell';
 
@@ -15,7 +16,7 @@ export function isNear(a: Point, b: Point): boolean {
 /** Hears the person: the hotkeys that have been reserved, and a pointer that is not where OSCAR left it. */
 export class Person {
   readonly #shell: Shell;
-  readonly #listeners = new Set<(input: PersonInput) => void>();
+  readonly #listeners = new Listeners<PersonInput>();
   readonly #reserved = new Set<{ chord: string; accelerator: string }>();
   readonly #timer: Timer;
   #rest: Point | undefined;
@@ -27,13 +28,13 @@ export class Person {
   constructor(shell: Shell, isWanted: () => boolean) {
     this.#shell = shell;
     this.#timer = clock.every(LOOK_MS, () => {
-      if (this.#listeners.size > 0 && isWanted()) this.#look();
+      if (!this.#listeners.isEmpty && isWanted()) this.#look();
       else this.#rest = undefined;
     });
     this.#timer.unref();
     shell.on('Pressed', (pressed) => {
       const chord = [...this.#reserved].find(({ accelerator }) => accelerator === pressed)?.chord;
-      if (chord) this.#tell({ kind: 'chord', chord });
+      if (chord) this.#listeners.tellApart({ kind: 'chord', chord });
     });
     shell.on('Started', () => {
       for (const { accelerator } of this.#reserved) shell.call('Reserve', 's', accelerator).catch(() => {});
@@ -58,9 +59,7 @@ export class Person {
   }
 
   listen(listener: (input: PersonInput) => void): () => void {
-    const entry = (input: PersonInput): void => listener(input);
-    this.#listeners.add(entry);
-    return () => this.#listeners.delete(entry);
+    return this.#listeners.add(listener);
   }
 
   /** Runs a gesture that leaves the pointer at `end`. */
@@ -95,12 +94,7 @@ export class Person {
 
   #notice({ point, mask }: InputState): void {
     if (this.#rest && isNear(point, this.#rest) && !(mask & BUTTONS_MASK)) return;
-    if (this.#rest) this.#tell({ kind: 'pointer', point });
+    if (this.#rest) this.#listeners.tellApart({ kind: 'pointer', point });
     this.#rest = point;
-  }
-
-  #tell(input: PersonInput): void {
-    // Apart from our own work, so that a listener's bug is neither hidden nor able to break a gesture.
-    for (const listener of this.#listeners) queueMicrotask(() => listener(input));
   }
 }

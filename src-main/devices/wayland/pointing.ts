@@ -1,6 +1,6 @@
 import type { Point } from '../../../src-shared/geometry';
 import { clock } from '../../base/clock';
-import { DRAG, type PointerGesture, Presses, wayOf, whole } from '../gestures';
+import { DRAG, type PointerGesture, Presses, startOf, wayOf, whole } from '../gestures';
 import { type Held, type Injector, MODIFIER_KEYS } from './injector';
 
 const BUTTONS = { left: 0x110, right: 0x111, middle: 0x112 };
@@ -19,7 +19,7 @@ export class Pointing {
         this.presses.note(gesture);
         return inside?.() ?? Promise.resolve();
       });
-    await injector.move(whole(gesture.kind === 'drag' ? gesture.from : gesture.point));
+    await injector.move(whole(startOf(gesture)));
     // A window that has not yet heard of the pointer's arrival may miss the press.
     if (gesture.kind !== 'move') await catchUp();
     switch (gesture.kind) {

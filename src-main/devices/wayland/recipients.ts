@@ -2,20 +2,17 @@ import { Failure } from '../../../src-shared/failure';
 import { contains, type Point } from '../../../src-shared/geometry';
 import type { Gesture } from '../../ports/device';
 import { ownWindowFocused } from '../failures';
+import { isPointing, pointsOf } from '../gestures';
 import { isPortalWindow, type PortalSession } from './portal';
 import type { Scene, ShellWindow } from './shell';
 import { windowsOf } from './windows';
-
-function pointsOf(gesture: Gesture): Point[] | undefined {
-  if (gesture.kind === 'type' || gesture.kind === 'press') return undefined;
-  return gesture.kind === 'drag' ? [gesture.from, gesture.to] : [gesture.point];
-}
 
 /** The windows that would get the gesture. */
 export function recipientsOf(gesture: Gesture, { windows }: Scene): ShellWindow[] {
   const under = (point: Point): ShellWindow | undefined =>
     windows.find(({ isOwn, isShown, frame }) => isShown && !isOwn && contains(frame, point));
-  return pointsOf(gesture)?.flatMap((point) => under(point) ?? []) ?? windows.filter(({ hasFocus }) => hasFocus);
+  if (!isPointing(gesture)) return windows.filter(({ hasFocus }) => hasFocus);
+  return pointsOf(gesture).flatMap((point) => under(point) ?? []);
 }
 
 /** The id of the window that keys would go to. */
@@ -28,7 +25,7 @@ export async function checkRecipients(gesture: Gesture, scene: Scene, portal: Po
   const recipients = recipientsOf(gesture, scene);
   if (!scene.modal && recipients.some(({ isOwn }) => isOwn)) throw ownWindowFocused();
   // The same process shows file dialogs, and titles depend on the language. Keys could switch to its window.
-  const reached = pointsOf(gesture) ? recipients : scene.windows;
+  const reached = isPointing(gesture) ? recipients : scene.windows;
   const isAsking = reached.some(isPortalWindow) && (await portal.mayBeAsking());
   if (scene.modal?.kind !== 'dialog' && !isAsking) return;
   throw new Failure(

@@ -1,10 +1,13 @@
 import { Failure, hasCode } from '../../../src-shared/failure';
 import { area, intersect, type Rect } from '../../../src-shared/geometry';
 import { clock, type Timer } from '../../base/clock';
+import { createQueue } from '../../base/disk';
 import type { Variables } from '../../base/environment';
 import { Progress } from '../../base/progress';
 import type { Capture } from '../../ports/device';
 import { abortable } from '../../base/signals';
+import { deviceClosed } from '../failures';
+import { Listeners } from '../listeners';
 import { Frames } from './frames';
 import { isPortalWindow, PortalSession } from './portal';
 import { keepToken } from './restore-token';
@@ -18,11 +21,11 @@ const FRAME = { ms: 6000, tries: 4, againMs: 500 };
  * reads no pictures.
  */
 export class Sharing {
-  readonly #listeners = new Set<(region: Rect) => void>();
+  readonly #listeners = new Listeners<Rect>({ onNone: () => this.#restLater() });
   #session: { portal: PortalSession; started: Promise<void> } | undefined;
   #casts: Frames[] | undefined;
   #onFrame = (): void => {};
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = createQueue();
   #nextFrame: Promise<Frames[]> | undefined;
   #users = 0;
   #idle: Timer | undefined;
@@ -35,13 +38,13 @@ export class Sharing {
   ) {}
 
   get isInUse(): boolean {
-    return this.#idle !== undefined || this.#users > 0 || this.#listeners.size > 0;
+    return this.#idle !== undefined || this.#users > 0 || !this.#listeners.isEmpty;
   }
 
   /** Whoever watches the screen is in the middle of a job, and is not asked again after a refusal. */
   async use<T>(work: (portal: PortalSession) => Promise<T>, signal?: AbortSignal): Promise<T> {
     if (this.#closed) throw this.#closed;
-    if (this.#session?.portal.ended.aborted && this.#listeners.size === 0) this.#session = undefined;
+    if (this.#session?.portal.ended.aborted && this.#listeners.isEmpty) this.#session = undefined;
     const { portal, started } = (this.#session ??= this.#start());
     this.#users++;
     try {
@@ -68,25 +71,20 @@ export class Sharing {
   }
 
   listen(listener: (region: Rect) => void): () => void {
-    const entry = (region: Rect): void => listener(region);
     // A failure is told by whatever is called next.
-    if (this.#listeners.size === 0) this.#fresh().catch(() => {});
-    this.#listeners.add(entry);
-    return () => {
-      this.#listeners.delete(entry);
-      this.#restLater();
-    };
+    if (this.#listeners.isEmpty) this.#fresh().catch(() => {});
+    return this.#listeners.add(listener);
   }
 
   /** Resolves once all that has been drawn so far has been told to those who listen. */
   async catchUp(): Promise<void> {
-    if (this.#listeners.size > 0) await this.#fresh();
+    if (!this.#listeners.isEmpty) await this.#fresh();
   }
 
-  close(reason: Failure): void {
-    this.#closed = reason;
+  close(): void {
+    this.#closed = deviceClosed();
     this.#idle?.cancel();
-    this.#session?.portal.close(reason);
+    this.#session?.portal.close(this.#closed);
   }
 
   #start(): { portal: PortalSession; started: Promise<void> } {
@@ -121,11 +119,10 @@ export class Sharing {
   /** Frames painted after this call. Callers who come while one wait is going on share the next. */
   #fresh(): Promise<Frames[]> {
     return this.use((portal) => {
-      this.#nextFrame ??= this.#turn.then(() => {
+      this.#nextFrame ??= this.#inTurn(() => {
         this.#nextFrame = undefined;
         return this.#awaitMark(portal);
       });
-      this.#turn = this.#nextFrame.catch(() => {});
       return this.#nextFrame;
     });
   }
@@ -170,7 +167,7 @@ export class Sharing {
 
   #tell(regions: Rect[]): void {
     this.#onFrame();
-    for (const region of regions) for (const listener of this.#listeners) listener(region);
+    for (const region of regions) this.#listeners.tell(region);
   }
 
   #restLater(): void {

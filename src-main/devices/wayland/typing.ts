@@ -1,6 +1,6 @@
 import type { Chord } from '../../../src-shared/keys';
 import { noSuchKey } from '../failures';
-import { MAX_KEYED } from '../gestures';
+import { isShortcut, MAX_KEYED } from '../gestures';
 import { quirksBy } from '../quirks/linux';
 import { CAPS_LOCK, US_KEYS } from '../x11/keymap';
 import { keysymOf } from '../x11/keysyms';
@@ -15,22 +15,22 @@ export interface Strike {
   names: string[];
 }
 
-export function strikeOf({ modifiers, key }: Chord, state: InputState): Strike {
-  const held = modifiers.map((modifier) => MODIFIER_KEYS[modifier]);
+export function strikeOf(chord: Chord, state: InputState): Strike {
+  const { key } = chord;
+  const held = chord.modifiers.map((modifier) => MODIFIER_KEYS[modifier]);
   if (key === undefined) return { keys: held, names: [] };
   const layout = layoutOf(state.layout);
   if (Array.from(key).length > 1) {
     if (!layout.has(key) && layout.size > 0) noSuchKey(key);
     return { keys: [...held, ['KeyboardKeysym', keysymOf(key)]], names: [keyName(key)] };
   }
-  const isShortcut = modifiers.some((modifier) => modifier !== 'shift');
   // Under a layout without Latin letters, applications know a shortcut by where its key is on a US keyboard.
-  const usKey = isShortcut && US_KEYS.get(key);
+  const usKey = isShortcut(chord) && US_KEYS.get(key);
   const stroke = layout.get(key) ?? (usKey ? { code: usKey, level: 0 } : noSuchKey(key));
   const strike = characterStrike(layout, stroke);
   const keys = new Set([...held, ...strike.keys.slice(0, -1)]);
   // Shift undoes Caps Lock.
-  const isFlipped = !isShortcut && state.mask & CAPS_LOCK && key.toUpperCase() !== key;
+  const isFlipped = !isShortcut(chord) && state.mask & CAPS_LOCK && key.toUpperCase() !== key;
   if (isFlipped && !keys.delete(MODIFIER_KEYS.shift)) keys.add(MODIFIER_KEYS.shift);
   return { keys: [...keys, ...strike.keys.slice(-1)], names: strike.names };
 }

@@ -1,8 +1,9 @@
 import type { Gesture, Input, PersonInput } from '../../ports/device';
-import { deviceClosed, ownWindowFocused } from '../failures';
+import { ownWindowFocused } from '../failures';
 import type { Session } from '../freedesktop/session';
-import { awaitLetGo, checkPointing, checkText, type PointerGesture } from '../gestures';
-import { abortable, withAny } from '../../base/signals';
+import { awaitLetGo, checkPointing, checkText, isPointing, type PointerGesture } from '../gestures';
+import { abortable } from '../../base/signals';
+import { Turns } from '../turns';
 import { Clipboard } from './clipboard';
 import type { Connection } from './connection';
 import type { InputExtensions } from './input-extensions';
@@ -26,8 +27,7 @@ export class X11Input implements Input {
   readonly #clipboard: Clipboard;
   readonly #catchUp: CatchUp;
   readonly #inputMethod: InputMethod;
-  readonly #closing = new AbortController();
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #turns = new Turns(() => this.#inputMethod.putBack());
 
   constructor(
     private readonly x: Connection,
@@ -45,25 +45,17 @@ export class X11Input implements Input {
   }
 
   perform(gesture: Gesture, outer: AbortSignal): Promise<void> {
-    return withAny([outer, this.#closing.signal, this.x.lost], async (signal) => {
-      const earlier = this.#turn;
-      const done = abortable(earlier, signal).then(() => this.#performAndWait(gesture, signal));
-      const tidied = (this.#turn = Promise.allSettled([earlier, done]).then(() => this.#inputMethod.putBack()));
-      try {
-        // An abort does not wait for the input method, but `release` does.
-        await done.finally(() => abortable(tidied, signal));
-      } catch (error) {
-        signal.throwIfAborted();
+    return this.#turns.take([outer, this.x.lost], (signal) =>
+      this.#performAndWait(gesture, signal).catch(async (error: unknown) => {
         // When the display dies, our processes may be the first to notice.
-        await this.x.sync();
+        if (!signal.aborted) await this.x.sync();
         throw error;
-      }
-    });
+      }),
+    );
   }
 
-  async release(): Promise<void> {
-    this.#turn = this.#turn.then(() => Promise.allSettled([this.#injector.release(), this.#clipboard.settle()]));
-    await this.#turn;
+  release(): Promise<void> {
+    return this.#turns.finish(() => Promise.allSettled([this.#injector.release(), this.#clipboard.settle()]));
   }
 
   onPerson(listener: (input: PersonInput) => void): () => void {
@@ -71,14 +63,14 @@ export class X11Input implements Input {
   }
 
   async close(): Promise<void> {
-    this.#closing.abort(deviceClosed());
+    this.#turns.close();
     await this.release();
     this.#inputMethod.close();
     await Promise.all([this.#injector.close(), this.#clipboard.close()]);
   }
 
   async #performAndWait(gesture: Gesture, signal: AbortSignal): Promise<void> {
-    const isKeyed = gesture.kind === 'type' || gesture.kind === 'press';
+    const isKeyed = !isPointing(gesture);
     if (!isKeyed) checkPointing(gesture, await screenBounds(this.x));
     const under = isKeyed ? [] : await windowsAt(this.x, gesture.kind === 'drag' ? gesture.to : gesture.point);
     // What lies beneath our own window is most likely the application in front.
@@ -88,7 +80,7 @@ export class X11Input implements Input {
   }
 
   async #perform(gesture: Gesture, outer: AbortSignal): Promise<void> {
-    if (gesture.kind !== 'type' && gesture.kind !== 'press') return this.#point(gesture, outer);
+    if (isPointing(gesture)) return this.#point(gesture, outer);
     if (gesture.kind === 'type') checkText(gesture.text);
     else if (gesture.chord.modifiers.length > 0) await abortable(this.#clipboard.settle(), outer);
     try {

@@ -2,6 +2,8 @@ import type { RawEvent } from 'x11';
 import { formatChord, MODIFIERS } from '../../../src-shared/keys';
 import { clock, type Timer } from '../../base/clock';
 import type { PersonInput } from '../../ports/device';
+import { isHotkey } from '../gestures';
+import { Listeners } from '../listeners';
 import type { Connection } from './connection';
 import { ALL_DEVICES, type InputExtensions } from './input-extensions';
 import { isAnyKeyDown } from './keyboard-hold';
@@ -14,7 +16,10 @@ const LOOK_MS = 50;
 
 /** Hears the person through raw input events, which arrive whoever has grabbed the keyboard. */
 export class Person {
-  readonly #listeners = new Set<(input: PersonInput) => void>();
+  readonly #listeners = new Listeners<PersonInput>({
+    onFirst: () => this.#watch(),
+    onNone: () => this.#timer?.cancel(),
+  });
   readonly #held = new Set<number>();
   #timer: Timer | undefined;
   #isMidGesture = false;
@@ -35,15 +40,7 @@ export class Person {
   }
 
   listen(listener: (input: PersonInput) => void): () => void {
-    const entry = (input: PersonInput): void => listener(input);
-    if (this.#listeners.add(entry).size === 1 && !this.x.lost.aborted) {
-      this.#unlessLost(this.#look('never'));
-      this.#timer = clock.every(LOOK_MS, () => this.#unlessLost(this.#look('if moved'))).unref();
-    }
-    return () => {
-      this.#listeners.delete(entry);
-      if (this.#listeners.size === 0) this.#timer?.cancel();
-    };
+    return this.#listeners.add(listener);
   }
 
   async holdsNothing(): Promise<boolean> {
@@ -66,6 +63,12 @@ export class Person {
     }
   }
 
+  #watch(): void {
+    if (this.x.lost.aborted) return;
+    this.#unlessLost(this.#look('never'));
+    this.#timer = clock.every(LOOK_MS, () => this.#unlessLost(this.#look('if moved'))).unref();
+  }
+
   #hear(event: RawEvent): void {
     const { name, detail, sourceId } = event;
     if (name !== 'XIRawMotion' && this.extensions.isVirtual(sourceId) && this.ownInput.claim(event)) return;
@@ -73,9 +76,9 @@ export class Person {
       this.#held.delete(detail);
     } else if (name === 'XIRawKeyPress') {
       if (this.#held.has(detail)) return;
-      if (this.#listeners.size > 0) this.#unlessLost(this.#tellChord([...this.#held], detail));
+      if (!this.#listeners.isEmpty) this.#unlessLost(this.#tellChord([...this.#held], detail));
       this.#held.add(detail);
-    } else if (name !== 'XIRawButtonRelease' && this.#listeners.size > 0 && !this.#isTelling) {
+    } else if (name !== 'XIRawButtonRelease' && !this.#listeners.isEmpty && !this.#isTelling) {
       // A mouse can send a thousand events a second; one question at a time is enough.
       this.#isTelling = true;
       this.#unlessLost(this.#look('always').finally(() => (this.#isTelling = false)));
@@ -86,9 +89,8 @@ export class Person {
     const keymap = await Keymap.read(this.x, this.extensions.xkb, CORE_KEYBOARD);
     const modifiers = MODIFIERS.filter((modifier) => held.some((code) => keymap.modifierOf(code) === modifier));
     const key = keymap.nameOf(keycode);
-    // What the person merely types is none of our business.
-    if (key === undefined || !(modifiers.some((modifier) => modifier !== 'shift') || /^f\d/.test(key))) return;
-    this.#tell({ kind: 'chord', chord: formatChord({ modifiers, key }) });
+    if (!isHotkey({ modifiers, key })) return;
+    this.#listeners.tellApart({ kind: 'chord', chord: formatChord({ modifiers, key }) });
   }
 
   async #look(tell: 'always' | 'if moved' | 'never'): Promise<void> {
@@ -97,12 +99,7 @@ export class Person {
     const hasMoved = !this.ownInput.explains(point);
     const isMidGesture = wasMidGesture || this.#isMidGesture;
     if (hasMoved || !isMidGesture) this.ownInput.rest(point, isMidGesture);
-    if (tell === 'always' || (tell === 'if moved' && hasMoved)) this.#tell({ kind: 'pointer', point });
-  }
-
-  #tell(input: PersonInput): void {
-    // Apart from our own work, so that a listener's bug is neither hidden nor able to break a gesture.
-    for (const listener of this.#listeners) queueMicrotask(() => listener(input));
+    if (tell === 'always' || (tell === 'if moved' && hasMoved)) this.#listeners.tellApart({ kind: 'pointer', point });
   }
 
   /** The loss of the display is told by whatever is called next. */

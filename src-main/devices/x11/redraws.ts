@@ -1,5 +1,6 @@
 import type { XEvent } from 'x11';
 import type { Rect } from '../../../src-shared/geometry';
+import { Listeners } from '../listeners';
 import type { Connection } from './connection';
 import type { OwnWindows } from './own-windows';
 import { outline, readStack, readToplevel, type Toplevel } from './queries';
@@ -13,7 +14,11 @@ const MAX_PARTS = 16;
  * compositor that repaints the whole screen does not blur it.
  */
 export class Redraws {
-  readonly #listeners = new Set<(region: Rect) => void>();
+  readonly #listeners = new Listeners<Rect>({
+    // The loss of the display is told by whatever is called next.
+    onFirst: () => void this.#watchAll().catch(() => {}),
+    onNone: () => this.#watched.forEach((_, id) => this.#forget(id)),
+  });
   readonly #watched = new Map<number, { damage: number; rect: Rect }>();
   readonly #region: number;
 
@@ -25,27 +30,20 @@ export class Redraws {
     this.#region = x.client.AllocID();
     x.extensions.fixes?.CreateRegion(this.#region, []);
     x.onEvent((event) => {
-      if (this.#listeners.size > 0) this.#handle(event).catch(() => {});
+      if (!this.#listeners.isEmpty) this.#handle(event).catch(() => {});
     });
   }
 
   listen(listener: (region: Rect) => void): () => void {
-    const entry = (region: Rect): void => listener(region);
-    if (this.#listeners.add(entry).size === 1) {
-      readStack(this.x).then(
-        (stack) => stack.forEach((toplevel) => this.#watch(toplevel)),
-        // The loss of the display is told by whatever is called next.
-        () => {},
-      );
-    }
-    return () => {
-      this.#listeners.delete(entry);
-      if (this.#listeners.size === 0) for (const id of this.#watched.keys()) this.#forget(id);
-    };
+    return this.#listeners.add(listener);
+  }
+
+  async #watchAll(): Promise<void> {
+    for (const toplevel of await readStack(this.x)) this.#watch(toplevel);
   }
 
   #watch(toplevel: Toplevel): void {
-    if (this.#listeners.size === 0 || this.#watched.has(toplevel.id)) return;
+    if (this.#listeners.isEmpty || this.#watched.has(toplevel.id)) return;
     const damage = this.x.client.AllocID();
     this.#watched.set(toplevel.id, { damage, rect: outline(toplevel) });
     this.x.extensions.damage?.Create(damage, toplevel.id, NON_EMPTY);
@@ -95,6 +93,6 @@ export class Redraws {
 
   async #tell(toplevel: number, regions: Rect[]): Promise<void> {
     if ((await this.own.toplevels()).includes(toplevel)) return;
-    for (const region of regions) for (const listener of this.#listeners) listener(region);
+    for (const region of regions) this.#listeners.tell(region);
   }
 }

@@ -1,7 +1,7 @@
 import type { Chord, Modifier } from '../../../src-shared/keys';
 import type { Gesture } from '../../ports/device';
 import { focusLost, noSuchKey, stoppedAnswering, type TypedSoFar } from '../failures';
-import { MAX_KEYED } from '../gestures';
+import { isShortcut, MAX_KEYED } from '../gestures';
 import { abortable } from '../../base/signals';
 import { quirksBy } from '../quirks/linux';
 import type { Clipboard } from './clipboard';
@@ -65,8 +65,7 @@ export async function press(keyboard: Keyboard, chord: Chord): Promise<void> {
     strike(keymap, [{ keycode, holding: [], group: keymap.locks.lockedGroup }], modifiers);
   if ((await quirksOf(keyboard.x, focus[0])).ignoresBindings) {
     // It still knows a shortcut by where its key is on a US keyboard.
-    const isShortcut = chord.modifiers.some((modifier) => modifier !== 'shift');
-    return inject(on((isShortcut && US_KEYS.get(key)) || noSuchKey(key)));
+    return inject(on((isShortcut(chord) && US_KEYS.get(key)) || noSuchKey(key)));
   }
   // The binding is undone with the gesture's other leftovers.
   const code = keymap.spareKey() ?? noSuchKey(key);

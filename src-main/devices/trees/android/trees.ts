@@ -4,6 +4,7 @@ import { clock } from '../../../base/clock';
 import { type Coverage, coverageOf, lacking, type Passage } from '../../../ports/coverage';
 import type { AppWindow, Tree, TreeNode, Trees } from '../../../ports/device';
 import type { Discretion, RawTrees } from '../../../ports/raw';
+import { Listeners } from '../../listeners';
 import { descendants } from '../atspi/shape';
 import { withoutTree } from '../../no-tree';
 import { abortable } from '../../../base/signals';
@@ -67,7 +68,7 @@ export class AndroidTrees implements Trees {
   private pending?: Promise<Reading>;
   private signature = '';
   private readonly firstTexts = new Map<string, string>();
-  private readonly listeners = new Set<() => void>();
+  private readonly listeners = new Listeners();
 
   constructor(private readonly phone: ReadablePhone) {}
 
@@ -140,8 +141,7 @@ export class AndroidTrees implements Trees {
 
   /** Android announces nothing to the shell, so a change is told of when a dump differs from the one before. */
   onChange(listener: () => void): () => void {
-    this.listeners.add(listener);
-    return () => this.listeners.delete(listener);
+    return this.listeners.add(listener);
   }
 
   /** A reading that began after the last input, of the window that is now in front. */
@@ -192,6 +192,6 @@ export class AndroidTrees implements Trees {
   private tellIfChanged(signature: string): void {
     if (signature === this.signature) return;
     this.signature = signature;
-    for (const listener of this.listeners) listener();
+    this.listeners.tell();
   }
 }

@@ -2,6 +2,7 @@ import type { Message } from 'dbus-native';
 import { Failure } from '../../../../src-shared/failure';
 import { readIfThere } from '../../freedesktop/files';
 import type { Session } from '../../freedesktop/session';
+import { Listeners } from '../../listeners';
 import { Application } from './application';
 import { INSTALL_REMEDY, noBus, openAccessibilityBus } from './bus';
 import { type Bus, DAEMON, toDaemon } from '../../freedesktop/bus-connection';
@@ -30,7 +31,7 @@ const EVENTS = [
 
 /** The applications on the accessibility bus. None is spoken to before one of its windows is read. */
 export class Registry {
-  readonly listeners = new Set<() => void>();
+  readonly listeners = new Listeners();
   private readonly applications = new Map<string, Application>();
   private readonly daemon: Peer;
   private readonly desktop: Peer;
@@ -119,7 +120,7 @@ export class Registry {
     this.telling = true;
     setImmediate(() => {
       this.telling = false;
-      for (const listener of this.listeners) listener();
+      this.listeners.tell();
     });
   }
 }

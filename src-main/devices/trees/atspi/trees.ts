@@ -148,8 +148,7 @@ export class AtspiTrees implements Trees {
   }
 
   onChange(listener: () => void): () => void {
-    this.registry.listeners.add(listener);
-    return () => this.registry.listeners.delete(listener);
+    return this.registry.listeners.add(listener);
   }
 
   async close(): Promise<void> {
