@@ -3,7 +3,7 @@ import { existsSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { vi } from 'vitest';
-import { MessageBus } from '../../src-main/devices/freedesktop/message-bus';
+import { BusConnection } from '../../src-main/devices/freedesktop/bus-connection';
 import { readSession } from '../../src-main/devices/freedesktop/session';
 import { type Desktop, root, startDesktop } from './desktop';
 
@@ -95,7 +95,7 @@ async function startOn(
   const shell = spawn('gnome-shell', flags, { env, cwd: home, stdio: ['ignore', out, out] });
   await soon(() => log().includes('GNOME Shell started') || Promise.reject(new Error(log())));
 
-  const bus = await MessageBus.join(readSession(env).bus);
+  const bus = await BusConnection.join(readSession(env).bus);
   let calls = 0;
   async function inShell<T>(body: string): Promise<T> {
     // Before GNOME 45, Eval does not wait for a promise. So the outcome is passed through a file.

@@ -1,6 +1,7 @@
 import dbus, { type DBusConnection, type Message } from 'dbus-native';
 import { clock } from '../../base/clock';
 import { Progress } from '../../base/progress';
+import { Listeners } from '../listeners';
 import { connectAbstract } from './abstract-socket';
 
 const REPLY = 2;
@@ -8,15 +9,34 @@ const ERROR = 3;
 const SIGNAL = 4;
 export const DAEMON = 'org.freedesktop.DBus';
 /** A bus or a service may have to be started first. */
-const START_MS = 8000;
+export const START_MS = 8000;
+/** So may a portal, and a shell on a busy machine is slow. */
+const ANSWER_MS = 20_000;
+
+export interface Target {
+  destination: string;
+  path: string;
+  interface: string;
+}
+
+/** `name` is D-Bus's name for the error, and `Silent` or `Closed` when no answer came. */
+export class BusError extends Error {
+  constructor(name: string, message: string) {
+    super(message);
+    this.name = name.slice(name.lastIndexOf('.') + 1);
+  }
+}
 
 /** What carries calls to applications. */
-export type Bus = Pick<BusConnection, 'send' | 'onSignal' | 'closed' | 'close'>;
+export type Bus = Pick<BusConnection, 'send' | 'listen' | 'closed' | 'close'>;
 
-/** A socket that speaks D-Bus, to a bus or straight to an application. */
+/**
+ * A socket that speaks D-Bus, to a bus or straight to an application. The shell and the portals undo all that was asked
+ * of them when it closes.
+ */
 export class BusConnection {
   closed = false;
-  onSignal: (signal: Message) => void = () => {};
+  private readonly listeners = new Listeners<Message>();
   private serial = 0;
   private readonly waiting = new Map<number, (reply?: Message) => void>();
 
@@ -51,26 +71,40 @@ export class BusConnection {
   static async join(address: string | undefined): Promise<BusConnection> {
     if (!address) throw new Error('DBUS_SESSION_BUS_ADDRESS is not set');
     const bus = await BusConnection.open(address, START_MS);
-    await bus.request(toDaemon('Hello')).catch((error: unknown) => {
+    await bus.request(toDaemon('Hello'), START_MS).catch((error: unknown) => {
       bus.close();
       throw error;
     });
     return bus;
   }
 
-  /** Calls a service that may not be running yet, and fails with its error. */
-  async request(message: Message): Promise<unknown> {
-    const reply = await this.exchange(message, START_MS, new Error('It does not answer.'));
-    if (reply && !reply.errorName) return reply.body?.[0];
-    throw new Error(reply?.errorName ?? 'The connection closed.');
+  /** Gives the reply's first value, or fails with a `BusError`. */
+  async request<T>(message: Message, ms = ANSWER_MS): Promise<T> {
+    const answer = new Promise<Message | undefined>((resolve) => this.send(message, resolve));
+    const reply = await Progress.within(ms).race(answer, () => {
+      throw new BusError('Silent', 'it does not answer');
+    });
+    if (!reply) throw new BusError('Closed', 'the bus has closed');
+    const value: unknown = reply.body?.[0];
+    if (reply.errorName) throw new BusError(reply.errorName, (value as string | undefined) ?? reply.errorName);
+    return value as T;
   }
 
-  /** As `send`, but it fails with `silence` after `ms`. */
-  exchange(message: Message, ms: number, silence: Error): Promise<Message | undefined> {
-    const reply = new Promise<Message | undefined>((resolve) => this.send(message, resolve));
-    return Progress.within(ms).race(reply, () => {
-      throw silence;
-    });
+  call<T = void>(target: Target, member: string, signature?: string, ...body: unknown[]): Promise<T> {
+    return this.request({ ...target, member, ...(signature && { signature, body }) });
+  }
+
+  property<T>(target: Target, name: string): Promise<T> {
+    return this.call({ ...target, interface: 'org.freedesktop.DBus.Properties' }, 'Get', 'ss', target.interface, name);
+  }
+
+  askDaemon<T>(member: string, argument: string): Promise<T> {
+    return this.request(toDaemon(member, argument));
+  }
+
+  /** Hears the signals that are sent to this connection, and those that `askDaemon('AddMatch')` has asked for. */
+  listen(listener: (signal: Message) => void): () => void {
+    return this.listeners.add(listener);
   }
 
   /** `answer` gets the reply or the error message, or nothing once the socket has closed. */
@@ -91,7 +125,7 @@ export class BusConnection {
   }
 
   private receive(message: Message): void {
-    if (message.type === SIGNAL) return this.onSignal(message);
+    if (message.type === SIGNAL) return this.listeners.tell(message);
     if ((message.type !== REPLY && message.type !== ERROR) || message.replySerial === undefined) return;
     const answer = this.waiting.get(message.replySerial);
     this.waiting.delete(message.replySerial);

@@ -1,12 +1,12 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { type Diagnosis, failedBy } from '../../../src-shared/failure';
+import { BusConnection } from '../freedesktop/bus-connection';
 import { type Finding, HOTKEYS_HEARD, ok, STOP_KEY } from '../freedesktop/findings';
 import type { Session } from '../freedesktop/session';
 import { CAPTURE_REMEDY } from './frames';
 import { PORTAL_REMEDY, portalVersion } from './portal';
 import { readToken } from './restore-token';
-import { MessageBus } from '../freedesktop/message-bus';
 import { Shell } from './shell';
 import { boundsOf } from './windows';
 
@@ -14,7 +14,7 @@ const failed = (detail: string, remedy: string): Finding => ({ status: 'failed',
 
 /** Asks for no consent and sends no input. Never rejects. */
 export async function diagnoseDesktop(session: Session, home: string): Promise<Diagnosis[]> {
-  const bus = await MessageBus.join(session.bus).catch(() => undefined);
+  const bus = await BusConnection.join(session.bus).catch(() => undefined);
   const version = async (name: 'RemoteDesktop' | 'ScreenCast'): Promise<number> => (bus ? portalVersion(bus, name) : 0);
   const [display, cast, remote] = await Promise.all([
     checkShell(session),

@@ -2,9 +2,9 @@ import { Failure } from '../../../src-shared/failure';
 import { contains, type Point } from '../../../src-shared/geometry';
 import type { Modifier } from '../../../src-shared/keys';
 import { Progress } from '../../base/progress';
+import { BusError } from '../freedesktop/bus-connection';
 import { isNear } from './person';
 import type { PortalSession } from './portal';
-import { BusError } from '../freedesktop/message-bus';
 import type { Monitor, Shell } from './shell';
 
 const ARRIVAL_MS = 300;

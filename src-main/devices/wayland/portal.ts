@@ -4,9 +4,8 @@ import { Failure, messageOf } from '../../../src-shared/failure';
 import type { Rect } from '../../../src-shared/geometry';
 import { clock } from '../../base/clock';
 import { abortable, withAny } from '../../base/signals';
-import { DAEMON } from '../freedesktop/bus-connection';
+import { type BusConnection, BusError, DAEMON, type Target } from '../freedesktop/bus-connection';
 import { keepToken, readToken } from './restore-token';
-import { BusError, type MessageBus, type Target } from '../freedesktop/message-bus';
 
 const PORTAL = 'org.freedesktop.portal.Desktop';
 const ROOT = '/org/freedesktop/portal/desktop';
@@ -43,7 +42,7 @@ export function isPortalWindow({ wmClass }: { wmClass: string }): boolean {
   return /portal.*gnome/i.test(wmClass);
 }
 
-export function portalVersion(bus: MessageBus, name: 'RemoteDesktop' | 'ScreenCast'): Promise<number> {
+export function portalVersion(bus: BusConnection, name: 'RemoteDesktop' | 'ScreenCast'): Promise<number> {
   return bus.property<number>(portal(name), 'version').catch(() => 0);
 }
 
@@ -60,7 +59,7 @@ export class PortalSession {
   #path = '';
   #request = '';
 
-  constructor(private readonly bus: MessageBus) {
+  constructor(private readonly bus: BusConnection) {
     this.#stopListening = bus.listen((signal) => this.#hear(signal));
   }
 

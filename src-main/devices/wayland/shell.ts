@@ -3,7 +3,7 @@ import { shellWord } from '../../../src-shared/escaping';
 import { Failure, messageOf } from '../../../src-shared/failure';
 import type { Point, Rect } from '../../../src-shared/geometry';
 import type { AppWindow } from '../../ports/device';
-import { BusError, MessageBus } from '../freedesktop/message-bus';
+import { BusConnection, BusError } from '../freedesktop/bus-connection';
 import type { Session } from '../freedesktop/session';
 
 /** Of the interface in resources/gnome-extension/service.js. */
@@ -63,14 +63,14 @@ export class Shell {
   #isConnected = false;
 
   private constructor(
-    readonly bus: MessageBus,
+    readonly bus: BusConnection,
     /** The shell's own name on the bus, which nobody else can send from. */
     private readonly sender: string,
   ) {}
 
   /** Fails with a `setup` Failure that says what is missing. */
   static async connect(session: Session): Promise<Shell> {
-    const bus = await MessageBus.join(session.bus).catch((error: unknown) => {
+    const bus = await BusConnection.join(session.bus).catch((error: unknown) => {
       const message = `This Wayland session's D-Bus cannot be reached (${messageOf(error)}).`;
       throw new Failure('setup', 'no-session-bus', message, 'Start OSCAR from inside your desktop session.');
     });

@@ -1,6 +1,6 @@
 import type { Message } from 'dbus-native';
 import { Failure, messageOf } from '../../../../src-shared/failure';
-import { BusConnection } from '../../freedesktop/bus-connection';
+import { BusConnection, START_MS } from '../../freedesktop/bus-connection';
 import type { Session } from '../../freedesktop/session';
 
 export function noBus(what: string, error: unknown, remedy: string): Failure {
@@ -15,7 +15,8 @@ export async function askLauncher(session: Session, message: Message): Promise<u
     const remedy = 'Run OSCAR from your desktop session, or start it and your applications under dbus-run-session.';
     throw noBus('The accessibility bus cannot be found without a D-Bus session', error, remedy);
   });
-  return bus.request({ destination: 'org.a11y.Bus', path: '/org/a11y/bus', ...message }).finally(() => bus.close());
+  const launcher = { destination: 'org.a11y.Bus', path: '/org/a11y/bus' };
+  return bus.request({ ...launcher, ...message }, START_MS).finally(() => bus.close());
 }
 
 export async function openAccessibilityBus(session: Session): Promise<BusConnection> {

@@ -5,7 +5,7 @@ import type { Session } from '../../freedesktop/session';
 import { Listeners } from '../../listeners';
 import { Application } from './application';
 import { INSTALL_REMEDY, noBus, openAccessibilityBus } from './bus';
-import { type Bus, DAEMON, toDaemon } from '../../freedesktop/bus-connection';
+import { type Bus, DAEMON, START_MS, toDaemon } from '../../freedesktop/bus-connection';
 import { type Budget, Peer } from './peer';
 import { method, type Reference, ROOT } from './protocol';
 
@@ -40,17 +40,18 @@ export class Registry {
   constructor(private readonly bus: Bus) {
     this.daemon = new Peer(bus, DAEMON);
     this.desktop = new Peer(bus, REGISTRY);
-    bus.onSignal = (signal) => this.hear(signal);
+    bus.listen((signal) => this.hear(signal));
   }
 
   static async open(session: Session): Promise<Registry> {
     const bus = await openAccessibilityBus(session);
     const register = { destination: REGISTRY, path: '/org/a11y/atspi/registry', interface: REGISTRY };
+    const requests = [
+      ...EVENTS.map((event) => ({ ...register, member: 'RegisterEvent', signature: 's', body: [event] })),
+      toDaemon('AddMatch', `type='signal',sender='${REGISTRY}',member='ChildrenChanged'`),
+    ];
     try {
-      await Promise.all([
-        ...EVENTS.map((event) => bus.request({ ...register, member: 'RegisterEvent', signature: 's', body: [event] })),
-        bus.request(toDaemon('AddMatch', `type='signal',sender='${REGISTRY}',member='ChildrenChanged'`)),
-      ]);
+      await Promise.all(requests.map((message) => bus.request(message, START_MS)));
     } catch (error) {
       bus.close();
       throw noBus('The accessibility bus has no registry of applications', error, INSTALL_REMEDY);

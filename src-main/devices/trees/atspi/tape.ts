@@ -13,7 +13,7 @@ export type Answers = z.infer<typeof tapeSchema>;
  */
 export class Tape implements Bus {
   closed = false;
-  onSignal: Bus['onSignal'] = () => {};
+  listen: Bus['listen'] = () => () => {};
 
   constructor(
     readonly answers: Answers = {},

@@ -1,5 +1,4 @@
-import { DAEMON } from '../../freedesktop/bus-connection';
-import { MessageBus } from '../../freedesktop/message-bus';
+import { BusConnection, DAEMON } from '../../freedesktop/bus-connection';
 import type { Buses, Framework } from './framework';
 
 const CONTROLLER = { destination: 'org.fcitx.Fcitx5', path: '/controller', interface: 'org.fcitx.Fcitx.Controller1' };
@@ -7,7 +6,7 @@ const ACTIVE = 2;
 
 /** Fcitx 5, if it is running. */
 export async function findFcitx(buses: Buses): Promise<Framework | undefined> {
-  const bus = await MessageBus.join(buses.bus).catch(() => undefined);
+  const bus = await BusConnection.join(buses.bus).catch(() => undefined);
   const ownerOf = async (name: string): Promise<number | undefined> =>
     bus?.askDaemon<number>('GetConnectionUnixProcessID', name).catch(() => undefined);
   // Asking the controller itself would start it.

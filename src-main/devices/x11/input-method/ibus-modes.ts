@@ -1,4 +1,4 @@
-import type { MessageBus } from '../../freedesktop/message-bus';
+import type { BusConnection } from '../../freedesktop/bus-connection';
 
 export const IBUS = {
   destination: 'org.freedesktop.IBus',
@@ -51,7 +51,7 @@ function needsSwitching(now: Mode | undefined, { kind, state, look }: Mode): boo
  * An engine that is chosen anew has forgotten its modes, and tells them only to the field that it serves. So this poses
  * as a field for a moment. The application's own gets the engine back with its next key.
  */
-export async function withModes<T>(bus: MessageBus, use: (modes: Modes) => Promise<T>): Promise<T> {
+export async function withModes<T>(bus: BusConnection, use: (modes: Modes) => Promise<T>): Promise<T> {
   const path = await bus.call<string>(IBUS, 'CreateInputContext', 's', 'OSCAR');
   const field = { ...IBUS, path, interface: 'org.freedesktop.IBus.InputContext' };
   let told: Mode[] = [];

@@ -1,8 +1,8 @@
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
+import { BusConnection } from '../../freedesktop/bus-connection';
 import { readIfThere } from '../../freedesktop/files';
 import { isRunning } from '../../freedesktop/processes';
-import { MessageBus } from '../../freedesktop/message-bus';
 import type { Buses, Framework } from './framework';
 import { IBUS, withModes } from './ibus-modes';
 
@@ -29,7 +29,7 @@ async function daemonOf({ ibus: { address: given, folder }, display }: Buses): P
 /** IBus, if it is running with one engine for all windows, as it does unless told otherwise. */
 export async function findIbus(buses: Buses): Promise<Framework | undefined> {
   const daemon = await daemonOf(buses);
-  const bus = daemon && (await MessageBus.join(daemon.address).catch(() => undefined));
+  const bus = daemon && (await BusConnection.join(daemon.address).catch(() => undefined));
   if (!bus || !(await bus.call<boolean>(IBUS, 'GetUseGlobalEngine').catch(() => false))) {
     bus?.close();
     return undefined;
