@@ -43,3 +43,7 @@ export function ownWindowFocused(): Failure {
   const message = "OSCAR's own window has the keyboard, so no key was sent.";
   return new Failure('script', 'own-window-focused', message, 'Focus the application first.');
 }
+
+export function notAnswering(): never {
+  throw new Failure('script', 'app-frozen', 'The application does not answer.', 'Wait for it, then try again.');
+}

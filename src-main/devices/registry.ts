@@ -68,19 +68,7 @@ export const KINDS: Kind[] = [
     },
   },
   { ids: ['osworld:URL'], driver: async (_, url) => (await import('./osworld')).osworldDriver(url) },
-  {
-    ids: ['raw:FILE'],
-    async driver(_, file) {
-      const [{ rawDriver }, { readRawFile, damagedRawFile }] = await Promise.all([
-        import('./raw'),
-        import('./raw/file'),
-      ]);
-      return rawDriver(
-        () => readRawFile(file),
-        (cause) => damagedRawFile(file, cause),
-      );
-    },
-  },
+  { ids: ['raw:FILE'], driver: async (_, file) => (await import('./raw')).rawDriver(file) },
 ];
 
 /** No kind for an id that is none of theirs. */

@@ -1,6 +1,7 @@
 import { type Diagnosis, failedBy, Failure } from '../../../src-shared/failure';
 import type { Device, DeviceDriver, Platform } from '../../ports/device';
 import type { RawTrees } from '../../ports/raw';
+import { ok, REINSTALL, STOP_KEY, tried, warning } from '../findings';
 import { createApps, type AppKinds } from './apps';
 import type { Helper } from './helper';
 import { NativeInput, type Typing } from './input';
@@ -53,34 +54,27 @@ async function connect({ platform, typing, kinds, source, conceal }: Profile, st
 }
 
 async function diagnose(helper: Helper): Promise<Diagnosis[]> {
-  const tried = (name: string, check: () => Promise<Omit<Diagnosis, 'name'>>): Promise<Diagnosis> =>
-    check().then(
-      (finding) => ({ name, ...finding }),
-      (error: unknown) => failed(name, error),
-    );
-  const found = await helper.call('diagnose', false).catch((error: unknown) => [failed('Desktop', error)]);
+  const found = await helper
+    .call('diagnose', false)
+    .catch((error: unknown) => [{ name: 'Desktop', ...failedBy(error, REINSTALL) }]);
   if (found.every(({ status }) => status !== 'failed')) {
     found.push(
       await tried('Capture', async () => {
         const screen = await helper.call('bounds');
         await helper.call('pixels', { ...screen, width: 1, height: 1 }, []);
-        return { status: 'ok', detail: `The screen can be read: ${screen.width}x${screen.height} pixels.` };
+        return ok(`The screen can be read: ${screen.width}x${screen.height} pixels.`);
       }),
       await tried('Accessibility trees', async () => {
         const trouble = await helper.call('prepareTrees');
-        if (trouble === undefined) return { status: 'ok', detail: 'Controls can be read.' };
-        return { status: 'warning', detail: trouble, remedy: 'Install OSCAR again, with its optional packages.' };
+        if (trouble === undefined) return ok('Controls can be read.');
+        return warning(trouble, 'Install OSCAR again, with its optional packages.');
       }),
-      await tried('Stop key', async () => {
+      await tried(STOP_KEY, async () => {
         await helper.call('startListening');
-        return { status: 'ok', detail: "Hotkeys are heard, and told apart from OSCAR's own keys." };
+        return ok("Hotkeys are heard, and told apart from OSCAR's own keys.");
       }),
     );
   }
   await helper.close();
   return found;
-}
-
-function failed(name: string, error: unknown): Diagnosis {
-  return { name, ...failedBy(error, 'Install OSCAR again.') };
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { type Diagnosis, failedBy, Failure } from '../../../src-shared/failure';
+import { type Diagnosis, Failure } from '../../../src-shared/failure';
 import type { Device, DeviceDriver } from '../../ports/device';
+import { type Finding, ok, tried } from '../findings';
 import { remoteApps } from './apps';
 import { RemoteDisk } from './disk';
 import { parseDump } from './dump';
@@ -17,6 +18,7 @@ const HABITS = [
   'A whole spreadsheet cannot be read from the screen: read its file.',
   'Each step takes seconds on this machine, so prefer few steps: a shortcut to a menu, a range to its cells.',
 ].join(' ');
+const READ_LOG = "Read the server's log.";
 
 /** A Linux desktop behind the HTTP server of OSWorld's virtual machine. */
 export function osworldDriver(url: string): DeviceDriver {
@@ -58,25 +60,18 @@ async function connect(url: string): Promise<Device> {
 }
 
 async function diagnose(url: string): Promise<Diagnosis[]> {
-  let device: Device | undefined;
-  const reached = await probe("OSWorld's server", async () => {
-    device = await connect(url);
-    const { rect } = await device.screen.capture();
-    return `It answers, with a screen of ${rect.width}x${rect.height}.`;
-  });
-  await device?.close();
+  const reached = await tried("OSWorld's server", () => checkServer(url), READ_LOG);
   if (reached.status !== 'ok') return [reached];
-  const trees = await probe('Application trees', async () => {
-    const { AT } = await new Server(url).json('accessibility', z.object({ AT: z.string() }));
-    return `Applications with a tree: ${parseDump(AT).length}.`;
-  });
-  return [reached, trees];
+  return [reached, await tried('Application trees', () => checkTrees(url), READ_LOG)];
 }
 
-async function probe(name: string, attempt: () => Promise<string>): Promise<Diagnosis> {
-  try {
-    return { name, status: 'ok', detail: await attempt() };
-  } catch (error) {
-    return { name, ...failedBy(error, "Read the server's log.") };
-  }
+async function checkServer(url: string): Promise<Finding> {
+  const device = await connect(url);
+  const { rect } = await device.screen.capture().finally(() => device.close());
+  return ok(`It answers, with a screen of ${rect.width}x${rect.height}.`);
+}
+
+async function checkTrees(url: string): Promise<Finding> {
+  const { AT } = await new Server(url).json('accessibility', z.object({ AT: z.string() }));
+  return ok(`Applications with a tree: ${parseDump(AT).length}.`);
 }

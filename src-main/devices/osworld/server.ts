@@ -5,7 +5,7 @@ import prelude from '../../../resources/osworld/guest/prelude.py?raw';
 import system from '../../../resources/osworld/guest/system.py?raw';
 import windows from '../../../resources/osworld/guest/windows.py?raw';
 import { Failure, messageOf, type Problem } from '../../../src-shared/failure';
-import { clock } from '../../base/clock';
+import { Progress } from '../../base/progress';
 
 const PROGRAMS = { input, nodes, system, windows };
 /** The server gives a command two minutes. */
@@ -22,7 +22,7 @@ export class Server {
   readonly base: URL;
   /** Trouble is the user's to mend until the device is connected. */
   failureKind: Extract<Problem['kind'], 'setup' | 'device'> = 'setup';
-  private readonly open = new Set<AbortController>();
+  private readonly closing = new AbortController();
 
   constructor(address: string) {
     const written = /^[a-z]+:\/\//i.test(address) ? address : `http://${address}`;
@@ -34,14 +34,14 @@ export class Server {
   }
 
   async ask(route: string, init: RequestInit = {}): Promise<Buffer> {
-    const request = new AbortController();
-    const timer = clock.after(TIMEOUT_MS, () => request.abort(new Error('timed out')));
-    this.open.add(request);
-    try {
-      const response = await fetch(new URL(route, this.base), { ...init, redirect: 'error', signal: request.signal });
+    const exchange = async (signal: AbortSignal): Promise<Buffer> => {
+      const response = await fetch(new URL(route, this.base), { ...init, redirect: 'error', signal });
       const body = Buffer.from(await response.arrayBuffer());
       if (!response.ok) throw this.wrongAnswer(route, `status ${response.status}`);
       return body;
+    };
+    try {
+      return await Progress.within(TIMEOUT_MS, this.closing.signal).limit(exchange, new Error('timed out'));
     } catch (error) {
       if (error instanceof Failure) throw error;
       const why = messageOf(error instanceof Error ? (error.cause ?? error) : error);
@@ -52,9 +52,6 @@ export class Server {
         message,
         'Start the virtual machine, and check its address and port.',
       );
-    } finally {
-      timer.cancel();
-      this.open.delete(request);
     }
   }
 
@@ -84,7 +81,7 @@ export class Server {
   }
 
   close(): void {
-    for (const request of this.open) request.abort(new Error('closed'));
+    this.closing.abort(new Error('closed'));
   }
 
   private parse<T>(route: string, schema: z.ZodType<T>, text: string): T {

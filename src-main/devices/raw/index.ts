@@ -1,27 +1,23 @@
 import { homedir } from 'node:os';
 import { actionSchema, isReading } from '../../../src-shared/action';
-import { failedBy, Failure } from '../../../src-shared/failure';
+import { Failure } from '../../../src-shared/failure';
 import type { Device, DeviceDriver } from '../../ports/device';
 import type { RawFile } from '../../ports/raw';
+import { type Finding, ok, tried } from '../findings';
+import { damagedRawFile, readRawFile } from './file';
 import { stillScreen } from './screen';
 import { savedTrees } from './trees';
 
 const INPUTS = actionSchema.shape.verb.options.filter((verb) => !isReading({ verb }));
 
-/** A look that was saved, on any system. `load` gives the file, and `damaged` the failure for what is wrong in it. */
-export function rawDriver(load: () => Promise<RawFile>, damaged: (error: unknown) => Failure): DeviceDriver {
+/** A look that was saved, on any system. */
+export function rawDriver(path: string): DeviceDriver {
   const connect = async (): Promise<Device> => {
-    const file = await load();
-    return deviceOf(file).catch((error: unknown) => Promise.reject(damaged(error)));
+    const file = await readRawFile(path);
+    return deviceOf(file).catch((error: unknown) => Promise.reject(damagedRawFile(path, error)));
   };
-  return {
-    connect,
-    diagnose: () =>
-      connect().then(
-        ({ platform }) => [{ name: 'Raw file', status: 'ok', detail: `It holds a look at ${platform.name}.` }],
-        (error: unknown) => [{ name: 'Raw file', ...failedBy(error, 'Save it again.') }],
-      ),
-  };
+  const check = async (): Promise<Finding> => ok(`It holds a look at ${(await connect()).platform.name}.`);
+  return { connect, diagnose: async () => [await tried('Raw file', check, 'Save it again.')] };
 }
 
 async function deviceOf(file: RawFile): Promise<Device> {

@@ -1,13 +1,14 @@
-import { mkdir, realpath } from 'node:fs/promises';
+import { realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { BACKGROUND, type DeviceChoice } from '../../../src-shared/devices';
 import { type Diagnosis, failedBy, Failure, messageOf } from '../../../src-shared/failure';
+import { diskFailure, makeFolder } from '../../base/disk';
 import type { Variables } from '../../base/environment';
 import { tryLock } from '../../base/lock';
 import type { Device, DeviceDriver } from '../../ports/device';
 import { readEntries } from '../freedesktop/entries';
-import { STOP_KEY } from '../freedesktop/findings';
+import { STOP_KEY } from '../findings';
 import { readSession, type Session } from '../freedesktop/session';
 import { x11Driver } from '../x11/index';
 import { closeApplications } from './closing';
@@ -41,10 +42,9 @@ export async function backgroundChoice(env: Variables): Promise<DeviceChoice> {
 async function openDesktop(user: Session, folder: string): Promise<PrivateDesktop> {
   await checkPrograms(user);
   const unwritable = (error: unknown): never => {
-    const remedy = 'Check that it is yours to write, or set OSCAR_HOME to another folder.';
-    throw new Failure('setup', 'storage-failed', `Could not write ${folder} (${messageOf(error)}).`, remedy);
+    throw diskFailure('write', folder, error);
   };
-  await mkdir(folder, { recursive: true, mode: 0o700 }).catch(unwritable);
+  await makeFolder(folder).catch(unwritable);
   // Two desktops on one profile would open their windows on each other's screen.
   const unlock = await tryLock(`profile ${await realpath(folder)}`);
   if (!unlock) {

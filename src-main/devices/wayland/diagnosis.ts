@@ -1,8 +1,8 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { type Diagnosis, failedBy } from '../../../src-shared/failure';
+import type { Diagnosis } from '../../../src-shared/failure';
 import { BusConnection } from '../freedesktop/bus-connection';
-import { type Finding, HOTKEYS_HEARD, ok, STOP_KEY } from '../freedesktop/findings';
+import { failed, type Finding, HOTKEYS_HEARD, ok, STOP_KEY, tried } from '../findings';
 import type { Session } from '../freedesktop/session';
 import { CAPTURE_REMEDY } from './frames';
 import { PORTAL_REMEDY, portalVersion } from './portal';
@@ -10,14 +10,12 @@ import { readToken } from './restore-token';
 import { Shell } from './shell';
 import { boundsOf } from './windows';
 
-const failed = (detail: string, remedy: string): Finding => ({ status: 'failed', detail, remedy });
-
 /** Asks for no consent and sends no input. Never rejects. */
 export async function diagnoseDesktop(session: Session, home: string): Promise<Diagnosis[]> {
   const bus = await BusConnection.join(session.bus).catch(() => undefined);
   const version = async (name: 'RemoteDesktop' | 'ScreenCast'): Promise<number> => (bus ? portalVersion(bus, name) : 0);
   const [display, cast, remote] = await Promise.all([
-    checkShell(session),
+    tried('Display', () => checkShell(session)),
     version('ScreenCast'),
     version('RemoteDesktop'),
   ]).finally(() => bus?.close());
@@ -34,13 +32,9 @@ export async function diagnoseDesktop(session: Session, home: string): Promise<D
 }
 
 async function checkShell(session: Session): Promise<Finding> {
-  try {
-    const shell = await Shell.connect(session);
-    const { width, height } = boundsOf(await shell.scene().finally(() => shell.bus.close()));
-    return ok(`GNOME on Wayland with OSCAR's extension, ${width}x${height}.`);
-  } catch (error) {
-    return failedBy(error, 'Install OSCAR again.');
-  }
+  const shell = await Shell.connect(session);
+  const { width, height } = boundsOf(await shell.scene().finally(() => shell.bus.close()));
+  return ok(`GNOME on Wayland with OSCAR's extension, ${width}x${height}.`);
 }
 
 async function checkGStreamer({ variables }: Session): Promise<Finding> {

@@ -2,13 +2,13 @@ import { Progress } from '../../base/progress';
 import type { Gesture, Input, PersonInput } from '../../ports/device';
 import { focusLost, pasteRefused } from '../failures';
 import { AFTER_INPUT, BETWEEN_KEYS, Processes } from '../freedesktop/processes';
-import { awaitLetGo, checkPointing, checkText, isPointing, type PointerGesture, whole } from '../gestures';
+import { awaitLetGo, checkPointing, checkText, isPointing, type PointerGesture, Presses, whole } from '../gestures';
 import { abortable, withAny } from '../../base/signals';
 import { Turns } from '../turns';
 import { Injector } from './injector';
 import type { OwnWindows } from './own-windows';
 import { BUTTONS_MASK, Person } from './person';
-import { Pointing } from './pointing';
+import { point } from './pointing';
 import type { PortalSession } from './portal';
 import { checkRecipients, holderOf, recipientsOf } from './recipients';
 import type { Sharing } from './sharing';
@@ -32,7 +32,7 @@ interface Moment {
 /** Performs gestures one at a time, and tidies up after each however it ends. */
 export class WaylandInput implements Input {
   readonly #person: Person;
-  readonly #pointing = new Pointing();
+  readonly #presses = new Presses();
   readonly #processes = new Processes();
   readonly #turns = new Turns(() => this.#restored);
   #restored: Promise<unknown> = Promise.resolve();
@@ -73,7 +73,7 @@ export class WaylandInput implements Input {
     else if (gesture.kind !== 'press') checkPointing(gesture, boundsOf(await this.shell.scene()));
     if (gesture.kind === 'type' && gesture.text === '') return;
     const send = async (portal: PortalSession, signal: AbortSignal): Promise<void> => {
-      if (isPointing(gesture)) await this.#pointing.presses.keepApart(gesture, signal);
+      if (isPointing(gesture)) await this.#presses.keepApart(gesture, signal);
       const moment = await this.#ready(gesture, portal, signal);
       if ('window' in gesture && gesture.window !== undefined && gesture.window !== holderOf(moment.scene))
         throw focusLost();
@@ -111,9 +111,9 @@ export class WaylandInput implements Input {
 
   #point(gesture: PointerGesture, { state, scene, injector, catchUp }: Moment): Promise<void> {
     const end = whole(gesture.kind === 'drag' ? gesture.to : gesture.point);
-    const point = (): Promise<void> =>
-      this.#announced('pointer', injector, () => this.#pointing.perform(gesture, injector, catchUp));
-    return this.#person.whilePointing(state, end, () => this.own.pierced(scene, point));
+    const send = (): Promise<void> =>
+      this.#announced('pointer', injector, () => point(gesture, injector, this.#presses, catchUp));
+    return this.#person.whilePointing(state, end, () => this.own.pierced(scene, send));
   }
 
   #strike({ keys, names }: Strike, { injector }: Moment): Promise<void> {

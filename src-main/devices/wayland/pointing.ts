@@ -1,46 +1,46 @@
 import type { Point } from '../../../src-shared/geometry';
 import { clock } from '../../base/clock';
-import { DRAG, type PointerGesture, Presses, startOf, wayOf, whole } from '../gestures';
+import { DRAG, type PointerGesture, type Presses, startOf, wayOf, whole } from '../gestures';
 import { type Held, type Injector, MODIFIER_KEYS } from './injector';
 
 const BUTTONS = { left: 0x110, right: 0x111, middle: 0x112 };
 
-/** Turns pointer gestures into what the portal takes. */
-export class Pointing {
-  readonly presses = new Presses();
-
-  /** `catchUp` waits for the applications to have done with what they were sent so far. */
-  async perform(gesture: PointerGesture, injector: Injector, catchUp: () => Promise<void>): Promise<void> {
-    const { signal } = injector;
-    const modifiers = 'holding' in gesture ? gesture.holding.map((name) => MODIFIER_KEYS[name]) : [];
-    const button: Held = ['PointerButton', BUTTONS[gesture.kind === 'click' ? gesture.button : 'left']];
-    const press = (inside?: () => Promise<void>): Promise<void> =>
-      injector.holding([button], () => {
-        this.presses.note(gesture);
-        return inside?.() ?? Promise.resolve();
+/** Turns a gesture into what the portal takes. `catchUp` waits for the applications to have done with it so far. */
+export async function point(
+  gesture: PointerGesture,
+  injector: Injector,
+  presses: Presses,
+  catchUp: () => Promise<void>,
+): Promise<void> {
+  const { signal } = injector;
+  const modifiers = 'holding' in gesture ? gesture.holding.map((name) => MODIFIER_KEYS[name]) : [];
+  const button: Held = ['PointerButton', BUTTONS[gesture.kind === 'click' ? gesture.button : 'left']];
+  const press = (inside?: () => Promise<void>): Promise<void> =>
+    injector.holding([button], () => {
+      presses.note(gesture);
+      return inside?.() ?? Promise.resolve();
+    });
+  await injector.move(whole(startOf(gesture)));
+  // A window that has not yet heard of the pointer's arrival may miss the press.
+  if (gesture.kind !== 'move') await catchUp();
+  switch (gesture.kind) {
+    case 'move':
+      return;
+    case 'click':
+      return injector.holding(modifiers, async () => {
+        for (let count = 0; count < gesture.count; count++) await press();
       });
-    await injector.move(whole(startOf(gesture)));
-    // A window that has not yet heard of the pointer's arrival may miss the press.
-    if (gesture.kind !== 'move') await catchUp();
-    switch (gesture.kind) {
-      case 'move':
-        return;
-      case 'click':
-        return injector.holding(modifiers, async () => {
-          for (let count = 0; count < gesture.count; count++) await press();
-        });
-      case 'hold':
-        return press(() => clock.sleep(gesture.ms, signal));
-      case 'scroll': {
-        const { direction } = gesture;
-        const axis = direction === 'up' || direction === 'down' ? 'vertical' : 'horizontal';
-        const step = direction === 'up' || direction === 'left' ? -1 : 1;
-        for (let notch = 0; notch < gesture.amount; notch++) await injector.wheel(axis, step);
-        return;
-      }
-      case 'drag':
-        return injector.holding(modifiers, () => press(() => glide(gesture, injector, catchUp)));
+    case 'hold':
+      return press(() => clock.sleep(gesture.ms, signal));
+    case 'scroll': {
+      const { direction } = gesture;
+      const axis = direction === 'up' || direction === 'down' ? 'vertical' : 'horizontal';
+      const step = direction === 'up' || direction === 'left' ? -1 : 1;
+      for (let notch = 0; notch < gesture.amount; notch++) await injector.wheel(axis, step);
+      return;
     }
+    case 'drag':
+      return injector.holding(modifiers, () => press(() => glide(gesture, injector, catchUp)));
   }
 }
 
@@ -53,9 +53,9 @@ async function glide(
   const rest = (ms: number): Promise<unknown> => Promise.all([clock.sleep(ms, injector.signal), catchUp()]);
   try {
     await rest(DRAG.gripMs);
-    for (const point of wayOf(drag.from, drag.to)) {
+    for (const spot of wayOf(drag.from, drag.to)) {
       // Between monitors of different sizes the way may lead off the screen.
-      await injector.move(whole(point)).catch(() => injector.signal.throwIfAborted());
+      await injector.move(whole(spot)).catch(() => injector.signal.throwIfAborted());
       await rest(DRAG.moveMs);
     }
     // The shell tells a window only of a pointer that has moved.

@@ -1,5 +1,5 @@
 import { type Diagnosis, failedBy } from '../../../src-shared/failure';
-import { type Finding, HOTKEYS_HEARD, ok, STOP_KEY } from '../freedesktop/findings';
+import { failed, type Finding, HOTKEYS_HEARD, ok, REINSTALL, STOP_KEY, tried, warning } from '../findings';
 import type { Session } from '../freedesktop/session';
 import { capture } from './capture';
 import { Connection } from './connection';
@@ -18,8 +18,10 @@ const CHECKS: Record<string, (x: Connection, session: Session) => Promise<Findin
   async 'Window manager'(x) {
     const name = await windowManager(x);
     if (name !== undefined) return ok(`${name || 'A window manager'} is running.`);
-    const detail = 'No window manager is running, so windows cannot be restored or closed.';
-    return { status: 'warning', detail, remedy: 'Start one, such as Openbox.' };
+    return warning(
+      'No window manager is running, so windows cannot be restored or closed.',
+      'Start one, such as Openbox.',
+    );
   },
   async Capture(x) {
     await capture(x, new OwnWindows(x), new SharedMemory(x), { x: 0, y: 0, width: 1, height: 1 });
@@ -27,11 +29,10 @@ const CHECKS: Record<string, (x: Connection, session: Session) => Promise<Findin
     const found = { Composite: composite, DAMAGE: damage, XFIXES: fixes, SHAPE: shape };
     const missing = Object.entries(found).flatMap(([name, extension]) => (extension ? [] : [name]));
     if (missing.length === 0) return ok('The screen can be read, also beneath the overlay.');
-    return {
-      status: 'warning',
-      detail: `Without ${missing.join(' and ')}, OSCAR may miss changes and whatever lies beneath its overlay.`,
-      remedy: `Start the X server with ${missing.map((name) => `"+extension ${name}"`).join(' and ')}.`,
-    };
+    return warning(
+      `Without ${missing.join(' and ')}, OSCAR may miss changes and whatever lies beneath its overlay.`,
+      `Start the X server with ${missing.map((name) => `"+extension ${name}"`).join(' and ')}.`,
+    );
   },
   async Input(x, session) {
     checkSending(x);
@@ -54,16 +55,12 @@ export async function diagnoseDisplay(session: Session): Promise<Diagnosis[]> {
   try {
     x = await Connection.open(session.display);
   } catch (error) {
-    const dependent = { status: 'failed', detail: 'It needs a display.', remedy: 'Mend the display first.' } as const;
-    return Object.keys(CHECKS).map((name, index) => ({ name, ...(index === 0 ? failed(error) : dependent) }));
+    const dependent = failed('It needs a display.', 'Mend the display first.');
+    return Object.keys(CHECKS).map((name, index) => ({
+      name,
+      ...(index === 0 ? failedBy(error, REINSTALL) : dependent),
+    }));
   }
-  const checks = Object.entries(CHECKS).map(async ([name, check]) => ({
-    name,
-    ...(await check(x, session).catch(failed)),
-  }));
+  const checks = Object.entries(CHECKS).map(([name, check]) => tried(name, () => check(x, session)));
   return Promise.all(checks).finally(() => x.close());
-}
-
-function failed(error: unknown): Finding {
-  return failedBy(error, 'Install OSCAR again.');
 }

@@ -50,8 +50,6 @@ export interface Stroke {
 
 /** A keyboard's layouts and locks at one moment. Reading takes one round trip, so it is never kept. */
 export class Keymap {
-  readonly locks: Locks;
-
   static async read(x: Connection, xkb: Extensions['xkb'], device: number): Promise<Keymap> {
     const [body, locks] = await Promise.all([
       getMap(x, xkb, device),
@@ -62,10 +60,8 @@ export class Keymap {
 
   private constructor(
     private readonly keys: Key[],
-    locks: Locks,
-  ) {
-    this.locks = locks;
-  }
+    readonly locks: Locks,
+  ) {}
 
   modifierKey(modifier: Modifier): number | undefined {
     return this.#modifier(modifier)?.keycode;

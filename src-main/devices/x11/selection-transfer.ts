@@ -1,6 +1,7 @@
 import x11, { type Property, type SelectionRequest, type XEvent } from 'x11';
 import { Failure } from '../../../src-shared/failure';
 import { Progress } from '../../base/progress';
+import { MAX_KEYED } from '../gestures';
 import type { AtomName, Connection } from './connection';
 import { wordsOf } from './queries';
 
@@ -123,6 +124,6 @@ function unanswered(): Failure {
     'script',
     'clipboard-busy',
     'The program that holds the clipboard does not answer, so nothing was pasted over it.',
-    'Copy something else, or type plain pieces of up to 64 characters.',
+    `Copy something else, or type plain pieces of up to ${MAX_KEYED} characters.`,
   );
 }

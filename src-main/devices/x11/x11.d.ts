@@ -56,7 +56,7 @@ declare module 'x11' {
     | { name: 'SelectionNotify'; selection: number; target?: number; property?: number }
     | { name: 'SelectionClear'; selection: number }
     | { name: 'PropertyNotify'; wid: number; atom: number; time: number; state: number }
-    | { name: 'ClientMessage'; wid: number; message_type: number; data: number[] }
+    | { name: 'ClientMessage'; data: number[] }
     | { name: 'DamageNotify'; drawable: number; damage: number; geometry: { x: number; y: number } }
     | ({ name: 'ConfigureNotify'; wid1: number } & Area)
     | { name: 'MapNotify' | 'UnmapNotify' | 'ReparentNotify'; wid: number };
@@ -94,13 +94,13 @@ declare module 'x11' {
     };
     res: { QueryClientIds(specs: { client: number; mask: number }[], reply: Reply<{ value: number[] }[]>): void };
     xinput: {
-      xi2: { majorVersion: number; minorVersion: number } | null;
+      xi2: { minorVersion: number } | null;
       XIQueryDevice(device: number, reply: Reply<{ deviceId: number; name: string }[]>): void;
       XISelectEvents(window: number, masks: { deviceId: number; mask: string[] }): void;
     };
     xkb: {
       majorOpcode: number;
-      GetState(device: number, reply: Reply<{ lockedMods: number; group: number; lockedGroup: number }>): void;
+      GetState(device: number, reply: Reply<{ lockedMods: number; lockedGroup: number }>): void;
       LatchLockState(
         device: number,
         affectLocks: number,

@@ -1,5 +1,6 @@
 import { type Diagnosis, failedBy } from '../../../../src-shared/failure';
 import type { Trees } from '../../../ports/device';
+import { type Finding, ok, warning } from '../../findings';
 import type { Session } from '../../freedesktop/session';
 import { askLauncher, INSTALL_REMEDY } from './bus';
 import type { Surfaces } from './placement';
@@ -18,18 +19,18 @@ export async function diagnoseTrees(session: Session): Promise<Diagnosis[]> {
   } catch (error) {
     return [{ name, ...failedBy(error, INSTALL_REMEDY) }];
   }
-  return [{ name, status: 'ok', detail: 'AT-SPI answers.' }, await diagnoseSwitch(session)];
+  return [
+    { name, ...ok('AT-SPI answers.') },
+    { name: 'Application trees', ...(await checkSwitch(session)) },
+  ];
 }
 
-async function diagnoseSwitch(session: Session): Promise<Diagnosis> {
-  const name = 'Application trees';
+async function checkSwitch(session: Session): Promise<Finding> {
   if (session.trees === 'off-in-gtk') {
-    return {
-      name,
-      status: 'warning',
-      detail: 'GTK applications hide their controls, unless OSCAR starts them.',
-      remedy: 'Remove NO_AT_BRIDGE and GTK_A11Y from your environment, then log out and in again.',
-    };
+    return warning(
+      'GTK applications hide their controls, unless OSCAR starts them.',
+      'Remove NO_AT_BRIDGE and GTK_A11Y from your environment, then log out and in again.',
+    );
   }
   const enabled = await askLauncher(session, {
     interface: 'org.freedesktop.DBus.Properties',
@@ -37,11 +38,9 @@ async function diagnoseSwitch(session: Session): Promise<Diagnosis> {
     signature: 'ss',
     body: ['org.a11y.Status', 'IsEnabled'],
   }).catch(() => false);
-  if (enabled === true || session.trees === 'on') return { name, status: 'ok', detail: 'Switched on.' };
-  return {
-    name,
-    status: 'warning',
-    detail: 'Browsers and Qt applications hide their controls, unless OSCAR starts them.',
-    remedy: 'Run "gsettings set org.gnome.desktop.interface toolkit-accessibility true", then restart them.',
-  };
+  if (enabled === true || session.trees === 'on') return ok('Switched on.');
+  return warning(
+    'Browsers and Qt applications hide their controls, unless OSCAR starts them.',
+    'Run "gsettings set org.gnome.desktop.interface toolkit-accessibility true", then restart them.',
+  );
 }

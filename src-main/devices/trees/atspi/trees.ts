@@ -3,6 +3,7 @@ import type { Point } from '../../../../src-shared/geometry';
 import { coverageOf, type Extent, type Passage, PATIENT_MS, WHOLE } from '../../../ports/coverage';
 import type { AppWindow, Tree, TreeNode, Trees, Undisturbed } from '../../../ports/device';
 import { type Address, addressOf } from '../../cells';
+import { notAnswering } from '../../failures';
 import { Processes } from '../../freedesktop/processes';
 import { withoutTree } from '../../no-tree';
 import type { Accessible } from './accessible';
@@ -220,7 +221,7 @@ export class AtspiTrees implements Trees {
       return await Budget.spend(ms, signal, (budget) => job({ budget, object, address, walked: key }));
     } catch (error) {
       if (!(error instanceof Unanswered)) throw error;
-      throw new Failure('script', 'app-frozen', 'The application does not answer.', 'Wait for it, then try again.');
+      return notAnswering();
     }
   }
 }

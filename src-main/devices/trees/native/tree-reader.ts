@@ -4,6 +4,7 @@ import { Progress } from '../../../base/progress';
 import { type Extent, lacks, type Passage, PATIENT_MS, WHOLE } from '../../../ports/coverage';
 import type { AppWindow, Tree, TreeNode } from '../../../ports/device';
 import { addressOf } from '../../cells';
+import { notAnswering } from '../../failures';
 import { withoutTree } from '../../no-tree';
 import { coverBareWindow, markCanvases } from './canvases';
 import { finished } from './finish';
@@ -136,8 +137,4 @@ export class TreeReader {
     const known = await within(this.#met.get(context.window.id)?.get(parentKey)).catch(() => undefined);
     return known ?? within(await this.#find(context, parentKey)).catch(notAnswering);
   }
-}
-
-export function notAnswering(): never {
-  throw new Failure('script', 'app-frozen', 'The application does not answer.', 'Wait, then try again.');
 }

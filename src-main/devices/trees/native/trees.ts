@@ -3,11 +3,12 @@ import { Progress } from '../../../base/progress';
 import { type Extent, type Passage, PATIENT_MS } from '../../../ports/coverage';
 import type { AppWindow, Screen, Tree, TreeNode, Trees } from '../../../ports/device';
 import type { Discretion, RawTrees } from '../../../ports/raw';
+import { notAnswering } from '../../failures';
 import { hiddenIn } from '../../hiding';
 import { withoutTree } from '../../no-tree';
 import { abortable } from '../../../base/signals';
 import type { TreeSource } from './part';
-import { type Act, notAnswering, type Question, TreeReader } from './tree-reader';
+import { type Act, type Question, TreeReader } from './tree-reader';
 import type { WindowContext } from './walk';
 
 const ANSWER_MS = { read: 1950, refresh: 2000, cell: 2000, act: 2000, text: PATIENT_MS + 5000, raw: PATIENT_MS };
