@@ -36,7 +36,7 @@ export class RemoteInput implements Input {
     signal.throwIfAborted();
     try {
       if (gesture.kind === 'press') await this.press(gesture.chord);
-      else if (gesture.kind === 'type') await this.type(gesture.text, gesture.into === 'terminal', signal);
+      else if (gesture.kind === 'type') await this.type(gesture, signal);
       else await this.point(gesture, signal);
       await abortable(this.server.run('windows', { operation: 'rest', ...REST }, z.null()), signal);
     } finally {
@@ -67,7 +67,7 @@ export class RemoteInput implements Input {
     throw new Failure('script', 'no-such-key', message, 'Use type() for a character, or a menu for a command.');
   }
 
-  private async type(text: string, isTerminal: boolean, signal: AbortSignal): Promise<void> {
+  private async type({ text, into, asPaste }: Extract<Gesture, { kind: 'type' }>, signal: AbortSignal): Promise<void> {
     checkText(text);
     if (Buffer.byteLength(JSON.stringify(text)) > MAX_BYTES)
       throw new Failure(
@@ -78,8 +78,8 @@ export class RemoteInput implements Input {
       );
     if (text === '') return;
     const front = (await abortable(this.screen.windows(), signal)).find(({ state }) => state === 'focused');
-    const mayKey = KEYABLE.test(text) && !(front?.kind === 'normal' && REWRITER.test(front.app));
-    if (await this.send({ operation: 'write', text, may_key: mayKey, is_terminal: isTerminal })) return;
+    const mayKey = !asPaste && KEYABLE.test(text) && !(front?.kind === 'normal' && REWRITER.test(front.app));
+    if (await this.send({ operation: 'write', text, may_key: mayKey, is_terminal: into === 'terminal' })) return;
     throw new Failure(
       'script',
       'not-pasted',
