@@ -62,5 +62,5 @@ export interface Storage {
   settings: SettingsStore;
   vault: Vault;
   /** Deletes the runs and journals that are past keeping. */
-  prune(settings: Pick<Settings, 'keepDays' | 'keepRuns'>): Promise<unknown>;
+  prune: (settings: Pick<Settings, 'keepDays' | 'keepRuns'>) => Promise<unknown>;
 }
