@@ -27,6 +27,21 @@ export class Failure extends Error {
   }
 }
 
+const failureOf =
+  (kind: Problem['kind']) =>
+  (code: FailureCode, message: string, remedy = ''): Failure =>
+    new Failure(kind, code, message, remedy);
+
+export const setupFailure = failureOf('setup');
+export const modelFailure = failureOf('model');
+export const deviceFailure = failureOf('device');
+/** The script may catch it. */
+export const scriptFailure = failureOf('script');
+
+export function isScriptFailure(error: unknown): error is Failure {
+  return error instanceof Failure && error.problem.kind === 'script';
+}
+
 export function hasCode(error: unknown, code: FailureCode): error is Failure {
   return error instanceof Failure && error.problem.code === code;
 }

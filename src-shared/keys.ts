@@ -1,4 +1,4 @@
-import { Failure } from './failure';
+import { scriptFailure } from './failure';
 
 export const MODIFIERS = ['ctrl', 'alt', 'shift', 'super'] as const;
 export type Modifier = (typeof MODIFIERS)[number];
@@ -68,8 +68,7 @@ export function parseChord(text: string): Chord {
   const modifiers = MODIFIERS.filter((modifier) => names.includes(modifier));
   const keys = names.filter((name) => !modifiers.some((modifier) => modifier === name));
   if (keys.length > 1 || keys.includes(undefined)) {
-    throw new Failure(
-      'script',
+    throw scriptFailure(
       'unknown-key',
       `${JSON.stringify(text)} is not a key or a chord.`,
       'Write one key, after any modifiers: "enter", "ctrl+s", "ctrl+shift+pagedown".',

@@ -1,4 +1,4 @@
-import { Failure } from './failure';
+import { setupFailure } from './failure';
 
 export const MAX_SCRIPT_BYTES = 1_000_000;
 
@@ -8,6 +8,6 @@ export function scriptText(bytes: Uint8Array, name: string): string {
   try {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
   } catch {
-    throw new Failure('setup', 'encoding', `The script from ${name} is not UTF-8 or UTF-16 text.`, 'Save it as UTF-8.');
+    throw setupFailure('encoding', `The script from ${name} is not UTF-8 or UTF-16 text.`, 'Save it as UTF-8.');
   }
 }

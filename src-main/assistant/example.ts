@@ -1,6 +1,6 @@
 import path from 'node:path';
 import writeANote from '../../resources/examples/write-a-note.js?raw';
-import { Failure } from '../../src-shared/failure';
+import { setupFailure } from '../../src-shared/failure';
 import { clock } from '../base/clock';
 import type { WhatToRun } from '../ports/assistant';
 import type { Device } from '../ports/device';
@@ -35,14 +35,13 @@ const UNSAVED = {
 /** Writes a note in whichever text editor is installed, under a name that overwrites nothing. */
 export async function exampleFor({ apps, platform }: Device): Promise<WhatToRun> {
   if (platform.name === 'Android')
-    throw new Failure('setup', 'no-editor', 'The example is for a desktop.', 'Try the phone with doctor --self-test.');
+    throw setupFailure('no-editor', 'The example is for a desktop.', 'Try the phone with doctor --self-test.');
   const found = await Promise.all(EDITORS.map((program) => apps.find(program).catch(() => undefined)));
   const editor = found.find((app, index) =>
     app?.aliases.some((alias) => alias.toLowerCase() === EDITORS[index]?.toLowerCase()),
   );
   if (!editor)
-    throw new Failure(
-      'setup',
+    throw setupFailure(
       'no-editor',
       'The example needs a text editor, and none that it knows is installed.',
       platform.name === 'Windows'

@@ -1,6 +1,6 @@
 import { DESKTOP } from '../../src-shared/devices';
 import type { RunEvent } from '../../src-shared/events';
-import { Failure } from '../../src-shared/failure';
+import { setupFailure } from '../../src-shared/failure';
 import type { Settings } from '../../src-shared/settings';
 import { clock } from '../base/clock';
 import type { Assistant, Look, Run, RunOrder } from '../ports/assistant';
@@ -151,7 +151,7 @@ export function assemble(
     effective: () => models.effective(),
     keyName: () => models.keyName(),
     async start(order, onEvent) {
-      if (active) throw new Failure('setup', 'busy', 'Another run is going on.', 'Stop it, or wait for it to end.');
+      if (active) throw setupFailure('busy', 'Another run is going on.', 'Stop it, or wait for it to end.');
       active = begin(order, onEvent);
       return active.catch((error: unknown) => {
         active = undefined;

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import type { Mode } from '../../src-shared/action';
-import { Failure } from '../../src-shared/failure';
+import { type Failure, setupFailure } from '../../src-shared/failure';
 import { MAX_MESSAGE_LENGTH } from '../../src-shared/requests';
 import type { ReplayOrder } from '../routines/replay';
 import { shorten } from '../screen/control';
@@ -10,7 +10,7 @@ import type { RunOrder } from '../ports/assistant';
 const MAX_ATTACHMENTS = 50;
 
 export async function refuseBadOrder({ instruction, routine, attachments = [] }: RunOrder): Promise<void> {
-  const refusal = (message: string, remedy: string): Failure => new Failure('setup', 'bad-order', message, remedy);
+  const refusal = (message: string, remedy: string): Failure => setupFailure('bad-order', message, remedy);
   if (instruction.trim() === '' && !routine) throw refusal('The instruction is empty.', 'Say what OSCAR should do.');
   if (instruction.length > MAX_MESSAGE_LENGTH)
     throw refusal(

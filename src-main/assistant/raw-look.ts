@@ -1,6 +1,6 @@
 import { release, type, version as edition } from 'node:os';
 import { version } from '../../package.json';
-import { Failure } from '../../src-shared/failure';
+import { setupFailure } from '../../src-shared/failure';
 import { intersect, type Rect } from '../../src-shared/geometry';
 import { clock } from '../base/clock';
 import type { Blocklist } from '../screen/blocklist';
@@ -26,7 +26,7 @@ export async function rawLook(sight: Sight): Promise<RawFile> {
   const { device, blocklist, redactor } = sight;
   if (!device.trees.raw) {
     const remedy = 'Give a desktop or a phone as the device.';
-    throw new Failure('setup', 'no-raw', `A raw file cannot be saved of ${device.platform.name}.`, remedy);
+    throw setupFailure('no-raw', `A raw file cannot be saved of ${device.platform.name}.`, remedy);
   }
   const quick = await sight.scan({}, never);
   const scene = quick.views.some(isCutShort) ? await sight.scan({ extent: 'everything' }, never) : quick;

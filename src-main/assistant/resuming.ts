@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { isSuccess, type RunEvent, type RunSummary } from '../../src-shared/events';
-import { Failure, hasCode } from '../../src-shared/failure';
+import { Failure, hasCode, setupFailure } from '../../src-shared/failure';
 import { checkpointSchema } from '../run/checkpoint';
 import { completed } from '../run/ledger';
 import type { Resumption } from '../planner/resumption';
@@ -8,7 +8,7 @@ import type { RunOrder, Sequel } from '../ports/assistant';
 import type { RunStore } from '../ports/storage';
 
 function refusal(message: string, remedy: string): Failure {
-  return new Failure('setup', 'not-resumable', message, remedy);
+  return setupFailure('not-resumable', message, remedy);
 }
 
 /** The order that goes on with a run. Without an id that is the latest one only, as an older one may be long forgotten. */
@@ -53,7 +53,7 @@ export async function wholeRecord(runs: RunStore, runId: string, later: readonly
   const earlier = await wholeRecord(runs, resumes, [...later, runId]).catch((error: unknown) => {
     if (!hasCode(error, 'unknown-run')) throw error;
     const message = `The first part of this work was run ${resumes}, which has been deleted.`;
-    throw new Failure('setup', 'unsavable', message, 'Run the instruction again, and save that run.');
+    throw setupFailure('unsavable', message, 'Run the instruction again, and save that run.');
   });
   return [...earlier, ...events];
 }

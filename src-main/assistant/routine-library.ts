@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { Failure, type FailureCode } from '../../src-shared/failure';
+import { Failure, setupFailure } from '../../src-shared/failure';
 import { formatChord, parseChord } from '../../src-shared/keys';
 import type { Repair, Replay, Routine } from '../../src-shared/routines';
 import { clock } from '../base/clock';
@@ -86,7 +86,7 @@ export class RoutineLibrary implements Routines {
     const hotkey = change.hotkey ? chordOf(change.hotkey) : undefined;
     const others = (await this.list()).filter((other) => other.file !== file);
     const holder = others.find((other) => hotkey !== undefined && other.hotkey === hotkey);
-    if (holder) throw refusal('hotkey-taken', `${hotkey} replays “${holder.name}” already.`, 'Choose another.');
+    if (holder) throw setupFailure('hotkey-taken', `${hotkey} replays “${holder.name}” already.`, 'Choose another.');
     if (change.name !== undefined) {
       refuseName(change.name, others);
       await store.rewrite(file, renamed(parsedOf(entry), quoted(change.name.trim())));
@@ -105,10 +105,10 @@ export class RoutineLibrary implements Routines {
     const file = fileOf(entry);
     const { repairs } = await this.described(entry);
     const offered = (await store.facts(file)).repairs ?? [];
-    if (offered.length === 0) throw refusal('no-repair', `No repair of “${entry.name}” is on offer.`, '');
+    if (offered.length === 0) throw setupFailure('no-repair', `No repair of “${entry.name}” is on offer.`);
     if (verdict === 'accept') {
       if (repairs.length === 0)
-        throw refusal(
+        throw setupFailure(
           'no-repair',
           `The subtask “${offered[0]?.goal}” has been edited since it was repaired, so the repair no longer fits.`,
           'Replay the routine to see whether it still needs one.',
@@ -133,7 +133,7 @@ export class RoutineLibrary implements Routines {
     const values = givenValues(routine.params, params, each === undefined);
     const lacking = secrets && secretsIn(routine.source).find((secret) => !secrets.includes(secret));
     if (lacking !== undefined)
-      throw refusal(
+      throw setupFailure(
         'unknown-secret',
         `The routine needs the secret ${JSON.stringify(lacking)}.`,
         "Add it in the overlay's settings.",
@@ -177,7 +177,7 @@ export class RoutineLibrary implements Routines {
     // Two runs on different desktops would each enter every row.
     const release = await tryLock(`rows ${real}`);
     if (!release)
-      throw refusal('busy', `Another run is working through ${each.file}.`, 'Stop it, or wait for it to end.');
+      throw setupFailure('busy', `Another run is working through ${each.file}.`, 'Stop it, or wait for it to end.');
     try {
       const journal = await this.parts.store.openJob(routine, real, each.table?.sheet?.toString());
       const close = (ending?: JobEnding): Promise<void> => journal.close(ending).finally(release);
@@ -214,7 +214,7 @@ export class RoutineLibrary implements Routines {
     const named = entries.filter((entry) => isSame(entry.name, name));
     const [first, second] = named.filter(({ file }) => file !== undefined);
     if (second)
-      throw refusal(
+      throw setupFailure(
         'ambiguous-routine',
         `Both ${first?.file} and ${second.file} are called “${name}”.`,
         'Give the file.',
@@ -226,7 +226,7 @@ export class RoutineLibrary implements Routines {
     const entry = named[0] ?? (name.endsWith('.js') ? here : undefined) ?? entries.find(byFile) ?? here;
     if (entry) return entry;
     const message = `There is no routine or file ${JSON.stringify(name.slice(0, 200))}.`;
-    throw refusal('unknown-routine', message, '"oscar routines" lists the routines.');
+    throw setupFailure('unknown-routine', message, '"oscar routines" lists the routines.');
   }
 
   private async described({ name, file, source, parsed }: Entry): Promise<Routine> {
@@ -237,26 +237,26 @@ export class RoutineLibrary implements Routines {
   }
 }
 
-function refusal(code: FailureCode, message: string, remedy: string): Failure {
-  return new Failure('setup', code, message, remedy);
-}
-
 function isSame(a: string, b: string): boolean {
   const plain = (name: string): string => name.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
   return plain(a) === plain(b);
 }
 
 function refuseName(name: string, others: readonly { name: string }[]): void {
-  if (!isGoodName(name)) throw refusal('bad-name', `A name is one line of up to ${MAX_NAME_LENGTH} characters.`, '');
+  if (!isGoodName(name)) throw setupFailure('bad-name', `A name is one line of up to ${MAX_NAME_LENGTH} characters.`);
   if (others.some((other) => isSame(other.name, name)))
-    throw refusal('name-taken', `There is a routine “${name}” already.`, 'Choose another name, or delete that one.');
+    throw setupFailure(
+      'name-taken',
+      `There is a routine “${name}” already.`,
+      'Choose another name, or delete that one.',
+    );
 }
 
 function chordOf(written: string): string {
   try {
     return formatChord(parseChord(written));
   } catch (error) {
-    throw error instanceof Failure ? refusal('bad-hotkey', error.problem.message, error.problem.remedy) : error;
+    throw error instanceof Failure ? setupFailure('bad-hotkey', error.problem.message, error.problem.remedy) : error;
   }
 }
 
@@ -267,7 +267,7 @@ function parsedOf({ parsed }: Entry): ParsedRoutine {
 
 function fileOf({ name, file }: Entry): string {
   if (file !== undefined) return file;
-  throw refusal(
+  throw setupFailure(
     'bundled',
     `“${name}” comes with OSCAR, and cannot be changed.`,
     '"oscar routines show" prints it for a copy.',

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, readdir, realpath, rm, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import stubbornFs from 'stubborn-fs';
-import { Failure, messageOf } from '../../src-shared/failure';
+import { Failure, messageOf, setupFailure } from '../../src-shared/failure';
 import { clock } from './clock';
 
 export const OWNER_ONLY = 0o600;
@@ -29,10 +29,9 @@ export function isFull(error: unknown): boolean {
 export function diskFailure(verb: 'read' | 'write' | 'delete', file: string, error: unknown): Failure {
   if (error instanceof Failure) return error;
   if (isFull(error)) {
-    return new Failure('setup', 'disk-full', `There is no room to write ${file}.`, 'Free some space on that disk.');
+    return setupFailure('disk-full', `There is no room to write ${file}.`, 'Free some space on that disk.');
   }
-  return new Failure(
-    'setup',
+  return setupFailure(
     'storage-failed',
     `Could not ${verb} ${file} (${messageOf(error)}).`,
     'Check that it is yours to read and write, or set OSCAR_HOME to another folder.',

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { Failure, type FailureCode } from '../../src-shared/failure';
+import { type Failure, type FailureCode, setupFailure } from '../../src-shared/failure';
 import { type Pictures, picturesSchema, type Provider, providerSchema } from '../../src-shared/settings';
 
 /** A process's variables as they are, for a desktop session and the programs that are started in it. */
@@ -98,5 +98,5 @@ function oneOf<T>(
   if (option || !given) return option;
   const message = `${name} is ${JSON.stringify(variables[name])}, which OSCAR does not know.`;
   const remedy = `Set it to ${options.map((one) => JSON.stringify(one)).join(' or ')}, or unset it.`;
-  return new Failure('setup', code, message, remedy);
+  return setupFailure(code, message, remedy);
 }

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
-import { Failure } from '../../src-shared/failure';
+import { type Failure, setupFailure } from '../../src-shared/failure';
 import { diskFailure, isMissing, replaceFile, withLock } from './disk';
 
 export type Fields = Record<string, unknown>;
@@ -28,8 +28,7 @@ export const strictJson: Syntax = {
 const contentSchema = z.looseObject({ version: z.number().int().min(1).default(1) });
 
 export function newerFormat(file: string, found: number, known: number): Failure {
-  return new Failure(
-    'setup',
+  return setupFailure(
     'newer-format',
     `${file} was written by a newer OSCAR (format ${found}; this one reads up to ${known}).`,
     'Update OSCAR.',
@@ -37,7 +36,7 @@ export function newerFormat(file: string, found: number, known: number): Failure
 }
 
 export function damagedFile(file: string, why: string): Failure {
-  return new Failure('setup', 'damaged-file', `${file} is damaged: ${why}.`, 'Correct the file, or delete it.');
+  return setupFailure('damaged-file', `${file} is damaged: ${why}.`, 'Correct the file, or delete it.');
 }
 
 /** The first thing wrong, with the name of its field. */

@@ -1,4 +1,4 @@
-import { Failure } from '../../src-shared/failure';
+import { type Failure, scriptFailure } from '../../src-shared/failure';
 import type { AppWindow } from '../ports/device';
 
 const MOST_SUGGESTED = 5;
@@ -25,24 +25,24 @@ export function unknownApp(name: string, installed: readonly { name: string; pro
     .slice(0, MOST_SUGGESTED)
     .map((app) => app.name);
   const remedy = nearest.length > 0 ? `The nearest names are: ${nearest.join(', ')}.` : 'Ask the user to install it.';
-  return new Failure('script', 'unknown-app', `No installed application is called "${asked}".`, remedy);
+  return scriptFailure('unknown-app', `No installed application is called "${asked}".`, remedy);
 }
 
 export function ambiguousApp(name: string, found: readonly { name: string }[]): Failure {
   const names = found.map((app) => app.name).join(', ');
-  return new Failure('script', 'ambiguous-app', `"${name}" could mean ${names}.`, 'Give the whole name.');
+  return scriptFailure('ambiguous-app', `"${name}" could mean ${names}.`, 'Give the whole name.');
 }
 
 export function noHandler(target: string): Failure {
   const remedy = 'Launch an application and open it from there, or ask the user to install one.';
-  return new Failure('script', 'no-handler', `No installed application opens ${target}.`, remedy);
+  return scriptFailure('no-handler', `No installed application opens ${target}.`, remedy);
 }
 
 export function launchFailed({ name }: { name: string }, why: string): Failure {
-  return new Failure('script', 'launch-failed', `${name} could not be started (${why}).`, 'Use another application.');
+  return scriptFailure('launch-failed', `${name} could not be started (${why}).`, 'Use another application.');
 }
 
 export function stillRunning({ app }: AppWindow): Failure {
   const remedy = 'Answer it, or ask the user to quit the application, then try again.';
-  return new Failure('script', 'still-running', `${app} did not close. It may be asking about unsaved work.`, remedy);
+  return scriptFailure('still-running', `${app} did not close. It may be asking about unsaved work.`, remedy);
 }

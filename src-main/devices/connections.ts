@@ -1,5 +1,5 @@
 import type { DeviceChoice } from '../../src-shared/devices';
-import { type Diagnosis, Failure } from '../../src-shared/failure';
+import { type Diagnosis, setupFailure } from '../../src-shared/failure';
 import { tryLock } from '../base/lock';
 import type { Device, DeviceDriver } from '../ports/device';
 import type { Devices } from '../ports/parts';
@@ -31,12 +31,7 @@ export class Connections implements Devices {
     const { kind, address } = parseId(id);
     const release = await tryLock((await kind?.identity?.(this.session, address)) ?? id.replace(/\/+$/, ''));
     if (!release)
-      throw new Failure(
-        'setup',
-        'busy',
-        `Another run is using ${kind?.title ?? id}.`,
-        'Stop it, or wait for it to end.',
-      );
+      throw setupFailure('busy', `Another run is using ${kind?.title ?? id}.`, 'Stop it, or wait for it to end.');
     try {
       const device = await this.get(id);
       await device.obtainConsent?.();
@@ -55,7 +50,7 @@ export class Connections implements Devices {
     const { kind, address } = parseId(id);
     if (kind?.selfTest) return kind.selfTest.bind(kind, this.session, address);
     const remedy = giveOneOf(KINDS.flatMap((one) => (one.selfTest ? one.ids.slice(0, 1) : [])));
-    throw new Failure('setup', 'no-self-test', `There is no self-test for ${id}.`, remedy);
+    throw setupFailure('no-self-test', `There is no self-test for ${id}.`, remedy);
   }
 
   async close(id: string): Promise<void> {
@@ -77,7 +72,7 @@ export class Connections implements Devices {
     const { kind, address } = parseId(id);
     if (kind) return kind.driver(this.session, address);
     const remedy = giveOneOf(KINDS.flatMap(({ ids }) => ids));
-    throw new Failure('setup', 'unknown-device', `There is no device ${JSON.stringify(id)}.`, remedy);
+    throw setupFailure('unknown-device', `There is no device ${JSON.stringify(id)}.`, remedy);
   }
 }
 

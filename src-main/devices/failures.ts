@@ -1,13 +1,12 @@
-import { Failure } from '../../src-shared/failure';
+import { deviceFailure, type Failure, scriptFailure } from '../../src-shared/failure';
 import { MAX_KEYED } from './gestures';
 
 export function deviceClosed(): Failure {
-  return new Failure('device', 'device-closed', 'The device has been closed.', 'Connect again.');
+  return deviceFailure('device-closed', 'The device has been closed.', 'Connect again.');
 }
 
 export function pasteRefused(): Failure {
-  return new Failure(
-    'script',
+  return scriptFailure(
     'paste-refused',
     'The application did not take the pasted text.',
     `Make sure that a text field has the keyboard. If it refuses pasting, type plain pieces of up to ${MAX_KEYED} characters.`,
@@ -26,24 +25,24 @@ function soFar(count: TypedSoFar | undefined): string {
 
 export function focusLost(count?: TypedSoFar): Failure {
   const remedy = count?.typed ? 'Focus the field, and type again with `replace`.' : 'Focus the field and try again.';
-  return new Failure('script', 'focus-lost', `Another window took the keyboard, so ${soFar(count)}.`, remedy);
+  return scriptFailure('focus-lost', `Another window took the keyboard, so ${soFar(count)}.`, remedy);
 }
 
 export function stoppedAnswering(count: TypedSoFar): Failure {
   const message = `The application stopped answering, so ${soFar(count)}.`;
-  return new Failure('script', 'no-effect', message, 'Once it answers, type again with `replace`.');
+  return scriptFailure('no-effect', message, 'Once it answers, type again with `replace`.');
 }
 
 export function noSuchKey(key: string): never {
   const message = `The keyboard layout has no "${key}" key.`;
-  throw new Failure('script', 'no-such-key', message, 'Type it as text, or use a menu.');
+  throw scriptFailure('no-such-key', message, 'Type it as text, or use a menu.');
 }
 
 export function ownWindowFocused(): Failure {
   const message = "OSCAR's own window has the keyboard, so no key was sent.";
-  return new Failure('script', 'own-window-focused', message, 'Focus the application first.');
+  return scriptFailure('own-window-focused', message, 'Focus the application first.');
 }
 
 export function notAnswering(): never {
-  throw new Failure('script', 'app-frozen', 'The application does not answer.', 'Wait for it, then try again.');
+  throw scriptFailure('app-frozen', 'The application does not answer.', 'Wait for it, then try again.');
 }

@@ -1,4 +1,4 @@
-import { Failure } from '../../src-shared/failure';
+import { scriptFailure } from '../../src-shared/failure';
 import { contains, type Point, type Rect } from '../../src-shared/geometry';
 import type { Chord } from '../../src-shared/keys';
 import { clock } from '../base/clock';
@@ -41,8 +41,7 @@ export function isHotkey(chord: Chord): boolean {
 export function checkPointing(gesture: PointerGesture, screen: Rect): void {
   for (const point of pointsOf(gesture)) {
     if (Number.isFinite(point.x) && Number.isFinite(point.y) && contains(screen, point)) continue;
-    throw new Failure(
-      'script',
+    throw scriptFailure(
       'off-screen',
       `The point (${point.x}, ${point.y}) is not on the screen, which is ${screen.width}x${screen.height}.`,
       'Give a point on the screen, or scroll the target into view.',
@@ -50,7 +49,7 @@ export function checkPointing(gesture: PointerGesture, screen: Rect): void {
   }
   const check = (what: string, value: number, most: number): void => {
     if (Number.isFinite(value) && value > 0 && value <= most) return;
-    throw new Failure('script', 'out-of-range', `${what} cannot be ${value}.`, `Give a number above 0, up to ${most}.`);
+    throw scriptFailure('out-of-range', `${what} cannot be ${value}.`, `Give a number above 0, up to ${most}.`);
   };
   if (gesture.kind === 'click') check('The count of clicks', gesture.count, LIMITS.count);
   if (gesture.kind === 'hold') check('The milliseconds to hold', gesture.ms, LIMITS.ms);
@@ -60,20 +59,20 @@ export function checkPointing(gesture: PointerGesture, screen: Rect): void {
 export function checkText(value: string): void {
   if (value.length > MAX_LENGTH) {
     const message = `The text has ${value.length} characters, and at most ${MAX_LENGTH} can be typed at once.`;
-    throw new Failure('script', 'text-too-long', message, 'Type it in parts.');
+    throw scriptFailure('text-too-long', message, 'Type it in parts.');
   }
   // A terminal would obey a control character, and half a surrogate pair is no character at all.
   const bad = /(?![\t\n\r])[\p{Cc}\p{Cs}]/u.exec(value)?.[0];
   if (bad === undefined) return;
   const code = bad.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
-  throw new Failure('script', 'not-text', `U+${code} cannot be typed.`, 'Leave it out, or press the key instead.');
+  throw scriptFailure('not-text', `U+${code} cannot be typed.`, 'Leave it out, or press the key instead.');
 }
 
 /** The hotkey that approved a gesture may still be down, and would mix with it. */
 export async function awaitLetGo(holdsNothing: () => Promise<boolean>, signal: AbortSignal): Promise<void> {
   if (await Progress.within(LET_GO_MS, signal).until(holdsNothing)) return;
   const message = `A key or mouse button has been held down for ${LET_GO_MS / 1000} seconds, so nothing was sent.`;
-  throw new Failure('script', 'key-held', message, 'Let go of it. If it is stuck, press it once.');
+  throw scriptFailure('key-held', message, 'Let go of it. If it is stuck, press it once.');
 }
 
 /** Keeps two clicks from being taken for a double click. */

@@ -1,4 +1,4 @@
-import { Failure } from '../../src-shared/failure';
+import { type Failure, scriptFailure } from '../../src-shared/failure';
 import { intersect, type Rect } from '../../src-shared/geometry';
 import { Progress } from '../base/progress';
 import type { AppWindow } from '../ports/device';
@@ -18,13 +18,13 @@ export function rectToCapture(region: Rect | undefined, screen: Rect): Rect {
   const rect = region ? partOnScreen(region, screen) : screen;
   if (rect) return rect;
   const message = `That region is not on the screen, which is ${screen.width}x${screen.height}.`;
-  throw new Failure('script', 'off-screen', message, 'Choose a region on the screen.');
+  throw scriptFailure('off-screen', message, 'Choose a region on the screen.');
 }
 
 export function windowIn<W extends AppWindow>(windows: readonly W[], id: string): W {
   const window = windows.find((one) => one.id === id);
   if (window) return window;
-  throw new Failure('script', 'window-gone', 'That window is no longer open.', 'Look at the screen again.');
+  throw scriptFailure('window-gone', 'That window is no longer open.', 'Look at the screen again.');
 }
 
 /** A window hands the keyboard on to its modal dialog. */
@@ -39,7 +39,7 @@ export function keyedThrough({ id, kind, owner }: AppWindow): string {
 
 export function notActivated({ title }: AppWindow): Failure {
   const message = `The window ${JSON.stringify(title)} did not take the keyboard.`;
-  return new Failure('script', 'not-activated', message, 'Close any open menu or dialog, or click the window.');
+  return scriptFailure('not-activated', message, 'Close any open menu or dialog, or click the window.');
 }
 
 interface WindowManager {

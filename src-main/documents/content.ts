@@ -1,7 +1,8 @@
 import path from 'node:path';
+import { scriptFailure } from '../../src-shared/failure';
 import type { TableOptions, TextOptions } from '../../src-shared/reading';
 import { Archive } from './archive';
-import { checkLength, damaged, encrypted, refusal } from './limits';
+import { checkLength, damaged, encrypted } from './limits';
 import { odsSheets } from './ods';
 import { openDocumentKind, openDocumentText } from './open-document';
 import type { Recognise } from './scan';
@@ -38,7 +39,7 @@ async function identify(bytes: Buffer, file: string, { encoding }: TextOptions):
   if (!text && ['.pdf', '.xlsx', '.docx', '.ods', '.odt', '.odp'].includes(extension))
     throw damaged(`it is not a ${extension} file inside`);
   if (text === undefined)
-    throw refusal(
+    throw scriptFailure(
       'file-binary',
       'is a binary file.',
       `${READABLE} Open it in its application. If it is text, such as a log in colours, give the option encoding.`,
@@ -57,7 +58,7 @@ function identifyCompoundFile(bytes: Buffer): Content {
   // A letter, a presentation or a mail can have a workbook inside it.
   const isOther = ['WordDocument', 'PowerPoint Document', '__properties_version1.0'].some(hasStream);
   if (!isOther) return xlsWorkbook(bytes);
-  throw refusal(
+  throw scriptFailure(
     'file-unsupported',
     'is in an old Office format (such as .doc).',
     'Open it and save it as .docx or PDF.',
@@ -74,7 +75,7 @@ function identifyArchive(archive: Archive): Content {
   if (kind === 'spreadsheet') return { kind: 'workbook', sheets: async () => odsSheets(archive) };
   if (kind === 'text' || kind === 'presentation')
     return { kind: 'document', read: async () => openDocumentText(archive) };
-  throw refusal(
+  throw scriptFailure(
     'file-unsupported',
     'is an archive, or a document of another kind (such as .pptx).',
     `${READABLE} Unpack it, or save it as one of those.`,
@@ -98,7 +99,11 @@ export async function rowsOf(bytes: Buffer, file: string, options: TableOptions 
   const found = await identify(bytes, file, options);
   const content = found.kind === 'text' && TABLE_IN_MARKUP.test(found.text) ? xlsWorkbook(found.text) : found;
   if (content.kind === 'document')
-    throw refusal('not-a-table', 'is a document, not CSV, TSV, xlsx, xls or ods.', 'Use files.read to get its text.');
+    throw scriptFailure(
+      'not-a-table',
+      'is a document, not CSV, TSV, xlsx, xls or ods.',
+      'Use files.read to get its text.',
+    );
   if (content.kind === 'text') return keyByHeader((await import('./csv')).parseCsv(content.text), options);
   const grid = chosenGrid(await content.sheets(), options.sheet);
   const trimmed = (cells: string[]): string[] => cells.map((cell) => cell.trim());

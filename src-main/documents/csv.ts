@@ -1,5 +1,5 @@
 import { CsvError, type Options, parse } from 'csv-parse/sync';
-import { refusal } from './limits';
+import { scriptFailure } from '../../src-shared/failure';
 import { isFilled, type Line } from './line';
 
 /** A tie goes to the earlier one: a comma is the likeliest to be part of a value. */
@@ -21,7 +21,7 @@ export function parseCsv(saved: string): Line[] {
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     const what = `has a quotation mark that is not closed properly, in the row that starts on line ${nextNumber(lines)}.`;
-    throw refusal('bad-table', what, 'Close it, and double any quotation mark inside a quoted value.');
+    throw scriptFailure('bad-table', what, 'Close it, and double any quotation mark inside a quoted value.');
   }
   return lines;
 }

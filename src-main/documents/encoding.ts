@@ -1,7 +1,7 @@
 import { isAscii } from 'node:buffer';
 import iconv from 'iconv-lite';
 import { chardet } from 'jschardet';
-import { refusal } from './limits';
+import { scriptFailure } from '../../src-shared/failure';
 
 /** What office programs save text in. */
 const ENCODINGS = `ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be
@@ -16,7 +16,11 @@ const NEAR_WESTERN = /^Windows-125[07]$/;
 /** The text with LF line ends, or undefined if the bytes are not text. It refuses where they can be read two ways. */
 export function decodeText(bytes: Buffer, stated?: string): string | undefined {
   if (stated !== undefined && !iconv.encodingExists(stated))
-    throw refusal('bad-encoding', `cannot be read as "${String(stated)}".`, 'Name an encoding such as windows-1250.');
+    throw scriptFailure(
+      'bad-encoding',
+      `cannot be read as "${String(stated)}".`,
+      'Name an encoding such as windows-1250.',
+    );
   const ranked = stated
     ? [{ encoding: stated, confidence: 1 }]
     : chardet.detectAll(bytes, { ...OPTIONS, maxBytes: bytes.length + 1 });
@@ -33,7 +37,7 @@ export function decodeText(bytes: Buffer, stated?: string): string | undefined {
     ({ encoding, text }) => text !== best.text && !(best.text === western && NEAR_WESTERN.test(encoding)),
   );
   if (!rival && (best.encoding !== 'ascii' || isAscii(bytes))) return best.text.replace(/\r\n?/g, '\n');
-  throw refusal(
+  throw scriptFailure(
     'bad-encoding',
     `is not UTF-8, and its encoding is unclear${rival ? `: it may be ${best.encoding} or ${rival.encoding}` : ''}.`,
     'Save it as UTF-8 ("CSV UTF-8" in Excel), or give the option encoding (--encoding for a job).',

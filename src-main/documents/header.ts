@@ -1,7 +1,6 @@
-import type { Failure } from '../../src-shared/failure';
+import { type Failure, scriptFailure } from '../../src-shared/failure';
 import { isFigure, kindOf } from './cell-kind';
 import { isHeaderLike, isRecordLike, signsOf } from './header-signs';
-import { refusal } from './limits';
 import { filled, isFilled, isSame, type Line, quoted, reach } from './line';
 
 /** What a line is to the one below it. */
@@ -33,7 +32,7 @@ export function findHeader(all: readonly Line[]): Line[] {
   const body = lines.slice(at + 1);
   const hasCorner = !isFilled(whole.cells[usedColumns(body)[0] ?? 0]) && kindOf(body[0]?.cells[0] ?? '') === 'word';
   if (isRecordLike(signsOf(whole, body)) && !(hasCorner && filled(whole).length > 2))
-    throw refusal(
+    throw scriptFailure(
       'bad-header',
       `seems to have no header: ${quoted(whole)} looks like a record.`,
       `Put the columns' names above it. Or give the option header (--header for a job): none, or ${whole.number} if that is the header.`,
@@ -71,7 +70,7 @@ export function secondHeader(body: readonly Line[], header: Line): Line | undefi
 
 function unclear(upper: Line, lower: Line): Failure {
   const [top, bottom] = [upper.number, lower.number];
-  return refusal(
+  return scriptFailure(
     'bad-header',
     `has an unclear header: ${quoted(lower)} may be the header, a part of it, or a record.`,
     `Leave one line of names above the records. Or give the option header (--header for a job): ${top}, ${bottom} or ${top}-${bottom}.`,

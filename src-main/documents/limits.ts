@@ -1,4 +1,4 @@
-import { Failure, type FailureCode } from '../../src-shared/failure';
+import { type Failure, scriptFailure } from '../../src-shared/failure';
 
 export const MAX_FILE_MB = 50;
 export const MAX_UNZIPPED_MB = 400;
@@ -11,25 +11,29 @@ export const MAX_MEGAPIXELS = 120;
 export const MAX_SECONDS = 60;
 export const MB = 1024 * 1024;
 
-/** `what` goes on from the file's name, which `withPath` puts in front. */
-export function refusal(code: FailureCode, what: string, remedy: string): Failure {
-  return new Failure('script', code, what, remedy);
-}
-
+/** A failure's message in this folder goes on from the file's name, which this puts in front. */
 export function withPath(path: string, { problem: { code, message, remedy } }: Failure): Failure {
-  return refusal(code, `${path} ${message}`, remedy);
+  return scriptFailure(code, `${path} ${message}`, remedy);
 }
 
 export function tooLarge(what: string): Failure {
-  return refusal('file-too-large', `${what}.`, 'Split it, or open it in its application and read it there.');
+  return scriptFailure('file-too-large', `${what}.`, 'Split it, or open it in its application and read it there.');
 }
 
 export function damaged(why: string): Failure {
-  return refusal('file-damaged', `is damaged or incomplete (${why}).`, 'Get it again, or open it and save a new copy.');
+  return scriptFailure(
+    'file-damaged',
+    `is damaged or incomplete (${why}).`,
+    'Get it again, or open it and save a new copy.',
+  );
 }
 
 export function encrypted(): Failure {
-  return refusal('file-encrypted', 'is protected by a password.', 'Open it and save a copy without the password.');
+  return scriptFailure(
+    'file-encrypted',
+    'is protected by a password.',
+    'Open it and save a copy without the password.',
+  );
 }
 
 export function checkLength(characters: number): void {

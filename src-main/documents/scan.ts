@@ -1,10 +1,10 @@
 import type { Sharp } from 'sharp';
-import type { Failure } from '../../src-shared/failure';
+import { type Failure, scriptFailure } from '../../src-shared/failure';
 import { loadSharp } from '../base/load-sharp';
 import type { Capture } from '../ports/device';
 import type { Phrase, Plane } from '../ports/pictures';
 import { Columns } from './columns';
-import { MAX_MEGAPIXELS, MAX_SCANNED_PAGES, refusal, tooLarge } from './limits';
+import { MAX_MEGAPIXELS, MAX_SCANNED_PAGES, tooLarge } from './limits';
 import { inReadingOrder, onOneLine, type Piece } from './reading-order';
 
 export type Recognise = (capture: Capture) => Promise<Phrase[]>;
@@ -30,7 +30,7 @@ const LEGIBLE = 0.5;
 const SCREEN_TEXT = 22;
 
 export function noText(): Failure {
-  return refusal('file-scanned', 'has no text that could be read.', 'Open it and read it from the screen.');
+  return scriptFailure('file-scanned', 'has no text that could be read.', 'Open it and read it from the screen.');
 }
 
 /** The text of a photo, or of each page of a TIFF. */

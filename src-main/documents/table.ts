@@ -1,6 +1,7 @@
+import { scriptFailure } from '../../src-shared/failure';
 import type { TableOptions } from '../../src-shared/reading';
 import { findHeader, joinedHeader, secondHeader } from './header';
-import { checkCells, refusal } from './limits';
+import { checkCells } from './limits';
 import { isFilled, isSame, type Line, quoted, reach } from './line';
 import { withoutTotals } from './totals';
 
@@ -25,7 +26,7 @@ export function keyByHeader(
 
   const second = options.header === undefined && secondHeader(body, header);
   if (second)
-    throw refusal(
+    throw scriptFailure(
       'bad-table',
       `seems to have a second table, with a header of its own, from ${quoted(second)}.`,
       `Give each table a sheet or file of its own. If it is one table, give the option header (--header for a job): ${header.number}.`,
@@ -34,7 +35,11 @@ export function keyByHeader(
   const long = records.find((line) => reach(line) > header.cells.length);
   if (long) {
     const what = `has ${reach(long)} values on line ${long.number}, but its header on line ${header.number} has ${header.cells.length}.`;
-    throw refusal('bad-table', what, 'Put quotation marks around values that hold the separator, or use files.read.');
+    throw scriptFailure(
+      'bad-table',
+      what,
+      'Put quotation marks around values that hold the separator, or use files.read.',
+    );
   }
 
   // A column with neither a name nor a value is a margin, or comes from a separator at the end of each line.
@@ -65,7 +70,7 @@ function headerOf(lines: readonly Line[], stated: TableOptions['header']): Line[
   const [first = 0, last = first] = String(stated).split('-').map(Number);
   const header = lines.filter(({ number }) => number >= first && number <= last);
   if (header.length > 0) return header;
-  throw refusal('bad-header', `has nothing on line ${stated} to be its header.`, 'Count its lines from 1.');
+  throw scriptFailure('bad-header', `has nothing on line ${stated} to be its header.`, 'Count its lines from 1.');
 }
 
 function blankHeader(lines: readonly Line[]): Line {
@@ -84,7 +89,7 @@ function withoutHidden(records: readonly Line[], choice: TableOptions['hiddenRow
       isStruck(line) ? { ...line, cells: line.cells.map((cell) => cell.replace(STRUCK, '$1')) } : line,
     );
   if (choice === 'skip') return records.filter((line) => !isOut(line));
-  throw refusal(
+  throw scriptFailure(
     'hidden-rows',
     `has ${hidden.length} of its ${records.length} rows ${first.hidden ? 'hidden, by a filter or by hand' : 'struck out'}, from ${quoted(first)}.`,
     'Show all rows, or copy those that are meant to a new sheet. Or give the option hiddenRows (--hidden-rows for a job): skip or include.',

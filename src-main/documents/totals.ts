@@ -1,6 +1,6 @@
+import { scriptFailure } from '../../src-shared/failure';
 import type { TableOptions } from '../../src-shared/reading';
 import { isFigure, kindOf, numberIn } from './cell-kind';
-import { refusal } from './limits';
 import { filled, isFilled, type Line, quoted } from './line';
 
 type Verdict = 'record' | 'extra' | 'doubtful';
@@ -33,7 +33,7 @@ export function withoutTotals(body: readonly Line[], choice: TableOptions['total
     const own = judge.verdictOn(line, at);
     const verdict = own === 'record' && remarks.has(line) ? 'doubtful' : own;
     if (verdict === 'doubtful' && choice === undefined)
-      throw refusal(
+      throw scriptFailure(
         'unclear-total',
         `has a line that may be a total or a note and not a record: ${quoted(line)}.`,
         'Give the option totals (--totals for a job): skip leaves out all such lines, and include keeps them.',

@@ -1,6 +1,5 @@
-import type { Failure } from '../../src-shared/failure';
+import { type Failure, scriptFailure } from '../../src-shared/failure';
 import type { Grid } from './grid';
-import { refusal } from './limits';
 import { filled } from './line';
 
 export interface Sheet {
@@ -24,7 +23,7 @@ export function chosenGrid(all: Sheet[], wanted?: string | number): Grid | undef
   const grid = (wanted === undefined ? sheetMeant(all) : sheetNamed(all, wanted))?.grid();
   if (!grid?.uncalculated) return grid;
   const what = `has a formula in ${grid.uncalculated} that was saved without its result.`;
-  throw refusal('not-calculated', what, 'Open it in a spreadsheet application and save it again.');
+  throw scriptFailure('not-calculated', what, 'Open it in a spreadsheet application and save it again.');
 }
 
 function sheetMeant(all: Sheet[]): Sheet | undefined {
@@ -58,7 +57,7 @@ function sheetNamed(sheets: Sheet[], wanted: string | number): Sheet {
 
 function noSuchSheet(what: string, sheets: Sheet[]): Failure {
   const names = sheets.map(({ name }) => JSON.stringify(name)).join(', ');
-  return refusal('unknown-sheet', what, `Give one of ${names} as the option sheet (--sheet for a job).`);
+  return scriptFailure('unknown-sheet', what, `Give one of ${names} as the option sheet (--sheet for a job).`);
 }
 
 function toCsv(grid: Grid): string {

@@ -1,5 +1,5 @@
 import { isPhone } from '../../src-shared/devices';
-import { Failure } from '../../src-shared/failure';
+import { type Failure, setupFailure } from '../../src-shared/failure';
 import type { EvaluationFlags } from '../ports/evaluation';
 import { androidWorldBenchmark } from './androidworld';
 import { gaiaBenchmark } from './gaia';
@@ -25,7 +25,7 @@ export const BENCHMARKS = new Map<string, Source>([
 ]);
 
 export function benchmarkOf({ benchmark: name, source, device }: EvaluationFlags): Benchmark {
-  const refusal = (message: string, remedy: string): Failure => new Failure('setup', 'bad-benchmark', message, remedy);
+  const refusal = (message: string, remedy: string): Failure => setupFailure('bad-benchmark', message, remedy);
   const known = BENCHMARKS.get(name);
   if (!known)
     throw refusal(

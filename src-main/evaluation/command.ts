@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { version } from '../../package.json';
-import { Failure } from '../../src-shared/failure';
+import { setupFailure } from '../../src-shared/failure';
 import type { Settings } from '../../src-shared/settings';
 import type { EvaluationFlags, ExitName } from '../ports/evaluation';
 import type { Model } from '../ports/model';
@@ -72,7 +72,7 @@ async function runTasks(
 ): Promise<TaskResult[]> {
   const { agent, without, protocol, maxSteps, source, shard } = flags;
   if (agent === 'baseline' && without.length > 0)
-    throw new Failure('setup', 'bad-order', 'The baseline has no marks, labels or patches.', 'Leave --without out.');
+    throw setupFailure('bad-order', 'The baseline has no marks, labels or patches.', 'Leave --without out.');
   const benchmark = benchmarkOf(flags);
   const all = await benchmark.tasks();
   const tasks = pick(all, flags);
@@ -82,7 +82,7 @@ async function runTasks(
   const { maxAttempts, pictures } = settings;
   if (model.textOnly && (agent === 'baseline' || without.includes('labels'))) {
     const message = 'With text only, the baseline and --without labels would see nothing.';
-    throw new Failure('setup', 'bad-order', message, 'Use a model that sees, with OSCAR_PICTURES=all.');
+    throw setupFailure('bad-order', message, 'Use a model that sees, with OSCAR_PICTURES=all.');
   }
 
   const ids = JSON.stringify(all.map(({ id }) => id).sort());

@@ -1,12 +1,12 @@
 import { readFile, stat } from 'node:fs/promises';
 import type { z } from 'zod';
-import { Failure, messageOf } from '../../src-shared/failure';
+import { type Failure, messageOf, setupFailure } from '../../src-shared/failure';
 import { codeOf } from '../base/disk';
 
 const MAX_MB = 20;
 
 export function badData(message: string, remedy = 'Copy it again from the benchmark.'): Failure {
-  return new Failure('setup', 'bad-benchmark-data', message, remedy);
+  return setupFailure('bad-benchmark-data', message, remedy);
 }
 
 /** The text of a benchmark's JSON file, in UTF-8 or, as PowerShell writes it, UTF-16. */

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { cp, stat } from 'node:fs/promises';
 import path from 'node:path';
 import type { RunEvent } from '../../src-shared/events';
-import { Failure } from '../../src-shared/failure';
+import { setupFailure } from '../../src-shared/failure';
 import { renderStoredRun } from '../../src-shared/report/stored-run';
 import { renderEvaluation } from './report';
 import {
@@ -39,8 +39,7 @@ export class ResultsFolder {
 
   async read(): Promise<Results> {
     if (!(await stat(this.resultsFile).catch(() => undefined)))
-      throw new Failure(
-        'setup',
+      throw setupFailure(
         'no-results',
         `There is no evaluation in ${this.path}.`,
         `Give a folder that holds ${RESULTS_FILE}.`,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { outcomeSchema, stateSchema, usageSchema } from '../../src-shared/events';
-import { Failure } from '../../src-shared/failure';
+import { setupFailure } from '../../src-shared/failure';
 
 export const RESULTS_VERSION = 1;
 export const RESULTS_FORMAT = 'oscar-evaluation';
@@ -107,8 +107,7 @@ export function refuseOtherSwitches(folder: string, theirs: Switches, ours: Swit
     return was === now ? [] : [`${name} is ${was} there and ${now} here`];
   });
   if (differences.length === 0) return;
-  throw new Failure(
-    'setup',
+  throw setupFailure(
     'other-switches',
     `${folder} holds an evaluation with other switches: ${differences.join('; ')}.`,
     'Use the same switches, or another folder with --out. --compare shows two results side by side.',

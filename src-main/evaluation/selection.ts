@@ -1,4 +1,4 @@
-import { Failure } from '../../src-shared/failure';
+import { setupFailure } from '../../src-shared/failure';
 import type { EvaluationFlags } from '../ports/evaluation';
 import type { Task } from './task';
 
@@ -18,12 +18,7 @@ export function pick(tasks: readonly Task[], picks: Picks): Task[] {
   const ids = new Set<string>();
   const twin = tasks.find(({ id }) => ids.size === ids.add(id).size);
   if (twin)
-    throw new Failure(
-      'setup',
-      'twin-tasks',
-      `Two tasks have the id ${JSON.stringify(twin.id)}.`,
-      'Remove one of them.',
-    );
+    throw setupFailure('twin-tasks', `Two tasks have the id ${JSON.stringify(twin.id)}.`, 'Remove one of them.');
   let picked = [...tasks];
   for (const kind of ['task', 'group', 'tag'] as const) {
     const wanted = picks[kind];
@@ -33,11 +28,11 @@ export function pick(tasks: readonly Task[], picks: Picks): Task[] {
     if (unknown !== undefined) {
       const choices =
         known.length > 0 && known.length <= MAX_NAMED ? `Give one of ${known.join(', ')}.` : 'See --list.';
-      throw new Failure('setup', 'unknown-pick', `There is no ${kind} ${JSON.stringify(unknown)}.`, choices);
+      throw setupFailure('unknown-pick', `There is no ${kind} ${JSON.stringify(unknown)}.`, choices);
     }
     picked = picked.filter((task) => NAMES[kind](task).some((name) => wanted.includes(name)));
   }
-  if (picked.length === 0) throw new Failure('setup', 'no-tasks', 'No task fits what was picked.', 'See --list.');
+  if (picked.length === 0) throw setupFailure('no-tasks', 'No task fits what was picked.', 'See --list.');
   return picked;
 }
 

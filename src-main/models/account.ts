@@ -1,4 +1,4 @@
-import { Failure } from '../../src-shared/failure';
+import { type Failure, setupFailure } from '../../src-shared/failure';
 import type { Pictures } from '../../src-shared/settings';
 import type { Fetch } from '../ports/model';
 
@@ -18,7 +18,7 @@ export interface Account {
 export function refuseOddKey(apiKey: string): void {
   if (!/[^!-~]/.test(apiKey)) return;
   const message = 'The API key holds a space, a line break or another character that no key has.';
-  throw new Failure('setup', 'bad-key', message, 'Copy the key again, with nothing around it.');
+  throw setupFailure('bad-key', message, 'Copy the key again, with nothing around it.');
 }
 
 /** Each SDK adds headers from a variable that no option turns off, and that could replace the key. */
@@ -45,8 +45,7 @@ export function plainUrl(typed: string): URL | undefined {
 
 /** The text is not repeated: it may be a key pasted into the wrong field. */
 export function badAddress(example: string, vendor: string): Failure {
-  return new Failure(
-    'setup',
+  return setupFailure(
     'bad-address',
     'The base URL is not a plain http or https address.',
     `Give one such as ${example}, with no password or query, or leave it empty to use ${vendor}.`,
@@ -54,5 +53,5 @@ export function badAddress(example: string, vendor: string): Failure {
 }
 
 export function noModel(): Failure {
-  return new Failure('setup', 'no-model', 'No model is chosen.', 'Name one in Settings or OSCAR_MODEL.');
+  return setupFailure('no-model', 'No model is chosen.', 'Name one in Settings or OSCAR_MODEL.');
 }

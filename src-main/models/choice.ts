@@ -1,4 +1,4 @@
-import { type Diagnosis, failedBy, Failure } from '../../src-shared/failure';
+import { type Diagnosis, failedBy, setupFailure } from '../../src-shared/failure';
 import type { KeySource, Settings } from '../../src-shared/settings';
 import { clock } from '../base/clock';
 import type { Environment, Overrides } from '../base/environment';
@@ -47,7 +47,7 @@ export class ModelChoice implements Models {
   async settings(): Promise<Settings> {
     const { settings, problem } = await this.stores.settings.load();
     // Going on with the defaults would forget the user's blocked applications, and might call another server.
-    if (problem) throw new Failure('setup', problem.code, problem.message, problem.remedy);
+    if (problem) throw setupFailure(problem.code, problem.message, problem.remedy);
     return overridden(settings, this.environment.overrides);
   }
 
@@ -160,7 +160,7 @@ export class ModelChoice implements Models {
     const remedy = this.environment.overrides.apiKey
       ? "Enter one in the overlay's settings. OSCAR_API_KEY goes only to what OSCAR_PROVIDER and OSCAR_BASE_URL name."
       : "Enter one in the overlay's settings, or set OSCAR_API_KEY.";
-    throw new Failure('setup', 'no-key', message, remedy);
+    throw setupFailure('no-key', message, remedy);
   }
 
   private modelWith(settings: Settings, apiKey: string): Model {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Failure } from '../../src-shared/failure';
+import { modelFailure, setupFailure } from '../../src-shared/failure';
 import { readInput, toolMeant } from '../../src-shared/tool-input';
 import { describeModelRefusal } from '../../src-shared/wording/model-refusal';
 import {
@@ -66,12 +66,7 @@ async function rehearse(
   for (let sent = 0; sent < MAX_REQUESTS && flaws.length < MAX_BAD_REPLIES; sent++) {
     const reply = await conversation.send(turn, signal, () => {});
     if (reply.ending === 'refused') {
-      throw new Failure(
-        'model',
-        'refused',
-        describeModelRefusal('answer a test', reply.refusal),
-        'Choose another model.',
-      );
+      throw modelFailure('refused', describeModelRefusal('answer a test', reply.refusal), 'Choose another model.');
     }
     // Some servers drop a picture that the model cannot take, and say nothing.
     hasSeen ||= /blue/i.test(reply.text + JSON.stringify(reply.calls.map(({ input }) => input)));
@@ -87,8 +82,7 @@ async function rehearse(
         : { callId: id, status: 'ok', content: [textPart('Received.'), ...(index === 0 ? pictures : [])] };
     turn = { results: reply.calls.map(resultOf), content: reply.calls.length > 0 ? [] : [again] };
   }
-  throw new Failure(
-    'setup',
+  throw setupFailure(
     'no-tool-use',
     `${model.id} answers, but a run would fail: ${flaws.at(-1) ?? 'it kept looking, and did not call the tool that it was asked to'}.`,
     'Choose a model that can call tools. On a server of your own, turn tool calling on and give the model enough context.',

@@ -1,4 +1,4 @@
-import { Failure, hasCode } from '../../src-shared/failure';
+import { hasCode, isScriptFailure } from '../../src-shared/failure';
 import { toolMeant } from '../../src-shared/tool-input';
 import { changedText, fullText, type Listing } from '../screen/listing';
 import type { Observation } from '../screen/observer';
@@ -107,7 +107,7 @@ export class Dialogue<Call> {
         }
       } catch (error) {
         for (const extra of later) extra.status = 'skipped';
-        if (error instanceof Failure && error.problem.kind === 'script') return this.fault(error.message);
+        if (isScriptFailure(error)) return this.fault(error.message);
         throw error;
       }
     }

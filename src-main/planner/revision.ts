@@ -1,4 +1,4 @@
-import { Failure } from '../../src-shared/failure';
+import { Failure, scriptFailure } from '../../src-shared/failure';
 import type { CheckResult, Subtask } from '../../src-shared/plan';
 import type { Refusable } from '../../src-shared/wording/endings';
 import type { RunContext } from '../run/context';
@@ -57,7 +57,7 @@ function preflight(written: Written, index: number, known?: readonly string[]): 
       prepare(written[field] ?? '', { readOnly: field !== 'code', known });
     } catch (error) {
       if (error instanceof Failure)
-        throw new Failure('script', 'preflight', `In subtasks[${index}].${field}: ${error.message}`, '');
+        throw scriptFailure('preflight', `In subtasks[${index}].${field}: ${error.message}`);
       throw error;
     }
   }

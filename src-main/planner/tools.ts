@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Failure } from '../../src-shared/failure';
+import { scriptFailure } from '../../src-shared/failure';
 import { readInput, toolMeant } from '../../src-shared/tool-input';
 import type { Tool, ToolCall } from '../ports/model';
 
@@ -149,8 +149,7 @@ function toolbox<T extends Table>(table: T): Toolbox<CallOf<T>> {
       const name = toolMeant(called, Object.keys(table));
       const tool = name === undefined ? undefined : table[name];
       if (name === undefined || !tool)
-        throw new Failure(
-          'script',
+        throw scriptFailure(
           'bad-call',
           `There is no tool ${JSON.stringify(called)}.`,
           `The tools are ${[...Object.keys(table), ...others].join(', ')}.`,
@@ -164,12 +163,7 @@ function toolbox<T extends Table>(table: T): Toolbox<CallOf<T>> {
 export function inputOf<T>(tool: string, schema: z.ZodType<T>, input: unknown): T {
   const read = readInput(schema, input, { code: 'script', check: 'script', before: 'script' });
   if ('input' in read) return read.input;
-  throw new Failure(
-    'script',
-    'bad-call',
-    `The input of ${tool} is not valid.\n${read.wrong}\n`,
-    'Call it again, mended.',
-  );
+  throw scriptFailure('bad-call', `The input of ${tool} is not valid.\n${read.wrong}\n`, 'Call it again, mended.');
 }
 
 /** Bounds that no sensible input comes near would only cost tokens. */

@@ -1,5 +1,5 @@
 import type { AnyNode } from 'acorn';
-import { Failure } from '../../src-shared/failure';
+import { type Failure, isScriptFailure, scriptFailure, setupFailure } from '../../src-shared/failure';
 import { doesWork } from '../script/api';
 import { MAX_SCRIPT_LENGTH, parsed, prepare, prepareShared } from '../script/sandbox/preflight';
 import {
@@ -69,8 +69,8 @@ export function parseRoutine(source: string, where: string): ParsedRoutine {
     return structureOf(source, where);
   } catch (error) {
     const failure = error instanceof RangeError ? fault(undefined, 'It is nested too deeply.', '') : error;
-    if (!(failure instanceof Failure) || failure.problem.kind !== 'script') throw failure;
-    throw new Failure('setup', 'bad-routine', `In ${where}: ${failure.problem.message}`, failure.problem.remedy);
+    if (!isScriptFailure(failure)) throw failure;
+    throw setupFailure('bad-routine', `In ${where}: ${failure.problem.message}`, failure.problem.remedy);
   }
 }
 
@@ -85,11 +85,11 @@ export function isGoodName(name: string): boolean {
 
 function tooNew(where: string, version: number): Failure {
   const message = `${where} is a routine for a newer OSCAR (format ${version}; this one reads up to ${ROUTINE_VERSION}).`;
-  return new Failure('setup', 'newer-format', message, 'Update OSCAR.');
+  return setupFailure('newer-format', message, 'Update OSCAR.');
 }
 
 function fault(node: AnyNode | undefined, message: string, remedy: string): Failure {
-  return new Failure('script', 'preflight', node ? `Line ${node.loc?.start.line}: ${message}` : message, remedy);
+  return scriptFailure('preflight', node ? `Line ${node.loc?.start.line}: ${message}` : message, remedy);
 }
 
 function structureOf(source: string, where: string): ParsedRoutine {

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { type Action, isReading, mayLeaveChange, type Risk, type Step } from '../../src-shared/action';
 import { literalPattern } from '../../src-shared/escaping';
-import { Failure } from '../../src-shared/failure';
+import { scriptFailure } from '../../src-shared/failure';
 import type { Gate, Proposal, Verdict } from '../script/gate';
 import type { RunContext } from './context';
 import { describeStep } from './history';
@@ -45,7 +45,7 @@ export class RunGate implements Gate {
     });
     if (kind === 'go') return void this.allowedReadings.add(key);
     const message = `The user did not allow reading ${isFile ? '' : 'a text that holds the secret '}${JSON.stringify(name)}.`;
-    throw new Failure('script', 'not-allowed', message, isFile ? '' : 'Read only the part that is needed.');
+    throw scriptFailure('not-allowed', message, isFile ? '' : 'Read only the part that is needed.');
   }
 
   private async decide(proposal: Proposal): Promise<Verdict> {
@@ -113,7 +113,7 @@ export class RunGate implements Gate {
     const request = { kind: 'loop', step } as const;
     const answer = await supervision.ask(request);
     const what = `${describeStep(step)} would be sent a third time to a screen that has not changed`;
-    if (!answer) throw new Failure('script', 'looping', `The step ${what}, so it was not.`, 'Find another way.');
+    if (!answer) throw scriptFailure('looping', `The step ${what}, so it was not.`, 'Find another way.');
     this.loops.reset();
     if (answer.kind !== 'approve') throw supervision.refusal(request, answer, `going on after the step ${what}`);
   }

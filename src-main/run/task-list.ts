@@ -1,4 +1,4 @@
-import { Failure } from '../../src-shared/failure';
+import { type Failure, scriptFailure } from '../../src-shared/failure';
 import type { CheckResult, PlanEdit, Subtask } from '../../src-shared/plan';
 import type { Unit } from '../ports/journal';
 import type { Watch } from '../script/checks/watch';
@@ -39,7 +39,7 @@ export interface Revision {
 }
 
 export function badPlan(message: string, remedy: string): Failure {
-  return new Failure('script', 'bad-plan', message, remedy);
+  return scriptFailure('bad-plan', message, remedy);
 }
 
 /** The plan. No revision can touch a finished subtask, because a revision holds only unfinished ones. */

@@ -1,4 +1,4 @@
-import { Failure } from '../../src-shared/failure';
+import { type Failure, scriptFailure } from '../../src-shared/failure';
 import type { AppWindow } from '../ports/device';
 import { BLOCKED } from '../ports/raw';
 
@@ -30,8 +30,7 @@ export class Blocklist {
 }
 
 export function blocked(app: string): Failure {
-  return new Failure(
-    'script',
+  return scriptFailure(
     'blocked',
     `${app} is a blocked application, so OSCAR neither looks at it nor drives it.`,
     'Only the user can unblock it, in the settings.',

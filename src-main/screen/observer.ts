@@ -1,6 +1,6 @@
 import type { Element, Mark } from '../../src-shared/elements';
 import type { Timings } from '../../src-shared/events';
-import { Failure } from '../../src-shared/failure';
+import { scriptFailure } from '../../src-shared/failure';
 import { intersect, type Projection, type Rect, type Size, toScreen } from '../../src-shared/geometry';
 import { clock } from '../base/clock';
 import type { AppWindow, Capture } from '../ports/device';
@@ -109,8 +109,7 @@ export class Observer {
     const region = intersect({ ...from, width: to.x - from.x, height: to.y - from.y }, scene.screen);
     if (!region) {
       const { width, height } = projection.image;
-      throw new Failure(
-        'script',
+      throw scriptFailure(
         'off-screen',
         'That region is empty or outside the picture.',
         `Give [x0, y0, x1, y1] within ${width}x${height}.`,

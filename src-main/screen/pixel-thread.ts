@@ -1,4 +1,4 @@
-import { Failure, messageOf } from '../../src-shared/failure';
+import { deviceFailure, type Failure, messageOf } from '../../src-shared/failure';
 import type { Size } from '../../src-shared/geometry';
 import { WorkerThread } from '../base/worker-calls';
 import { workerPath } from '../base/worker-path';
@@ -10,8 +10,7 @@ const MOST_PIXELS = 2 ** 27;
 export function checkSize(what: string, { width, height }: Size): void {
   const fits = (side: number): boolean => Number.isInteger(side) && side >= 1 && side <= LONGEST_SIDE;
   if (fits(width) && fits(height) && width * height <= MOST_PIXELS) return;
-  throw new Failure(
-    'device',
+  throw deviceFailure(
     'picture-size',
     `The ${what} cannot be ${width} by ${height} pixels.`,
     `Use whole numbers from 1 to ${LONGEST_SIDE}, and at most ${MOST_PIXELS} pixels in all.`,
@@ -21,8 +20,7 @@ export function checkSize(what: string, { width, height }: Size): void {
 export function checkCapture({ rect, pixels }: Capture): void {
   checkSize('capture', rect);
   if (pixels.length === rect.width * rect.height * 4) return;
-  throw new Failure(
-    'device',
+  throw deviceFailure(
     'capture-length',
     `A capture of ${rect.width} by ${rect.height} pixels came with ${pixels.length} bytes.`,
     'Capture the screen again.',
@@ -50,11 +48,6 @@ export class PixelThread<Calls> {
 
   #failure(cause: unknown): Failure {
     const message = `The ${this.name} worker failed: ${messageOf(cause).replace(/\.$/, '')}.`;
-    return new Failure(
-      'device',
-      `${this.name}-failed`,
-      message,
-      'Try again, and reinstall OSCAR if it keeps happening.',
-    );
+    return deviceFailure(`${this.name}-failed`, message, 'Try again, and reinstall OSCAR if it keeps happening.');
   }
 }

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { type Role, ROLES } from '../../src-shared/elements';
+import { scriptFailure } from '../../src-shared/failure';
 import type { Point } from '../../src-shared/geometry';
 import { parseChord } from '../../src-shared/keys';
-import { scriptFailure } from './failure';
 
 const MAX_TIMEOUT_MS = 600_000;
 

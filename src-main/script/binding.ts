@@ -1,7 +1,6 @@
-import type { Failure } from '../../src-shared/failure';
+import { type Failure, scriptFailure } from '../../src-shared/failure';
 import type { AppWindow } from '../ports/device';
 import { quote } from '../screen/control';
-import { scriptFailure } from './failure';
 
 /** A sandboxed application's file chooser is the portal's window, which does not always name its owner. */
 const PORTAL = /desktop[ .-]?portal|impl\.portal/i;

@@ -1,3 +1,4 @@
+import { isScriptFailure } from '../../src-shared/failure';
 import type { Point } from '../../src-shared/geometry';
 import type { Meaning } from '../../src-shared/trace';
 import { ancestors, type Control, descendants, isOperable, isSheetCell, rowOf } from '../screen/control';
@@ -5,7 +6,6 @@ import { nearness } from '../screen/query';
 import type { Sight } from '../screen/sight';
 import { targetCount } from './api';
 import type { Query } from './arguments';
-import { isScriptFailure } from './failure';
 import type { Front } from './front';
 import { narrowed } from './ranking';
 import type { Search } from './search';

@@ -1,11 +1,10 @@
-import type { Failure } from '../../src-shared/failure';
+import { type Failure, scriptFailure } from '../../src-shared/failure';
 import type { AppWindow } from '../ports/device';
 import { type Control, descendants, isOperable, nameOf, quote, rowOf, type WindowView } from '../screen/control';
 import { listed } from '../screen/listing';
 import { normalise } from '../screen/query';
 import type { Sight } from '../screen/sight';
 import { isPoint, type Query, type Target } from './arguments';
-import { scriptFailure } from './failure';
 import type { Search } from './search';
 
 const MAX_CANDIDATES = 12;

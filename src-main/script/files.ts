@@ -1,7 +1,7 @@
 import path from 'node:path';
+import { scriptFailure } from '../../src-shared/failure';
 import type { Disk, DiskEntry } from '../ports/device';
 import { quote } from '../screen/control';
-import { scriptFailure } from './failure';
 import type { Gate } from './gate';
 import { LOCAL_DISK } from './local-disk';
 

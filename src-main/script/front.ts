@@ -1,4 +1,4 @@
-import type { Failure } from '../../src-shared/failure';
+import { type Failure, scriptFailure } from '../../src-shared/failure';
 import type { Point } from '../../src-shared/geometry';
 import type { Chord } from '../../src-shared/keys';
 import { clock } from '../base/clock';
@@ -9,7 +9,6 @@ import { quote, windowAt } from '../screen/control';
 import { windowsNamed } from '../screen/query';
 import type { Sight } from '../screen/sight';
 import { Binding, sameApp } from './binding';
-import { scriptFailure } from './failure';
 
 /** When a window opens or closes, nobody has the keyboard for a moment. */
 const HANDOVER_MS = 500;

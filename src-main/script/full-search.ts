@@ -1,3 +1,4 @@
+import { scriptFailure } from '../../src-shared/failure';
 import { clock } from '../base/clock';
 import { gapsOf, lacks } from '../ports/coverage';
 import { type Control, descendants, nameOf, quote } from '../screen/control';
@@ -7,7 +8,6 @@ import { match } from '../screen/query';
 import { AFTERMATH_MS } from './absence';
 import { isQuery, type Query, type Target } from './arguments';
 import type { VerbContext } from './context';
-import { scriptFailure } from './failure';
 import { FIND_TIMEOUT_MS } from './locator';
 import type { Depth, Found } from './search';
 import { sweep } from './sweep';

@@ -1,4 +1,5 @@
 import type { Step } from '../../src-shared/action';
+import { isScriptFailure } from '../../src-shared/failure';
 import type { CheckResult } from '../../src-shared/plan';
 import { Progress } from '../base/progress';
 import { shorten } from '../screen/control';
@@ -9,7 +10,6 @@ import type { Reading, Sighting } from './checks/sighting';
 import type { Watch } from './checks/watch';
 import type { ScriptServices, ScriptState } from './context';
 import { DurableTargets } from './durable-targets';
-import { isScriptFailure } from './failure';
 import { Front } from './front';
 import type { Gate } from './gate';
 import type { ItemJournal } from './items/journal';

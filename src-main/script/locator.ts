@@ -1,4 +1,4 @@
-import { type Failure, hasCode } from '../../src-shared/failure';
+import { type Failure, hasCode, scriptFailure } from '../../src-shared/failure';
 import type { Point } from '../../src-shared/geometry';
 import { clock } from '../base/clock';
 import type { Progress } from '../base/progress';
@@ -9,7 +9,6 @@ import type { Sight } from '../screen/sight';
 import { Absence } from './absence';
 import { isPoint, type Target } from './arguments';
 import { Explainer } from './explainer';
-import { scriptFailure } from './failure';
 import type { Gate } from './gate';
 import { PageChanges } from './page-changes';
 import { narrowed } from './ranking';

@@ -1,5 +1,5 @@
 import { mayLeaveChange, type Step } from '../../src-shared/action';
-import type { FailureCode } from '../../src-shared/failure';
+import { type FailureCode, isScriptFailure, scriptFailure } from '../../src-shared/failure';
 import { clock } from '../base/clock';
 import { Progress } from '../base/progress';
 import { shorten } from '../screen/control';
@@ -12,7 +12,6 @@ import { Evidence, isUnanswered, type Match, type Sighting } from './checks/sigh
 import { isPassive } from './checks/watch';
 import { Watching } from './checks/watching';
 import { helpersOf, type ScriptMode, type ScriptState, type VerbContext } from './context';
-import { isScriptFailure, scriptFailure } from './failure';
 import { Each } from './items/each';
 import type { ItemJournal } from './items/journal';
 import type { Ending } from './sandbox';

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { scriptFailure } from '../../src-shared/failure';
 import { contains, type Point } from '../../src-shared/geometry';
 import { type Coverage, coverageOf, type Extent, type Gap, gapsOf, lacks, WHOLE } from '../ports/coverage';
 import { type AppWindow, VALUE_LIMIT } from '../ports/device';
@@ -20,7 +21,6 @@ import { identityOf } from '../screen/mark-ids';
 import { match, type Matches, mayBeNear, type Pattern } from '../screen/query';
 import type { Sight } from '../screen/sight';
 import { isPoint, isQuery, type Query, type Target } from './arguments';
-import { scriptFailure } from './failure';
 import type { Front } from './front';
 import { ranked } from './ranking';
 

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
+import { scriptFailure } from '../../src-shared/failure';
 import { placeholder, type Redactor } from '../screen/redactor';
-import { scriptFailure } from './failure';
 
 /** Lets a script type a secret that it never holds. */
 export class Secrets {

@@ -1,4 +1,5 @@
 import type { Action, Risk, Step } from '../../src-shared/action';
+import { scriptFailure } from '../../src-shared/failure';
 import type { CheckResult } from '../../src-shared/plan';
 import { clock } from '../base/clock';
 import type { Gesture } from '../ports/device';
@@ -8,7 +9,6 @@ import { identityOf } from '../screen/mark-ids';
 import type { Target } from './arguments';
 import type { Watching } from './checks/watching';
 import type { VerbContext } from './context';
-import { scriptFailure } from './failure';
 import type { Gate } from './gate';
 import { FieldGuard, type GuardResult } from './input/field-guard';
 import { surroundingsOf } from './surroundings';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { Failure } from '../../src-shared/failure';
+import { Failure, setupFailure } from '../../src-shared/failure';
 import { type Settings, settingsSchema } from '../../src-shared/settings';
 import type { SettingsStore } from '../ports/storage';
 import { createQueue } from '../base/disk';
@@ -41,8 +41,7 @@ export function openSettings(home: string): SettingsStore {
 function validate(change: Partial<Settings>): Settings {
   const parsed = settingsSchema.strict().safeParse(change);
   if (parsed.success) return parsed.data;
-  throw new Failure(
-    'setup',
+  throw setupFailure(
     'invalid-setting',
     `The settings were not changed: ${firstIssue(parsed.error)}.`,
     'Correct it and try again.',

@@ -1,4 +1,4 @@
-import { type Diagnosis, failedBy, Failure } from '../../../src-shared/failure';
+import { type Diagnosis, failedBy, type Failure, setupFailure } from '../../../src-shared/failure';
 import type { Point } from '../../../src-shared/geometry';
 import { clock } from '../../base/clock';
 import type { AppWindow, Device, Gesture, TreeNode } from '../../ports/device';
@@ -20,7 +20,7 @@ export async function eventually<T>(attempt: () => Promise<T | false | undefined
 }
 
 export function fault(message: string, remedy: string): Failure {
-  return new Failure('setup', 'self-test', message, remedy);
+  return setupFailure('self-test', message, remedy);
 }
 
 /** One line of the report. `prove` says what it saw, or throws. */

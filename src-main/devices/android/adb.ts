@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { Failure, type FailureCode } from '../../../src-shared/failure';
+import { Failure, type FailureCode, setupFailure } from '../../../src-shared/failure';
 import { clock } from '../../base/clock';
 import type { Variables } from '../../base/environment';
 
@@ -70,14 +70,14 @@ export function adbIn(env: Variables): Adb {
 function missing(reason: string): Failure {
   const remedy =
     "Install Android's platform tools (sudo apt install adb, brew install android-platform-tools or winget install Google.PlatformTools), or name the program in the variable ADB.";
-  return new Failure('setup', 'no-adb', `The adb program cannot be started: ${reason}.`, remedy);
+  return setupFailure('no-adb', `The adb program cannot be started: ${reason}.`, remedy);
 }
 
 export async function listAttached(adb: Adb): Promise<AttachedPhone[]> {
   const { stdout, stderr, status } = await adb(['devices', '-l']);
   if (status === 0) return parseListing(stdout.toString());
   const message = `adb cannot list devices: ${stderr.split('\n').at(-1) || 'it does not answer'}.`;
-  throw new Failure('setup', 'adb-broken', message, 'Run adb kill-server, and try again.');
+  throw setupFailure('adb-broken', message, 'Run adb kill-server, and try again.');
 }
 
 export function parseListing(text: string): AttachedPhone[] {
@@ -131,12 +131,12 @@ export function choosePhone(attached: readonly AttachedPhone[], wanted: string |
   if (wanted === undefined && second) {
     const flags = attached.map(({ serial, model }) => `--device android:${serial}${model ? ` (${model})` : ''}`);
     const message = `${attached.length} Android devices are connected.`;
-    throw new Failure('setup', 'several-phones', message, `Say which: ${flags.join(', or ')}.`);
+    throw setupFailure('several-phones', message, `Say which: ${flags.join(', or ')}.`);
   }
   const serial = wanted ?? only?.serial;
   if (serial === undefined) {
     const remedy = 'Turn on USB debugging in its developer options and plug it in, or start an emulator.';
-    throw new Failure('setup', 'no-phone', 'No Android device is connected.', remedy);
+    throw setupFailure('no-phone', 'No Android device is connected.', remedy);
   }
   const phone = attached.find((one) => one.serial === serial);
   const trouble = troubleWith(serial, phone?.state, 'setup');

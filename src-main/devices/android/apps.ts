@@ -1,4 +1,4 @@
-import { Failure } from '../../../src-shared/failure';
+import { scriptFailure } from '../../../src-shared/failure';
 import type { Apps, InstalledApp } from '../../ports/device';
 import { knownNames, nameOfPackage, wordsOfPackage } from './names';
 import type { Phone } from './phone';
@@ -56,7 +56,7 @@ export function createApps(phone: Phone): Apps {
     const activity = (await activities('query-activities', LAUNCHER)).find((one) => packageOf(one) === id);
     if (activity) return [...LAUNCHER, ...AS_LAUNCHER, '-n', activity];
     const remedy = "Look for it with press('recents').";
-    throw new Failure('script', 'app-not-found', `${nameOfPackage(id)} has no icon to start it by.`, remedy);
+    throw scriptFailure('app-not-found', `${nameOfPackage(id)} has no icon to start it by.`, remedy);
   }
 
   return {
@@ -67,11 +67,10 @@ export function createApps(phone: Phone): Apps {
       if (found[0] && found.length === 1) return found[0];
       if (found.length > 1) {
         const message = `${JSON.stringify(name)} fits several applications: ${found.map(({ id }) => id).join(', ')}.`;
-        throw new Failure('script', 'ambiguous', message, 'Give the package.');
+        throw scriptFailure('ambiguous', message, 'Give the package.');
       }
       const names = apps.slice(0, MAX_LISTED).map((app) => app.name);
-      throw new Failure(
-        'script',
+      throw scriptFailure(
         'app-not-found',
         `No package on the phone resembles ${JSON.stringify(name)}. They are known as: ${names.join(', ')}.`,
         "Give its package, or click its icon: press('home'), then swipe up for all applications.",
@@ -83,20 +82,19 @@ export function createApps(phone: Phone): Apps {
       const chosen = (await activities('resolve-activity', intent)).filter((one) => !one.endsWith('ResolverActivity'));
       const activity = chosen[0] ?? (await activities('query-activities', intent))[0];
       if (activity) return appOf(packageOf(activity));
-      throw new Failure('script', 'no-handler', `Nothing on the phone opens ${JSON.stringify(address)}.`, '');
+      throw scriptFailure('no-handler', `Nothing on the phone opens ${JSON.stringify(address)}.`);
     },
     async launch({ id }, address) {
       const intent = await intentFor(id, address);
       await phone.unlocked();
       await phone.change(command('am', 'start', ...intent));
     },
-    restart: () =>
-      Promise.reject(new Failure('script', 'bad-arguments', 'A phone needs no restart to give its tree.', '')),
+    restart: () => Promise.reject(scriptFailure('bad-arguments', 'A phone needs no restart to give its tree.')),
   };
 }
 
 function checked(address: string): string {
   if (/^[a-z][a-z\d+.-]+:[^\p{Cc}]*$/iu.test(address)) return address;
   const message = `${JSON.stringify(address)} is not an address, and the phone cannot open this computer's files.`;
-  throw new Failure('script', 'bad-arguments', message, "Read it with files.*, or launch the phone's file manager.");
+  throw scriptFailure('bad-arguments', message, "Read it with files.*, or launch the phone's file manager.");
 }

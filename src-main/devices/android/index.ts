@@ -1,5 +1,5 @@
 import type { DeviceChoice } from '../../../src-shared/devices';
-import { type Diagnosis, failedBy, Failure } from '../../../src-shared/failure';
+import { type Diagnosis, failedBy, Failure, setupFailure } from '../../../src-shared/failure';
 import type { Variables } from '../../base/environment';
 import type { Device, DeviceDriver } from '../../ports/device';
 import { type Adb, adbIn, choosePhone, listAttached, troubleWith } from './adb';
@@ -71,15 +71,15 @@ async function reach(adb: Adb, wanted: string | undefined): Promise<Phone> {
   try {
     const level = Number((await shell.bytes('getprop ro.build.version.sdk')).toString());
     if (level > 0 && level < OLDEST_LEVEL)
-      throw new Failure('setup', 'phone-too-old', `The phone ${serial} is older than Android 8.`, 'Use a newer one.');
+      throw setupFailure('phone-too-old', `The phone ${serial} is older than Android 8.`, 'Use a newer one.');
     const phone = new Phone(shell, level);
     const { barrier } = await phone.layout();
     if (!barrier) return phone;
     const remedy = 'Unlock it. "Stay awake" in its developer options keeps it so while it charges.';
-    throw new Failure('setup', `phone-${barrier}`, BARRIERS[barrier], remedy);
+    throw setupFailure(`phone-${barrier}`, BARRIERS[barrier], remedy);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    throw new Failure('setup', error.problem.code, error.problem.message, error.problem.remedy);
+    throw setupFailure(error.problem.code, error.problem.message, error.problem.remedy);
   }
 }
 

@@ -1,4 +1,4 @@
-import { Failure } from '../../../src-shared/failure';
+import { scriptFailure } from '../../../src-shared/failure';
 import { type Chord, formatChord } from '../../../src-shared/keys';
 import { command } from './shell';
 
@@ -38,11 +38,11 @@ export function keyScript(chord: Chord, level: number): string {
   if (/^([!-~]|shift\+[a-z])$/.test(written))
     return command('input', 'text', modifiers.length > 0 ? key.toUpperCase() : key);
   const code = KEYS[key] ?? (SAME_NAME.test(key) ? key.toUpperCase() : undefined);
-  if (!code) throw new Failure('script', 'unknown-key', `A phone has no key "${written}".`, 'For text, use type().');
+  if (!code) throw scriptFailure('unknown-key', `A phone has no key "${written}".`, 'For text, use type().');
   if (modifiers.length === 0) return `input keyevent KEYCODE_${code}`;
   if (level < CHORDS_FROM) {
     const message = `Before Android 13, adb cannot press a chord such as "${written}".`;
-    throw new Failure('script', 'unknown-key', message, 'Use what the screen offers, such as a long press.');
+    throw scriptFailure('unknown-key', message, 'Use what the screen offers, such as a long press.');
   }
   const codes = [...modifiers.map((modifier) => MODIFIERS[modifier]), code];
   return `input keycombination ${codes.map((one) => `KEYCODE_${one}`).join(' ')}`;

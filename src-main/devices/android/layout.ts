@@ -1,5 +1,5 @@
 import { area, hull, intersect, type Rect } from '../../../src-shared/geometry';
-import { Failure } from '../../../src-shared/failure';
+import { deviceFailure } from '../../../src-shared/failure';
 import type { AppWindow } from '../../ports/device';
 import { HOME_SCREEN, nameOfPackage } from './names';
 
@@ -67,7 +67,7 @@ export function parseLayout(text: string): Layout {
   const [, dpi, width, height] = /Display: mDisplayId=0\b[^]*?(\d+)dpi(?:(?!dpi).)*? cur=(\d+)x(\d+)/.exec(text) ?? [];
   if (!dpi) {
     const message = `The phone's window manager gave no display: ${JSON.stringify(text.trim().slice(0, 200))}.`;
-    throw new Failure('device', 'phone-not-ready', message, 'Wait until Android has started.');
+    throw deviceFailure('phone-not-ready', message, 'Wait until Android has started.');
   }
   const screen = rectOf([0, 0, width, height]);
   const dp = Number(dpi) / 160;

@@ -1,4 +1,4 @@
-import { Failure } from '../../../src-shared/failure';
+import { deviceFailure, scriptFailure } from '../../../src-shared/failure';
 import { clock } from '../../base/clock';
 import { type Layout, LAYOUT_SCRIPT, parseLayout } from './layout';
 import type { Shell } from './shell';
@@ -41,7 +41,7 @@ export class Phone {
     const layout = await this.layout();
     if (!layout.barrier) return layout;
     const remedy = 'Nothing was sent. Ask the user to unlock it.';
-    throw new Failure('script', `phone-${layout.barrier}`, BARRIERS[layout.barrier], remedy);
+    throw scriptFailure(`phone-${layout.barrier}`, BARRIERS[layout.barrier], remedy);
   }
 
   /** Runs a script that changes the screen. It is never cut short, as Android would go on with it regardless. */
@@ -50,10 +50,10 @@ export class Phone {
     const printed = await this.shell.run(script).finally(() => this.inputs++);
     if (printed.includes('INJECT_EVENTS')) {
       const remedy = 'In its developer options, also turn on "USB debugging (Security settings)".';
-      throw new Failure('device', 'input-forbidden', 'The phone does not let adb send input.', remedy);
+      throw deviceFailure('input-forbidden', 'The phone does not let adb send input.', remedy);
     }
     const error = /^(?:Error|Unknown |Exception|Security exception|java\.lang\.)[^]{0,200}/m.exec(printed)?.[0];
     if (error === undefined) return printed;
-    throw new Failure('script', 'phone-refused', `The phone answered: ${JSON.stringify(error.trim())}.`, '');
+    throw scriptFailure('phone-refused', `The phone answered: ${JSON.stringify(error.trim())}.`);
   }
 }

@@ -1,4 +1,4 @@
-import { Failure } from '../../../src-shared/failure';
+import { deviceFailure, scriptFailure } from '../../../src-shared/failure';
 import type { Rect, Size } from '../../../src-shared/geometry';
 import { Progress } from '../../base/progress';
 import type { AppWindow, Apps, Capture, Screen } from '../../ports/device';
@@ -66,7 +66,7 @@ export class AndroidScreen implements Screen {
     if (await isFront()) return;
     await this.apps.launch({ id: window.package, name: window.title, aliases: [], isTerminal: false });
     if (await Progress.within(ACTIVATE_MS, signal).until(isFront, POLL_MS)) return;
-    throw new Failure('script', 'no-effect', `${window.title} did not come to the front.`, 'Look again.');
+    throw scriptFailure('no-effect', `${window.title} did not come to the front.`, 'Look again.');
   }
 
   exclude(): void {}
@@ -81,6 +81,6 @@ export class AndroidScreen implements Screen {
     if (barrier || windows.some(({ isSecure, state }) => isSecure && state !== 'hidden'))
       return { rect, pixels: new Uint8Array(rect.width * rect.height * 4) };
     const remedy = 'See whether adb exec-out screencap -p gives a picture, and restart the phone if not.';
-    throw new Failure('device', 'capture-failed', 'The phone sent no usable screenshot.', remedy);
+    throw deviceFailure('capture-failed', 'The phone sent no usable screenshot.', remedy);
   }
 }

@@ -1,5 +1,5 @@
 import { shellWord } from '../../../src-shared/escaping';
-import { Failure } from '../../../src-shared/failure';
+import { deviceFailure, type Failure } from '../../../src-shared/failure';
 import { deviceClosed } from '../failures';
 import { type Adb, listAttached, troubleWith } from './adb';
 
@@ -50,7 +50,7 @@ export class Shell {
 
   private async lost(stderr: string): Promise<Failure> {
     const message = `The phone ${this.serial} stopped answering${stderr ? `: ${stderr.slice(-200)}` : ''}.`;
-    return (await this.trouble()) ?? new Failure('device', 'phone-silent', message, 'Check its cable, and try again.');
+    return (await this.trouble()) ?? deviceFailure('phone-silent', message, 'Check its cable, and try again.');
   }
 
   private async call(args: string[], input?: string): ReturnType<Adb> {

@@ -1,4 +1,4 @@
-import { Failure } from '../../../src-shared/failure';
+import { scriptFailure } from '../../../src-shared/failure';
 import type { Point } from '../../../src-shared/geometry';
 import type { Gesture } from '../../ports/device';
 import { checkPointing, type PointerGesture } from '../gestures';
@@ -25,7 +25,7 @@ export function touchScripts(gesture: PointerGesture, layout: Layout): string[] 
     ('holding' in gesture && gesture.holding.length > 0) || (gesture.kind === 'click' && gesture.button !== 'left');
   if (isMouseOnly) {
     const message = 'A touch screen has no other buttons, and no keys to hold.';
-    throw new Failure('script', 'bad-arguments', message, 'For a menu or a selection, use longPress().');
+    throw scriptFailure('bad-arguments', message, 'For a menu or a selection, use longPress().');
   }
   switch (gesture.kind) {
     case 'move':
@@ -34,7 +34,7 @@ export function touchScripts(gesture: PointerGesture, layout: Layout): string[] 
       return [Array.from({ length: gesture.count }, () => `input tap ${at(gesture.point)}`).join('; ')];
     case 'hold':
       if (gesture.ms > LONGEST_HOLD_MS)
-        throw new Failure('script', 'out-of-range', `A touch lasts at most ${LONGEST_HOLD_MS} ms.`, '');
+        throw scriptFailure('out-of-range', `A touch lasts at most ${LONGEST_HOLD_MS} ms.`);
       return [`input swipe ${at(gesture.point)} ${at(gesture.point)} ${Math.round(gesture.ms)}`];
     case 'drag': {
       const way = `${at(gesture.from)} ${at(gesture.to)}`;

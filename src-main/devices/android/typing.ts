@@ -1,4 +1,4 @@
-import { Failure } from '../../../src-shared/failure';
+import { scriptFailure } from '../../../src-shared/failure';
 import { checkText } from '../gestures';
 import { ADB_KEYBOARD, commitScript } from '../quirks/adb-keyboard';
 import type { Phone } from './phone';
@@ -23,8 +23,7 @@ export async function typingScripts(phone: Phone, text: string): Promise<string[
   if (await hasAdbKeyboard(phone))
     return (text.match(new RegExp(`.{1,${COMMITTED_AT_ONCE}}`, 'gsu')) ?? []).map(commitScript);
   const instead = odd === '\n' ? " Or type line by line, with press('enter') where that will not send the text." : '';
-  throw new Failure(
-    'script',
+  throw scriptFailure(
     'cannot-type',
     `Android lets adb type only plain ASCII, and the text holds ${JSON.stringify(odd)}.`,
     `Nothing was typed. With the ADB Keyboard app on the phone, any text can be typed.${instead}`,

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { Failure } from '../../../src-shared/failure';
+import { scriptFailure } from '../../../src-shared/failure';
 import { Progress } from '../../base/progress';
 import type { Apps, AppWindow, InstalledApp } from '../../ports/device';
 import { ambiguousApp, noHandler, stillRunning } from '../apps';
@@ -85,8 +85,7 @@ function targetOf(pathOrUrl: string): string {
       if (!url.host && !/%(2f|00)/i.test(url.pathname)) return fileURLToPath(url);
     }
   }
-  throw new Failure(
-    'script',
+  throw scriptFailure(
     'bad-target',
     `"${pathOrUrl.slice(0, 200)}" is neither an absolute path nor an address.`,
     'Give a path that begins with "/", or an address such as https://example.com.',

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import path from 'node:path';
-import { Failure } from '../../../src-shared/failure';
+import { scriptFailure } from '../../../src-shared/failure';
 import { Progress } from '../../base/progress';
 import type { Launch } from '../../ports/device';
 import { ALL_QUIRKS, quirksBy } from '../quirks/linux';
@@ -24,8 +24,7 @@ function commandOf(entry: Entry, target: string | undefined): string[] {
     (word) => hasCode(word) && word.length > 2 && (/\s/.test(word) || SHELLS.test(entry.program)),
   );
   if (target !== undefined && insideScript) {
-    throw new Failure(
-      'script',
+    throw scriptFailure(
       'unsafe-handler',
       `${entry.name} would pass the name to a shell, where it could run as a command.`,
       'Launch the application, and open the file from its own menu.',
@@ -65,8 +64,7 @@ export async function start({ variables }: Session, entry: Entry, target?: strin
   const problem = await Progress.within(WATCH_MS).race(ended, () => undefined);
   // It was detached, so it leads a group that holds all that it starts.
   if (!problem) return { processes: () => processesInGroup(child.pid) };
-  throw new Failure(
-    'script',
+  throw scriptFailure(
     'launch-failed',
     `${entry.name} ${problem}.`,
     `Use another application, or run "${path.basename(program)}" in a terminal to see why.`,

@@ -1,6 +1,6 @@
 import { open, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { Failure } from '../../../src-shared/failure';
+import { scriptFailure } from '../../../src-shared/failure';
 import { readIfThere } from './files';
 import type { Session } from './session';
 
@@ -46,12 +46,12 @@ function typeByContent(head: Buffer): string {
 export async function typesOfFile(session: Session, file: string): Promise<string[]> {
   const unreadable = (error: NodeJS.ErrnoException): never => {
     const problem = error.code === 'ENOENT' ? 'does not exist' : `cannot be read (${error.code})`;
-    throw new Failure('script', 'no-such-file', `${file} ${problem}.`, 'List its folder to find the right name.');
+    throw scriptFailure('no-such-file', `${file} ${problem}.`, 'List its folder to find the right name.');
   };
   const facts = await stat(file).catch(unreadable);
   if (facts.isDirectory()) return ['inode/directory'];
   if (!facts.isFile()) {
-    throw new Failure('script', 'not-a-document', `${file} is not a document.`, 'Name a file or a folder.');
+    throw scriptFailure('not-a-document', `${file} is not a document.`, 'Name a file or a folder.');
   }
   const head = await firstBytes(file).catch(unreadable);
   const type = (await typeByName(session, path.basename(file))) ?? typeByContent(head);
@@ -59,8 +59,7 @@ export async function typesOfFile(session: Session, file: string): Promise<strin
   // On some file systems every file is executable, so the mode alone proves nothing.
   const runs = start.startsWith('\x7fELF') || (start.startsWith('#!') && (facts.mode & 0o111) !== 0);
   if (runs || PROGRAM_TYPES.test(type) || file.endsWith('.desktop')) {
-    throw new Failure(
-      'script',
+    throw scriptFailure(
       'is-a-program',
       `${file} is a program, and opening it could run it.`,
       'Start an installed application with launch, or open the file from inside an editor.',

@@ -1,4 +1,4 @@
-import { Failure } from '../../../src-shared/failure';
+import { setupFailure } from '../../../src-shared/failure';
 import type { Point } from '../../../src-shared/geometry';
 import { formatChord, MODIFIERS } from '../../../src-shared/keys';
 import { clock } from '../../base/clock';
@@ -114,8 +114,7 @@ export function listen(hear: (input: PersonInput) => void): void {
   const heard = callback('void *', parameters, (_proxy: Ref, kind: number, event: Ref) => (look(kind, event), event));
   const tap = cg.CGEventTapCreate(SESSION_TAP, 0, LISTEN_ONLY, mask, heard, null);
   if (!tap) {
-    throw new Failure(
-      'setup',
+    throw setupFailure(
       'no-stop-key',
       'macOS does not let OSCAR hear the keyboard, so it would not hear its stop key.',
       'In System Settings > Privacy & Security > Input Monitoring, switch on the application that started OSCAR.',

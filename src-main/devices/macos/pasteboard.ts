@@ -1,4 +1,4 @@
-import { Failure } from '../../../src-shared/failure';
+import { scriptFailure } from '../../../src-shared/failure';
 import { bind, callback } from '../native/binding';
 import type { ClipboardLoan } from '../native/system';
 import { SERVICES } from './accessibility';
@@ -29,7 +29,7 @@ let keeper: bigint | undefined;
 /** The text is only promised, so that its being asked for tells when the clipboard can be put back. */
 export function lendClipboard(text: string): ClipboardLoan {
   const clipboard = refFrom((out) => board.PasteboardCreate(word('com.apple.pasteboard.clipboard'), out));
-  if (!clipboard) throw new Failure('script', 'clipboard-busy', 'The clipboard cannot be opened.', 'Try again.');
+  if (!clipboard) throw scriptFailure('clipboard-busy', 'The clipboard cannot be opened.', 'Try again.');
   board.PasteboardSynchronize(clipboard);
   const saved = contents(clipboard);
   const put = (item: number, flavour: string, bytes: Buffer): unknown =>

@@ -1,4 +1,4 @@
-import { type Diagnosis, Failure } from '../../../src-shared/failure';
+import { deviceFailure, type Diagnosis } from '../../../src-shared/failure';
 import { isTrusted } from './accessibility';
 import { fieldOf, numberOf, owning } from './foundation';
 import { isSecureInputOn } from './keys';
@@ -26,7 +26,7 @@ const LOCKED = {
 };
 
 export function checkUnlocked(): void {
-  if (isLocked()) throw new Failure('device', 'screen-locked', LOCKED.detail, LOCKED.remedy);
+  if (isLocked()) throw deviceFailure('screen-locked', LOCKED.detail, LOCKED.remedy);
 }
 
 /** Asking shows macOS's own prompt the first time, and puts the application into the list that the remedy names. */

@@ -1,4 +1,4 @@
-import { Failure } from '../../../src-shared/failure';
+import { deviceFailure } from '../../../src-shared/failure';
 import { contains, intersect, type Point, type Rect } from '../../../src-shared/geometry';
 import type { AppWindow } from '../../ports/device';
 import { betweenMonitors, ownWindowInTheWay } from '../native/refusals';
@@ -164,5 +164,5 @@ export function capture(rect: Rect, own: OwnHandles): Uint8Array {
   // Between displays there is nothing to take.
   if (isDrawn || !displays.places.some((display) => intersect(display, points))) return pixels;
   const remedy = 'Run "oscar doctor". Screen Recording may have been taken back, or macOS may be asking to confirm it.';
-  throw new Failure('device', 'no-capture', 'macOS gave no picture of the screen.', remedy);
+  throw deviceFailure('no-capture', 'macOS gave no picture of the screen.', remedy);
 }

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { Failure } from '../../../src-shared/failure';
+import { scriptFailure } from '../../../src-shared/failure';
 import { clock } from '../../base/clock';
 import { Progress } from '../../base/progress';
 import type { Apps, AppWindow, InstalledApp, Screen } from '../../ports/device';
@@ -98,8 +98,7 @@ function targetOf(pathOrUrl: string): string {
     if (url && SCHEMES.has(url.protocol)) return url.href.replaceAll('"', '%22').replaceAll(' ', '%20');
     if (url?.protocol === 'file:' && !url.host && !/%(2f|5c|00)/i.test(url.pathname)) return fileURLToPath(url);
   }
-  throw new Failure(
-    'script',
+  throw scriptFailure(
     'bad-target',
     `"${pathOrUrl.slice(0, 200)}" is neither an absolute path nor a web or mail address.`,
     'Give a whole path, or an address such as https://example.com.',

@@ -1,4 +1,4 @@
-import { type Diagnosis, failedBy, Failure } from '../../../src-shared/failure';
+import { type Diagnosis, failedBy, setupFailure } from '../../../src-shared/failure';
 import type { Device, DeviceDriver, Platform } from '../../ports/device';
 import type { RawTrees } from '../../ports/raw';
 import { ok, REINSTALL, STOP_KEY, tried, warning } from '../findings';
@@ -39,7 +39,7 @@ async function connect({ platform, typing, kinds, source, conceal }: Profile, st
   try {
     const faults = (await helpers.screen.call('diagnose', true)).filter(({ status }) => status === 'failed');
     const join = (part: 'detail' | 'remedy'): string => faults.map((fault) => fault[part]).join(' ');
-    if (faults.length > 0) throw new Failure('setup', 'desktop-not-ready', join('detail'), join('remedy'));
+    if (faults.length > 0) throw setupFailure('desktop-not-ready', join('detail'), join('remedy'));
     await Promise.all([person.start(), helpers.trees.call('prepareTrees'), helpers.input.call('bounds')]);
   } catch (error) {
     await close();

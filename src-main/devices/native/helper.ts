@@ -1,5 +1,5 @@
 import { tmpdir } from 'node:os';
-import { Failure } from '../../../src-shared/failure';
+import { deviceFailure } from '../../../src-shared/failure';
 import type { Variables } from '../../base/environment';
 import { Progress } from '../../base/progress';
 import { type Caller, WorkerProcess } from '../../base/worker-calls';
@@ -61,7 +61,7 @@ function start(worker: string, env: Variables): WorkerProcess<Services> {
     env: { ...Object.fromEntries(kept), UV_THREADPOOL_SIZE: '32' },
     cwd: tmpdir(),
     answerMs: (name) => (name === 'tree' ? PATIENT_MS + ANSWER_MS : ANSWER_MS),
-    death: new Failure('device', 'helper-ended', ENDED, REMEDY),
-    broken: (message) => new Failure('device', 'native-broken', message, REMEDY),
+    death: deviceFailure('helper-ended', ENDED, REMEDY),
+    broken: (message) => deviceFailure('native-broken', message, REMEDY),
   });
 }

@@ -1,5 +1,5 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import { Failure, messageOf } from '../../../src-shared/failure';
+import { messageOf, scriptFailure, setupFailure } from '../../../src-shared/failure';
 import { type Rect, sameRect } from '../../../src-shared/geometry';
 import { parseChord } from '../../../src-shared/keys';
 import { Progress } from '../../base/progress';
@@ -49,7 +49,7 @@ export function serveSystem(env: NodeJS.ProcessEnv, load: () => Promise<System>)
   serveProcess<Services>(async () => {
     const services = await load().then(servicesOf, (error: unknown) => {
       const message = `OSCAR's native libraries cannot be loaded (${messageOf(error).split('\n')[0]}).`;
-      throw new Failure('setup', 'no-native', message, 'Install OSCAR again on this machine.');
+      throw setupFailure('no-native', message, 'Install OSCAR again on this machine.');
     });
     return { ...services, orphaned: () => void services.tidy().then(exit, exit) };
   });
@@ -118,7 +118,7 @@ async function paste(system: System, loan: ClipboardLoan, press: () => boolean):
     if (!loan.isTaken()) {
       const message = 'The application did not take the text, which has to be pasted.';
       const remedy = 'Focus a field that takes text, or type short single lines.';
-      throw new Failure('script', 'paste-ignored', message, remedy);
+      throw scriptFailure('paste-ignored', message, remedy);
     }
     await pumpUntil(wasTaken ? PASTE.unseenMs : PASTE.graceMs);
   } finally {

@@ -2,7 +2,7 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { z } from 'zod';
-import { Failure } from '../../../src-shared/failure';
+import { scriptFailure } from '../../../src-shared/failure';
 import type { Disk, DiskEntry } from '../../ports/device';
 import type { Server } from './server';
 
@@ -37,7 +37,7 @@ export class RemoteDisk implements Disk {
     const request = { operation: 'content', path: file, most: MAX_BYTES };
     const found = await this.server.run('system', request, z.union([z.object({ data: z.string() }), refusal]));
     if ('reason' in found)
-      throw new Failure('script', 'file-unreadable', `${file} cannot be read: ${found.reason}.`, 'Open it instead.');
+      throw scriptFailure('file-unreadable', `${file} cannot be read: ${found.reason}.`, 'Open it instead.');
     const copy = path.join(await (this.copies ??= mkdtemp(path.join(tmpdir(), 'oscar-osworld-'))), path.basename(file));
     await writeFile(copy, Buffer.from(found.data, 'base64'), { mode: 0o600 });
     return copy;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Diagnosis, Failure } from '../../../src-shared/failure';
+import { type Diagnosis, setupFailure } from '../../../src-shared/failure';
 import type { Device, DeviceDriver } from '../../ports/device';
 import { type Finding, ok, tried } from '../findings';
 import { remoteApps } from './apps';
@@ -29,12 +29,7 @@ async function connect(url: string): Promise<Device> {
   const server = new Server(url);
   const system = (await server.ask('platform')).toString().trim();
   if (system === 'Windows' || system === 'Darwin')
-    throw new Failure(
-      'setup',
-      'unsupported-guest',
-      `The virtual machine runs ${system}.`,
-      "Use OSWorld's Ubuntu image.",
-    );
+    throw setupFailure('unsupported-guest', `The virtual machine runs ${system}.`, "Use OSWorld's Ubuntu image.");
   if (system !== 'Linux') throw server.wrongAnswer('platform', `it said ${JSON.stringify(system.slice(0, 60))}`);
   const [screen, home] = await Promise.all([
     RemoteScreen.of(server),

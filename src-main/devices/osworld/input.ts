@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Failure } from '../../../src-shared/failure';
+import { scriptFailure } from '../../../src-shared/failure';
 import type { Point } from '../../../src-shared/geometry';
 import { type Chord, formatChord, type Modifier } from '../../../src-shared/keys';
 import { clock } from '../../base/clock';
@@ -64,28 +64,18 @@ export class RemoteInput implements Input {
     ];
     if (await this.send({ operation: 'press', keysyms })) return;
     const message = `The virtual machine's keyboard has no key for ${JSON.stringify(formatChord(chord))}.`;
-    throw new Failure('script', 'no-such-key', message, 'Use type() for a character, or a menu for a command.');
+    throw scriptFailure('no-such-key', message, 'Use type() for a character, or a menu for a command.');
   }
 
   private async type({ text, into, asPaste }: Extract<Gesture, { kind: 'type' }>, signal: AbortSignal): Promise<void> {
     checkText(text);
     if (Buffer.byteLength(JSON.stringify(text)) > MAX_BYTES)
-      throw new Failure(
-        'script',
-        'text-too-long',
-        `At most ${MAX_BYTES} bytes can be typed at once.`,
-        'Type it in parts.',
-      );
+      throw scriptFailure('text-too-long', `At most ${MAX_BYTES} bytes can be typed at once.`, 'Type it in parts.');
     if (text === '') return;
     const front = (await abortable(this.screen.windows(), signal)).find(({ state }) => state === 'focused');
     const mayKey = !asPaste && KEYABLE.test(text) && !(front?.kind === 'normal' && REWRITER.test(front.app));
     if (await this.send({ operation: 'write', text, may_key: mayKey, is_terminal: into === 'terminal' })) return;
-    throw new Failure(
-      'script',
-      'not-pasted',
-      'The application did not take the text.',
-      'Click into a text field first.',
-    );
+    throw scriptFailure('not-pasted', 'The application did not take the text.', 'Click into a text field first.');
   }
 
   private async point(gesture: PointerGesture, signal: AbortSignal): Promise<void> {

@@ -4,7 +4,7 @@ import nodes from '../../../resources/osworld/guest/nodes.py?raw';
 import prelude from '../../../resources/osworld/guest/prelude.py?raw';
 import system from '../../../resources/osworld/guest/system.py?raw';
 import windows from '../../../resources/osworld/guest/windows.py?raw';
-import { Failure, messageOf, type Problem } from '../../../src-shared/failure';
+import { Failure, messageOf, type Problem, setupFailure } from '../../../src-shared/failure';
 import { Progress } from '../../base/progress';
 
 const PROGRAMS = { input, nodes, system, windows };
@@ -28,7 +28,7 @@ export class Server {
     const written = /^[a-z]+:\/\//i.test(address) ? address : `http://${address}`;
     if (!/^https?:/i.test(written) || !URL.canParse(written)) {
       const message = `${JSON.stringify(address)} is not an http address.`;
-      throw new Failure('setup', 'bad-address', message, 'Write it like osworld:http://127.0.0.1:5000.');
+      throw setupFailure('bad-address', message, 'Write it like osworld:http://127.0.0.1:5000.');
     }
     this.base = new URL(written.replace(/\/?$/, '/'));
   }

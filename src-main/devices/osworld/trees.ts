@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Failure, messageOf } from '../../../src-shared/failure';
+import { Failure, messageOf, scriptFailure } from '../../../src-shared/failure';
 import { clock } from '../../base/clock';
 import { createQueue } from '../../base/disk';
 import { type Extent, lacking, type Passage, WHOLE } from '../../ports/coverage';
@@ -55,8 +55,7 @@ export class RemoteTrees implements Trees {
 
   async passage(key: string, signal: AbortSignal): Promise<Passage> {
     const found = await abortable(this.ask('read', key, z.object({ text: z.string(), isWhole: z.boolean() })), signal);
-    if (!found)
-      throw new Failure('script', 'element-gone', 'That element is no longer there.', 'Look at the screen again.');
+    if (!found) throw scriptFailure('element-gone', 'That element is no longer there.', 'Look at the screen again.');
     return { text: found.text, coverage: found.isWhole ? WHOLE : lacking('too-large') };
   }
 

@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { z } from 'zod';
-import { Failure, messageOf } from '../../../src-shared/failure';
+import { type Failure, messageOf, setupFailure } from '../../../src-shared/failure';
 import { RAW_FORMAT, RAW_VERSION, type RawFile, rawFileSchema } from '../../ports/raw';
 import { firstIssue, parseJson, readFields, strictJson } from '../../base/versioned-file';
 
@@ -9,7 +9,7 @@ const REMEDY = 'Give a file that "oscar observe --raw FILE" has saved.';
 
 export async function readRawFile(file: string): Promise<RawFile> {
   const found = await stat(file).catch(() => undefined);
-  const refusal = (what: string): Failure => new Failure('setup', 'not-a-raw-file', `${file} ${what}.`, REMEDY);
+  const refusal = (what: string): Failure => setupFailure('not-a-raw-file', `${file} ${what}.`, REMEDY);
   if (!found?.isFile()) throw refusal(found ? 'is not a file' : 'does not exist');
   if (found.size > MOST_MB * 2 ** 20) throw refusal(`is larger than the ${MOST_MB} MB that a raw file may have`);
   const parse = (text: string): unknown => {
@@ -27,5 +27,5 @@ export async function readRawFile(file: string): Promise<RawFile> {
 
 export function damagedRawFile(file: string, cause: unknown): Failure {
   const why = cause instanceof z.ZodError ? firstIssue(cause) : messageOf(cause).replace(/\.$/, '');
-  return new Failure('setup', 'damaged-file', `${file} is damaged: ${why}.`, REMEDY);
+  return setupFailure('damaged-file', `${file} is damaged: ${why}.`, REMEDY);
 }

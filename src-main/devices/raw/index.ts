@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { actionSchema, isReading } from '../../../src-shared/action';
-import { Failure } from '../../../src-shared/failure';
+import { scriptFailure } from '../../../src-shared/failure';
 import type { Device, DeviceDriver } from '../../ports/device';
 import type { RawFile } from '../../ports/raw';
 import { type Finding, ok, tried } from '../findings';
@@ -23,9 +23,7 @@ export function rawDriver(path: string): DeviceDriver {
 async function deviceOf(file: RawFile): Promise<Device> {
   const { trees, windows } = await savedTrees(file);
   const refuse = (): Promise<never> =>
-    Promise.reject(
-      new Failure('script', 'read-only', 'A raw file can only be looked at.', 'Use find, read and their like.'),
-    );
+    Promise.reject(scriptFailure('read-only', 'A raw file can only be looked at.', 'Use find, read and their like.'));
   return {
     platform: { ...file.platform, habits: 'It is a saved look, and takes no input.', lacks: INPUTS, home: homedir() },
     screen: await stillScreen(file, windows),

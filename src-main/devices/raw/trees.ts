@@ -1,4 +1,4 @@
-import { Failure, hasCode } from '../../../src-shared/failure';
+import { hasCode, scriptFailure } from '../../../src-shared/failure';
 import { lacking } from '../../ports/coverage';
 import type { AppWindow, Tree, Trees } from '../../ports/device';
 import type { RawFile } from '../../ports/raw';
@@ -66,5 +66,5 @@ function unsaved({ id, bounds }: AppWindow): Tree {
 
 function beyondFile(error: unknown): never {
   if (!hasCode(error, 'app-frozen')) throw error;
-  throw new Failure('script', 'incomplete', 'The raw file does not hold that.', 'Save it again with that in view.');
+  throw scriptFailure('incomplete', 'The raw file does not hold that.', 'Save it again with that in view.');
 }

@@ -8,7 +8,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import { z } from 'zod';
-import { Failure } from '../../../src-shared/failure';
+import { setupFailure } from '../../../src-shared/failure';
 import { pointSchema } from '../../../src-shared/geometry';
 import { clock } from '../../base/clock';
 import { type Variables, withoutOwn } from '../../base/environment';
@@ -63,7 +63,7 @@ export async function openPage(env: Variables): Promise<TestPage> {
   }
   stopServing();
   const message = `No window could be opened: ${troubles.join('; ') || 'there is no Electron, Chrome, Chromium or Edge'}.`;
-  throw new Failure('setup', 'no-window', message, 'Run npm start once, or install one of those browsers.');
+  throw setupFailure('no-window', message, 'Run npm start once, or install one of those browsers.');
 }
 
 async function start(

@@ -2,7 +2,7 @@ import { realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { BACKGROUND, type DeviceChoice } from '../../../src-shared/devices';
-import { type Diagnosis, failedBy, Failure, messageOf } from '../../../src-shared/failure';
+import { type Diagnosis, failedBy, messageOf, setupFailure } from '../../../src-shared/failure';
 import { diskFailure, makeFolder } from '../../base/disk';
 import type { Variables } from '../../base/environment';
 import { tryLock } from '../../base/lock';
@@ -49,7 +49,7 @@ async function openDesktop(user: Session, folder: string): Promise<PrivateDeskto
   const unlock = await tryLock(`profile ${await realpath(folder)}`);
   if (!unlock) {
     const remedy = 'Wait for its run to end, or close the background desktop in the overlay.';
-    throw new Failure('setup', 'busy', 'Another OSCAR has the background desktop open.', remedy);
+    throw setupFailure('busy', 'Another OSCAR has the background desktop open.', remedy);
   }
   try {
     const desktop = await startPrivateDesktop({

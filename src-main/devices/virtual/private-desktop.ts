@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
-import { Failure } from '../../../src-shared/failure';
+import { setupFailure } from '../../../src-shared/failure';
 import type { Variables } from '../../base/environment';
 import { findProgram } from '../freedesktop/files';
 import { readSession, type Session } from '../freedesktop/session';
@@ -40,14 +40,13 @@ export interface PrivateDesktop {
 /** Fails with a `setup` Failure that names the missing packages. */
 export async function checkPrograms(session: Session): Promise<void> {
   if (process.platform !== 'linux') {
-    throw new Failure('setup', 'no-background-desktop', 'A background desktop needs Linux.', 'Use your own desktop.');
+    throw setupFailure('no-background-desktop', 'A background desktop needs Linux.', 'Use your own desktop.');
   }
   const needed = Object.entries(PACKAGE_OF);
   const found = await Promise.all(needed.map(([program]) => findProgram(session, program)));
   const missing = needed.filter((_, index) => !found[index]);
   if (missing.length === 0) return;
-  throw new Failure(
-    'setup',
+  throw setupFailure(
     'no-background-desktop',
     `A background desktop needs ${missing.map(([program]) => program).join(', ')}.`,
     `Install with: sudo apt install ${missing.map(([, name]) => name).join(' ')}`,
@@ -84,8 +83,7 @@ export async function startPrivateDesktop({
     if (line === '') return { env, stop };
     env[line.slice(0, line.indexOf('='))] = line.slice(line.indexOf('=') + 1);
   }
-  throw new Failure(
-    'setup',
+  throw setupFailure(
     'no-background-desktop',
     `The background desktop could not be started. ${(await ended).trim()}`.trim(),
     'Run "oscar doctor --device virtual".',

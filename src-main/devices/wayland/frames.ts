@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { Failure } from '../../../src-shared/failure';
+import { deviceFailure, type Failure } from '../../../src-shared/failure';
 import { area, type Rect } from '../../../src-shared/geometry';
 import type { Variables } from '../../base/environment';
 import { changesBetween } from '../differences';
@@ -55,7 +55,7 @@ export class Frames {
   }
 
   #fail(why: string): void {
-    this.failure ??= new Failure('device', 'no-capture', `The screen cannot be read (${why}).`, CAPTURE_REMEDY);
+    this.failure ??= deviceFailure('no-capture', `The screen cannot be read (${why}).`, CAPTURE_REMEDY);
     this.#onChange([]);
   }
 

@@ -1,4 +1,4 @@
-import { Failure } from '../../../src-shared/failure';
+import { scriptFailure } from '../../../src-shared/failure';
 import { contains, type Point } from '../../../src-shared/geometry';
 import type { Modifier } from '../../../src-shared/keys';
 import { Progress } from '../../base/progress';
@@ -61,8 +61,7 @@ export class Injector {
       await this.portal.notify('PointerMotion', 'dd', point.x - now.x, point.y - now.y);
       if (await hasArrived()) return;
     }
-    throw new Failure(
-      'script',
+    throw scriptFailure(
       'pointer-held',
       `The pointer did not get to (${point.x}, ${point.y}).`,
       'Someone is moving the mouse, or an application holds it. Try again.',
@@ -77,7 +76,7 @@ export class Injector {
     const stream = this.portal.streams.find(({ rect }) => contains(rect, point));
     if (!stream) {
       const message = `The point (${point.x}, ${point.y}) is not on a monitor that is shared with OSCAR.`;
-      throw new Failure('script', 'off-screen', message, 'Move the window to a shared monitor, or ask the user to.');
+      throw scriptFailure('off-screen', message, 'Move the window to a shared monitor, or ask the user to.');
     }
     const density = this.monitors.find(({ rect }) => contains(rect, point))?.density ?? 1;
     const [x, y] = [(point.x - stream.rect.x) * density, (point.y - stream.rect.y) * density];

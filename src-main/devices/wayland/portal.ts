@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import dbus, { type Message } from 'dbus-native';
-import { Failure, messageOf } from '../../../src-shared/failure';
+import { deviceFailure, Failure, messageOf, setupFailure } from '../../../src-shared/failure';
 import type { Rect } from '../../../src-shared/geometry';
 import { clock } from '../../base/clock';
 import { abortable, withAny } from '../../base/signals';
@@ -164,7 +164,7 @@ export class PortalSession {
 
   #hear({ sender, path = '', member, body = [] }: Message): void {
     if (sender === DAEMON && body[0] === PORTAL && body[1] === this.#sender) {
-      this.close(new Failure('device', 'portal-lost', 'The desktop portal has ended.', 'Try again.'));
+      this.close(deviceFailure('portal-lost', 'The desktop portal has ended.', 'Try again.'));
     }
     if (sender !== this.#sender) return;
     if (member === 'Closed' && path === this.#path && this.streams.length > 0) this.close(revoked());
@@ -177,17 +177,17 @@ export class PortalSession {
 const HOW_TO_AGREE = 'Try again. In GNOME\'s dialog, switch on "Allow Remote Interaction" and press Share.';
 
 function refused(message: string): Failure {
-  return new Failure('setup', 'no-consent', message, HOW_TO_AGREE);
+  return setupFailure('no-consent', message, HOW_TO_AGREE);
 }
 
 function revoked(): Failure {
   const message = 'Screen sharing was stopped, so OSCAR can no longer see or use the screen.';
-  return new Failure('device', 'consent-revoked', message, 'Start the task again to share it anew.');
+  return deviceFailure('consent-revoked', message, 'Start the task again to share it anew.');
 }
 
 function startFailure(error: unknown): Failure {
   if (error instanceof Error && error.name === 'TimeoutError') {
     return refused(`Nobody answered GNOME's question about sharing the screen within ${CONSENT_MS / 60_000} minutes.`);
   }
-  return new Failure('setup', 'no-portal', `The screen cannot be shared (${messageOf(error)}).`, PORTAL_REMEDY);
+  return setupFailure('no-portal', `The screen cannot be shared (${messageOf(error)}).`, PORTAL_REMEDY);
 }

@@ -1,4 +1,4 @@
-import { Failure } from '../../../src-shared/failure';
+import { scriptFailure } from '../../../src-shared/failure';
 import { contains, type Point } from '../../../src-shared/geometry';
 import type { Gesture } from '../../ports/device';
 import { ownWindowFocused } from '../failures';
@@ -28,8 +28,7 @@ export async function checkRecipients(gesture: Gesture, scene: Scene, portal: Po
   const reached = isPointing(gesture) ? recipients : scene.windows;
   const isAsking = reached.some(isPortalWindow) && (await portal.mayBeAsking());
   if (scene.modal?.kind !== 'dialog' && !isAsking) return;
-  throw new Failure(
-    'script',
+  throw scriptFailure(
     'persons-dialog',
     'GNOME is asking for a permission or a confirmation, which only the user may answer, so nothing was sent.',
     'Ask the user to answer it.',

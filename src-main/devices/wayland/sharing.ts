@@ -1,4 +1,4 @@
-import { Failure, hasCode } from '../../../src-shared/failure';
+import { deviceFailure, type Failure, hasCode } from '../../../src-shared/failure';
 import { area, intersect, type Rect } from '../../../src-shared/geometry';
 import { clock, type Timer } from '../../base/clock';
 import { createQueue } from '../../base/disk';
@@ -182,7 +182,7 @@ export class Sharing {
     this.#stopCasts();
     // Without a token, ending the session would mean asking the person again.
     const portal = this.#session?.portal;
-    if (portal?.isRemembered) portal.close(new Failure('device', 'idle', 'Sharing has ended.', 'Try again.'));
+    if (portal?.isRemembered) portal.close(deviceFailure('idle', 'Sharing has ended.', 'Try again.'));
   }
 
   #stopCasts(): void {
@@ -195,5 +195,5 @@ export class Sharing {
 function noFrame(): Failure {
   const message = `GNOME sent no picture of the screen within ${(FRAME.ms * FRAME.tries) / 1000} seconds.`;
   const remedy = 'Check that PipeWire and WirePlumber are running, and try again.';
-  return new Failure('device', 'no-capture', message, remedy);
+  return deviceFailure('no-capture', message, remedy);
 }

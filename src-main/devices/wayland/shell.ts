@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { shellWord } from '../../../src-shared/escaping';
-import { Failure, messageOf } from '../../../src-shared/failure';
+import { Failure, messageOf, scriptFailure, setupFailure } from '../../../src-shared/failure';
 import type { Point, Rect } from '../../../src-shared/geometry';
 import type { AppWindow } from '../../ports/device';
 import { BusConnection, BusError } from '../freedesktop/bus-connection';
@@ -72,7 +72,7 @@ export class Shell {
   static async connect(session: Session): Promise<Shell> {
     const bus = await BusConnection.join(session.bus).catch((error: unknown) => {
       const message = `This Wayland session's D-Bus cannot be reached (${messageOf(error)}).`;
-      throw new Failure('setup', 'no-session-bus', message, 'Start OSCAR from inside your desktop session.');
+      throw setupFailure('no-session-bus', message, 'Start OSCAR from inside your desktop session.');
     });
     try {
       const sender = await bus.askDaemon<string>('GetNameOwner', SHELL).catch(() => {
@@ -82,7 +82,7 @@ export class Shell {
       await bus.askDaemon('AddMatch', `type='signal',sender='${sender}',interface='${EXTENSION.interface}'`);
       if ((await shell.scene()).version !== VERSION) {
         const message = "OSCAR's GNOME Shell extension is from another version of OSCAR.";
-        throw new Failure('setup', 'old-extension', message, howToInstall());
+        throw setupFailure('old-extension', message, howToInstall());
       }
       shell.#isConnected = true;
       return shell;
@@ -120,7 +120,7 @@ export class Shell {
     const kind = this.#isConnected ? 'device' : 'setup';
     if (error.name === 'Failed') {
       const message = `GNOME Shell could not do it (${error.message.replace(/^Error: |\.$/g, '')}).`;
-      return new Failure('script', 'shell-failed', message, 'Try again, or do it in another way.');
+      return scriptFailure('shell-failed', message, 'Try again, or do it in another way.');
     }
     if (!ABSENT.test(error.name)) {
       return new Failure(
@@ -146,8 +146,7 @@ function howToInstall(): string {
 
 function notGnome({ desktops }: Session): Failure {
   const desktop = desktops.length > 0 ? ` (${desktops.join(':')})` : '';
-  return new Failure(
-    'setup',
+  return setupFailure(
     'not-gnome',
     `This Wayland desktop${desktop} has no GNOME Shell, and without it OSCAR gets neither the places of windows nor a stop key.`,
     'Log in to GNOME or to an X11 session, or work on a background desktop with --device virtual.',

@@ -1,4 +1,4 @@
-import { Failure } from '../../../src-shared/failure';
+import { deviceFailure, type Failure, scriptFailure } from '../../../src-shared/failure';
 import type { Point } from '../../../src-shared/geometry';
 import { betweenMonitors, ownWindowInTheWay } from '../native/refusals';
 import type { OwnHandles } from '../native/system';
@@ -22,8 +22,7 @@ export function checkUnlocked(): void {
 }
 
 export function locked(): Failure {
-  return new Failure(
-    'device',
+  return deviceFailure(
     'screen-locked',
     'Windows is locked, or is showing a security prompt, so OSCAR can neither see nor use the screen.',
     'Unlock it or answer the prompt yourself, then start again. A remote session must stay connected and not minimised.',
@@ -45,8 +44,7 @@ export function recipient(point: Point | undefined, own: OwnHandles): string {
   // While one is in front, Windows drops the pointer's input as well, and hides the stop key from us.
   const above = [window, user.GetForegroundWindow()].find((one) => one && isAboveUs(pidOf(one)));
   if (!above) return app;
-  throw new Failure(
-    'script',
+  throw scriptFailure(
     'elevated-window',
     `${appOf(above)} runs as administrator, and Windows lets no ordinary program click or type while it is in use.`,
     'Ask the user to do this step, or to close it and start it without "Run as administrator".',

@@ -1,4 +1,4 @@
-import { Failure } from '../../../src-shared/failure';
+import { scriptFailure } from '../../../src-shared/failure';
 import { Progress } from '../../base/progress';
 import { callback } from '../native/binding';
 import type { ClipboardLoan } from '../native/system';
@@ -63,7 +63,7 @@ export function lendClipboard(text: string): ClipboardLoan {
 function opened(owner: number, work: () => void): void {
   for (const wait = Progress.within(OPEN_MS); !user.OpenClipboard(owner); pump(10)) {
     if (!wait.isOver) continue;
-    throw new Failure('script', 'clipboard-busy', 'Another program is holding the clipboard.', 'Try again.');
+    throw scriptFailure('clipboard-busy', 'Another program is holding the clipboard.', 'Try again.');
   }
   try {
     work();

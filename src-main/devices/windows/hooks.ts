@@ -1,4 +1,4 @@
-import { Failure } from '../../../src-shared/failure';
+import { setupFailure } from '../../../src-shared/failure';
 import type { Point } from '../../../src-shared/geometry';
 import { formatChord, MODIFIERS } from '../../../src-shared/keys';
 import { clock } from '../../base/clock';
@@ -53,8 +53,7 @@ function hook(kind: number, look: (message: number, address: number) => void): v
     return user.CallNextHookEx(0, code, w, l);
   });
   if (user.SetWindowsHookExW(kind, procedure, kernel.GetModuleHandleW(null), 0)) return;
-  throw new Failure(
-    'setup',
+  throw setupFailure(
     'no-stop-key',
     `Windows refused a keyboard hook (error ${kernel.GetLastError()}), so OSCAR could not hear its stop key.`,
     'Allow OSCAR in your security software.',

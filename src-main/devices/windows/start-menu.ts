@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { Failure, type FailureCode } from '../../../src-shared/failure';
+import { type Failure, type FailureCode, scriptFailure } from '../../../src-shared/failure';
 import type { Variables } from '../../base/environment';
 import type { InstalledApp } from '../../ports/device';
 import { launchFailed } from '../apps';
@@ -85,7 +85,7 @@ export function handlerOf(target: string): InstalledApp | undefined {
 
 export function launch(menus: readonly string[], app: InstalledApp, target?: string): void {
   const refusal = (code: FailureCode, what: string, remedy: string): Failure =>
-    new Failure('script', code, `${app.name} ${what}.`, remedy);
+    scriptFailure(code, `${app.name} ${what}.`, remedy);
   let error: number;
   if (target !== undefined && app.id === handlerOf(target)?.id) error = execute(target, undefined, homedir());
   else {

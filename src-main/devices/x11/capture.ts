@@ -1,4 +1,4 @@
-import { Failure } from '../../../src-shared/failure';
+import { deviceFailure } from '../../../src-shared/failure';
 import { area, intersect, type Rect, sameRect, subtract } from '../../../src-shared/geometry';
 import type { Capture } from '../../ports/device';
 import { rectToCapture } from '../screens';
@@ -27,7 +27,7 @@ export async function capture(x: Connection, own: OwnWindows, memory: SharedMemo
   const before = await own.covers();
   if (!(await memory.read(rect, screen, picture.pixels)) && !(await paintScreen(x, screen, picture))) {
     if (!sameRect(screen, await screenBounds(x))) return capture(x, own, memory, region);
-    throw new Failure('device', 'no-capture', 'The display gives no true-colour picture.', 'Set it to 24-bit colour.');
+    throw deviceFailure('no-capture', 'The display gives no true-colour picture.', 'Set it to 24-bit colour.');
   }
   const holes = [...(await own.covers()), ...before].reduce<Rect[]>(
     (all, cover) => [...all, ...subtract(cover, all)],

@@ -1,4 +1,4 @@
-import { Failure, hasCode } from '../../../src-shared/failure';
+import { hasCode, scriptFailure } from '../../../src-shared/failure';
 import type { Variables } from '../../base/environment';
 import type { WorkerProcess } from '../../base/worker-calls';
 import { focusLost, pasteRefused } from '../failures';
@@ -57,7 +57,7 @@ export class Clipboard {
   #start(): WorkerProcess<ClipboardCalls> {
     if (!this.#keeper || this.#keeper.died.aborted) {
       const message = 'The process that pastes ended, so the text may be missing and the clipboard may be empty.';
-      const death = new Failure('script', 'clipboard-died', message, 'Look at the field before typing again.');
+      const death = scriptFailure('clipboard-died', message, 'Look at the field before typing again.');
       this.#keeper = startWorker('clipboard', this.env, death);
     }
     return this.#keeper;

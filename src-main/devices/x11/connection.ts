@@ -1,7 +1,7 @@
 import { once, setMaxListeners } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import x11, { type Client, type Extensions, type Reply, type Setup, type XEvent } from 'x11';
-import { Failure, messageOf } from '../../../src-shared/failure';
+import { deviceFailure, messageOf, setupFailure } from '../../../src-shared/failure';
 import { clock } from '../../base/clock';
 import type { Display } from '../freedesktop/session';
 import { type DisplayAddress, locateDisplay } from './address';
@@ -43,7 +43,7 @@ export class Connection {
   static async open(display: Display): Promise<Connection> {
     if (!display.name) {
       const remedy = 'Start OSCAR from inside a desktop session, or set DISPLAY to that of one.';
-      throw new Failure('setup', 'no-display', 'There is no display: DISPLAY is not set.', remedy);
+      throw setupFailure('no-display', 'There is no display: DISPLAY is not set.', remedy);
     }
     let socket: Socket | undefined;
     const deadline = clock.after(HANDSHAKE_MS, () => socket?.destroy(new Error('it does not answer')));
@@ -61,8 +61,7 @@ export class Connection {
       return connection;
     } catch (error) {
       socket?.destroy();
-      throw new Failure(
-        'setup',
+      throw setupFailure(
         'display-unreachable',
         `The display ${display.name} cannot be opened (${messageOf(error).replaceAll('\0', '').trim()}).`,
         'Start OSCAR from inside your desktop session, or set DISPLAY and XAUTHORITY to those of that session.',
@@ -123,7 +122,7 @@ export class Connection {
   async demand<T>(request: (reply: Reply<T>) => void): Promise<T> {
     const reply = await this.ask(request);
     if (reply === undefined) {
-      throw new Failure('device', 'display-refused', 'The display refused a request.', 'Run "oscar doctor".');
+      throw deviceFailure('display-refused', 'The display refused a request.', 'Run "oscar doctor".');
     }
     return reply;
   }
@@ -188,7 +187,7 @@ export class Connection {
   #lose(): void {
     this.#watchdog.cancel();
     this.#lost.abort(
-      new Failure('device', 'display-lost', 'The connection to the display was lost.', 'Log in and start OSCAR again.'),
+      deviceFailure('display-lost', 'The connection to the display was lost.', 'Log in and start OSCAR again.'),
     );
     this.#rejectPending();
   }
@@ -196,7 +195,7 @@ export class Connection {
   #rejectPending(): void {
     const reason: unknown =
       this.lost.reason ??
-      new Failure('device', 'display-frozen', 'The display has stopped answering.', 'Try again once it responds.');
+      deviceFailure('display-frozen', 'The display has stopped answering.', 'Try again once it responds.');
     for (const reject of this.#pending) reject(reason);
     this.#pending.clear();
   }

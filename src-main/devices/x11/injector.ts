@@ -1,4 +1,4 @@
-import { Failure } from '../../../src-shared/failure';
+import { scriptFailure } from '../../../src-shared/failure';
 import { clock, type Timer } from '../../base/clock';
 import type { Variables } from '../../base/environment';
 import { abortable, withAny } from '../../base/signals';
@@ -22,7 +22,7 @@ export type InjectKeys = (steps: Step[], hold: Hold) => Promise<boolean>;
 
 export function startInputProcess(env: Variables): WorkerProcess<InputCalls> {
   const message = 'The process that sends input ended, so the action may be half done.';
-  const death = new Failure('script', 'input-died', message, 'Look at the screen before trying again.');
+  const death = scriptFailure('input-died', message, 'Look at the screen before trying again.');
   return startWorker('input', env, death);
 }
 

@@ -1,5 +1,5 @@
 import type { Extensions } from 'x11';
-import { Failure } from '../../../src-shared/failure';
+import { setupFailure } from '../../../src-shared/failure';
 import type { Connection } from './connection';
 import { CORE_KEYBOARD } from './keymap';
 
@@ -17,8 +17,7 @@ export interface InputExtensions {
 export function checkSending({ extensions: { xtest, xkb } }: Connection): Extensions['xkb'] {
   if (xtest && xkb) return xkb;
   const missing = xtest ? 'XKEYBOARD' : 'XTEST';
-  throw new Failure(
-    'setup',
+  throw setupFailure(
     xtest ? 'no-xkb' : 'no-xtest',
     `The X server has no ${missing} extension, so OSCAR cannot click or type.`,
     `Start the X server with "+extension ${missing}", or remove the line that disables it from xorg.conf.`,
@@ -28,8 +27,7 @@ export function checkSending({ extensions: { xtest, xkb } }: Connection): Extens
 export function checkHearing({ extensions: { xinput } }: Connection): Extensions['xinput'] {
   // Before 2.1, raw events stop while a menu is open.
   if (xinput?.xi2 && xinput.xi2.minorVersion >= 1) return xinput;
-  throw new Failure(
-    'setup',
+  throw setupFailure(
     'no-xinput',
     'The X server lacks XInput 2.1, so OSCAR could not hear its stop key.',
     'Use Xorg, Xvfb or TigerVNC in a version from 2012 or later.',

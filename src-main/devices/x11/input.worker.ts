@@ -1,4 +1,4 @@
-import { Failure, messageOf } from '../../../src-shared/failure';
+import { messageOf, scriptFailure, setupFailure } from '../../../src-shared/failure';
 import { serveProcess } from '../../base/worker-calls';
 import { readSession } from '../freedesktop/session';
 import { Connection } from './connection';
@@ -24,7 +24,7 @@ serveProcess<InputCalls>(async () => {
   const x = await Connection.open(readSession(process.env).display);
   const { default: robot } = await import('robotjs').catch((error: unknown) => {
     const message = `robotjs cannot be loaded (${messageOf(error).split('\n')[0]}).`;
-    throw new Failure('setup', 'no-robotjs', message, 'Install the packages libx11-6 and libxtst6.');
+    throw setupFailure('no-robotjs', message, 'Install the packages libx11-6 and libxtst6.');
   });
   // Left to itself it would open display :0, whatever DISPLAY says.
   (robot as typeof robot & { setXDisplayName(name?: string): void }).setXDisplayName(process.env.DISPLAY);
@@ -54,8 +54,7 @@ serveProcess<InputCalls>(async () => {
     // While a button is down, the window manager may be holding the pointer's moves back.
     if (step.kind !== 'move' || leftovers.hasButton) return;
     if (at.x === step.point.x && at.y === step.point.y) return;
-    throw new Failure(
-      'script',
+    throw scriptFailure(
       'point-unreachable',
       `The pointer stopped at (${at.x}, ${at.y}) instead of (${step.point.x}, ${step.point.y}).`,
       'The point may lie between monitors, or an application or the person may be holding the pointer.',

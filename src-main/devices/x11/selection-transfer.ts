@@ -1,5 +1,5 @@
 import x11, { type Property, type SelectionRequest, type XEvent } from 'x11';
-import { Failure } from '../../../src-shared/failure';
+import { type Failure, scriptFailure } from '../../../src-shared/failure';
 import { Progress } from '../../base/progress';
 import { MAX_KEYED } from '../gestures';
 import type { AtomName, Connection } from './connection';
@@ -120,8 +120,7 @@ function isChange(event: XEvent, window: number, property: number, state: number
 }
 
 function unanswered(): Failure {
-  return new Failure(
-    'script',
+  return scriptFailure(
     'clipboard-busy',
     'The program that holds the clipboard does not answer, so nothing was pasted over it.',
     `Copy something else, or type plain pieces of up to ${MAX_KEYED} characters.`,

@@ -1,5 +1,5 @@
 import x11, { type Property, type SelectionRequest } from 'x11';
-import { Failure } from '../../../src-shared/failure';
+import { scriptFailure } from '../../../src-shared/failure';
 import { clock, type Timer } from '../../base/clock';
 import type { Connection } from './connection';
 import { processOf } from './queries';
@@ -70,7 +70,7 @@ export class Selection {
     if ((await this.#owner()) === this.#window) return;
     this.#drop();
     const message = 'Another program took the clipboard just then, so nothing was pasted.';
-    throw new Failure('script', 'clipboard-busy', message, 'Type the text again.');
+    throw scriptFailure('clipboard-busy', message, 'Type the text again.');
   }
 
   end(how: 'taken' | 'void' | 'unused'): void {

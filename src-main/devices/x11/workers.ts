@@ -1,4 +1,4 @@
-import { Failure } from '../../../src-shared/failure';
+import { deviceFailure, type Failure } from '../../../src-shared/failure';
 import type { Variables } from '../../base/environment';
 import { WorkerProcess } from '../../base/worker-calls';
 import { workerPath } from '../../base/worker-path';
@@ -14,6 +14,6 @@ export function startWorker<Calls>(name: string, env: Variables, death: Failure)
     cwd: '/',
     answerMs: () => ANSWER_MS,
     death,
-    broken: (message) => new Failure('device', 'input-broken', message, 'Run "oscar doctor".'),
+    broken: (message) => deviceFailure('input-broken', message, 'Run "oscar doctor".'),
   });
 }

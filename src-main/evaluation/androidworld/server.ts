@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Failure, messageOf } from '../../../src-shared/failure';
+import { messageOf, setupFailure } from '../../../src-shared/failure';
 import { clock } from '../../base/clock';
 
 /** Preparing a task restores its applications' data on an emulator, which takes minutes on a slow one. */
@@ -57,7 +57,7 @@ export class TaskServer {
 
   private async ask<T>(method: string, route: string, query: Query, schema: z.ZodType<T>, body?: object): Promise<T> {
     if (!/^https?:\/\//i.test(this.url) || !URL.canParse(this.url))
-      throw new Failure('setup', 'bad-address', `${JSON.stringify(this.url)} is not an http address.`, REMEDY);
+      throw setupFailure('bad-address', `${JSON.stringify(this.url)} is not an http address.`, REMEDY);
     const url = new URL(route, this.url.replace(/\/?$/, '/'));
     for (const [name, value] of Object.entries(query)) url.searchParams.set(name, String(value));
     const response = await fetch(url, {
@@ -68,18 +68,13 @@ export class TaskServer {
     }).catch((error: unknown) => {
       this.signal?.throwIfAborted();
       const why = messageOf(error instanceof Error ? (error.cause ?? error) : error);
-      throw new Failure(
-        'setup',
-        'no-server',
-        `AndroidWorld's server at ${url.origin} does not answer (${why}).`,
-        REMEDY,
-      );
+      throw setupFailure('no-server', `AndroidWorld's server at ${url.origin} does not answer (${why}).`, REMEDY);
     });
     const { data, success } = schema.safeParse(await response.json().catch(() => undefined));
     if (response.ok && success) return data;
     if (response.status >= 500)
-      throw new Failure('setup', 'server-error', `AndroidWorld's server failed on /${route}.`, 'Its log says why.');
+      throw setupFailure('server-error', `AndroidWorld's server failed on /${route}.`, 'Its log says why.');
     const message = `${url.origin} does not answer /${route} as AndroidWorld's server does (status ${response.status}).`;
-    throw new Failure('setup', 'wrong-server', message, REMEDY);
+    throw setupFailure('wrong-server', message, REMEDY);
   }
 }

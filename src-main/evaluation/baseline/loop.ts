@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { EventBody } from '../../../src-shared/events';
-import { Failure, hasCode } from '../../../src-shared/failure';
+import { type Failure, hasCode, isScriptFailure, scriptFailure } from '../../../src-shared/failure';
 import { readInput, toolMeant } from '../../../src-shared/tool-input';
 import { describeModelRefusal } from '../../../src-shared/wording/model-refusal';
 import { clock } from '../../base/clock';
@@ -136,7 +136,7 @@ export class Loop {
       } else throw slip(`There is no tool ${JSON.stringify(name)}. Send input with batch.`);
       return 'ok';
     } catch (error) {
-      if (!isSlip(error)) throw error;
+      if (!isScriptFailure(error)) throw error;
       emit({ type: 'notice', text: error.message });
       this.diary.push(error.message);
       content.unshift(textPart(error.message));
@@ -158,7 +158,7 @@ export class Loop {
         if (move.action !== 'screenshot' || index < moves.length - 1)
           content.push(...(await this.move(move, index + 1)));
       } catch (error) {
-        if (!isSlip(error)) throw error;
+        if (!isScriptFailure(error)) throw error;
         fault = slip(`Action ${index + 1} failed, and those after it were not run. ${error.message}`);
       }
       if (fault || this.ending) break;
@@ -205,11 +205,7 @@ export class Loop {
 }
 
 function slip(message: string): Failure {
-  return new Failure('script', 'bad-call', message, '');
-}
-
-function isSlip(error: unknown): error is Failure {
-  return error instanceof Failure && error.problem.kind === 'script';
+  return scriptFailure('bad-call', message);
 }
 
 function parsed<T>(schema: z.ZodType<T>, input: unknown): T {

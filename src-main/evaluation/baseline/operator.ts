@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Action } from '../../../src-shared/action';
-import { Failure } from '../../../src-shared/failure';
+import { type Failure, scriptFailure } from '../../../src-shared/failure';
 import { contains, intersect, type Point, type Projection, toScreen } from '../../../src-shared/geometry';
 import { formatChord, parseChord } from '../../../src-shared/keys';
 import { clock } from '../../base/clock';
@@ -144,12 +144,7 @@ export class Operator {
 
   private offScreen(what: string): Failure {
     const size = this.projection?.image;
-    return new Failure(
-      'script',
-      'off-screen',
-      `${what} is not in the screenshot.`,
-      `It is ${size?.width}x${size?.height}.`,
-    );
+    return scriptFailure('off-screen', `${what} is not in the screenshot.`, `It is ${size?.width}x${size?.height}.`);
   }
 }
 

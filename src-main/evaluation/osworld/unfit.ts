@@ -1,9 +1,9 @@
 import type { z } from 'zod';
-import { Failure } from '../../../src-shared/failure';
+import { type Failure, setupFailure } from '../../../src-shared/failure';
 
 /** The task cannot be run faithfully on a throw-away desktop. */
 export function unfit(message: string, remedy = "Run it in OSWorld's virtual machine."): Failure {
-  return new Failure('setup', 'task-unfit', message, remedy);
+  return setupFailure('task-unfit', message, remedy);
 }
 
 /** `name` is the step, getter or metric that they are for. */

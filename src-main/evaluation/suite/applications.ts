@@ -1,6 +1,6 @@
 import { access, constants } from 'node:fs/promises';
 import path from 'node:path';
-import { Failure } from '../../../src-shared/failure';
+import { setupFailure } from '../../../src-shared/failure';
 
 /** Every task has the same desktop, so all of these are needed for any. By program, its Debian package. */
 const PACKAGES = {
@@ -52,8 +52,7 @@ export async function findPrograms(searchPath: string): Promise<Record<Program, 
   }
   const missing = Object.entries(PACKAGES).filter(([program]) => !found[program]);
   if (missing.length === 0) return found as Record<Program, string>;
-  throw new Failure(
-    'setup',
+  throw setupFailure(
     'missing-application',
     `The suite needs programs that are not installed: ${missing.map(([program]) => program).join(', ')}.`,
     `Install them: sudo apt install ${missing.map(([, packages]) => packages).join(' ')}`,

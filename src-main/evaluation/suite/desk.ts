@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { literalPattern } from '../../../src-shared/escaping';
-import { Failure } from '../../../src-shared/failure';
+import { setupFailure } from '../../../src-shared/failure';
 import { Progress } from '../../base/progress';
 import { type Files, writeFiles } from '../home-files';
 import type { TrialDesktop, TrialScope } from '../task';
@@ -80,7 +80,7 @@ export class Desk {
     await Progress.within(START_MS, this.signal).until(isDecided, POLL_MS);
     if (!isShown) {
       const message = `${path.basename(command)} ${ending ? `ended (${ending})` : 'ran'} without showing the window "${title}".`;
-      throw new Failure('setup', 'no-window', message, 'Start it in a terminal to see why.');
+      throw setupFailure('no-window', message, 'Start it in a terminal to see why.');
     }
     await untilIdle(child.pid, this.signal);
     return child;

@@ -1,5 +1,5 @@
 import type { RunSummary } from '../../../src-shared/events';
-import { Failure } from '../../../src-shared/failure';
+import { setupFailure } from '../../../src-shared/failure';
 import { renderStoredRun } from '../../../src-shared/report/stored-run';
 import { formatCost, formatDuration, WORDING } from '../../../src-shared/wording';
 import type { Assistant } from '../../ports/assistant';
@@ -36,7 +36,7 @@ export async function writeReport(
 ): Promise<void> {
   const runId = given ?? (await runs.list())[0]?.id;
   if (runId === undefined)
-    throw new Failure('setup', 'no-runs', 'There are no runs yet.', 'Start one with `oscar run` or `oscar example`.');
+    throw setupFailure('no-runs', 'There are no runs yet.', 'Start one with `oscar run` or `oscar example`.');
   const events = await runs.read(runId);
   const html = await renderStoredRun(runs, runId, events);
   const file = output ?? `oscar-${runId}.html`;

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Command } from 'commander';
-import { Failure } from '../../../src-shared/failure';
+import { setupFailure } from '../../../src-shared/failure';
 import type { Assistant } from '../../ports/assistant';
 import type { SetAction } from './commands';
 import { EXIT } from './exit';
@@ -34,8 +34,7 @@ async function observe(
 ): Promise<void> {
   const extension = path.extname(file ?? '').toLowerCase();
   if (!['', '.png', '.jpg', '.jpeg'].includes(extension)) {
-    throw new Failure(
-      'setup',
+    throw setupFailure(
       'image-format',
       `A picture cannot be saved as ${extension}.`,
       'Give a file that ends in .png or .jpg.',

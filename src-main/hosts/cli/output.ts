@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { styleText } from 'node:util';
 import { harmless } from '../../../src-shared/escaping';
-import { Failure, messageOf } from '../../../src-shared/failure';
+import { messageOf, setupFailure } from '../../../src-shared/failure';
 import type { Style } from '../../ports/terminal';
 
 /** Set once, by the entry. */
@@ -30,8 +30,7 @@ export function printError(text: string): void {
 /** Screenshots and reports are private, like the records that they come from. */
 export async function save(file: string, content: string | Uint8Array): Promise<void> {
   await writeFile(file, content, { mode: 0o600 }).catch((error: unknown) => {
-    throw new Failure(
-      'setup',
+    throw setupFailure(
       'unwritable',
       `${file} cannot be written: ${messageOf(error)}.`,
       'Give a path in a folder that exists and is yours.',

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { shellWord } from '../../../src-shared/escaping';
 import type { EventOf, Outcome } from '../../../src-shared/events';
-import { Failure } from '../../../src-shared/failure';
+import { setupFailure } from '../../../src-shared/failure';
 import { type TableOptions, tableOptionsSchema } from '../../../src-shared/reading';
 import type { Job, Repair, Routine } from '../../../src-shared/routines';
 import type { Assistant } from '../../ports/assistant';
@@ -124,7 +124,7 @@ async function save(
 ): Promise<void> {
   const runId = given ?? (await runs.list()).find(({ outcome, calls }) => outcome === 'verified' && calls > 0)?.id;
   if (runId === undefined)
-    throw new Failure('setup', 'no-runs', 'There is no verified run to save.', 'Start one with `oscar run`.');
+    throw setupFailure('no-runs', 'There is no verified run to save.', 'Start one with `oscar run`.');
   const { routine, notes } = await routines.save(runId, { name, merge });
   if (json) printJson({ type: 'routine', ...routine, notes });
   else {
@@ -183,7 +183,7 @@ async function replay(assistant: Assistant, flags: ReplayFlags, [name = '']: str
   const [stray] = Object.entries({ redo, keepGoing, ...table }).find(([, value]) => value !== undefined) ?? [];
   if (file === undefined && stray !== undefined) {
     const flag = stray.replace(/[A-Z]/, (capital) => `-${capital.toLowerCase()}`);
-    throw new Failure('setup', 'bad-order', `--${flag} is about rows.`, 'Give --each as well.');
+    throw setupFailure('bad-order', `--${flag} is about rows.`, 'Give --each as well.');
   }
   const each = file === undefined ? undefined : { file, table, redo, keepGoing };
   const offers: EventOf<'repair'>[] = [];

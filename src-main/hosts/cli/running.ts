@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import path from 'node:path';
 import type { Command } from '../../../src-shared/commands';
 import type { RunEvent } from '../../../src-shared/events';
-import { Failure, messageOf } from '../../../src-shared/failure';
+import { messageOf, setupFailure } from '../../../src-shared/failure';
 import { MAX_SCRIPT_BYTES, scriptText } from '../../../src-shared/script-text';
 import type { Assistant, Run, RunOrder, WhatToRun } from '../../ports/assistant';
 import { onStopSignal, startWithHotkeys } from '../common/hotkeys';
@@ -28,8 +28,7 @@ export async function scriptOrder(file: string): Promise<WhatToRun> {
       if (size > MAX_SCRIPT_BYTES) throw new Error('it is larger than 1 MB');
     }
   } catch (error) {
-    throw new Failure(
-      'setup',
+    throw setupFailure(
       'unreadable',
       `The script cannot be read from ${name}: ${messageOf(error)}.`,
       'Give the path of a script, or - for standard input.',
@@ -42,7 +41,7 @@ export async function scriptOrder(file: string): Promise<WhatToRun> {
 export async function resume(assistant: Assistant, flags: RunFlags, [runId]: string[]): Promise<number> {
   const { instruction, resumes, attachments, ...kept } = await assistant.sequel(runId);
   if (flags.device !== undefined && flags.device !== kept.device)
-    throw new Failure('setup', 'not-resumable', `Run ${resumes} worked on ${kept.device}.`, 'Leave --device out.');
+    throw setupFailure('not-resumable', `Run ${resumes} worked on ${kept.device}.`, 'Leave --device out.');
   return carryOut(assistant, { instruction, resumes }, { ...kept, ...flags, attach: attachments });
 }
 

@@ -1,6 +1,6 @@
 import { DESKTOP } from '../../../src-shared/devices';
 import type { RunEvent } from '../../../src-shared/events';
-import { Failure } from '../../../src-shared/failure';
+import { setupFailure } from '../../../src-shared/failure';
 import type { Assistant, Run, RunOrder } from '../../ports/assistant';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -32,7 +32,7 @@ export async function startWithHotkeys(
     if (keys.length > 0 && !keys[0] && !isWatched && isOwnDesktop) {
       const message = `Another program holds the stop key, ${hotkeys.stop}, so OSCAR runs only supervised.`;
       const remedy = 'Give --mode supervised without --yes, or choose another key.';
-      throw new Failure('setup', 'no-stop-key', message, remedy);
+      throw setupFailure('no-stop-key', message, remedy);
     }
     let isPaused = false;
     const run = await assistant.start(order, (event) => {

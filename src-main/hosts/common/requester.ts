@@ -1,7 +1,7 @@
 import type { RunEvent as PublicEvent, RoutineInfo, RunResult } from '../../../resources/library';
 import type { Command } from '../../../src-shared/commands';
 import type { RunEvent } from '../../../src-shared/events';
-import { Failure } from '../../../src-shared/failure';
+import { setupFailure } from '../../../src-shared/failure';
 import type { Answer, Request } from '../../../src-shared/requests';
 import type { Assistant, RunOrder, WhatToRun } from '../../ports/assistant';
 import { MissingParams } from '../../ports/routines';
@@ -97,5 +97,5 @@ export async function runFor(assistant: Assistant, order: RunOrder, requester: R
 /** A program has no --param. */
 function reworded(error: unknown): unknown {
   if (!(error instanceof MissingParams)) return error;
-  return new Failure('setup', error.problem.code, error.problem.message, 'Give it in params.');
+  return setupFailure(error.problem.code, error.problem.message, 'Give it in params.');
 }

@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { app, dialog, type OpenDialogReturnValue, shell } from 'electron';
 import { BACKGROUND } from '../../../src-shared/devices';
-import { Failure } from '../../../src-shared/failure';
+import { setupFailure } from '../../../src-shared/failure';
 import { clock } from '../../base/clock';
 import { isApiKey } from '../../ports/storage';
 import { exportRun, readConversation } from './history';
@@ -13,7 +13,7 @@ const HIDDEN_POLL_MS = 300;
 
 async function requireFile(host: Host, file: string): Promise<void> {
   const found = path.isAbsolute(file) ? await stat(file).catch(() => undefined) : undefined;
-  if (!found?.isFile()) throw new Failure('setup', 'not-a-file', ...host.phrases.failures.notAFile(file));
+  if (!found?.isFile()) throw setupFailure('not-a-file', ...host.phrases.failures.notAFile(file));
 }
 
 /** What each call of the page does. Their input has been validated. */
@@ -84,14 +84,14 @@ export function callsOf(host: Host): Handlers {
     listApps: async (device) =>
       (await (await liveScreen.device(device)).apps.list()).map(({ id, name }) => ({ id, name })),
     async closeBackground() {
-      if (host.run.device === BACKGROUND) throw new Failure('setup', 'busy', ...host.phrases.failures.busy);
+      if (host.run.device === BACKGROUND) throw setupFailure('busy', ...host.phrases.failures.busy);
       await liveScreen.closeBackground();
     },
 
     listRuns: (search) => runs.list(search),
     readConversation: (runId) => readConversation(runs, runId),
     async deleteRun(runId) {
-      if (runId === host.run.view?.runId) throw new Failure('setup', 'busy', ...host.phrases.failures.busy);
+      if (runId === host.run.view?.runId) throw setupFailure('busy', ...host.phrases.failures.busy);
       await runs.delete(runId);
     },
     exportRun: (runId) => host.inDialog(() => exportRun(runs, runId, window.native)),
@@ -108,8 +108,7 @@ export function callsOf(host: Host): Handlers {
     },
     async openResults(runId) {
       const results = (await runs.read(runId)).findLast((event) => event.type === 'job')?.job.results ?? '';
-      if (await shell.openPath(results))
-        throw new Failure('setup', 'no-handler', ...host.phrases.job.unopened(results));
+      if (await shell.openPath(results)) throw setupFailure('no-handler', ...host.phrases.job.unopened(results));
     },
 
     async changeSettings(change) {

@@ -4,7 +4,7 @@ import type { HotkeyName, Status } from '../../../src-shared/bridge';
 import type { Command } from '../../../src-shared/commands';
 import { BACKGROUND, DESKTOP } from '../../../src-shared/devices';
 import type { RunEvent } from '../../../src-shared/events';
-import { Failure } from '../../../src-shared/failure';
+import { setupFailure } from '../../../src-shared/failure';
 import type { Routine } from '../../../src-shared/routines';
 import { type Settings, settingsSchema } from '../../../src-shared/settings';
 import { languageOf } from '../../../src-shared/wording';
@@ -149,7 +149,7 @@ export class Host {
 
   async command(command: Command): Promise<void> {
     if (command.type === 'set-mode' && command.mode !== 'supervised' && this.#hotkeys.faults.stop) {
-      throw new Failure('setup', 'no-stop-key', ...this.phrases.failures.noStopKey);
+      throw setupFailure('no-stop-key', ...this.phrases.failures.noStopKey);
     }
     await this.run.send(command);
   }
@@ -183,8 +183,8 @@ export class Host {
   }
 
   #requireIdle(): void {
-    if (this.run.active) throw new Failure('setup', 'busy', ...this.phrases.failures.busy);
-    if (this.#inDialog) throw new Failure('setup', 'in-dialog', ...this.phrases.failures.inDialog);
+    if (this.run.active) throw setupFailure('busy', ...this.phrases.failures.busy);
+    if (this.#inDialog) throw setupFailure('in-dialog', ...this.phrases.failures.inDialog);
   }
 
   #listen(): void {
@@ -221,7 +221,7 @@ export class Host {
 
   async #call({ name, file = name, params }: Routine): Promise<void> {
     if (Object.keys(params).length === 0) return this.start({ instruction: '', routine: { name: file } });
-    if (this.run.active) throw new Failure('setup', 'busy', ...this.phrases.failures.busy);
+    if (this.run.active) throw setupFailure('busy', ...this.phrases.failures.busy);
     this.window.push({ type: 'routine', address: file });
     await this.open();
   }

@@ -1,7 +1,7 @@
 import { ipcMain, type WebContents } from 'electron';
 import { z } from 'zod';
 import { type CallInput, type CallName, type CallResult, CALLS, ORIGIN, type Reply } from '../../../src-shared/bridge';
-import { Failure, messageOf, type Problem } from '../../../src-shared/failure';
+import { Failure, messageOf, type Problem, setupFailure } from '../../../src-shared/failure';
 import { CALL_CHANNEL } from './channels';
 
 export type Handlers = { [N in CallName]: (input: CallInput<N>) => CallResult<N> | Promise<CallResult<N>> };
@@ -18,7 +18,7 @@ function isServed(handlers: Partial<Handlers>, name: unknown): name is CallName 
 
 async function dispatch<N extends CallName>(handlers: Partial<Handlers>, name: N, input: unknown): Promise<unknown> {
   const parsed = CALLS[name].safeParse(input);
-  if (!parsed.success) throw new Failure('setup', 'bad-input', z.prettifyError(parsed.error), 'Nothing was changed.');
+  if (!parsed.success) throw setupFailure('bad-input', z.prettifyError(parsed.error), 'Nothing was changed.');
   return handlers[name]?.(parsed.data as CallInput<N>);
 }
 

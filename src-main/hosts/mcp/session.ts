@@ -1,5 +1,5 @@
 import type { ProtocolEra, ServerContext } from '@modelcontextprotocol/server';
-import { Failure } from '../../../src-shared/failure';
+import { setupFailure } from '../../../src-shared/failure';
 import type { Assistant, Look, RunOrder, WhatToRun } from '../../ports/assistant';
 import { ClientRun } from './client-run';
 import { ClientForms, ticketIn } from './client-forms';
@@ -84,7 +84,7 @@ export class Session {
     const run = this.runs.find(({ ticket }) => ticket === ticketIn(state));
     if (run) return run;
     const message = 'That question is no longer open, so the answer approved nothing.';
-    throw new Failure('setup', 'withdrawn', message, 'Observe to see how far its run came.');
+    throw setupFailure('withdrawn', message, 'Observe to see how far its run came.');
   }
 
   private find(runId: string | undefined): ClientRun {
@@ -92,7 +92,7 @@ export class Session {
     if (run) return run;
     const message = `There has been no run${runId === undefined ? '' : ` ${JSON.stringify(runId)}`} since this server started.`;
     const remedy = "A run ends with its server, and is then in the user's history. Observe before you repeat one.";
-    throw new Failure('setup', 'unknown-run', message, remedy);
+    throw setupFailure('unknown-run', message, remedy);
   }
 
   /** A second run is refused rather than queued, as it was written for a screen that the first may never reach. */
@@ -101,7 +101,7 @@ export class Session {
     const earlier = runs.at(-1);
     if (earlier?.isLive) {
       const message = `Another run is going on, ${earlier.id}, so this one was not begun.`;
-      throw new Failure('setup', 'busy', message, 'Get its result with wait_for_run, or end it with stop_run.');
+      throw setupFailure('busy', message, 'Get its result with wait_for_run, or end it with stop_run.');
     }
     const { device, mode, maxSteps, maxCost, yes } = this.flags;
     const approver = yes ? 'yes' : hasForms || 'open' in windows ? 'person' : 'nobody';

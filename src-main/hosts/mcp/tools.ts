@@ -7,7 +7,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { version } from '../../../package.json';
-import { Failure } from '../../../src-shared/failure';
+import { setupFailure } from '../../../src-shared/failure';
 import { MAX_MESSAGE_LENGTH } from '../../../src-shared/requests';
 import { VERB_NAMES, MAX_SCRIPT_LENGTH, scriptReference } from '../../assistant/script-reference';
 import type { WhatToRun } from '../../ports/assistant';
@@ -72,7 +72,7 @@ export function createServer(session: Session, era: ProtocolEra): McpServer {
     const known = names.find((one) => one.toLowerCase() === name.trim().toLowerCase());
     if (known !== undefined) return { instruction: '', routine: { name: known, params } };
     const message = `There is no routine ${JSON.stringify(name)}.`;
-    throw new Failure('setup', 'unknown-routine', message, 'list_routines gives their names.');
+    throw setupFailure('unknown-routine', message, 'list_routines gives their names.');
   }
 
   server.registerTool(

@@ -6,7 +6,7 @@ import { createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { harmless } from '../../../src-shared/escaping';
-import { Failure, messageOf } from '../../../src-shared/failure';
+import { type Failure, messageOf, setupFailure } from '../../../src-shared/failure';
 import { ownElectron } from '../../base/chromium';
 import { clock } from '../../base/clock';
 import { type Variables, withoutOwn } from '../../base/environment';
@@ -101,7 +101,7 @@ class WindowProcess implements AskingWindow {
         // The next question may have better luck.
         this.life = this.socket = undefined;
         const remedy = 'The user can start OSCAR by itself, to see what keeps it from opening.';
-        return new Failure('setup', 'no-window', `OSCAR's own window could not be shown: ${cause}.`, remedy);
+        return setupFailure('no-window', `OSCAR's own window could not be shown: ${cause}.`, remedy);
       });
     return { connected, ended };
   }

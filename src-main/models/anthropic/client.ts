@@ -1,5 +1,5 @@
 import Anthropic from '@anthropic-ai/sdk';
-import { Failure } from '../../../src-shared/failure';
+import { setupFailure } from '../../../src-shared/failure';
 import { type Account, refuseOddKey, withoutVariable } from '../account';
 import type { Patience } from '../retries';
 import { apiRoot } from './address';
@@ -8,7 +8,7 @@ import { workspaceHeaders } from './workspace';
 /** Every option that the SDK would otherwise take from the environment or from a profile on disk is given. */
 export function createClient({ apiKey, baseUrl, workspaceId, fetch }: Account, { silenceMs }: Patience): Anthropic {
   if (!apiKey) {
-    throw new Failure('setup', 'no-key', 'There is no API key.', 'Enter one in Settings, or set OSCAR_API_KEY.');
+    throw setupFailure('no-key', 'There is no API key.', 'Enter one in Settings, or set OSCAR_API_KEY.');
   }
   refuseOddKey(apiKey);
   return withoutVariable(

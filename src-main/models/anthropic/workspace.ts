@@ -1,4 +1,4 @@
-import { Failure } from '../../../src-shared/failure';
+import { setupFailure } from '../../../src-shared/failure';
 import { type Context, type Fault, lasting, quote, type Refusal } from '../faults';
 
 const HEADER = 'anthropic-workspace-id';
@@ -9,7 +9,7 @@ const CORRECT = `Correct the workspace ID, or clear it for a key that is tied to
 export function workspaceHeaders(id = ''): Record<string, string> {
   if (/[^!-~]/.test(id)) {
     const message = 'The workspace ID holds a space or another character that no ID has.';
-    throw new Failure('setup', 'bad-workspace', message, CORRECT);
+    throw setupFailure('bad-workspace', message, CORRECT);
   }
   return id ? { [HEADER]: id } : {};
 }

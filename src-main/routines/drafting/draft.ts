@@ -1,5 +1,5 @@
 import type { RunEvent } from '../../../src-shared/events';
-import { Failure } from '../../../src-shared/failure';
+import { type Failure, setupFailure } from '../../../src-shared/failure';
 import { quote } from '../../screen/control';
 import { placeholder } from '../../screen/redactor';
 import type { Model } from '../../ports/model';
@@ -148,7 +148,7 @@ function withNames(text: string, params: readonly StandIn[]): string {
 }
 
 function unsavable(message: string, remedy: string): Failure {
-  return new Failure('setup', 'unsavable', message, remedy);
+  return setupFailure('unsavable', message, remedy);
 }
 
 function savableInstruction(events: readonly RunEvent[]): string {

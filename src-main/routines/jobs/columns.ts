@@ -1,4 +1,4 @@
-import { Failure } from '../../../src-shared/failure';
+import { type Failure, setupFailure } from '../../../src-shared/failure';
 import { MissingParams } from '../../ports/routines';
 
 /** Case, accents' encoding, spaces and punctuation make no difference. */
@@ -27,7 +27,7 @@ export function givenValues(
         : keys.find((one) => [one, params[one] ?? ''].map(plain).includes(plain(name)));
       if (key !== undefined) return [key, value];
       const remedy = keys.length > 0 ? `Its parameters are ${listed(params)}.` : 'It takes none.';
-      throw new Failure('setup', 'bad-params', `The routine has no parameter ${JSON.stringify(name)}.`, remedy);
+      throw setupFailure('bad-params', `The routine has no parameter ${JSON.stringify(name)}.`, remedy);
     }),
   );
   const missing = keys.filter((key) => !Object.hasOwn(values, key));
@@ -48,7 +48,7 @@ export function columnsFor(
   headers: readonly string[],
   file: string,
 ): Map<string, string> {
-  const refusal = (message: string, remedy: string): Failure => new Failure('setup', 'bad-columns', message, remedy);
+  const refusal = (message: string, remedy: string): Failure => setupFailure('bad-columns', message, remedy);
   const columns = new Map<string, string>();
   for (const key of keys) {
     const named = [key, params[key] ?? key].map((name) => headers.filter((header) => plain(header) === plain(name)));

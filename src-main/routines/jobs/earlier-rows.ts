@@ -1,4 +1,4 @@
-import { Failure } from '../../../src-shared/failure';
+import { setupFailure } from '../../../src-shared/failure';
 import type { Replay } from '../../../src-shared/routines';
 import { count } from '../../../src-shared/wording/en';
 import { isDone, type Unit } from '../../ports/journal';
@@ -60,8 +60,7 @@ export function inheritanceOf(
   if (asks && !same.saving && (ending === 'finished' || isLate))
     return { doubt: `${file} has been saved anew since its job ${since}, and that job had ${these} of it.${warning}` };
   if (gone > 0)
-    throw new Failure(
-      'setup',
+    throw setupFailure(
       'rows-changed',
       `${goneText(gone, file)}, so OSCAR cannot tell which rows are new.`,
       'Give --redo none to run those that it does not know, or --redo all to run every row.',

@@ -1,5 +1,5 @@
 import { mayLeaveChange } from '../../../src-shared/action';
-import { Failure } from '../../../src-shared/failure';
+import { setupFailure } from '../../../src-shared/failure';
 import type { Job as Counts, Replay } from '../../../src-shared/routines';
 import { isDone, type Status, type Unit } from '../../ports/journal';
 import type { RowMark, StoredJob } from '../../ports/storage';
@@ -182,5 +182,5 @@ export class Job {
 function rowNumbered(rows: readonly Row[], number: number, file: string): Row {
   const row = rows.find((one) => one.number === number);
   if (row) return row;
-  throw new Failure('setup', 'bad-rows', `${file} has no row ${number}.`, 'Use the numbers of the results file.');
+  throw setupFailure('bad-rows', `${file} has no row ${number}.`, 'Use the numbers of the results file.');
 }

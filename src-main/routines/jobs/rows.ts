@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { Failure, type Problem } from '../../../src-shared/failure';
+import { type Failure, type Problem, setupFailure } from '../../../src-shared/failure';
 import { columnsFor } from './columns';
 
 const MAX_ROWS = 10_000;
@@ -29,7 +29,7 @@ export interface Row {
 /** The reader's advice is for scripts, where it speaks of their calls or options. */
 export function unreadableRows({ code, message, remedy }: Problem): Failure {
   const own = remedy.replace(/, or use files\.\w+/, '');
-  return new Failure('setup', code, message, own.includes('files.') ? 'Give the path of a table.' : own);
+  return setupFailure(code, message, own.includes('files.') ? 'Give the path of a table.' : own);
 }
 
 /** The rows of a table as values for the parameters. One that has nothing in any of their columns is no work. */
@@ -39,7 +39,7 @@ export function rowsOf(
   given: Record<string, string>,
   file: string,
 ): Row[] {
-  const refusal = (message: string, remedy: string): Failure => new Failure('setup', 'bad-rows', message, remedy);
+  const refusal = (message: string, remedy: string): Failure => setupFailure('bad-rows', message, remedy);
   const wanted = Object.keys(params).filter((key) => !Object.hasOwn(given, key));
   if (wanted.length === 0)
     throw refusal('The routine has no parameter left for the rows to fill.', 'Give it one, or replay it without rows.');

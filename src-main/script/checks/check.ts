@@ -1,9 +1,9 @@
+import { isScriptFailure } from '../../../src-shared/failure';
 import type { CheckResult } from '../../../src-shared/plan';
 import { clock } from '../../base/clock';
 import type { Progress } from '../../base/progress';
 import { gapsOf } from '../../ports/coverage';
 import type { ScriptState } from '../context';
-import { isScriptFailure } from '../failure';
 import { BREATH_MS, POLL_MS } from '../locator';
 import type { Finding, Sighting } from './sighting';
 import { isInRow } from './texts';

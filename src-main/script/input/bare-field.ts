@@ -1,4 +1,4 @@
-import type { Failure } from '../../../src-shared/failure';
+import { type Failure, scriptFailure } from '../../../src-shared/failure';
 import { centre, contains, grown, intersect, type Point, type Rect } from '../../../src-shared/geometry';
 import type { CheckResult } from '../../../src-shared/plan';
 import type { Phrase } from '../../ports/pictures';
@@ -8,7 +8,6 @@ import { fieldOfLabel, isButton, isOneLine, placesOfCaret } from '../../screen/b
 import { CARET_WIDTH, Snapshot } from '../../screen/bare/snapshot';
 import { type Control, quote } from '../../screen/control';
 import type { VerbContext } from '../context';
-import { scriptFailure } from '../failure';
 import type { Send } from '../step';
 import { readBackPixels } from './bare-read-back';
 import { clear, lookAfter } from './bare-selection';

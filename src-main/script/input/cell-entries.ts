@@ -1,4 +1,4 @@
-import { scriptFailure } from '../failure';
+import { scriptFailure } from '../../../src-shared/failure';
 import type { Origins } from '../origins';
 import { isSameDate, isSameTime, keepsValue } from './formatting';
 import { type Decimal, type DecimalMark, decimalMarkOf, isAmbiguous, numberIn } from './numbers';

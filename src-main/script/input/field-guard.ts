@@ -1,3 +1,4 @@
+import { scriptFailure } from '../../../src-shared/failure';
 import { sameRect } from '../../../src-shared/geometry';
 import { clock } from '../../base/clock';
 import {
@@ -11,7 +12,6 @@ import {
   type WindowView,
 } from '../../screen/control';
 import type { VerbContext } from '../context';
-import { scriptFailure } from '../failure';
 import { fieldText } from '../full-search';
 import { isGone } from '../locator';
 import type { Aim, Send } from '../step';

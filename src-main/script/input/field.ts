@@ -1,3 +1,4 @@
+import { scriptFailure } from '../../../src-shared/failure';
 import { centre, type Point } from '../../../src-shared/geometry';
 import type { CheckResult } from '../../../src-shared/plan';
 import type { Gesture } from '../../ports/device';
@@ -11,7 +12,6 @@ import {
   type WindowView,
 } from '../../screen/control';
 import type { VerbContext } from '../context';
-import { scriptFailure } from '../failure';
 import { fieldText } from '../full-search';
 import { isGone } from '../locator';
 import type { Send } from '../step';

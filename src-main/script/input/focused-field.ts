@@ -1,8 +1,8 @@
+import { scriptFailure } from '../../../src-shared/failure';
 import { cutsOf } from '../../ports/coverage';
 import { focusedIn, type WindowView } from '../../screen/control';
 import { Incomplete, type WindowGap } from '../../screen/gaps';
 import type { VerbContext } from '../context';
-import { scriptFailure } from '../failure';
 import { FIND_TIMEOUT_MS, notAnswering } from '../locator';
 import type { Field } from './field';
 import { FOCUS_TIMEOUT_MS } from './field-guard';

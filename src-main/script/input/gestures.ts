@@ -1,4 +1,4 @@
-import type { Failure } from '../../../src-shared/failure';
+import { type Failure, scriptFailure } from '../../../src-shared/failure';
 import type { Point } from '../../../src-shared/geometry';
 import { parseChord } from '../../../src-shared/keys';
 import type { CheckResult } from '../../../src-shared/plan';
@@ -6,7 +6,6 @@ import { clock } from '../../base/clock';
 import type { AppWindow, Gesture } from '../../ports/device';
 import { quote } from '../../screen/control';
 import type { VerbContext } from '../context';
-import { scriptFailure } from '../failure';
 import type { Send } from '../step';
 
 /** How long an application gets to show that it noticed an input, and then to come to rest. */

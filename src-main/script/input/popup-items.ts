@@ -1,8 +1,8 @@
+import { isScriptFailure, scriptFailure } from '../../../src-shared/failure';
 import type { CheckResult } from '../../../src-shared/plan';
 import { clock } from '../../base/clock';
 import { type Control, isMenuItem, quote, type WindowView } from '../../screen/control';
 import type { VerbContext } from '../context';
-import { isScriptFailure, scriptFailure } from '../failure';
 import type { Located } from '../locator';
 import { riskOfActivating } from '../risk';
 import { riskOfWords } from '../risk-words';

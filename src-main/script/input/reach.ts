@@ -1,3 +1,4 @@
+import { scriptFailure } from '../../../src-shared/failure';
 import { centre, type Point, type Rect } from '../../../src-shared/geometry';
 import { clock } from '../../base/clock';
 import type { Progress } from '../../base/progress';
@@ -13,7 +14,6 @@ import {
 } from '../../screen/control';
 import { isPoint, isQuery, type Target } from '../arguments';
 import type { VerbContext } from '../context';
-import { scriptFailure } from '../failure';
 import { seek } from '../full-search';
 import { FIND_TIMEOUT_MS, type Located, type Lookup } from '../locator';
 import type { Found } from '../search';

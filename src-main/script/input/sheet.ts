@@ -1,9 +1,8 @@
-import type { Failure } from '../../../src-shared/failure';
+import { type Failure, scriptFailure } from '../../../src-shared/failure';
 import type { CheckResult } from '../../../src-shared/plan';
 import type { AppWindow, Gesture } from '../../ports/device';
 import { type Control, dialogOver, nameOf, quote, type WindowView } from '../../screen/control';
 import type { VerbContext } from '../context';
-import { scriptFailure } from '../failure';
 import { formatAsText } from '../quirks/calc-format';
 import { sheetKeysOf } from '../quirks/spreadsheets';
 import type { Send } from '../step';

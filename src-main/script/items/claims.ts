@@ -1,4 +1,4 @@
-import { Failure } from '../../../src-shared/failure';
+import { scriptFailure } from '../../../src-shared/failure';
 import { shorten } from '../../screen/control';
 import type { Item, ItemJournal } from './journal';
 import { digestOf, likeness, type Work } from './work';
@@ -44,7 +44,7 @@ export class Claims {
 
   claim(work: Work, key: unknown, content: unknown, within: readonly Item[]): Claim {
     if (key === null || key === undefined)
-      throw new Failure('script', 'bad-arguments', 'An item of each() has no key.', 'Check the key function.');
+      throw scriptFailure('bad-arguments', 'An item of each() has no key.', 'Check the key function.');
     const text = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value ?? null));
     const data = [`content ${text(content)}`, `key ${text(key)}`].map((own) =>
       digestOf([...within.map(({ label }) => label), own].join('\n')),

@@ -1,4 +1,4 @@
-import { Failure } from '../../../src-shared/failure';
+import { type Failure, scriptFailure } from '../../../src-shared/failure';
 import { brokenOff, isDone } from '../../ports/journal';
 import type { Check, Judgement } from '../checks/check';
 import type { Watch } from '../checks/watch';
@@ -38,8 +38,7 @@ interface Loop {
 }
 
 function cannotTell(why: string): Failure {
-  return new Failure(
-    'script',
+  return scriptFailure(
     'unknown-item',
     `Input was sent for it, so it may or may not have been stored, and ${why}.`,
     `${LOOK_WHERE_STORED} If there is no such place, settle this item outside each(), asking the user if need be, and leave it out of the list.`,
@@ -47,8 +46,7 @@ function cannotTell(why: string): Failure {
 }
 
 function mayRepeat(why: string): Failure {
-  return new Failure(
-    'script',
+  return scriptFailure(
     'unknown-item',
     `An earlier loop has already worked on it, and ${why} whether this would repeat that.`,
     `Give each() a check that looks for the very item, or leave out the items that are done. If it is certain that this work is still to do, use a plain loop.`,
@@ -77,7 +75,7 @@ export class Each {
   async answer(name: string, [id, first, second]: unknown[]): Promise<unknown> {
     if (name === '$loop') return this.open(Number(id), String(first), typeof second === 'string' ? second : undefined);
     const loop = this.loops.get(Number(id));
-    if (!loop) throw new Failure('script', 'bad-arguments', `There is no call ${name}.`, '');
+    if (!loop) throw scriptFailure('bad-arguments', `There is no call ${name}.`);
     if (name === '$items') return this.claim(loop, first as [key: unknown, item: unknown][]);
     if (name === '$begin') return this.begin(loop, Number(first));
     if (name === '$end') return this.end(loop, Number(first));
@@ -208,10 +206,10 @@ export class Each {
     if (result.status === 'passed') return this.mark(loop, unit, 'passed', { alreadyHeld: isNeedless });
     if (result.status === 'failed') {
       const message = `Its body ran, but its check did not hold. The check saw: ${result.observed}`;
-      throw new Failure('script', 'item-check', message, '');
+      throw scriptFailure('item-check', message);
     }
     if (doubt || !result.alreadyHeld)
-      throw new Failure('script', 'unknown-item', `Its body ran, but its check cannot tell. ${result.observed}`, '');
+      throw scriptFailure('unknown-item', `Its body ran, but its check cannot tell. ${result.observed}`);
     // Nothing speaks against it, so the other items get their turn.
     this.doubts.push(`Item ${JSON.stringify(unit.label)}: ${result.observed}`);
     return this.mark(loop, unit, 'unknown', { alreadyHeld: true });
@@ -225,7 +223,7 @@ export class Each {
     if (skipped === claims.length && claims.some(isInherited)) {
       const message =
         'A loop that broke off had done all of these items. This one differs from it, and may be other work.';
-      throw new Failure('script', 'unknown-item', message, 'Nothing was done. If it is other work, use a plain loop.');
+      throw scriptFailure('unknown-item', message, 'Nothing was done. If it is other work, use a plain loop.');
     }
     work.state = 'ended';
     this.loops.delete(loop.id);
@@ -261,5 +259,5 @@ export class Each {
 
 /** The prelude throws the check's own error in its place. */
 function checkBroke(): Failure {
-  return new Failure('script', 'check-broke', 'Its check broke.', '');
+  return scriptFailure('check-broke', 'Its check broke.');
 }

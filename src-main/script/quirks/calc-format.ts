@@ -1,7 +1,7 @@
+import { scriptFailure } from '../../../src-shared/failure';
 import { centre } from '../../../src-shared/geometry';
 import { type Control, dialogOver, nameOf, type WindowView } from '../../screen/control';
 import type { VerbContext } from '../context';
-import { scriptFailure } from '../failure';
 import { FIND_TIMEOUT_MS } from '../locator';
 import type { Send } from '../step';
 import { readBack } from '../input/field';

@@ -1,9 +1,8 @@
 import MagicString from 'magic-string';
 import { type AnyNode, type Comment, Parser, type Program } from 'acorn';
 import { full } from 'acorn-walk';
-import { type Failure, messageOf } from '../../../src-shared/failure';
+import { type Failure, messageOf, scriptFailure } from '../../../src-shared/failure';
 import { doesWork, VERB_NAMES } from '../api';
-import { scriptFailure } from '../failure';
 
 export const MAX_SCRIPT_LENGTH = 200_000;
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { scriptFailure } from '../../../src-shared/failure';
 import { contains, toScreen } from '../../../src-shared/geometry';
-import { scriptFailure } from '../failure';
 import { defineVerb } from '../verb';
 
 export default defineVerb({

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import type { Role } from '../../../src-shared/elements';
+import { scriptFailure } from '../../../src-shared/failure';
 import type { Point } from '../../../src-shared/geometry';
 import type { CheckResult } from '../../../src-shared/plan';
 import { type Control, descendants, isMenuItem, nameOf, pageOf, quote, type WindowView } from '../../screen/control';
 import { target, text } from '../arguments';
 import type { VerbContext } from '../context';
-import { scriptFailure } from '../failure';
 import { enter } from '../input/field';
 import { key, leftClick, sendAndSettle, toKeyboard } from '../input/gestures';
 import { isPartial, scrollToRow } from '../input/list-search';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { scriptFailure } from '../../../src-shared/failure';
 import type { AppWindow } from '../../ports/device';
 import { blocked } from '../../screen/blocklist';
 import { quote } from '../../screen/control';
 import { nonEmpty } from '../arguments';
-import { scriptFailure } from '../failure';
 import { infoOf, inFront } from '../input/starting';
 import { FIND_TIMEOUT_MS } from '../locator';
 import { defineVerb } from '../verb';

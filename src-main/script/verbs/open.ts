@@ -1,8 +1,8 @@
 import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
+import { scriptFailure } from '../../../src-shared/failure';
 import { quote } from '../../screen/control';
 import { nonEmpty } from '../arguments';
-import { scriptFailure } from '../failure';
 import { absolute, checkNotRemote } from '../files';
 import { starting } from '../input/starting';
 import { LOCAL_DISK } from '../local-disk';

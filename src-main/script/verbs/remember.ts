@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { scriptFailure } from '../../../src-shared/failure';
 import { nonEmpty } from '../arguments';
-import { scriptFailure } from '../failure';
 import { defineVerb } from '../verb';
 
 const MAX_NOTES_LENGTH = 2_000_000;

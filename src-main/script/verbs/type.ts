@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Risk } from '../../../src-shared/action';
-import { type Failure, hasCode } from '../../../src-shared/failure';
+import { type Failure, hasCode, scriptFailure } from '../../../src-shared/failure';
 import type { CheckResult } from '../../../src-shared/plan';
 import {
   ancestors,
@@ -16,7 +16,6 @@ import {
 import { keysForParts, partNamesOf, partsOf, showsPart } from '../../screen/date-parts';
 import { isPoint, type Target, target, text } from '../arguments';
 import type { VerbContext } from '../context';
-import { scriptFailure } from '../failure';
 import { enterBare, isBare, type Typing } from '../input/bare-field';
 import { enter, type Field, giveFocus, isReadable, readBack } from '../input/field';
 import { watchField } from '../input/field-guard';

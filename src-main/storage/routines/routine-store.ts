@@ -1,7 +1,7 @@
 import { readFile, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
-import { Failure } from '../../../src-shared/failure';
+import { type Failure, setupFailure } from '../../../src-shared/failure';
 import { repairSchema } from '../../../src-shared/routines';
 import { MAX_SCRIPT_BYTES, scriptText } from '../../../src-shared/script-text';
 import type { RoutineFacts, RoutineStore } from '../../ports/storage';
@@ -62,7 +62,7 @@ export function openRoutines(home: string): RoutineStore {
 
     async read(file) {
       const refusal = (why: string): Failure =>
-        new Failure('setup', 'bad-routine', `${file} ${why}.`, 'Give the name or the file of a routine.');
+        setupFailure('bad-routine', `${file} ${why}.`, 'Give the name or the file of a routine.');
       try {
         const stats = await stat(file);
         if (!stats.isFile()) throw refusal('is not a file');
@@ -92,12 +92,7 @@ export function openRoutines(home: string): RoutineStore {
 
     async delete(file) {
       if (path.dirname(file) !== folder)
-        throw new Failure(
-          'setup',
-          'not-kept',
-          `${file} is not in OSCAR's own folder.`,
-          'Delete it like any other file.',
-        );
+        throw setupFailure('not-kept', `${file} is not in OSCAR's own folder.`, 'Delete it like any other file.');
       await changeFacts(file, () => undefined);
       await rm(file).catch((error: unknown) => {
         throw diskFailure('delete', file, error);

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { readFile, rename, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { isSuccess, type RunEvent, type RunSummary } from '../../../src-shared/events';
-import { Failure, hasCode } from '../../../src-shared/failure';
+import { type Failure, hasCode, setupFailure } from '../../../src-shared/failure';
 import { clock } from '../../base/clock';
 import type { RunStore } from '../../ports/storage';
 import { codeOf, diskFailure, isMissing, makeFolder, namesIn } from '../../base/disk';
@@ -27,7 +27,7 @@ function timeOf(runId: string): number {
 
 function unknownRun(runId: string): Failure {
   const message = `There is no run ${JSON.stringify(runId.slice(0, 80))}.`;
-  return new Failure('setup', 'unknown-run', message, '"oscar runs" lists the runs that are kept.');
+  return setupFailure('unknown-run', message, '"oscar runs" lists the runs that are kept.');
 }
 
 function searchable(text: string): string {
@@ -92,7 +92,7 @@ export function openRuns(home: string): RunStore {
       } catch (error) {
         await rm(folder, { recursive: true, force: true }).catch(() => {});
         if (!isMissing(error)) throw diskFailure('write', folder, error);
-        throw new Failure('setup', 'not-resumable', `Run ${earlier} has been resumed already.`, '');
+        throw setupFailure('not-resumable', `Run ${earlier} has been resumed already.`);
       }
       return begin(runId);
     },

@@ -1,4 +1,4 @@
-import { Failure, messageOf } from '../../../src-shared/failure';
+import { Failure, messageOf, setupFailure } from '../../../src-shared/failure';
 
 /** The system's secret store, as one home sees it. */
 export interface Keyring {
@@ -15,8 +15,7 @@ export const PROMPT_LIMIT_MS = 120_000;
 
 export function keyringFailure(error: unknown): Failure {
   if (error instanceof Failure) return error;
-  return new Failure(
-    'setup',
+  return setupFailure(
     'no-secret-store',
     `The system's secret store cannot be used (${messageOf(error)}).`,
     'Start it (on Linux: GNOME Keyring, KWallet or KeePassXC), or keep the secret in a file or in memory.',

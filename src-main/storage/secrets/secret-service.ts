@@ -1,5 +1,5 @@
 import dbus, { type Message, type MessageBus } from 'dbus-native';
-import { Failure } from '../../../src-shared/failure';
+import { type Failure, setupFailure } from '../../../src-shared/failure';
 import { Progress } from '../../base/progress';
 import { ANSWER_LIMIT_MS, type Keyring, keyringFailure, PROMPT_LIMIT_MS } from './keyring';
 
@@ -78,8 +78,7 @@ export function openSecretService(busAddress: string, home: string): Keyring {
 }
 
 function stillLocked(why: string): Failure {
-  return new Failure(
-    'setup',
+  return setupFailure(
     'keyring-locked',
     `The keyring is locked, and its password prompt ${why}.`,
     'Try again and enter the password, or keep the secret in a file or in memory.',

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { z } from 'zod';
-import { Failure } from '../../../src-shared/failure';
+import { setupFailure } from '../../../src-shared/failure';
 import { isApiKey, type Vault } from '../../ports/storage';
 import { createQueue } from '../../base/disk';
 import { changeFields, type Fields, readFields } from '../../base/versioned-file';
@@ -44,8 +44,7 @@ export function openVault(home: string, keyring: Keyring): Vault {
     // This comes last, so that a keyring that is gone for good cannot hold a name for ever.
     if (old?.place !== 'system' || entry?.place === 'system') return;
     await keyring.delete(name).catch(() => {
-      throw new Failure(
-        'setup',
+      throw setupFailure(
         'secret-left-behind',
         `The change was made, but the system's secret store is locked or absent, and still has the old "${name}".`,
         "Delete OSCAR's entry there with your keyring manager.",
@@ -99,10 +98,10 @@ function validate(name: string, value: string): void {
   if (!isApiKey(name) && !SECRET_NAME.test(name)) {
     // The name is not repeated: it may be the secret, typed into the wrong field.
     const remedy = 'Use up to 100 letters, digits, "_", "-" and ".".';
-    throw new Failure('setup', 'invalid-secret', 'That cannot be the name of a secret.', remedy);
+    throw setupFailure('invalid-secret', 'That cannot be the name of a secret.', remedy);
   }
   if (value === '' || value.length > MAX_SECRET_LENGTH) {
     const remedy = `Give it 1 to ${MAX_SECRET_LENGTH} characters.`;
-    throw new Failure('setup', 'invalid-secret', `The secret "${name}" is ${value ? 'too long' : 'empty'}.`, remedy);
+    throw setupFailure('invalid-secret', `The secret "${name}" is ${value ? 'too long' : 'empty'}.`, remedy);
   }
 }

@@ -1,4 +1,4 @@
-import { Failure } from '../../../../src-shared/failure';
+import { scriptFailure } from '../../../../src-shared/failure';
 import { sameRect } from '../../../../src-shared/geometry';
 import { clock } from '../../../base/clock';
 import { type Coverage, coverageOf, lacking, type Passage } from '../../../ports/coverage';
@@ -120,7 +120,7 @@ export class AndroidTrees implements Trees {
     const isWindow = layout.windows.some(({ id, state }) => key === `window:${id}` && state === 'focused');
     const node = isWindow ? mapped?.root : mapped?.byKey.get(key)?.node;
     if (mapped && node) return { text: textOf(node, mapped.byKey), coverage: coverageWithin(node) };
-    throw new Failure('script', 'element-gone', 'That control is no longer on the screen.', 'Look again.');
+    throw scriptFailure('element-gone', 'That control is no longer on the screen.', 'Look again.');
   }
 
   async raw(windows: readonly AppWindow[], popups: readonly AppWindow[], discretion: Discretion): Promise<RawTrees> {

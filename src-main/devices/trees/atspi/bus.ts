@@ -1,10 +1,10 @@
 import type { Message } from 'dbus-native';
-import { Failure, messageOf } from '../../../../src-shared/failure';
+import { Failure, messageOf, setupFailure } from '../../../../src-shared/failure';
 import { BusConnection, START_MS } from '../../freedesktop/bus-connection';
 import type { Session } from '../../freedesktop/session';
 
 export function noBus(what: string, error: unknown, remedy: string): Failure {
-  return new Failure('setup', 'no-accessibility-bus', `${what} (${messageOf(error).replace(/\.$/, '')}).`, remedy);
+  return setupFailure('no-accessibility-bus', `${what} (${messageOf(error).replace(/\.$/, '')}).`, remedy);
 }
 
 export const INSTALL_REMEDY = 'Install the package at-spi2-core, then log out and in again.';

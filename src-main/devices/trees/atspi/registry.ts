@@ -1,5 +1,5 @@
 import type { Message } from 'dbus-native';
-import { Failure } from '../../../../src-shared/failure';
+import { deviceFailure } from '../../../../src-shared/failure';
 import { readIfThere } from '../../freedesktop/files';
 import type { Session } from '../../freedesktop/session';
 import { Listeners } from '../../listeners';
@@ -95,8 +95,7 @@ export class Registry {
 
   assertOpen(): void {
     if (!this.bus.closed) return;
-    throw new Failure(
-      'device',
+    throw deviceFailure(
       'accessibility-bus-lost',
       'The connection to the accessibility bus is closed.',
       'Start OSCAR again. If that does not help, log out and in again.',

@@ -1,4 +1,4 @@
-import { Failure } from '../../../../src-shared/failure';
+import { scriptFailure } from '../../../../src-shared/failure';
 import type { Point } from '../../../../src-shared/geometry';
 import { coverageOf, type Extent, type Passage, PATIENT_MS, WHOLE } from '../../../ports/coverage';
 import type { AppWindow, Tree, TreeNode, Trees, Undisturbed } from '../../../ports/device';
@@ -100,7 +100,7 @@ export class AtspiTrees implements Trees {
     };
     const passage = await this.use(key, read, signal, PATIENT_MS);
     if (passage) return passage;
-    throw new Failure('script', 'element-gone', 'The element is no longer there.', 'Find it again, then read it.');
+    throw scriptFailure('element-gone', 'The element is no longer there.', 'Find it again, then read it.');
   }
 
   cell(tableKey: string, row: number, column: number): Promise<TreeNode | undefined> {

@@ -1,5 +1,5 @@
 import { bullets } from '../../../../src-shared/elements';
-import { Failure } from '../../../../src-shared/failure';
+import { scriptFailure } from '../../../../src-shared/failure';
 import { Progress } from '../../../base/progress';
 import { type Extent, lacks, type Passage, PATIENT_MS, WHOLE } from '../../../ports/coverage';
 import type { AppWindow, Tree, TreeNode } from '../../../ports/device';
@@ -64,7 +64,7 @@ export class TreeReader {
     const isSecret = part?.states.includes('password');
     // Windows does not tell the length of every password, and to call that 0 would make good typing look failed.
     if (!part || (isSecret && part.value === undefined))
-      throw new Failure('script', 'element-gone', 'That element has gone, or cannot be read.', 'Find it again.');
+      throw scriptFailure('element-gone', 'That element has gone, or cannot be read.', 'Find it again.');
     if (isSecret) return { text: bullets(Array.from(part.value ?? '').length), coverage: WHOLE };
     return passageOf(key, part, new Walk(context, 'everything', Progress.within(PATIENT_MS)));
   }

@@ -1,4 +1,4 @@
-import { Failure, hasCode } from '../../../../src-shared/failure';
+import { hasCode, scriptFailure } from '../../../../src-shared/failure';
 import { Progress } from '../../../base/progress';
 import { type Extent, type Passage, PATIENT_MS } from '../../../ports/coverage';
 import type { AppWindow, Screen, Tree, TreeNode, Trees } from '../../../ports/device';
@@ -53,7 +53,7 @@ export class NativeTrees implements Trees {
 
   async passage(key: string, signal: AbortSignal): Promise<Passage> {
     const context = await abortable(this.#contextOfKey(key), signal);
-    if (!context) throw new Failure('script', 'element-gone', "That element's window has closed.", '');
+    if (!context) throw scriptFailure('element-gone', "That element's window has closed.");
     return answered(await abortable(this.#ask('text', [context, key]), signal));
   }
 

@@ -1,4 +1,4 @@
-import { Failure } from '../../../../src-shared/failure';
+import { scriptFailure } from '../../../../src-shared/failure';
 import { abortable } from '../../../base/signals';
 import type { WorkerProcess } from '../../../base/worker-calls';
 import type { Session } from '../../freedesktop/session';
@@ -67,7 +67,7 @@ export class InputMethod {
 
   #start(): WorkerProcess<InputMethodCalls> {
     if (!this.#keeper || this.#keeper.died.aborted) {
-      const death = new Failure('script', 'input-died', 'The process that switches the input method ended.', '');
+      const death = scriptFailure('input-died', 'The process that switches the input method ended.');
       this.#keeper = startWorker('input-method', this.session.variables, death);
     }
     return this.#keeper;
