@@ -1,26 +1,23 @@
 import { type Failure, scriptFailure } from '../../src-shared/failure';
+import { lettersOf } from '../../src-shared/names';
 import type { AppWindow } from '../ports/device';
 import { BLOCKED } from '../ports/raw';
-
-function plain(name: string): string {
-  return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-}
 
 /** The applications that are neither driven nor shown to a model. */
 export class Blocklist {
   private readonly names: string[];
 
   constructor(names: readonly string[]) {
-    this.names = [...names, BLOCKED].map(plain).filter(Boolean);
+    this.names = [...names, BLOCKED].map(lettersOf).filter(Boolean);
   }
 
   hasName(...names: string[]): boolean {
-    return names.some((name) => this.names.some((blocked) => plain(name).includes(blocked)));
+    return names.some((name) => this.names.some((blocked) => lettersOf(name).includes(blocked)));
   }
 
   /** Its dialogs and popups count too, and so does a browser extension's window, which only its title gives away. */
   hasWindow(window: AppWindow, stack: readonly AppWindow[]): boolean {
-    const isNamed = ({ app, title }: AppWindow): boolean => this.hasName(app) || this.names.includes(plain(title));
+    const isNamed = ({ app, title }: AppWindow): boolean => this.hasName(app) || this.names.includes(lettersOf(title));
     const isKin = (other: AppWindow): boolean =>
       other.pid !== undefined && other.pid === window.pid && this.hasName(other.app);
     const others = stack.filter(({ id }) => id !== window.id);

@@ -3,9 +3,9 @@ import { clock } from '../base/clock';
 import { gapsOf, WHOLE } from '../ports/coverage';
 import { ancestors, type Control } from '../screen/control';
 import { Incomplete, type WindowGap } from '../screen/gaps';
-import { isQuery, type Target } from './arguments';
 import type { Locator, Lookup } from './locator';
 import type { Found } from './search';
+import { isQuery, type Target } from './target';
 
 /** What an input brings up, or takes away, has mostly done so by then. */
 export const AFTERMATH_MS = 2000;

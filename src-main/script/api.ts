@@ -3,14 +3,9 @@ import { kindOf, touches, type Verb } from './verb';
 
 // With a type argument in the call, Vitest would cache this list and miss a new file.
 const files: Record<string, Verb> = import.meta.glob('./verbs/*.ts', { eager: true, import: 'default' });
-const placeOf = ({ order = Number.MAX_SAFE_INTEGER }: Verb): number => order;
 
 /** The script API. The sandbox's globals, the preflight, the prompt, the manual and the typings all come from it. */
-export const VERBS: ReadonlyMap<string, Verb> = new Map(
-  Object.values(files)
-    .sort((a, b) => placeOf(a) - placeOf(b))
-    .map((verb) => [verb.name, verb]),
-);
+export const VERBS: ReadonlyMap<string, Verb> = new Map(Object.values(files).map((verb) => [verb.name, verb]));
 export const VERB_NAMES = [...VERBS.keys()];
 
 /** Whether a call of this name has no place in a check. */

@@ -5,10 +5,10 @@ import { ancestors, type Control, descendants, isOperable, isSheetCell, rowOf } 
 import { nearness } from '../screen/query';
 import type { Sight } from '../screen/sight';
 import { targetCount } from './api';
-import type { Query } from './arguments';
 import type { Front } from './front';
 import { narrowed } from './ranking';
 import type { Search } from './search';
+import type { Query } from './target';
 
 /** More than these are computed by the script, and could not be written as queries anyway. */
 const MAX_PER_SCRIPT = 100;

@@ -4,8 +4,8 @@ import { type Control, descendants, isOperable, nameOf, quote, rowOf, type Windo
 import { listed } from '../screen/listing';
 import { normalise } from '../screen/query';
 import type { Sight } from '../screen/sight';
-import { isPoint, type Query, type Target } from './arguments';
 import type { Search } from './search';
+import { isPoint, type Query, type Target } from './target';
 
 const MAX_CANDIDATES = 12;
 const MAX_SIMILAR = 8;

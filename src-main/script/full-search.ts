@@ -6,11 +6,11 @@ import { Incomplete, type WindowGap } from '../screen/gaps';
 import { listIn } from '../screen/lazy-lists';
 import { match } from '../screen/query';
 import { AFTERMATH_MS } from './absence';
-import { isQuery, type Query, type Target } from './arguments';
 import type { VerbContext } from './context';
 import { FIND_TIMEOUT_MS } from './locator';
 import type { Depth, Found } from './search';
 import { sweep } from './sweep';
+import { isQuery, type Query, type Target } from './target';
 
 const MAX_NAMED = 12;
 

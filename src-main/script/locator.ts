@@ -7,12 +7,12 @@ import { type Control, nameOf, quote, type WindowView } from '../screen/control'
 import { Incomplete, isOnlyForLackOfTree } from '../screen/gaps';
 import type { Sight } from '../screen/sight';
 import { Absence } from './absence';
-import { isPoint, type Target } from './arguments';
 import { Explainer } from './explainer';
 import type { Gate } from './gate';
 import { PageChanges } from './page-changes';
 import { narrowed } from './ranking';
 import type { Found, Search } from './search';
+import { isPoint, type Target } from './target';
 
 export const FIND_TIMEOUT_MS = 10_000;
 /** Some changes are announced by no event. */

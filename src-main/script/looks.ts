@@ -1,11 +1,11 @@
 import type { Element } from '../../src-shared/elements';
 import { VALUE_LIMIT } from '../ports/device';
 import type { Control } from '../screen/control';
-import { isQuery, type Target } from './arguments';
 import type { Match } from './checks/sighting';
 import type { VerbContext } from './context';
 import { seek } from './full-search';
 import { FIND_TIMEOUT_MS, type Lookup } from './locator';
+import { isQuery, type Target } from './target';
 
 /** How a verb that only looks waits for its target. */
 export function lookupOf(context: VerbContext, timeout = FIND_TIMEOUT_MS): Lookup {

@@ -1,8 +1,8 @@
 import { type Control, isEditable, isOperable } from '../screen/control';
 import { nearness } from '../screen/query';
-import { isQuery, type Query } from './arguments';
 import type { Lookup } from './locator';
 import type { Found } from './search';
+import { isQuery, type Query } from './target';
 
 const LABELLED = /^(textbox|spinbutton|combobox|listbox|checkbox|radio|switch|slider)$/;
 

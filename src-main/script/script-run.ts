@@ -5,7 +5,6 @@ import { Progress } from '../base/progress';
 import { shorten } from '../screen/control';
 import { fingerprint } from '../screen/fingerprint';
 import { doesWork, VERBS } from './api';
-import { parseArguments } from './arguments';
 import { Check } from './checks/check';
 import { searchesSchema } from './checks/excerpts';
 import { Evidence, isUnanswered, type Match, type Sighting } from './checks/sighting';
@@ -18,7 +17,7 @@ import type { Ending } from './sandbox';
 import { Callbacks, type Reply } from './sandbox/callbacks';
 import { takeStep } from './step';
 import { Trace } from './trace';
-import { kindOf, touches } from './verb';
+import { kindOf, parseArguments, touches } from './verb';
 
 /** A script that goes on this long without an input is taken to be endless. One long wait counts as little. */
 const IDLE = { ms: 60_000, msPerCall: 3000, calls: 50_000 };

@@ -20,9 +20,9 @@ import { listIn, suspectPanes, wordsOf } from '../screen/lazy-lists';
 import { identityOf } from '../screen/mark-ids';
 import { match, type Matches, mayBeNear, type Pattern } from '../screen/query';
 import type { Sight } from '../screen/sight';
-import { isPoint, isQuery, type Query, type Target } from './arguments';
 import type { Front } from './front';
 import { ranked } from './ranking';
+import { isPoint, isQuery, type Query, type Target } from './target';
 
 export interface Found {
   /** Best first when the query has `near`; otherwise by window, topmost first, and in reading order. */

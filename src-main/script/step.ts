@@ -6,12 +6,12 @@ import type { Gesture } from '../ports/device';
 import { type Control, nameOf, type WindowView } from '../screen/control';
 import { fingerprint } from '../screen/fingerprint';
 import { identityOf } from '../screen/mark-ids';
-import type { Target } from './arguments';
 import type { Watching } from './checks/watching';
 import type { VerbContext } from './context';
 import type { Gate } from './gate';
 import { FieldGuard, type GuardResult } from './input/field-guard';
 import { surroundingsOf } from './surroundings';
+import type { Target } from './target';
 import type { Trace } from './trace';
 
 /** The part of a step that the user may change when asked. */

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, modify, type Node, parse, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { lettersOf } from '../../src-shared/names';
 import { settingsSchema } from '../../src-shared/settings';
 import { damagedFile, type Fields, isGroup, strictJson, type Syntax } from '../base/versioned-file';
 
@@ -54,10 +55,10 @@ function checkKeys(node: Node, known: readonly string[], refuse: (offset: number
     if (key !== undefined && seen.has(key)) refuse(child.offset, `"${key}" is given twice`);
     if (key !== undefined && !known.includes(key)) {
       const meant =
-        known.find((other) => plain(other) === plain(key)) ??
+        known.find((other) => lettersOf(other) === lettersOf(key)) ??
         known.find((other) => !NOTICED.includes(other) && isNear(key, other));
       if (meant) refuse(child.offset, `"${key}" is not a setting, and may be meant for "${meant}"`);
-      const outer = TOP_KEYS.find((other) => other !== 'version' && plain(other) === plain(key));
+      const outer = TOP_KEYS.find((other) => other !== 'version' && lettersOf(other) === lettersOf(key));
       if (outer) refuse(child.offset, `"${key}" is not a setting there, and "${outer}" belongs at the top`);
     }
     if (key !== undefined) seen.add(key);
@@ -65,15 +66,8 @@ function checkKeys(node: Node, known: readonly string[], refuse: (offset: number
   }
 }
 
-function plain(key: string): string {
-  return key
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]/gu, '');
-}
-
 function isNear(given: string, known: string): boolean {
-  const [a, b] = [plain(given), plain(known)];
+  const [a, b] = [lettersOf(given), lettersOf(known)];
   // Such as "blocklist", or "appsBlocked".
   if (b.length >= 8 && a.includes(b.slice(0, 5))) return true;
   if (b.length >= 4 && a.length >= 4 && (a.startsWith(b) || b.startsWith(a))) return true;

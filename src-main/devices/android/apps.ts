@@ -1,4 +1,5 @@
 import { scriptFailure } from '../../../src-shared/failure';
+import { lettersOf } from '../../../src-shared/names';
 import type { Apps, InstalledApp } from '../../ports/device';
 import { knownNames, nameOfPackage, wordsOfPackage } from './names';
 import type { Phone } from './phone';
@@ -12,10 +13,6 @@ const VIEW = ['-a', 'android.intent.action.VIEW', '-d'];
 const AS_LAUNCHER = ['-f', '0x10200000'];
 const MAX_LISTED = 80;
 
-function plain(name: string): string {
-  return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-}
-
 function packageOf(activity: string): string {
   return activity.split('/')[0] ?? '';
 }
@@ -27,13 +24,13 @@ function appOf(id: string): InstalledApp {
 
 /** The applications that answer best to a name. */
 export function appsNamed(apps: readonly InstalledApp[], name: string): InstalledApp[] {
-  const wanted = plain(name);
-  const words = name.split(/\s+/).map(plain).filter(Boolean);
+  const wanted = lettersOf(name);
+  const words = name.split(/\s+/).map(lettersOf).filter(Boolean);
   const tests: ((app: InstalledApp) => boolean)[] = [
     ({ id }) => id === name.trim(),
-    (app) => [app.name, ...app.aliases].some((one) => plain(one) === wanted),
-    ({ id }) => wordsOfPackage(id).some((word) => plain(word) === wanted),
-    (app) => wanted.length > 2 && words.every((word) => plain(app.id + app.name).includes(word)),
+    (app) => [app.name, ...app.aliases].some((one) => lettersOf(one) === wanted),
+    ({ id }) => wordsOfPackage(id).some((word) => lettersOf(word) === wanted),
+    (app) => wanted.length > 2 && words.every((word) => lettersOf(app.id + app.name).includes(word)),
   ];
   return tests.map((test) => apps.filter(test)).find((found) => found.length > 0) ?? [];
 }

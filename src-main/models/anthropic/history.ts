@@ -72,6 +72,7 @@ function blocksOf(content: readonly Content[]): Block[] {
   });
 }
 
+/** Text that was cut in the middle of an emoji holds half a surrogate pair, which servers refuse as bad JSON. */
 function textBlock(text: string): Anthropic.TextBlockParam {
   return { type: 'text', text: text.toWellFormed() };
 }

@@ -107,6 +107,7 @@ export const base64 = (jpeg: Uint8Array): string => Buffer.from(jpeg).toString('
 
 export function joined(content: readonly Content[]): string {
   const texts = content.flatMap((part) => (part.type === 'text' && part.text.trim() ? [part.text] : []));
+  // Half an emoji, as a cut can leave, is bad JSON to a server. So all that is sent is made well formed.
   return texts.join('\n\n').toWellFormed();
 }
 

@@ -1,16 +1,11 @@
 import { type Failure, setupFailure } from '../../../src-shared/failure';
+import { lettersOf } from '../../../src-shared/names';
 import { MissingParams } from '../../ports/routines';
 
-/** Case, accents' encoding, spaces and punctuation make no difference. */
-function plain(name: string): string {
-  return name
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]/gu, '');
-}
-
 function listed(params: Record<string, string>, keys = Object.keys(params)): string {
-  return keys.map((key) => (plain(params[key] ?? key) === plain(key) ? key : `${key} (${params[key]})`)).join(', ');
+  return keys
+    .map((key) => (lettersOf(params[key] ?? key) === lettersOf(key) ? key : `${key} (${params[key]})`))
+    .join(', ');
 }
 
 /** The values given for a routine's parameters, under their own keys. With `complete`, none may be missing. */
@@ -24,7 +19,7 @@ export function givenValues(
     Object.entries(given).map(([name, value]) => {
       const key = keys.includes(name)
         ? name
-        : keys.find((one) => [one, params[one] ?? ''].map(plain).includes(plain(name)));
+        : keys.find((one) => [one, params[one] ?? ''].map(lettersOf).includes(lettersOf(name)));
       if (key !== undefined) return [key, value];
       const remedy = keys.length > 0 ? `Its parameters are ${listed(params)}.` : 'It takes none.';
       throw setupFailure('bad-params', `The routine has no parameter ${JSON.stringify(name)}.`, remedy);
@@ -51,12 +46,14 @@ export function columnsFor(
   const refusal = (message: string, remedy: string): Failure => setupFailure('bad-columns', message, remedy);
   const columns = new Map<string, string>();
   for (const key of keys) {
-    const named = [key, params[key] ?? key].map((name) => headers.filter((header) => plain(header) === plain(name)));
+    const named = [key, params[key] ?? key].map((name) =>
+      headers.filter((header) => lettersOf(header) === lettersOf(name)),
+    );
     const [column, rival] = named.find((found) => found.length > 0) ?? [];
     if (column === undefined) continue;
     // The reader calls the second of two equal headers "Name 2", which may also be a parameter of its own.
     const twin = headers.find((header) => header === `${column} 2`);
-    const isTwinMeant = Object.entries(params).some((names) => names.map(plain).includes(plain(twin ?? '')));
+    const isTwinMeant = Object.entries(params).some((names) => names.map(lettersOf).includes(lettersOf(twin ?? '')));
     const other = rival ?? (isTwinMeant ? undefined : twin);
     if (other !== undefined)
       throw refusal(

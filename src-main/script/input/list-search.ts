@@ -2,9 +2,9 @@ import { hasCode } from '../../../src-shared/failure';
 import { centre } from '../../../src-shared/geometry';
 import { type Control, descendants } from '../../screen/control';
 import { bestNamed, ITEM_ROLES, match } from '../../screen/query';
-import { isPoint, type Query } from '../arguments';
 import type { VerbContext } from '../context';
 import type { Send } from '../step';
+import { isPoint, type Query } from '../target';
 import { sendAndSettle } from './gestures';
 
 const MAX_TURNS = 150;

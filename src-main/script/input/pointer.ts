@@ -3,10 +3,10 @@ import type { Point } from '../../../src-shared/geometry';
 import type { Modifier } from '../../../src-shared/keys';
 import type { Gesture } from '../../ports/device';
 import { type Control, controlAt } from '../../screen/control';
-import type { Target } from '../arguments';
 import type { VerbContext } from '../context';
 import { riskOfActivating, riskOfDropping } from '../risk';
 import type { Aim } from '../step';
+import type { Target } from '../target';
 import { sendAndSettle } from './gestures';
 import { reach, type Reached } from './reach';
 

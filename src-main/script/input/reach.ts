@@ -12,12 +12,12 @@ import {
   windowAt,
   type WindowView,
 } from '../../screen/control';
-import { isPoint, isQuery, type Target } from '../arguments';
 import type { VerbContext } from '../context';
 import { seek } from '../full-search';
 import { FIND_TIMEOUT_MS, type Located, type Lookup } from '../locator';
 import type { Found } from '../search';
 import type { Aim, Send } from '../step';
+import { isPoint, isQuery, type Target } from '../target';
 import { key, sendAndSettle, toKeyboard } from './gestures';
 import { scrollToMatch } from './list-search';
 import { hitOf, isStill, losesClickToPopup } from './readiness';

@@ -5,7 +5,6 @@ import { defineVerb } from '../verb';
 
 export default defineVerb({
   name: 'at',
-  order: 250,
   signature: '(x: number, y: number): Point',
   doc: 'Turns a place in an observation, such as @x,y, into a point of the screen.',
   effects: [],

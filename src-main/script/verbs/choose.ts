@@ -4,7 +4,6 @@ import { scriptFailure } from '../../../src-shared/failure';
 import type { Point } from '../../../src-shared/geometry';
 import type { CheckResult } from '../../../src-shared/plan';
 import { type Control, descendants, isMenuItem, nameOf, pageOf, quote, type WindowView } from '../../screen/control';
-import { target, text } from '../arguments';
 import type { VerbContext } from '../context';
 import { enter } from '../input/field';
 import { key, leftClick, sendAndSettle, toKeyboard } from '../input/gestures';
@@ -18,14 +17,13 @@ import type { Located } from '../locator';
 import { riskOfActivating } from '../risk';
 import { riskOfWords } from '../risk-words';
 import type { Send } from '../step';
-import { defineVerb } from '../verb';
+import { defineVerb, target, text } from '../verb';
 
 const OPTIONS = new Set<Role>(['option', 'listitem', 'treeitem', 'cell', 'tab', 'radio']);
 const UNFOLD_MS = 600;
 
 export default defineVerb({
   name: 'choose',
-  order: 70,
   signature: '(target: Target, option: string | number, options?: { partial?: boolean }): void',
   doc: "Picks an option of a combo box, list or tab list by its whole name in any letter case, with `partial` by a part of it, or sets a slider to a number. It opens a closed box itself, and if nothing fits its error lists the options. In a tree, 'Fruit > Pear' unfolds the way.",
   effects: [{ kind: 'changes', on: 'field' }],

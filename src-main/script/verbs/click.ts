@@ -1,20 +1,18 @@
 import { z } from 'zod';
 import type { CheckResult } from '../../../src-shared/plan';
 import { type Control, nameOf } from '../../screen/control';
-import { holding, target } from '../arguments';
 import type { VerbContext } from '../context';
 import { sendAndSettle } from '../input/gestures';
 import { riskOfClicking } from '../input/pointer';
 import { reach } from '../input/reach';
 import { byTree } from '../input/read-back';
 import { isTerminal } from '../risk';
-import { defineVerb } from '../verb';
+import { defineVerb, holding, target } from '../verb';
 
 const TOGGLE_TIMEOUT_MS = 3000;
 
 export default defineVerb({
   name: 'click',
-  order: 10,
   signature:
     "(target: Target, options?: { button?: 'left' | 'middle' | 'right'; count?: 1 | 2 | 3; holding?: string }): void",
   doc: 'Clicks. `holding` names modifiers, such as "ctrl" or "ctrl+shift".',

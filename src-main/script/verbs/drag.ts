@@ -1,11 +1,9 @@
 import { z } from 'zod';
-import { holding, target } from '../arguments';
 import { drag } from '../input/pointer';
-import { defineVerb } from '../verb';
+import { defineVerb, holding, target } from '../verb';
 
 export default defineVerb({
   name: 'drag',
-  order: 30,
   signature: '(from: Target, to: Target, options?: { holding?: string }): void',
   doc: 'Drags with the left button.',
   effects: [{ kind: 'changes', on: 'window' }],

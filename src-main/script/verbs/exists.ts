@@ -1,13 +1,11 @@
 import { z } from 'zod';
-import { showingOption, target } from '../arguments';
 import { seek } from '../full-search';
 import { noteMatch } from '../looks';
 import type { Found } from '../search';
-import { defineVerb } from '../verb';
+import { defineVerb, showingOption, target } from '../verb';
 
 export default defineVerb({
   name: 'exists',
-  order: 160,
   signature: '(query: Query, options?: { showing?: boolean }): boolean',
   doc: 'Whether anything fits now. Does not wait. In a window without a tree, only `showing` can say no.',
   effects: [{ kind: 'reads', on: 'window' }],

@@ -1,10 +1,8 @@
 import { z } from 'zod';
-import { nonEmpty } from '../arguments';
-import { defineVerb } from '../verb';
+import { defineVerb, nonEmpty } from '../verb';
 
 export default defineVerb({
   name: 'files.list',
-  order: 200,
   signature: '(dir: string): FileInfo[]',
   doc: 'What a folder holds. Paths may begin with `~`; relative ones start there. Hidden files are out of reach.',
   effects: [{ kind: 'reads', on: 'file' }],

@@ -1,11 +1,9 @@
 import { z } from 'zod';
 import { textOptionsSchema } from '../../../src-shared/reading';
-import { nonEmpty } from '../arguments';
-import { defineVerb } from '../verb';
+import { defineVerb, nonEmpty } from '../verb';
 
 export default defineVerb({
   name: 'files.read',
-  order: 220,
   signature: '(path: string, options?: { encoding?: string }): string',
   doc: 'The text of a plain, CSV, xlsx, xls, ods, docx, odt, odp or PDF file, or of a scan or photo.',
   effects: [{ kind: 'reads', on: 'file' }],

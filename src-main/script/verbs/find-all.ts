@@ -1,12 +1,10 @@
 import { z } from 'zod';
-import { query, showingOption } from '../arguments';
 import { gather } from '../full-search';
 import { handOut, noteMatch } from '../looks';
-import { defineVerb } from '../verb';
+import { defineVerb, query, showingOption } from '../verb';
 
 export default defineVerb({
   name: 'findAll',
-  order: 150,
   signature: '(query: Query, options?: { showing?: boolean }): UiElement[]',
   doc: 'All that fit now, in reading order, scrolled-out ones too, or with `showing` only those in view. It reads on and scrolls until it has seen all, and otherwise throws `incomplete`. So do exists, read and waitFor.',
   effects: [{ kind: 'reads', on: 'window' }],

@@ -1,11 +1,9 @@
 import { z } from 'zod';
-import { target, timeout } from '../arguments';
 import { handOut, lookupOf, noteMatch } from '../looks';
-import { defineVerb } from '../verb';
+import { defineVerb, target, timeout } from '../verb';
 
 export default defineVerb({
   name: 'find',
-  order: 140,
   signature: '(query: Query, options?: { timeout?: number }): UiElement',
   doc: 'Waits for the one element that fits, 10 s unless told, and throws when time runs out.',
   effects: [{ kind: 'reads', on: 'window' }],

@@ -3,14 +3,12 @@ import { scriptFailure } from '../../../src-shared/failure';
 import type { AppWindow } from '../../ports/device';
 import { blocked } from '../../screen/blocklist';
 import { quote } from '../../screen/control';
-import { nonEmpty } from '../arguments';
 import { infoOf, inFront } from '../input/starting';
 import { FIND_TIMEOUT_MS } from '../locator';
-import { defineVerb } from '../verb';
+import { defineVerb, nonEmpty } from '../verb';
 
 export default defineVerb({
   name: 'focus',
-  order: 130,
   signature: '(windowTitle: string): AppWindow',
   doc: 'Brings a window to the front, by title or application.',
   effects: [{ kind: 'moves', on: 'window' }],

@@ -1,11 +1,9 @@
 import { z } from 'zod';
-import { target } from '../arguments';
 import { pointAt } from '../input/pointer';
-import { defineVerb } from '../verb';
+import { defineVerb, target } from '../verb';
 
 export default defineVerb({
   name: 'hover',
-  order: 20,
   signature: '(target: Target): void',
   doc: 'Moves the pointer there.',
   effects: [{ kind: 'moves', on: 'window' }],

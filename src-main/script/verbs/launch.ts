@@ -1,12 +1,10 @@
 import { z } from 'zod';
-import { nonEmpty } from '../arguments';
 import { belongsTo } from '../input/arrival';
 import { starting } from '../input/starting';
-import { defineVerb } from '../verb';
+import { defineVerb, nonEmpty } from '../verb';
 
 export default defineVerb({
   name: 'launch',
-  order: 110,
   signature: '(app: string, options?: { restart?: boolean }): AppWindow',
   doc: 'Starts an installed application by name and waits for its window. `restart` closes and reopens one that is running without its accessibility tree, if the user agrees.',
   effects: [{ kind: 'changes', on: 'app' }],

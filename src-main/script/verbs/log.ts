@@ -2,7 +2,6 @@ import { defineVerb } from '../verb';
 
 export default defineVerb({
   name: 'log',
-  order: 280,
   signature: '(...values: unknown[]): void',
   doc: 'Prints values.',
   effects: [{ kind: 'changes', on: 'log' }],

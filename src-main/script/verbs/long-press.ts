@@ -1,13 +1,11 @@
 import { z } from 'zod';
-import { target } from '../arguments';
 import { pointAt } from '../input/pointer';
-import { defineVerb } from '../verb';
+import { defineVerb, target } from '../verb';
 
 const HOLD_MS = 800;
 
 export default defineVerb({
   name: 'longPress',
-  order: 90,
   signature: '(target: Target): void',
   doc: 'Presses and holds.',
   effects: [{ kind: 'changes', on: 'window' }],

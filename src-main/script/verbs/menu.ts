@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import type { Role } from '../../../src-shared/elements';
 import { ancestors, type Control, descendants, isMenuItem, pageOf, type WindowView } from '../../screen/control';
-import { nonEmpty } from '../arguments';
 import type { VerbContext } from '../context';
 import { leftClick, sendAndSettle } from '../input/gestures';
 import { closingOnFailure, itemNamed, refuseUnjudged } from '../input/popup-items';
@@ -9,14 +8,13 @@ import { bringIntoView, type Reached } from '../input/reach';
 import { FIND_TIMEOUT_MS } from '../locator';
 import { riskOfWords } from '../risk-words';
 import type { Send } from '../step';
-import { defineVerb } from '../verb';
+import { defineVerb, nonEmpty } from '../verb';
 
 const HOVER_MS = 800;
 const COMMANDS = new Set<Role>(['button', 'checkbox', 'radio']);
 
 export default defineVerb({
   name: 'menu',
-  order: 80,
   signature: '(...path: string[]): void',
   doc: "Picks an item by its whole name from the front window's menu bar, or from the menu that is open: menu('File', 'Save As').",
   effects: [{ kind: 'changes', on: 'window' }],

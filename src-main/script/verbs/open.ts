@@ -2,15 +2,13 @@ import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
 import { scriptFailure } from '../../../src-shared/failure';
 import { quote } from '../../screen/control';
-import { nonEmpty } from '../arguments';
 import { absolute, checkNotRemote } from '../files';
 import { starting } from '../input/starting';
 import { LOCAL_DISK } from '../local-disk';
-import { defineVerb } from '../verb';
+import { defineVerb, nonEmpty } from '../verb';
 
 export default defineVerb({
   name: 'open',
-  order: 120,
   signature: '(pathOrUrl: string, options?: { with?: string }): AppWindow',
   doc: 'Opens a file, folder or address in its usual application, or the one named, and waits for the window.',
   effects: [{ kind: 'changes', on: 'app' }],

@@ -2,19 +2,17 @@ import { z } from 'zod';
 import { formatChord, parseChord } from '../../../src-shared/keys';
 import { clock } from '../../base/clock';
 import type { Control } from '../../screen/control';
-import { text } from '../arguments';
 import type { VerbContext } from '../context';
 import type { Field } from '../input/field';
 import { focusedField } from '../input/focused-field';
 import { sendAndSettle } from '../input/gestures';
 import { riskOfPressing } from '../risk';
-import { defineVerb } from '../verb';
+import { defineVerb, text } from '../verb';
 
 const VALIDATION_MS = 1000;
 
 export default defineVerb({
   name: 'press',
-  order: 60,
   signature: '(keys: string): void',
   doc: 'Presses one key or chord: "enter", "pagedown", "ctrl+s", "alt+f4".',
   effects: [{ kind: 'changes', on: 'window' }],

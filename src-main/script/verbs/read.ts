@@ -3,16 +3,14 @@ import { gapsOf } from '../../ports/coverage';
 import { type Control, descendants, isEditable, nameOf, type WindowView } from '../../screen/control';
 import { partsOf } from '../../screen/date-parts';
 import { Incomplete, type WindowGap } from '../../screen/gaps';
-import { showingOption, target } from '../arguments';
 import type { VerbContext } from '../context';
 import { wholeText } from '../full-search';
 import type { Located } from '../locator';
 import { lookupOf, noteMatch } from '../looks';
-import { defineVerb } from '../verb';
+import { defineVerb, showingOption, target } from '../verb';
 
 export default defineVerb({
   name: 'read',
-  order: 180,
   signature: '(target: Target, options?: { showing?: boolean }): string',
   doc: "The whole text of a field, table, page or window, scrolled-out parts too. A table's rows are lines, with tabs between cells. A window without a tree needs `showing`.",
   effects: [{ kind: 'reads', on: 'window' }],

@@ -1,12 +1,10 @@
 import { z } from 'zod';
 import { placeholder } from '../../screen/redactor';
-import { nonEmpty } from '../arguments';
 import { refuseRedacted } from '../secrets';
-import { defineVerb } from '../verb';
+import { defineVerb, nonEmpty } from '../verb';
 
 export default defineVerb({
   name: 'recall',
-  order: 300,
   signature: '(key: string): any',
   doc: 'What `remember` kept, or undefined.',
   effects: [{ kind: 'reads', on: 'notes' }],

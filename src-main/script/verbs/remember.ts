@@ -1,13 +1,11 @@
 import { z } from 'zod';
 import { scriptFailure } from '../../../src-shared/failure';
-import { nonEmpty } from '../arguments';
-import { defineVerb } from '../verb';
+import { defineVerb, nonEmpty } from '../verb';
 
 const MAX_NOTES_LENGTH = 2_000_000;
 
 export default defineVerb({
   name: 'remember',
-  order: 290,
   signature: '(key: string, value: unknown): void',
   doc: 'Keeps plain data for later scripts and checks of this run. Variables do not last.',
   effects: [{ kind: 'changes', on: 'notes' }],

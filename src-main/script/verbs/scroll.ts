@@ -2,16 +2,14 @@ import { z } from 'zod';
 import type { Point } from '../../../src-shared/geometry';
 import type { Gesture } from '../../ports/device';
 import { ancestors, type Control } from '../../screen/control';
-import { target } from '../arguments';
 import type { VerbContext } from '../context';
 import { pointAt } from '../input/pointer';
-import { defineVerb } from '../verb';
+import { defineVerb, target } from '../verb';
 
 const DEFAULT_NOTCHES = 5;
 
 export default defineVerb({
   name: 'scroll',
-  order: 40,
   signature: "(target: Target, direction: 'up' | 'down' | 'left' | 'right', amount?: number): void",
   doc: 'Turns the wheel over the target, by 5 notches unless told. Queries scroll by themselves.',
   effects: [{ kind: 'moves', on: 'window' }],

@@ -1,10 +1,8 @@
 import { z } from 'zod';
-import { nonEmpty } from '../arguments';
-import { defineVerb } from '../verb';
+import { defineVerb, nonEmpty } from '../verb';
 
 export default defineVerb({
   name: 'secret',
-  order: 270,
   signature: '(name: string): string',
   doc: "Stands for a secret from the user's settings. Only `type` turns it into the real text.",
   effects: [],

@@ -1,11 +1,9 @@
 import { z } from 'zod';
-import { target } from '../arguments';
 import { drag } from '../input/pointer';
-import { defineVerb } from '../verb';
+import { defineVerb, target } from '../verb';
 
 export default defineVerb({
   name: 'swipe',
-  order: 100,
   signature: '(from: Target, to: Target): void',
   doc: 'Swipes; with a mouse, the same as drag.',
   effects: [{ kind: 'changes', on: 'window' }],

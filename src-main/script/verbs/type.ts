@@ -14,7 +14,6 @@ import {
   type WindowView,
 } from '../../screen/control';
 import { keysForParts, partNamesOf, partsOf, showsPart } from '../../screen/date-parts';
-import { isPoint, type Target, target, text } from '../arguments';
 import type { VerbContext } from '../context';
 import { enterBare, isBare, type Typing } from '../input/bare-field';
 import { enter, type Field, giveFocus, isReadable, readBack } from '../input/field';
@@ -27,13 +26,13 @@ import { enterCell } from '../input/sheet';
 import { LOOKUPS } from '../locator';
 import { isTerminal, riskOfActivating, riskOfTyping } from '../risk';
 import type { Aim, Send, StepEdit } from '../step';
-import { defineVerb } from '../verb';
+import { isPoint, type Target } from '../target';
+import { defineVerb, target, text } from '../verb';
 
 const MAX_TEXT = 100_000;
 
 export default defineVerb({
   name: 'type',
-  order: 50,
   signature: '(text: string, options?: { into?: Target; replace?: boolean }): void',
   doc: 'Enters exactly this text, in any language, and reads it back. `into` focuses the field first; `replace` clears it. It never submits: a newline is a line break in a multi-line field and an error elsewhere. A date or time field takes 2030-12-31 or 23:59. It fails if the field changes the value, also later when it is left. Into a spreadsheet cell it replaces the content and commits it: 1250.4 is a number in any locale, 007 stays text, and only an = that the script wrote begins a formula.',
   effects: [{ kind: 'changes', on: 'field' }],

@@ -1,11 +1,9 @@
 import { z } from 'zod';
-import { target, timeout } from '../arguments';
 import { handOut, lookupOf, noteMatch } from '../looks';
-import { defineVerb } from '../verb';
+import { defineVerb, target, timeout } from '../verb';
 
 export default defineVerb({
   name: 'waitFor',
-  order: 170,
   signature:
     '(query: Query | Query[], options?: { gone?: boolean; showing?: boolean; timeout?: number }): UiElement | true',
   doc: 'Waits until something fits and is enabled, or with `gone` until nothing fits. Of several queries it gives the element that comes first. Throws when time runs out: after 10,000 ms, or a `timeout` of up to 600,000.',

@@ -5,7 +5,6 @@ const MAX_WAIT_MS = 60_000;
 
 export default defineVerb({
   name: 'wait',
-  order: 260,
   signature: '(ms: number): void',
   doc: 'Sleeps. Waiting for an element is nearly always better.',
   effects: [],

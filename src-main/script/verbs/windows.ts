@@ -4,7 +4,6 @@ import { defineVerb } from '../verb';
 
 export default defineVerb({
   name: 'windows',
-  order: 190,
   signature: '(): AppWindow[]',
   doc: 'The open windows, topmost first.',
   effects: [{ kind: 'reads', on: 'window' }],
