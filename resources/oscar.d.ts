@@ -17,65 +17,65 @@ type Target = number | UiElement | Query | Point;
 interface AppWindow { title: string; app: string; focused: boolean; minimised: boolean; bounds: UiElement['bounds'] }
 /** `modified` is in milliseconds since 1970. */
 interface FileInfo { name: string; path: string; type: 'file' | 'folder'; size: number; modified: number }
-/** Clicks. `holding` names modifiers, such as "ctrl" or "ctrl+shift". */
-declare function click(target: Target, options?: { button?: 'left' | 'middle' | 'right'; count?: 1 | 2 | 3; holding?: string }): void;
-/** Moves the pointer there. */
-declare function hover(target: Target): void;
-/** Drags with the left button. */
-declare function drag(from: Target, to: Target, options?: { holding?: string }): void;
-/** Turns the wheel over the target, by 5 notches unless told. Queries scroll by themselves. */
-declare function scroll(target: Target, direction: 'up' | 'down' | 'left' | 'right', amount?: number): void;
-/** Enters exactly this text, in any language, and reads it back. `into` focuses the field first; `replace` clears it. It never submits: a newline is a line break in a multi-line field and an error elsewhere. A date or time field takes 2030-12-31 or 23:59. It fails if the field changes the value, also later when it is left. Into a spreadsheet cell it replaces the content and commits it: 1250.4 is a number in any locale, 007 stays text, and only an = that the script wrote begins a formula. */
-declare function type(text: string, options?: { into?: Target; replace?: boolean }): void;
-/** Presses one key or chord: "enter", "pagedown", "ctrl+s", "alt+f4". */
-declare function press(keys: string): void;
-/** Picks an option of a combo box, list or tab list by its whole name in any letter case, with `partial` by a part of it, or sets a slider to a number. It opens a closed box itself, and if nothing fits its error lists the options. In a tree, 'Fruit > Pear' unfolds the way. */
-declare function choose(target: Target, option: string | number, options?: { partial?: boolean }): void;
-/** Picks an item by its whole name from the front window's menu bar, or from the menu that is open: menu('File', 'Save As'). */
-declare function menu(...path: string[]): void;
-/** Presses and holds. */
-declare function longPress(target: Target): void;
-/** Swipes; with a mouse, the same as drag. */
-declare function swipe(from: Target, to: Target): void;
-/** Starts an installed application by name and waits for its window. `restart` closes and reopens one that is running without its accessibility tree, if the user agrees. */
-declare function launch(app: string, options?: { restart?: boolean }): AppWindow;
-/** Opens a file, folder or address in its usual application, or the one named, and waits for the window. */
-declare function open(pathOrUrl: string, options?: { with?: string }): AppWindow;
-/** Brings a window to the front, by title or application. */
-declare function focus(windowTitle: string): AppWindow;
-/** Waits for the one element that fits, 10 s unless told, and throws when time runs out. */
-declare function find(query: Query, options?: { timeout?: number }): UiElement;
-/** All that fit now, in reading order, scrolled-out ones too, or with `showing` only those in view. It reads on and scrolls until it has seen all, and otherwise throws `incomplete`. So do exists, read and waitFor. */
-declare function findAll(query: Query, options?: { showing?: boolean }): UiElement[];
-/** Whether anything fits now. Does not wait. In a window without a tree, only `showing` can say no. */
-declare function exists(query: Query, options?: { showing?: boolean }): boolean;
-/** Waits until something fits and is enabled, or with `gone` until nothing fits. Of several queries it gives the element that comes first. Throws when time runs out: after 10,000 ms, or a `timeout` of up to 600,000. */
-declare function waitFor(query: Query | Query[], options?: { gone?: boolean; showing?: boolean; timeout?: number }): UiElement | true;
-/** The whole text of a field, table, page or window, scrolled-out parts too. A table's rows are lines, with tabs between cells. A window without a tree needs `showing`. */
-declare function read(target: Target, options?: { showing?: boolean }): string;
-/** The open windows, topmost first. */
-declare function windows(): AppWindow[];
-/** Does the same work on many records, and stops at the first that fails. `check` is read-only, and is tried for a few seconds after each body; if it cannot tell, as when it matches the middle of a text, the loop stops too. When the work is run again, items that are done are skipped, and one that broke halfway is redone only if `check` says that it is not there. */
-declare function each<T>(items: T[], body: (item: T, index: number) => void, options?: { key?: (item: T) => string; check?: (item: T) => unknown }): void;
 /** Turns a place in an observation, such as @x,y, into a point of the screen. */
 declare function at(x: number, y: number): Point;
-/** Sleeps. Waiting for an element is nearly always better. */
-declare function wait(ms: number): void;
-/** Stands for a secret from the user's settings. Only `type` turns it into the real text. */
-declare function secret(name: string): string;
+/** Picks an option of a combo box, list or tab list by its whole name in any letter case, with `partial` by a part of it, or sets a slider to a number. It opens a closed box itself, and if nothing fits its error lists the options. In a tree, 'Fruit > Pear' unfolds the way. */
+declare function choose(target: Target, option: string | number, options?: { partial?: boolean }): void;
+/** Clicks. `holding` names modifiers, such as "ctrl" or "ctrl+shift". */
+declare function click(target: Target, options?: { button?: 'left' | 'middle' | 'right'; count?: 1 | 2 | 3; holding?: string }): void;
+/** Drags with the left button. */
+declare function drag(from: Target, to: Target, options?: { holding?: string }): void;
+/** Does the same work on many records, and stops at the first that fails. `check` is read-only, and is tried for a few seconds after each body; if it cannot tell, as when it matches the middle of a text, the loop stops too. When the work is run again, items that are done are skipped, and one that broke halfway is redone only if `check` says that it is not there. */
+declare function each<T>(items: T[], body: (item: T, index: number) => void, options?: { key?: (item: T) => string; check?: (item: T) => unknown }): void;
+/** Whether anything fits now. Does not wait. In a window without a tree, only `showing` can say no. */
+declare function exists(query: Query, options?: { showing?: boolean }): boolean;
+/** All that fit now, in reading order, scrolled-out ones too, or with `showing` only those in view. It reads on and scrolls until it has seen all, and otherwise throws `incomplete`. So do exists, read and waitFor. */
+declare function findAll(query: Query, options?: { showing?: boolean }): UiElement[];
+/** Waits for the one element that fits, 10 s unless told, and throws when time runs out. */
+declare function find(query: Query, options?: { timeout?: number }): UiElement;
+/** Brings a window to the front, by title or application. */
+declare function focus(windowTitle: string): AppWindow;
+/** Moves the pointer there. */
+declare function hover(target: Target): void;
+/** Starts an installed application by name and waits for its window. `restart` closes and reopens one that is running without its accessibility tree, if the user agrees. */
+declare function launch(app: string, options?: { restart?: boolean }): AppWindow;
 /** Prints values. */
 declare function log(...values: unknown[]): void;
-/** Keeps plain data for later scripts and checks of this run. Variables do not last. */
-declare function remember(key: string, value: unknown): void;
+/** Presses and holds. */
+declare function longPress(target: Target): void;
+/** Picks an item by its whole name from the front window's menu bar, or from the menu that is open: menu('File', 'Save As'). */
+declare function menu(...path: string[]): void;
+/** Opens a file, folder or address in its usual application, or the one named, and waits for the window. */
+declare function open(pathOrUrl: string, options?: { with?: string }): AppWindow;
+/** Presses one key or chord: "enter", "pagedown", "ctrl+s", "alt+f4". */
+declare function press(keys: string): void;
+/** The whole text of a field, table, page or window, scrolled-out parts too. A table's rows are lines, with tabs between cells. A window without a tree needs `showing`. */
+declare function read(target: Target, options?: { showing?: boolean }): string;
 /** What `remember` kept, or undefined. */
 declare function recall(key: string): any;
+/** Keeps plain data for later scripts and checks of this run. Variables do not last. */
+declare function remember(key: string, value: unknown): void;
+/** Turns the wheel over the target, by 5 notches unless told. Queries scroll by themselves. */
+declare function scroll(target: Target, direction: 'up' | 'down' | 'left' | 'right', amount?: number): void;
+/** Stands for a secret from the user's settings. Only `type` turns it into the real text. */
+declare function secret(name: string): string;
+/** Swipes; with a mouse, the same as drag. */
+declare function swipe(from: Target, to: Target): void;
+/** Enters exactly this text, in any language, and reads it back. `into` focuses the field first; `replace` clears it. It never submits: a newline is a line break in a multi-line field and an error elsewhere. A date or time field takes 2030-12-31 or 23:59. It fails if the field changes the value, also later when it is left. Into a spreadsheet cell it replaces the content and commits it: 1250.4 is a number in any locale, 007 stays text, and only an = that the script wrote begins a formula. */
+declare function type(text: string, options?: { into?: Target; replace?: boolean }): void;
+/** Waits until something fits and is enabled, or with `gone` until nothing fits. Of several queries it gives the element that comes first. Throws when time runs out: after 10,000 ms, or a `timeout` of up to 600,000. */
+declare function waitFor(query: Query | Query[], options?: { gone?: boolean; showing?: boolean; timeout?: number }): UiElement | true;
+/** Sleeps. Waiting for an element is nearly always better. */
+declare function wait(ms: number): void;
+/** The open windows, topmost first. */
+declare function windows(): AppWindow[];
 declare const files: {
   /** What a folder holds. Paths may begin with `~`; relative ones start there. Hidden files are out of reach. */
   list(dir: string): FileInfo[];
-  /** Null when there is no such file. */
-  stat(path: string): FileInfo | null;
   /** The text of a plain, CSV, xlsx, xls, ods, docx, odt, odp or PDF file, or of a scan or photo. */
   read(path: string, options?: { encoding?: string }): string;
   /** The records of a CSV, TSV, xlsx, xls or ods file, keyed by its column headers, without titles and totals. Cells are strings, as files.read shows them. The sheet is the one that was left open. Where the table is ambiguous it throws, and names the option that settles it. */
   rows(path: string, options?: { sheet?: string | number; header?: number | string; hiddenRows?: 'skip' | 'include'; totals?: 'skip' | 'include'; encoding?: string }): Record<string, string>[];
+  /** Null when there is no such file. */
+  stat(path: string): FileInfo | null;
 };
