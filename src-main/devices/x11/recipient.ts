@@ -42,7 +42,7 @@ export class Recipient {
 
   /**
    * The server does not say who has grabbed. A program does it for its own popups, and a remote desktop's viewer for as
-   * long as it has the focus.
+   * long as it has the focus. A password prompt is a dialog, and keeps its grab wherever the focus goes.
    */
   async #isGrabForeign([window = 0]: number[]): Promise<boolean> {
     const x = this.x;
@@ -50,8 +50,12 @@ export class Recipient {
     if (!isNew && this.meant === undefined) return false;
     const [stack, ours, pid] = await Promise.all([readStack(x), this.own.toplevels(), processOf(x, window)]);
     const top = stack.findLast(({ id, rect, isPopup }) => isPopup && area(rect) > 1 && !ours.includes(id));
-    if (!top) return isNew;
-    if (x.creatorOf(top.id) === x.creatorOf(window)) return false;
-    return pid === undefined || pid !== (await processOf(x, top.id));
+    const isForeign = async (id: number): Promise<boolean> =>
+      x.creatorOf(id) !== x.creatorOf(window) && (pid === undefined || pid !== (await processOf(x, id)));
+    if (top) return isForeign(top.id);
+    const dialogs = (await listWindows(x, this.own)).filter(
+      ({ kind, state }) => kind === 'dialog' && state === 'shown',
+    );
+    return isNew || (await Promise.all(dialogs.map(({ id }) => isForeign(Number(id))))).includes(true);
   }
 }

@@ -65,3 +65,38 @@ root.mainloop()`;
   await bench.window(({ id, state }) => id === form.id && state === 'focused');
   await expect(bench.perform({ ...type('secret'), window: form.id })).rejects.toThrow('no key was sent');
 });
+
+/** A window that keeps the keyboard wherever the focus goes, as a keyring's prompt does. It is titled by its last key. */
+async function grabbing(kind: 'Dialog' | 'Window') {
+  const program = `
+import gi
+gi.require_versions({'Gtk': '3.0', 'Gdk': '3.0'})
+from gi.repository import Gdk, Gtk
+window = Gtk.${kind}()
+def grab(*_):
+    seat = Gdk.Display.get_default().get_default_seat()
+    if seat.grab(window.get_window(), Gdk.SeatCapabilities.KEYBOARD, True, None, None, None) == Gdk.GrabStatus.SUCCESS:
+        window.set_title('Grabbing')
+        window.disconnect(first)
+first = window.connect('focus-in-event', grab)
+window.connect('key-press-event', lambda _, event: window.set_title('Got ' + event.string))
+window.show()
+Gtk.main()`;
+  bench.start('/usr/bin/python3', ['-c', program]);
+  return bench.window(({ title }) => title === 'Grabbing');
+}
+
+test("another program's dialog that kept the keyboard when it lost the focus gets nothing", async () => {
+  const form = await openForm(bench, 'gtk-honest');
+  await grabbing('Dialog');
+  await bench.device.screen.activate(form.id, new AbortController().signal);
+  await expect(bench.perform({ ...type('secret'), window: form.id })).rejects.toThrow('no key was sent');
+  await bench.window(({ title }) => title === 'Grabbing');
+});
+
+test('a window that has both the focus and a grab, as a remote desktop has, gets its keys', async () => {
+  await openForm(bench, 'gtk-honest');
+  const viewer = await grabbing('Window');
+  await bench.perform({ ...type('x'), window: viewer.id });
+  await bench.window(({ title }) => title === 'Got x');
+});
