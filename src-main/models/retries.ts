@@ -1,5 +1,5 @@
 import { clock } from '../base/clock';
-import type { ModelEvent } from '../ports/model';
+import type { ModelEvent, Tool } from '../ports/model';
 import type { Fault } from './faults';
 
 export interface Patience {
@@ -16,14 +16,22 @@ export const PATIENCE: Patience = { retries: 4, firstWaitMs: 1000, longestWaitMs
 /** For a connection test, which someone is waiting for. */
 export const HASTE: Partial<Patience> = { retries: 1, longestWaitMs: 2000 };
 
+/** What every attempt at one reply shares. */
+export interface Question<Bill> {
+  tools: readonly Tool[];
+  signal: AbortSignal;
+  onProgress: (progress: ModelEvent) => void;
+  /** Each attempt that the server counted adds to it. Failed and aborted ones are billed too, with the next reply. */
+  spent: Bill[];
+}
+
 export type Attempt<T> = { value: T } | { fault: Fault };
 
 /** Retries what is transient. The SDKs' own retries are silent, and end once a stream has begun. */
 export async function withRetries<T>(
   attempt: () => Promise<Attempt<T>>,
   { retries, firstWaitMs, longestWaitMs }: Patience,
-  signal: AbortSignal,
-  onProgress: (progress: ModelEvent) => void,
+  { signal, onProgress }: Question<unknown>,
 ): Promise<T> {
   for (let retried = 0; ; retried++) {
     signal.throwIfAborted();

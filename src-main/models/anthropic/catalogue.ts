@@ -1,19 +1,7 @@
 import type { Usage } from '../../../src-shared/events';
-import { isAnthropic } from './address';
-
-export interface Features {
-  adaptiveThinking: boolean;
-  computerToolset: boolean;
-}
-
-/** Only Anthropic's own address has the toolset. Other servers refuse it, or make a tool without a name of it. */
-export function featuresOf(model: string, baseUrl: string): Features {
-  const version = versionOf(model);
-  return { adaptiveThinking: version >= 4.6, computerToolset: version >= 4.8 && isAnthropic(baseUrl) };
-}
 
 /** A name without a version, such as a gateway's alias, is taken for a current model. */
-function versionOf(model: string): number {
+export function versionOf(model: string): number {
   const [, major, minor] = /claude-(?:[a-z]+-)?(\d{1,2})(?:[-.](\d)(?!\d))?/.exec(model) ?? [];
   return major ? Number(`${major}.${minor ?? 0}`) : Infinity;
 }

@@ -1,18 +1,10 @@
 import type Anthropic from '@anthropic-ai/sdk';
-import type { ModelEvent, Tool } from '../../ports/model';
 import type { Account } from '../account';
-import { type Attempt, type Patience, withRetries } from '../retries';
+import { type Attempt, type Patience, type Question, withRetries } from '../retries';
 import type { Bill } from './catalogue';
 import { type BuiltMessage, MessageBuilder } from './message-builder';
 
 export type Request = Anthropic.MessageCreateParamsNonStreaming;
-
-export interface Listener {
-  tools: readonly Tool[];
-  onProgress: (progress: ModelEvent) => void;
-  /** Once for each attempt that got as far as being counted, whether or not it succeeded. */
-  onUsage(bill: Bill): void;
-}
 
 /** One message at a time. */
 export class Connection {
@@ -28,16 +20,18 @@ export class Connection {
     this.#patience = patience;
   }
 
-  request(params: Request, signal: AbortSignal, listener: Listener): Promise<BuiltMessage> {
-    const attempt = (): Promise<Attempt<BuiltMessage>> => this.#attempt(params, signal, listener);
-    return withRetries(attempt, this.#patience, signal, listener.onProgress);
+  request(params: Request, question: Question<Bill>): Promise<BuiltMessage> {
+    return withRetries(() => this.#attempt(params, question), this.#patience, question);
   }
 
-  async #attempt(params: Request, signal: AbortSignal, listener: Listener): Promise<Attempt<BuiltMessage>> {
+  async #attempt(
+    params: Request,
+    { tools, signal, onProgress, spent }: Question<Bill>,
+  ): Promise<Attempt<BuiltMessage>> {
     // Both load the SDK, which is slow, and which a script or a replay never needs.
     const [{ createClient }, { faultOf }] = await Promise.all([import('./client'), import('./faults')]);
     const client = (this.#client ??= createClient(this.#account, this.#patience));
-    const builder = new MessageBuilder(listener.tools, listener.onProgress);
+    const builder = new MessageBuilder(tools, onProgress);
     let response: Response | undefined;
     try {
       const opened = await client.messages.create({ ...params, stream: true }, { signal }).withResponse();
@@ -47,11 +41,10 @@ export class Connection {
       this.#hasAnswered = true;
       return { value: message };
     } catch (error) {
-      const { apiKey, model, workspaceId } = this.#account;
-      const context = { apiKey, model, host: new URL(client.baseURL).host, hasAnswered: this.#hasAnswered };
-      return { fault: faultOf(error, response, context, workspaceId) };
+      const context = { ...this.#account, host: new URL(client.baseURL).host, hasAnswered: this.#hasAnswered };
+      return { fault: faultOf(error, response, context) };
     } finally {
-      if (builder.usage) listener.onUsage({ ...billOf(builder.usage), isFree: builder.isFree });
+      if (builder.usage) spent.push({ ...billOf(builder.usage), isFree: builder.isFree });
     }
   }
 }

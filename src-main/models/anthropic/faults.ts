@@ -1,5 +1,6 @@
 import { APIConnectionTimeoutError, APIError } from '@anthropic-ai/sdk';
 import { DEFAULT_MODEL } from '../../../src-shared/settings';
+import type { Account } from '../account';
 import { type Context, explain, type Fault, lasting, type RequestError, quote } from '../faults';
 import { workspaceFault } from './workspace';
 
@@ -26,12 +27,9 @@ const STATUS_OF_TYPE: Record<string, number> = {
   overloaded_error: 529,
 };
 
-export function faultOf(
-  error: unknown,
-  response: Response | null | undefined,
-  context: Omit<Context, 'advice'>,
-  workspaceId?: string,
-): Fault {
+type Asked = Omit<Context, 'advice'> & Pick<Account, 'workspaceId'>;
+
+export function faultOf(error: unknown, response: Response | undefined, context: Asked): Fault {
   const failed = requestErrorOf(error, response);
   const isRejection =
     failed.type === 'refusal' &&
@@ -41,11 +39,11 @@ export function faultOf(
     const message = `${quote(context.model, context)} needs 30-day data retention, which your organisation has turned off.`;
     return lasting('setup', 'data-retention', message, 'Choose claude-opus-5-5, which has no such condition.');
   }
-  const ofWorkspace = isRejection ? workspaceFault(failed, workspaceId, context) : undefined;
+  const ofWorkspace = isRejection ? workspaceFault(failed, context.workspaceId, context) : undefined;
   return ofWorkspace ?? explain(failed, { ...context, advice: ADVICE });
 }
 
-function requestErrorOf(error: unknown, response: Response | null | undefined): RequestError {
+function requestErrorOf(error: unknown, response: Response | undefined): RequestError {
   if (error instanceof APIConnectionTimeoutError) return { type: 'silence' };
   if (error instanceof APIError && error.headers) {
     const status = error.status ?? STATUS_OF_TYPE[error.type ?? ''] ?? 500;

@@ -1,7 +1,9 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import type { Tool } from '../../ports/model';
+import type { Account } from '../account';
 import { LOOKING_TOOLS } from '../turns';
-import type { Features } from './catalogue';
+import { isAnthropic } from './address';
+import { versionOf } from './catalogue';
 
 const OFF = { enabled: false };
 
@@ -29,14 +31,12 @@ const LOOKING_TOOLSET: Anthropic.ComputerToolset20260801 = {
   } satisfies Required<Anthropic.ComputerToolsetConfigs>,
 };
 
-export function declareTools(
-  tools: readonly Tool[],
-  features: Features,
-  { textOnly, isEager }: Record<'textOnly' | 'isEager', boolean>,
-): Anthropic.ToolUnion[] {
+export function declareTools(tools: readonly Tool[], account: Account, isEager: boolean): Anthropic.ToolUnion[] {
   const own = tools.map((tool) => declare(tool, isEager));
-  if (textOnly) return own;
-  const looking = features.computerToolset ? [LOOKING_TOOLSET] : LOOKING_TOOLS.map((tool) => declare(tool, false));
+  if (account.pictures === 'none') return own;
+  // Only Anthropic's own address has the toolset. Other servers refuse it, or make a tool without a name of it.
+  const hasToolset = versionOf(account.model) >= 4.8 && isAnthropic(account.baseUrl);
+  const looking = hasToolset ? [LOOKING_TOOLSET] : LOOKING_TOOLS.map((tool) => declare(tool, false));
   return [...looking, ...own];
 }
 

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { clock } from '../../base/clock';
 import { type Account, refuseOddKey, withoutVariable } from '../account';
 import type { RequestError } from '../faults';
+import { apiRoot, homeOf } from './address';
 import { refusalOf } from './refusal';
 
 export interface Request {
@@ -30,16 +31,19 @@ class Sdk extends OpenAI {
 
 /** The SDK, set up to read nothing from the environment, with its failures as `RequestError`s. */
 export class Client {
+  /** The address to which an API's path is added. */
+  readonly root: string;
   readonly #sdk: Sdk;
 
-  constructor(baseURL: string, { apiKey: given, fetch }: Pick<Account, 'apiKey' | 'fetch'>) {
+  constructor({ baseUrl, apiKey: given, fetch }: Account) {
+    this.root = apiRoot(baseUrl);
     const apiKey = given.trim();
     refuseOddKey(apiKey);
     this.#sdk = withoutVariable(
       'OPENAI_CUSTOM_HEADERS',
       () =>
         new Sdk({
-          baseURL,
+          baseURL: this.root,
           fetch,
           // The SDK insists on a key, even when it is told to send none.
           apiKey: apiKey || 'none',
@@ -93,8 +97,9 @@ export class Client {
     return listed.data?.map(({ id }) => id) ?? [];
   }
 
-  /** The plain text or JSON at this address of the server. Empty if it has none, and undefined if it cannot say now. */
-  async read(url: string, signal: AbortSignal): Promise<string | undefined> {
+  /** The plain text or JSON at this path of the server. Empty if it has none, and undefined if it cannot say now. */
+  async read(path: string, signal: AbortSignal): Promise<string | undefined> {
+    const url = homeOf(this.root) + path;
     const hangUp = new AbortController();
     const timer = clock.after(LOOK_TIMEOUT_MS, () => hangUp.abort());
     try {

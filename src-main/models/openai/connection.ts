@@ -1,35 +1,30 @@
 import { Failure, hasCode } from '../../../src-shared/failure';
-import type { ModelEvent, Tool } from '../../ports/model';
 import { type Account, noModel } from '../account';
 import { type Context, explain, type RequestError, quote, tooLarge } from '../faults';
-import { type Attempt, type Patience, withRetries } from '../retries';
+import { type Attempt, type Patience, type Question, withRetries } from '../retries';
 import { apiRoot, type Vendor, vendorAt } from './address';
-import type { Answer, Api, Message, Prompt, Spending } from './api';
+import type { Answer, Api, Prompt, Spending } from './api';
 import { CHAT } from './apis/chat';
 import { OLLAMA } from './apis/ollama';
 import { RESPONSES } from './apis/responses';
 import type { Client } from './client';
 import { isOllama, ollamaContext, RAISE_CONTEXT } from './context-size';
 import { KNOWN, lessonOf, type Quirk } from './dialect';
+import type { History } from './history';
 import { ReplyBuilder, unusable } from './reply-builder';
 import { isByPolicy } from './refusal';
-import type { Count } from './shortening';
+import type { Shortening } from './shortening';
 import { describeTools } from './written-calls';
 
 const MAX_NAMES = 12;
 /** Ollama stops a few tokens short of a context's end. */
 const CONTEXT_MARGIN = 8;
 
-export interface Question {
+interface Chat extends Question<Spending> {
   system: string;
-  tools: readonly Tool[];
-  /** Asked again for each attempt, as the one before may have shown a quirk. */
-  messages(quirks: ReadonlySet<Quirk>): Message[];
-  /** Whether this count of the prompt's tokens shows that the server left part of it out. */
-  wasShortened(count: Count): boolean;
-  onProgress: (progress: ModelEvent) => void;
-  /** Once for each attempt that the server counted, whether or not it succeeded. */
-  onUsage(spending: Spending): void;
+  /** Written anew for each attempt, as the one before may have shown a quirk. */
+  history: History;
+  shortening: Shortening;
 }
 
 interface Written {
@@ -59,79 +54,73 @@ export class Connection {
     if (this.#vendor) this.#isOllama = false;
   }
 
-  async ask(question: Question, signal: AbortSignal): Promise<Answer> {
-    const { baseUrl, model } = this.#account;
+  async ask(chat: Chat): Promise<Answer> {
     // Loaded late, so that it costs nothing to those who use another provider.
-    const client = (this.#client ??= new (await import('./client')).Client(apiRoot(baseUrl), this.#account));
+    const client = (this.#client ??= new (await import('./client')).Client(this.#account));
     try {
-      if (!model) throw noModel();
-      return await withRetries(
-        () => this.#attempt(client, question, signal),
-        this.patience,
-        signal,
-        question.onProgress,
-      );
+      if (!this.#account.model) throw noModel();
+      return await withRetries(() => this.#attempt(client, chat), this.patience, chat);
     } catch (error) {
       if (!hasCode(error, 'unknown-model') && !hasCode(error, 'no-model')) throw error;
-      const names = await client.models(signal);
-      signal.throwIfAborted();
+      const names = await client.models(chat.signal);
+      chat.signal.throwIfAborted();
       if (names.length === 0) throw error;
       const { kind, code, message, remedy } = error.problem;
       const some = quote(names.slice(0, MAX_NAMES).join(', '), this.#account);
-      throw new Failure(
-        kind,
-        code,
-        message,
-        `${remedy} The server has ${some}${names.length > MAX_NAMES ? ' and more' : ''}.`,
-      );
+      const more = names.length > MAX_NAMES ? ' and more' : '';
+      throw new Failure(kind, code, message, `${remedy} The server has ${some}${more}.`);
     }
   }
 
-  async #attempt(client: Client, question: Question, signal: AbortSignal): Promise<Attempt<Answer>> {
-    const root = apiRoot(this.#account.baseUrl);
-    this.#isOllama ??= await isOllama(client, root, signal);
-    const written = this.#write(question, this.#quirks);
+  async #attempt(client: Client, chat: Chat): Promise<Attempt<Answer>> {
+    const { tools, signal, onProgress } = chat;
+    this.#isOllama ??= await isOllama(client, signal);
+    const written = this.#write(chat, this.#quirks);
     const { api, body } = written;
-    const request = { url: api.url(root), body, closingLine: api.closingLine, silenceMs: this.patience.silenceMs };
-    const builder = new ReplyBuilder(question.tools, question.onProgress);
+    const request = {
+      url: api.url(client.root),
+      body,
+      closingLine: api.closingLine,
+      silenceMs: this.patience.silenceMs,
+    };
+    const builder = new ReplyBuilder(tools, onProgress);
     const read = api.reader();
     signal.throwIfAborted();
     const failed = await client.stream(request, signal, (chunk) => read(chunk).every((delta) => builder.take(delta)));
-    if (builder.spending) question.onUsage(builder.spending);
+    if (builder.spending) chat.spent.push(builder.spending);
     signal.throwIfAborted();
     const again = (reason: string): Promise<Attempt<Answer>> => {
-      question.onProgress({ type: 'model.retrying', reason, waitMs: 0 });
-      return this.#attempt(client, question, signal);
+      onProgress({ type: 'model.retrying', reason, waitMs: 0 });
+      return this.#attempt(client, chat);
     };
     // Only the token counts follow the reason for finishing, so a reply that has one is whole.
     if (failed && (!builder.isFinished || failed.type === 'refusal')) {
-      const outcome = this.#recover(failed, question, written);
+      const outcome = this.#recover(failed, chat, written);
       return typeof outcome === 'string' ? again(outcome) : outcome;
     }
     this.#hasAnswered = true;
     if (this.#isOllama === undefined) {
-      this.#isOllama = builder.isFromOllama && (await isOllama(client, root, signal)) === true;
+      this.#isOllama = builder.isFromOllama && (await isOllama(client, signal)) === true;
       if (this.#isOllama) return again('The server is Ollama, so it is asked again with shortening forbidden.');
     }
-    if (await this.#didNotFit(client, builder, question, written, signal))
-      return { fault: tooLarge(this.#context(api)) };
+    if (await this.#didNotFit(client, builder, chat, written)) return { fault: tooLarge(this.#context(api)) };
     const answer = builder.answer();
     return { value: answer.refusal ? unusable('refused', quote(answer.refusal, this.#account)) : answer };
   }
 
-  #write(question: Question, quirks: ReadonlySet<Quirk>): Written {
+  #write({ system, tools, history }: Chat, quirks: ReadonlySet<Quirk>): Written {
     const api = this.#isOllama ? OLLAMA : quirks.has('responses') ? RESPONSES : CHAT;
     const areWritten = quirks.has('written-tools');
     const prompt = {
-      system: [question.system, areWritten ? describeTools(question.tools) : ''].join('\n\n').trim(),
-      tools: areWritten ? [] : question.tools,
-      messages: question.messages(quirks),
+      system: [system, areWritten ? describeTools(tools) : ''].join('\n\n').trim(),
+      tools: areWritten ? [] : tools,
+      messages: history.messages(quirks),
     };
     return { api, prompt, body: { model: this.#account.model, stream: true, ...api.body(prompt, quirks) } };
   }
 
   /** What the attempt comes to, or the reason for another if the error has taught something. */
-  #recover(failed: RequestError, question: Question, { api, body }: Written): Attempt<Answer> | string {
+  #recover(failed: RequestError, chat: Chat, { api, body }: Written): Attempt<Answer> | string {
     const fault = explain(failed, this.#context(api));
     if (failed.type !== 'refusal') return { fault };
     if (isByPolicy(failed)) return { value: unusable('refused', quote(failed.words, this.#account)) };
@@ -141,7 +130,7 @@ export class Connection {
       return "The server does not pass on Ollama's own API, so it cannot be forbidden to shorten a conversation.";
     }
     const changes = (quirk: Quirk): boolean =>
-      JSON.stringify(this.#write(question, new Set([...this.#quirks, quirk])).body) !== JSON.stringify(body);
+      JSON.stringify(this.#write(chat, new Set([...this.#quirks, quirk])).body) !== JSON.stringify(body);
     const lesson = lessonOf(failed, code === 'request-refused', changes);
     if (!lesson) return { fault };
     this.#quirks.add(lesson.quirk);
@@ -151,22 +140,21 @@ export class Connection {
   async #didNotFit(
     client: Client,
     { spending, isFromOllama, isCutOff }: ReplyBuilder,
-    question: Question,
+    { shortening, signal }: Chat,
     { api, prompt }: Written,
-    signal: AbortSignal,
   ): Promise<boolean> {
     if (!spending) return false;
     const { inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens } = spending.usage;
     const tokens = inputTokens + cacheReadTokens + cacheWriteTokens;
     if (api === OLLAMA) {
       // A prompt that leaves no room for the reply is to blame, and asking for a shorter one would not help.
-      const context =
-        isCutOff && tokens > outputTokens ? await ollamaContext(client, this.#account, signal) : undefined;
+      if (!isCutOff || tokens <= outputTokens) return false;
+      const context = await ollamaContext(client, this.#account.model, signal);
       return context !== undefined && tokens + outputTokens >= context - CONTEXT_MARGIN;
     }
     // These refuse what does not fit, and OpenRouter's hosts each count in their own way.
     if (this.#vendor || api === RESPONSES) return false;
-    return question.wasShortened({ tokens, prompt, dialect: this.#quirks.size, isFromOllama });
+    return shortening.shows({ tokens, prompt, dialect: this.#quirks.size, isFromOllama });
   }
 
   #context(api: Api): Context {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Diagnosis } from '../../../src-shared/failure';
 import { parseJson } from '../../base/versioned-file';
 import type { Account } from '../account';
-import { apiRoot, homeOf, vendorAt } from './address';
+import { vendorAt } from './address';
 import { count, words } from './api';
 import type { Client } from './client';
 
@@ -38,15 +38,15 @@ const OTHERS: readonly Source[] = [
 ];
 
 /** Undefined if the server could not be asked. */
-export async function isOllama(client: Client, root: string, signal: AbortSignal): Promise<boolean | undefined> {
+export async function isOllama(client: Client, signal: AbortSignal): Promise<boolean | undefined> {
   // Other servers imitate its paths, but do not heed what is forbidden there.
-  const greeting = await client.read(`${homeOf(root)}/`, signal);
+  const greeting = await client.read('/', signal);
   return greeting === undefined ? undefined : greeting.trim() === 'Ollama is running';
 }
 
 /** Ollama knows it only of a model that is loaded. */
-export function ollamaContext(client: Client, account: Account, signal: AbortSignal): Promise<number | undefined> {
-  return sizeFrom(OLLAMA, client, account, signal);
+export function ollamaContext(client: Client, model: string, signal: AbortSignal): Promise<number | undefined> {
+  return sizeFrom(OLLAMA, client, model, signal);
 }
 
 /**
@@ -57,10 +57,9 @@ export async function diagnoseContext(account: Account, signal: AbortSignal): Pr
   const { baseUrl, model } = account;
   // Ollama's cloud gives a model all that it has.
   if (vendorAt(baseUrl) || /[:-]cloud$/.test(model)) return undefined;
-  const root = apiRoot(baseUrl);
-  const client = new (await import('./client')).Client(root, account);
-  for (const source of (await isOllama(client, root, signal)) ? [OLLAMA] : OTHERS) {
-    const size = await sizeFrom(source, client, account, signal);
+  const client = new (await import('./client')).Client(account);
+  for (const source of (await isOllama(client, signal)) ? [OLLAMA] : OTHERS) {
+    const size = await sizeFrom(source, client, model, signal);
     if (size !== undefined || source === OLLAMA) return { name: 'Context', ...judge(size, model, source) };
   }
   return undefined;
@@ -77,14 +76,9 @@ function judge(size: number | undefined, model: string, { setting }: Source): Om
     : { status: 'warning', detail: `${has}, which a window with many controls outgrows.`, remedy };
 }
 
-async function sizeFrom(
-  source: Source,
-  client: Client,
-  { baseUrl, model }: Account,
-  signal: AbortSignal,
-): Promise<number | undefined> {
-  const json = await client.read(homeOf(apiRoot(baseUrl)) + source.path, signal);
-  return source.sizeIn(parseJson(json ?? ''), model) || undefined;
+async function sizeFrom(from: Source, client: Client, model: string, signal: AbortSignal): Promise<number | undefined> {
+  const json = await client.read(from.path, signal);
+  return from.sizeIn(parseJson(json ?? ''), model) || undefined;
 }
 
 /** For a page that lists the models. */

@@ -1,11 +1,13 @@
-import type { Model } from '../../ports/model';
+import { type Conversation, type Model, type Tool, totalUsage } from '../../ports/model';
 import type { Account } from '../account';
 import { modelOf } from '../rehearsal';
 import { PATIENCE, type Patience } from '../retries';
 import { LOOKING_TOOLS } from '../turns';
 import { isPriced } from './address';
+import type { Spending } from './api';
 import { Connection } from './connection';
-import { converse } from './conversation';
+import { History } from './history';
+import { Shortening } from './shortening';
 
 /** A local server is silent while it loads a model and reads a prompt. Node's own fetch gives up at five minutes. */
 const SLOW: Patience = { ...PATIENCE, silenceMs: 280_000 };
@@ -17,4 +19,31 @@ export function createOpenAiModel(account: Account, patience: Partial<Patience> 
     const connection = new Connection(account, { ...SLOW, ...changes, ...patience });
     return (system, tools) => converse(connection, account, system, [...looking, ...tools]);
   });
+}
+
+function converse(connection: Connection, { baseUrl }: Account, system: string, tools: readonly Tool[]): Conversation {
+  const history = new History();
+  const shortening = new Shortening();
+  const spent: Spending[] = [];
+
+  return {
+    async send(turn, signal, onProgress) {
+      history.addTurn(turn);
+      const answer = await connection.ask({ system, tools, history, shortening, spent, signal, onProgress });
+      // A copy, so that nothing the caller does to an input can change the history.
+      const calls = history
+        .addReply(answer)
+        .map(({ id, name, input }) => ({ id, name, input: structuredClone(input) }));
+      const requests = spent.splice(0);
+      const costs = isPriced(baseUrl) ? requests.flatMap(({ cost }) => cost ?? []) : [];
+      return {
+        ending: answer.ending,
+        ...(answer.refusal && { refusal: { category: null, explanation: answer.refusal } }),
+        text: answer.text,
+        calls,
+        usage: totalUsage(requests.map(({ usage }) => usage)),
+        cost: costs.length > 0 ? costs.reduce((sum, cost) => sum + cost) : null,
+      };
+    },
+  };
 }

@@ -6,7 +6,7 @@ const LEAST_COUNT = 50;
 /** For a template that writes a turn differently once it is no longer the last. */
 const TOLERANCE = 0.02;
 
-export interface Count {
+interface Count {
   tokens: number;
   prompt: Prompt;
   /** How many quirks the prompt was written with. Counts of different dialects cannot be compared. */
@@ -29,6 +29,7 @@ interface Measure extends Pick<Count, 'tokens' | 'dialect'> {
 export class Shortening {
   readonly #earlier: Measure[] = [];
 
+  /** Whether this count of the prompt's tokens shows that the server left part of it out. */
   shows({ tokens, prompt, dialect, isFromOllama }: Count): boolean {
     if (tokens < LEAST_COUNT) return false;
     const { system, tools, messages } = prompt;
