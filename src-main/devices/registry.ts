@@ -54,7 +54,7 @@ export const KINDS: Kind[] = [
   },
   {
     ids: ['android', 'android:SERIAL'],
-    driver: async ({ variables }, serial) => (await import('./android')).androidDriver(variables, serial || undefined),
+    driver: async ({ variables }, serial) => (await import('./android')).androidDriver(variables, serial),
     list: async ({ variables }) => (await import('./android')).listPhones(variables),
     async identity(session, address) {
       const { ANDROID_SERIAL, ADB_SERVER_SOCKET, ANDROID_ADB_SERVER_PORT } = session.variables;
@@ -63,7 +63,7 @@ export const KINDS: Kind[] = [
       return `${id} ${ADB_SERVER_SOCKET ?? ANDROID_ADB_SERVER_PORT ?? ''}`;
     },
     async selfTest({ variables }, serial) {
-      await (await import('./android')).openSettingsSearch(variables, serial || undefined);
+      await (await import('./android')).openSettingsSearch(variables, serial);
       return 'search-field';
     },
   },

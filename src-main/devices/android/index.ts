@@ -1,8 +1,9 @@
 import type { DeviceChoice } from '../../../src-shared/devices';
 import { type Diagnosis, failedBy, Failure, setupFailure } from '../../../src-shared/failure';
 import type { Variables } from '../../base/environment';
-import type { Device, DeviceDriver } from '../../ports/device';
-import { type Adb, adbIn, choosePhone, listAttached, troubleWith } from './adb';
+import type { Capture, Device, DeviceDriver } from '../../ports/device';
+import { type Finding, ok, warning } from '../findings';
+import { adbIn, choosePhone, listAttached, troubleWith } from './adb';
 import { createApps } from './apps';
 import { AndroidInput } from './input';
 import { BUTTONS } from './keys';
@@ -10,7 +11,7 @@ import { BARRIERS, Phone } from './phone';
 import { AndroidScreen } from './screen';
 import { Shell } from './shell';
 import { NOTCH_DP } from './touches';
-import { AndroidTrees } from '../trees/android/trees';
+import { AndroidTrees, type Reading } from '../trees/android/trees';
 import { hasAdbKeyboard } from './typing';
 
 /** Android 8. */
@@ -27,14 +28,13 @@ const HABITS = [
 
 /** The phone with this serial, else the one in ANDROID_SERIAL, else the only one. */
 export function androidDriver(env: Variables, serial?: string): DeviceDriver {
-  const [adb, wanted] = [adbIn(env), serialIn(env, serial)];
   const home = env.HOME ?? env.USERPROFILE ?? '/';
   return {
-    connect: async () => deviceOn(await reach(adb, wanted), home),
+    connect: async () => deviceOn(await reach(env, serial), home),
     async diagnose() {
       const checks: Diagnosis[] = [];
       try {
-        await examine(await reach(adb, wanted), checks);
+        await examine(await reach(env, serial), checks);
       } catch (error) {
         checks.push({ name: checks.length > 0 ? 'Screenshots' : 'Phone', ...failedBy(error, 'Try again.') });
       }
@@ -55,18 +55,14 @@ export async function listPhones(env: Variables): Promise<DeviceChoice[]> {
 
 /** Opens the search of the phone's own settings: a field that every phone has, and in which typing changes nothing. */
 export async function openSettingsSearch(env: Variables, serial?: string): Promise<void> {
+  const phone = await reach(env, serial);
   // The flags begin it anew, with an empty field.
-  await (
-    await reach(adbIn(env), serialIn(env, serial))
-  ).change('am start -W -a android.settings.APP_SEARCH_SETTINGS -f 0x10008000');
+  await phone.change('am start -W -a android.settings.APP_SEARCH_SETTINGS -f 0x10008000');
 }
 
-function serialIn({ ANDROID_SERIAL }: Variables, given: string | undefined): string | undefined {
-  return given ?? (ANDROID_SERIAL || undefined);
-}
-
-async function reach(adb: Adb, wanted: string | undefined): Promise<Phone> {
-  const { serial } = choosePhone(await listAttached(adb), wanted);
+async function reach(env: Variables, wanted: string | undefined): Promise<Phone> {
+  const adb = adbIn(env);
+  const { serial } = choosePhone(await listAttached(adb), wanted || env.ANDROID_SERIAL || undefined);
   const shell = new Shell(adb, serial);
   try {
     const level = Number((await shell.bytes('getprop ro.build.version.sdk')).toString());
@@ -110,34 +106,30 @@ async function deviceOn(phone: Phone, home: string): Promise<Device> {
 }
 
 async function examine(phone: Phone, checks: Diagnosis[]): Promise<void> {
-  const check = (name: string, isWell: boolean, well: string, detail: string, remedy: string): void =>
-    void checks.push(isWell ? { name, status: 'ok', detail: well } : { name, status: 'warning', detail, remedy });
-  checks.push({ name: 'Phone', status: 'ok', detail: `${phone.shell.serial} answers, at API level ${phone.level}.` });
+  checks.push({ name: 'Phone', ...ok(`${phone.shell.serial} answers, at API level ${phone.level}.`) });
+  const capture = await new AndroidScreen(phone, createApps(phone)).capture();
+  const reading = await new AndroidTrees(phone).current();
+  checks.push({ name: 'Screenshots', ...ofCapture(capture, reading) });
+  checks.push({ name: 'Accessibility tree', ...ofTree(reading) });
+  checks.push({ name: 'Typing', ...(await ofTyping(phone)) });
+}
 
-  const { rect, pixels } = await new AndroidScreen(phone, createApps(phone)).capture();
-  const { mapped, reason, layout } = await new AndroidTrees(phone).current();
-  const isSecure = layout.active?.isSecure === true;
-  check(
-    'Screenshots',
-    !isSecure && pixels.some(Boolean),
-    `They are ${rect.width}x${rect.height}.`,
-    isSecure ? 'The application in front forbids screenshots.' : 'The screenshot is all black, for no known reason.',
-    isSecure
-      ? 'Its controls can still be read and used.'
-      : "Go to the home screen. Try an emulator's other graphics mode.",
-  );
-  check(
-    'Accessibility tree',
-    mapped !== undefined,
-    `The window in front has ${mapped?.byKey.size} views.`,
-    reason ? 'The window in front keeps moving or names no controls.' : 'uiautomator gives no tree.',
-    reason ? 'Such a screen is read from its pixels.' : 'End other automation tools, such as Appium.',
-  );
-  check(
-    'Typing',
-    await hasAdbKeyboard(phone),
-    'Any text can be typed, through ADB Keyboard.',
-    'Only ASCII can be typed, without newlines.',
-    'For other text, install ADB Keyboard (github.com/senzhk/ADBKeyBoard) on the phone.',
-  );
+function ofCapture({ rect, pixels }: Capture, { layout }: Reading): Finding {
+  if (layout.active?.isSecure)
+    return warning('The application in front forbids screenshots.', 'Its controls can still be read and used.');
+  if (pixels.some(Boolean)) return ok(`They are ${rect.width}x${rect.height}.`);
+  const remedy = "Go to the home screen. Try an emulator's other graphics mode.";
+  return warning('The screenshot is all black, for no known reason.', remedy);
+}
+
+function ofTree({ mapped, reason }: Reading): Finding {
+  if (mapped) return ok(`The window in front has ${mapped.byKey.size} views.`);
+  if (!reason) return warning('uiautomator gives no tree.', 'End other automation tools, such as Appium.');
+  return warning('The window in front keeps moving or names no controls.', 'Such a screen is read from its pixels.');
+}
+
+async function ofTyping(phone: Phone): Promise<Finding> {
+  if (await hasAdbKeyboard(phone)) return ok('Any text can be typed, through ADB Keyboard.');
+  const remedy = 'For other text, install ADB Keyboard (github.com/senzhk/ADBKeyBoard) on the phone.';
+  return warning('Only ASCII can be typed, without newlines.', remedy);
 }

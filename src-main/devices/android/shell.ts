@@ -37,20 +37,16 @@ export class Shell {
     return (await this.call(['exec-out', script])).stdout;
   }
 
-  /** The reason, if the phone can no longer be reached. */
-  async trouble(): Promise<Failure | undefined> {
-    const attached = await listAttached(this.adb).catch(() => []);
-    return troubleWith(this.serial, attached.find(({ serial }) => serial === this.serial)?.state, 'device');
-  }
-
   async close(): Promise<void> {
     this.closing.abort(deviceClosed());
     await Promise.allSettled(this.running);
   }
 
   private async lost(stderr: string): Promise<Failure> {
+    const attached = await listAttached(this.adb).catch(() => []);
+    const trouble = troubleWith(this.serial, attached.find(({ serial }) => serial === this.serial)?.state, 'device');
     const message = `The phone ${this.serial} stopped answering${stderr ? `: ${stderr.slice(-200)}` : ''}.`;
-    return (await this.trouble()) ?? deviceFailure('phone-silent', message, 'Check its cable, and try again.');
+    return trouble ?? deviceFailure('phone-silent', message, 'Check its cable, and try again.');
   }
 
   private async call(args: string[], input?: string): ReturnType<Adb> {

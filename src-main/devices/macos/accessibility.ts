@@ -43,12 +43,7 @@ function set(element: Ref, name: string, isOn: boolean): number {
   return ax.AXUIElementSetAttributeValue(element, word(name), constant(isOn ? 'kCFBooleanTrue' : 'kCFBooleanFalse'));
 }
 
-function numberFrom(fill: (out: Buffer) => unknown): number | undefined {
-  const out = Buffer.alloc(4);
-  fill(out);
-  return out.readUInt32LE() || undefined;
-}
-
+const numberFrom = (fill: (out: Buffer) => unknown): number | undefined => Number(refFrom(fill)) || undefined;
 const windowIdOf = (element: Ref): number | undefined => numberFrom((out) => ax._AXUIElementGetWindow(element, out));
 
 /** For every element of this process. Left alone, a frozen application costs six seconds a question. */

@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url';
 import type { InstalledApp } from '../../ports/device';
 import { launchFailed } from '../apps';
 import { bind } from '../native/binding';
-import { isProgram } from '../native/refusals';
+import { isProgram } from '../failures';
 import { cf, framework, owning, stringOf, textOf } from './foundation';
 
 const system = bind('/usr/lib/libSystem.B.dylib', ['int proc_pidpath(int pid, void *path, uint32_t size)']);

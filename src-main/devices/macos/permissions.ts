@@ -1,4 +1,5 @@
 import { deviceFailure, type Diagnosis } from '../../../src-shared/failure';
+import { failed, ok } from '../findings';
 import { isTrusted } from './accessibility';
 import { fieldOf, numberOf, owning } from './foundation';
 import { isSecureInputOn } from './keys';
@@ -34,17 +35,13 @@ export function diagnose(mayAsk: boolean, terminal: string | undefined): Diagnos
   if (isLocked()) return [{ name: 'Desktop', status: 'failed', ...LOCKED }];
   // macOS holds the application that started a process responsible for it.
   const holder = terminal ? `${TERMINALS[terminal] ?? terminal}, which started OSCAR` : 'OSCAR, or whatever started it';
-  const permission = (name: string, pane: string, use: string, isGiven: boolean): Diagnosis =>
-    isGiven
-      ? { name, status: 'ok', detail: `OSCAR may ${use}.` }
-      : {
-          name,
-          status: 'failed',
-          detail: `Without the ${name} permission, OSCAR cannot ${use}.`,
-          remedy:
-            `In System Settings > Privacy & Security > ${name}, switch on ${holder}; then quit that and start it again. ` +
-            `This opens the list: open "x-apple.systempreferences:com.apple.preference.security?${pane}"`,
-        };
+  const permission = (name: string, pane: string, use: string, isGiven: boolean): Diagnosis => {
+    if (isGiven) return { name, ...ok(`OSCAR may ${use}.`) };
+    const remedy =
+      `In System Settings > Privacy & Security > ${name}, switch on ${holder}; then quit that and start it again. ` +
+      `This opens the list: open "x-apple.systempreferences:com.apple.preference.security?${pane}"`;
+    return { name, ...failed(`Without the ${name} permission, OSCAR cannot ${use}.`, remedy) };
+  };
   const mayRecord = cg.CGPreflightScreenCaptureAccess() || (mayAsk && cg.CGRequestScreenCaptureAccess());
   const found: Diagnosis[] = [
     { name: 'Desktop', status: 'ok', detail: 'macOS. Support for it is experimental.' },

@@ -1,7 +1,7 @@
 import { deviceFailure } from '../../../src-shared/failure';
 import { contains, intersect, type Point, type Rect } from '../../../src-shared/geometry';
 import type { AppWindow } from '../../ports/device';
-import { betweenMonitors, ownWindowInTheWay } from '../native/refusals';
+import { betweenMonitors, ownWindowInTheWay } from '../failures';
 import type { OwnHandles } from '../native/system';
 import { focusedApplication, focusedWindow } from './accessibility';
 import { appNameOf } from './applications';

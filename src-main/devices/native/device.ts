@@ -1,11 +1,12 @@
 import { type Diagnosis, failedBy, setupFailure } from '../../../src-shared/failure';
-import type { Device, DeviceDriver, Platform } from '../../ports/device';
+import type { Device, DeviceDriver, PersonInput, Platform } from '../../ports/device';
 import type { RawTrees } from '../../ports/raw';
 import { ok, REINSTALL, STOP_KEY, tried, warning } from '../findings';
+import { Listeners } from '../listeners';
 import { createApps, type AppKinds } from './apps';
 import type { Helper } from './helper';
 import { NativeInput, type Typing } from './input';
-import { Person } from './person';
+import { hearPerson } from './person';
 import { NativeScreen } from './screen';
 import type { OwnHandles } from './system';
 import { NativeTrees, type RenewableReader } from '../trees/native/trees';
@@ -28,11 +29,12 @@ export function nativeDriver(profile: Profile, startHelper: () => Helper): Devic
 async function connect({ platform, typing, kinds, source, conceal }: Profile, start: () => Helper): Promise<Device> {
   const helpers = { screen: start(), input: start(), person: start(), trees: start(), apps: start() };
   const screen = new NativeScreen(helpers.screen, conceal);
-  const person = new Person(helpers.person);
+  const person = new Listeners<PersonInput>();
+  const closing = new AbortController();
   const input = new NativeInput(helpers.input, screen, person, typing);
   const close = async (): Promise<void> => {
     screen.close();
-    person.close();
+    closing.abort();
     await input.close();
     await Promise.all(Object.values(helpers).map((helper) => helper.close()));
   };
@@ -40,7 +42,8 @@ async function connect({ platform, typing, kinds, source, conceal }: Profile, st
     const faults = (await helpers.screen.call('diagnose', true)).filter(({ status }) => status === 'failed');
     const join = (part: 'detail' | 'remedy'): string => faults.map((fault) => fault[part]).join(' ');
     if (faults.length > 0) throw setupFailure('desktop-not-ready', join('detail'), join('remedy'));
-    await Promise.all([person.start(), helpers.trees.call('prepareTrees'), helpers.input.call('bounds')]);
+    const listening = hearPerson(helpers.person, person, closing.signal);
+    await Promise.all([listening, helpers.trees.call('prepareTrees'), helpers.input.call('bounds')]);
   } catch (error) {
     await close();
     throw error;

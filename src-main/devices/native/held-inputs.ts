@@ -7,12 +7,6 @@ export class HeldInputs {
   readonly #down = new Map<string, Toggle>();
 
   /** Steps that fail may have got to any point, so all that they press counts as down until they have succeeded. */
-  during(steps: readonly Step[], send: () => void): void {
-    this.expect(steps);
-    send();
-    this.confirm(steps);
-  }
-
   expect(steps: readonly Step[]): void {
     this.confirm(steps.filter((step) => 'isDown' in step && step.isDown));
   }

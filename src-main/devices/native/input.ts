@@ -18,10 +18,10 @@ import {
   whole,
 } from '../gestures';
 import { abortable } from '../../base/signals';
+import type { Listeners } from '../listeners';
 import { Turns } from '../turns';
 import type { Helper } from './helper';
 import { HeldInputs } from './held-inputs';
-import type { Person } from './person';
 import type { NativeScreen } from './screen';
 import type { Step } from './system';
 
@@ -48,7 +48,7 @@ export class NativeInput implements Input {
   constructor(
     private readonly helper: Helper,
     private readonly screen: NativeScreen,
-    private readonly person: Person,
+    private readonly person: Listeners<PersonInput>,
     private readonly typing: Typing,
   ) {}
 
@@ -61,7 +61,7 @@ export class NativeInput implements Input {
   }
 
   onPerson(listener: (input: PersonInput) => void): () => void {
-    return this.person.listen(listener);
+    return this.person.add(listener);
   }
 
   async close(): Promise<void> {
@@ -104,7 +104,7 @@ export class NativeInput implements Input {
   async #typeKeys(text: string, holder: string, signal: AbortSignal): Promise<void> {
     const characters = Array.from(text);
     for (const [typed, character] of characters.entries()) {
-      if (await this.#sendTo(holder, [{ kind: 'text', text: character }], signal)) continue;
+      if (await this.#send([{ kind: 'text', text: character }], signal, holder)) continue;
       throw focusLost({ typed, of: characters.length });
     }
   }
@@ -126,8 +126,8 @@ export class NativeInput implements Input {
   async #press({ chord, window }: Extract<Gesture, { kind: 'press' }>, signal: AbortSignal): Promise<void> {
     await this.#ready([undefined], signal);
     const keys = await this.#stepsOf(chord);
-    if (window === undefined) return this.#send(keys, signal);
-    if (!(await this.#sendTo(await this.#holder(window), keys, signal))) throw focusLost();
+    const holder = window === undefined ? undefined : await this.#holder(window);
+    if (!(await this.#send(keys, signal, holder))) throw focusLost();
   }
 
   /** The window that has the keyboard, which has to be the one that is meant or a popup of it. */
@@ -156,7 +156,7 @@ export class NativeInput implements Input {
   /** What it leaves down is let go by its caller. */
   async #point(gesture: PointerGesture, signal: AbortSignal): Promise<void> {
     const start = startOf(gesture);
-    const send = (...steps: Step[]): Promise<void> => this.#send(steps, signal);
+    const send = (...steps: Step[]): Promise<boolean> => this.#send(steps, signal);
     const button = gesture.kind === 'click' ? gesture.button : 'left';
     await this.#presses.keepApart(gesture, signal);
     await this.#ready(pointsOf(gesture), signal);
@@ -205,18 +205,11 @@ export class NativeInput implements Input {
     }
   }
 
-  async #send(steps: Step[], signal?: AbortSignal): Promise<void> {
+  async #send(steps: Step[], signal?: AbortSignal, holder?: string): Promise<boolean> {
     signal?.throwIfAborted();
     this.#heldInputs.expect(steps);
-    await this.helper.call('send', steps);
+    const isSent = await this.helper.call('send', steps, holder);
     this.#heldInputs.confirm(steps);
-  }
-
-  async #sendTo(holder: string, keys: Step[], signal: AbortSignal): Promise<boolean> {
-    signal.throwIfAborted();
-    this.#heldInputs.expect(keys);
-    const isSent = await this.helper.call('sendTo', holder, keys);
-    this.#heldInputs.confirm(keys);
     return isSent;
   }
 

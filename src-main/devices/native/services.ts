@@ -20,11 +20,11 @@ const PASTE = { patienceMs: 5000, graceMs: 250, unseenMs: 1000 };
 type PassedOn = Omit<System, 'send' | 'lendClipboard' | 'listen' | 'pump' | 'trees'>;
 
 /** What a helper process can be asked. */
-export interface Services extends PassedOn, Pick<System, 'send'> {
+export interface Services extends PassedOn {
   /** Where the screen differs from when this was last asked. */
   changes(own: OwnHandles, isFirst: boolean): Rect[];
-  /** Sends keys if that window still has the keyboard, and tells whether it did. */
-  sendTo(holder: string, keys: readonly Step[]): boolean;
+  /** Tells whether they were sent. With `holder`, they are only if that window still has the keyboard. */
+  send(steps: readonly Step[], holder?: string): boolean;
   /** Saves the clipboard, which can take seconds, and offers this text on it. */
   lend(text: string): void;
   /** Sends the keys that paste the text, if there are any, to that window, and puts the clipboard back. */
@@ -63,17 +63,17 @@ export function servicesOf(system: System): Services {
   let pasting: Promise<unknown> = Promise.resolve();
   let reader: Promise<TreeReader> | undefined;
   const loadReader = (): Promise<TreeReader> => (reader ??= system.trees().then((source) => new TreeReader(source)));
-  const send = (steps: readonly Step[]): void => held.during(steps, () => system.send(steps));
-  const sendTo = (holder: string, keys: readonly Step[]): boolean => {
-    if (system.keyboardHolder() !== holder) return false;
-    send(keys);
+  const send: Services['send'] = (steps, holder) => {
+    if (holder !== undefined && system.keyboardHolder() !== holder) return false;
+    held.expect(steps);
+    system.send(steps);
+    held.confirm(steps);
     return true;
   };
 
   return {
     ...system,
     send,
-    sendTo,
     changes(own, isFirst) {
       const rect = system.bounds();
       const [before, now] = [last, { rect, pixels: system.pixels(rect, own) }];
@@ -88,7 +88,7 @@ export function servicesOf(system: System): Services {
       if (keys.length === 0) return lent?.end();
       // A helper that was started in between would paste the person's own clipboard.
       if (!lent) throw new Error('The clipboard was lost before the text could be pasted.');
-      const work = paste(system, lent, () => sendTo(holder, keys));
+      const work = paste(system, lent, () => send(keys, holder));
       pasting = work.catch(() => {});
       return work;
     },

@@ -5,6 +5,7 @@ import { createQueue } from '../../base/disk';
 import { Progress } from '../../base/progress';
 import type { AppWindow, Capture, Screen } from '../../ports/device';
 import { abortable } from '../../base/signals';
+import { cutOut } from '../android/capture';
 import { hasKeyboard, keyedThrough, notActivated, rectToCapture, windowIn, withOwners } from '../screens';
 import { appName } from '../x11/app-name';
 import type { Server } from './server';
@@ -77,21 +78,14 @@ export class RemoteScreen implements Screen {
     // The server writes every screenshot to the same file, so two at once would spoil each other.
     const shot = this.inTurn(() => this.server.ask('screenshot'));
     const [png, { default: sharp }] = await Promise.all([shot, import('sharp')]);
-    const pixels = new Uint8Array(
-      await sharp(png)
-        .extract({ left: rect.x, top: rect.y, width: rect.width, height: rect.height })
-        .toColourspace('srgb')
-        .ensureAlpha()
-        .raw()
-        .toBuffer()
-        .catch((error: unknown) => Promise.reject(this.server.wrongAnswer('screenshot', messageOf(error)))),
-    );
-    for (let at = 0; at < pixels.length; at += 4) {
-      const red = pixels[at] ?? 0;
-      pixels[at] = pixels[at + 2] ?? 0;
-      pixels[at + 2] = red;
-    }
-    return { rect, pixels };
+    const { data, info } = await sharp(png)
+      .extract({ left: rect.x, top: rect.y, width: rect.width, height: rect.height })
+      .toColourspace('srgb')
+      .ensureAlpha()
+      .raw()
+      .toBuffer({ resolveWithObject: true })
+      .catch((error: unknown) => Promise.reject(this.server.wrongAnswer('screenshot', messageOf(error))));
+    return { rect, pixels: cutOut({ ...info, data, isRedFirst: true }, info, { ...rect, x: 0, y: 0 }).pixels };
   }
 
   async activate(windowId: string, signal: AbortSignal): Promise<void> {

@@ -4,7 +4,7 @@ import nodes from '../../../resources/osworld/guest/nodes.py?raw';
 import prelude from '../../../resources/osworld/guest/prelude.py?raw';
 import system from '../../../resources/osworld/guest/system.py?raw';
 import windows from '../../../resources/osworld/guest/windows.py?raw';
-import { Failure, messageOf, type Problem, setupFailure } from '../../../src-shared/failure';
+import { Failure, type FailureCode, messageOf, type Problem, setupFailure } from '../../../src-shared/failure';
 import { Progress } from '../../base/progress';
 
 const PROGRAMS = { input, nodes, system, windows };
@@ -46,12 +46,7 @@ export class Server {
       if (error instanceof Failure) throw error;
       const why = messageOf(error instanceof Error ? (error.cause ?? error) : error);
       const message = `OSWorld's server at ${this.base.origin} does not answer (${why}).`;
-      throw new Failure(
-        this.failureKind,
-        'no-server',
-        message,
-        'Start the virtual machine, and check its address and port.',
-      );
+      throw this.failure('no-server', message, 'Start the virtual machine, and check its address and port.');
     }
   }
 
@@ -67,8 +62,7 @@ export class Server {
     const { output, error, returncode } = await this.json('execute', executionSchema, { command, shell: false });
     // python-xlib prints its warnings among the output.
     if (returncode === 0) return this.parse('execute', schema, output.trim().split('\n').at(-1) ?? '');
-    throw new Failure(
-      this.failureKind,
+    throw this.failure(
       'guest-failed',
       `A command failed in the virtual machine: ${error.trim().split('\n').at(-1) || `status ${returncode}`}.`,
       "It needs an X11 session, and python3 with Xlib, gi and pyatspi, as OSWorld's Ubuntu image has.",
@@ -77,11 +71,15 @@ export class Server {
 
   wrongAnswer(route: string, why: string): Failure {
     const message = `${this.base.origin} does not answer /${route} as OSWorld's server does (${why}).`;
-    return new Failure(this.failureKind, 'wrong-answer', message, "Check the port, and read the server's log.");
+    return this.failure('wrong-answer', message, "Check the port, and read the server's log.");
   }
 
   close(): void {
     this.closing.abort(new Error('closed'));
+  }
+
+  private failure(code: FailureCode, message: string, remedy: string): Failure {
+    return new Failure(this.failureKind, code, message, remedy);
   }
 
   private parse<T>(route: string, schema: z.ZodType<T>, text: string): T {

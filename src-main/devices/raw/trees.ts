@@ -31,25 +31,17 @@ export async function savedTrees(file: RawFile): Promise<Saved> {
 async function shapedBy({ trees: { source, answers }, windows }: RawFile): Promise<Saved> {
   const screen = { windows: async (): Promise<AppWindow[]> => windows };
   switch (source) {
-    case 'automation':
-      return {
-        windows,
-        trees: localTrees(
-          (await import('../trees/native/automation/source')).copiedAutomation(answers),
-          screen,
-          source,
-        ),
-      };
+    case 'automation': {
+      const { copiedAutomation } = await import('../trees/native/automation/source');
+      return { windows, trees: localTrees(copiedAutomation(answers), screen, source) };
+    }
     case 'ax':
       return { windows, trees: localTrees((await import('../trees/native/ax/raw')).copiedAx(answers), screen, source) };
     case 'atspi':
       return { windows, trees: (await import('../trees/atspi/raw')).tapedTrees(answers) };
     case 'android': {
-      const [{ copiedPhone }, { AndroidTrees }] = await Promise.all([
-        import('../trees/android/raw'),
-        import('../trees/android/trees'),
-      ]);
-      const phone = copiedPhone(answers);
+      const { AndroidTrees } = await import('../trees/android/trees');
+      const phone = (await import('../trees/android/raw')).copiedPhone(answers);
       // A phone's windows are made of its answers too.
       return { windows: (await phone.layout()).windows, trees: new AndroidTrees(phone) };
     }

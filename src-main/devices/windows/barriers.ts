@@ -1,6 +1,6 @@
 import { deviceFailure, type Failure, scriptFailure } from '../../../src-shared/failure';
 import type { Point } from '../../../src-shared/geometry';
-import { betweenMonitors, ownWindowInTheWay } from '../native/refusals';
+import { betweenMonitors, ownWindowInTheWay } from '../failures';
 import type { OwnHandles } from '../native/system';
 import { isElevated, pidOf, programOf } from './processes';
 import { packed, textFrom, user } from './win32';

@@ -5,7 +5,7 @@ import { type Failure, type FailureCode, scriptFailure } from '../../../src-shar
 import type { Variables } from '../../base/environment';
 import type { InstalledApp } from '../../ports/device';
 import { launchFailed } from '../apps';
-import { isProgram } from '../native/refusals';
+import { isProgram } from '../failures';
 import { associationOf, execute, itemsIn, targetOfShortcut } from './shell';
 
 const APPS_FOLDER = 'shell:AppsFolder';

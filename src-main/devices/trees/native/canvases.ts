@@ -1,4 +1,4 @@
-import { area, intersect, type Rect, subtract } from '../../../../src-shared/geometry';
+import { area, commonArea, subtract } from '../../../../src-shared/geometry';
 import type { AppWindow, TreeNode } from '../../../ports/device';
 import { roles } from '../atspi/roles';
 import { descendants } from '../atspi/shape';
@@ -49,13 +49,9 @@ export function markCanvases(root: TreeNode, { empty }: Walk): void {
     empty.has(key) && SHELLS.has(role) && role !== 'canvas' && Math.min(bounds.width, bounds.height) >= CANVAS_PX;
   for (const pane of all.filter(isBlank)) {
     const isShared = (other: TreeNode): boolean =>
-      share(pane.bounds, other.bounds) >= 0.5 &&
+      commonArea(pane.bounds, other.bounds) >= area(pane.bounds) / 2 &&
       (other.role === 'canvas' || holdsContent(other)) &&
       !descendants(other).includes(pane);
     if (pane.role !== 'document' && !all.some(isShared)) pane.role = 'canvas';
   }
-}
-
-function share(own: Rect, other: Rect): number {
-  return area(intersect(own, other) ?? { width: 0, height: 0 }) / area(own);
 }
