@@ -31,10 +31,11 @@ async function connect(url: string): Promise<Device> {
   if (system === 'Windows' || system === 'Darwin')
     throw setupFailure('unsupported-guest', `The virtual machine runs ${system}.`, "Use OSWorld's Ubuntu image.");
   if (system !== 'Linux') throw server.wrongAnswer('platform', `it said ${JSON.stringify(system.slice(0, 60))}`);
-  const [screen, home] = await Promise.all([
-    RemoteScreen.of(server),
+  const [size, home] = await Promise.all([
+    server.json('screen_size', z.object({ width: z.int(), height: z.int() }), {}),
     server.run('system', { operation: 'home' }, z.string()),
   ]);
+  const screen = new RemoteScreen(server, { x: 0, y: 0, ...size });
   await screen.windows();
   server.failureKind = 'device';
 

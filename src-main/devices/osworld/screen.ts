@@ -36,15 +36,10 @@ const layoutSchema = z.object({
 export class RemoteScreen implements Screen {
   private readonly inTurn = createQueue();
 
-  private constructor(
+  constructor(
     private readonly server: Server,
     private readonly whole: Rect,
   ) {}
-
-  static async of(server: Server): Promise<RemoteScreen> {
-    const size = await server.json('screen_size', z.object({ width: z.int(), height: z.int() }), {});
-    return new RemoteScreen(server, { x: 0, y: 0, ...size });
-  }
 
   async bounds(): Promise<Rect> {
     return this.whole;

@@ -1,8 +1,10 @@
 import { hasCode, scriptFailure } from '../../../src-shared/failure';
-import { lacking } from '../../ports/coverage';
-import type { AppWindow, Tree, Trees } from '../../ports/device';
+import type { AppWindow, Trees } from '../../ports/device';
 import type { RawFile } from '../../ports/raw';
+import { emptyTree } from '../no-tree';
 import { localTrees } from '../trees/native/trees';
+
+const UNSAVED = 'What it shows was left out of the raw file.';
 
 interface Saved {
   trees: Trees;
@@ -16,7 +18,7 @@ export async function savedTrees(file: RawFile): Promise<Saved> {
   return {
     windows,
     trees: {
-      read: async (window, ...rest) => (isSaved(window) ? trees.read(window, ...rest) : unsaved(window)),
+      read: async (window, ...rest) => (isSaved(window) ? trees.read(window, ...rest) : emptyTree(window, UNSAVED)),
       refresh: (key) => trees.refresh(key).catch(beyondFile),
       passage: (key, signal) => trees.passage(key, signal).catch(beyondFile),
       cell: (...place) => trees.cell(...place).catch(beyondFile),
@@ -46,14 +48,6 @@ async function shapedBy({ trees: { source, answers }, windows }: RawFile): Promi
       return { windows: (await phone.layout()).windows, trees: new AndroidTrees(phone) };
     }
   }
-}
-
-function unsaved({ id, bounds }: AppWindow): Tree {
-  return {
-    root: { key: `window:${id}`, role: 'window', name: '', states: [], bounds, children: [] },
-    omissions: ['What it shows was left out of the raw file.'],
-    coverage: lacking('no-tree'),
-  };
 }
 
 function beyondFile(error: unknown): never {

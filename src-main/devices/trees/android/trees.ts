@@ -1,12 +1,12 @@
 import { scriptFailure } from '../../../../src-shared/failure';
 import { sameRect } from '../../../../src-shared/geometry';
 import { clock } from '../../../base/clock';
-import { type Coverage, coverageOf, lacking, type Passage } from '../../../ports/coverage';
+import { type Coverage, coverageOf, type Passage } from '../../../ports/coverage';
 import type { AppWindow, Tree, TreeNode, Trees } from '../../../ports/device';
 import type { Discretion, RawTrees } from '../../../ports/raw';
 import { Listeners } from '../../listeners';
 import { descendants } from '../atspi/shape';
-import { withoutTree } from '../../no-tree';
+import { bareNode, emptyTree, withoutTree } from '../../no-tree';
 import { abortable } from '../../../base/signals';
 import { parseDump } from './dump';
 import { type Layout, LAYOUT_SCRIPT } from '../../android/layout';
@@ -73,24 +73,16 @@ export class AndroidTrees implements Trees {
   constructor(private readonly phone: ReadablePhone) {}
 
   async read(window: AppWindow, _popups: unknown, _extent: unknown, signal: AbortSignal): Promise<Tree> {
-    const rootOf = (children: TreeNode[]): TreeNode => {
-      return { key: `window:${window.id}`, role: 'window', name: '', states: [], bounds: window.bounds, children };
-    };
     const isFront = ({ windows }: Layout): boolean =>
       windows.some(({ id, state }) => id === window.id && state === 'focused');
     const before = await abortable(this.phone.layout(), signal);
     const reading = isFront(before) ? await abortable(this.current(), signal) : undefined;
     const { windows, active, barrier } = reading?.layout ?? before;
-    if (barrier)
-      return {
-        root: rootOf([]),
-        omissions: [`${BARRIERS[barrier]} Ask the user to unlock it.`],
-        coverage: lacking('no-tree'),
-      };
+    if (barrier) return emptyTree(window, `${BARRIERS[barrier]} Ask the user to unlock it.`);
     if (!reading || !isFront(reading.layout)) {
       // In a split screen the other half can be seen and touched, so its pixels are read.
       const isBeside = window.kind === 'normal' && window.state === 'shown' && active?.kind === 'normal';
-      return isBeside ? withoutTree('off') : { root: rootOf([]), omissions: [], coverage: lacking('no-tree') };
+      return isBeside ? withoutTree('off') : emptyTree(window);
     }
 
     const { mapped, reason } = reading;
@@ -99,12 +91,11 @@ export class AndroidTrees implements Trees {
     // Suggestions under a field never become the active window.
     const suggestions = windows
       .filter((one) => one.kind === 'popup' && one.owner === window.id && one !== active)
-      .map(({ id, bounds }): TreeNode => {
-        return { key: `canvas:${id}`, role: 'canvas', name: '', states: [], bounds, popup: id, children: [] };
-      });
+      .map(({ id, bounds }) => ({ ...bareNode(`canvas:${id}`, 'canvas', bounds), popup: id }));
+    const views = active?.kind === 'popup' ? { ...mapped.root, popup: active.id } : mapped.root;
     const coverage = coverageWithin(mapped.root);
     return {
-      root: rootOf([active?.kind === 'popup' ? { ...mapped.root, popup: active.id } : mapped.root, ...suggestions]),
+      root: { ...bareNode(`window:${window.id}`, 'window', window.bounds), children: [views, ...suggestions] },
       omissions: [...(coverage.kind === 'partial' ? ['It scrolls, and only what shows is listed.'] : []), ...secure],
       coverage,
     };

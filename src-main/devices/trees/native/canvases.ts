@@ -1,5 +1,6 @@
 import { area, commonArea, subtract } from '../../../../src-shared/geometry';
 import type { AppWindow, TreeNode } from '../../../ports/device';
+import { bareNode } from '../../no-tree';
 import { roles } from '../atspi/roles';
 import { descendants } from '../atspi/shape';
 import type { Walk } from './walk';
@@ -33,10 +34,7 @@ export function coverBareWindow(root: TreeNode, window: AppWindow, { parts }: Wa
       .filter(({ role }) => role !== 'text')
       .map(({ bounds: bar }) => ({ ...window.bounds, y: bar.y, height: bar.height })),
   ).sort((a, b) => area(b) - area(a));
-  root.children = [
-    ...frame,
-    { key: `canvas:${window.id}`, role: 'canvas', name: '', states: [], bounds, children: [] },
-  ];
+  root.children = [...frame, bareNode(`canvas:${window.id}`, 'canvas', bounds)];
   return true;
 }
 

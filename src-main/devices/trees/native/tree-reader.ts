@@ -5,7 +5,7 @@ import { type Extent, lacks, type Passage, PATIENT_MS, WHOLE } from '../../../po
 import type { AppWindow, Tree, TreeNode } from '../../../ports/device';
 import { addressOf } from '../../cells';
 import { notAnswering } from '../../failures';
-import { withoutTree } from '../../no-tree';
+import { bareNode, withoutTree } from '../../no-tree';
 import { coverBareWindow, markCanvases } from './canvases';
 import { finished } from './finish';
 import { keyed } from './keys';
@@ -106,8 +106,10 @@ export class TreeReader {
       const part = walk.isCutShort ? undefined : await walk.inTime(this.#rootOf(popup));
       const node = typeof part === 'object' ? await walk.from(key, part, popup.frame) : undefined;
       // What has no tree is read from its pixels.
-      const canvas: TreeNode = { key, role: 'canvas', name: '', states: [], bounds: popup.bounds, children: [] };
-      root.children.push({ ...(node?.children.length ? node : canvas), popup: popup.id });
+      root.children.push({
+        ...(node?.children.length ? node : bareNode(key, 'canvas', popup.bounds)),
+        popup: popup.id,
+      });
     }
     if (isBare) return { ...withoutTree('off'), root: finished(root) };
     const cut = walk.isCutShort
