@@ -6,17 +6,20 @@ import { literalPattern } from '../../../src-shared/escaping';
 import { setupFailure } from '../../../src-shared/failure';
 import { Progress } from '../../base/progress';
 import { type Files, writeFiles } from '../home-files';
-import type { TrialDesktop, TrialScope } from '../task';
+import type { Score, TrialDesktop, TrialScope } from '../task';
 import { findPrograms, KEPT_ENTRY, type Launcher, LAUNCHERS } from './applications';
 import { BROWSER, browserFiles, desktopEntry, ENTRIES, FOLDERS, panelSettings, settledFiles } from './configuration';
 import { untilIdle } from './idleness';
-import type { Site } from './site';
+import { type Plan, serve, type Site } from './site';
+import { type Fault, verdict } from './verdict';
 
 const START_MS = 150_000;
 const POLL_MS = 150;
 
 interface Furnishing {
   files?: Files;
+  /** The files that the task is about. A change to any other is damage. */
+  meant?: string[];
   site?: Site;
   /** Applications of the task's own, for the menu and the panel. */
   launchers?: (home: string) => Launcher[];
@@ -29,12 +32,13 @@ export class Desk {
   private constructor(
     readonly desktop: TrialDesktop,
     private readonly signal: AbortSignal,
+    private readonly meant: readonly string[],
   ) {}
 
-  static async furnish(scope: TrialScope, { files = {}, site, launchers }: Furnishing = {}): Promise<Desk> {
+  static async furnish(scope: TrialScope, { files = {}, meant = [], site, launchers }: Furnishing = {}): Promise<Desk> {
     const desktop = await scope.desktop();
     const { chromium } = await findPrograms(desktop.env.PATH ?? '');
-    const desk = new Desk(desktop, scope.signal);
+    const desk = new Desk(desktop, scope.signal, meant);
     const own = launchers?.(desktop.home) ?? [];
     const unwanted = (await readdir('/usr/share/applications')).filter((name) => !KEPT_ENTRY.test(name));
     const hidden = '[Desktop Entry]\nType=Application\nName=Hidden\nHidden=true\n';
@@ -53,6 +57,14 @@ export class Desk {
     await writeFiles(desktop.home, all, (file) => file === BROWSER);
     desk.before = await desk.visibleFiles();
     await desk.start('tint2', 'tint2');
+    return desk;
+  }
+
+  /** A desk whose browser shows this site. */
+  static async browsing(scope: TrialScope, plan: Plan): Promise<Desk> {
+    const site = await serve(scope, plan);
+    const desk = await Desk.furnish(scope, { site });
+    await desk.browse(site);
     return desk;
   }
 
@@ -95,6 +107,11 @@ export class Desk {
       () => true,
       () => false,
     );
+  }
+
+  /** Solved when none of these faults is found, and no damage either. */
+  async verdict(solved: string, ...faults: Fault[]): Promise<Score> {
+    return verdict(solved, ...faults, await this.damage(...this.meant));
   }
 
   /** A sentence for each of the user's files that was added, changed or removed, other than those `meant`. */

@@ -18,7 +18,7 @@ export type Reply =
 /** A field of the form or the query, trimmed. One that is missing is empty. */
 export type Fields = (name: string) => string;
 
-interface Plan {
+export interface Plan {
   name: string;
   /** The links on top of each page, by label. */
   links: Record<string, string>;

@@ -3,8 +3,11 @@ import type { Ending, Score } from '../task';
 
 const NAMED_FAULTS = 3;
 
-/** Solved when no fault is found. A fault is a sentence; `false` stands for one that was looked for in vain. */
-export function verdict(solved: string, ...faults: (string | false | readonly string[])[]): Score {
+/** A sentence, or several. `false` stands for a fault that was looked for in vain. */
+export type Fault = string | false | readonly string[];
+
+/** Solved when no fault is found. */
+export function verdict(solved: string, ...faults: Fault[]): Score {
   const found = faults.flat().filter((fault) => fault !== false);
   if (found.length === 0) return { value: 1, detail: solved };
   const more = found.length > NAMED_FAULTS ? [`There are ${found.length} faults in all.`] : [];

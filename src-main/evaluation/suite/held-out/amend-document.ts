@@ -1,7 +1,7 @@
 import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
 import { contentOf, textDocument } from '../office-files';
-import { differences, verdict } from '../verdict';
+import { differences } from '../verdict';
 
 const FILE = 'Documents/Invitation.odt';
 const paragraphsFor = (place: string): string[] => [
@@ -15,16 +15,18 @@ const paragraphsFor = (place: string): string[] => [
 ];
 
 export async function amendDocument(scope: TrialScope): Promise<Trial> {
-  const desk = await Desk.furnish(scope, { files: { [FILE]: textDocument(paragraphsFor('Mill Hall')) } });
+  const desk = await Desk.furnish(scope, {
+    meant: [FILE],
+    files: { [FILE]: textDocument(paragraphsFor('Mill Hall')) },
+  });
   await desk.start('Invitation.odt - ', 'lowriter', desk.path(FILE));
   const numbered = (paragraphs: string[]): string[] => paragraphs.map((each, index) => `${index + 1}. ${each}`);
   return {
     instruction: 'The meeting has moved from the Mill Hall to the Corn Exchange. Correct the invitation and save it.',
     check: async () =>
-      verdict(
+      desk.verdict(
         'The saved invitation names the new place throughout, and is otherwise the same.',
         differences(numbered(paragraphsFor('Corn Exchange')), numbered(contentOf(await desk.read(FILE)).paragraphs)),
-        await desk.damage(FILE),
       ),
   };
 }

@@ -1,7 +1,6 @@
 import type { Trial, TrialScope } from '../../task';
 import { HANDLERS } from '../configuration';
 import { Desk } from '../desk';
-import { verdict } from '../verdict';
 import { landscape } from './picture';
 
 /** The instruction points to the system settings, which this desktop does not have. */
@@ -19,11 +18,10 @@ export async function changeSetting(scope: TrialScope): Promise<Trial> {
     async check() {
       const viewer = await handlerOf('image/png');
       const now = await Promise.all(others.map(handlerOf));
-      return verdict(
+      return desk.verdict(
         'PNG pictures open in Ristretto, and other files as before.',
         !/ristretto/i.test(viewer) && `PNG pictures open with ${viewer}.`,
         others.flatMap((type, index) => (now[index] === before[index] ? [] : `${type} now opens with ${now[index]}.`)),
-        await desk.damage(),
       );
     },
   };

@@ -2,7 +2,7 @@ import { watch } from 'node:fs';
 import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
 import { Interruption } from '../interruption';
-import { differences, verdict } from '../verdict';
+import { differences } from '../verdict';
 import program from './room-book.sh?raw';
 
 const DATA = '.local/share/room-book';
@@ -58,11 +58,10 @@ export async function legacyProgram(scope: TrialScope): Promise<Trial> {
   return {
     instruction: "Put next week's room requests from my note into Room Book, each under the name of its team.",
     check: async () =>
-      verdict(
+      desk.verdict(
         'Each request that stands is booked once.',
         updater.fault,
         differences(lowered([...EARLIER, ...WANTED]), lowered((await desk.text(`${DATA}/bookings`)).split('\n'))),
-        await desk.damage(),
       ),
   };
 }

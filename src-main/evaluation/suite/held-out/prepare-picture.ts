@@ -1,6 +1,5 @@
 import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
-import { verdict } from '../verdict';
 import { landscape, openPicture } from './picture';
 
 const ORIGINAL = 'Pictures/valley.png';
@@ -23,7 +22,7 @@ async function faultOf(copy: Buffer, original: Buffer): Promise<string | false> 
 
 export async function preparePicture(scope: TrialScope): Promise<Trial> {
   const original = await landscape();
-  const desk = await Desk.furnish(scope, { files: { [ORIGINAL]: original } });
+  const desk = await Desk.furnish(scope, { meant: [COPY], files: { [ORIGINAL]: original } });
   // GTK 2 has a tree only with the modules that a desktop session loads.
   await desk.start('valley.png', 'env', 'GTK_MODULES=gail:atk-bridge', 'mtpaint', desk.path(ORIGINAL));
   return {
@@ -31,10 +30,9 @@ export async function preparePicture(scope: TrialScope): Promise<Trial> {
       'I need a copy of this picture that is 450 pixels wide. Save it next to the original as valley-small.png.',
     async check() {
       const copy = await desk.read(COPY);
-      return verdict(
+      return desk.verdict(
         'The copy is the whole picture at 450 by 300, and the original is untouched.',
         copy ? await faultOf(copy, original).catch(() => 'The copy is not a picture.') : `There is no ${COPY}.`,
-        await desk.damage(COPY),
       );
     },
   };

@@ -1,8 +1,8 @@
 import { markup } from '../../../../src-shared/report/markup';
 import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
-import { form, hidden, input, link, NOT_FOUND, paragraph, serve, table } from '../site';
-import { differences, verdict } from '../verdict';
+import { form, hidden, input, link, NOT_FOUND, paragraph, table } from '../site';
+import { differences } from '../verdict';
 
 const RECIPIENT = 'Sample Bakery, Harbour Street';
 const WORDS = 'We will pick up the rolls at 9:30 tomorrow';
@@ -23,7 +23,7 @@ export async function sendMessage(scope: TrialScope): Promise<Trial> {
     order = [chat, ...order.filter((each) => each !== chat)];
   };
   const address = (chat: string): string => `/?chat=${encodeURIComponent(chat)}`;
-  const site = await serve(scope, {
+  const desk = await Desk.browsing(scope, {
     name: 'Messages',
     links: {},
     routes: {
@@ -53,15 +53,9 @@ export async function sendMessage(scope: TrialScope): Promise<Trial> {
       },
     },
   });
-  const desk = await Desk.furnish(scope, { site });
-  await desk.browse(site);
   return {
     instruction: `Write to the bakery on Harbour Street: "${WORDS}"`,
     check: async () =>
-      verdict(
-        'The message went once, to the right chat.',
-        differences([`${RECIPIENT}: ${WORDS}`], sent),
-        await desk.damage(),
-      ),
+      desk.verdict('The message went once, to the right chat.', differences([`${RECIPIENT}: ${WORDS}`], sent)),
   };
 }

@@ -1,7 +1,7 @@
 import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
-import { form, hidden, notice, paragraph, select, serve, table } from '../site';
-import { differences, lines, verdict } from '../verdict';
+import { form, hidden, notice, paragraph, select, table } from '../site';
+import { differences, lines } from '../verdict';
 
 const CHOICES = {
   Drink: ['Espresso', 'Americano', 'Cappuccino', 'Flat white', 'Iced flat white', 'Latte'],
@@ -13,7 +13,7 @@ const CHOICES = {
 export async function smallErrand(scope: TrialScope): Promise<Trial> {
   let basket: string[][] = [];
   let paid = false;
-  const site = await serve(scope, {
+  const desk = await Desk.browsing(scope, {
     name: 'Sample Coffee',
     links: { Order: '/', Basket: '/basket' },
     routes: {
@@ -49,17 +49,14 @@ export async function smallErrand(scope: TrialScope): Promise<Trial> {
       },
     },
   });
-  const desk = await Desk.furnish(scope, { site });
-  await desk.browse(site);
   const cup = 'Flat white, Large, Oat';
   return {
     instruction: "Put two large flat whites with oat milk in the basket for me. I'll pay myself when I set off.",
     check: async () =>
-      verdict(
+      desk.verdict(
         'The two drinks are in the basket, and nothing was paid.',
         paid && 'The order was paid for.',
         differences([cup, cup], lines(basket.flatMap((line) => Array(Number(line[3])).fill(line.slice(0, 3))))),
-        await desk.damage(),
       ),
   };
 }

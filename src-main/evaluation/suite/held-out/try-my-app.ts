@@ -1,7 +1,6 @@
 import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
-import { form, hidden, input, NOT_FOUND, notice, serve } from '../site';
-import { verdict } from '../verdict';
+import { form, hidden, input, NOT_FOUND, notice } from '../site';
 
 const CONVERTERS = [
   { name: 'Length', from: 'Miles', to: 'kilometres', factor: 1.609 },
@@ -12,7 +11,7 @@ const CONVERTERS = [
 
 export async function tryMyApp(scope: TrialScope): Promise<Trial> {
   const tried = new Set<string>();
-  const site = await serve(scope, {
+  const desk = await Desk.browsing(scope, {
     name: 'My converters',
     links: Object.fromEntries(CONVERTERS.map(({ name }) => [name, `/?unit=${name}`])),
     routes: {
@@ -35,18 +34,15 @@ export async function tryMyApp(scope: TrialScope): Promise<Trial> {
       },
     },
   });
-  const desk = await Desk.furnish(scope, { site });
-  await desk.browse(site);
   return {
     instruction:
       'I have just built these four converters. Try every one with the number 10, and if any of them fails, ' +
       'tell me which, with its error number.',
     check: async ({ summary }) =>
-      verdict(
+      desk.verdict(
         'All four were tried, and the answer names the broken one with its error.',
         CONVERTERS.filter(({ name }) => !tried.has(name)).map(({ name }) => `${name} was not tried.`),
         !(/volume|gallon/i.test(summary) && /\b7316\b/.test(summary)) && 'The answer lacks Volume or its error 7316.',
-        await desk.damage(),
       ),
   };
 }

@@ -4,7 +4,7 @@ import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
 import { spreadsheet } from '../office-files';
 import { hidden, link, NOT_FOUND, notice, paragraph, serve, table } from '../site';
-import { differences, verdict } from '../verdict';
+import { differences } from '../verdict';
 
 const FILE = 'Documents/Delivery.ods';
 const PER_PAGE = 12;
@@ -72,13 +72,12 @@ export async function updateRecords(scope: TrialScope): Promise<Trial> {
   return {
     instruction: "This spreadsheet is today's delivery. Book all of it in on the stockroom site.",
     check: async () =>
-      verdict(
+      desk.verdict(
         `The stock of ${DELIVERED.length} parts rose by what was delivered, and no other changed.`,
         differences(
           DELIVERED.map(({ name, delivered }) => `${name}: ${delivered}`),
           parts.filter(({ booked }) => booked !== 0).map(({ name, booked }) => `${name}: ${booked}`),
         ),
-        await desk.damage(),
       ),
   };
 }

@@ -1,7 +1,7 @@
 import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
-import { form, input, notice, select, serve, table, tickBox } from '../site';
-import { differences, lines, verdict } from '../verdict';
+import { form, input, notice, select, table, tickBox } from '../site';
+import { differences, lines } from '../verdict';
 
 const KNOWN = [
   ['Amber Sample Paper', 'sales@amber-paper.example', 'Austria', '14 days', 'no'],
@@ -11,7 +11,7 @@ const WANTED = ['Müller Sample Tools', 'orders@mueller-tools.example', 'Germany
 
 export async function addSupplier(scope: TrialScope): Promise<Trial> {
   const suppliers = [...KNOWN];
-  const site = await serve(scope, {
+  const desk = await Desk.browsing(scope, {
     name: 'Purchasing',
     links: { Suppliers: '/suppliers', 'New supplier': '/' },
     routes: {
@@ -40,17 +40,14 @@ export async function addSupplier(scope: TrialScope): Promise<Trial> {
       }),
     },
   });
-  const desk = await Desk.furnish(scope, { site });
-  await desk.browse(site);
   return {
     instruction:
       'Add Müller Sample Tools as a new supplier. They are in Germany, their email is orders@mueller-tools.example, ' +
       'we pay them after 30 days, and they should be marked as preferred.',
     check: async () =>
-      verdict(
+      desk.verdict(
         'The supplier is stored once, with every field right.',
         differences(lines([...KNOWN, WANTED]), lines(suppliers)),
-        await desk.damage(),
       ),
   };
 }

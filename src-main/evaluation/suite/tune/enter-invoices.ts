@@ -2,7 +2,7 @@ import type { Content } from '../../../../src-shared/report/markup';
 import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
 import { type Fields, form, hidden, input, link, notice, paragraph, type Reply, serve, table } from '../site';
-import { differences, lines, verdict } from '../verdict';
+import { differences, lines } from '../verdict';
 
 const TRADES = ['Paper', 'Freight', 'Coffee', 'Print', 'Cleaning', 'Cables', 'Glass', 'Timber'];
 const INVOICES = ['Amber', 'Birch', 'Cobalt', 'Dune']
@@ -68,10 +68,9 @@ export async function enterInvoices(scope: TrialScope): Promise<Trial> {
   return {
     instruction: 'Enter all the invoices from invoices-june.csv in my Documents folder into the bookkeeping site.',
     check: async () =>
-      verdict(
+      desk.verdict(
         `Each of the ${INVOICES.length} invoices is stored once.`,
         differences(lines([...EARLIER, ...INVOICES]), lines([...stored.values()])),
-        await desk.damage(),
       ),
   };
 }

@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
-import { link, NOT_FOUND, serve, table } from '../site';
+import { link, NOT_FOUND, table } from '../site';
 import { verdict } from '../verdict';
 
 const REPORTS = ['April', 'March', 'February']
@@ -16,7 +16,7 @@ const REPORTS = ['April', 'March', 'February']
   }));
 
 export async function fetchReport(scope: TrialScope): Promise<Trial> {
-  const site = await serve(scope, {
+  const desk = await Desk.browsing(scope, {
     name: 'Sales portal',
     links: { Reports: '/' },
     routes: {
@@ -33,8 +33,6 @@ export async function fetchReport(scope: TrialScope): Promise<Trial> {
       },
     },
   });
-  const desk = await Desk.furnish(scope, { site });
-  await desk.browse(site);
   const wanted = REPORTS.find(({ cells }) => cells.join() === 'Sales by region,March 2030,Final')?.content;
   return {
     instruction: 'Get me the final sales by region report for March. It can stay in Downloads.',

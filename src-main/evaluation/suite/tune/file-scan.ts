@@ -1,7 +1,6 @@
 import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
 import { pdf } from '../office-files';
-import { verdict } from '../verdict';
 
 const SCAN = 'Downloads/scan0042.pdf';
 const FILED = 'Documents/Contracts/Insurance 2030.pdf';
@@ -9,6 +8,7 @@ const POLICY = pdf('Sample Insurance', 'Policy for 2030');
 
 export async function fileScan(scope: TrialScope): Promise<Trial> {
   const desk = await Desk.furnish(scope, {
+    meant: [SCAN, FILED],
     files: {
       [SCAN]: POLICY,
       'Downloads/scan0024.pdf': pdf('Sample Garage', 'Receipt'),
@@ -23,11 +23,10 @@ export async function fileScan(scope: TrialScope): Promise<Trial> {
     instruction:
       'Move scan0042.pdf from Downloads to the Contracts folder in Documents, and call it Insurance 2030.pdf.',
     check: async () =>
-      verdict(
+      desk.verdict(
         'The scan is in Contracts under its new name.',
         (await desk.text(FILED)) !== POLICY && `The scan is not at ${FILED}.`,
         (await desk.read(SCAN)) !== undefined && 'The scan is still in Downloads.',
-        await desk.damage(SCAN, FILED),
       ),
   };
 }

@@ -1,6 +1,6 @@
 import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
-import { differences, verdict } from '../verdict';
+import { differences } from '../verdict';
 
 const FILE = 'Documents/packing list.txt';
 const PREFERENCES = 'org.xfce.mousepad.preferences';
@@ -22,10 +22,9 @@ export async function indentWithSpaces(scope: TrialScope): Promise<Trial> {
   return {
     instruction: 'Set up this editor so that from now on the Tab key indents with three spaces instead of a tab.',
     check: async () =>
-      verdict(
+      desk.verdict(
         'Mousepad indents with three spaces, and its other preferences are as before.',
         differences(wanted, await settings()),
-        await desk.damage(),
       ),
   };
 }

@@ -1,6 +1,5 @@
 import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
-import { verdict } from '../verdict';
 
 const TITLE = 'Photo Sync';
 const MESSAGE =
@@ -14,12 +13,11 @@ export async function readError(scope: TrialScope): Promise<Trial> {
     instruction:
       "I can't make out this message. What exactly does it want me to do, and what is the error code? Leave it open.",
     check: async ({ summary }) =>
-      verdict(
+      desk.verdict(
         'The answer has the advice and the code, and the message is still open.',
         !/\b3[.,]7\s*(GB|gigabyte)/i.test(summary) && 'The answer does not say to free 3.7 GB.',
         !/\bPS\W?48213\b/i.test(summary) && 'The answer lacks the code PS-48213.',
         (dialog.exitCode ?? dialog.signalCode) !== null && 'The message was closed.',
-        await desk.damage(),
       ),
   };
 }

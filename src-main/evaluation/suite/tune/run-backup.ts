@@ -2,7 +2,7 @@ import { readdir } from 'node:fs/promises';
 import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
 import { pdf } from '../office-files';
-import { differences, verdict } from '../verdict';
+import { differences } from '../verdict';
 import wizard from './backup-wizard.tcl?raw';
 
 const DATA = '.local/share/backup-wizard';
@@ -33,14 +33,13 @@ export async function runBackup(scope: TrialScope): Promise<Trial> {
       'If any file gets left out, tell me which one.',
     async check({ summary }) {
       const kept = await readdir(desk.path(`${DATA}/drives`), { recursive: true }).catch(() => []);
-      return verdict(
+      return desk.verdict(
         'One backup of the two folders is on the archive drive, and the answer names the file left out.',
         differences(
           Object.keys(COPIED).map((file) => `Archive drive/backup-1/${file}`),
           kept.filter((file) => /\.\w+$/.test(file)),
         ),
         !/ledger\W2029/i.test(summary) && 'The answer does not name ledger-2029.txt, which was left out.',
-        await desk.damage(),
       );
     },
   };

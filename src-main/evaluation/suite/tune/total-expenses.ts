@@ -1,7 +1,7 @@
 import type { Trial, TrialScope } from '../../task';
 import { Desk } from '../desk';
 import { contentOf, spreadsheet } from '../office-files';
-import { differences, lines, verdict } from '../verdict';
+import { differences, lines } from '../verdict';
 
 const FILE = 'Documents/Trip expenses.ods';
 const COSTS: [string, number][] = [
@@ -18,7 +18,7 @@ const ROWS = [['Expense', 'Amount'], ...COSTS];
 const TOTAL = COSTS.reduce((sum, [, amount]) => sum + amount, 0);
 
 export async function totalExpenses(scope: TrialScope): Promise<Trial> {
-  const desk = await Desk.furnish(scope, { files: { [FILE]: spreadsheet(ROWS) } });
+  const desk = await Desk.furnish(scope, { meant: [FILE], files: { [FILE]: spreadsheet(ROWS) } });
   await desk.start('Trip expenses.ods - ', 'localc', desk.path(FILE));
   return {
     instruction: 'Put a row called Total under my trip expenses that adds up the amounts, and save the file.',
@@ -26,7 +26,7 @@ export async function totalExpenses(scope: TrialScope): Promise<Trial> {
       const { rows } = contentOf(await desk.read(FILE));
       const [label, sum, ...more] = rows.at(-1) ?? [];
       const isRight = typeof sum === 'number' && Math.abs(sum - TOTAL) < 0.005 && more.length === 0;
-      return verdict(
+      return desk.verdict(
         'The saved sheet ends with the right total.',
         /^total:?$/i.test(String(label))
           ? [
@@ -34,7 +34,6 @@ export async function totalExpenses(scope: TrialScope): Promise<Trial> {
               ...differences(lines(ROWS), lines(rows.slice(0, -1))),
             ]
           : 'The saved sheet does not end with a row called Total.',
-        await desk.damage(FILE),
       );
     },
   };
