@@ -84,7 +84,9 @@ export async function runFor(assistant: Assistant, order: RunOrder, requester: R
   };
 
   const run = await startWithHotkeys(assistant, order, onEvent).catch((error: unknown) => {
-    throw reworded(error);
+    if (!(error instanceof MissingParams)) throw error;
+    // A program has no --param.
+    throw setupFailure(error.problem.code, error.problem.message, 'Give it in params.');
   });
   if (requester.signal.aborted) stop();
   requester.signal.addEventListener('abort', stop);
@@ -92,10 +94,4 @@ export async function runFor(assistant: Assistant, order: RunOrder, requester: R
   requester.signal.removeEventListener('abort', stop);
   if (faults.length > 0) throw faults[0];
   return result.resultOf(ending);
-}
-
-/** A program has no --param. */
-function reworded(error: unknown): unknown {
-  if (!(error instanceof MissingParams)) return error;
-  return setupFailure(error.problem.code, error.problem.message, 'Give it in params.');
 }

@@ -45,7 +45,7 @@ export class OwnWindow implements Asker {
     const jpeg = frame && (await assistant.runs.frame(view.runId, frame.id).catch(() => undefined));
     // While a run works elsewhere the person is typing in their own applications, and another run may be, too.
     const desktop = view.device === undefined ? await assistant.device() : undefined;
-    const key =
+    const letGoOfKey =
       ask.kind === 'resume' || ask.kind === 'question' ? undefined : await this.listen(desktop, hotkeys.approve);
     try {
       const question = {
@@ -53,7 +53,7 @@ export class OwnWindow implements Asker {
         view: shownPart(view),
         picture: jpeg && Buffer.from(jpeg).toString('base64'),
         settings: { hotkeys, language, theme, overlayPlace },
-        isKeyGlobal: key !== undefined,
+        isKeyGlobal: letGoOfKey !== undefined,
       };
       const { command } = await this.window.ask(question, signal);
       if (desktop) await untilGone(desktop);
@@ -65,7 +65,7 @@ export class OwnWindow implements Asker {
       await once(signal, 'abort');
       throw signal.reason;
     } finally {
-      key?.release();
+      letGoOfKey?.();
     }
   }
 
@@ -74,7 +74,7 @@ export class OwnWindow implements Asker {
   }
 
   /** Chords are taken from the device, which tells the person's from OSCAR's own. Undefined when that cannot be done. */
-  private async listen(desktop: Device | undefined, chord: string): Promise<{ release(): void } | undefined> {
+  private async listen(desktop: Device | undefined, chord: string): Promise<(() => void) | undefined> {
     if (!desktop) return undefined;
     const handBack = await desktop.input.reserve?.(chord).catch(() => undefined);
     if (desktop.input.reserve && !handBack) return undefined;
@@ -83,11 +83,9 @@ export class OwnWindow implements Asker {
       // The window may still be on its way, and nobody approves what they cannot see.
       void isShowing(desktop).then((is) => is && this.window.hear(input.chord));
     });
-    return {
-      release() {
-        stopListening();
-        handBack?.();
-      },
+    return () => {
+      stopListening();
+      handBack?.();
     };
   }
 }
