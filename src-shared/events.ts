@@ -168,18 +168,22 @@ export function causeOf({ outcome, cause }: Pick<EventOf<'run.ended'>, 'outcome'
   return cause?.outcome ?? outcome;
 }
 
+/** What a run's record adds up to. */
+export const recordSummarySchema = z.object({
+  id: z.string(),
+  conversationId: z.string(),
+  resumes: z.string().optional(),
+  instruction: z.string(),
+  startedAt: z.number(),
+  outcome: outcomeSchema.optional(),
+  summary: z.string().optional(),
+  durationMs: z.number(),
+  calls: z.number(),
+  cost: z.number().nullable(),
+});
+
 /** A line of the history. A run with no outcome is going on, or was cut off. */
-export interface RunSummary {
-  id: string;
-  conversationId: string;
-  instruction: string;
-  startedAt: number;
-  outcome?: Outcome;
-  summary?: string;
-  durationMs: number;
-  calls: number;
-  cost: number | null;
-  resumes?: string;
+export interface RunSummary extends z.infer<typeof recordSummarySchema> {
   goingOn?: boolean;
   resumable?: boolean;
   /** A later run of the conversation with the same instruction, which is why this one cannot be resumed. */

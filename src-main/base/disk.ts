@@ -14,6 +14,8 @@ const LOCK_POLL_MS = 15;
 /** Windows refuses a rename for as long as anyone, such as a virus scanner, has either file open. */
 const RENAME_RETRIES = { timeout: process.platform === 'win32' ? 1500 : 0, interval: 30 };
 
+type Verb = 'read' | 'write' | 'delete';
+
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error ? String(error.code) : undefined;
 }
@@ -26,7 +28,7 @@ export function isFull(error: unknown): boolean {
   return ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(codeOf(error) ?? '');
 }
 
-export function diskFailure(verb: 'read' | 'write' | 'delete', file: string, error: unknown): Failure {
+export function diskFailure(verb: Verb, file: string, error: unknown): Failure {
   if (error instanceof Failure) return error;
   if (isFull(error)) {
     return setupFailure('disk-full', `There is no room to write ${file}.`, 'Free some space on that disk.');
@@ -38,16 +40,26 @@ export function diskFailure(verb: 'read' | 'write' | 'delete', file: string, err
   );
 }
 
+export function writing<T>(file: string, work: () => Promise<T>): Promise<T> {
+  return work().catch((error: unknown) => {
+    throw diskFailure('write', file, error);
+  });
+}
+
+/** For a `catch`: lets a missing file pass, and makes a Failure of any other trouble. */
+export function unlessMissing(verb: Verb, file: string): (error: unknown) => undefined {
+  return (error) => {
+    if (!isMissing(error)) throw diskFailure(verb, file, error);
+  };
+}
+
 export async function makeFolder(folder: string): Promise<void> {
   await mkdir(folder, { recursive: true, mode: OWNER_ONLY_FOLDER });
 }
 
 /** A missing folder has none. */
-export function namesIn(folder: string): Promise<string[]> {
-  return readdir(folder).catch((error: unknown) => {
-    if (isMissing(error)) return [];
-    throw diskFailure('read', folder, error);
-  });
+export async function namesIn(folder: string): Promise<string[]> {
+  return (await readdir(folder).catch(unlessMissing('read', folder))) ?? [];
 }
 
 /**

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { type Failure, setupFailure } from '../../src-shared/failure';
-import { diskFailure, isMissing, replaceFile, withLock } from './disk';
+import { replaceFile, unlessMissing, withLock, writing } from './disk';
 
 export type Fields = Record<string, unknown>;
 
@@ -44,6 +44,13 @@ export function firstIssue({ issues: [issue] }: z.ZodError): string {
   return issue?.path.length ? `"${issue.path.join('.')}" is not valid (${issue.message})` : `${issue?.message}`;
 }
 
+/** What was read from this file, as the schema gives it. What does not fit means that it is damaged. */
+export function contentOf<T>(file: string, schema: z.ZodType<T>, read: unknown): T {
+  const { data, error } = schema.safeParse(read);
+  if (error) throw damagedFile(file, firstIssue(error));
+  return data;
+}
+
 export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
@@ -55,9 +62,7 @@ export function parseJson(text: string): unknown {
 
 /** Strictly, or the next change would write back what was misread. */
 async function textOf(file: string): Promise<string | undefined> {
-  const bytes = await readFile(file).catch((error: unknown) => {
-    if (!isMissing(error)) throw diskFailure('read', file, error);
-  });
+  const bytes = await readFile(file).catch(unlessMissing('read', file));
   if (!bytes) return undefined;
   try {
     // The decoder drops a byte order mark. UTF-16 is what Windows PowerShell's `>` writes.
@@ -69,9 +74,7 @@ async function textOf(file: string): Promise<string | undefined> {
 
 function fieldsIn(text: string | undefined, file: string, version: number, syntax: Syntax): Fields {
   if (text === undefined) return {};
-  const content = contentSchema.safeParse(syntax.parse(text, file));
-  if (!content.success) throw damagedFile(file, firstIssue(content.error));
-  const { version: found, ...fields } = content.data;
+  const { version: found, ...fields } = contentOf(file, contentSchema, syntax.parse(text, file));
   if (found > version) throw newerFormat(file, found, version);
   return fields;
 }
@@ -82,20 +85,18 @@ export async function readFields(file: string, version: number, syntax = strictJ
 }
 
 /** Reads, changes and writes as one step, also between processes. A file that cannot be read is left alone. */
-export async function changeFields(
+export function changeFields(
   file: string,
   version: number,
   change: (old: Fields) => Fields,
   syntax = strictJson,
 ): Promise<Fields> {
-  try {
-    return await withLock(file, async () => {
+  return writing(file, () =>
+    withLock(file, async () => {
       const old = await textOf(file);
       const fields = change(fieldsIn(old, file, version, syntax));
       await replaceFile(file, syntax.write({ version, ...fields }, old), { flush: true });
       return fields;
-    });
-  } catch (error) {
-    throw diskFailure('write', file, error);
-  }
+    }),
+  );
 }

@@ -20,8 +20,8 @@ import {
 } from './results';
 import { summarise } from './summary';
 import type { Benchmark } from './task';
-import { diskFailure, isMissing, makeFolder, replaceFile, withLock } from '../base/disk';
-import { changeFields, damagedFile, type Fields, firstIssue, readFields } from '../base/versioned-file';
+import { makeFolder, replaceFile, unlessMissing, withLock, writing } from '../base/disk';
+import { changeFields, contentOf, type Fields, readFields } from '../base/versioned-file';
 import type { RunStore } from '../ports/storage';
 
 /** An evaluation on disk: its results, its report, and a folder of runs for each task. Processes may share one. */
@@ -65,13 +65,8 @@ export class ResultsFolder {
     for (const other of all) refuseOtherSwitches(other.folder.path, other.switches, switches);
     await this.change(switches, (known) => known);
     for (const { folder } of all.filter((other) => other.folder.path !== this.path)) {
-      const copying = cp(path.join(folder.path, 'tasks'), path.join(this.path, 'tasks'), {
-        recursive: true,
-        force: false,
-      });
-      await copying.catch((error: unknown) => {
-        if (!isMissing(error)) throw diskFailure('write', this.path, error);
-      });
+      const [from, to] = [path.join(folder.path, 'tasks'), path.join(this.path, 'tasks')];
+      await cp(from, to, { recursive: true, force: false }).catch(unlessMissing('write', this.path));
     }
     const added = all.flatMap(({ tasks }) => tasks);
     const { tasks } = await this.change(switches, (known) => joined(known, added));
@@ -105,18 +100,11 @@ export class ResultsFolder {
 
   private async write(name: string, content: string): Promise<void> {
     const file = path.join(this.path, name);
-    try {
-      await makeFolder(path.dirname(file));
-      await replaceFile(file, content);
-    } catch (error) {
-      throw diskFailure('write', file, error);
-    }
+    await writing(file, () => makeFolder(path.dirname(file)).then(() => replaceFile(file, content)));
   }
 
   private parsed(fields: Fields): Results {
-    const results = resultsSchema.safeParse(fields);
-    if (!results.success) throw damagedFile(this.resultsFile, firstIssue(results.error));
-    return results.data;
+    return contentOf(this.resultsFile, resultsSchema, fields);
   }
 }
 

@@ -1,7 +1,8 @@
+import { z } from 'zod';
 import type { Action } from '../../src-shared/action';
 import type { ElementState, Role } from '../../src-shared/elements';
 import type { Diagnosis } from '../../src-shared/failure';
-import type { Point, Rect } from '../../src-shared/geometry';
+import { type Point, type Rect, rectSchema } from '../../src-shared/geometry';
 import type { Chord, Modifier } from '../../src-shared/keys';
 import type { Coverage, Extent, Passage } from './coverage';
 import type { Discretion, RawTrees } from './raw';
@@ -48,27 +49,28 @@ export interface DeviceDriver {
   diagnose(): Promise<Diagnosis[]>;
 }
 
-export interface AppWindow {
+export const appWindowSchema = z.object({
   /** Lasts as long as the window. */
-  id: string;
-  title: string;
+  id: z.string(),
+  title: z.string(),
   /** The application's name, such as "Mousepad". */
-  app: string;
-  pid?: number;
+  app: z.string(),
+  pid: z.number().int().optional(),
   /** `popup`: a menu, drop-down list or tooltip. `shell`: the desktop or a panel. */
-  kind: 'normal' | 'dialog' | 'popup' | 'shell';
+  kind: z.enum(['normal', 'dialog', 'popup', 'shell']),
   /** What the application draws, less any shadow. */
-  bounds: Rect;
+  bounds: rectSchema,
   /** With the window manager's decoration: what the window covers. */
-  frame: Rect;
+  frame: rectSchema,
   /** At most one window is `focused`. `hidden` is minimised or on another workspace. */
-  state: 'focused' | 'shown' | 'hidden';
+  state: z.enum(['focused', 'shown', 'hidden']),
   /** The window that this dialog or popup belongs to, where known. */
-  owner?: string;
-  modal: boolean;
+  owner: z.string().optional(),
+  modal: z.boolean(),
   /** Its ordinary controls run what is typed, as those of Windows's Run dialog do. */
-  runsCommands?: boolean;
-}
+  runsCommands: z.boolean().optional(),
+});
+export type AppWindow = z.infer<typeof appWindowSchema>;
 
 export interface Capture {
   rect: Rect;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { rectSchema } from '../../src-shared/geometry';
+import { appWindowSchema } from './device';
 
 export const RAW_FORMAT = 'oscar-raw';
 export const RAW_VERSION = 1;
@@ -18,20 +19,6 @@ export const rawTreesSchema = z.object({
 });
 export type RawTrees = z.infer<typeof rawTreesSchema>;
 
-const windowSchema = z.object({
-  id: z.string(),
-  title: z.string(),
-  app: z.string(),
-  pid: z.number().int().optional(),
-  kind: z.enum(['normal', 'dialog', 'popup', 'shell']),
-  bounds: rectSchema,
-  frame: rectSchema,
-  state: z.enum(['focused', 'shown', 'hidden']),
-  owner: z.string().optional(),
-  modal: z.boolean(),
-  runsCommands: z.boolean().optional(),
-});
-
 /** One look at a device, as its driver got it from the system. */
 export const rawFileSchema = z.object({
   format: z.literal(RAW_FORMAT),
@@ -44,7 +31,7 @@ export const rawFileSchema = z.object({
   }),
   screen: rectSchema,
   /** Topmost first. A blocked one has only its place. */
-  windows: z.array(windowSchema),
+  windows: z.array(appWindowSchema),
   /** The ids of the windows whose trees were asked for. */
   read: z.array(z.string()),
   trees: rawTreesSchema,

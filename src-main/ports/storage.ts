@@ -1,8 +1,9 @@
+import { z } from 'zod';
 import type { RunEvent, RunSummary } from '../../src-shared/events';
 import type { Problem } from '../../src-shared/failure';
-import type { Repair } from '../../src-shared/routines';
+import { repairSchema } from '../../src-shared/routines';
 import type { Settings } from '../../src-shared/settings';
-import type { Status } from './journal';
+import { STATUSES } from './journal';
 
 /** Writes one run as it goes, in order and without blocking. */
 export interface Recorder {
@@ -38,16 +39,17 @@ export interface RunStore {
 }
 
 /** What OSCAR knows of a routine beyond its file. */
-export interface RoutineFacts {
+export const routineFactsSchema = z.object({
   /** A digest of the text that last replayed. */
-  replayed?: string;
+  replayed: z.string().optional(),
   /** When it was saved from a run, which tells it from an earlier routine of the same name. */
-  savedAt?: number;
+  savedAt: z.number().optional(),
   /** Repairs have turned the work with the digest `from` into that with `to`. To a job they are the same. */
-  repaired?: { from: string; to: string };
-  hotkey?: string;
-  repairs?: Repair[];
-}
+  repaired: z.object({ from: z.string(), to: z.string() }).optional(),
+  hotkey: z.string().optional(),
+  repairs: z.array(repairSchema).optional(),
+});
+export type RoutineFacts = z.infer<typeof routineFactsSchema>;
 
 /** Routines are known by the absolute paths of their files, which may lie anywhere. */
 export interface RoutineStore {
@@ -65,14 +67,15 @@ export interface RoutineStore {
   openJob(file: string, rowsFile: string, sheet?: string): Promise<StoredJob>;
 }
 
-export interface RowMark {
-  status: Exclude<Status, 'started'>;
+export const rowMarkSchema = z.object({
+  status: z.enum(STATUSES).exclude(['started']),
   /** Of an entered row: it had a check, which could not tell. */
-  isDoubtful?: boolean;
-  detail?: string;
+  isDoubtful: z.boolean().optional(),
+  detail: z.string().optional(),
   /** The row's number, and how many rows there were. */
-  place?: [number, number];
-}
+  place: z.tuple([z.number(), z.number()]).optional(),
+});
+export type RowMark = z.infer<typeof rowMarkSchema>;
 
 /** What a job was run with. Each is only ever compared. */
 export interface JobBasis {

@@ -4,9 +4,8 @@ import { Failure, setupFailure } from '../../src-shared/failure';
 import { type Settings, settingsSchema } from '../../src-shared/settings';
 import type { SettingsStore } from '../ports/storage';
 import { createQueue } from '../base/disk';
-import { contentOf } from './files';
 import { SETTINGS_VERSION, settingsSyntax } from './settings-syntax';
-import { changeFields, type Fields, firstIssue, isGroup, readFields } from '../base/versioned-file';
+import { changeFields, contentOf, type Fields, firstIssue, isGroup, readFields } from '../base/versioned-file';
 
 export function openSettings(home: string): SettingsStore {
   const file = path.join(home, 'settings.json');

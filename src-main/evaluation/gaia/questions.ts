@@ -4,28 +4,29 @@ import path from 'node:path';
 import { z } from 'zod';
 import { badData, parseData, readDataFile } from '../data-file';
 
-export interface Question {
-  id: string;
-  text: string;
-  level: string;
-  /** Missing in the test split. */
-  answer?: string;
-  /** The attachment's name, as the data gives it. */
-  fileName?: string;
-}
-
 /** The test split begins with this made-up row, which the leaderboard leaves out. */
 const PLACEHOLDER_ID = '0-0-0-0-0';
 const HIDDEN_ANSWER = '?';
 
 const textOrNumber = z.union([z.string(), z.number()]).transform(String);
-const rowSchema = z.object({
-  task_id: textOrNumber.pipe(z.string().min(1)),
-  Question: z.string().trim().min(1),
-  Level: textOrNumber.pipe(z.string().trim().regex(/^\d$/, 'expected 1, 2 or 3')),
-  'Final answer': textOrNumber.nullish(),
-  file_name: z.string().nullish(),
-});
+const questionSchema = z
+  .object({
+    task_id: textOrNumber.pipe(z.string().min(1)),
+    Question: z.string().trim().min(1),
+    Level: textOrNumber.pipe(z.string().trim().regex(/^\d$/, 'expected 1, 2 or 3')),
+    'Final answer': textOrNumber.nullish(),
+    file_name: z.string().nullish(),
+  })
+  .transform(({ 'Final answer': answer, ...row }) => ({
+    id: row.task_id,
+    text: row.Question,
+    level: row.Level,
+    /** Missing in the test split. */
+    answer: !answer || answer === HIDDEN_ANSWER ? undefined : answer,
+    /** The attachment's name, as the data gives it. */
+    fileName: row.file_name || undefined,
+  }));
+export type Question = z.infer<typeof questionSchema>;
 
 /** `source` is metadata.jsonl or the folder that holds it. Attachments lie in `folder`. */
 export async function readQuestions(source: string): Promise<{ folder: string; questions: Question[] }> {
@@ -41,18 +42,11 @@ export async function readQuestions(source: string): Promise<{ folder: string; q
   for (const [index, line] of (await readDataFile(file)).split(/\r\n?|\n/).entries()) {
     if (line.trim() === '') continue;
     const where = `Line ${index + 1} of ${file}`;
-    const row = parseData(rowSchema, line.trim(), where);
-    if (row.task_id === PLACEHOLDER_ID) continue;
-    if (questions.has(row.task_id))
-      throw badData(`${where} repeats the task ${row.task_id}.`, 'Remove one of the two.');
-    const answer = row['Final answer'];
-    questions.set(row.task_id, {
-      id: row.task_id,
-      text: row.Question,
-      level: row.Level,
-      answer: !answer || answer === HIDDEN_ANSWER ? undefined : answer,
-      fileName: row.file_name || undefined,
-    });
+    const question = parseData(questionSchema, line.trim(), where);
+    const { id } = question;
+    if (id === PLACEHOLDER_ID) continue;
+    if (questions.has(id)) throw badData(`${where} repeats the task ${id}.`, 'Remove one of the two.');
+    questions.set(id, question);
   }
   if (questions.size === 0) throw badData(`${file} holds no questions.`);
   return { folder: path.dirname(file), questions: [...questions.values()] };

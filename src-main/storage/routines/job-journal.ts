@@ -3,11 +3,10 @@ import { appendFile, open, readdir, readFile, rm, stat } from 'node:fs/promises'
 import path from 'node:path';
 import { z } from 'zod';
 import { clock } from '../../base/clock';
-import { STATUSES } from '../../ports/journal';
-import type { JobBasis, JobEnding, StoredJob, RowMark } from '../../ports/storage';
-import { diskFailure, isMissing, makeFolder, OWNER_ONLY, replaceFile } from '../../base/disk';
+import { type JobBasis, type JobEnding, type RowMark, rowMarkSchema, type StoredJob } from '../../ports/storage';
+import { isMissing, makeFolder, OWNER_ONLY, replaceFile, unlessMissing, writing } from '../../base/disk';
 import { damagedFile, newerFormat, parseJson } from '../../base/versioned-file';
-import { DAY_MS, writing } from '../files';
+import { DAY_MS } from '../files';
 import { claimResultsFile, csvText } from './results-file';
 
 const VERSION = 2;
@@ -18,13 +17,7 @@ const MAX_HEADER_BYTES = 65_536;
 const versionSchema = z.object({ format: z.literal('oscar-job'), version: z.number() });
 const headerSchema = z.object({ results: z.string() });
 const prunableSchema = versionSchema.extend({ version: z.number().max(VERSION), rows: z.string() });
-const markSchema = z.object({
-  key: z.string(),
-  status: z.enum(STATUSES).exclude(['started']),
-  isDoubtful: z.boolean().optional(),
-  detail: z.string().optional(),
-  place: z.tuple([z.number(), z.number()]).optional(),
-});
+const markSchema = rowMarkSchema.extend({ key: z.string() });
 const basisSchema = z.object({ work: z.string(), purpose: z.string(), saving: z.string() });
 const endSchema = z.object({ ending: z.enum(['finished', 'failed']) });
 const firstEndSchema = z.object({ finished: z.literal(true) });
@@ -120,9 +113,7 @@ async function headerOf(file: string): Promise<unknown> {
 }
 
 async function load(file: string): Promise<Loaded> {
-  const text = await readFile(file, 'utf8').catch((error: unknown) => {
-    if (!isMissing(error)) throw diskFailure('read', file, error);
-  });
+  const text = await readFile(file, 'utf8').catch(unlessMissing('read', file));
   const marks = new Map<string, RowMark>();
   if (text === undefined) return { marks, isTorn: false };
   const [first, ...lines] = text.split('\n').map(parseJson);

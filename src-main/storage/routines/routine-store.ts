@@ -2,31 +2,17 @@ import { readFile, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
 import { type Failure, setupFailure } from '../../../src-shared/failure';
-import { repairSchema } from '../../../src-shared/routines';
 import { MAX_SCRIPT_BYTES, scriptText } from '../../../src-shared/script-text';
-import type { RoutineFacts, RoutineStore } from '../../ports/storage';
-import { codeOf, diskFailure, isMissing, makeFolder, namesIn, replaceFile } from '../../base/disk';
-import { changeFields, type Fields, readFields } from '../../base/versioned-file';
-import { claimFile, contentOf, writing } from '../files';
+import { type RoutineFacts, routineFactsSchema, type RoutineStore } from '../../ports/storage';
+import { codeOf, diskFailure, isMissing, makeFolder, namesIn, replaceFile, writing } from '../../base/disk';
+import { changeFields, contentOf, type Fields, readFields } from '../../base/versioned-file';
+import { claimFile } from '../files';
 import { openJobJournal } from './job-journal';
 
 const VERSION = 1;
 const MAX_STEM = 60;
 
-const factsSchema = z.object({
-  routines: z
-    .record(
-      z.string(),
-      z.looseObject({
-        replayed: z.string().optional(),
-        savedAt: z.number().optional(),
-        repaired: z.object({ from: z.string(), to: z.string() }).optional(),
-        hotkey: z.string().optional(),
-        repairs: z.array(repairSchema).optional(),
-      }),
-    )
-    .default({}),
-});
+const factsSchema = z.object({ routines: z.record(z.string(), routineFactsSchema.loose()).default({}) });
 
 /** A name that every file system takes. */
 function stemOf(name: string): string {

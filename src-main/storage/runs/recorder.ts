@@ -3,8 +3,16 @@ import { open, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { RunEvent, RunSummary } from '../../../src-shared/events';
 import type { Recorder } from '../../ports/storage';
-import { createQueue, diskFailure, isFull, isMissing, makeFolder, OWNER_ONLY, replaceFile } from '../../base/disk';
-import { writing } from '../files';
+import {
+  createQueue,
+  diskFailure,
+  isFull,
+  makeFolder,
+  OWNER_ONLY,
+  replaceFile,
+  unlessMissing,
+  writing,
+} from '../../base/disk';
 import { checkpointFile, eventsFile, frameFile, headerLine, RECORD_VERSION, reserveFile } from './record';
 import { addToSummary, saveSummary } from './summary';
 
@@ -65,9 +73,7 @@ export class RunRecorder implements Recorder {
   dropCheckpoint(): Promise<void> {
     this.checkpoint = undefined;
     const file = checkpointFile(this.folder);
-    return this.inTurn(() => rm(file)).catch((error: unknown) => {
-      if (!isMissing(error)) throw diskFailure('delete', file, error);
-    });
+    return this.inTurn(() => rm(file)).catch(unlessMissing('delete', file));
   }
 
   waitingFrame(frameId: string): Uint8Array | undefined {

@@ -1,27 +1,13 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
-import { outcomeSchema, type RunEvent, type RunSummary } from '../../../src-shared/events';
+import { recordSummarySchema, type RunEvent, type RunSummary } from '../../../src-shared/events';
 import { replaceFile } from '../../base/disk';
 import { readFields } from '../../base/versioned-file';
 import { eventsFile, RECORD_VERSION, scanRecord } from './record';
 
 /** `bytes` is the length of the record that was summed up, so that a stale summary is noticed. */
-const savedSchema = z.object({
-  bytes: z.number(),
-  run: z.object({
-    id: z.string(),
-    conversationId: z.string(),
-    resumes: z.string().optional(),
-    instruction: z.string(),
-    startedAt: z.number(),
-    outcome: outcomeSchema.optional(),
-    summary: z.string().optional(),
-    durationMs: z.number(),
-    calls: z.number(),
-    cost: z.number().nullable(),
-  }),
-});
+const savedSchema = z.object({ bytes: z.number(), run: recordSummarySchema });
 
 function summaryFile(folder: string): string {
   return path.join(folder, 'summary.json');

@@ -3,8 +3,7 @@ import { z } from 'zod';
 import { setupFailure } from '../../../src-shared/failure';
 import { isApiKey, type Vault } from '../../ports/storage';
 import { createQueue } from '../../base/disk';
-import { changeFields, type Fields, readFields } from '../../base/versioned-file';
-import { contentOf } from '../files';
+import { changeFields, contentOf, type Fields, readFields } from '../../base/versioned-file';
 import type { Keyring } from './keyring';
 
 const VERSION = 1;
