@@ -59,7 +59,7 @@ function Remote({ device }: { device: string }): ReactNode {
       />
       {isBlank && device === BACKGROUND && <p className="picture-note">{devices.empty}</p>}
       {screen ? (
-        <textarea ref={field} aria-label={devices.input(name)} {...pointer} {...keyboard} />
+        <textarea ref={field} className="covering" aria-label={devices.input(name)} {...pointer} {...keyboard} />
       ) : (
         <p className="picture-note">
           <span className="patient">{devices.connecting}</span>

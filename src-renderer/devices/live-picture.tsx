@@ -71,5 +71,5 @@ export function LivePicture({
     void follow();
     return () => showing.abort();
   }, [device, everyMs, maxHeight]);
-  return <canvas ref={canvas} className="live-picture" {...rest} />;
+  return <canvas ref={canvas} className="live-picture covering" {...rest} />;
 }

@@ -20,6 +20,7 @@ export function LivePreview({ device, action, onProblem }: Props): ReactNode {
   const { devices } = usePhrases();
   const [screen, setScreen] = useState<Rect>();
   const target = action?.target?.bounds;
+  const viewBox = screen && `${screen.x} ${screen.y} ${screen.width} ${screen.height}`;
   return (
     <button
       type="button"
@@ -33,7 +34,7 @@ export function LivePreview({ device, action, onProblem }: Props): ReactNode {
       <LivePicture device={device} everyMs={EVERY_MS} maxHeight={HEIGHT} onPicture={setScreen} onProblem={onProblem} />
       {!screen && <span className="picture-note" />}
       {screen && target && (
-        <svg className="screen-view" viewBox={`${screen.x} ${screen.y} ${screen.width} ${screen.height}`} aria-hidden>
+        <svg className="screen-view covering" viewBox={viewBox} aria-hidden>
           <g data-kind="target">
             <rect className="halo" {...target} />
             <rect className="box" {...target} />

@@ -32,7 +32,11 @@ export function PlanEditor({ view }: { view: RunView }): ReactNode {
     setRows(next);
     setCaret({ row: Math.min(row, next.length - 1) });
   };
-  const move = (row: Row, from: number, to: number): void => change(rows.toSpliced(from, 1).toSpliced(to, 0, row), to);
+  const mover = (way: 'up' | 'down', row: Row, from: number): ReactNode => {
+    const to = way === 'up' ? from - 1 : from + 1;
+    const move = (): void => change(rows.toSpliced(from, 1).toSpliced(to, 0, row), to);
+    return <IconButton icon={way} label={editor[way](from + 1)} disabled={!rows[to]} onClick={move} />;
+  };
   const edit = planEditSchema.safeParse(rows.filter(({ goal }) => goal.trim() !== '')).data;
   const save = (): void => {
     if (!edit) return;
@@ -64,18 +68,8 @@ export function PlanEditor({ view }: { view: RunView }): ReactNode {
                 value={row.goal}
                 onChange={(event) => setRows(rows.with(at, { ...row, goal: event.target.value }))}
               />
-              <IconButton
-                icon="up"
-                label={editor.up(at + 1)}
-                disabled={at === 0}
-                onClick={() => move(row, at, at - 1)}
-              />
-              <IconButton
-                icon="down"
-                label={editor.down(at + 1)}
-                disabled={at === rows.length - 1}
-                onClick={() => move(row, at, at + 1)}
-              />
+              {mover('up', row, at)}
+              {mover('down', row, at)}
               <IconButton icon="cross" label={editor.drop(at + 1)} onClick={() => change(rows.toSpliced(at, 1), at)} />
             </li>
           ))}

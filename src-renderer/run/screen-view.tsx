@@ -80,7 +80,7 @@ export const ScreenView = memo(function ScreenView({
     <>
       <svg
         ref={svg}
-        className="screen-view"
+        className="screen-view covering"
         viewBox={`${crop.x} ${crop.y} ${crop.width} ${crop.height}`}
         aria-label={picture.label}
         onPointerMove={({ nativeEvent: { offsetX, offsetY } }) =>

@@ -71,6 +71,7 @@ export function Segments<T extends string>({ label, options, value, choose, disa
       {(Object.keys(options) as T[]).map((option) => (
         <label key={option}>
           <input
+            className="covering"
             type="radio"
             name={name}
             checked={option === value}
@@ -84,11 +85,16 @@ export function Segments<T extends string>({ label, options, value, choose, disa
   );
 }
 
+/** One of a form's fields that share a row. Its label shows in it while it is empty. */
+export function RequiredField({ label, ...rest }: ComponentProps<'input'> & { label: string }): ReactNode {
+  return <input className="fill" aria-label={label} placeholder={label} required {...rest} />;
+}
+
 export function AddForm({ label, add }: { label: string; add: (text: string) => void }): ReactNode {
   const { settings } = usePhrases();
   return (
     <form className="row" action={(data) => add((data.get('text') as string).trim())}>
-      <input className="fill" name="text" aria-label={label} placeholder={label} required pattern=".*\S.*" />
+      <RequiredField name="text" label={label} pattern=".*\S.*" />
       <Button type="submit">{settings.add}</Button>
     </form>
   );

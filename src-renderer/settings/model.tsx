@@ -7,7 +7,7 @@ import { useFetched } from '../parts/fetched';
 import { ask, tell } from '../state/host';
 import { update, useOverlay, usePhrases, useStatus } from '../state/store';
 import { DiagnosisLine } from './checks';
-import { Field, Group, Segments } from './fields';
+import { Field, Group, RequiredField, Segments } from './fields';
 import { SecretForm } from './secret-form';
 
 type Name = 'provider' | 'baseUrl' | 'model' | 'workspaceId' | 'pictures';
@@ -99,12 +99,10 @@ export function ModelSettings({ onKept }: { onKept?: () => void }): ReactNode {
       </section>
       <Group title={phrases.key} hint={key === 'environment' ? phrases.keyFromEnvironment : undefined}>
         <SecretForm key={provider} secrets={secrets} keep={keep}>
-          <input
-            className="fill"
+          <RequiredField
             type="password"
-            aria-label={phrases.key}
+            label={phrases.key}
             placeholder={secrets?.key ? phrases.kept(phrases.places[secrets.key]) : keyHint}
-            required
             value={typed}
             onChange={(event) => update({ typedKey: event.target.value })}
           />

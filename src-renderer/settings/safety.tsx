@@ -5,7 +5,7 @@ import { useFetched } from '../parts/fetched';
 import { ask } from '../state/host';
 import { changeSettings } from '../state/intents';
 import { usePhrases, useStatus } from '../state/store';
-import { AddForm, Group, NumberSetting } from './fields';
+import { AddForm, Group, RequiredField, NumberSetting } from './fields';
 import { SecretForm } from './secret-form';
 
 const BLANK = { name: '', value: '' };
@@ -29,23 +29,17 @@ function NamedSecrets(): ReactNode {
         remove={(index) => void ask('deleteSecret', named[index]?.name ?? '').then(reload)}
       />
       <SecretForm secrets={secrets} keep={keep}>
-        <input
-          className="fill"
-          aria-label={settings.secretName}
-          placeholder={settings.secretName}
-          required
+        <RequiredField
+          label={settings.secretName}
           value={typed.name}
           onChange={({ target }) => {
             target.setCustomValidity(SECRET_NAME.test(target.value) ? '' : settings.badSecretName);
             setTyped({ ...typed, name: target.value });
           }}
         />
-        <input
-          className="fill"
+        <RequiredField
           type="password"
-          aria-label={settings.secretValue}
-          placeholder={settings.secretValue}
-          required
+          label={settings.secretValue}
           value={typed.value}
           onChange={({ target }) => setTyped({ ...typed, value: target.value })}
         />

@@ -6,7 +6,7 @@ import { NOTHING_INSPECTED, prefersPill, reviewOf } from './inspection';
 import { formFor } from './routines';
 import { CLEARED, type Overlay, update } from './store';
 
-function begin({ turns, ordered }: Overlay, view: RunView): Partial<Overlay> {
+function begin({ turns, ordered }: Pick<Overlay, 'turns' | 'ordered'>, view: RunView): Partial<Overlay> {
   return {
     ...NOTHING_INSPECTED,
     ...CLEARED,
@@ -63,7 +63,7 @@ function apply(state: Overlay, push: Push): Partial<Overlay> {
       return hear(state, push.event);
     case 'run':
       return {
-        ...begin({ ...state, turns: [] }, push.view),
+        ...begin({ ordered: state.ordered, turns: [] }, push.view),
         ...(push.view.ending && { live: false, ...reviewOf(push.view) }),
       };
     case 'opened':

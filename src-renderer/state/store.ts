@@ -23,95 +23,71 @@ export interface RoutineForm {
   notes: string[];
 }
 
-export interface Overlay {
+/** All that the page knows, as it is at first. An update copies the fields, so it can have no methods. */
+export class Overlay {
   status?: Status;
-  room: Size;
-  hasKeyboard: boolean;
+  room: Size = { width: 680, height: 760 };
+  hasKeyboard = false;
   subject?: { app: string; title: string };
   /** This window only asks, for another program's run. That can be answered and stopped, but not changed or taken over. */
   asked?: { id?: number; isKeyGlobal?: boolean; isInSight?: boolean };
-  screen: 'bar' | 'run' | 'history' | 'settings' | 'welcome' | 'routines' | 'routine' | 'device';
-  section: Section;
+  screen: 'bar' | 'run' | 'history' | 'settings' | 'welcome' | 'routines' | 'routine' | 'device' = 'bar';
+  section: Section = 'model';
   palette?: 'all' | 'mode' | 'device' | 'apps';
   /** Counts the times that the person called OSCAR; each puts the caret in the message box. */
-  opened: number;
+  opened = 0;
   /** Counts presses of the approve key. */
-  approveKeys: number;
+  approveKeys = 0;
   problem?: Pick<Problem, 'message' | 'remedy'>;
   note?: string;
   /** The run that was cut off, once the person has closed the offer to resume it. */
   declinedResuming?: string;
 
   /** The bar's text, and that of a conversation's message box. */
-  draft: string;
-  reply: string;
-  attachments: string[];
+  draft = '';
+  reply = '';
+  attachments: string[] = [];
   /** The API key from when it is typed until it is kept. */
-  typedKey: string;
+  typedKey = '';
   /** Files are held over the overlay, and perhaps over a routine. */
   dropping?: { routine?: string };
 
   /** As they were when the person last looked. */
-  devices: DeviceChoice[];
-  isBackgroundOpen: boolean;
+  devices: DeviceChoice[] = [];
+  isBackgroundOpen = false;
   /** What the `device` screen shows, and where it was opened. */
-  watching: { device: string; from: Overlay['screen'] };
+  watching: { device: string; from: Overlay['screen'] } = { device: BACKGROUND, from: 'bar' };
 
   form?: RoutineForm;
   /** The replay that is starting, and the latest that has started. */
   ordered?: Replay;
   replayed?: { runId: string; order: Replay };
-  saving: boolean;
+  saving = false;
   /** The routine that each run was saved as. */
-  savedAs: Record<string, string>;
+  savedAs: Record<string, string> = {};
 
   /** The runs of the conversation, oldest first. Only the last can be live. */
-  turns: RunView[];
-  live: boolean;
+  turns: RunView[] = [];
+  live = false;
   /** Stop was clicked, and the run may not have said so yet. */
-  stopAsked: boolean;
+  stopAsked = false;
   /** The pill stands in for the panel, unless the person is `peeking` or is needed. */
-  small: boolean;
-  peeking: boolean;
+  small = false;
+  peeking = false;
   /** The person chose the panel, so it does not shrink when it is in the way. */
-  keepPanel: boolean;
+  keepPanel = false;
   /** The finished run whose steps are shown. */
   reviewing?: string;
   /** Ids of steps. */
   hovered?: number;
   pinned?: number;
-  side: Side;
-  enlarged: boolean;
-  allMarks: boolean;
+  side: Side = 'action';
+  enlarged = false;
+  allMarks = false;
   editing?: { kind: 'plan' } | { kind: 'step'; text?: string; target?: number };
 }
 
-export const useOverlay = create<Overlay>(() => ({
-  room: { width: 680, height: 760 },
-  hasKeyboard: false,
-  screen: 'bar',
-  section: 'model',
-  opened: 0,
-  approveKeys: 0,
-  draft: '',
-  reply: '',
-  attachments: [],
-  typedKey: '',
-  devices: [],
-  isBackgroundOpen: false,
-  watching: { device: BACKGROUND, from: 'bar' },
-  saving: false,
-  savedAs: {},
-  turns: [],
-  live: false,
-  stopAsked: false,
-  small: false,
-  peeking: false,
-  keepPanel: false,
-  side: 'action',
-  enlarged: false,
-  allMarks: false,
-}));
+export const useOverlay = create(() => new Overlay());
 
 /** What goes when another screen is shown. */
 export const CLEARED = { palette: undefined, problem: undefined, note: undefined } satisfies Partial<Overlay>;
