@@ -3,7 +3,7 @@ import { cp, stat } from 'node:fs/promises';
 import path from 'node:path';
 import type { RunEvent } from '../../src-shared/events';
 import { setupFailure } from '../../src-shared/failure';
-import { renderStoredRun } from '../../src-shared/report/stored-run';
+import { renderStoredRun } from '../../src-shared/report';
 import { renderEvaluation } from './report';
 import {
   isFinished,

@@ -45,8 +45,6 @@ export interface Exchange {
   requestId: number;
   request: Request;
   at: number;
-  /** The screen as it was when the request was made. */
-  frame?: Frame;
   answer?: Answer;
 }
 
@@ -85,7 +83,6 @@ export interface RunView extends Omit<EventOf<'run.started'>, 'type'> {
   unpictured: Step[];
   /** The model call in flight. */
   call?: {
-    purpose: 'plan' | 'verify';
     at: number;
     reply: string;
     reasoning: string;
@@ -165,7 +162,7 @@ function change(view: RunView, event: RunEvent): Partial<RunView> {
     case 'plan':
       return withPlan(view, event.subtasks);
     case 'model.started':
-      return { call: { purpose: event.purpose, at: event.at, reply: '', reasoning: '' } };
+      return { call: { at: event.at, reply: '', reasoning: '' } };
     case 'model.text':
       return { call: call && { ...call, retry: undefined, [event.channel]: call[event.channel] + event.text } };
     case 'model.retrying': {
@@ -212,7 +209,7 @@ function change(view: RunView, event: RunEvent): Partial<RunView> {
       return inSubtask(checked, subtaskId, () => ({ result }));
     }
     case 'request':
-      return { request: { requestId: event.requestId, request: event.request, at: event.at, frame: view.frame } };
+      return { request: { requestId: event.requestId, request: event.request, at: event.at } };
     case 'request.closed':
       return view.request?.requestId === event.requestId
         ? withAnswer(view, { ...view.request, answer: event.answer })

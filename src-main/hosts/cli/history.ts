@@ -1,6 +1,6 @@
 import type { RunSummary } from '../../../src-shared/events';
 import { setupFailure } from '../../../src-shared/failure';
-import { renderStoredRun } from '../../../src-shared/report/stored-run';
+import { renderStoredRun } from '../../../src-shared/report';
 import { formatCost, formatDuration, WORDING } from '../../../src-shared/wording';
 import type { Assistant } from '../../ports/assistant';
 import { print, printJson, save, say } from './output';

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { app, type BaseWindow, dialog } from 'electron';
-import { renderStoredRun } from '../../../src-shared/report/stored-run';
+import { renderStoredRun } from '../../../src-shared/report';
 import { type RunView, viewOf } from '../../../src-shared/view';
 import type { RunStore } from '../../ports/storage';
 
