@@ -127,15 +127,10 @@ export class Dossier {
   private itemLines(share: number): string[] {
     const { tasks, ledger } = this;
     const bySubtask = groupBy(ledger.of('item'), ({ subtaskId }) => subtaskId);
-    const listed = (title: string, keys: string[], room: number): string[] =>
-      keys.length > 0
-        ? [
-            `${title} (${keys.length}): ${fitting(
-              keys.map((key) => JSON.stringify(key)),
-              room * share,
-            ).join(', ')}`,
-          ]
-        : [];
+    const listed = (title: string, keys: string[], room: number): string[] => {
+      const quoted = keys.map((key) => JSON.stringify(key));
+      return keys.length > 0 ? [`${title} (${keys.length}): ${fitting(quoted, room * share).join(', ')}`] : [];
+    };
     const open = [...new Set(tasks.all.flatMap(({ id }) => tasks.unitOf(id).items.open))];
     const openAs = (wanted: string): string[] =>
       open.filter(({ status }) => status === wanted).map(({ label }) => label);

@@ -12,7 +12,7 @@ import type { Revision } from '../run/task-list';
 import type { ScriptResult } from '../script';
 import { Dialogues } from './dialogues';
 import { approve, type Change, revisionOf } from './revision';
-import type { PlannerCall } from './tools';
+import type { PlannerCall, PlannerInput } from './tools';
 
 /** The first reply, and two tries at mending it. */
 const MAX_BAD_REPLIES = 3;
@@ -126,13 +126,7 @@ export abstract class Planner {
   /** Throws a Failure for a change that this planner may not make. */
   protected abstract vet(call: Change, revise: () => Revision): Revision;
 
-  private async askUser({
-    question,
-    options = [],
-  }: {
-    question: string;
-    options?: string[];
-  }): Promise<'redirected' | undefined> {
+  private async askUser({ question, options = [] }: PlannerInput<'ask_user'>): Promise<'redirected' | undefined> {
     const { supervision, history } = this.run;
     const request = { kind: 'question', text: question, options } as const;
     const answer = await supervision.ask(request);

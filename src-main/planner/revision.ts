@@ -5,10 +5,10 @@ import type { RunContext } from '../run/context';
 import { badPlan, type Draft, type Revision } from '../run/task-list';
 import { prepare } from '../script/sandbox/preflight';
 import { lacks } from './briefing';
-import type { PlannerCall } from './tools';
+import type { PlannerCall, PlannerInput } from './tools';
 
 export type Change = Extract<PlannerCall, { name: 'plan' | 'act' | 'patch' }>;
-type Written = Partial<Extract<PlannerCall, { name: 'plan' }>['input']['subtasks'][number]>;
+type Written = Partial<PlannerInput<'plan'>['subtasks'][number]>;
 
 /** What the call would make of the plan. Throws a Failure for one that cannot be followed. */
 export function revisionOf(

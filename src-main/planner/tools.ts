@@ -131,6 +131,7 @@ type Table = Record<string, { description: string; input: z.ZodType; spoken?: st
 type CallOf<T extends Table> = { [N in keyof T]: { name: N; input: z.infer<T[N]['input']> } }[keyof T];
 
 export type PlannerCall = CallOf<typeof PLANNER>;
+export type PlannerInput<N extends keyof typeof PLANNER> = z.infer<(typeof PLANNER)[N]['input']>;
 export type VerifierCall = CallOf<typeof VERIFIER>;
 
 export interface Toolbox<Call> {

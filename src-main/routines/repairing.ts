@@ -85,8 +85,7 @@ export class Repairing {
     if (!check) return false;
     if (subtask.check === failed.check && subtask.before === failed.before) return result.status === 'passed';
     if (this.heldBefore) return false;
-    const { accepts } = failed;
-    const own = await scripts.check(check.placed, '', this.baseline, false, supervision.signal, { accepts });
-    return own.status === 'passed';
+    const order = { code: check.placed, before: this.baseline, accepts: failed.accepts };
+    return (await scripts.check(order, false, supervision.signal)).status === 'passed';
   }
 }

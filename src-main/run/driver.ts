@@ -53,18 +53,10 @@ export async function drive(run: RunContext, cleanUp: () => Promise<void>): Prom
 async function lastEvent(run: RunContext, cause: unknown): Promise<EventBody> {
   const first = endingOf(run, cause);
   const stock = stockOf(run, cause);
-  const ending = await run.program.end(first, stock, cause);
-  const { done, uncertain, remaining } = stock;
+  const ending = (await run.program.end?.(first, stock, cause)) ?? first;
+  const { showsWork: _showsWork, ...lists } = stock;
   const why = ending.outcome === first.outcome ? {} : { cause: { outcome: first.outcome } };
-  return {
-    type: 'run.ended',
-    ...ending,
-    ...why,
-    ...(cause instanceof Unasked && { unasked: true }),
-    done,
-    uncertain,
-    remaining,
-  };
+  return { type: 'run.ended', ...ending, ...why, ...(cause instanceof Unasked && { unasked: true }), ...lists };
 }
 
 function endingOf({ success }: RunContext, cause: unknown): Ending {

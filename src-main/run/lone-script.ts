@@ -4,9 +4,12 @@ import type { ScriptResult } from '../script';
 import { haltOnUnknownItem } from './attempts';
 import type { RunContext } from './context';
 import { GiveUp } from './interruptions';
-import type { Ending, Program } from './program';
+import type { Program } from './program';
 
-/** One script as the one subtask, with no model. It stands or falls by its check, if it has one. */
+/**
+ * One script as the one subtask, with no model. It stands or falls by its check, if it has one. Nobody knows what it
+ * would still have done, so it is never partly done.
+ */
 export class LoneScript implements Program {
   readonly heading = {};
   readonly isTraced = false;
@@ -47,10 +50,5 @@ export class LoneScript implements Program {
     else if (result?.status === 'passed') run.success = { outcome: 'verified', summary: result.expected };
     else throw new GiveUp('unverified', `It could not be verified: ${result?.observed}`);
     return 'verified';
-  }
-
-  /** Nobody knows what it would still have done, so it is never partly done. */
-  async end(ending: Ending): Promise<Ending> {
-    return ending;
   }
 }

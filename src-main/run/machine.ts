@@ -1,30 +1,5 @@
 import type { State } from '../../src-shared/events';
 
-/** What can end a state. Pausing and waiting for approval hold a transition, and are neither states nor triggers. */
-export const TRIGGERS = [
-  'instructed',
-  'grounded',
-  'code-ready',
-  'held-finished',
-  'answered',
-  'goes-on',
-  'broke-after-input',
-  'broke-before-input',
-  'subtask-ended',
-  'next-code-ready',
-  'more-to-plan',
-  'attempt-failed',
-  'more-to-verify',
-  'verified',
-  'needs-repair',
-  'redirected',
-  'gave-up',
-  'lost',
-  'ended',
-  'cleaned-up',
-] as const;
-export type Trigger = (typeof TRIGGERS)[number];
-
 const FROM_ANY_LIVE_STATE = { redirected: 'Observe', 'gave-up': 'Fail', lost: 'Error' } as const;
 
 const TABLE = {
@@ -51,10 +26,14 @@ const TABLE = {
   Fail: { ended: 'Reset' },
   Error: { ended: 'Reset' },
   Reset: { 'cleaned-up': 'Init' },
-} as const satisfies Record<State, Partial<Record<Trigger, State>>>;
+} as const satisfies Record<State, Record<string, State>>;
 
 /** The triggers that a state's handler may return, so that the compiler holds it to the table. */
 export type TriggerOf<S extends State> = keyof (typeof TABLE)[S];
+
+/** What can end a state. Pausing and waiting for approval hold a transition, and are neither states nor triggers. */
+export type Trigger = { [S in State]: TriggerOf<S> }[State];
+export const TRIGGERS = [...new Set(Object.values(TABLE).flatMap(Object.keys))] as Trigger[];
 
 export function transition(state: State, trigger: Trigger): State {
   const next = (TABLE[state] as Partial<Record<Trigger, State>>)[trigger];

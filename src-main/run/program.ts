@@ -51,7 +51,7 @@ export interface Program {
   /** Whether it goes on with other work after what would end the run. Never rejects. */
   survives?(reason: unknown): Promise<boolean>;
   /** Reset: the last word on how the run ended. Never rejects. */
-  end(ending: Ending, stock: Stock, cause: unknown): Promise<Ending>;
+  end?(ending: Ending, stock: Stock, cause: unknown): Promise<Ending>;
   /** Once the ending is in the record. Never rejects. */
   close?(outcome: Outcome): Promise<void>;
 }

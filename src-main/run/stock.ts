@@ -43,13 +43,8 @@ export function stockOf({ tasks, history: { ledger } }: RunContext, cause: unkno
       // Subtasks share items, and each is told once.
       const own = items.open.filter(({ subtaskId }) => subtaskId === id || !rest.some((one) => one.id === subtaskId));
       const passed = id === tasks.current?.id ? own.filter((item) => item.status === 'passed') : [];
-      if (passed.length > 0)
-        stock.done.push(
-          `${goal}: ${abridged(
-            passed.map(({ label }) => label),
-            9,
-          ).join(', ')}`,
-        );
+      const labels = passed.map(({ label }) => label);
+      if (passed.length > 0) stock.done.push(`${goal}: ${abridged(labels, 9).join(', ')}`);
       stock.showsWork ||= passed.length > 0;
       stock.uncertain.push([goal, items.summary()].filter(Boolean).join(': '));
     } else if (notDone.length === 0 || id !== rest[0]?.id) stock.remaining.push(goal);

@@ -38,7 +38,7 @@ export async function takeBaseline(run: RunContext, subtask: Subtask): Promise<W
 
 export async function checked(run: RunContext, subtask: Subtask): Promise<CheckResult> {
   const { tasks, scripts, supervision } = run;
-  const { id, check, before, doneWhen, accepts } = subtask;
+  const { id, check, before, doneWhen } = subtask;
   const unit = tasks.unitOf(id);
   const { baseline, items } = unit;
   const unknown = (observed: string): CheckResult => ({
@@ -53,10 +53,9 @@ export async function checked(run: RunContext, subtask: Subtask): Promise<CheckR
     if (baseline?.gap !== undefined)
       return unknown(`What it compares with could not be seen before the work. ${baseline.gap}`);
     const watch = watchOf(unit, check);
-    const code = runnable(run, subtask, 'check');
-    const result = await scripts.check(code, doneWhen, baseline?.value, true, supervision.signal, { accepts, watch });
+    const result = await scripts.check(orderOf(run, subtask), true, supervision.signal, watch);
     if (watch.hasStopped) unit.heldBefore = undefined;
-    return result;
+    return { expected: doneWhen, ...result };
   };
   const result = await judged();
   if (result.status !== 'passed') items.doubt();

@@ -69,17 +69,8 @@ export class TaskList {
     const lists = [...new Set([...this.units.values()].map(({ items }) => items))];
     const progress = [...this.units].map(([id, unit]) => {
       const { baseline, watched, heldBefore, wholeTexts, inputs, result, itemSummary: items } = unit;
-      return {
-        id,
-        journal: lists.indexOf(unit.items),
-        baseline,
-        watched,
-        heldBefore,
-        wholeTexts,
-        inputs,
-        result,
-        items,
-      };
+      const journal = lists.indexOf(unit.items);
+      return { id, journal, baseline, watched, heldBefore, wholeTexts, inputs, result, items };
     });
     return { subtasks: this.all, lastId: this.lastId, journals: Items.save(lists), progress };
   }

@@ -9,6 +9,10 @@ export interface WindowGap extends Gap {
   window: AppWindow;
 }
 
+export function inWindow(window: AppWindow, gaps: readonly Gap[]): WindowGap[] {
+  return gaps.map((gap) => ({ ...gap, window }));
+}
+
 /** No row of a list holds one of these. */
 const NEVER_IN_ROWS = /^(window|dialog|alertdialog|document|menubar|menu|menuitem.*|tablist|tab|tooltip|terminal)$/;
 

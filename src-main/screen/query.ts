@@ -41,14 +41,14 @@ function hasRole(control: Control, role: Role): boolean {
   return role === 'textbox' && control.role === 'combobox' && isEditable(control);
 }
 
+/** With straight quotes, and single spaces. */
+export function straightened(text: string): string {
+  return text.replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/\s+/g, ' ');
+}
+
 /** Case, spacing, typographic quotes, a mnemonic such as `(S)` and a closing `:`, `*` or `…` make no difference. */
 export function normalise(name: string): string {
-  return name
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/[‘’]/g, "'")
-    .replace(/[“”]/g, '"')
-    .replace(/\s+/g, ' ')
+  return straightened(name.normalize('NFKC').toLowerCase())
     .replace(/(?<=.)(\s*(\.\.\.|[:*]|(?<=\p{Script=Han})\(\w\)))+\s*$/u, '')
     .trim();
 }

@@ -60,9 +60,11 @@ export class Files {
     private readonly home: string,
     private readonly attachments: readonly string[],
     private readonly disk: Disk = LOCAL_DISK,
+    private readonly beforeLook?: (written: string) => Promise<void>,
   ) {}
 
   async stat(written: string): Promise<FileInfo | null> {
+    await this.beforeLook?.(written);
     const file = this.attachments.includes(written) ? written : absolute(written, this.home);
     if (file.length > MAX_PATH) throw scriptFailure('bad-arguments', `The path is longer than ${MAX_PATH} characters.`);
     if (!this.attachments.includes(file)) checkNotRemote(file, this.home);

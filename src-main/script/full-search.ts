@@ -1,8 +1,8 @@
 import { scriptFailure } from '../../src-shared/failure';
 import { clock } from '../base/clock';
-import { gapsOf, lacks } from '../ports/coverage';
+import { type Gap, gapsOf, lacks } from '../ports/coverage';
 import { type Control, descendants, nameOf, quote } from '../screen/control';
-import { Incomplete, type WindowGap } from '../screen/gaps';
+import { Incomplete, inWindow, type WindowGap } from '../screen/gaps';
 import { listIn } from '../screen/lazy-lists';
 import { match } from '../screen/query';
 import { AFTERMATH_MS } from './absence';
@@ -129,7 +129,7 @@ function withRows(controls: readonly Control[], pane: Control, all: readonly Con
 /** All that a field holds, without scrolling it. */
 export async function fieldText({ sight, progress }: VerbContext, field: Control): Promise<string> {
   const { text, coverage } = await sight.device.trees.passage(field.key, progress.signal);
-  const gaps = gapsOf(coverage).map((gap) => ({ ...gap, window: field.window }));
+  const gaps = inWindow(field.window, gapsOf(coverage));
   if (gaps.length > 0) throw new Incomplete(`all that the ${nameOf(field)} holds`, gaps);
   return text;
 }
@@ -138,11 +138,8 @@ export async function fieldText({ sight, progress }: VerbContext, field: Control
 export async function wholeText(context: VerbContext, control: Control): Promise<string> {
   const { sight, locator, progress } = context;
   const { trees } = sight.device;
-  const refusal = (gaps: readonly Omit<WindowGap, 'window'>[]): Incomplete =>
-    new Incomplete(
-      `all that the ${nameOf(control)} says`,
-      gaps.map((gap) => ({ ...gap, window: control.window })),
-    );
+  const refusal = (gaps: readonly Gap[]): Incomplete =>
+    new Incomplete(`all that the ${nameOf(control)} says`, inWindow(control.window, gaps));
   const passage = await trees.passage(control.key, progress.signal);
   const gaps = gapsOf(passage.coverage);
   const hopeless = gaps.filter(({ why }) => why !== 'virtualised');

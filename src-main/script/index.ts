@@ -1,11 +1,10 @@
 import type { Step } from '../../src-shared/action';
 import { isScriptFailure } from '../../src-shared/failure';
-import type { CheckResult } from '../../src-shared/plan';
 import { Progress } from '../base/progress';
 import { shorten } from '../screen/control';
 import type { Observation } from '../screen/observer';
 import type { Sight } from '../screen/sight';
-import { Check } from './checks/check';
+import { Check, type Judgement } from './checks/check';
 import type { Reading, Sighting } from './checks/sighting';
 import type { Watch } from './checks/watch';
 import type { ScriptServices, ScriptState } from './context';
@@ -136,15 +135,8 @@ export class Scripts {
   }
 
   /** Judges a done-when. With `patient`, one that does not pass is tried for a few seconds. */
-  async check(
-    code: string,
-    expected: string,
-    before: unknown,
-    patient: boolean,
-    signal: AbortSignal,
-    { accepts, watch }: { accepts?: readonly string[]; watch?: Watch } = {},
-  ): Promise<CheckResult> {
-    return { expected, ...(await this.checkOf({ code, before, accepts }, signal).judge(watch, patient)).result };
+  async check(order: CheckOrder, patient: boolean, signal: AbortSignal, watch?: Watch): Promise<Judgement['result']> {
+    return (await this.checkOf(order, signal).judge(watch, patient)).result;
   }
 
   close(): void {

@@ -1,5 +1,6 @@
 import type { AnyNode } from 'acorn';
 import { fullAncestor } from 'acorn-walk';
+import { literalPattern } from '../../src-shared/escaping';
 import { type DecimalMark, decimalMarkOf, isAmbiguous } from './input/numbers';
 import { parsed } from './sandbox/preflight';
 
@@ -107,8 +108,7 @@ function spellsOut(pattern: Pattern, text: string): boolean {
   if (pattern.length === 1) return pattern[0] === text && text.length > 1;
   // A bare sign or an operator would fit data as well.
   if (!pattern.some((part) => /\p{L}/u.test(part))) return false;
-  const parts = pattern.map((part) => part.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
-  return new RegExp(`^${parts.join(PLACE)}$`).test(text);
+  return new RegExp(`^${pattern.map(literalPattern).join(PLACE)}$`).test(text);
 }
 
 function patternsIn(code: string): Pattern[] {

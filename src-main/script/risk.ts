@@ -136,12 +136,7 @@ export function riskOfPressing(chord: Chord, view: WindowView, focused: Control 
   const isMnemonic = key.length === 1 && !isShortcut;
   const reachable =
     menuItems.length > 0 ? menuItems : modifiers.includes('alt') ? showing.filter(({ role }) => role === 'button') : [];
-  return isMnemonic
-    ? firstRisk(
-        reachable.filter(({ name }) => name.toLowerCase().includes(key)),
-        riskOfActivating,
-      )
-    : undefined;
+  return isMnemonic ? firstRisk(reachable.filter(({ name }) => name.toLowerCase().includes(key))) : undefined;
 }
 
 function deletesByCtrlD({ window, controls }: WindowView): boolean {
@@ -160,7 +155,7 @@ function riskOfSubmitting(
     const buttons = showing.filter(({ role, source, states }) =>
       view.absent ? source === 'pixels' : role === 'button' && states.includes('default'),
     );
-    return firstRisk(buttons, riskOfActivating);
+    return firstRisk(buttons);
   }
   const isComposer = isEditable(focused) && COMPOSER.test(focused.name);
   const inPage = ancestors(focused).some(({ role }) => role === 'document');
@@ -170,7 +165,7 @@ function riskOfSubmitting(
     const buttons = descendants(outer).filter(({ role }) => role === 'button');
     const byDefault = buttons.find(({ states }) => states.includes('default'));
     if (byDefault) return riskOfActivating(byDefault);
-    const risk = buttons.length <= 8 ? firstRisk(buttons, riskOfActivating) : undefined;
+    const risk = buttons.length <= 8 ? firstRisk(buttons) : undefined;
     const isEdge = ['form', 'dialog', 'alertdialog', 'document', 'toolbar'].includes(outer.role);
     if (risk) return risk;
     if (isEdge || buttons.length > 8) break;
@@ -178,6 +173,6 @@ function riskOfSubmitting(
   return isComposer ? { kind: 'send', because: focused.name } : undefined;
 }
 
-function firstRisk(controls: readonly Control[], judge: (control: Control) => Risk | undefined): Risk | undefined {
-  return controls.map(judge).find((risk) => risk !== undefined);
+function firstRisk(controls: readonly Control[]): Risk | undefined {
+  return controls.map(riskOfActivating).find((risk) => risk !== undefined);
 }

@@ -15,7 +15,7 @@ import {
   windowAt,
   type WindowView,
 } from '../screen/control';
-import { mayHide, type WindowGap } from '../screen/gaps';
+import { inWindow, mayHide, type WindowGap } from '../screen/gaps';
 import { listIn, suspectPanes, wordsOf } from '../screen/lazy-lists';
 import { identityOf } from '../screen/mark-ids';
 import { match, type Matches, mayBeNear, type Pattern } from '../screen/query';
@@ -119,12 +119,7 @@ export class Search {
         (await this.farCell(view, name));
       if (control) return exactly([control], [view]);
     }
-    const { window, coverage = WHOLE } = view ?? {};
-    const gaps = window
-      ? gapsOf(coverage)
-          .filter(({ why }) => why === 'frozen')
-          .map((gap) => ({ ...gap, window }))
-      : [];
+    const gaps = view ? inWindow(view.window, gapsOf(view.coverage)).filter(({ why }) => why === 'frozen') : [];
     return { ...exactly([], view && gaps.length > 0 ? [view] : []), coverage: coverageOf(gaps) };
   }
 
@@ -148,8 +143,8 @@ export class Search {
   private async byQuery(written: Query, depth: Depth, signal: AbortSignal, isPatient: boolean): Promise<Found> {
     const real = (text: string | undefined): string | undefined => text && this.sight.redactor.restored(text);
     const query = { ...written, name: real(written.name), window: real(written.window) };
-    const around =
-      query.near === undefined ? undefined : await this.anchors(query.near, query.window, depth, signal, isPatient);
+    const near = query.near !== undefined && isQuery(query.near) ? { window: query.window, ...query.near } : query.near;
+    const around = near === undefined ? undefined : asAnchors(near, await this.once(near, depth, signal, isPatient));
     if (around?.controls.length === 0) return around;
     const anchors = around?.controls;
     const needsAll =
@@ -216,13 +211,10 @@ export class Search {
     }
     if (matches.controls.length === 0 && isThorough) matches = await this.inLongTexts(controls, query, signal);
     const chosen = ranked(matches.controls, anchors, query);
-    const gapsIn = (view: WindowView): WindowGap[] =>
-      [
-        ...gapsOf(view.coverage),
-        ...(isThorough ? this.suspectsIn(view) : []).map(({ key }): Gap => ({ why: 'virtualised', key })),
-      ]
-        .filter((gap) => mayHide(gap, query))
-        .map((gap) => ({ ...gap, window: view.window }));
+    const gapsIn = (view: WindowView): WindowGap[] => {
+      const suspected = (isThorough ? this.suspectsIn(view) : []).map(({ key }): Gap => ({ why: 'virtualised', key }));
+      return inWindow(view.window, [...gapsOf(view.coverage), ...suspected]).filter((gap) => mayHide(gap, query));
+    };
     const isExact = matches.exact && chosen.controls.length > 0;
     return { ...chosen, views, doubtful: false, isExact, coverage: coverageOf(views.flatMap(gapsIn)) };
   }
@@ -250,26 +242,6 @@ export class Search {
     return [inFront, (windows) => windows.filter((one) => one.state !== 'hidden' && !inFront(windows).includes(one))];
   }
 
-  private async anchors(
-    near: Target,
-    title: string | undefined,
-    depth: Depth,
-    signal: AbortSignal,
-    isPatient: boolean,
-  ): Promise<Found> {
-    const found = await this.once(isQuery(near) ? { window: title, ...near } : near, depth, signal, isPatient);
-    if (typeof near === 'number') return found;
-    // The point itself, or what lies there would be passed over as not being near itself.
-    if (isPoint(near))
-      return {
-        ...found,
-        controls: found.controls.map((one) => ({ ...one, key: 'point', bounds: { ...near, width: 1, height: 1 } })),
-      };
-    // A page's words come again in its title, its tab and its address.
-    const inPage = found.controls.filter(pageOf);
-    return inPage.length > 0 ? { ...found, controls: inPage } : found;
-  }
-
   /** A spreadsheet lists only the cells that show, but gives any other when asked for its place. */
   private async farCell(view: WindowView, name: string): Promise<Control | undefined> {
     const [, letters, row] = CELL_NAME.exec(name.toUpperCase()) ?? [];
@@ -285,6 +257,19 @@ export class Search {
     const known = this.sight.ids.recall(target);
     return known ? `mark ${target} (${nameOf(known)})` : `mark ${target}`;
   }
+}
+
+/** Of what was found for a query's `near`, the controls that distances are taken from. */
+function asAnchors(near: Target, found: Found): Found {
+  if (typeof near === 'number') return found;
+  // The point itself, or what lies there would be passed over as not being near itself.
+  if (isPoint(near)) {
+    const bounds = { ...near, width: 1, height: 1 };
+    return { ...found, controls: found.controls.map((one) => ({ ...one, key: 'point', bounds })) };
+  }
+  // A page's words come again in its title, its tab and its address.
+  const inPage = found.controls.filter(pageOf);
+  return inPage.length > 0 ? { ...found, controls: inPage } : found;
 }
 
 function contentOf(pane: Control): string {

@@ -70,8 +70,8 @@ const role = z.preprocess(
 /** Numbers are welcome where text is meant, as spreadsheets and JSON hand them out. */
 export const text = z.preprocess((value) => (typeof value === 'number' ? String(value) : value), z.string());
 export const nonEmpty = z.string().trim().min(1);
-export const timeout = z.number().min(0).max(MAX_TIMEOUT_MS).optional();
-export const showingOption = z.strictObject({ showing: z.boolean().optional() }).optional();
+export const timeout = z.number().min(0).max(MAX_TIMEOUT_MS);
+export const showingOption = z.strictObject({ showing: z.boolean() }).partial().optional();
 const markId = z.number().int();
 const point = z
   .strictObject({ x: z.number(), y: z.number() })

@@ -41,13 +41,8 @@ export class Items implements ItemJournal {
         ? [{ ...item, kind: 'item', work: works[work], status: status === 'started' ? 'unknown' : status }]
         : [],
     );
-    return saved.lists.map(
-      (places) =>
-        new Items(
-          journal,
-          places.flatMap((place) => items[place] ?? []),
-        ),
-    );
+    const lists = saved.lists.map((places) => places.flatMap((place) => items[place] ?? []));
+    return lists.map((list) => new Items(journal, list));
   }
 
   get begun(): Item[] {

@@ -41,14 +41,8 @@ export class FileWatch {
     private readonly place: { home: string; attachments: readonly string[]; disk?: Disk; isLocal: boolean },
   ) {
     const { home, attachments, disk } = place;
-    const note = (written: string): Promise<void> => this.note(written);
     this.unwatched = new Files(home, attachments, disk);
-    this.files = new (class extends Files {
-      override async stat(written: string): Promise<FileInfo | null> {
-        await note(written);
-        return super.stat(written);
-      }
-    })(home, attachments, disk);
+    this.files = new Files(home, attachments, disk, (written) => this.note(written));
   }
 
   /** Once the ledger has been restored or cleared. */

@@ -1,4 +1,4 @@
-import { normalise } from '../../screen/query';
+import { normalise, straightened } from '../../screen/query';
 
 /** A stretch of one text on the screen: a message, a line of a page or a cell of a table. */
 export interface Place {
@@ -22,13 +22,7 @@ const WORD_END = /[\p{L}\p{N}\p{M}]$/u;
 const NUMBER = /\d+\/\d+\/\d+|[a-z]*\d[a-z\d]*(?:[.,:-][a-z]*\d[a-z\d]*)*(?: [ap]m\b)?/g;
 
 export function folded(text: string): string {
-  return text
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/[‘’]/g, "'")
-    .replace(/[“”]/g, '"')
-    .replaceAll('\ufe0f', '')
-    .replace(/\s+/g, ' ');
+  return straightened(text.normalize('NFKC').toLowerCase().replaceAll('\ufe0f', ''));
 }
 
 export function startsOf(part: string, text: string): number[] {

@@ -150,14 +150,8 @@ export class Evidence {
       const observed = 'The check looked at neither the screen nor a file.';
       return sighting(false, observed, holds || value === undefined ? 'blind' : undefined);
     }
-    const reversible = holds
-      ? brief(
-          reversibleTexts(
-            parts,
-            accepts.map((text) => redactor.restored(text)),
-          ),
-        )
-      : [];
+    const accepted = accepts.map((text) => redactor.restored(text));
+    const reversible = holds ? brief(reversibleTexts(parts, accepted)) : [];
     if (reversible.length === 0) return sighting(holds, seen.join('; '));
     const texts = reversible.map((text) => quote(text, MAX_TEXT)).join(', ');
     const observed = `The check matched only a part of ${texts}, and the rest may reverse it. Let it match from the first word to a word's end. It saw: ${seen.join('; ')}`;

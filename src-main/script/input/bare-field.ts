@@ -13,6 +13,7 @@ import { readBackPixels } from './bare-read-back';
 import { clear, lookAfter } from './bare-selection';
 import { type Field, giveFocus } from './field';
 import { editingKey, key, sendAndSettle, toKeyboard } from './gestures';
+import { cannotType } from './read-back';
 
 /** Long enough for a caret to blink. */
 const CARET_MS = 1500;
@@ -73,11 +74,9 @@ async function focusLabelled(
   const phrases = field.view.controls
     .filter(({ source, popup }) => source === 'pixels' && !popup)
     .map(({ name, bounds }): Phrase => ({ text: name, bounds }));
-  const refusal = (why: string, remedy: string): Failure =>
-    scriptFailure('cannot-type', `${why}.`, `Nothing was typed. ${remedy}`);
   const noField = (): Failure =>
-    refusal(
-      `No field that takes text belongs to ${quote(label.name)}`,
+    cannotType(
+      `No field that takes text belongs to ${quote(label.name)}.`,
       'Name its own label, or give its point as `into`.',
     );
 
@@ -91,8 +90,8 @@ async function focusLabelled(
       contains(one, centre(label.bounds)) && isOneLine(one, label.bounds) && isButton(before, one);
     if (!box && fieldsOf(before).some(isPressable)) throw noField();
     if (box && text.includes('\n') && box.height < 2 * label.bounds.height + 8)
-      throw refusal(
-        `The field ${quote(label.name)} has one line, and the text has a newline`,
+      throw cannotType(
+        `The field ${quote(label.name)} has one line, and the text has a newline.`,
         "To submit, call press('enter').",
       );
     aimed = { before, box };
@@ -112,7 +111,7 @@ async function focusLabelled(
   });
   if (hasKeyboard) return box;
   if (!box) throw noField();
-  throw refusal(`The field ${quote(label.name)} would not take the keyboard`, 'It may be disabled or read-only.');
+  throw cannotType(`The field ${quote(label.name)} would not take the keyboard.`, 'It may be disabled or read-only.');
 }
 
 /** Address bars and file dialogs add a selected suggestion to what was typed. */

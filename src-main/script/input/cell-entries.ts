@@ -1,8 +1,7 @@
-import { scriptFailure } from '../../../src-shared/failure';
 import type { Origins } from '../origins';
 import { isSameDate, isSameTime, keepsValue } from './formatting';
 import { type Decimal, type DecimalMark, decimalMarkOf, isAmbiguous, numberIn } from './numbers';
-import { isExactly } from './read-back';
+import { cannotType, isExactly } from './read-back';
 
 /** `literal`: the sheet kept as text what was only meant for it to read. `untold`: the cell shows too little to judge. */
 type Showing = 'right' | 'untold' | 'literal' | 'wrong';
@@ -61,10 +60,9 @@ function markIn(text: string, origins: Origins): DecimalMark | undefined {
 function formula(text: string, origins: Origins): Entry {
   if (!origins.runsData(text))
     return { keys: text, judge: (shown) => (FORMULA_ERROR.test(shown) || shown === text ? 'wrong' : 'untold') };
-  throw scriptFailure(
-    'cannot-type',
+  throw cannotType(
     'A part of the formula is data from a file or the screen, and would be run as a function.',
-    'Nothing was typed. Put the data in a cell of its own, and refer to that cell.',
+    'Put the data in a cell of its own, and refer to that cell.',
   );
 }
 

@@ -1,7 +1,7 @@
 import { scriptFailure } from '../../../src-shared/failure';
 import { cutsOf } from '../../ports/coverage';
 import { focusedIn, type WindowView } from '../../screen/control';
-import { Incomplete, type WindowGap } from '../../screen/gaps';
+import { Incomplete, inWindow, type WindowGap } from '../../screen/gaps';
 import type { VerbContext } from '../context';
 import { FIND_TIMEOUT_MS, notAnswering } from '../locator';
 import type { Field } from './field';
@@ -35,5 +35,5 @@ export async function focusedField(
 }
 
 function cutsIn({ coverage, window, absent }: WindowView): WindowGap[] {
-  return absent ? [] : cutsOf(coverage).map((gap) => ({ ...gap, window }));
+  return absent ? [] : inWindow(window, cutsOf(coverage));
 }

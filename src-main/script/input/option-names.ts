@@ -1,5 +1,5 @@
 import type { Control } from '../../screen/control';
-import { bestNamed } from '../../screen/query';
+import { bestNamed, straightened } from '../../screen/query';
 
 /** How much of an item's name has to be given. A menu's items have more beside their names than a list's. */
 export type Fit = 'whole' | 'menu' | 'partial';
@@ -15,13 +15,7 @@ const BULLET = /^[•◦▪▸▾▶▼] /u;
 const SHORTCUT = / (?:(?:(?:ctrl|strg|alt|shift|umschalt|cmd|super|meta) ?\+ ?)+\S+|[⌘⌥⇧⌃]+\S+|F\d{1,2})$/iu;
 
 function tidy(name: string): string {
-  return name
-    .normalize('NFKC')
-    .replace(/[\u200b\u200e\u200f\u00ad]/g, '')
-    .replace(/[‘’]/g, "'")
-    .replace(/[“”]/g, '"')
-    .replace(/\s+/g, ' ')
-    .trim();
+  return straightened(name.normalize('NFKC').replace(/[\u200b\u200e\u200f\u00ad]/g, '')).trim();
 }
 
 /** A space between two digits stays, as 1 1/2 is not 11/2. */

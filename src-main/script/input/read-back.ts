@@ -1,3 +1,4 @@
+import { type Failure, scriptFailure } from '../../../src-shared/failure';
 import type { CheckResult } from '../../../src-shared/plan';
 
 /** Editors differ in line ends and hard spaces, and a page's editor may keep a line break at the very end. */
@@ -40,6 +41,10 @@ export function hasLengthOf(typed: string, bullets: string): boolean {
 export function byTree(isRight: boolean | undefined, expected: string, observed: string): CheckResult {
   const status = isRight === undefined ? 'unknown' : isRight ? 'passed' : 'failed';
   return { status, expected, observed, method: 'tree' };
+}
+
+export function cannotType(message: string, remedy = ''): Failure {
+  return scriptFailure('cannot-type', message, `Nothing was typed. ${remedy}`);
 }
 
 export function unchecked(observed: string): CheckResult {

@@ -9,7 +9,7 @@ export default defineVerb({
   effects: [{ kind: 'reads', on: 'window' }],
   targets: 1,
   waits: true,
-  args: z.tuple([target, z.strictObject({ timeout: timeout }).optional()]),
+  args: z.tuple([target, z.strictObject({ timeout }).partial().optional()]),
   async run(context, [target, options]) {
     const { locator, progress } = context;
     const { control } = await locator.one(target, lookupOf(context, options?.timeout), progress);

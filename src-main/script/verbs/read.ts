@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { gapsOf } from '../../ports/coverage';
 import { type Control, descendants, isEditable, nameOf, type WindowView } from '../../screen/control';
 import { partsOf } from '../../screen/date-parts';
-import { Incomplete, type WindowGap } from '../../screen/gaps';
+import { Incomplete, inWindow, type WindowGap } from '../../screen/gaps';
 import type { VerbContext } from '../context';
 import { wholeText } from '../full-search';
 import type { Located } from '../locator';
@@ -45,12 +45,11 @@ function unreadPixels(
   isShowingOnly: boolean,
 ): WindowGap[] {
   const isPixels = absent !== undefined || inside.some(({ role }) => role === 'canvas');
-  return gapsOf(coverage)
+  return inWindow(window, gapsOf(coverage))
     .filter(
       ({ why }) => why === 'frozen' || (isPixels && (why === 'out-of-time' || (why === 'no-tree' && !isShowingOnly))),
     )
-    .filter(({ key }) => key === undefined || inside.some((one) => one.key === key))
-    .map((gap) => ({ ...gap, window }));
+    .filter(({ key }) => key === undefined || inside.some((one) => one.key === key));
 }
 
 /** A line for each height at which something shows, with tabs between what stands side by side. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Risk } from '../../../src-shared/action';
-import { type Failure, hasCode, scriptFailure } from '../../../src-shared/failure';
+import { hasCode, scriptFailure } from '../../../src-shared/failure';
 import type { CheckResult } from '../../../src-shared/plan';
 import {
   ancestors,
@@ -21,7 +21,7 @@ import { watchField } from '../input/field-guard';
 import { focusedField } from '../input/focused-field';
 import { editingKey, key, sendAndSettle, textOnlyTo, toKeyboard } from '../input/gestures';
 import { bringIntoView, reach } from '../input/reach';
-import { byTree, unchecked } from '../input/read-back';
+import { byTree, cannotType, unchecked } from '../input/read-back';
 import { enterCell } from '../input/sheet';
 import { LOOKUPS } from '../locator';
 import { isTerminal, riskOfActivating, riskOfTyping } from '../risk';
@@ -112,13 +112,11 @@ function entryOf(context: VerbContext, field: Field, typing: Typing): (send: Sen
 }
 
 function refuseWhatCannotBeTyped(text: string, { view, control }: Field, wasNamed: boolean): void {
-  const refusal = (message: string, remedy: string): Failure =>
-    scriptFailure('cannot-type', message, `Nothing was typed. ${remedy}`);
   if (/[^\P{Cc}\n\t]|\p{Cs}/u.test(text))
-    throw refusal('The text holds a control character or half a character.', 'Use press() for keys.');
+    throw cannotType('The text holds a control character or half a character.', 'Use press() for keys.');
   // Each letter would pick an item.
   if (openPopupOf(view) === 'menu')
-    throw refusal('A menu is open, and would take the keys.', "Use menu(), or close it with press('escape').");
+    throw cannotType('A menu is open, and would take the keys.', "Use menu(), or close it with press('escape').");
   const hasLines =
     control?.source === 'tree' &&
     isEditable(control) &&
@@ -129,17 +127,17 @@ function refuseWhatCannotBeTyped(text: string, { view, control }: Field, wasName
       control.role === 'paragraph' ||
       isSheetCell(control));
   if (text.includes('\n') && !hasLines && (!view.absent || isTerminal(view.window, control))) {
-    throw refusal(
+    throw cannotType(
       `The ${control ? nameOf(control) : 'window'} is not a multi-line field, and the text has a newline.`,
       "To submit, call press('enter').",
     );
   }
   if (!control || control.source === 'pixels') return;
-  if (control.states.includes('readonly')) throw refusal(`The ${nameOf(control)} is read-only.`, '');
+  if (control.states.includes('readonly')) throw cannotType(`The ${nameOf(control)} is read-only.`);
   // A space would press these, and a letter might be a shortcut.
   const isPressable = ['button', 'link', 'checkbox', 'radio', 'switch', 'menuitem'].includes(control.role);
   if (isPressable || (wasNamed && control.role === 'combobox' && !isEditable(control))) {
-    throw refusal(
+    throw cannotType(
       `The ${nameOf(control)} ${wasNamed ? 'is' : 'has the keyboard, and is'} not a text field.`,
       'Name the field with `into`, or use choose().',
     );
@@ -184,10 +182,9 @@ function dateEntry(
   const names = partNamesOf(field);
   const keys = text === '' ? names.map(() => '') : keysForParts(text, names);
   if (!keys) {
-    throw scriptFailure(
-      'cannot-type',
+    throw cannotType(
       `${quote(text)} does not fit the ${nameOf(field)}, whose parts are ${names.map((name) => quote(name)).join(', ')}.`,
-      'Nothing was typed. Write a date as 2030-12-31, a time as 23:59, and both as 2030-12-31T23:59.',
+      'Write a date as 2030-12-31, a time as 23:59, and both as 2030-12-31T23:59.',
     );
   }
   return async (send) => {

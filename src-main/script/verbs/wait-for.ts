@@ -12,13 +12,7 @@ export default defineVerb({
   waits: true,
   args: z.tuple([
     z.preprocess((value) => [value].flat(), z.array(target).min(1).max(8)),
-    z
-      .strictObject({
-        gone: z.boolean().optional(),
-        showing: z.boolean().optional(),
-        timeout: timeout,
-      })
-      .optional(),
+    z.strictObject({ gone: z.boolean(), showing: z.boolean(), timeout }).partial().optional(),
   ]),
   async run(context, [targets, options]) {
     const { locator, progress } = context;
