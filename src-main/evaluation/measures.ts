@@ -1,5 +1,5 @@
 import type { RunEvent, State } from '../../src-shared/events';
-import { totalUsage } from '../ports/model';
+import { totalUsage } from '../../src-shared/usage';
 import type { Measures, Spending } from './results';
 
 export function together(parts: readonly Partial<Spending>[]): Spending {

@@ -82,13 +82,3 @@ export interface Model {
    */
   test(signal: AbortSignal): Promise<'unseen-picture' | void>;
 }
-
-export function totalUsage(requests: readonly Usage[]): Usage {
-  const sum = (key: keyof Usage): number => requests.reduce((tokens, usage) => tokens + usage[key], 0);
-  return {
-    inputTokens: sum('inputTokens'),
-    outputTokens: sum('outputTokens'),
-    cacheReadTokens: sum('cacheReadTokens'),
-    cacheWriteTokens: sum('cacheWriteTokens'),
-  };
-}

@@ -4,6 +4,7 @@ import type { EventOf, RunEvent, State, Timings, Usage } from '../events';
 import type { CheckResult, Subtask } from '../plan';
 import type { Answer, Request } from '../requests';
 import type { Job } from '../routines';
+import { totalUsage } from '../usage';
 import { inScript, inSubtask, withFrame, withPlan, withStep } from './subtasks';
 
 const JOB_MESSAGES = 20;
@@ -112,7 +113,6 @@ export interface RunView extends Omit<EventOf<'run.started'>, 'type'> {
 }
 
 export function startView({ type: _type, ...started }: EventOf<'run.started'>): RunView {
-  const usage = { inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 };
   return {
     ...started,
     updatedAt: started.at,
@@ -126,7 +126,7 @@ export function startView({ type: _type, ...started }: EventOf<'run.started'>): 
     verdicts: [],
     grants: [],
     stopping: false,
-    totals: { calls: 0, steps: 0, usage, cost: started.unpriced ? null : 0, stateMs: {} },
+    totals: { calls: 0, steps: 0, usage: totalUsage([]), cost: started.unpriced ? null : 0, stateMs: {} },
   };
 }
 
@@ -269,11 +269,6 @@ function withCall(totals: Totals, { usage, cost }: EventOf<'model.finished'>): T
     ...totals,
     calls: totals.calls + 1,
     cost: totals.cost === null || cost === null ? null : totals.cost + cost,
-    usage: {
-      inputTokens: totals.usage.inputTokens + usage.inputTokens,
-      outputTokens: totals.usage.outputTokens + usage.outputTokens,
-      cacheReadTokens: totals.usage.cacheReadTokens + usage.cacheReadTokens,
-      cacheWriteTokens: totals.usage.cacheWriteTokens + usage.cacheWriteTokens,
-    },
+    usage: totalUsage([totals.usage, usage]),
   };
 }

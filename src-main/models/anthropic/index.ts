@@ -1,5 +1,6 @@
 import type Anthropic from '@anthropic-ai/sdk';
-import { type Conversation, type Model, type Reply, type Tool, totalUsage } from '../../ports/model';
+import { totalUsage } from '../../../src-shared/usage';
+import type { Conversation, Model, Reply, Tool } from '../../ports/model';
 import type { Account } from '../account';
 import { modelOf } from '../rehearsal';
 import { PATIENCE, type Patience, type Question } from '../retries';

@@ -1,4 +1,5 @@
-import { type Conversation, type Model, type Tool, totalUsage } from '../../ports/model';
+import { totalUsage } from '../../../src-shared/usage';
+import type { Conversation, Model, Tool } from '../../ports/model';
 import type { Account } from '../account';
 import { modelOf } from '../rehearsal';
 import { PATIENCE, type Patience } from '../retries';
