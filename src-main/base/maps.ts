@@ -26,3 +26,9 @@ export function setLatest<K, V>(
     onGone?.(oldest, gone);
   }
 }
+
+/** `Promise.all`, for more results than can be told apart by their place. */
+export async function allByName<T extends object>(work: T): Promise<{ [Name in keyof T]: Awaited<T[Name]> }> {
+  const entries = Object.entries(work).map(async ([name, result]) => [name, await result]);
+  return Object.fromEntries(await Promise.all(entries));
+}

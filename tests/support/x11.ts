@@ -95,13 +95,13 @@ export function useDevice(options?: Parameters<typeof startDesktop>[0]) {
 
     /** What the server holds to be down. */
     async held() {
-      const keys = await observer.demand<Buffer>((reply) => observer.client.QueryKeymap(reply));
+      const keys = await observer.demand('QueryKeymap');
       return { keys: keys.filter(Boolean).length, buttons: (await pointer(observer)).buttons };
     },
 
     locks: () =>
       observer
-        .demand<{ lockedMods: number; lockedGroup: number }>((reply) => observer.extensions.xkb!.GetState(0x100, reply))
+        .demand('xkb.GetState', 0x100)
         .then(({ lockedMods, lockedGroup }) => ({ capsLock: Boolean(lockedMods & 2), group: lockedGroup })),
 
     async setLayout(layout: string, { capsLock = false, group = 0 } = {}) {

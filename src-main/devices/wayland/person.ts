@@ -1,13 +1,19 @@
 import type { Point } from '../../../src-shared/geometry';
-import { formatChord, parseChord } from '../../../src-shared/keys';
+import { type Chord, formatChord, parseChord } from '../../../src-shared/keys';
 import { clock, type Timer } from '../../base/clock';
 import type { PersonInput } from '../../ports/device';
 import { Listeners } from '../listeners';
-import { acceleratorOf } from './accelerators';
+import { keysymName } from '../x11/keysyms';
 import type { InputState, Shell } from './shell';
 
 const LOOK_MS = 50;
 export const BUTTONS_MASK = 0x1f00;
+const MODIFIER_NAMES = { ctrl: '<Control>', alt: '<Alt>', shift: '<Shift>', super: '<Super>' };
+
+/** A chord as GNOME Shell spells it. */
+function acceleratorOf({ modifiers, key = '' }: Chord): string {
+  return modifiers.map((modifier) => MODIFIER_NAMES[modifier]).join('') + keysymName(key);
+}
 
 export function isNear(a: Point, b: Point): boolean {
   return Math.abs(a.x - b.x) <= 1 && Math.abs(a.y - b.y) <= 1;

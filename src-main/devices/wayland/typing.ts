@@ -3,8 +3,7 @@ import { noSuchKey } from '../failures';
 import { isShortcut, MAX_KEYED } from '../gestures';
 import { quirksBy } from '../quirks/linux';
 import { CAPS_LOCK, US_KEYS } from '../x11/keymap';
-import { keysymOf } from '../x11/keysyms';
-import { keyName } from './accelerators';
+import { keysymName, keysymOf } from '../x11/keysyms';
 import { type Held, MODIFIER_KEYS } from './injector';
 import { KEYCODE_OFFSET, type Layout, layoutOf, type Stroke } from './layout';
 import type { InputState } from './shell';
@@ -22,7 +21,7 @@ export function strikeOf(chord: Chord, state: InputState): Strike {
   const layout = layoutOf(state.layout);
   if (Array.from(key).length > 1) {
     if (!layout.has(key) && layout.size > 0) noSuchKey(key);
-    return { keys: [...held, ['KeyboardKeysym', keysymOf(key)]], names: [keyName(key)] };
+    return { keys: [...held, ['KeyboardKeysym', keysymOf(key)]], names: [keysymName(key)] };
   }
   // Under a layout without Latin letters, applications know a shortcut by where its key is on a US keyboard.
   const usKey = isShortcut(chord) && US_KEYS.get(key);
@@ -52,6 +51,6 @@ function characterStrike(layout: Layout, { code, level }: Stroke): Strike {
   const onUs = [...US_KEYS].filter(([, usCode]) => usCode === code).map(([key]) => key);
   return {
     keys: [...modifiers, ['KeyboardKeycode', code - KEYCODE_OFFSET]],
-    names: [...new Set([...here, ...onUs])].map(keyName),
+    names: [...new Set([...here, ...onUs])].map(keysymName),
   };
 }

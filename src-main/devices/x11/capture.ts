@@ -84,9 +84,7 @@ async function readLayer(x: Connection, toplevel: Toplevel, hole: Rect): Promise
 
 async function readPixels(x: Connection, from: { id: number; rect: Rect }, rect: Rect): Promise<Patch | undefined> {
   const [left, top] = [rect.x - from.rect.x, rect.y - from.rect.y];
-  const image = await x.ask<{ depth: number; data: Buffer }>((reply) =>
-    x.client.GetImage(Z_PIXMAP, from.id, left, top, rect.width, rect.height, ALL_PLANES, reply),
-  );
+  const image = await x.ask('GetImage', Z_PIXMAP, from.id, left, top, rect.width, rect.height, ALL_PLANES);
   return image && TRUE_COLOUR_DEPTHS.includes(image.depth) ? { rect, depth: image.depth, data: image.data } : undefined;
 }
 

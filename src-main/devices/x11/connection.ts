@@ -1,8 +1,17 @@
 import { once, setMaxListeners } from 'node:events';
 import { connect, type Socket } from 'node:net';
-import x11, { type Client, type Extensions, type Reply, type Setup, type XEvent } from 'x11';
+import x11, {
+  type Answer,
+  type Client,
+  type Extensions,
+  type Questions,
+  type Reply,
+  type Setup,
+  type XEvent,
+} from 'x11';
 import { deviceFailure, messageOf, setupFailure } from '../../../src-shared/failure';
 import { clock } from '../../base/clock';
+import { Progress } from '../../base/progress';
 import type { Display } from '../freedesktop/session';
 import { type DisplayAddress, locateDisplay } from './address';
 
@@ -23,6 +32,7 @@ export type AtomName = (typeof ATOM_NAMES)[number];
 const EXTENSIONS = ['xtest', 'xkb', 'xinput', 'composite', 'damage', 'fixes', 'shape', 'res', 'shm'] as const;
 
 const INPUT_ONLY = 2;
+const XKB_GET_MAP = 8;
 const HANDSHAKE_MS = 5000;
 /** A server that owes an answer and says nothing for this long is frozen. */
 const SILENCE_MS = 15_000;
@@ -90,13 +100,10 @@ export class Connection {
 
   async #load(): Promise<void> {
     await Promise.all([
-      ...ATOM_NAMES.map(async (name) => {
-        this.atoms[name] = await this.demand((reply) => this.client.InternAtom(false, name, reply));
-      }),
-      ...EXTENSIONS.map(async (name) => {
-        Object.assign(this.extensions, { [name]: await this.ask((reply) => this.client.require(name, reply)) });
-      }),
+      ...ATOM_NAMES.map(async (name) => (this.atoms[name] = await this.demand('InternAtom', false, name))),
+      ...EXTENSIONS.map(async (name) => Object.assign(this.extensions, { [name]: await this.ask('require', name) })),
     ]);
+    if (this.extensions.xkb) addGetMap(this.client, this.extensions.xkb);
   }
 
   /** Aborts with a `device` Failure once the connection is gone. */
@@ -104,23 +111,27 @@ export class Connection {
     return this.#lost.signal;
   }
 
-  /** Undefined when the server refuses, as it does for a window that has just gone. */
-  ask<T>(request: (reply: Reply<T>) => void): Promise<T | undefined> {
+  /** Undefined when the server lacks the extension, or refuses, as it does for a window that has just gone. */
+  ask<N extends keyof Questions>(name: N, ...args: Parameters<Questions[N]>): Promise<Answer<N> | undefined> {
+    const [request, extension] = name.split('.').reverse() as [string, (keyof Extensions)?];
+    const owner = extension ? this.extensions[extension] : this.client;
     return new Promise((resolve, reject) => {
+      if (!owner) return resolve(undefined);
       this.lost.throwIfAborted();
       if (this.#pending.size === 0) this.#watchdog.restart();
-      request((error, reply) => {
+      const reply: Reply<Answer<N>> = (error, answer) => {
         this.#pending.delete(reject);
-        resolve(error ? undefined : reply);
+        resolve(error ? undefined : answer);
         return true;
-      });
+      };
+      Reflect.apply(Reflect.get(owner, request), owner, [...args, reply]);
       this.#pending.add(reject);
     });
   }
 
   /** For a request that a working server never refuses. */
-  async demand<T>(request: (reply: Reply<T>) => void): Promise<T> {
-    const reply = await this.ask(request);
+  async demand<N extends keyof Questions>(name: N, ...args: Parameters<Questions[N]>): Promise<Answer<N>> {
+    const reply = await this.ask(name, ...args);
     if (reply === undefined) {
       throw deviceFailure('display-refused', 'The display refused a request.', 'Run "oscar doctor".');
     }
@@ -129,7 +140,7 @@ export class Connection {
 
   /** Resolves once the server has done all that was sent, and its events up to then are delivered. */
   async sync(): Promise<void> {
-    await this.ask((reply) => this.client.GetInputFocus(reply));
+    await this.ask('GetInputFocus');
   }
 
   /** Asks for news of the root's children, and for answers to pings, which Qt addresses differently from the rest. */
@@ -145,21 +156,15 @@ export class Connection {
 
   /** The first event from now on that `pick` makes something of. Undefined after `ms`, or once the server is lost. */
   nextEvent<T>(pick: (event: XEvent) => T | false, ms: number): Promise<T | undefined> {
-    return new Promise((resolve) => {
-      const finish = (picked?: T): void => {
-        stop();
-        timer.cancel();
-        this.lost.removeEventListener('abort', giveUp);
-        resolve(picked);
-      };
-      const giveUp = (): void => finish();
-      const timer = clock.after(this.lost.aborted ? 0 : ms, giveUp);
-      const stop = this.onEvent((event) => {
+    let stop = (): void => {};
+    const next = new Promise<T>((resolve) => {
+      stop = this.onEvent((event) => {
         const picked = pick(event);
-        if (picked !== false) finish(picked);
+        if (picked !== false) resolve(picked);
       });
-      this.lost.addEventListener('abort', giveUp);
     });
+    const inTime = Progress.within(ms, this.lost).race(next, () => undefined);
+    return inTime.catch(() => undefined).finally(stop);
   }
 
   /** A window of this connection that is never shown. */
@@ -199,6 +204,19 @@ export class Connection {
     for (const reject of this.#pending) reject(reason);
     this.#pending.clear();
   }
+}
+
+/** XkbGetMap, which the package lacks. The core protocol's map cannot say which layout or level a symbol is in. */
+function addGetMap(client: Client, xkb: Extensions['xkb']): void {
+  xkb.GetMap = (device, parts, reply) => {
+    const request = Buffer.alloc(28);
+    request.set([xkb.majorOpcode, XKB_GET_MAP, request.length / 4]);
+    request.writeUInt16LE(device, 4);
+    request.writeUInt16LE(parts, 6);
+    client.replies[++client.seq_num] = [(body) => body, reply];
+    client.pack_stream.put(request);
+    client.pack_stream.submit(true);
+  };
 }
 
 function handshake(stream: Socket, { cookie }: DisplayAddress): Promise<Setup> {

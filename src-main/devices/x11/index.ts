@@ -6,7 +6,7 @@ import { createApps } from '../freedesktop/apps';
 import { HABITS } from '../freedesktop/habits';
 import { capture } from './capture';
 import { Connection } from './connection';
-import { findInputExtensions } from './input-extensions';
+import { findVirtualDevices } from './input-extensions';
 import { diagnoseDisplay } from './diagnosis';
 import { X11Input } from './input';
 import { OwnWindows } from './own-windows';
@@ -29,7 +29,7 @@ async function connect(session: Session): Promise<Device> {
   try {
     const own = new OwnWindows(x);
     const screen = createScreen(x, own);
-    const input = new X11Input(x, session, own, await findInputExtensions(x));
+    const input = new X11Input(x, session, own, await findVirtualDevices(x));
     await x.sync();
     const trees = await connectTrees(session);
     return {

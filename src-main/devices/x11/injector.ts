@@ -4,7 +4,7 @@ import type { Variables } from '../../base/environment';
 import { abortable, withAny } from '../../base/signals';
 import type { WorkerProcess } from '../../base/worker-calls';
 import type { Connection } from './connection';
-import type { InputExtensions } from './input-extensions';
+import type { VirtualDevices } from './input-extensions';
 import type { InputCalls } from './input.worker';
 import type { Hold } from './keyboard-hold';
 import type { OwnInput } from './own-input';
@@ -35,11 +35,11 @@ export class Injector {
   constructor(
     private readonly x: Connection,
     private readonly env: Variables,
-    extensions: InputExtensions,
+    virtual: VirtualDevices,
     private readonly ownInput: OwnInput,
   ) {
     x.onEvent((event) => {
-      if (!('sourceId' in event) || !event.name.includes('Button') || !extensions.isVirtual(event.sourceId)) return;
+      if (!('sourceId' in event) || !event.name.includes('Button') || !virtual.includes(event.sourceId)) return;
       this.#frozen = Math.max(0, this.#frozen + (event.deviceId === event.sourceId ? 1 : -1));
     });
   }

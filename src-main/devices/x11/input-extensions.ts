@@ -1,21 +1,18 @@
-import type { Extensions } from 'x11';
 import { setupFailure } from '../../../src-shared/failure';
 import type { Connection } from './connection';
 import { CORE_KEYBOARD } from './keymap';
 
 export const ALL_DEVICES = 0;
 
-/** What the server offers for sending input and hearing it. */
-export interface InputExtensions {
-  xkb: Extensions['xkb'];
-  xinput: Extensions['xinput'];
+/** The devices that input sent through XTEST comes from. */
+export interface VirtualDevices {
   /** The keyboard that our keys come from. Its layout can differ from that of the real one. */
-  virtualKeyboard: number;
-  isVirtual(device: number): boolean;
+  keyboard: number;
+  includes(device: number): boolean;
 }
 
-export function checkSending({ extensions: { xtest, xkb } }: Connection): Extensions['xkb'] {
-  if (xtest && xkb) return xkb;
+export function checkSending({ extensions: { xtest, xkb } }: Connection): void {
+  if (xtest && xkb) return;
   const missing = xtest ? 'XKEYBOARD' : 'XTEST';
   throw setupFailure(
     xtest ? 'no-xkb' : 'no-xtest',
@@ -24,9 +21,9 @@ export function checkSending({ extensions: { xtest, xkb } }: Connection): Extens
   );
 }
 
-export function checkHearing({ extensions: { xinput } }: Connection): Extensions['xinput'] {
+export function checkHearing({ extensions: { xinput } }: Connection): void {
   // Before 2.1, raw events stop while a menu is open.
-  if (xinput?.xi2 && xinput.xi2.minorVersion >= 1) return xinput;
+  if (xinput?.xi2 && xinput.xi2.minorVersion >= 1) return;
   throw setupFailure(
     'no-xinput',
     'The X server lacks XInput 2.1, so OSCAR could not hear its stop key.',
@@ -34,16 +31,12 @@ export function checkHearing({ extensions: { xinput } }: Connection): Extensions
   );
 }
 
-export async function findInputExtensions(x: Connection): Promise<InputExtensions> {
-  const [xkb, xinput] = [checkSending(x), checkHearing(x)];
-  const devices = await x.demand<{ deviceId: number; name: string }[]>((reply) =>
-    xinput.XIQueryDevice(ALL_DEVICES, reply),
-  );
-  const virtual = devices.filter(({ name }) => name.includes('XTEST'));
+export async function findVirtualDevices(x: Connection): Promise<VirtualDevices> {
+  checkSending(x);
+  checkHearing(x);
+  const virtual = (await x.demand('xinput.XIQueryDevice', ALL_DEVICES)).filter(({ name }) => name.includes('XTEST'));
   return {
-    xkb,
-    xinput,
-    virtualKeyboard: virtual.find(({ name }) => name.endsWith('keyboard'))?.deviceId ?? CORE_KEYBOARD,
-    isVirtual: (device) => virtual.some(({ deviceId }) => deviceId === device),
+    keyboard: virtual.find(({ name }) => name.endsWith('keyboard'))?.deviceId ?? CORE_KEYBOARD,
+    includes: (device) => virtual.some(({ deviceId }) => deviceId === device),
   };
 }

@@ -6,7 +6,7 @@ import { abortable } from '../../base/signals';
 import { Turns } from '../turns';
 import { Clipboard } from './clipboard';
 import type { Connection } from './connection';
-import type { InputExtensions } from './input-extensions';
+import type { VirtualDevices } from './input-extensions';
 import { Injector } from './injector';
 import { InputMethod } from './input-method/index';
 import { Keymap } from './keymap';
@@ -33,11 +33,11 @@ export class X11Input implements Input {
     private readonly x: Connection,
     session: Session,
     private readonly own: OwnWindows,
-    private readonly extensions: InputExtensions,
+    private readonly virtual: VirtualDevices,
   ) {
     const ownInput = new OwnInput();
-    this.#person = new Person(x, extensions, ownInput);
-    this.#injector = new Injector(x, session.variables, extensions, ownInput);
+    this.#person = new Person(x, virtual, ownInput);
+    this.#injector = new Injector(x, session.variables, virtual, ownInput);
     this.#pointing = new Pointing(x, this.#injector);
     this.#clipboard = new Clipboard(session.variables);
     this.#catchUp = new CatchUp(x);
@@ -108,7 +108,7 @@ export class X11Input implements Input {
     await this.#injector.run(outer, async (inject, signal) => {
       await this.#pointing.presses.keepApart(gesture, signal);
       await awaitLetGo(() => this.#person.holdsNothing(), signal);
-      const keymap = await this.#keymap();
+      const keymap = await Keymap.read(this.x, this.virtual.keyboard);
       const keys = {
         modifiers: modifierKeys(keymap, 'holding' in gesture ? gesture.holding : []),
         escape: keymap.stroke('escape')?.keycode,
@@ -127,13 +127,9 @@ export class X11Input implements Input {
 
   async #readyForKeys(recipient: Recipient, signal: AbortSignal): ReturnType<Keyboard['ready']> {
     await awaitLetGo(() => this.#person.holdsNothing(), signal);
-    const [keymap, found] = await Promise.all([this.#keymap(), recipient.find()]);
+    const [keymap, found] = await Promise.all([Keymap.read(this.x, this.virtual.keyboard), recipient.find()]);
     const focus = found?.focus ?? (await focusLineage(this.x));
     if ((await this.own.toplevels()).some((toplevel) => focus.includes(toplevel))) throw ownWindowFocused();
     return found && { ...found, keymap };
-  }
-
-  #keymap(): Promise<Keymap> {
-    return Keymap.read(this.x, this.extensions.xkb, this.extensions.virtualKeyboard);
   }
 }

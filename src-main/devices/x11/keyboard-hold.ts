@@ -14,15 +14,15 @@ export interface Hold {
 export async function readHold(x: Connection): Promise<Hold> {
   const window = x.hiddenWindow;
   const [{ focus }, status] = await Promise.all([
-    x.demand<{ focus: number }>((reply) => x.client.GetInputFocus(reply)),
+    x.demand('GetInputFocus'),
     // A hidden window cannot grab, so this changes nothing. The reason for the refusal tells whether another has.
-    x.demand<number>((reply) => x.client.GrabKeyboard(window, 0, 0, ASYNCHRONOUS, ASYNCHRONOUS, reply)),
+    x.demand('GrabKeyboard', window, 0, 0, ASYNCHRONOUS, ASYNCHRONOUS),
   ]);
   return { focus, isGrabbed: status === ALREADY_GRABBED };
 }
 
 export async function isAnyKeyDown(x: Connection): Promise<boolean> {
-  const keys = await x.demand<Buffer>((reply) => x.client.QueryKeymap(reply));
+  const keys = await x.demand('QueryKeymap');
   return keys.subarray(0, (LAST_HELD_KEY + 1) / 8).some((byte) => byte !== 0);
 }
 

@@ -1,10 +1,11 @@
-import type { Extensions } from 'x11';
+import type { Answer } from 'x11';
 import { type Modifier, MODIFIERS } from '../../../src-shared/keys';
 import type { Connection } from './connection';
 import { keyOf } from './keysyms';
 
 export const CORE_KEYBOARD = 0x100;
 export const CAPS_LOCK = 2;
+const TYPES_SYMBOLS_AND_MODIFIERS = 0b111;
 
 /**
  * Right Ctrl and Shift come first. Over VNC the person shares our virtual keyboard, where the server drops a press of a
@@ -36,10 +37,6 @@ interface Key {
   /** The modifiers that it sets. */
   sets: number;
 }
-interface Locks {
-  lockedMods: number;
-  lockedGroup: number;
-}
 
 /** How to get one key or character: in which of the layouts, and with which keys held. */
 export interface Stroke {
@@ -50,17 +47,17 @@ export interface Stroke {
 
 /** A keyboard's layouts and locks at one moment. Reading takes one round trip, so it is never kept. */
 export class Keymap {
-  static async read(x: Connection, xkb: Extensions['xkb'], device: number): Promise<Keymap> {
+  static async read(x: Connection, device: number): Promise<Keymap> {
     const [body, locks] = await Promise.all([
-      getMap(x, xkb, device),
-      x.demand<Locks>((reply) => xkb.GetState(CORE_KEYBOARD, reply)),
+      x.demand('xkb.GetMap', device, TYPES_SYMBOLS_AND_MODIFIERS),
+      x.demand('xkb.GetState', CORE_KEYBOARD),
     ]);
     return new Keymap(parseMap(body), locks);
   }
 
   private constructor(
     private readonly keys: Key[],
-    readonly locks: Locks,
+    readonly locks: Answer<'xkb.GetState'>,
   ) {}
 
   modifierKey(modifier: Modifier): number | undefined {
@@ -120,20 +117,6 @@ export class Keymap {
 function keysymAt({ groups }: Key, index: number, state: number): number {
   const group = groups[index % groups.length];
   return group?.keysyms[group.type.levels.get(state & group.type.mask) ?? 0] ?? 0;
-}
-
-/** XkbGetMap, which the package lacks. The core protocol's map cannot say which layout or level a symbol is in. */
-function getMap(x: Connection, xkb: Extensions['xkb'], device: number): Promise<Buffer> {
-  const [GET_MAP, TYPES_SYMBOLS_AND_MODIFIERS] = [8, 0b111];
-  const request = Buffer.alloc(28);
-  request.set([xkb.majorOpcode, GET_MAP, request.length / 4]);
-  request.writeUInt16LE(device, 4);
-  request.writeUInt16LE(TYPES_SYMBOLS_AND_MODIFIERS, 6);
-  return x.demand<Buffer>((reply) => {
-    x.client.replies[++x.client.seq_num] = [(body) => body, reply];
-    x.client.pack_stream.put(request);
-    x.client.pack_stream.submit(true);
-  });
 }
 
 /** `body` is the reply without its first eight bytes, laid out as in XKBproto.h. */

@@ -1,32 +1,20 @@
 import x11 from 'x11';
+import { NAMED_KEYS } from '../../../src-shared/keys';
 
 const UNICODE = 0x1000000;
-const F1 = 0xffbe;
+/** Where X's name for a key is not ours with a capital. */
+const KEYSYM_NAMES: Record<string, string> = {
+  enter: 'Return',
+  backspace: 'BackSpace',
+  space: 'space',
+  pageup: 'Page_Up',
+  pagedown: 'Page_Down',
+  printscreen: 'Print',
+  capslock: 'Caps_Lock',
+};
 
 /** The keysym of each of `NAMED_KEYS`. */
-const NAMED = new Map<string, number>([
-  ...Object.entries({
-    enter: 0xff0d,
-    tab: 0xff09,
-    escape: 0xff1b,
-    backspace: 0xff08,
-    delete: 0xffff,
-    insert: 0xff63,
-    space: 0x20,
-    up: 0xff52,
-    down: 0xff54,
-    left: 0xff51,
-    right: 0xff53,
-    home: 0xff50,
-    end: 0xff57,
-    pageup: 0xff55,
-    pagedown: 0xff56,
-    menu: 0xff67,
-    printscreen: 0xff61,
-    capslock: 0xffe5,
-  }),
-  ...Array.from({ length: 24 }, (_, index): [string, number] => [`f${index + 1}`, F1 + index]),
-]);
+const NAMED = new Map(NAMED_KEYS.map((key) => [key, x11.keySyms[`XK_${keysymName(key)}`]?.code]));
 const NAMES = new Map([...NAMED].map(([name, keysym]) => [keysym, name]));
 
 /** Keysyms from before Unicode, such as the Cyrillic ones. The package describes each as "(я) CYRILLIC ...". */
@@ -52,4 +40,11 @@ export function keyOf(keysym: number): string | undefined {
 export function keysymOf(key: string): number {
   const code = key.codePointAt(0) ?? 0;
   return NAMED.get(key) ?? (code <= 0xff ? code : UNICODE + code);
+}
+
+/** The name of the keysym of a `Chord`'s key. */
+export function keysymName(key: string): string {
+  const [first = '', ...rest] = key;
+  if (rest.length > 0) return KEYSYM_NAMES[key] ?? first.toUpperCase() + rest.join('');
+  return `U${(first.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0')}`;
 }

@@ -46,7 +46,7 @@ export class PasteWatch {
     return this.#isFetched;
   }
 
-  /** Until the text is fetched, another window of the same program may take the keyboard, and the paste with it. */
+  /** Whether it may have the text now. Until that is fetched, another of its windows may take the keyboard and the paste. */
   async allows(): Promise<boolean> {
     if (this.#isFetched || this.#isDiverted) return !this.#isDiverted;
     const x = this.x;

@@ -5,7 +5,7 @@ import type { PersonInput } from '../../ports/device';
 import { isHotkey } from '../gestures';
 import { Listeners } from '../listeners';
 import type { Connection } from './connection';
-import { ALL_DEVICES, type InputExtensions } from './input-extensions';
+import { ALL_DEVICES, type VirtualDevices } from './input-extensions';
 import { isAnyKeyDown } from './keyboard-hold';
 import { CORE_KEYBOARD, Keymap } from './keymap';
 import type { OwnInput } from './own-input';
@@ -27,11 +27,11 @@ export class Person {
 
   constructor(
     private readonly x: Connection,
-    private readonly extensions: InputExtensions,
+    private readonly virtual: VirtualDevices,
     private readonly ownInput: OwnInput,
   ) {
     const mask = ['RawKeyPress', 'RawKeyRelease', 'RawButtonPress', 'RawButtonRelease', 'RawMotion'];
-    extensions.xinput.XISelectEvents(x.root, { deviceId: ALL_DEVICES, mask });
+    x.extensions.xinput?.XISelectEvents(x.root, { deviceId: ALL_DEVICES, mask });
     x.onEvent((event) => {
       // Each event comes again from the master device, but late when the window manager has frozen that.
       if ('sourceId' in event && event.deviceId === event.sourceId) this.#hear(event);
@@ -71,7 +71,7 @@ export class Person {
 
   #hear(event: RawEvent): void {
     const { name, detail, sourceId } = event;
-    if (name !== 'XIRawMotion' && this.extensions.isVirtual(sourceId) && this.ownInput.claim(event)) return;
+    if (name !== 'XIRawMotion' && this.virtual.includes(sourceId) && this.ownInput.claim(event)) return;
     if (name === 'XIRawKeyRelease') {
       this.#held.delete(detail);
     } else if (name === 'XIRawKeyPress') {
@@ -86,7 +86,7 @@ export class Person {
   }
 
   async #tellChord(held: number[], keycode: number): Promise<void> {
-    const keymap = await Keymap.read(this.x, this.extensions.xkb, CORE_KEYBOARD);
+    const keymap = await Keymap.read(this.x, CORE_KEYBOARD);
     const modifiers = MODIFIERS.filter((modifier) => held.some((code) => keymap.modifierOf(code) === modifier));
     const key = keymap.nameOf(keycode);
     if (!isHotkey({ modifiers, key })) return;

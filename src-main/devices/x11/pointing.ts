@@ -30,7 +30,7 @@ export class Pointing {
 
   async perform(gesture: PointerGesture, keys: PointerKeys, inject: Inject, signal: AbortSignal): Promise<void> {
     // A left-handed person, or one who scrolls the other way, may have swapped the buttons.
-    const mapping = await this.x.demand<number[]>((reply) => this.x.client.GetPointerMapping(reply));
+    const mapping = await this.x.demand('GetPointerMapping');
     const physical = (button: number): number => mapping.indexOf(button) + 1 || button;
     const left = [physical(BUTTONS.left)];
     const press = async (steps: Step[]): Promise<void> => {

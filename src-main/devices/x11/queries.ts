@@ -1,4 +1,4 @@
-import type { Attributes, Geometry, Pointer, Property } from 'x11';
+import type { Property } from 'x11';
 import type { Point, Rect } from '../../../src-shared/geometry';
 import { type Quirks, quirksBy } from '../quirks/linux';
 import type { AtomName, Connection } from './connection';
@@ -20,7 +20,7 @@ export interface Toplevel {
 }
 
 function property(x: Connection, window: number, name: AtomName): Promise<Property | undefined> {
-  return x.ask((reply) => x.client.GetProperty(0, window, x.atoms[name], 0, 0, MAX_WORDS, reply));
+  return x.ask('GetProperty', 0, window, x.atoms[name], 0, 0, MAX_WORDS);
 }
 
 export function wordsOf(value: Property | undefined): number[] {
@@ -38,29 +38,26 @@ export async function text(x: Connection, window: number, name: AtomName): Promi
 }
 
 export async function screenBounds(x: Connection): Promise<Rect> {
-  const { width, height } = await x.demand<Geometry>((reply) => x.client.GetGeometry(x.root, reply));
+  const { width, height } = await x.demand('GetGeometry', x.root);
   return { x: 0, y: 0, width, height };
 }
 
 export async function rectOf(x: Connection, window: number): Promise<Rect | undefined> {
   const [size, origin] = await Promise.all([
-    x.ask<Geometry>((reply) => x.client.GetGeometry(window, reply)),
-    x.ask<{ destX: number; destY: number }>((reply) => x.client.TranslateCoordinates(window, x.root, 0, 0, reply)),
+    x.ask('GetGeometry', window),
+    x.ask('TranslateCoordinates', window, x.root, 0, 0),
   ]);
   return size && origin && { x: origin.destX, y: origin.destY, width: size.width, height: size.height };
 }
 
 export async function shownAs(x: Connection, window: number): Promise<'popup' | 'window' | undefined> {
-  const attributes = await x.ask<Attributes>((reply) => x.client.GetWindowAttributes(window, reply));
+  const attributes = await x.ask('GetWindowAttributes', window);
   if (attributes?.mapState !== VIEWABLE || attributes.klass !== INPUT_OUTPUT) return undefined;
   return attributes.overrideRedirect ? 'popup' : 'window';
 }
 
 export async function readToplevel(x: Connection, id: number): Promise<Toplevel | undefined> {
-  const [shown, geometry] = await Promise.all([
-    shownAs(x, id),
-    x.ask<Geometry>((reply) => x.client.GetGeometry(id, reply)),
-  ]);
+  const [shown, geometry] = await Promise.all([shownAs(x, id), x.ask('GetGeometry', id)]);
   if (!shown || !geometry) return undefined;
   const { xPos, yPos, width, height, borderWidth: border } = geometry;
   return { id, rect: { x: xPos + border, y: yPos + border, width, height }, border, isPopup: shown === 'popup' };
@@ -80,7 +77,7 @@ export function outset(rect: Rect, [left = 0, right = 0, top = 0, bottom = 0]: n
 }
 
 async function rootChildren(x: Connection): Promise<number[]> {
-  return (await x.demand<{ children: number[] }>((reply) => x.client.QueryTree(x.root, reply))).children;
+  return (await x.demand('QueryTree', x.root)).children;
 }
 
 /** Bottom first. */
@@ -91,37 +88,31 @@ export async function readStack(x: Connection): Promise<Toplevel[]> {
 
 /** The window and its ancestors, up to a child of the root. Empty once it has gone. */
 export async function lineage(x: Connection, window: number): Promise<number[]> {
-  const tree = await x.ask<{ parent: number }>((reply) => x.client.QueryTree(window, reply));
+  const tree = await x.ask('QueryTree', window);
   if (!tree?.parent) return [];
   return tree.parent === x.root ? [window] : [window, ...(await lineage(x, tree.parent))];
 }
 
 export async function pointer(x: Connection): Promise<{ point: Point; over: number; buttons: number }> {
-  const { rootX, rootY, child, keyMask } = await x.demand<Pointer>((reply) => x.client.QueryPointer(x.root, reply));
+  const { rootX, rootY, child, keyMask } = await x.demand('QueryPointer', x.root);
   return { point: { x: rootX, y: rootY }, over: child, buttons: (keyMask >> 8) & 0b11111 };
 }
 
 /** The windows at a point, outermost first. */
 export async function windowsAt(x: Connection, point: Point, parent = x.root): Promise<number[]> {
-  const found = await x.ask<{ child: number }>((reply) =>
-    x.client.TranslateCoordinates(x.root, parent, point.x, point.y, reply),
-  );
+  const found = await x.ask('TranslateCoordinates', x.root, parent, point.x, point.y);
   return found?.child ? [found.child, ...(await windowsAt(x, point, found.child))] : [];
 }
 
 /** The lineage of the window that gets the keys. */
 export async function focusLineage(x: Connection): Promise<number[]> {
-  const { focus } = await x.demand<{ focus: number }>((reply) => x.client.GetInputFocus(reply));
+  const { focus } = await x.demand('GetInputFocus');
   return lineage(x, focus === POINTER_ROOT || focus === x.root ? (await pointer(x)).over : focus);
 }
 
 /** The local process that created the window, as the server knows it. */
 export async function processOf(x: Connection, window: number): Promise<number | undefined> {
-  const { res } = x.extensions;
-  if (!res) return undefined;
-  const ids = await x.ask<{ value: number[] }[]>((reply) =>
-    res.QueryClientIds([{ client: window, mask: LOCAL_PID }], reply),
-  );
+  const ids = await x.ask('res.QueryClientIds', [{ client: window, mask: LOCAL_PID }]);
   return ids?.[0]?.value[0];
 }
 
@@ -134,10 +125,6 @@ export async function quirksOf(x: Connection, window: number | undefined): Promi
 
 /** Relative to the window. Undefined when the server cannot tell. */
 export async function shapeOf(x: Connection, window: number, kind: number): Promise<Rect[] | undefined> {
-  const { shape } = x.extensions;
-  if (!shape) return undefined;
-  const found = await x.ask<{ rectangles: [number, number, number, number][] }>((reply) =>
-    shape.GetRectangles(window, kind, reply),
-  );
+  const found = await x.ask('shape.GetRectangles', window, kind);
   return found?.rectangles.map(([left, top, width, height]) => ({ x: left, y: top, width, height }));
 }

@@ -84,9 +84,7 @@ export class Redraws {
     const { damage: extension, fixes } = this.x.extensions;
     if (!extension || !fixes) return [];
     extension.Subtract(damage, 0, this.#region);
-    const { extents, rectangles } = await this.x.demand<{ extents: Rect; rectangles: Rect[] }>((reply) =>
-      fixes.FetchRegion(this.#region, reply),
-    );
+    const { extents, rectangles } = await this.x.demand('fixes.FetchRegion', this.#region);
     const parts = rectangles.length > MAX_PARTS ? [extents] : rectangles;
     return parts.map((part) => ({ ...part, x: part.x + origin.x, y: part.y + origin.y }));
   }

@@ -60,8 +60,7 @@ async function convert(
 ): Promise<Property | undefined> {
   // Each target has a property of its own, so that a late answer cannot be taken for the next.
   const property = target;
-  const take = (): Promise<Property> =>
-    x.demand((reply) => x.client.GetProperty(1, window, property, 0, 0, BUDGET.bytes / 4, reply));
+  const take = (): Promise<Property> => x.demand('GetProperty', 1, window, property, 0, 0, BUDGET.bytes / 4);
   x.client.ConvertSelection(window, selection, target, property, 0);
   const answer = await x.nextEvent(
     (event) => event.name === 'SelectionNotify' && event.selection === selection && event.target === target && event,

@@ -2,6 +2,7 @@ import x11, { type Property, type SelectionRequest } from 'x11';
 import { scriptFailure } from '../../../src-shared/failure';
 import { clock, type Timer } from '../../base/clock';
 import type { Connection } from './connection';
+import type { PasteWatch } from './paste-watch';
 import { processOf } from './queries';
 import { answerRequest, type Content, readSelection } from './selection-transfer';
 
@@ -18,14 +19,7 @@ interface Loan {
   pid: number | undefined;
   /** `open`: on offer. `taken`: fetched and ended. `void`: ended, although the application was told to paste. */
   phase: 'open' | 'taken' | 'void';
-  watch: Watch;
-}
-
-/** Follows the borrower's requests. */
-export interface Watch {
-  /** Whether it may have the text now. */
-  allows(): Promise<boolean>;
-  note(gotText: boolean): void;
+  watch: PasteWatch;
 }
 
 /** Owns one selection: lends a text to one program, and keeps the earlier content for all others. */
@@ -57,7 +51,7 @@ export class Selection {
     return this.#kept !== undefined || this.#transfers > 0;
   }
 
-  async lend(content: Content, borrower: number, watch: Watch): Promise<void> {
+  async lend(content: Content, borrower: number, watch: PasteWatch): Promise<void> {
     const x = this.x;
     this.#timer?.cancel();
     const [since, owner, pid] = await Promise.all([this.#now(), this.#owner(), processOf(x, borrower)]);
@@ -139,7 +133,7 @@ export class Selection {
   }
 
   #owner(): Promise<number> {
-    return this.x.demand((reply) => this.x.client.GetSelectionOwner(this.atom, reply));
+    return this.x.demand('GetSelectionOwner', this.atom);
   }
 
   /** The server tells its time only in events. */

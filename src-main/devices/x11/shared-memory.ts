@@ -34,14 +34,12 @@ export class SharedMemory {
   }
 
   async #read({ x, y, width, height }: Rect, size: number, pixels: Uint8Array): Promise<boolean> {
-    const { root, extensions, lost } = this.x;
+    const { root, lost } = this.x;
     lost.throwIfAborted();
     if (typeof this.#segment === 'object' && this.#segment.size < size) this.#drop();
     const segment = (this.#segment ??= (await attach(this.x, size).catch(() => undefined)) ?? 'unavailable');
     if (segment === 'unavailable') return false;
-    const image = await this.x.ask<{ depth: number }>((reply) =>
-      extensions.shm?.GetImage(root, x, y, width, height, ALL_PLANES, Z_PIXMAP, segment.id, 0, reply),
-    );
+    const image = await this.x.ask('shm.GetImage', root, x, y, width, height, ALL_PLANES, Z_PIXMAP, segment.id, 0);
     if (!image || !TRUE_COLOUR_DEPTHS.includes(image.depth)) return false;
     await segment.copyTo(pixels);
     return true;

@@ -1,4 +1,5 @@
 import { area, intersect } from '../../../src-shared/geometry';
+import { allByName } from '../../base/maps';
 import type { AppWindow } from '../../ports/device';
 import { activate, withOwners } from '../screens';
 import { appName } from './app-name';
@@ -57,37 +58,22 @@ export async function listWindows(x: Connection, own: OwnWindows): Promise<AppWi
 }
 
 async function describe(x: Connection, id: number, currentDesktop?: number): Promise<Found | undefined> {
-  const [
-    rect,
-    ancestors,
-    shown,
-    name,
-    oldName,
-    wmClass,
-    pids,
-    serverPid,
-    types,
-    states,
-    desktops,
-    owners,
-    shadow,
-    trim,
-  ] = await Promise.all([
-    rectOf(x, id),
-    lineage(x, id),
-    shownAs(x, id),
-    text(x, id, '_NET_WM_NAME'),
-    text(x, id, 'WM_NAME'),
-    text(x, id, 'WM_CLASS'),
-    numbers(x, id, '_NET_WM_PID'),
-    processOf(x, id),
-    numbers(x, id, '_NET_WM_WINDOW_TYPE'),
-    numbers(x, id, '_NET_WM_STATE'),
-    numbers(x, id, '_NET_WM_DESKTOP'),
-    numbers(x, id, 'WM_TRANSIENT_FOR'),
-    numbers(x, id, '_GTK_FRAME_EXTENTS'),
-    numbers(x, id, '_NET_FRAME_EXTENTS'),
-  ]);
+  const { rect, ancestors, shown, types, states, desktops, owners, ...said } = await allByName({
+    rect: rectOf(x, id),
+    ancestors: lineage(x, id),
+    shown: shownAs(x, id),
+    name: text(x, id, '_NET_WM_NAME'),
+    oldName: text(x, id, 'WM_NAME'),
+    wmClass: text(x, id, 'WM_CLASS'),
+    pids: numbers(x, id, '_NET_WM_PID'),
+    serverPid: processOf(x, id),
+    types: numbers(x, id, '_NET_WM_WINDOW_TYPE'),
+    states: numbers(x, id, '_NET_WM_STATE'),
+    desktops: numbers(x, id, '_NET_WM_DESKTOP'),
+    owners: numbers(x, id, 'WM_TRANSIENT_FOR'),
+    shadow: numbers(x, id, '_GTK_FRAME_EXTENTS'),
+    trim: numbers(x, id, '_NET_FRAME_EXTENTS'),
+  });
   const toplevel = ancestors.at(-1);
   if (!rect || toplevel === undefined) return undefined;
   const { atoms } = x;
@@ -96,13 +82,13 @@ async function describe(x: Connection, id: number, currentDesktop?: number): Pro
   const isShell = types.includes(atoms._NET_WM_WINDOW_TYPE_DESKTOP) || types.includes(atoms._NET_WM_WINDOW_TYPE_DOCK);
   const isPopup = shown === 'popup' || types.includes(atoms._NET_WM_WINDOW_TYPE_SPLASH);
   const isDialog = types.includes(atoms._NET_WM_WINDOW_TYPE_DIALOG) || owners.length > 0;
-  const bounds = inset(rect, shadow);
-  const framed = trim.length > 0 ? outset(bounds, trim) : undefined;
+  const bounds = inset(rect, said.shadow);
+  const framed = said.trim.length > 0 ? outset(bounds, said.trim) : undefined;
   const window: AppWindow = {
     id: String(id),
-    title: name || oldName,
-    app: appName(wmClass),
-    pid: pids[0] ?? serverPid,
+    title: said.name || said.oldName,
+    app: appName(said.wmClass),
+    pid: said.pids[0] ?? said.serverPid,
     kind: isShell ? 'shell' : isPopup ? 'popup' : isDialog ? 'dialog' : 'normal',
     bounds,
     frame: framed ?? (toplevel === id ? undefined : await rectOf(x, toplevel)) ?? bounds,

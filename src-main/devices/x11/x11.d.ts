@@ -5,35 +5,12 @@ declare module 'x11' {
 
   /** Returning true says that the error is handled. */
   export type Reply<T> = (error: Error | null | undefined, reply: T) => boolean | void;
-  interface Area {
-    x: number;
-    y: number;
-    width: number;
-    height: number;
-  }
+  type Rect = import('../../../src-shared/geometry').Rect;
 
   export interface Property {
     type: number;
     format: number;
     data: Buffer;
-  }
-  export interface Geometry {
-    xPos: number;
-    yPos: number;
-    width: number;
-    height: number;
-    borderWidth: number;
-  }
-  export interface Attributes {
-    klass: number;
-    mapState: number;
-    overrideRedirect: number;
-  }
-  export interface Pointer {
-    child: number;
-    rootX: number;
-    rootY: number;
-    keyMask: number;
   }
   export interface SelectionRequest {
     name: 'SelectionRequest';
@@ -58,8 +35,55 @@ declare module 'x11' {
     | { name: 'PropertyNotify'; wid: number; atom: number; time: number; state: number }
     | { name: 'ClientMessage'; data: number[] }
     | { name: 'DamageNotify'; drawable: number; damage: number; geometry: { x: number; y: number } }
-    | ({ name: 'ConfigureNotify'; wid1: number } & Area)
+    | ({ name: 'ConfigureNotify'; wid1: number } & Rect)
     | { name: 'MapNotify' | 'UnmapNotify' | 'ReparentNotify'; wid: number };
+
+  /**
+   * The requests that have a reply, with that reply. Each is a method of the client, or of the extension before the dot,
+   * and takes a `Reply` after these arguments.
+   */
+  export interface Questions {
+    require(extension: keyof Extensions): object;
+    InternAtom(onlyIfExists: boolean, name: string): number;
+    GetWindowAttributes(window: number): { klass: number; mapState: number; overrideRedirect: number };
+    GetGeometry(drawable: number): { xPos: number; yPos: number; width: number; height: number; borderWidth: number };
+    QueryTree(window: number): { parent: number; children: number[] };
+    TranslateCoordinates(
+      from: number,
+      to: number,
+      x: number,
+      y: number,
+    ): { child: number; destX: number; destY: number };
+    GetProperty(remove: number, window: number, name: number, type: number, offset: number, words: number): Property;
+    GetImage(
+      format: number,
+      drawable: number,
+      x: number,
+      y: number,
+      width: number,
+      height: number,
+      planes: number,
+    ): { depth: number; data: Buffer };
+    GetInputFocus(): { focus: number };
+    GrabKeyboard(window: number, owner: 0, time: 0, pointerMode: number, keyMode: number): number;
+    QueryPointer(window: number): { child: number; rootX: number; rootY: number; keyMask: number };
+    QueryKeymap(): Buffer;
+    GetPointerMapping(): number[];
+    GetSelectionOwner(selection: number): number;
+    // prettier-ignore
+    'shm.GetImage'(
+      drawable: number, x: number, y: number, width: number, height: number, planes: number, format: number,
+      segment: number, offset: number,
+    ): { depth: number };
+    'fixes.FetchRegion'(region: number): { extents: Rect; rectangles: Rect[] };
+    'shape.GetRectangles'(window: number, kind: number): { rectangles: [number, number, number, number][] };
+    'res.QueryClientIds'(specs: { client: number; mask: number }[]): { value: number[] }[];
+    'xinput.XIQueryDevice'(device: number): { deviceId: number; name: string }[];
+    'xkb.GetState'(device: number): { lockedMods: number; lockedGroup: number };
+    /** `Connection` adds this one. It gives the reply without its first eight bytes. */
+    'xkb.GetMap'(device: number, parts: number): Buffer;
+  }
+  export type Answer<Name extends keyof Questions> = ReturnType<Questions[Name]>;
 
   export interface Extensions {
     xtest: { FakeInput(type: number, detail: number, time: number, root: number, x: number, y: number): void };
@@ -67,11 +91,6 @@ declare module 'x11' {
     shm: {
       Attach(segment: number, key: number, readOnly: boolean): void;
       Detach(segment: number): void;
-      // prettier-ignore
-      GetImage(
-        drawable: number, x: number, y: number, width: number, height: number, planes: number, format: number,
-        segment: number, offset: number, reply: Reply<{ depth: number }>,
-      ): void;
     };
     damage: {
       Create(damage: number, drawable: number, level: number): void;
@@ -79,28 +98,21 @@ declare module 'x11' {
       Subtract(damage: number, repair: number, parts: number): void;
     };
     fixes: {
-      CreateRegion(region: number, rects: Area[]): void;
-      FetchRegion(region: number, reply: Reply<{ extents: Area; rectangles: Area[] }>): void;
+      CreateRegion(region: number, rects: Rect[]): void;
       SelectSelectionInput(window: number, selection: number, mask: number): void;
     };
     shape: {
       Rectangles(operation: number, kind: number, window: number, x: number, y: number, rects: number[][]): void;
       Mask(operation: number, kind: number, window: number, x: number, y: number, bitmap: number): void;
-      GetRectangles(
-        window: number,
-        kind: number,
-        reply: Reply<{ rectangles: [number, number, number, number][] }>,
-      ): void;
     };
-    res: { QueryClientIds(specs: { client: number; mask: number }[], reply: Reply<{ value: number[] }[]>): void };
+    res: object;
     xinput: {
       xi2: { minorVersion: number } | null;
-      XIQueryDevice(device: number, reply: Reply<{ deviceId: number; name: string }[]>): void;
       XISelectEvents(window: number, masks: { deviceId: number; mask: string[] }): void;
     };
     xkb: {
       majorOpcode: number;
-      GetState(device: number, reply: Reply<{ lockedMods: number; lockedGroup: number }>): void;
+      GetMap?(device: number, parts: number, reply: Reply<Buffer>): void;
       LatchLockState(
         device: number,
         affectLocks: number,
@@ -120,10 +132,8 @@ declare module 'x11' {
     seq_num: number;
     replies: Record<number, [unpack: (body: Buffer) => unknown, reply: Reply<never>]>;
     pack_stream: { put(request: Buffer): void; submit(expectsReply: boolean): void; flush(): void };
-    require<Name extends keyof Extensions>(name: Name, reply: Reply<Extensions[Name]>): void;
     AllocID(): number;
     ReleaseID(id: number): void;
-    InternAtom(onlyIfExists: boolean, name: string, reply: Reply<number>): void;
     CreateWindow(
       id: number,
       parent: number,
@@ -138,25 +148,6 @@ declare module 'x11' {
       values: { eventMask: number },
     ): void;
     ChangeWindowAttributes(window: number, values: { eventMask: number }): void;
-    GetWindowAttributes(window: number, reply: Reply<Attributes>): void;
-    GetGeometry(drawable: number, reply: Reply<Geometry>): void;
-    QueryTree(window: number, reply: Reply<{ parent: number; children: number[] }>): void;
-    TranslateCoordinates(
-      from: number,
-      to: number,
-      x: number,
-      y: number,
-      reply: Reply<{ child: number; destX: number; destY: number }>,
-    ): void;
-    GetProperty(
-      remove: number,
-      window: number,
-      name: number,
-      type: number,
-      offset: number,
-      words: number,
-      reply: Reply<Property>,
-    ): void;
     ChangeProperty(
       mode: number,
       window: number,
@@ -165,29 +156,13 @@ declare module 'x11' {
       format: number,
       data: Buffer | number[],
     ): void;
-    GetImage(
-      format: number,
-      drawable: number,
-      x: number,
-      y: number,
-      width: number,
-      height: number,
-      planes: number,
-      reply: Reply<{ depth: number; data: Buffer }>,
-    ): void;
-    GetInputFocus(reply: Reply<{ focus: number }>): void;
     SetInputFocus(window: number, revertTo: number): void;
-    GrabKeyboard(window: number, owner: 0, time: 0, pointerMode: number, keyMode: number, reply: Reply<number>): void;
     GrabServer(): void;
     UngrabServer(): void;
     MoveWindow(window: number, x: number, y: number): void;
     RaiseWindow(window: number): void;
-    QueryPointer(window: number, reply: Reply<Pointer>): void;
     WarpPointer(from: 0, to: number, left: 0, top: 0, width: 0, height: 0, x: number, y: number): void;
-    QueryKeymap(reply: Reply<Buffer>): void;
-    GetPointerMapping(reply: Reply<number[]>): void;
     ChangeKeyboardMapping(firstKeycode: number, keysymsPerKeycode: number, keysyms: number[]): void;
-    GetSelectionOwner(selection: number, reply: Reply<number>): void;
     SetSelectionOwner(owner: number, selection: number, time: number): void;
     ConvertSelection(requestor: number, selection: number, target: number, property: number, time: number): void;
     SendEvent(destination: number, propagate: number, mask: number, event: object): void;

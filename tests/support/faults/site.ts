@@ -26,7 +26,7 @@ export async function openSite() {
   const x = await Connection.open(readSession(desktop.env).display);
 
   async function held() {
-    const keys = await x.demand<Buffer>((reply) => x.client.QueryKeymap(reply));
+    const keys = await x.demand('QueryKeymap');
     return { keys: keys.filter(Boolean).length, buttons: (await pointer(x)).buttons };
   }
 

@@ -12,7 +12,7 @@ export async function findFramework(buses: Buses): Promise<Framework | undefined
 /** Every framework also offers itself through X's own protocol for input methods, with one of these windows. */
 export async function inputServers(x: Connection): Promise<number[]> {
   const servers = await numbers(x, x.root, 'XIM_SERVERS');
-  const owners = servers.map((atom) => x.ask<number>((reply) => x.client.GetSelectionOwner(atom, reply)));
+  const owners = servers.map((atom) => x.ask('GetSelectionOwner', atom));
   return (await Promise.all(owners)).flatMap((owner) => owner || []);
 }
 
