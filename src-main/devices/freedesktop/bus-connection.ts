@@ -1,5 +1,5 @@
+import { once } from 'node:events';
 import dbus, { type DBusConnection, type Message } from 'dbus-native';
-import { clock } from '../../base/clock';
 import { Progress } from '../../base/progress';
 import { Listeners } from '../listeners';
 import { connectAbstract } from './abstract-socket';
@@ -52,20 +52,11 @@ export class BusConnection {
     const name = /[:,]abstract=([^,]+)/.exec(local)?.[1];
     const way =
       name === undefined ? { busAddress: local } : { stream: await connectAbstract(decodeURIComponent(name)) };
-    return new Promise((resolve, reject) => {
-      const socket = dbus.createConnection({ ...way, authMethods: ['EXTERNAL'], plainValues: true });
-      const fail = (error: Error): void => {
-        timer.cancel();
-        socket.stream.destroy();
-        reject(error);
-      };
-      const timer = clock.after(timeoutMs, () => fail(new Error('It does not answer.')));
-      socket.on('error', fail);
-      socket.once('connect', () => {
-        timer.cancel();
-        resolve(new BusConnection(socket));
-      });
-    });
+    const socket = dbus.createConnection({ ...way, authMethods: ['EXTERNAL'], plainValues: true });
+    socket.on('error', () => socket.stream.destroy());
+    if (await Progress.within(timeoutMs).race(once(socket, 'connect'), () => false)) return new BusConnection(socket);
+    socket.stream.destroy();
+    throw new Error('It does not answer.');
   }
 
   static async join(address: string | undefined): Promise<BusConnection> {

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import path from 'node:path';
 import { scriptFailure } from '../../../src-shared/failure';
 import { Progress } from '../../base/progress';
@@ -55,12 +56,10 @@ export async function start({ variables }: Session, entry: Entry, target?: strin
     stdio: 'ignore',
   });
   child.unref();
-  const ended = new Promise<string | undefined>((resolve) => {
-    child.on('error', (error) => resolve(`could not be started (${error.message})`));
-    child.on('exit', (code, signal) =>
-      resolve(code === 0 ? undefined : `ended at once with ${signal ?? `status ${code}`}`),
-    );
-  });
+  const ended = once(child, 'exit').then(
+    ([code, signal]) => (code === 0 ? undefined : `ended at once with ${signal ?? `status ${code}`}`),
+    (error: Error) => `could not be started (${error.message})`,
+  );
   const problem = await Progress.within(WATCH_MS).race(ended, () => undefined);
   // It was detached, so it leads a group that holds all that it starts.
   if (!problem) return { processes: () => processesInGroup(child.pid) };

@@ -1,9 +1,12 @@
-import { open, stat } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
 import path from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { scriptFailure } from '../../../src-shared/failure';
 import { readIfThere } from './files';
 import type { Session } from './session';
 
+const HEAD_BYTES = 512;
 /** Opening one of these runs or installs it. */
 const PROGRAM_TYPES =
   /^application\/(x-(desktop|executable|pie-executable|sharedlib|ms-dos-executable|msdownload|msi|ms-shortcut|java-archive|java-jnlp-file|iso9660-appimage)|java-archive|vnd\.(appimage|microsoft\.portable-executable))$/;
@@ -27,16 +30,6 @@ async function typeByName(session: Session, name: string): Promise<string | unde
   return matches.sort((a, b) => b.weight - a.weight || b.glob.length - a.glob.length)[0]?.type;
 }
 
-async function firstBytes(file: string): Promise<Buffer> {
-  const handle = await open(file);
-  try {
-    const { buffer, bytesRead } = await handle.read(Buffer.alloc(512), 0, 512, 0);
-    return buffer.subarray(0, bytesRead);
-  } finally {
-    await handle.close();
-  }
-}
-
 function typeByContent(head: Buffer): string {
   if (head.toString('latin1').startsWith('%PDF-')) return 'application/pdf';
   return head.includes(0) ? 'application/octet-stream' : 'text/plain';
@@ -53,7 +46,7 @@ export async function typesOfFile(session: Session, file: string): Promise<strin
   if (!facts.isFile()) {
     throw scriptFailure('not-a-document', `${file} is not a document.`, 'Name a file or a folder.');
   }
-  const head = await firstBytes(file).catch(unreadable);
+  const head = await buffer(createReadStream(file, { end: HEAD_BYTES - 1 })).catch(unreadable);
   const type = (await typeByName(session, path.basename(file))) ?? typeByContent(head);
   const start = head.toString('latin1');
   // On some file systems every file is executable, so the mode alone proves nothing.

@@ -8,7 +8,7 @@ import type { Variables } from '../../base/environment';
 import { tryLock } from '../../base/lock';
 import type { Device, DeviceDriver } from '../../ports/device';
 import { readEntries } from '../freedesktop/entries';
-import { STOP_KEY } from '../findings';
+import { ok, STOP_KEY, warning } from '../findings';
 import { readSession, type Session } from '../freedesktop/session';
 import { x11Driver } from '../x11/index';
 import { closeApplications } from './closing';
@@ -96,16 +96,14 @@ async function diagnose(user: Session, folder: string): Promise<Diagnosis[]> {
   const abilities = await x11Driver(desktop.env).diagnose();
   await desktop.stop();
   const confined = (await readEntries(user)).filter((entry) => entry.inMenu && isConfined(entry));
-  const missing: Diagnosis = {
-    name: 'Applications',
-    status: 'warning',
-    detail: `Flatpaks and snaps cannot have a second profile, and are left out: ${confined.map((entry) => entry.name).join(', ')}.`,
-    remedy: 'Install those that you need there from a .deb or .rpm package.',
-  };
+  const missing = warning(
+    `Flatpaks and snaps cannot have a second profile, and are left out: ${confined.map((entry) => entry.name).join(', ')}.`,
+    'Install those that you need there from a .deb or .rpm package.',
+  );
   return [
-    { name, status: 'ok', detail: `It starts. Its logins are kept in ${folder}.` },
+    { name, ...ok(`It starts. Its logins are kept in ${folder}.`) },
     // The stop key is heard on the user's own desktop.
     ...abilities.filter((ability) => ability.name !== STOP_KEY),
-    ...(confined.length > 0 ? [missing] : []),
+    ...(confined.length > 0 ? [{ name: 'Applications', ...missing }] : []),
   ];
 }

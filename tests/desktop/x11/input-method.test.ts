@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { readSession } from '../../../src-main/devices/freedesktop/session';
 import { Connection } from '../../../src-main/devices/x11/connection';
 import type { InputMethodCalls } from '../../../src-main/devices/x11/input-method/input-method.worker';
-import { findFramework, relaysOf } from '../../../src-main/devices/x11/input-method/search';
+import { findFramework, relaysOf } from '../../../src-main/devices/x11/input-method/framework';
 import { startWorker } from '../../../src-main/devices/x11/workers';
 import { Failure } from '../../../src-shared/failure';
 import { openForm } from '../../support/keyboard';

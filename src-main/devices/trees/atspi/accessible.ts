@@ -89,6 +89,10 @@ export class Accessible {
     return this.remembered(budget, 'Table', 'NColumns', 1);
   }
 
+  async rowCount(budget: Budget): Promise<number> {
+    return (await this.get<number>(budget, 'Table', 'NRows')) ?? 0;
+  }
+
   number(budget: Budget): Promise<number | undefined> {
     return this.remembered<number | undefined>(budget, 'Value', 'CurrentValue', undefined);
   }
@@ -182,11 +186,8 @@ export class Accessible {
   }
 
   async extents(budget: Budget): Promise<Rect> {
-    const reply = await this.app.peer.call(
-      budget,
-      method(this.path, 'Component', 'GetExtents', 'u', [this.coordinates]),
-    );
-    const [x = 0, y = 0, width = 0, height = 0] = (reply?.[0] ?? []) as number[];
+    const reply = await this.call<number[]>(budget, 'Component', 'GetExtents', 'u', [this.coordinates]);
+    const [x = 0, y = 0, width = 0, height = 0] = reply ?? [];
     const isPlaced = x > -FAR_AWAY && y > -FAR_AWAY && Math.min(width, height) >= 0 && width + height > 0;
     this.place = isPlaced ? { x, y, width, height } : NO_BOUNDS;
     return this.place;

@@ -1,6 +1,5 @@
 import type { Role } from '../../../../src-shared/elements';
 import { intersect } from '../../../../src-shared/geometry';
-import type { Gap } from '../../../ports/coverage';
 import { type TreeNode, VALUE_LIMIT } from '../../../ports/device';
 import { type Accessible, NO_BOUNDS } from './accessible';
 import { describe, tidy } from './description';
@@ -11,7 +10,8 @@ import { type Placement, unplace } from './placement';
 import { COLLECTIONS, ITEMS, roles } from './roles';
 import { descendants } from './shape';
 import { readSheet, SHEET_CELLS } from './sheet';
-import type { Scope, Surroundings } from './surroundings';
+import type { Surroundings } from './surroundings';
+import type { Walk } from './walk';
 
 /** Up to this many children are each looked at. Beyond it, those in view are searched for. */
 const MANY = 1000;
@@ -27,23 +27,9 @@ const DRAWN_IN_ROWS: Role[] = [...ITEMS, 'checkbox', 'img', 'text', 'columnheade
 const IN_TEXT: Role[] = ['paragraph', 'heading'];
 const HOLDS_LOOSE_TEXT = roles('document', 'dialog', 'group', 'form', 'tabpanel');
 
-/** What a reading has met or left out so far. */
-export interface ReadingNotes {
-  omissions: Set<string>;
-  sheets: Accessible[];
-  unlisted: Gap[];
-  /** Something was passed over that may only be scrolled away. */
-  passedOver: boolean;
-  isLate: boolean;
-}
-
 /** Decides which of a node's children are read, and notes those that are not. */
 export class Children {
-  constructor(
-    private readonly scope: Scope,
-    private readonly notes: ReadingNotes,
-    private readonly visit: (child: Accessible, around: Surroundings) => Promise<TreeNode | undefined>,
-  ) {}
+  constructor(private readonly walk: Walk) {}
 
   async of(object: Accessible, node: TreeNode, around: Surroundings, placement: Placement): Promise<TreeNode[]> {
     const { budget, parent } = around;
@@ -54,43 +40,50 @@ export class Children {
     if (await isTextDocument(budget, object)) return this.paragraphsOf(object, node, around);
     if (count <= 0 || !parent) return looseText;
     if (count >= SHEET_CELLS && toolkit === 'libreoffice') {
-      this.notes.sheets.push(object);
-      const { children, omission } = await readSheet(budget, object, parent.extents, placement, this.scope.undisturbed);
-      this.notes.omissions.add(omission);
-      this.notes.unlisted.push({ why: 'sheet', key: node.key });
+      this.walk.sheets.push(object);
+      const { children, omission } = await readSheet(
+        budget,
+        object,
+        parent.extents,
+        placement,
+        this.walk.scope.undisturbed,
+      );
+      this.walk.omissions.add(omission);
+      this.walk.unlisted.push({ why: 'sheet', key: node.key });
       return children;
     }
     const isManaged = states.has('managesDescendants') && COLLECTIONS.has(node.role);
     const label = node.name ? JSON.stringify(node.name.slice(0, 60)) : `a ${node.role}`;
     const isLong = count > (isManaged ? MANY_ROWS : MANY);
-    if (isLong && this.scope.isPatient && count <= MOST_CHILDREN)
+    if (isLong && this.walk.scope.isPatient && count <= MOST_CHILDREN)
       return [...looseText, ...(await this.visitEach(object, count, around))];
     if (isLong) {
       const view = unplace(placement, intersect(node.bounds, around.clip) ?? around.clip);
-      const visit = (child: Accessible): Promise<TreeNode | undefined> => this.visit(child, around);
+      const visit = (child: Accessible): Promise<TreeNode | undefined> => this.walk.visit(child, around);
       const { children, listed, asked } = await readLongList(budget, { object, count, view, isManaged, visit });
       const [first, last, total] = [listed.first, listed.last, listed.total].map((n) => n.toLocaleString('en'));
       if (asked < count)
-        this.notes.unlisted.push({ why: 'too-large', key: node.key, roles: isManaged ? DRAWN_IN_ROWS : undefined });
-      if (listed.last < listed.first) this.notes.omissions.add(`None of the ${total} rows of ${label} is listed.`);
+        this.walk.unlisted.push({ why: 'too-large', key: node.key, roles: isManaged ? DRAWN_IN_ROWS : undefined });
+      if (listed.last < listed.first) this.walk.omissions.add(`None of the ${total} rows of ${label} is listed.`);
       else if (listed.last - listed.first + 1 < listed.total) {
         node.states.push('partial');
-        this.notes.omissions.add(`Only rows ${first}-${last} of ${total} are listed in ${label}.`);
+        this.walk.omissions.add(`Only rows ${first}-${last} of ${total} are listed in ${label}.`);
       }
       return [...looseText, ...children];
     }
     if (await quirks.mayHideRows?.(budget, object, count)) {
       node.states.push('partial');
-      this.notes.unlisted.push({ why: 'virtualised', key: node.key });
-      this.notes.omissions.add(
+      this.walk.unlisted.push({ why: 'virtualised', key: node.key });
+      this.walk.omissions.add(
         `Only the rows near those in view are listed in ${label}; it does not tell how many it has.`,
       );
     }
     const children = await this.visitAll(await object.children(budget), around, PEEK_DEPTH);
     if (!quirks.undrawnAmong) return [...looseText, ...children];
     const undrawn = await quirks.undrawnAmong({ budget, object, node, placement }, children);
-    this.notes.passedOver ||= undrawn.length > 0;
-    if (!this.scope.spare || !COLLECTIONS.has(node.role)) return children.filter((child) => !undrawn.includes(child));
+    this.walk.passedOver ||= undrawn.length > 0;
+    if (!this.walk.scope.spare || !COLLECTIONS.has(node.role))
+      return children.filter((child) => !undrawn.includes(child));
     for (const gone of undrawn.flatMap((row) => [row, ...descendants(row)])) {
       Object.assign(gone, { bounds: NO_BOUNDS, states: [...gone.states, 'offscreen'] });
     }
@@ -98,34 +91,26 @@ export class Children {
   }
 
   private async paragraphsOf(document: Accessible, { key }: TreeNode, around: Surroundings): Promise<TreeNode[]> {
-    const { isPatient } = this.scope;
+    const { isPatient } = this.walk.scope;
     const beyond = await paragraphsBeyond(around.budget, document, isPatient ? Infinity : 1);
     const inView = await this.visitAll(await document.children(around.budget), around, 0);
     if (!beyond || !isPatient) {
       if (!beyond || beyond.before.length + beyond.after.length > 0)
-        this.notes.unlisted.push({ why: 'too-large', key, roles: IN_TEXT });
+        this.walk.unlisted.push({ why: 'too-large', key, roles: IN_TEXT });
       return inView;
     }
-    const nodesOf = (paragraphs: Accessible[]): Promise<TreeNode[]> =>
-      Promise.all(
-        paragraphs.map(async (paragraph): Promise<TreeNode> => {
-          const { states, ...description } = await describe(around.budget, paragraph, around.setting);
-          return {
-            key: paragraph.key,
-            ...description,
-            states: [...states, 'offscreen'],
-            bounds: NO_BOUNDS,
-            children: [],
-          };
-        }),
-      );
-    return [...(await nodesOf(beyond.before)), ...inView, ...(await nodesOf(beyond.after))];
+    const nodeOf = async (paragraph: Accessible): Promise<TreeNode> => {
+      const { states, ...description } = await describe(around.budget, paragraph, around.setting);
+      return { key: paragraph.key, ...description, states: [...states, 'offscreen'], bounds: NO_BOUNDS, children: [] };
+    };
+    const before = await Promise.all(beyond.before.map(nodeOf));
+    return [...before, ...inView, ...(await Promise.all(beyond.after.map(nodeOf)))];
   }
 
   /** Asks for the children one by one, as to ask for so many at once can hang an application. */
   private async visitEach(object: Accessible, count: number, around: Surroundings): Promise<TreeNode[]> {
     const nodes: TreeNode[] = [];
-    for (let from = 0; from < count && !this.notes.isLate; from += AT_ONCE) {
+    for (let from = 0; from < count && !this.walk.isLate; from += AT_ONCE) {
       const indices = Array.from({ length: Math.min(AT_ONCE, count - from) }, (_, nth) => from + nth);
       const batch = await Promise.all(indices.map((index) => object.child(around.budget, index)));
       const children = batch.filter((child) => child !== undefined);
@@ -142,7 +127,7 @@ export class Children {
     for (let from = 0; from < all.length; from += AT_ONCE) {
       const batch = all.slice(from, from + AT_ONCE);
       nodes.push(
-        ...(await Promise.all(batch.map((child, nth) => this.visit(child, peeks(from + nth) ? atEnds : around)))),
+        ...(await Promise.all(batch.map((child, nth) => this.walk.visit(child, peeks(from + nth) ? atEnds : around)))),
       );
     }
     return nodes.filter((node) => node !== undefined);

@@ -1,6 +1,6 @@
-import { type Diagnosis, failedBy } from '../../../../src-shared/failure';
+import type { Diagnosis } from '../../../../src-shared/failure';
 import type { Trees } from '../../../ports/device';
-import { type Finding, ok, warning } from '../../findings';
+import { type Finding, ok, tried, warning } from '../../findings';
 import type { Session } from '../../freedesktop/session';
 import { askLauncher, INSTALL_REMEDY } from './bus';
 import type { Surfaces } from './placement';
@@ -13,16 +13,13 @@ export async function connectTrees(session: Session, surfaces?: Surfaces): Promi
 }
 
 export async function diagnoseTrees(session: Session): Promise<Diagnosis[]> {
-  const name = 'Accessibility bus';
-  try {
-    (await Registry.open(session)).close();
-  } catch (error) {
-    return [{ name, ...failedBy(error, INSTALL_REMEDY) }];
-  }
-  return [
-    { name, ...ok('AT-SPI answers.') },
-    { name: 'Application trees', ...(await checkSwitch(session)) },
-  ];
+  const bus = await tried('Accessibility bus', () => checkBus(session), INSTALL_REMEDY);
+  return bus.status === 'ok' ? [bus, { name: 'Application trees', ...(await checkSwitch(session)) }] : [bus];
+}
+
+async function checkBus(session: Session): Promise<Finding> {
+  (await Registry.open(session)).close();
+  return ok('AT-SPI answers.');
 }
 
 async function checkSwitch(session: Session): Promise<Finding> {

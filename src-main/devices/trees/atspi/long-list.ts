@@ -29,7 +29,7 @@ export async function readLongList(
   const isTable = list.isManaged && (await object.offers(budget, 'Table'));
   const [columns, rows, seed] = await Promise.all([
     isTable ? object.columnCount(budget) : 1,
-    isTable ? object.get<number>(budget, 'Table', 'NRows') : undefined,
+    isTable ? object.rowCount(budget) : 0,
     // GTK 3 gives no place for what is out of view.
     list.isManaged || object.app.usesGtk3 ? indexByPointing(budget, list) : indexBySearch(budget, list),
   ]);

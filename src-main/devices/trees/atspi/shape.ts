@@ -1,5 +1,5 @@
 import type { ElementState } from '../../../../src-shared/elements';
-import { area, intersect } from '../../../../src-shared/geometry';
+import { area, grown, intersect } from '../../../../src-shared/geometry';
 import { type TreeNode, VALUE_LIMIT } from '../../../ports/device';
 import type { Toolkit } from './application';
 import { COLLECTIONS, ITEMS, MENU_ITEMS, roles } from './roles';
@@ -147,10 +147,8 @@ function shapeWeb(node: TreeNode): void {
   // What is pinned to the page is not clipped by the pane that holds it.
   const escapes = ({ states, bounds, popup, children }: TreeNode): boolean => {
     if (states.includes('offscreen') || popup) return false;
-    const grown = { x: bounds.x - 2, y: bounds.y - 2, width: bounds.width + 4, height: bounds.height + 4 };
-    return (
-      (area(bounds) > 0 && !intersect(grown, node.bounds)) || (!states.includes('scrollable') && children.some(escapes))
-    );
+    const isOutside = area(bounds) > 0 && !intersect(grown(bounds, 2), node.bounds);
+    return isOutside || (!states.includes('scrollable') && children.some(escapes));
   };
   if (node.children.some(escapes)) remove(node, 'scrollable');
 }

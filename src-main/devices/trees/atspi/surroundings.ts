@@ -4,7 +4,7 @@ import type { AppWindow, TreeNode, Undisturbed } from '../../../ports/device';
 import type { Accessible } from './accessible';
 import type { Probe, Trust } from './freshness';
 import type { Budget } from './peer';
-import type { Placement } from './placement';
+import type { PlacedWindow, Placement } from './placement';
 import { COLLECTIONS, type Setting, settingInside } from './roles';
 
 /** What a node takes over from those above it. */
@@ -35,7 +35,7 @@ export interface Sighting {
 }
 
 export interface Scope {
-  popups: readonly AppWindow[];
+  popups: readonly PlacedWindow[];
   /** The time for what is scrolled away. Without it, that is left out. */
   spare?: Budget;
   /** Lists every row of a long list, and not only those near its view. */

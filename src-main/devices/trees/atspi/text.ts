@@ -141,10 +141,7 @@ class Reader {
 
   private async table(table: Accessible, isManaged: boolean): Promise<string> {
     const { budget } = this;
-    const [rows = 0, columns] = await Promise.all([
-      table.get<number>(budget, 'Table', 'NRows'),
-      table.columnCount(budget),
-    ]);
+    const [rows, columns] = await Promise.all([table.rowCount(budget), table.columnCount(budget)]);
     const textOf = async (cell: Accessible | undefined): Promise<string> => {
       cell?.forget();
       return cell ? tidy((isManaged && (await cell.name(budget))) || (await this.read(cell)).text) : '';

@@ -56,7 +56,9 @@ export class AtspiTrees implements Trees {
     const own = popupsOf(window, popups).map(placed);
     const isPatient = extent === 'everything';
     const read = async (budget: Budget, spare?: Budget): Promise<Tree> =>
-      (await this.readWindow(budget, placed(window), own, { spare, undisturbed, isPatient }).catch(ifUnanswered)) ??
+      (await this.readWindow(budget, placed(window), { popups: own, spare, undisturbed, isPatient }).catch(
+        ifUnanswered,
+      )) ??
       withoutTree('frozen', `${window.app || 'The application'} does not answer, so its controls are not listed.`);
     if (isPatient) return Budget.spend(PATIENT_MS, signal, (budget) => read(budget, budget));
     return Budget.spend(BUDGET_MS, signal, (budget) =>
@@ -106,10 +108,7 @@ export class AtspiTrees implements Trees {
   cell(tableKey: string, row: number, column: number): Promise<TreeNode | undefined> {
     return this.use(tableKey, async ({ budget, object }) => {
       if ((await object.childCount(budget)) < SHEET_CELLS) return undefined;
-      const [rows = 0, columns] = await Promise.all([
-        object.get<number>(budget, 'Table', 'NRows'),
-        object.columnCount(budget),
-      ]);
+      const [rows, columns] = await Promise.all([object.rowCount(budget), object.columnCount(budget)]);
       const within = (index: number, count: number): boolean => Number.isInteger(index) && index >= 0 && index < count;
       if (!within(row, rows) || !within(column, columns)) return undefined;
       return readCell(budget, object, { row, column }, this.sightings.get(object)?.placement ?? SCREEN_PIXELS);
@@ -131,7 +130,7 @@ export class AtspiTrees implements Trees {
   }
 
   reveal(key: string, edge?: 'top' | 'bottom'): Promise<boolean> {
-    return this.act(key, async (budget, object) => {
+    return this.act(key, async ({ budget, object }) => {
       if (await object.call<boolean>(budget, 'Component', 'ScrollTo', 'u', [SCROLL_TO[edge ?? 'anywhere']]))
         return true;
       return !edge && object.app.quirks.reveal?.(budget, object);
@@ -139,11 +138,11 @@ export class AtspiTrees implements Trees {
   }
 
   focus(key: string): Promise<boolean> {
-    return this.act(key, (budget, object) => object.call<boolean>(budget, 'Component', 'GrabFocus'));
+    return this.act(key, ({ budget, object }) => object.call<boolean>(budget, 'Component', 'GrabFocus'));
   }
 
   setValue(key: string, value: number): Promise<boolean> {
-    return this.act(key, async (budget, object) => {
+    return this.act(key, async ({ budget, object }) => {
       return Number.isFinite(value) && (await object.offers(budget, 'Value')) && object.setNumber(budget, value);
     });
   }
@@ -156,12 +155,7 @@ export class AtspiTrees implements Trees {
     this.registry.close();
   }
 
-  private async readWindow(
-    budget: Budget,
-    window: PlacedWindow,
-    popups: PlacedWindow[],
-    scope: Pick<Scope, 'spare' | 'undisturbed' | 'isPatient'>,
-  ): Promise<Tree | undefined> {
+  private async readWindow(budget: Budget, window: PlacedWindow, scope: Scope): Promise<Tree | undefined> {
     const { apps, sure } = await this.registry.ownersOf(budget, window.pid);
     const answers = await Promise.all(apps.map((app) => toplevelsOf(budget, app).catch(ifUnanswered)));
     const toplevels = answers.flatMap((answer) => answer ?? []);
@@ -171,7 +165,7 @@ export class AtspiTrees implements Trees {
     object.app.isOnWayland = window.surface !== undefined;
     await object.app.quirks.wake?.(budget, object);
 
-    const walk = new Walk({ ...scope, popups, sightings: this.sightings });
+    const walk = new Walk({ ...scope, sightings: this.sightings });
     const around: Surroundings = {
       budget,
       window: object,
@@ -182,7 +176,7 @@ export class AtspiTrees implements Trees {
     };
     const root = await walk.read(object, around);
     for (const sheet of walk.sheets) if (walk.inputLine) inputLines.set(sheet, walk.inputLine);
-    for (const popup of popups) {
+    for (const popup of scope.popups) {
       if (walk.popupsFound.has(popup)) continue;
       const drawn = object.app.countsFromSurface ? onSurface(popup, placement) : { popup, placement };
       const own = await loosePopup(budget, { object, placement: drawn.placement }, toplevels, popup).catch(
@@ -196,12 +190,9 @@ export class AtspiTrees implements Trees {
     return root ? { root, omissions: [...walk.omissions], coverage: coverageOf(walk.gaps) } : withoutTree('off');
   }
 
-  private async act(
-    key: string,
-    job: (budget: Budget, object: Accessible) => Promise<boolean | undefined>,
-  ): Promise<boolean> {
+  private async act(key: string, job: (named: Named) => Promise<boolean | undefined>): Promise<boolean> {
     // Calc accepts these calls for a cell, and does nothing.
-    return (await this.use(key, async ({ budget, object, address }) => !address && job(budget, object))) === true;
+    return (await this.use(key, async (named) => !named.address && job(named))) === true;
   }
 
   /** Undefined when the key names nothing. */

@@ -2,7 +2,7 @@ import { area, intersect, type Rect } from '../../../../src-shared/geometry';
 import type { Gap } from '../../../ports/coverage';
 import { type AppWindow, type TreeNode, VALUE_LIMIT } from '../../../ports/device';
 import { type Accessible, NO_BOUNDS } from './accessible';
-import { Children, type ReadingNotes } from './children';
+import { Children } from './children';
 import { describe, isDateField } from './description';
 import { probe } from './freshness';
 import { type Budget, ifUnanswered, Unanswered } from './peer';
@@ -15,21 +15,20 @@ import { passageOf } from './text';
 
 const MANY_PARAGRAPHS = 20;
 
-/** One reading of a tree. */
-export class Walk implements ReadingNotes {
+/** One reading of a tree, and what it has met or left out so far. */
+export class Walk {
   readonly omissions = new Set<string>();
   readonly popupsFound = new Set<AppWindow>();
   readonly sheets: Accessible[] = [];
   /** Calc's formula bar, which is the one panel that calls itself dead and still answers. */
   inputLine?: Accessible;
+  /** Something was passed over that may only be scrolled away. */
   passedOver = false;
   isLate = false;
   readonly unlisted: Gap[] = [];
-  private readonly children: Children;
+  private readonly children = new Children(this);
 
-  constructor(private readonly scope: Scope) {
-    this.children = new Children(scope, this, (child, around) => this.visit(child, around));
-  }
+  constructor(readonly scope: Scope) {}
 
   get gaps(): Gap[] {
     const { spare } = this.scope;

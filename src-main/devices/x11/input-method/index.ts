@@ -5,7 +5,7 @@ import type { Session } from '../../freedesktop/session';
 import type { Connection } from '../connection';
 import { startWorker } from '../workers';
 import type { InputMethodCalls } from './input-method.worker';
-import { findFramework, inputServers, relaysOf } from './search';
+import { findFramework, inputServers, relaysOf } from './framework';
 
 /** What becomes of keys on their way to an application. */
 export interface KeyRoute {

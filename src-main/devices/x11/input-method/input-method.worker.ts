@@ -6,8 +6,7 @@ import { readSession } from '../../freedesktop/session';
 import { Connection } from '../connection';
 import { caughtUp } from '../ping';
 import { focusLineage, lineage, processOf } from '../queries';
-import type { Buses, Framework } from './framework';
-import { findFramework, relaysOf } from './search';
+import { type Buses, findFramework, type Framework, relaysOf } from './framework';
 
 const FOCUS_POLL_MS = 50;
 
