@@ -1,7 +1,7 @@
 import { type Failure, scriptFailure } from '../../src-shared/failure';
 import { intersect, type Rect } from '../../src-shared/geometry';
 import { Progress } from '../base/progress';
-import type { AppWindow } from '../ports/device';
+import type { AppWindow, Capture } from '../ports/device';
 
 export const ACTIVATE_MS = 3000;
 
@@ -19,6 +19,21 @@ export function rectToCapture(region: Rect | undefined, screen: Rect): Rect {
   if (rect) return rect;
   const message = `That region is not on the screen, which is ${screen.width}x${screen.height}.`;
   throw scriptFailure('off-screen', message, 'Choose a region on the screen.');
+}
+
+/** Paints the part of `patch` that lies in `picture`, a row at a time. Unless `mix` is given, it covers what was there. */
+export function paint(
+  patch: Capture,
+  picture: Capture,
+  mix = (row: Uint8Array, beneath: Uint8Array): void => beneath.set(row),
+): void {
+  const part = intersect(patch.rect, picture.rect);
+  if (!part) return;
+  const rowOf = ({ rect, pixels }: Capture, y: number): Uint8Array => {
+    const start = ((y - rect.y) * rect.width + part.x - rect.x) * 4;
+    return pixels.subarray(start, start + part.width * 4);
+  };
+  for (let y = part.y; y < part.y + part.height; y++) mix(rowOf(patch, y), rowOf(picture, y));
 }
 
 export function windowIn<W extends AppWindow>(windows: readonly W[], id: string): W {

@@ -1,5 +1,5 @@
 import { deviceFailure, type Failure, hasCode } from '../../../src-shared/failure';
-import { area, intersect, type Rect } from '../../../src-shared/geometry';
+import { area, type Rect } from '../../../src-shared/geometry';
 import { clock, type Timer } from '../../base/clock';
 import { createQueue } from '../../base/disk';
 import type { Variables } from '../../base/environment';
@@ -8,6 +8,7 @@ import type { Capture } from '../../ports/device';
 import { abortable } from '../../base/signals';
 import { deviceClosed } from '../failures';
 import { Listeners } from '../listeners';
+import { paint } from '../screens';
 import { Frames } from './frames';
 import { isPortalWindow, PortalSession } from './portal';
 import { keepToken } from './restore-token';
@@ -58,16 +59,9 @@ export class Sharing {
   }
 
   async capture(rect: Rect): Promise<Capture> {
-    const pixels = new Uint8Array(area(rect) * 4);
-    for (const { rect: monitor, latest } of await this.#fresh()) {
-      const part = intersect(monitor, rect);
-      if (!part || !latest) continue;
-      for (let y = part.y; y < part.y + part.height; y++) {
-        const from = ((y - monitor.y) * monitor.width + part.x - monitor.x) * 4;
-        latest.copy(pixels, ((y - rect.y) * rect.width + part.x - rect.x) * 4, from, from + part.width * 4);
-      }
-    }
-    return { rect, pixels };
+    const picture = { rect, pixels: new Uint8Array(area(rect) * 4) };
+    for (const cast of await this.#fresh()) if (cast.latest) paint({ rect: cast.rect, pixels: cast.latest }, picture);
+    return picture;
   }
 
   listen(listener: (region: Rect) => void): () => void {

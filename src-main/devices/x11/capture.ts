@@ -1,7 +1,7 @@
 import { deviceFailure } from '../../../src-shared/failure';
 import { area, intersect, type Rect, sameRect, subtract } from '../../../src-shared/geometry';
 import type { Capture } from '../../ports/device';
-import { rectToCapture } from '../screens';
+import { paint, rectToCapture } from '../screens';
 import type { Connection } from './connection';
 import type { OwnWindows } from './own-windows';
 import { outline, readStack, screenBounds, SHAPE, shapeOf, type Toplevel } from './queries';
@@ -13,10 +13,8 @@ const STRIP_PIXELS = 1 << 18;
 /** The grey of bare desktop beneath our windows, whose pixels the server does not keep. */
 const BARE = 0x30;
 
-interface Patch {
-  rect: Rect;
+interface Patch extends Capture {
   depth: number;
-  data: Buffer;
 }
 
 export async function capture(x: Connection, own: OwnWindows, memory: SharedMemory, region?: Rect): Promise<Capture> {
@@ -50,15 +48,15 @@ function strips(rect: Rect): Rect[] {
 /** Only two strips are on order at a time: the server gets slow when replies pile up. */
 async function paintScreen(x: Connection, screen: Rect, picture: Capture): Promise<boolean> {
   const rest = strips(picture.rect).values();
-  const paint = async (): Promise<boolean> => {
+  const paintRest = async (): Promise<boolean> => {
     for (const strip of rest) {
       const patch = await readPixels(x, { id: x.root, rect: screen }, strip);
       if (!patch) return false;
-      copy(patch, picture);
+      paint(patch, picture);
     }
     return true;
   };
-  return (await Promise.all([paint(), paint()])).every(Boolean);
+  return (await Promise.all([paintRest(), paintRest()])).every(Boolean);
 }
 
 async function paintBeneath(x: Connection, own: OwnWindows, holes: Rect[], picture: Capture): Promise<void> {
@@ -67,8 +65,8 @@ async function paintBeneath(x: Connection, own: OwnWindows, holes: Rect[], pictu
   // Without Composite, a covered window has no pixels of its own, and asking would give ours.
   const others = x.extensions.composite ? stack.filter(({ id }) => !ours.includes(id)) : [];
   const layers = await Promise.all(holes.flatMap((hole) => others.map((toplevel) => readLayer(x, toplevel, hole))));
-  for (const rect of holes) copy({ rect, depth: 24, data: Buffer.alloc(area(rect) * 4, BARE) }, picture);
-  for (const patch of layers.flat()) (patch.depth === WITH_ALPHA ? blend : copy)(patch, picture);
+  for (const rect of holes) paint({ rect, pixels: Buffer.alloc(area(rect) * 4, BARE) }, picture);
+  for (const patch of layers.flat()) paint(patch, picture, patch.depth === WITH_ALPHA ? blend : undefined);
 }
 
 /** What the window draws inside the hole. */
@@ -85,28 +83,14 @@ async function readLayer(x: Connection, toplevel: Toplevel, hole: Rect): Promise
 async function readPixels(x: Connection, from: { id: number; rect: Rect }, rect: Rect): Promise<Patch | undefined> {
   const [left, top] = [rect.x - from.rect.x, rect.y - from.rect.y];
   const image = await x.ask('GetImage', Z_PIXMAP, from.id, left, top, rect.width, rect.height, ALL_PLANES);
-  return image && TRUE_COLOUR_DEPTHS.includes(image.depth) ? { rect, depth: image.depth, data: image.data } : undefined;
-}
-
-function eachRow({ rect, data }: Patch, picture: Capture, paint: (row: Buffer, offset: number) => void): void {
-  const length = rect.width * 4;
-  for (let row = 0; row < rect.height; row++) {
-    const offset = (rect.y - picture.rect.y + row) * picture.rect.width + rect.x - picture.rect.x;
-    paint(data.subarray(row * length, (row + 1) * length), offset * 4);
-  }
-}
-
-function copy(patch: Patch, picture: Capture): void {
-  eachRow(patch, picture, (row, offset) => picture.pixels.set(row, offset));
+  if (!image || !TRUE_COLOUR_DEPTHS.includes(image.depth)) return undefined;
+  return { rect, depth: image.depth, pixels: image.data };
 }
 
 /** The colours of a translucent window come multiplied by their alpha. */
-function blend(patch: Patch, picture: Capture): void {
-  const { pixels } = picture;
-  eachRow(patch, picture, (row, offset) => {
-    for (let index = 0; index < row.length; index++) {
-      const through = 1 - (row[index | 3] ?? 0) / 255;
-      pixels[offset + index] = Math.min(255, (row[index] ?? 0) + (pixels[offset + index] ?? 0) * through);
-    }
-  });
+function blend(row: Uint8Array, beneath: Uint8Array): void {
+  for (let index = 0; index < row.length; index++) {
+    const through = 1 - (row[index | 3] ?? 0) / 255;
+    beneath[index] = Math.min(255, (row[index] ?? 0) + (beneath[index] ?? 0) * through);
+  }
 }
