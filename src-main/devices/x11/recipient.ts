@@ -53,9 +53,10 @@ export class Recipient {
     const isForeign = async (id: number): Promise<boolean> =>
       x.creatorOf(id) !== x.creatorOf(window) && (pid === undefined || pid !== (await processOf(x, id)));
     if (top) return isForeign(top.id);
+    if (isNew) return true;
     const dialogs = (await listWindows(x, this.own)).filter(
       ({ kind, state }) => kind === 'dialog' && state === 'shown',
     );
-    return isNew || (await Promise.all(dialogs.map(({ id }) => isForeign(Number(id))))).includes(true);
+    return (await Promise.all(dialogs.map(({ id }) => isForeign(Number(id))))).includes(true);
   }
 }
