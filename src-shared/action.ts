@@ -21,6 +21,7 @@ export const actionSchema = z.object({
     'restart',
     'readFile',
     'readSecret',
+    'readPlace',
   ]),
   /** The control that receives it, also when the script gave a point or relied on the keyboard focus. */
   target: markSchema.optional(),
@@ -29,7 +30,7 @@ export const actionSchema = z.object({
   to: pointSchema.optional(),
   /**
    * The text typed (a secret stands as `{{secret:name}}`), the chord, the option, the menu path joined by " > ",
-   * the direction, the application, the path or address, a secret's name, or for a click its manner ("right", "double").
+   * the direction, the application, the path or address, a secret's or a place's name, or for a click its manner ("right", "double").
    */
   text: z.string().optional(),
   app: z.string().optional(),
@@ -61,6 +62,7 @@ const EFFECTS: Record<Action['verb'], Effect> = {
   restart: { kind: 'changes', on: 'app' },
   readFile: { kind: 'reads', on: 'file' },
   readSecret: { kind: 'reads', on: 'secret' },
+  readPlace: { kind: 'reads', on: 'window' },
 };
 
 /** As far as the action alone tells. Its target may show that it sends or deletes. */
@@ -94,9 +96,11 @@ export const riskSchema = z.object({
     'file',
     'secret',
     'restart',
+    'confirm',
+    'outside',
     'flagged',
   ]),
-  /** The label, key or path that gave it away; for `flagged`, the planner's reason. */
+  /** The label, key or path that gave it away; for `outside`, the place's name; for `flagged`, the planner's reason. */
   because: z.string(),
 });
 export type Risk = z.infer<typeof riskSchema>;

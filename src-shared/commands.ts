@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { modeSchema } from './action';
+import { accessSchema, placeSchema } from './permit';
 import { planEditSchema } from './plan';
 import { answerSchema, messageSchema } from './requests';
 
@@ -16,5 +17,8 @@ export const commandSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('edit-plan'), subtasks: planEditSchema }),
   z.object({ type: z.literal('set-mode'), mode: modeSchema }),
   z.object({ type: z.literal('revoke-grants') }),
+  /** `entry` is an application's name, an address or a path. One that is of no use gets a notice. */
+  z.object({ type: z.literal('widen-permit'), access: accessSchema, entry: z.string().trim().min(1).max(4096) }),
+  z.object({ type: z.literal('narrow-permit'), place: placeSchema }),
 ]);
 export type Command = z.infer<typeof commandSchema>;

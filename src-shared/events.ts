@@ -3,6 +3,7 @@ import { actionSchema, modeSchema, stepSchema } from './action';
 import { frameSchema } from './elements';
 import { problemSchema } from './failure';
 import { pageSchema } from './ledger';
+import { permitSchema } from './permit';
 import { checkResultSchema, subtaskSchema } from './plan';
 import { answerSchema, requestSchema } from './requests';
 import { jobSchema, repairSchema } from './routines';
@@ -87,10 +88,12 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('state', { state: stateSchema }),
   /** The baseline of an evaluation reads no tree, and gives no `timings`. */
   event('frame', { frame: frameSchema, timings: timingsSchema.optional() }),
+  /** Whole, when it is made and after each change. The user's own script has none. */
+  event('permit', { permit: permitSchema }),
   event('plan', { subtasks: z.array(subtaskSchema) }),
   /** What the planner is about to be shown, by which a routine tells the values that it copied. */
   event('shown', { shown: shownSchema }),
-  event('model.started', { purpose: z.enum(['plan', 'verify']) }),
+  event('model.started', { purpose: z.enum(['permit', 'plan', 'verify']) }),
   /** A piece of the reply as it streams in. */
   event('model.text', { channel: z.enum(['reply', 'reasoning']), text: z.string() }),
   /** What was streamed for this call so far is void. */

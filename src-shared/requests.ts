@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { riskSchema, stepSchema } from './action';
+import { needSchema } from './permit';
 import { checkResultSchema, planEditSchema, subtaskSchema } from './plan';
 
 /** What a run can wait for from the person. There is at most one at a time. `ANSWERS` says which answers each takes. */
@@ -17,7 +18,13 @@ export const requestSchema = z.discriminatedUnion('kind', [
     attempt: z.number().int(),
     maxAttempts: z.number().int(),
   }),
-  z.object({ kind: z.literal('step'), step: stepSchema, risk: riskSchema.optional() }),
+  /** With `widens` the step leaves the permit, and to approve adds those places. Its risk is then `outside`, or a graver one. */
+  z.object({
+    kind: z.literal('step'),
+    step: stepSchema,
+    risk: riskSchema.optional(),
+    widens: z.array(needSchema).optional(),
+  }),
   z.object({ kind: z.literal('question'), text: z.string(), options: z.array(z.string()) }),
   /** The same inputs keep changing nothing. To approve is to go on. */
   z.object({ kind: z.literal('loop'), step: stepSchema }),

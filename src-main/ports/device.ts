@@ -159,6 +159,11 @@ export interface Trees {
   cell(tableKey: string, row: number, column: number): Promise<TreeNode | undefined>;
   /** The keys of what a click at this point of a page would reach, innermost first. Undefined where nobody can tell. */
   hitTest?(documentKey: string, point: Point): Promise<string[] | undefined>;
+  /**
+   * The address of a page or a frame, or the one that a link leads to, as the browser itself has it. Undefined where it
+   * does not tell. A document's site never changes under its key.
+   */
+  addressOf?(key: string): Promise<string | undefined>;
   /** Asks the toolkit to scroll the node into view, or to that edge of its pane. False when it cannot. */
   reveal(key: string, edge?: 'top' | 'bottom'): Promise<boolean>;
   /** Gives the node the keyboard within its window, without a click. False when it cannot. */
@@ -205,6 +210,11 @@ export interface Input {
   perform(gesture: Gesture, signal: AbortSignal): Promise<void>;
   /** Undoes whatever a broken gesture could have left behind. Never rejects. */
   release(): Promise<void>;
+  /**
+   * Differs once anything has been copied, and reads nothing of it. OSCAR's own borrowing of the clipboard leaves it as it
+   * was. Missing where the system does not tell.
+   */
+  clipboardStamp?(): Promise<string | undefined>;
   /** Returns the way to stop listening. */
   onPerson(listener: (input: PersonInput) => void): () => void;
   /**

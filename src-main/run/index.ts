@@ -38,6 +38,7 @@ export function runProgram(order: RunOrder, parts: RunParts, onEvent: (event: Ru
     if (phase === 'starting') early.push(command);
     else if (phase === 'over') return;
     else if (command.type === 'revoke-grants') run.gate.revoke();
+    else if (command.type === 'widen-permit' || command.type === 'narrow-permit') return;
     else run.supervision.receive(command);
   };
 

@@ -51,7 +51,7 @@ export class Supervision {
     return this.pause !== undefined || this.open !== undefined;
   }
 
-  receive(command: Exclude<Command, { type: 'revoke-grants' }>): void {
+  receive(command: Exclude<Command, { type: 'revoke-grants' | 'widen-permit' | 'narrow-permit' }>): void {
     if (this.stop) return;
     switch (command.type) {
       case 'stop':

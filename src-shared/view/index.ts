@@ -1,6 +1,7 @@
 import type { Action, Step } from '../action';
 import type { Frame } from '../elements';
 import type { EventOf, RunEvent, State, Timings, Usage } from '../events';
+import type { Permit } from '../permit';
 import type { CheckResult, Subtask } from '../plan';
 import type { Answer, Request } from '../requests';
 import type { Job } from '../routines';
@@ -103,6 +104,7 @@ export interface RunView extends Omit<EventOf<'run.started'>, 'type'> {
   job?: Job;
   /** The latest repair that this run has put on offer. */
   repair?: Pick<EventOf<'repair'>, 'routine' | 'repair'>;
+  permit?: Permit;
   grants: Action[];
   /** The subtask whose ordinary steps the person has approved in one go. */
   widenedId?: number;
@@ -214,6 +216,8 @@ function change(view: RunView, event: RunEvent): Partial<RunView> {
       return view.request?.requestId === event.requestId
         ? withAnswer(view, { ...view.request, answer: event.answer })
         : {};
+    case 'permit':
+      return { permit: event.permit };
     case 'grants':
       return { grants: event.grants, widenedId: event.grants.length > 0 ? view.widenedId : undefined };
     case 'paused':

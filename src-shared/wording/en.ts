@@ -35,6 +35,7 @@ export const en: Vocabulary = {
     restart: ({ text }) => forms('Restarting', 'Restart', text),
     readFile: ({ text }) => forms('Reading', 'Read', text),
     readSecret: ({ text }) => forms('Reading', 'Read', text, `a text that holds your secret “${text}”`),
+    readPlace: ({ text }) => forms('Reading', 'Read', text),
   },
   risks: {
     send: { why: 'This may send something', undo: 'What is sent cannot be taken back.' },
@@ -47,6 +48,8 @@ export const en: Vocabulary = {
     file: { why: 'You did not name or attach this file', undo: 'Its contents may be sent to the model.' },
     secret: { why: 'This text holds a saved secret', undo: 'The model’s script could pass it on.' },
     restart: { why: 'This closes the application first', undo: 'Save your work in it before you approve.' },
+    confirm: { why: 'This agrees to what a dialog asks', undo: 'It may not be possible to undo.' },
+    outside: { why: 'This is outside the task', undo: 'If you approve, it is part of the task from now on.' },
     flagged: { why: 'The planner marked this as risky', undo: 'It may be hard to undo.' },
   },
   outcomes: {

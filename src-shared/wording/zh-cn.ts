@@ -36,6 +36,7 @@ export const zhCn: Vocabulary = {
     restart: ({ text }) => plain('重启', text),
     readFile: ({ text }) => plain('读取', text),
     readSecret: ({ text }) => forms('读取', `读取含有机密${quoted(text)}的文字`),
+    readPlace: ({ text }) => plain('读取', text),
   },
   risks: {
     send: { why: '此操作可能会发送内容', undo: '发出后无法撤回。' },
@@ -48,6 +49,8 @@ export const zhCn: Vocabulary = {
     file: { why: '你没有提到或附上这个文件', undo: '文件内容可能会发送给模型。' },
     secret: { why: '这段文字含有已保存的机密', undo: '模型的脚本可能会把它传出去。' },
     restart: { why: '此操作会先关闭该应用', undo: '批准前请先保存其中的工作。' },
+    confirm: { why: '这会同意对话框提出的请求', undo: '可能无法撤销。' },
+    outside: { why: '这超出了任务范围', undo: '批准后，它就属于本任务。' },
     flagged: { why: '规划器认为此操作有风险', undo: '可能难以撤销。' },
   },
   outcomes: {
