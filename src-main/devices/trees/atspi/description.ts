@@ -1,6 +1,7 @@
 import type { Role } from '../../../../src-shared/elements';
 import { type TreeNode, VALUE_LIMIT } from '../../../ports/device';
 import type { Accessible } from './accessible';
+import { isDisguisedPage } from './addresses';
 import type { Budget } from './peer';
 import type { StateSet } from './protocol';
 import {
@@ -94,6 +95,7 @@ async function refineRole({ budget, object, native, role, states }: Subject): Pr
   }
   if (toolkit === 'gtk4' && native === 'list-item') return 'option';
   if (!isBrowser) return role;
+  if (await isDisguisedPage(budget, object)) return 'document';
   if (await isDateField(budget, object)) return 'textbox';
   if (native === 'text' && !states.has('editable')) return 'text';
   if (native === 'section' && states.has('editable') && states.has('focusable')) return 'textbox';

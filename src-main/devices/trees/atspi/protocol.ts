@@ -4,7 +4,16 @@ export const ROOT = '/org/a11y/atspi/accessible/root';
 export const NOTHING = '/org/a11y/atspi/null';
 
 export type Interface =
-  'Accessible' | 'Action' | 'Application' | 'Component' | 'Selection' | 'Table' | 'Text' | 'Value';
+  | 'Accessible'
+  | 'Action'
+  | 'Application'
+  | 'Component'
+  | 'Document'
+  | 'Hyperlink'
+  | 'Selection'
+  | 'Table'
+  | 'Text'
+  | 'Value';
 
 /** A bus name and an object path. */
 export type Reference = [string, string];

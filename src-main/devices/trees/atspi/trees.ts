@@ -7,6 +7,7 @@ import { notAnswering } from '../../failures';
 import { Processes } from '../../freedesktop/processes';
 import { withoutTree } from '../../no-tree';
 import type { Accessible } from './accessible';
+import { webAddressOf } from './addresses';
 import { Budget, ifUnanswered, Unanswered } from './peer';
 import { type PlacedWindow, SCREEN_PIXELS, type Surfaces, unplace } from './placement';
 import { onSurface, popupsOf } from './popups';
@@ -127,6 +128,10 @@ export class AtspiTrees implements Trees {
       }
       return undefined;
     }).catch(() => undefined);
+  }
+
+  addressOf(key: string): Promise<string | undefined> {
+    return this.use(key, ({ budget, object }) => webAddressOf(budget, object)).catch(() => undefined);
   }
 
   reveal(key: string, edge?: 'top' | 'bottom'): Promise<boolean> {
