@@ -31,7 +31,7 @@ export async function rawLook(sight: Sight): Promise<RawFile> {
   const quick = await sight.scan({}, never);
   const scene = quick.views.some(isCutShort) ? await sight.scan({ extent: 'everything' }, never) : quick;
   const capture = await device.screen.capture();
-  const masks = [...masksOf(scene, await sight.stack(), blocklist), ...(await unsureParts(scene, sight))];
+  const masks = [...masksOf(scene, await sight.stack(), sight), ...(await unsureParts(scene, sight))];
   const { stack } = scene;
   const windows = scene.views.map(({ window }) => window);
   const popups = stack.filter((window) => window.kind === 'popup' && !blocklist.hasWindow(window, stack));

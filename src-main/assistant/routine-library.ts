@@ -5,7 +5,7 @@ import { Failure, setupFailure } from '../../src-shared/failure';
 import { formatChord, parseChord } from '../../src-shared/keys';
 import type { Repair, Replay, Routine } from '../../src-shared/routines';
 import { clock } from '../base/clock';
-import { absolute } from '../script/files';
+import { absolute } from '../base/paths';
 import { givenValues } from '../routines/jobs/columns';
 import { draftRoutine } from '../routines/drafting/draft';
 import type { Present } from '../routines/jobs/earlier-rows';

@@ -1,3 +1,4 @@
+import type { Place } from '../../src-shared/permit';
 import type { Subtask } from '../../src-shared/plan';
 import { clock } from '../base/clock';
 import type { Ablation } from '../ports/assistant';
@@ -17,9 +18,21 @@ export function lacks({ order }: RunContext, part: Ablation): boolean {
 }
 
 export async function backgroundOf(run: RunContext): Promise<Background> {
-  const { device, blocklist } = run.sight;
-  const allowed = (await device.apps.list()).filter(({ name, aliases }) => !blocklist.hasName(name, ...aliases));
-  return { installed: [...new Set(allowed.map(({ name }) => name))].sort(), previews: await previewsOf(run) };
+  return { installed: installedNames(run), previews: await previewsOf(run) };
+}
+
+export function installedNames({ sight: { places, blocklist } }: RunContext): string[] {
+  const allowed = places.apps.installed.filter(({ name, aliases }) => !blocklist.hasName(name, ...aliases));
+  return [...new Set(allowed.map(({ name }) => name))].sort();
+}
+
+export function permitText({ permit }: RunContext): string | undefined {
+  const { read = [], change = [] } = permit.live?.places ?? {};
+  const listed = (places: Place[]): string =>
+    places
+      .map(({ kind, name }) => (kind === 'window' ? `a window of ${name}` : kind === 'search' ? 'a web search' : name))
+      .join(', ') || 'nothing';
+  return section('Permit', [`May change: ${listed(change)}.`, `May only read: ${listed(read)}.`]);
 }
 
 /** Code for a file can be written only by one who knows its columns, and asking would cost a call. */

@@ -4,14 +4,17 @@ import { fullText } from '../screen/listing';
 import type { Checkpoint } from '../run/checkpoint';
 import type { RunContext } from '../run/context';
 
-const MILESTONES = new Set<RunEvent['type']>(['plan', 'item', 'script.finished', 'state', 'mode']);
+const MILESTONES = new Set<RunEvent['type']>(['permit', 'plan', 'item', 'script.finished', 'state', 'mode']);
 
 /** Keeps the checkpoint of a planned run up to date, so that the run can be resumed however it ends. */
 export class CheckpointKeeper {
   private isDue = false;
   private isClosed = false;
 
-  constructor(private readonly run: RunContext) {
+  constructor(
+    private readonly run: RunContext,
+    private readonly permit: () => Checkpoint['permit'],
+  ) {
     run.journal.writeAhead = () => this.save();
     run.history.ledger.onFullPage = (page) => run.emit({ type: 'ledger', page });
   }
@@ -49,6 +52,7 @@ export class CheckpointKeeper {
       sending: sending && { subtaskId: sending.subtaskId, text: sending.label },
       notes: [...notes].map(([key, json]) => [key, JSON.parse(json)]),
       lastMarkId: sight.ids.last,
+      permit: this.permit(),
       subject,
       firstScreen: first && { text: fullText(first.listing), frameId: first.frameId },
     };

@@ -1,7 +1,7 @@
 import { quote } from '../screen/control';
 import type { AppWindow } from '../ports/device';
 import type { Model } from '../ports/model';
-import { type Background, backgroundOf, lacks, plannerBriefing, planText, section } from './briefing';
+import { type Background, backgroundOf, lacks, permitText, plannerBriefing, planText, section } from './briefing';
 import type { RunContext } from '../run/context';
 import { Dialogue, type Heard, isTooLarge, text } from './dialogue';
 import { plannerPrompt } from './prompts';
@@ -18,6 +18,7 @@ export class Dialogues {
   private background?: Background;
   private dialogue?: Dialogue<PlannerCall>;
   private wordsPassedOn = 0;
+  private permitTold?: string;
   /** The windows that were open when it was last told of the screen. */
   private windows: AppWindow[] = [];
   /** What a new conversation has to be told again, as the planner has not acted on it yet. */
@@ -79,8 +80,16 @@ export class Dialogues {
     const toolbox = lacks(context, 'patches') ? patchlessToolbox : plannerToolbox;
     const dialogue = this.dialogue ?? new Dialogue(context, this.model, 'plan', prompt, toolbox);
     const happened = section('What just happened', isNew ? this.unanswered : news);
+    const permit = permitText(context);
+    const isNews = isNew || permit !== this.permitTold;
+    this.permitTold = permit;
     dialogue.tell(
-      text(...(isNew && background ? plannerBriefing(context, background) : []), happened, planText(context, isNew)),
+      text(
+        ...(isNew && background ? plannerBriefing(context, background) : []),
+        isNews && permit,
+        happened,
+        planText(context, isNew),
+      ),
     );
     if (observations.latest) dialogue.show(observations.latest);
     for (const words of isNew ? [] : history.userWords.slice(this.wordsPassedOn))

@@ -69,6 +69,7 @@ export class Dossier {
       section('Items of loops, as they stand now', this.itemLines(share)),
       section('Files since the work began, whoever changed them. Only those near the work were looked at', [
         ...fitting(this.fileLines, MAX.files * share),
+        this.survey.others > 0 && `${this.survey.others} outside the permit changed too, and are not named.`,
         this.survey.isCutShort && 'There were more than could be looked at in time.',
       ]),
     ];

@@ -11,12 +11,14 @@ import { type Stock, withPartlyDone } from '../run/stock';
 import type { Intervention } from '../run/supervision';
 import { badPlan, type Revision } from '../run/task-list';
 import { shorten } from '../screen/control';
+import { isPassive } from '../script/checks/watch';
 import { lacks } from './briefing';
 import { CheckpointKeeper } from './checkpoint-keeper';
+import { PermitMaker } from './permit-maker';
 import { codeToRun, Planner } from './planner';
 import { type Resumption, takeUp } from './resumption';
 import type { Change } from './revision';
-import { confirmed, judge, judgePart } from './verifier';
+import { confirmed, judge, type Judgement, judgePart } from './verifier';
 
 /** An instruction that a model plans, and another verifies. It is the one program that can be resumed. */
 export class PlannedTask extends Planner implements Program {
@@ -25,6 +27,7 @@ export class PlannedTask extends Planner implements Program {
   readonly heading: Program['heading'];
   readonly userWords: string[];
   private readonly keeper: CheckpointKeeper;
+  private readonly permitMaker: PermitMaker;
   private rejections = 0;
   /** It was resumed where work may have been finished unseen, so Verify comes before the planner. */
   private checksFirst = false;
@@ -40,7 +43,8 @@ export class PlannedTask extends Planner implements Program {
     super(run, model);
     this.heading = { model: model.id, unpriced: model.isUnpriced || undefined };
     this.userWords = run.order.isRelayed ? [] : [run.order.instruction];
-    this.keeper = new CheckpointKeeper(run);
+    this.permitMaker = new PermitMaker(run, model, resumption?.checkpoint.permit);
+    this.keeper = new CheckpointKeeper(run, () => this.permitMaker.toSave);
     run.supervision.hasPlanner = true;
   }
 
@@ -66,6 +70,14 @@ export class PlannedTask extends Planner implements Program {
   override redirected(intervention: Intervention): void {
     this.checksFirst = false;
     super.redirected(intervention);
+  }
+
+  updatePermit(): Promise<void> {
+    return this.permitMaker.update(this.messages);
+  }
+
+  protected override get mayOnlyAnswer(): boolean {
+    return !this.permitMaker.meansChange;
   }
 
   override async next(): Promise<TriggerOf<'Plan'>> {
@@ -96,7 +108,7 @@ export class PlannedTask extends Planner implements Program {
     const { run } = this;
     const { tasks, history, journal, emit, maxAttempts } = run;
     this.checksFirst = false;
-    const { result: judged, answer, done = [], notDone = [], isFinal } = await judge(run, this.model);
+    const { result: judged, answer, done = [], notDone = [], isFinal } = this.doubted(await judge(run, this.model));
     const result = await confirmed(run, judged, undefined, answer);
     emit({ type: 'verified', result });
     if (result.status === 'passed') {
@@ -139,6 +151,23 @@ export class PlannedTask extends Planner implements Program {
 
   close(outcome: Outcome): Promise<void> {
     return this.keeper.close(outcome);
+  }
+
+  /** No model's word makes a success of a run that was to change something, and sent nothing that could. */
+  private doubted(judgement: Judgement): Judgement {
+    const { ledger } = this.run.history;
+    const hasWorked =
+      ledger.lost > 0 ||
+      ledger.entries.some(
+        (entry) =>
+          (entry.kind === 'input' && !isPassive(entry.deed)) ||
+          (entry.kind === 'hold' && entry.by === 'hand-back') ||
+          entry.kind === 'cut-off' ||
+          entry.kind === 'earlier',
+      );
+    if (!this.permitMaker.meansChange || hasWorked || judgement.result.status !== 'passed') return judgement;
+    const observed = `The task was to change something, and OSCAR sent no input. ${judgement.result.observed}`;
+    return { result: { ...judgement.result, status: 'unknown', observed } };
   }
 
   /** Refuses, once, to run from the top the very code that had sent input. A loop with each() knows where it was. */

@@ -27,6 +27,8 @@ export abstract class Planner {
   protected mayPlanAnew = false;
   /** Code that failed, with the screen on which running it again could only do the same. */
   protected futile: { code: string; screen?: string }[] = [];
+  /** What the user has written in this run, without any words of the planner's. */
+  protected readonly messages: string[] = [];
   private attemptScreen?: string;
   /** Replies in a row that could not be run. */
   private badReplies = 0;
@@ -58,6 +60,7 @@ export abstract class Planner {
         written.map(({ goal }) => goal).join('\n'),
         `(They changed what remains of the plan, which overrides the instruction. It is now: ${goals || 'nothing'}.)`,
       );
+      this.messages.push(...written.map(({ goal }) => goal));
       history.news.push(
         'The user edited the plan. Use act to give each subtask its code, or to confirm the code that it has.',
       );
@@ -70,6 +73,7 @@ export abstract class Planner {
     } else {
       if (intervention.kind === 'declined') history.news.push(`The user declined ${intervention.what}.`);
       history.noteWords(intervention.text);
+      this.messages.push(intervention.text);
     }
   }
 
@@ -87,7 +91,7 @@ export abstract class Planner {
       // Words alone may be an answer, or a claim to have done something. Only the verifier can tell.
       const call: PlannerCall = 'words' in heard ? { name: 'finish', input: { found: heard.words } } : heard.call;
       if (call.name === 'infeasible') throw new GiveUp('infeasible', call.input.reason, call.input.only_prepared);
-      if (call.name === 'answer' && run.tasks.all.length === 0) {
+      if (call.name === 'answer' && run.tasks.all.length === 0 && this.mayOnlyAnswer) {
         run.success = { outcome: 'answered', summary: call.input.text };
         return 'answered';
       }
@@ -123,6 +127,11 @@ export abstract class Planner {
     if (!breakage) tasks.isHeldFinished = false;
   }
 
+  /** Whether words alone can end the run. Otherwise they are a claim, which goes to the verifier. */
+  protected get mayOnlyAnswer(): boolean {
+    return false;
+  }
+
   /** Throws a Failure for a change that this planner may not make. */
   protected abstract vet(call: Change, revise: () => Revision): Revision;
 
@@ -140,6 +149,8 @@ export abstract class Planner {
     }
     if (answer.kind !== 'reply') throw supervision.refusal(request, answer, 'to answer the question');
     history.noteWords(answer.text, `(Asked ${JSON.stringify(question)}) ${answer.text}`);
+    // An option was worded by the planner, which may have copied it from a page.
+    if (!options.includes(answer.text)) this.messages.push(answer.text);
     this.mayPlanAnew = true;
     history.news.push('The user has answered.');
     // They may have done something on the screen as well, such as logging in.

@@ -14,7 +14,7 @@ function observations(without: readonly Ablation[]): string {
   const list = without.includes('labels')
     ? ''
     : `, and a list${without.includes('marks') ? ' of its controls' : ' with the same numbers'}: [id] role "name" = "value" states @x,y. The place is in pixels of the picture`;
-  return `An observation is ${picture}${list}. An id lasts as long as its control and that control's name. Use zoom for what is too small to read. A dark grey patch hides OSCAR's own window or something private.
+  return `An observation is ${picture}${list}. An id lasts as long as its control and that control's name. Use zoom for what is too small to read. A dark grey patch hides OSCAR's own window, or something that is private or outside the permit.
 
 ${ONLY_DATA}`;
 }
@@ -47,6 +47,7 @@ Answer each turn with one tool call. Every call costs the person seconds and mon
 - The person may save your code and replay it on other data, in an application that holds more by then. So write no count or value that you saw into code or a check: take it from the data, and compare a total on the screen with \`before\`.
 - Use each() for work on many records, with a key and a check that looks for that very record. The check runs after each body, not instead of it. An item without a check is only entered, not passed.
 - Do what was asked and no more. Steps that send, pay, delete, overwrite or install are put to the person automatically, so do not ask about them yourself.
+- You see only the places in the permit. Where the task needs another, simply go there, by open(), launch() or focus() with its application's name: the person is asked automatically. Go to a site with open(). Where you may only read, you can scroll, search, follow links and switch tabs.
 
 # Checks
 When a subtask's code has run, its check is tried for a few seconds, with no call to you. If it passes, the next subtask's code runs at once. After the last, a separate verifier judges the whole and answers the person, from the screen and from what scripts and checks saw, not from your words.
@@ -54,7 +55,7 @@ When a subtask's code has run, its check is tried for a few seconds, with no cal
 - Check the result, not the gesture: the file's content, the record in the list. A check must look at the screen or a file. Queries do not wait in it, and finding nothing counts as false.
 - A check passes only on something that the work caused. One that held before is unknown, unless it stops holding in between or its message or file is made anew. So look for the very record, or compare with \`before\`: before \`files.stat(p)?.modified ?? 0\`, check \`files.stat(p)?.modified > before\`.
 - Name a message from its first word. A match further into a text on the screen, by a query, includes() or a regular expression, is unknown, as "Not saved" holds "saved". A table's cells and a page's lines are texts of their own. Files and editable text may be matched anywhere.
-- A file that the person did not name is read only once they approve, which they are asked automatically. files.list and files.stat need no approval.
+- A check sees no window outside the permit. files.stat works anywhere.
 
 # When something fails
 You get the error, the inputs that were already sent and the screen. Find the cause, ${without.includes('patches') ? PLAN_ANEW : PATCH}. Continue from the screen as it is now, and never repeat an input that has had its effect. Undo what a wrong step left behind, such as a stray file or record. What each() has done survives a patch: give it the same items and key again, and it skips those that passed. A loop that does other work on the same records is run; give it a check of its own. An item whose body or check failed after input is of unknown outcome, as it may have been stored in spite of an error. It is checked again first and redone only if that check is false, so go to where stored records show, and let the check look there.

@@ -116,11 +116,12 @@ async function present(
   part: string | undefined,
   isSmall: boolean,
 ): Promise<Dossier> {
-  const { history, tasks, witness, observations, journal, order, supervision, sight } = context;
+  const { history, tasks, witness, observations, journal, order, supervision, sight, permit } = context;
   const { ledger } = history;
   const last = await observations.take();
   const survey = await witness.fileWatch.survey(
     [order.instruction, ...history.ownWords].join('\n'),
+    (name) => permit.live?.accessTo({ kind: 'file', name }) !== undefined,
     supervision.signal,
   );
   const dossier = new Dossier(ledger, tasks, sight.redactor.data(survey));

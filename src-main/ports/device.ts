@@ -4,6 +4,7 @@ import type { ElementState, Role } from '../../src-shared/elements';
 import type { Diagnosis } from '../../src-shared/failure';
 import { type Point, type Rect, rectSchema } from '../../src-shared/geometry';
 import type { Chord, Modifier } from '../../src-shared/keys';
+import type { Place } from '../../src-shared/permit';
 import type { Coverage, Extent, Passage } from './coverage';
 import type { Discretion, RawTrees } from './raw';
 
@@ -70,7 +71,11 @@ export const appWindowSchema = z.object({
   /** Its ordinary controls run what is typed, as those of Windows's Run dialog do. */
   runsCommands: z.boolean().optional(),
 });
-export type AppWindow = z.infer<typeof appWindowSchema>;
+export interface AppWindow extends z.infer<typeof appWindowSchema> {
+  /** `Sight` sets these, and no device: the place that keeps it from view, and the title that `title` stands in for. */
+  outside?: Place;
+  trueTitle?: string;
+}
 
 export interface Capture {
   rect: Rect;

@@ -75,7 +75,8 @@ export interface Model {
   readonly textOnly?: boolean;
   /** The `cost` of its replies will be null. */
   readonly isUnpriced?: boolean;
-  converse(system: string, tools: readonly Tool[]): Conversation;
+  /** One that `isSmall` has no screen to look at, is offered these tools alone, and calls for little thought. */
+  converse(system: string, tools: readonly Tool[], options?: { isSmall?: boolean }): Conversation;
   /**
    * A small exchange with a call and its result, and with a picture if it takes any. Tells if it seems not to have seen
    * that. Rejects like `send`, and also where a run could not use its replies.

@@ -1,5 +1,6 @@
 import type { AnyNode } from 'acorn';
 import { type Failure, isScriptFailure, scriptFailure, setupFailure } from '../../src-shared/failure';
+import type { Entries } from '../run/permit';
 import { doesWork } from '../script/api';
 import { MAX_SCRIPT_LENGTH, parsed, prepare, prepareShared } from '../script/sandbox/preflight';
 import {
@@ -51,6 +52,8 @@ export interface ParsedRoutine {
   name: string;
   nameNode: AnyNode;
   params: Record<string, string>;
+  /** The permit of the run that it came from. Without one it runs as the user's own scripts do. */
+  places?: Entries;
   /** The file's own declarations as written and as the sandbox takes them, and the names that a script may then use. */
   declarations: string;
   shared: string;
@@ -100,7 +103,7 @@ function structureOf(source: string, where: string): ParsedRoutine {
   const [header, second] = topCalls.filter((call) => calleeOf(call) === 'routine');
   if (!header) throw fault(undefined, 'It is no routine, as it does not call routine().', `Begin it with ${HEADER}`);
   if (second) throw fault(second, 'A file holds one routine.', 'Put the other in a file of its own.');
-  const { name, nameNode, params } = headerOf(header, where);
+  const { name, nameNode, params, places } = headerOf(header, where);
 
   const calls = topCalls.filter((call) => calleeOf(call) === 'subtask');
   const own = body.filter(
@@ -127,7 +130,7 @@ function structureOf(source: string, where: string): ParsedRoutine {
   const parts = calls.map((call) => partOf(source, call));
   for (const { code, check, before } of parts)
     for (const piece of [code, check, before]) if (piece) prepare(piece.placed, { readOnly: piece !== code, known });
-  return { source, name, nameNode, params, declarations, shared, known, parts };
+  return { source, name, nameNode, params, places, declarations, shared, known, parts };
 }
 
 function breaks(text: string): string {
@@ -157,13 +160,20 @@ function fieldsOf(node: AnyNode, allowed?: readonly string[]): [string, AnyNode]
   });
 }
 
-function headerOf(call: NodeOf<'CallExpression'>, where: string): Pick<ParsedRoutine, 'name' | 'nameNode' | 'params'> {
+function headerOf(
+  call: NodeOf<'CallExpression'>,
+  where: string,
+): Pick<ParsedRoutine, 'name' | 'nameNode' | 'params' | 'places'> {
   const [header = call] = call.arguments;
   const version = fieldOf(header, 'version');
   const number = numberOf(version);
   if (number !== undefined && number > ROUTINE_VERSION) throw tooNew(where, number);
   if (number !== ROUTINE_VERSION) throw fault(version ?? call, 'routine() needs version: 1.', `Write ${HEADER}`);
-  const { name: nameNode, params } = Object.fromEntries(fieldsOf(header, ['version', 'name', 'params']));
+  const {
+    name: nameNode,
+    params,
+    places,
+  } = Object.fromEntries(fieldsOf(header, ['version', 'name', 'params', 'places']));
   const name = stringOf(nameNode);
   if (!nameNode || name === undefined || !isGoodName(name))
     throw fault(nameNode ?? call, `routine() needs a name of one line, up to ${MAX_NAME_LENGTH} characters.`, '');
@@ -174,7 +184,23 @@ function headerOf(call: NodeOf<'CallExpression'>, where: string): Pick<ParsedRou
       throw fault(value, `A parameter cannot be called ${JSON.stringify(key)}.`, '');
     return [key, label];
   });
-  return { name: name.trim(), nameNode, params: Object.fromEntries(labels) };
+  return { name: name.trim(), nameNode, params: Object.fromEntries(labels), places: places && placesOf(places) };
+}
+
+function placesOf(node: AnyNode): Entries {
+  const lists = Object.fromEntries(fieldsOf(node, ['read', 'change']));
+  const entriesOf = (list: AnyNode | undefined): string[] => {
+    const entries =
+      list?.type === 'ArrayExpression' ? list.elements.map((one) => stringOf(one ?? undefined)) : list && [undefined];
+    if (entries?.includes(undefined))
+      throw fault(
+        list,
+        'This takes a list of texts in quotes.',
+        "Write places: { read: ['~/Documents'], change: ['https://example.com'] }.",
+      );
+    return entries?.filter((entry) => entry !== undefined) ?? [];
+  };
+  return { read: entriesOf(lists.read), change: entriesOf(lists.change) };
 }
 
 function partOf(source: string, node: NodeOf<'CallExpression'>): Part {

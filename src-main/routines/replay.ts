@@ -87,9 +87,17 @@ export class Replay implements Program {
     this.repairer?.redirected(intervention);
   }
 
+  async updatePermit(): Promise<void> {
+    const { permit } = this.run;
+    const { places } = this.routine;
+    if (!places || permit.live) return;
+    await permit.open();
+    await permit.add(places, 'routine');
+  }
+
   async next(): Promise<TriggerOf<'Plan'>> {
     const { tasks } = this.run;
-    if (this.repairing) return this.repairing.by.next();
+    if (this.repairing) return this.nextOfRepair(this.repairing);
     if (!tasks.current) return tasks.all.length === 0 && this.layOut() ? 'code-ready' : 'held-finished';
     // What the user said during a repair has put the later subtasks' code in doubt, but it is their own.
     tasks.apply(tasks.coding([{ id: tasks.current.id }]));
@@ -182,6 +190,24 @@ export class Replay implements Program {
     return this.rounds?.end(ending, cause) ?? withPartlyDone(ending, stock);
   }
 
+  /** A routine without places has no permit, but a model that repairs it gets one: the windows that the work is in. */
+  private async nextOfRepair({ by }: Repairing): Promise<TriggerOf<'Plan'>> {
+    const { permit, scripts, sight, observations } = this.run;
+    if (!permit.live) {
+      await permit.open();
+      const windows = await permit.windows();
+      const own = scripts.workingIn(
+        windows,
+        (await sight.stack()).map(({ outside: _outside, ...window }) => window),
+      );
+      await permit.addWindows(own.length > 0 ? own : windows.slice(0, 1), 'change', 'routine');
+      observations.first = observations.subject = undefined;
+      sight.announcements.take();
+      await observations.take();
+    }
+    return by.next();
+  }
+
   /** Makes the routine's subtasks the plan, for the next row if there are rows. False when no row is left. */
   private layOut(): boolean {
     const { tasks, scripts } = this.run;
@@ -227,6 +253,7 @@ export class Replay implements Program {
   }
 
   private endRepair(): void {
+    if (!this.routine.places) this.run.permit.close();
     this.repairing?.by.handBack();
     this.repairing = undefined;
   }

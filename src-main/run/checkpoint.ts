@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { modeSchema } from '../../src-shared/action';
+import { permitSchema } from '../../src-shared/permit';
 import { checkResultSchema, subtaskSchema } from '../../src-shared/plan';
 import { savedItemsSchema } from './journal/saved';
 import { historySchema } from './saved-history';
@@ -61,6 +62,8 @@ export const checkpointSchema = z.object({
   /** What `remember` was given. */
   notes: z.array(z.tuple([z.string(), z.unknown()])),
   lastMarkId: index,
+  /** Without it, a resumed run asks for a new one. */
+  permit: z.object({ places: permitSchema, meansChange: z.boolean() }).optional(),
   /** The title of the window that "this" meant. */
   subject: z.string().optional(),
   /** The screen before the work, for the verifier. */

@@ -20,6 +20,7 @@ import { FileWatch } from './ledger/file-watch';
 import { Witness } from './ledger/witness';
 import { Limits } from './limits';
 import { Observations } from './observations';
+import { RunPermit } from './permit';
 import type { Program } from './program';
 import { RunReporter } from './reporter';
 import { type Emit, Supervision } from './supervision';
@@ -67,6 +68,7 @@ export class RunContext {
   readonly tasks: TaskList;
   readonly history: History;
   readonly witness: Witness;
+  readonly permit: RunPermit;
   readonly scripts: Scripts;
   readonly program: Program;
   /** Set by the program, on its way to Success. */
@@ -93,6 +95,7 @@ export class RunContext {
     this.tasks = new TaskList(journal, (subtasks) => emit({ type: 'plan', subtasks }));
     this.history = new History(ledger, journal);
     this.witness = new Witness(this, ledger, fileWatch, model !== undefined);
+    this.permit = new RunPermit(this, fileWatch.files);
     const { observer, notes } = this;
     const secrets = new Secrets(parts.secrets, sight.redactor);
     const onTarget = model && ((meaning: Meaning) => this.supervision.hasPlanner && emit({ type: 'target', meaning }));

@@ -1,7 +1,7 @@
-import path from 'node:path';
 import { type Action, isReading, mayLeaveChange, type Risk, type Step } from '../../src-shared/action';
-import { literalPattern } from '../../src-shared/escaping';
 import { scriptFailure } from '../../src-shared/failure';
+import type { Need } from '../../src-shared/permit';
+import { pathsLike } from '../base/paths';
 import type { Gate, Proposal, Verdict } from '../script/gate';
 import type { RunContext } from './context';
 import { describeStep } from './history';
@@ -16,11 +16,17 @@ export class RunGate implements Gate {
   private readonly widened = new Set<number>();
   private readonly accepted = new Set<number>();
   private readonly allowedReadings = new Set<string>();
+  /** The latest risky step that was let through. */
+  private approved?: { id: number; risk: Risk };
 
   constructor(private readonly run: RunContext) {}
 
   get holds(): number {
     return this.run.supervision.holds;
+  }
+
+  get isUsersCode(): boolean {
+    return this.run.program.isUsersCode;
   }
 
   safePoint(): Promise<void> {
@@ -33,25 +39,53 @@ export class RunGate implements Gate {
     );
   }
 
-  /** Redaction knows a secret only as it is written, and a script that holds one can write it otherwise. */
-  async admitReading(on: 'file' | 'secret', name: string): Promise<void> {
-    const isFile = on === 'file';
-    const key = `${on} ${name}`;
-    if (this.allowedReadings.has(key) || (isFile ? this.wasNamed(name) : this.run.program.isUsersCode)) return;
-    const { kind } = await this.decide({
-      action: { verb: isFile ? 'readFile' : 'readSecret', text: name },
-      risk: { kind: on, because: name },
-      grantKey: `${on} ${isFile ? path.dirname(name) : name}`,
-    });
+  async admitReading(on: 'file' | 'folder' | 'secret', name: string): Promise<void> {
+    if (on !== 'secret') return this.admitPath(on, name);
+    // Redaction knows a secret only as it is written, and a script that holds one can write it otherwise.
+    const key = `secret ${name}`;
+    if (this.allowedReadings.has(key) || this.isUsersCode) return;
+    const risk: Risk = { kind: on, because: name };
+    const { kind } = await this.decide({ action: { verb: 'readSecret', text: name }, risk, grantKey: key });
     if (kind === 'go') return void this.allowedReadings.add(key);
-    const message = `The user did not allow reading ${isFile ? '' : 'a text that holds the secret '}${JSON.stringify(name)}.`;
-    throw scriptFailure('not-allowed', message, isFile ? '' : 'Read only the part that is needed.');
+    const message = `The user did not allow reading a text that holds the secret ${JSON.stringify(name)}.`;
+    throw scriptFailure('not-allowed', message, 'Read only the part that is needed.');
+  }
+
+  async admitPlace(need: Need): Promise<void> {
+    if (await this.allowsPlace(need)) return;
+    throw scriptFailure('not-allowed', 'The user did not allow going outside the permit.', 'Do without that place.');
+  }
+
+  /** False when the person skips the question. To decline ends the run, or changes its course. */
+  async allowsPlace(need: Need): Promise<boolean> {
+    if ((await this.run.permit.lacking([need])).length === 0) return true;
+    const action: Action = { verb: 'readPlace', text: need.place.name };
+    return (await this.decide({ action, needs: [need], grantKey: '' })).kind === 'go';
+  }
+
+  private async admitPath(on: 'file' | 'folder', written: string): Promise<void> {
+    const { order, permit, witness } = this.run;
+    if (order.attachments?.includes(written) || this.allowedReadings.has(written)) return;
+    const { place } = await witness.fileWatch.files.locate(written);
+    const needs: Need[] = [{ access: 'read', place }];
+    const isCovered = permit.live
+      ? (await permit.lacking(needs)).length === 0
+      : on === 'folder' || (await permit.isNamed({ kind: on, name: written })) || (await permit.isNamed(place));
+    if (isCovered) return;
+    const { kind } = await this.decide({
+      action: { verb: 'readFile', text: written },
+      risk: { kind: 'file', because: written },
+      needs,
+      grantKey: `file ${on === 'file' ? pathsLike(place.name).dirname(place.name) : place.name}`,
+    });
+    if (kind !== 'go') throw scriptFailure('not-allowed', `The user did not allow reading ${JSON.stringify(written)}.`);
+    if (!permit.live) this.allowedReadings.add(written);
   }
 
   private async decide(proposal: Proposal): Promise<Verdict> {
-    const { supervision, limits, frames, emit } = this.run;
+    const { supervision, limits, frames, permit, emit } = this.run;
     const subtask = this.run.tasks.current;
-    const { action, line, grantKey, edited } = proposal;
+    const { action, line, grantKey, edited, needs = [] } = proposal;
     const step: Step = { id: ++this.lastStepId, subtaskId: subtask?.id ?? 0, action, line };
     const isInput = !isReading(action);
     if (isInput) await limits.beforeStep();
@@ -62,29 +96,32 @@ export class RunGate implements Gate {
 
     // A subtask's declared risk waits for its first input that may leave a change.
     const isFlagged = subtask?.risk !== undefined && !this.accepted.has(subtask.id) && mayLeaveChange(action);
+    const lacking = await permit.lacking(needs);
     const risk: Risk | undefined =
-      proposal.risk ?? (isFlagged ? { kind: 'flagged', because: subtask.risk ?? '' } : undefined);
+      (this.isAnswered(proposal, step) ? undefined : proposal.risk) ??
+      (isFlagged ? { kind: 'flagged', because: subtask.risk ?? '' } : undefined) ??
+      (lacking[0] && { kind: 'outside', because: lacking[0].place.name });
     const isSupervised = supervision.mode === 'supervised' && !edited && !this.widened.has(step.subtaskId);
-    const isGranted = this.grants.has(grantKey) && risk?.kind !== 'flagged';
+    // Only a grant to read a file reaches beyond the permit, to the files beside it.
+    const isGranted =
+      this.grants.has(grantKey) && risk?.kind !== 'flagged' && (lacking.length === 0 || action.verb === 'readFile');
+    if (isGranted && risk) this.approved = { id: step.id, risk };
     if (!(risk || isSupervised) || isGranted) return { kind: 'go', step };
 
     if (supervision.approver === 'person') await frames.takeIfChanged(supervision.signal);
-    const request = { kind: 'step', step, risk } as const;
+    const request = { kind: 'step', step, risk, ...(lacking.length > 0 && { widens: lacking }) } as const;
     const answer = await supervision.ask(request);
     if (answer?.kind === 'edit-step' && isInput) return { kind: 'edit', text: answer.text, target: answer.target };
     if (answer?.kind === 'skip' || answer?.kind === 'edit-step') {
       emit({ type: 'step.finished', step, status: 'skipped' });
       return { kind: 'skip' };
     }
-    if (answer?.kind !== 'approve')
-      throw supervision.refusal(
-        request,
-        answer,
-        `the step ${describeStep(step)}${risk ? `, which is risky (${risk.kind})` : ''}`,
-      );
+    if (answer?.kind !== 'approve') throw supervision.refusal(request, answer, describeAsked(step, risk, lacking));
+    this.approved = risk && { id: step.id, risk };
+    if (lacking.length > 0) permit.live?.widen(lacking);
     if (risk?.kind === 'flagged') this.accepted.add(step.subtaskId);
     if (answer.scope === 'subtask') this.widened.add(step.subtaskId);
-    if (answer.scope === 'run') {
+    if (answer.scope === 'run' && risk?.kind !== 'outside') {
       this.grants.set(grantKey, action);
       emit({ type: 'grants', grants: [...this.grants.values()] });
     }
@@ -108,6 +145,13 @@ export class RunGate implements Gate {
     this.accepted.clear();
   }
 
+  /** The application asks again what the person has answered in the step before. */
+  private isAnswered({ risk }: Proposal, { id }: Step): boolean {
+    const last = this.approved?.id === id - 1 ? this.approved.risk : undefined;
+    if (!last || last.kind === 'outside' || last.kind === 'confirm') return false;
+    return risk?.kind === 'confirm' || (risk?.kind === 'overwrite' && last.kind === 'overwrite' && !this.isUsersCode);
+  }
+
   private async askAboutLoop(step: Step): Promise<void> {
     const { supervision } = this.run;
     const request = { kind: 'loop', step } as const;
@@ -126,14 +170,14 @@ export class RunGate implements Gate {
     const within = line - piece.firstLine + 1;
     return within >= 1 && within <= piece.shown.split('\n').length ? within : undefined;
   }
+}
 
-  private wasNamed(file: string): boolean {
-    const { order, history, parts, program } = this.run;
-    if (order.attachments?.includes(file)) return true;
-    const said = [...program.userWords, ...history.ownWords, ...parts.earlier.map(({ instruction }) => instruction)];
-    const name = literalPattern(path.basename(file));
-    // A file without an extension may be called like any common word, so it counts only as part of a path.
-    const start = path.extname(file) === '' ? '[/\\\\]' : '(?<![\\w.-])';
-    return new RegExp(`${start}${name}(?![\\w-]|\\.\\w)`, 'i').test(said.join('\n'));
-  }
+function describeAsked(step: Step, risk: Risk | undefined, lacking: readonly Need[]): string {
+  const outside = lacking.map(({ access, place }) => `${access} ${place.kind} ${place.name}`).join(' and ');
+  if (step.action.verb === 'readPlace') return `going outside the task, to ${outside}`;
+  const why = [
+    risk && risk.kind !== 'outside' && `is risky (${risk.kind})`,
+    outside && `goes outside the task, to ${outside}`,
+  ];
+  return [`the step ${describeStep(step)}`, why.filter(Boolean).join(' and ')].filter(Boolean).join(', which ');
 }

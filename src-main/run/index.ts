@@ -38,7 +38,8 @@ export function runProgram(order: RunOrder, parts: RunParts, onEvent: (event: Ru
     if (phase === 'starting') early.push(command);
     else if (phase === 'over') return;
     else if (command.type === 'revoke-grants') run.gate.revoke();
-    else if (command.type === 'widen-permit' || command.type === 'narrow-permit') return;
+    else if (command.type === 'widen-permit') void run.permit.widenBy(command.access, command.entry);
+    else if (command.type === 'narrow-permit') run.permit.live?.narrow(command.place);
     else run.supervision.receive(command);
   };
 

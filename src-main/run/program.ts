@@ -34,6 +34,8 @@ export interface Program {
   hear?(event: RunEvent): void;
   /** Observe: the user has changed course. */
   redirected?(intervention: Intervention): void;
+  /** Observe: makes the permit, or widens it by what the user has said. Without this the run has none. */
+  updatePermit?(): Promise<void>;
   /** Plan: makes the current subtask ready to run, or says that none is to be. */
   next(): Promise<TriggerOf<'Plan'>>;
   /** Where a subtask's script stands in a file: `placed` is that script on the lines which it has there. */

@@ -16,6 +16,7 @@ const MAX_LOG = 12_000;
 export async function observeState({ supervision, program, observations }: RunContext): Promise<TriggerOf<'Observe'>> {
   for (const intervention of supervision.takeInterventions()) program.redirected?.(intervention);
   await supervision.safePoint();
+  await program.updatePermit?.();
   await observations.take();
   return 'grounded';
 }

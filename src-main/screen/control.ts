@@ -1,7 +1,8 @@
 import type { ElementState, Role } from '../../src-shared/elements';
 import { area, contains, type Point, type Rect } from '../../src-shared/geometry';
+import type { Place } from '../../src-shared/permit';
 import type { Coverage } from '../ports/coverage';
-import type { AppWindow } from '../ports/device';
+import type { AppWindow, TreeNode } from '../ports/device';
 
 /** A node of a window's tree, or a phrase read from its pixels, placed on the screen and labelled. */
 export interface Control {
@@ -37,6 +38,14 @@ export interface WindowView {
   absent?: 'off' | 'frozen';
   coverage: Coverage;
   omissions: string[];
+  /** The controls that stand in for what the permit keeps from view, by their keys. */
+  withheld?: ReadonlyMap<string, Withheld>;
+}
+
+/** A part of a browser's window that is kept from view. With `place`, it is a frame that the person can allow. */
+export interface Withheld {
+  node: TreeNode;
+  place?: Place;
 }
 
 export interface Layout {
@@ -46,7 +55,7 @@ export interface Layout {
 }
 
 export interface Scene extends Layout {
-  /** The windows that were read, topmost first. Blocked ones never are. */
+  /** The windows that were read, topmost first. Blocked ones never are, nor those outside the permit. */
   views: WindowView[];
 }
 
@@ -130,6 +139,15 @@ export function openPopupOf(view: WindowView): 'menu' | 'list' | undefined {
 /** The dialog that keeps this window from taking input. */
 export function dialogOver(stack: readonly AppWindow[], { id }: AppWindow): AppWindow | undefined {
   return stack.find(({ modal, owner }) => modal && owner === id);
+}
+
+/** A sandboxed application's file chooser is the portal's window, which does not always name its owner. */
+export const PORTAL = /desktop[ .-]?portal|impl\.portal/i;
+
+export function ownersOf(window: AppWindow, stack: readonly AppWindow[]): AppWindow[] {
+  const owner = stack.find(({ id }) => id === window.owner);
+  const others = stack.filter(({ id }) => id !== window.id);
+  return owner && owner !== window ? [owner, ...ownersOf(owner, others)] : [];
 }
 
 export function windowAt(stack: readonly AppWindow[], point: Point): AppWindow | undefined {

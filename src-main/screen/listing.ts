@@ -104,7 +104,9 @@ export function listed({ controls }: WindowView): Control[] {
 export function listingOf(scene: Scene, projection: Projection, sight: Sight, textOnly: boolean): Listing {
   const read = new Set(scene.views.map(({ window }) => window.id));
   const allowed = sight.allowed(scene.stack);
-  const unseen = allowed.filter(({ id, kind }) => !read.has(id) && kind !== 'shell');
+  const unread = allowed.filter(({ id, kind }) => !read.has(id) && kind !== 'shell');
+  const unseen = unread.filter(({ outside }) => !outside);
+  const outside = [...new Set(unread.filter((window) => window.outside).map(({ app }) => app))];
   const blocked = scene.stack.filter((window) => window.kind !== 'popup' && !allowed.includes(window));
   const { screen, image } = projection;
   const { redactor } = sight;
@@ -112,6 +114,8 @@ export function listingOf(scene: Scene, projection: Projection, sight: Sight, te
     `The screen is ${screen.width}x${screen.height}${textOnly ? ', and places are scaled to' : ' and its picture'} ${image.width}x${image.height}.`,
     allowed.length === 0 && 'No window is open.',
     unseen.length > 0 && `Covered or minimised: ${unseen.slice(0, MAX_WINDOWS).map(titleOf).join(', ')}.`,
+    outside.length > 0 &&
+      `Outside the permit, and painted over: windows of ${outside.slice(0, MAX_WINDOWS).join(', ')}.`,
     blocked.length > 0 && `Blocked by the user, and painted over: ${blocked.length} window(s).`,
   ];
   const views = scene.views.filter(({ window, controls }) => window.kind !== 'shell' || controls.length > 1);

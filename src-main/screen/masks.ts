@@ -1,20 +1,29 @@
-import { area, type Rect } from '../../src-shared/geometry';
+import { area, intersect, type Rect } from '../../src-shared/geometry';
 import type { AppWindow } from '../ports/device';
-import type { Blocklist } from './blocklist';
-import type { Scene } from './control';
+import { pageOf, type Scene, type WindowView } from './control';
 import { exposedParts } from './placement';
+import type { Sight } from './sight';
 
 /** What a picture of the scene must not show. `after` are the windows just after it was taken. */
-export function masksOf(scene: Scene, after: AppWindow[], blocklist: Blocklist): Rect[] {
-  // A blocked window may have opened or moved between the reading of the scene and the capture.
-  const blocked = [scene.stack, after].flatMap((stack) =>
-    stack
-      .filter((window) => blocklist.hasWindow(window, stack))
-      .flatMap((window) => exposedParts(window, stack, scene.screen)),
+export function masksOf(scene: Scene, after: AppWindow[], { blocklist, places }: Sight): Rect[] {
+  const isHidden = (window: AppWindow, stack: AppWindow[]): boolean =>
+    window.outside !== undefined || places.pages.isChanging(window) || blocklist.hasWindow(window, stack);
+  // A window may have opened or moved between the reading of the scene and the capture.
+  const windows = [scene.stack, after].flatMap((stack) =>
+    stack.filter((window) => isHidden(window, stack)).flatMap((window) => exposedParts(window, stack, scene.screen)),
   );
   const secrets = scene.views
     .flatMap(({ controls }) => controls.filter(({ hasSecret, visible }) => hasSecret && visible))
     // A window's title is drawn in its frame.
     .map(({ parent, bounds, window }) => (parent ? bounds : window.frame));
-  return [...blocked, ...secrets].filter((mask) => area(mask) > 0);
+  return [...windows, ...secrets, ...scene.views.flatMap(withheldParts)].filter((mask) => area(mask) > 0);
+}
+
+function withheldParts({ controls, withheld, exposed }: WindowView): Rect[] {
+  return controls
+    .filter(({ key, presence }) => withheld?.has(key) && presence !== 'scrolled')
+    .flatMap((control) => {
+      const part = intersect(control.bounds, pageOf(control)?.bounds ?? control.bounds);
+      return !part ? [] : control.popup ? [part] : exposed.flatMap((one) => intersect(one, part) ?? []);
+    });
 }

@@ -138,6 +138,6 @@ export class Observer {
   }
 
   private paint(scene: Scene, image: Size, { capture, after }: Shot, marks?: Mark[]): ReturnType<Painter['paint']> {
-    return this.painter.paint({ capture, image, masks: masksOf(scene, after, this.sight.blocklist), marks });
+    return this.painter.paint({ capture, image, masks: masksOf(scene, after, this.sight), marks });
   }
 }

@@ -129,7 +129,7 @@ function withoutEchoes(found: readonly Control[]): Control[] {
 
 /** Windows by title, else by application. */
 export function windowsNamed(windows: readonly AppWindow[], name: string): AppWindow[] {
-  const byTitle = bestNamed(windows, name, ({ title }) => title);
+  const byTitle = bestNamed(windows, name, ({ title, trueTitle = title }) => trueTitle);
   if (byTitle.exact) return byTitle.found;
   const byApp = bestNamed(windows, name, ({ app }) => app).found;
   return windows.filter((window) => byTitle.found.includes(window) || byApp.includes(window));

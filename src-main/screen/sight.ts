@@ -13,6 +13,7 @@ import { label } from './labels';
 import { MarkIds } from './mark-ids';
 import { canvasesOf, PixelText } from './pixel-text';
 import { coversOf, exposedParts, place } from './placement';
+import { Places } from './places';
 import type { Redactor } from './redactor';
 
 const OCR_WAIT_MS = 15_000;
@@ -21,6 +22,8 @@ const FROZEN_OCR_WAIT_MS = 600;
 /** On a busy machine a reading can run out of time. Part of a tree misleads, and the next reading has less to ask. */
 const MAX_READINGS = 3;
 const SLOW_MS = 2000;
+const FOREIGN_FRAME =
+  'A part of the page is from a site outside the permit, and is left out. A query by name for something in it asks the user.';
 
 export interface Scope {
   /** Which of the windows that may be read are. By default, those that a person can see some of. */
@@ -37,10 +40,11 @@ async function quickly(read: (goesOn?: boolean) => Promise<Tree>, extent: Extent
   return tree;
 }
 
-/** Reads windows into scenes, for one run. Nothing of a blocked application gets past it. */
+/** Reads windows into scenes, for one run. Nothing of a blocked application gets past it, nor of a place outside the permit. */
 export class Sight {
   readonly announcements = new Announcements();
   readonly activity: Activity;
+  readonly places: Places;
   /** The windows as the last observation showed them, which is when a script was written or begun. */
   observed: readonly AppWindow[] = [];
   private readonly disturbances: Disturbances;
@@ -57,15 +61,16 @@ export class Sight {
     readonly ids = new MarkIds(),
   ) {
     this.activity = new Activity(device);
+    this.places = new Places(device, blocklist, this.activity);
     this.disturbances = new Disturbances(device.screen);
     this.pixelText = new PixelText(device.screen, reader);
   }
 
-  stack(): Promise<AppWindow[]> {
-    return this.device.screen.windows();
+  async stack(): Promise<AppWindow[]> {
+    return this.places.marked(await this.device.screen.windows());
   }
 
-  /** The windows that a script may know of. */
+  /** The windows that a script may know of, if only by their application. */
   allowed(stack: readonly AppWindow[]): AppWindow[] {
     return stack.filter((window) => window.kind !== 'popup' && !this.blocklist.hasWindow(window, stack));
   }
@@ -74,11 +79,14 @@ export class Sight {
     const [stack, screen] = await Promise.all([this.stack(), this.device.screen.bounds()]);
     const allowed = this.allowed(stack);
     const picked = pick?.(allowed) ?? allowed.filter((window) => exposedParts(window, stack, screen).length > 0);
+    const inside = picked.filter(({ outside }) => !outside);
     const views = await Promise.all(
-      picked.map((window) => this.view(window, { stack, screen }, { extent, pixels }, signal)),
+      inside.map((window) => this.view(window, { stack, screen }, { extent, pixels }, signal)),
     );
     signal.throwIfAborted();
-    return { screen, stack, views };
+    // A page has just been found to have gone outside, and the windows are now listed accordingly.
+    if (views.includes(undefined)) return this.scan({ pick, extent, pixels }, signal);
+    return { screen, stack, views: views.filter((view) => view !== undefined) };
   }
 
   async viewOf(windowId: string, scope: Omit<Scope, 'pick'>, signal: AbortSignal): Promise<WindowView | undefined> {
@@ -110,7 +118,7 @@ export class Sight {
     layout: Layout,
     { extent, pixels }: Required<Omit<Scope, 'pick'>>,
     signal: AbortSignal,
-  ): Promise<WindowView> {
+  ): Promise<WindowView | undefined> {
     const { stack, screen } = layout;
     const popups = stack.filter(({ kind }) => kind === 'popup');
     // What is covered or off the screen changes without being drawn.
@@ -122,13 +130,16 @@ export class Sight {
     const read = (goesOn?: boolean): Promise<Tree> =>
       this.device.trees.read(window, popups, extent, signal, isOnScreen ? undisturbed : undefined, goesOn);
     const tree = await (extent === 'everything' ? this.patiently(window, read) : quickly(read, extent));
-    const omissions = [...tree.omissions];
+    const veil = await this.places.veil(window, stack, tree);
+    if (veil === 'outside') return undefined;
+    const withheld = new Map(veil.withheld.map((one) => [one.node.key, one]));
+    const omissions = [...tree.omissions, ...(veil.withheld.some(({ place }) => place) ? [FOREIGN_FRAME] : [])];
     // The desktop and its panels are read only by their trees, and hold no work.
     const gaps: Gap[] = window.kind === 'shell' && tree.absent === 'off' ? [] : [...gapsOf(tree.coverage)];
     const exposed = exposedParts(window, stack, screen);
 
     const own = popups.filter((popup) => popup.owner === window.id);
-    const bare: TreeNode = tree.root ?? {
+    const bare: TreeNode = veil.root ?? {
       key: `window:${window.id}`,
       role: 'window',
       name: window.title,
@@ -155,7 +166,7 @@ export class Sight {
     const [root] = controls;
     if (!root) throw new Error('A tree always has its root.');
     const coverage = coverageOf([...gaps, ...gapsOfCanvases(controls)]);
-    return { window, root, controls, exposed, absent: tree.absent, coverage, omissions };
+    return { window, root, controls, exposed, absent: tree.absent, coverage, omissions, withheld };
   }
 
   /** Reading all of a large tree takes many seconds, so it stands for as long as nothing changes. */

@@ -1,20 +1,11 @@
 import { type Failure, scriptFailure } from '../../src-shared/failure';
 import type { AppWindow } from '../ports/device';
-import { quote } from '../screen/control';
-
-/** A sandboxed application's file chooser is the portal's window, which does not always name its owner. */
-const PORTAL = /desktop[ .-]?portal|impl\.portal/i;
+import { ownersOf, PORTAL, quote } from '../screen/control';
 
 export function sameApp(a: AppWindow, b: AppWindow): boolean {
   return (
     a.id === b.id || a.owner === b.id || b.owner === a.id || (a.pid === undefined ? a.app === b.app : a.pid === b.pid)
   );
-}
-
-function ownersOf(window: AppWindow, stack: readonly AppWindow[]): AppWindow[] {
-  const owner = stack.find(({ id }) => id === window.owner);
-  const others = stack.filter(({ id }) => id !== window.id);
-  return owner && owner !== window ? [owner, ...ownersOf(owner, others)] : [];
 }
 
 /**

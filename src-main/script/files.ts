@@ -1,7 +1,11 @@
 import path from 'node:path';
 import { scriptFailure } from '../../src-shared/failure';
+import type { Place } from '../../src-shared/permit';
+import { absolute, isPath, isWithin, pathsLike } from '../base/paths';
 import type { Disk, DiskEntry } from '../ports/device';
 import { quote } from '../screen/control';
+import type { Finder, Whereabouts } from '../screen/places/documents';
+import { filesCalled, whereaboutsOf } from './finder';
 import type { Gate } from './gate';
 import { LOCAL_DISK } from './local-disk';
 
@@ -23,18 +27,9 @@ export interface FileInfo {
   modified: number;
 }
 
-/** The device's way of writing paths, which need not be this computer's. */
-function pathsLike(example: string): path.PlatformPath {
-  return /^([a-z]:|\\\\)/i.test(example) ? path.win32 : path.posix;
-}
-
-export function absolute(written: string, home: string): string {
-  return pathsLike(home).resolve(home, written.replace(/^~(?=$|[/\\])/, '.'));
-}
-
 /** Merely to look at a path on another computer, Windows signs in there with the user's name. */
 export function checkNotRemote(file: string, home: string): void {
-  if (!file.startsWith('\\\\') || isWithin(file, home)) return;
+  if (!isRemote(file, home)) return;
   throw scriptFailure(
     'remote-file',
     `${quote(file, 300)} is on another computer or is a device, so scripts cannot reach it.`,
@@ -42,10 +37,8 @@ export function checkNotRemote(file: string, home: string): void {
   );
 }
 
-function isWithin(file: string, folder: string): boolean {
-  const { sep } = pathsLike(folder);
-  const plain = (one: string): string => (sep === '\\' ? one.toLowerCase() : one) + sep;
-  return plain(file).startsWith(plain(folder));
+function isRemote(file: string, home: string): boolean {
+  return file.startsWith('\\\\') && !isWithin(file, home);
 }
 
 function infoOf(file: string, { facts }: DiskEntry): FileInfo | null {
@@ -55,7 +48,10 @@ function infoOf(file: string, { facts }: DiskEntry): FileInfo | null {
 }
 
 /** The files that a script may know of: nothing hidden, by its own path or through a link, unless it was attached. */
-export class Files {
+export class Files implements Finder {
+  /** Folders beside the home folder in which a file is looked for by its name. */
+  roots: () => string[] = () => [];
+
   constructor(
     private readonly home: string,
     private readonly attachments: readonly string[],
@@ -115,6 +111,28 @@ export class Files {
     const { path: file } = await this.existing(written);
     await gate.admitReading('file', file);
     return this.diskOf(file).fetch(file);
+  }
+
+  /** For the permit, which has to know of hidden files too. */
+  async locate(written: string): Promise<Whereabouts> {
+    const file = this.attachments.includes(written) ? written : absolute(written, this.home);
+    const isOutOfReach = file.length > MAX_PATH || (isRemote(file, this.home) && !this.attachments.includes(file));
+    return whereaboutsOf(isOutOfReach ? { real: file } : await this.diskOf(file).inspect(file));
+  }
+
+  /** The same place, with the links of its path followed. */
+  async real(place: Place): Promise<Place> {
+    return place.kind === 'file' && isPath(place.name) ? (await this.locate(place.name)).place : place;
+  }
+
+  namesakes(name: string): Promise<Whereabouts[]> {
+    return filesCalled(name, [this.home, ...this.roots()], async (folder) => {
+      const listing = await this.disk.list(folder, MAX_ENTRIES);
+      const entries = typeof listing === 'object' && 'entries' in listing ? listing.entries : [];
+      return entries
+        .map(([own, entry]): [string, DiskEntry] => [pathsLike(folder).join(folder, own), entry])
+        .filter(([file, entry]) => this.isInReach(file, entry));
+    });
   }
 
   /** What the user attached lies on this computer, whichever device is driven. */

@@ -6,6 +6,7 @@ import { Progress } from '../base/progress';
 import type { AppWindow } from '../ports/device';
 import { blocked } from '../screen/blocklist';
 import { quote, windowAt } from '../screen/control';
+import { Outside } from '../screen/places/outside';
 import { windowsNamed } from '../screen/query';
 import type { Sight } from '../screen/sight';
 import { Binding, sameApp } from './binding';
@@ -87,7 +88,7 @@ export class Front {
       const shown = own.filter(({ state }) => state !== 'hidden');
       return shown.length > 0 ? shown : own;
     }
-    const shown = windows.filter(({ state }) => state !== 'hidden');
+    const shown = windows.filter(({ state, outside }) => state !== 'hidden' && !outside);
     const known = this.window;
     const lead =
       known && shown.some((window) => sameApp(window, known)) ? known : shown.find(({ kind }) => kind !== 'shell');
@@ -102,8 +103,10 @@ export class Front {
   /** The windows of that name. Where the work is or was under that name comes before any other that it fits. */
   named(windows: readonly AppWindow[], name: string): AppWindow[] {
     const meaning = this.meanings.get(name);
-    const fitting = windowsNamed(windows, name);
+    const all = windowsNamed(windows, name);
     const own = (meaning ?? this.binding)?.windowsAmong(windows) ?? [];
+    const inside = all.filter((one) => !one.outside || own.includes(one));
+    const fitting = inside.length > 0 ? inside : all;
     const nearest = fitting.filter((one) => own.includes(one));
     if (nearest.length > 0) return nearest;
     return meaning && own.length === 0 ? fitting.filter((one) => meaning.mayBeSuccessor(one)) : fitting;
@@ -131,6 +134,7 @@ export class Front {
     const window = movedOn ? focused : wasHeld || !focused ? meant : undefined;
     if (!window) throw this.taken(focused, stack);
     if (this.sight.blocklist.hasWindow(window, stack)) throw blocked(window.app);
+    if (window.outside) throw new Outside(window.outside, window.app);
     if (window !== focused) await this.sight.device.screen.activate(window.id, signal);
     if (!this.binding && window.kind !== 'shell') this.binding = new Binding(window, stack, this.isPhone);
     this.set(window, holds);

@@ -4,6 +4,7 @@ import { type Gap, gapsOf, lacks } from '../ports/coverage';
 import { type Control, descendants, nameOf, quote } from '../screen/control';
 import { Incomplete, inWindow, type WindowGap } from '../screen/gaps';
 import { listIn } from '../screen/lazy-lists';
+import { passageOf } from '../screen/places/passage';
 import { match } from '../screen/query';
 import { AFTERMATH_MS } from './absence';
 import type { VerbContext } from './context';
@@ -140,7 +141,7 @@ export async function wholeText(context: VerbContext, control: Control): Promise
   const { trees } = sight.device;
   const refusal = (gaps: readonly Gap[]): Incomplete =>
     new Incomplete(`all that the ${nameOf(control)} says`, inWindow(control.window, gaps));
-  const passage = await trees.passage(control.key, progress.signal);
+  const passage = await passageOf(sight, control, progress.signal);
   const gaps = gapsOf(passage.coverage);
   const hopeless = gaps.filter(({ why }) => why !== 'virtualised');
   if (hopeless.length > 0) throw refusal(hopeless);

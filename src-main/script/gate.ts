@@ -1,11 +1,14 @@
 import type { Action, Risk, Step } from '../../src-shared/action';
+import type { Need } from '../../src-shared/permit';
 
 /** An input that is about to be made. */
 export interface Proposal {
   action: Action;
   risk?: Risk;
+  /** What the permit has to cover. */
+  needs?: Need[];
   line?: number;
-  /** The same for the same verb on the same control in the same window, which is what a grant covers. */
+  /** The same for the same verb on the same control in the same window and site, which is what a grant covers. */
   grantKey: string;
   /** A fingerprint of the window as it is, to tell whether inputs get anywhere. */
   screen?: string;
@@ -19,9 +22,13 @@ export type Verdict = { kind: 'go'; step: Step } | { kind: 'skip' } | { kind: 'e
 export interface Gate {
   /** How often the run has been held so far. After a hold, nothing seen before it can be trusted. */
   readonly holds: number;
+  /** No model has written the code in hand. */
+  readonly isUsersCode: boolean;
   /** Waits out a pause. */
   safePoint(): Promise<void>;
   admit(proposal: Proposal): Promise<Verdict>;
-  /** Resolves for a file that the user named or attached, for a saved secret in their own script, or if they allow it. */
-  admitReading(on: 'file' | 'secret', name: string): Promise<void>;
+  /** Resolves for a path that the task covers, for a saved secret in the user's own script, or if they allow it. */
+  admitReading(on: 'file' | 'folder' | 'secret', name: string): Promise<void>;
+  /** Resolves once the permit has been widened by a place that a script has come to. */
+  admitPlace(need: Need): Promise<void>;
 }

@@ -1,6 +1,7 @@
 import type { Step } from '../../src-shared/action';
 import { isScriptFailure } from '../../src-shared/failure';
 import { Progress } from '../base/progress';
+import type { AppWindow } from '../ports/device';
 import { shorten } from '../screen/control';
 import type { Observation } from '../screen/observer';
 import type { Sight } from '../screen/sight';
@@ -9,6 +10,7 @@ import type { Reading, Sighting } from './checks/sighting';
 import type { Watch } from './checks/watch';
 import type { ScriptServices, ScriptState } from './context';
 import { DurableTargets } from './durable-targets';
+import { Clipboard } from './effects/clipboard';
 import { Front } from './front';
 import type { Gate } from './gate';
 import type { ItemJournal } from './items/journal';
@@ -77,6 +79,7 @@ export class Scripts {
       lag: { isBehind: false },
       origins: new Origins(),
       typed: new TypedFields(),
+      clipboard: new Clipboard(sight.device.input),
       decimalMarks: new Map(),
       locator: new Locator(sight, search, gate),
       targets: new DurableTargets(sight, search, front, services.onTarget),
@@ -85,6 +88,11 @@ export class Scripts {
 
   get origins(): Origins {
     return this.state.origins;
+  }
+
+  /** Of these windows, those that the work is in. */
+  workingIn(windows: readonly AppWindow[], stack: readonly AppWindow[]): AppWindow[] {
+    return windows.filter((window) => this.state.front.includes(window, stack));
   }
 
   /** Makes the observation's ids valid targets, and its front window the one to work in. */

@@ -1,6 +1,7 @@
 import type { Element } from '../../src-shared/elements';
 import { VALUE_LIMIT } from '../ports/device';
 import type { Control } from '../screen/control';
+import { passageOf } from '../screen/places/passage';
 import type { Match } from './checks/sighting';
 import type { VerbContext } from './context';
 import { seek } from './full-search';
@@ -22,8 +23,7 @@ export async function handOut({ sight, secrets, progress }: VerbContext, control
   sight.ids.issued.add(element.id);
   // A tree has only the beginning of a long text.
   const field = (['value', 'name'] as const).find((one) => (element[one]?.length ?? 0) >= VALUE_LIMIT);
-  if (field && control.source === 'tree')
-    element[field] = (await sight.device.trees.passage(control.key, progress.signal)).text;
+  if (field && control.source === 'tree') element[field] = (await passageOf(sight, control, progress.signal)).text;
   return element.value === undefined ? element : { ...element, value: secrets.withoutTyped(element.value) };
 }
 

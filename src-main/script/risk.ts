@@ -7,11 +7,23 @@ import {
   type Control,
   descendants,
   isEditable,
+  isMenuItem,
   isOperable,
+  pageOf,
   shorten,
   type WindowView,
 } from '../screen/control';
-import { isAssent, isFindAndReplace, riskOfQuestion, riskOfWords } from './risk-words';
+import { isSearching } from './effects/forms';
+import { dialogAround, isOpener } from './effects/pressed';
+import {
+  isAssent,
+  isComposer,
+  isFindAndReplace,
+  isSearch,
+  riskOfCommand,
+  riskOfQuestion,
+  riskOfWords,
+} from './risk-words';
 
 /** A click on these only selects or focuses, whatever they say. */
 const INERT = new Set<Role>([
@@ -33,12 +45,12 @@ const INERT = new Set<Role>([
   'alertdialog',
   'terminal',
 ]);
-/** A longer label is prose that happens to hold the word. */
-const MAX_LABEL = 80;
+/** These mostly lead somewhere, so they are risky only where their label is a plain command. */
+const LEADING = new Set<Role>(['link', 'listitem', 'option', 'text', 'paragraph']);
+/** A longer text that is no control of its own is prose, which happens to hold the word. */
+const MAX_PHRASE = 80;
 const TERMINALS =
   /term(inal|inator|inology)?\b|konsole|\bconsole\b|alacritty|kitty|tilix|rxvt|ptyxis|ghostty|guake|yakuake|powershell|iterm|^(foot|st|kgx|cmd|pwsh)$/i;
-const COMPOSER =
-  /message|chat|reply|comment|nachricht|kommentar|antwort|mensaje|comentario|respuesta|réponse|消息|訊息|回复|回覆|评论|留言/i;
 /** What xterm.js, the terminal inside many editors, calls the field that takes its keys. */
 const TERMINAL_FIELD = /^Terminal (\d+\b|input$)/;
 /** These take Ctrl+D for Delete, and so does a file dialog of Windows. */
@@ -63,20 +75,20 @@ export function riskOfActivating(control: Control): Risk | undefined {
   // A control without a name does what the one around it says.
   const around = operable.find(({ name }) => name !== '');
   const label = pressed.name || control.name || (around && !INERT.has(around.role) ? around.name : '');
-  if (INERT.has(pressed.role) || label.length > MAX_LABEL) return undefined;
-  const risk = riskOfWords(label) ?? (isAssent(label) ? riskOfDialog(pressed) : undefined);
+  const isProse = label.length > MAX_PHRASE && (pressed.source === 'pixels' || !isOperable(pressed));
+  const isFilter = pressed.role === 'option' && isSearching(pressed.parent?.parent ?? pressed);
+  if (INERT.has(pressed.role) || isProse || isFilter || (isMenuItem(pressed) && isOpener(pressed))) return undefined;
+  const isLeading =
+    pressed.source === 'tree' && LEADING.has(pressed.role) && (pressed.role === 'link' || !pageOf(pressed));
+  // An item of Send To sends, whatever it is called.
+  const menus = isMenuItem(pressed) ? ancestors(pressed).filter(isMenuItem) : [];
+  const risk =
+    (isLeading ? riskOfCommand(label) : riskOfWords(label)) ??
+    (isAssent(label) ? riskOfDialog(pressed) : undefined) ??
+    menus.map(({ name }) => riskOfWords(name)).find(Boolean);
   // Replacing text can be undone; replacing a file cannot.
   const editsText = ancestors(pressed).some(({ role, name }) => role === 'dialog' && isFindAndReplace(name));
   return risk?.kind === 'overwrite' && editsText ? undefined : risk;
-}
-
-/** The dialog around the control, and all that it holds. */
-function dialogAround(control: Control): Control[] {
-  const dialog = [control, ...ancestors(control)].find(
-    ({ role, window, parent }) =>
-      role === 'dialog' || role === 'alertdialog' || role === 'alert' || (!parent && window.kind === 'dialog'),
-  );
-  return dialog ? [dialog, ...descendants(dialog)] : [];
 }
 
 /** The title and the sentences of the dialog around the control. */
@@ -157,10 +169,11 @@ function riskOfSubmitting(
     );
     return firstRisk(buttons);
   }
-  const isComposer = isEditable(focused) && COMPOSER.test(focused.name);
+  if (isEditable(focused) && isSearch(focused.name)) return undefined;
+  const isChat = isEditable(focused) && isComposer(focused.name);
   const inPage = ancestors(focused).some(({ role }) => role === 'document');
   // A page's text area may send on Enter, as chats do. An editor's never does.
-  if (focused.states.includes('multiline') && !inPage && !isComposer) return undefined;
+  if (focused.states.includes('multiline') && !inPage && !isChat) return undefined;
   for (const outer of ancestors(focused)) {
     const buttons = descendants(outer).filter(({ role }) => role === 'button');
     const byDefault = buttons.find(({ states }) => states.includes('default'));
@@ -170,7 +183,7 @@ function riskOfSubmitting(
     if (risk) return risk;
     if (isEdge || buttons.length > 8) break;
   }
-  return isComposer ? { kind: 'send', because: focused.name } : undefined;
+  return isChat ? { kind: 'send', because: focused.name } : undefined;
 }
 
 function firstRisk(controls: readonly Control[]): Risk | undefined {

@@ -16,6 +16,7 @@ import type { ItemJournal } from './items/journal';
 import type { Ending } from './sandbox';
 import { Callbacks, type Reply } from './sandbox/callbacks';
 import { takeStep } from './step';
+import { steppingOutside } from './stepping-outside';
 import { Trace } from './trace';
 import { kindOf, parseArguments, touches } from './verb';
 
@@ -141,7 +142,11 @@ export class ScriptRun {
       step: (...how) => takeStep(context, { line, trace, watching, onStep }, ...how),
       onMatch: (found) => (match = found),
     };
-    const perform = async (): Promise<unknown> => verb.run(context, args);
+    const { inputs } = this;
+    const perform = (): Promise<unknown> =>
+      mode === 'work'
+        ? steppingOutside(context, verb, args, () => this.inputs > inputs)
+        : Promise.resolve().then(() => verb.run(context, args));
     if (kind === 'input') return watching.aroundInput(touches(verb, 'field'), perform);
     const value = await (verb.waits && mode !== 'check' ? watching.during(perform()) : perform());
     if (kind === 'other') return value;

@@ -9,6 +9,7 @@ import {
   CELL_NAME,
   type Control,
   controlAt,
+  descendants,
   isSheetCell,
   nameOf,
   pageOf,
@@ -18,6 +19,8 @@ import {
 import { inWindow, mayHide, type WindowGap } from '../screen/gaps';
 import { listIn, suspectPanes, wordsOf } from '../screen/lazy-lists';
 import { identityOf } from '../screen/mark-ids';
+import { Outside } from '../screen/places/outside';
+import { passageOf } from '../screen/places/passage';
 import { match, type Matches, mayBeNear, type Pattern } from '../screen/query';
 import type { Sight } from '../screen/sight';
 import type { Front } from './front';
@@ -112,7 +115,10 @@ export class Search {
     for (const extent of extents) {
       if (view && !lacks(view.coverage, ...READABLE)) break;
       view = await this.sight.viewOf(windowId, { extent }, signal);
-      if (!view) break;
+      if (!view) {
+        refuseOutside((await this.sight.stack()).filter(({ id }) => id === windowId));
+        break;
+      }
       const key = identity.split('\n')[0];
       const control =
         view.controls.find((one) => (one.key === key || !one.parent) && identityOf(one) === identity) ??
@@ -137,7 +143,13 @@ export class Search {
     const popup = top?.kind === 'popup' ? top : undefined;
     const ownerId = popup ? (popup.owner ?? stack.find(({ state }) => state === 'focused')?.id) : top?.id;
     const view = ownerId === undefined ? undefined : await this.sight.viewOf(ownerId, {}, signal);
-    return view ? exactly([controlAt(view, point, popup?.id)], [view]) : exactly([], []);
+    refuseOutside(top ? [top] : []);
+    if (!view) return exactly([], []);
+    const frames = view.controls.filter(({ key, visible }) => visible && view.withheld?.has(key));
+    const control = frames.find(({ bounds, popup: own }) => own === popup?.id && contains(bounds, point));
+    const place = control && view.withheld?.get(control.key)?.place;
+    if (place) throw new Outside(place, view.window.app);
+    return exactly([control ?? controlAt(view, point, popup?.id)], [view]);
   }
 
   private async byQuery(written: Query, depth: Depth, signal: AbortSignal, isPatient: boolean): Promise<Found> {
@@ -159,8 +171,13 @@ export class Search {
       let found: Found | undefined;
       for (const extent of extents) {
         if (found && !lacks(found.coverage, ...READABLE)) break;
-        const { views } = await this.sight.scan({ pick, extent }, signal);
+        const { views, stack } = await this.sight.scan({ pick, extent }, signal);
         found = await this.within(views, query, anchors, depth !== 'showing' || needsAll, signal);
+        if (!found.isExact && stage === 0) {
+          const picked = pick(this.sight.allowed(stack));
+          refuseOutside(picked.filter(({ state }) => views.length === 0 || state === 'focused'));
+          for (const view of views) this.refuseWithheld(view, query, found);
+        }
         if (extent === 'everything') this.far = new Set(found.controls.map(identityOf));
         if (found.isExact && !needsAll) found.coverage = WHOLE;
         if (found.controls.length > 0 && depth === 'if-missing' && !needsAll) break;
@@ -219,12 +236,23 @@ export class Search {
     return { ...chosen, views, doubtful: false, isExact, coverage: coverageOf(views.flatMap(gapsIn)) };
   }
 
+  /** What is looked for may be in a frame of another site, and is then no more absent than it is in view. */
+  private refuseWithheld(view: WindowView, pattern: Pattern, { controls }: Found): void {
+    if (pattern.name === undefined) return;
+    for (const { node, place } of view.withheld?.values() ?? []) {
+      const frame = place && this.sight.adopt(node, view.root);
+      const matches = frame && match([frame, ...descendants(frame)], pattern);
+      const isBetter = matches?.exact || (matches?.controls.length && controls.length === 0);
+      if (place && isBetter) throw new Outside(place, view.window.app);
+    }
+  }
+
   /** A tree has only the beginning of a long text. */
   private async inLongTexts(controls: readonly Control[], pattern: Pattern, signal: AbortSignal): Promise<Matches> {
     const long = controls.filter(({ name, source }) => name.length >= VALUE_LIMIT - 1 && source === 'tree');
     const fitting: Control[] = [];
     for (const control of long) {
-      const { text } = await this.sight.device.trees.passage(control.key, signal);
+      const { text } = await passageOf(this.sight, control, signal);
       if (match([{ ...control, name: text }], pattern).controls.length > 0) fitting.push(control);
     }
     return { controls: fitting, exact: false };
@@ -257,6 +285,10 @@ export class Search {
     const known = this.sight.ids.recall(target);
     return known ? `mark ${target} (${nameOf(known)})` : `mark ${target}`;
   }
+}
+
+function refuseOutside(windows: readonly AppWindow[]): void {
+  for (const { outside, app } of windows) if (outside) throw new Outside(outside, app);
 }
 
 /** Of what was found for a query's `near`, the controls that distances are taken from. */

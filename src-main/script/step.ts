@@ -1,5 +1,6 @@
 import type { Action, Risk, Step } from '../../src-shared/action';
 import { scriptFailure } from '../../src-shared/failure';
+import type { Need } from '../../src-shared/permit';
 import type { CheckResult } from '../../src-shared/plan';
 import { clock } from '../base/clock';
 import type { Gesture } from '../ports/device';
@@ -8,6 +9,7 @@ import { fingerprint } from '../screen/fingerprint';
 import { identityOf } from '../screen/mark-ids';
 import type { Watching } from './checks/watching';
 import type { VerbContext } from './context';
+import { type Effects, effectsOf } from './effects';
 import type { Gate } from './gate';
 import { FieldGuard, type GuardResult } from './input/field-guard';
 import { surroundingsOf } from './surroundings';
@@ -31,6 +33,10 @@ export interface Aim {
   /** For a step that has no window yet. */
   app?: string;
   risk?: Risk;
+  /** For such a step: the places that it brings up. */
+  needs?: Need[];
+  /** Where a drag ends. */
+  onto?: { control?: Control; view?: WindowView };
   /** Makes the input and checks its effect. A failed result ends the script. */
   act(send: Send): Promise<CheckResult | undefined>;
 }
@@ -49,7 +55,7 @@ export async function takeStep(
   account: StepAccount,
   ...[aimAt, written = {}]: Parameters<VerbContext['step']>
 ): Promise<'sent' | 'skipped'> {
-  const { gate, sight, origins, typed, targets, progress } = context;
+  const { gate, sight, origins, typed, targets, clipboard, progress } = context;
   let edit = written;
   let admitted: { step: Step; binding: string } | undefined;
   let wasLeft = false;
@@ -57,7 +63,9 @@ export async function takeStep(
     await gate.safePoint();
     const { holds } = gate;
     const aim = await aimAt(edit);
-    const { control, view, risk } = aim;
+    const { control, view } = aim;
+    const effects = await effectsOf(context, aim);
+    const { risk, needs, site } = effects;
     account.watching.aimed(aim);
     const traced = account.trace.note(aim);
     if (edit !== written) {
@@ -67,7 +75,14 @@ export async function takeStep(
     }
     const target = control?.parent ? sight.ids.markOf(control) : undefined;
     const action: Action = { ...aim.action, target, app: view?.window.app ?? aim.app, window: view?.window.title };
-    const binding = JSON.stringify([action.verb, action.text, risk, view?.window.id, control && identityOf(control)]);
+    const binding = JSON.stringify([
+      action.verb,
+      action.text,
+      risk,
+      site,
+      view?.window.id,
+      control && identityOf(control),
+    ]);
     if (admitted && admitted.binding !== binding) {
       const now = control ? `the ${nameOf(control)}` : 'something else';
       const message = `The screen changed while the step was held, and it would now go to ${now}.`;
@@ -82,8 +97,9 @@ export async function takeStep(
       const decision = await gate.admit({
         action,
         risk,
+        needs,
         line: account.line,
-        grantKey: grantKeyOf(aim),
+        grantKey: grantKeyOf(aim, effects),
         screen: view && fingerprint([view]),
         edited: edit !== written,
       });
@@ -103,7 +119,9 @@ export async function takeStep(
     progress.signal.throwIfAborted();
     const step = { ...admitted.step, action };
     account.onStep(step);
+    if (sight.places.permit) await clipboard.sending(aim, gate.holds);
     await act(context, step, { ...aim, act: (send) => (traced.sent++, aim.act(send)) });
+    await clipboard.sent(gate.holds);
     await guard.after();
     return 'sent';
   }
@@ -147,7 +165,7 @@ async function refuseIfHeldSince(gate: Gate, holds: number): Promise<void> {
 }
 
 /** By name rather than by id, as a form that reloads, or a dialog that opens again, is the same to a person. */
-function grantKeyOf({ action: { verb, text, point }, control, view, app, risk }: Aim): string {
+function grantKeyOf({ action: { verb, text, point }, control, view, app }: Aim, { risk, site }: Effects): string {
   const window = view?.window.owner ?? view?.window.id ?? app;
   const isUnnamed = !control?.parent || control.name === '';
   const what = verb === 'type' ? text?.match(/\{\{secret:.*?\}\}/g) : verb === 'choose' ? undefined : text;
@@ -155,6 +173,7 @@ function grantKeyOf({ action: { verb, text, point }, control, view, app, risk }:
     verb,
     what,
     window,
+    site,
     control?.role,
     control?.parent && control.name,
     isUnnamed ? point : undefined,

@@ -1,4 +1,5 @@
 import type { Content, Model, Reply, Turn } from '../../src-main/ports/model';
+import { isAnswer, permitFor, type ScriptedPermit } from './permits';
 
 export type FakeReply = Partial<Omit<Reply, 'calls'>> & { calls?: { name: string; input: unknown }[] };
 /** An error is thrown; a function is called when its turn comes. */
@@ -41,6 +42,8 @@ export const giveUp = tool('infeasible', { reason: 'It cannot be done.' });
 export class FakeModel implements Model {
   readonly id = 'scripted';
   readonly asked: Asked[] = [];
+  /** The text of each permit call, which is not among `asked`. */
+  readonly permitCalls: string[] = [];
   /** Turns that did not hold exactly one result for each call of the reply before. */
   readonly violations: string[] = [];
   private callCount = 0;
@@ -48,6 +51,7 @@ export class FakeModel implements Model {
   constructor(
     private readonly lines: Record<Asked['role'], Line[]>,
     private readonly cost: number | null = 0.001,
+    private readonly permit?: ScriptedPermit,
   ) {}
 
   by(role: Asked['role']): Asked[] {
@@ -55,6 +59,7 @@ export class FakeModel implements Model {
   }
 
   converse(_system: string, tools: readonly { name: string }[]): ReturnType<Model['converse']> {
+    if (tools.some(({ name }) => name === 'permit')) return { send: async (turn) => this.permitFor(turn) };
     const role = tools.some(({ name }) => name === 'verdict') ? 'verifier' : 'planner';
     const history: Content[] = [];
     let open: string[] = [];
@@ -82,6 +87,15 @@ export class FakeModel implements Model {
   }
 
   async test(): Promise<void> {}
+
+  /** It costs nothing, so that a test of the limits counts only the calls that it scripts. */
+  private permitFor({ content }: Turn): Reply {
+    this.permitCalls.push(textOf(content));
+    const input = permitFor(textOf(content), this.permit, isAnswer(this.lines.planner[0]));
+    const usage = { inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 };
+    const calls = input === 'none' ? [] : [{ id: 'permit', name: 'permit', input }];
+    return { ending: 'whole', text: '', calls, usage, cost: this.cost && 0 };
+  }
 }
 
 function textOf(content: Content[]): string {

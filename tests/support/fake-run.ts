@@ -19,6 +19,7 @@ import type { Recorder } from '../../src-main/ports/storage';
 import { simulateTime } from './fake-clock';
 import type { FakeDesktop } from './fake-device';
 import { FakeModel, type Line } from './fake-model';
+import type { ScriptedPermit } from './permits';
 
 export type Send = (command: Command) => void;
 
@@ -31,6 +32,7 @@ export interface Scenario extends Partial<Omit<RunOrder, 'script'>> {
   from?: string;
   planner?: Line[];
   verifier?: Line[];
+  permit?: ScriptedPermit;
   /** Of each call. */
   cost?: number | null;
   /** In place of the scripted one. */
@@ -65,7 +67,7 @@ export async function runOn(desktop: FakeDesktop, scenario: Scenario) {
   const { planner = [], verifier = [], answers, secrets = {}, key = '', home = '/nonexistent', cost } = scenario;
   const script = typeof scenario.script === 'string' ? { code: scenario.script } : scenario.script;
   const settings = settingsSchema.parse(scenario.settings ?? {});
-  const model = new FakeModel({ planner: [...planner], verifier: [...verifier] }, cost);
+  const model = new FakeModel({ planner: [...planner], verifier: [...verifier] }, cost, scenario.permit);
   const events: RunEvent[] = [];
   const record: RunEvent[] = [];
   const checkpoints: string[] = [];

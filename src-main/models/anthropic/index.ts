@@ -22,11 +22,18 @@ interface Answer extends Pick<Reply, 'ending' | 'refusal' | 'flaw'> {
 export function createAnthropicModel(account: Account, patience: Partial<Patience> = {}): Model {
   return modelOf(account, costOf(account.model, []) === null, (changes) => {
     const connection = new Connection(account, { ...PATIENCE, ...changes, ...patience });
-    return (system, tools) => converse(connection, account, system, tools);
+    return (system, tools, { isSmall = false } = {}) =>
+      converse(connection, isSmall ? { ...account, pictures: 'none' } : account, system, tools, isSmall);
   });
 }
 
-function converse(connection: Connection, account: Account, system: string, tools: readonly Tool[]): Conversation {
+function converse(
+  connection: Connection,
+  account: Account,
+  system: string,
+  tools: readonly Tool[],
+  isSmall: boolean,
+): Conversation {
   const { model } = account;
   const prefix: Omit<Request, 'messages'> = {
     model,
@@ -34,6 +41,7 @@ function converse(connection: Connection, account: Account, system: string, tool
     ...(system.trim() && { system: [{ type: 'text', text: system, ...CACHED }] }),
     // Current models narrate inside their thinking, whose text is left out unless it is asked for.
     ...(versionOf(model) >= 4.6 && { thinking: { type: 'adaptive', display: 'summarized' } }),
+    ...(isSmall && versionOf(model) >= 4.6 && { output_config: { effort: 'low' } }),
   };
   const history = new History();
   let isEager = connection.streamsEagerly;

@@ -18,7 +18,8 @@ export function createOpenAiModel(account: Account, patience: Partial<Patience> 
   const looking = account.pictures === 'none' ? [] : LOOKING_TOOLS;
   return modelOf(account, !isPriced(account.baseUrl), (changes) => {
     const connection = new Connection(account, { ...SLOW, ...changes, ...patience });
-    return (system, tools) => converse(connection, account, system, [...looking, ...tools]);
+    return (system, tools, { isSmall } = {}) =>
+      converse(connection, account, system, isSmall ? tools : [...looking, ...tools]);
   });
 }
 

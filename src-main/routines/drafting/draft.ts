@@ -1,5 +1,8 @@
 import type { RunEvent } from '../../../src-shared/events';
 import { type Failure, setupFailure } from '../../../src-shared/failure';
+import type { Place } from '../../../src-shared/permit';
+import type { Entries } from '../../run/permit';
+import { entryOf } from '../../run/permit/entries';
 import { quote } from '../../screen/control';
 import { placeholder } from '../../screen/redactor';
 import type { Model } from '../../ports/model';
@@ -102,6 +105,7 @@ export async function draftRoutine(order: DraftOrder): Promise<{ name: string; s
   const written: WrittenRoutine = {
     name: order.nameFrom(shortName(suggested)),
     params: Object.fromEntries(found.concat(variables.end ?? []).map(({ key, label }) => [key, label])),
+    places: placesOf(events, home),
     comments: app ? [`Begins in ${app}, which has to be open at ${quote(hidden(start?.window ?? ''))}.`] : [],
     subtasks,
   };
@@ -138,6 +142,12 @@ export async function draftRoutine(order: DraftOrder): Promise<{ name: string; s
   const source = routineText(written);
   parseRoutine(source, 'the routine made from this run');
   return { name: written.name, source, notes };
+}
+
+function placesOf(events: readonly RunEvent[], home: string): Entries | undefined {
+  const permit = events.findLast((event) => event.type === 'permit')?.permit;
+  const entries = (places: Place[]): string[] => [...new Set(places.flatMap((place) => entryOf(place, home) ?? []))];
+  return permit && { read: entries(permit.read), change: entries(permit.change) };
 }
 
 /** For words that cannot hold an expression: each value gives way to its `[key]`. */

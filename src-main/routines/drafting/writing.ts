@@ -1,3 +1,4 @@
+import type { Entries } from '../../run/permit';
 import { parsed } from '../../script/sandbox/preflight';
 import { ROUTINE_VERSION } from '../format';
 import { helpersFor } from './helpers';
@@ -19,6 +20,7 @@ export interface WrittenSubtask {
 export interface WrittenRoutine {
   name: string;
   params: Record<string, string>;
+  places?: Entries;
   comments: string[];
   subtasks: WrittenSubtask[];
 }
@@ -61,8 +63,10 @@ function subtaskText({ goal, code, check, before, risk, accepts }: WrittenSubtas
   return `subtask(\n${indented(args.filter(Boolean).join(',\n'), '  ')},\n);`;
 }
 
-export function routineText({ name, params, comments, subtasks }: WrittenRoutine): string {
+export function routineText({ name, params, places, comments, subtasks }: WrittenRoutine): string {
   const fields = [`version: ${ROUTINE_VERSION}`, `name: ${quoted(name)}`, `params: ${objectText(params)}`];
+  const lists = Object.entries(places ?? {}).map(([access, list]) => `${access}: [${list.map(quoted).join(', ')}]`);
+  if (places) fields.push(`places: ${objectOf(lists, '  places: ,')}`);
   const header = `routine(${objectOf(fields, 'routine();')});`;
   const texts = subtasks.map(subtaskText);
   const helpers = helpersFor(texts.join('\n'));

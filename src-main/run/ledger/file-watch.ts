@@ -1,18 +1,12 @@
 import path from 'node:path';
 import type { EntryOf } from '../../../src-shared/ledger';
 import { clock } from '../../base/clock';
-import { absolute, type FileInfo, Files } from '../../script/files';
+import { absolute, isFileName, isPath, partsOfTitle, pathsIn } from '../../base/paths';
+import { type FileInfo, Files } from '../../script/files';
 import type { Disk } from '../../ports/device';
 import type { Ledger } from '.';
 
 const MAX = { names: 20, folders: 40, namesInFolder: 500, path: 1000, ms: 5000 };
-const PATH_START = String.raw`(?:~|[a-z]:)?[/\\]`;
-const IS_PATH = new RegExp(`^${PATH_START}.+$`, 'i');
-const PATHS_IN_PROSE = new RegExp(
-  String.raw`(?<=["'“‘])${PATH_START}[^"'”’\n]+|(?<![\w/\\:.~])${PATH_START}[^\s"'”’，。]*[^\s"'”’，。.,;:!?)]`,
-  'gi',
-);
-const IS_FILE_NAME = /^[^/\\\n@]+\.[a-z][a-z\d]{0,4}$/i;
 
 /** `written` is created or changed. `rearranged` is a folder in which something was added, removed or renamed. */
 export interface FileFact {
@@ -23,6 +17,8 @@ export interface FileFact {
 
 export interface Survey {
   facts: FileFact[];
+  /** How many have changed that are outside the permit, and that the work has not named. */
+  others: number;
   isCutShort: boolean;
 }
 
@@ -52,22 +48,27 @@ export class FileWatch {
   }
 
   async noteProse(words: string): Promise<void> {
-    for (const written of [...this.place.attachments, ...(words.match(PATHS_IN_PROSE) ?? [])]) await this.note(written);
+    for (const written of [...this.place.attachments, ...pathsIn(words)]) await this.note(written);
   }
 
   /** Of something that is typed or opened, or a window's title. */
   async noteText(text: string): Promise<void> {
-    for (const part of partsOf(text)) if (IS_PATH.test(part)) await this.note(part);
+    for (const part of partsOf(text)) if (isPath(part)) await this.note(part);
   }
 
   /** `words` may name files without saying where they are. A disk that does not answer holds up nothing. */
-  async survey(words: string, signal: AbortSignal): Promise<Survey> {
+  async survey(words: string, isPermitted: (file: string) => boolean, signal: AbortSignal): Promise<Survey> {
     const facts = new Map<string, FileFact>();
     const over = new AbortController();
     const ended = AbortSignal.any([signal, over.signal]);
     try {
       const isWhole = await Promise.race([this.gather(facts, words, ended), clock.sleep(MAX.ms, ended)]);
-      return { facts: [...facts.values()], isCutShort: isWhole !== true };
+      const names = this.fileNames(words);
+      const mayBeNamed = ({ path: file }: FileFact): boolean =>
+        isPermitted(file) || this.known.has(file) || names.includes(path.basename(file));
+      const named = [...facts.values()].filter(mayBeNamed);
+      const others = [...facts.values()].filter((fact) => !mayBeNamed(fact) && fact.state !== 'rearranged').length;
+      return { facts: named, others, isCutShort: isWhole !== true };
     } finally {
       over.abort();
     }
@@ -134,7 +135,7 @@ export class FileWatch {
 
   private stateOf({ path: file, was }: Baseline, now: FileInfo | null): FileFact['state'] | undefined {
     // Much that is written like a path is none.
-    if (!now) return was ? 'gone' : IS_FILE_NAME.test(path.basename(file)) ? 'absent' : undefined;
+    if (!now) return was ? 'gone' : isFileName(path.basename(file)) ? 'absent' : undefined;
     if (!was) return 'created';
     if (was.isFolder) return undefined;
     if (this.isNew(was)) return 'written';
@@ -152,7 +153,7 @@ export class FileWatch {
       .of('input')
       .flatMap(({ deed, dialog }) => [deed.window ?? '', (dialog && deed.text) ?? '']);
     const parts = [...new Set(texts)].flatMap(partsOf).concat(words.split(/[\s"'“”‘’,;]|\.(?!\w)/));
-    return this.place.isLocal ? [...new Set(parts.filter((part) => IS_FILE_NAME.test(part)))].slice(-MAX.names) : [];
+    return this.place.isLocal ? [...new Set(parts.filter((part) => isFileName(part)))].slice(-MAX.names) : [];
   }
 
   /** Undefined for what scripts cannot reach either. */
@@ -165,11 +166,8 @@ export class FileWatch {
   }
 }
 
-/** A title is a file's name or path and its application's name, and perhaps a sign that it is unsaved. */
 function partsOf(text: string): string[] {
-  return text.length > MAX.path
-    ? []
-    : [text, ...text.split(/ [-–—] /)].map((part) => part.replace(/^[*•] ?/, '').trim());
+  return text.length > MAX.path ? [] : [text, ...partsOfTitle(text)];
 }
 
 function pathIn(folder: string, name: string): string {

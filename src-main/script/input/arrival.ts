@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { clock } from '../../base/clock';
 import type { AppWindow, InstalledApp, Launch } from '../../ports/device';
+import { truly } from '../../screen/places';
 import { normalise } from '../../screen/query';
 import type { VerbContext } from '../context';
 
@@ -40,7 +41,7 @@ export class Arrival {
     opened: Opened,
     start: () => Promise<Launch | void>,
   ): Promise<Arrival> {
-    const stack = await context.sight.stack();
+    const stack = (await context.sight.stack()).map(truly);
     const own = opened ? stack.filter((one) => one.kind === 'normal' && belongsTo(one, app)) : [];
     const pages = new Map(await Promise.all(own.map(async (one) => [one.id, await pagesIn(context, one)] as const)));
     const arrival = new Arrival(context, app, opened, new Map(stack.map((one) => [one.id, one])), pages);
@@ -50,10 +51,16 @@ export class Arrival {
     return arrival;
   }
 
-  /** Nothing while it has not come. */
+  isNew({ id }: AppWindow): boolean {
+    return !this.before.has(id);
+  }
+
+  /** Nothing while it has not come. It has its true title. */
   async window(): Promise<AppWindow | undefined> {
     const { sight } = this.context;
-    const windows = sight.allowed(await sight.stack()).filter(({ kind, title }) => kind !== 'shell' && title !== '');
+    const windows = sight
+      .allowed((await sight.stack()).map(truly))
+      .filter(({ kind, title }) => kind !== 'shell' && title !== '');
     const fresh = windows.filter(({ id }) => !this.before.has(id));
     const started = this.launch?.processes();
     const waited = clock.now() - this.began;

@@ -14,6 +14,7 @@ import {
 import type { VerbContext } from '../context';
 import { fieldText } from '../full-search';
 import { isGone } from '../locator';
+import { isSearch } from '../risk-words';
 import type { Aim, Send } from '../step';
 import type { TypedField } from '../typed-fields';
 import { type FieldImpact, impactOf } from './field-impact';
@@ -25,7 +26,6 @@ import { firstDifference, isExactly } from './read-back';
 export const FOCUS_TIMEOUT_MS = 1000;
 /** How long a field that was left gets to stop changing. */
 const REST = { quietMs: 50, limitMs: 250 };
-const SEARCH = /search|\bfind\b|filter|\bsuche|recherche|buscar|搜索|搜尋|查找/i;
 
 /** Has the field read again once it is left. What a browser or an office suite has around its document saves nothing. */
 export function watchField(
@@ -234,6 +234,6 @@ function buttonsBeside(field: Control, view: WindowView): Control[] {
 /** Whether keys in this field may save it, and it will still be there after it was left. */
 function hasForm({ control, isPassing }: TypedField, view: WindowView): boolean {
   const around = [control, ...ancestors(control)];
-  if (isPassing || SEARCH.test(control.name) || around.some(({ role }) => role === 'combobox')) return false;
+  if (isPassing || isSearch(control.name) || around.some(({ role }) => role === 'combobox')) return false;
   return around.some(({ role }) => role === 'form') || buttonsBeside(control, view).length > 0;
 }

@@ -52,6 +52,7 @@ export async function drag(
       action: { verb, point: from.point, to: end.point },
       control: from.control,
       view: from.view,
+      onto: end,
       risk,
       act: (send) =>
         sendAndSettle(context, send, {

@@ -5,6 +5,7 @@ import type { Point } from '../../../src-shared/geometry';
 import type { CheckResult } from '../../../src-shared/plan';
 import { type Control, descendants, isMenuItem, nameOf, pageOf, quote, type WindowView } from '../../screen/control';
 import type { VerbContext } from '../context';
+import { isSearching } from '../effects/forms';
 import { enter } from '../input/field';
 import { key, leftClick, sendAndSettle, toKeyboard } from '../input/gestures';
 import { isPartial, scrollToRow } from '../input/list-search';
@@ -42,7 +43,9 @@ export default defineVerb({
         action: { verb: 'choose', point, text: option },
         control,
         view,
-        risk: riskOfActivating(control) ?? (isRange || control.role === 'tablist' ? undefined : riskOfWords(option)),
+        risk:
+          riskOfActivating(control) ??
+          (isRange || control.role === 'tablist' || isSearching(control) ? undefined : riskOfWords(option)),
         act: (send) =>
           isRange
             ? setRange(context, send, reached, Number(option))

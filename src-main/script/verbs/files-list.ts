@@ -7,5 +7,8 @@ export default defineVerb({
   doc: 'What a folder holds. Paths may begin with `~`; relative ones start there. Hidden files are out of reach.',
   effects: [{ kind: 'reads', on: 'file' }],
   args: z.tuple([nonEmpty]),
-  run: ({ files }, [folder]) => files.list(folder),
+  async run({ files, gate }, [folder]) {
+    await gate.admitReading('folder', (await files.existing(folder)).path);
+    return files.list(folder);
+  },
 });

@@ -3,6 +3,7 @@ import { scriptFailure } from '../../../src-shared/failure';
 import type { AppWindow } from '../../ports/device';
 import { blocked } from '../../screen/blocklist';
 import { quote } from '../../screen/control';
+import { Outside } from '../../screen/places/outside';
 import { infoOf, inFront } from '../input/starting';
 import { FIND_TIMEOUT_MS } from '../locator';
 import { defineVerb, nonEmpty } from '../verb';
@@ -31,6 +32,7 @@ export default defineVerb({
           titles ? `The open windows are ${titles}.` : 'No window is open.',
         );
       }
+      if (window.outside) throw new Outside(window.outside, window.app);
       return {
         action: { verb: 'focus', text: window.title },
         app: window.app,

@@ -1,8 +1,9 @@
 import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
 import { scriptFailure } from '../../../src-shared/failure';
+import { absolute } from '../../base/paths';
 import { quote } from '../../screen/control';
-import { absolute, checkNotRemote } from '../files';
+import { checkNotRemote } from '../files';
 import { starting } from '../input/starting';
 import { LOCAL_DISK } from '../local-disk';
 import { defineVerb, nonEmpty } from '../verb';
@@ -35,6 +36,7 @@ export default defineVerb({
       return {
         app,
         opened: isAddress ? { address: location } : { file: location },
+        isChosen: options.with !== undefined,
         start: () => apps.launch(app, location),
       };
     });

@@ -3,7 +3,7 @@ import { createServer, type IncomingHttpHeaders, type IncomingMessage, type Serv
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
-import { type HttpReply, message, type ScriptedReply } from '../model-server';
+import { type HttpReply, message, permitReply, type ScriptedReply } from '../model-server';
 import { demand } from '../model-server/body';
 import { ollamaPage } from './ollama';
 import { routesOf } from './routes';
@@ -41,6 +41,8 @@ export interface ChatServer {
   url: string;
   /** The requests that it took. */
   requests: ChatRequest[];
+  /** The permit calls, which are not among `requests` and use up no reply. */
+  permitRequests: ChatRequest[];
   /** The words with which it refused the others, for one of its traits. */
   refusals: string[];
   /** The method and path of all that reached it. */
@@ -60,6 +62,7 @@ export function chatError(status: number, words: string, headers: Record<string,
  */
 export async function startChatServer(script: ChatScript, traits: Traits = {}): Promise<ChatServer> {
   const requests: ChatRequest[] = [];
+  const permitRequests: ChatRequest[] = [];
   const refusals: string[] = [];
   const violations: string[] = [];
   const visits: string[] = [];
@@ -99,6 +102,11 @@ export async function startChatServer(script: ChatScript, traits: Traits = {}): 
       allText: textOf(messages),
       latestText: textOf(messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1)),
     };
+    if (request.toolNames.includes('permit')) {
+      permitRequests.push(request);
+      const next = typeof script === 'function' ? undefined : script[requests.length];
+      return stream(response, permitReply(request.latestText, traits.permit, next), tokens);
+    }
     const index = requests.push(request) - 1;
     const entry = typeof script === 'function' ? script : script[index];
     const reply = typeof entry === 'function' ? entry(request) : entry;
@@ -124,5 +132,5 @@ export async function startChatServer(script: ChatScript, traits: Traits = {}): 
     if (init?.redirect !== 'manual') violations.push(`A request to ${wanted.pathname} would follow a redirect`);
     return fetch(url + wanted.pathname.replace(/^\/(api\/v1|v1beta\/openai)/, '/v1'), init);
   };
-  return { url, requests, refusals, visits, fetchAs };
+  return { url, requests, permitRequests, refusals, visits, fetchAs };
 }

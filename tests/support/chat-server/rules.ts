@@ -1,11 +1,13 @@
 import type { ServerResponse } from 'node:http';
 import sharp from 'sharp';
 import { z } from 'zod';
+import type { ScriptedPermit } from '../permits';
 import type { MessageReply } from '../model-server';
 import { demand, Rejection } from '../model-server/body';
 
 /** How one server departs from OpenAI's. Each refusal is worded as a server that has the trait words it. */
 export interface Traits {
+  permit?: ScriptedPermit;
   /** Without one it takes requests that have no key, and only those. */
   apiKey?: string;
   maxImages?: number;

@@ -3,10 +3,11 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
+import type { ScriptedPermit } from '../permits';
 import { demand, parseBody, Rejection } from './body';
 import { checkImages } from './images';
 import { Ledger } from './ledger';
-import { httpError, message, type HttpReply, type ScriptedReply } from './replies';
+import { httpError, message, permitReply, type HttpReply, type ScriptedReply } from './replies';
 import { describeRequest, type ModelRequest } from './request';
 import { ANTHROPIC, checkRules, isKnownModel } from './rules';
 import { streamReply } from './stream';
@@ -30,24 +31,28 @@ export interface ModelServer {
   asAnthropic: typeof fetch;
   /** The requests that passed every rule, in order. */
   requests: ModelRequest[];
+  /** The permit calls, which are not among `requests` and use up no reply. */
+  permitRequests: ModelRequest[];
   /** Broken rules, requests past the end of the script, and errors that the script threw. */
   violations: string[];
   /** Rejects if there are violations. */
   close(): Promise<void>;
 }
 
-/** The key's workspaces. One that has several must name one of them in each request. */
 export interface Traits {
+  /** The key's workspaces. One that has several must name one of them in each request. */
   workspaces?: string[];
+  permit?: ScriptedPermit;
 }
 
 /** A Messages API on loopback that refuses what the real one refuses, and answers from a script. */
 export async function startModelServer(
   script: Script,
-  { workspaces = ['wrkspc_only'] }: Traits = {},
+  { workspaces = ['wrkspc_only'], permit }: Traits = {},
 ): Promise<ModelServer> {
   const apiKey = `sk-made-up-${randomUUID()}`;
   const requests: ModelRequest[] = [];
+  const permitRequests: ModelRequest[] = [];
   const violations: string[] = [];
   const ledger = new Ledger();
 
@@ -71,6 +76,15 @@ export async function startModelServer(
     demand(body.stream, 'This server only streams');
 
     const request = describeRequest(raw, body, headers);
+    if (request.toolNames.includes('permit')) {
+      permitRequests.push(request);
+      const reply = permitReply(
+        request.latestText,
+        permit,
+        typeof script === 'function' ? undefined : script[requests.length],
+      );
+      return streamReply(response, reply, body, ledger, counted);
+    }
     const index = requests.push(request) - 1;
     const entry = typeof script === 'function' ? script : script[index];
     const reply = typeof entry === 'function' ? await entry(request, index) : entry;
@@ -105,6 +119,7 @@ export async function startModelServer(
       return fetch(url + pathname, { ...init, headers });
     },
     requests,
+    permitRequests,
     violations,
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));

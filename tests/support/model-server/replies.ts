@@ -1,3 +1,5 @@
+import { isAnswer, permitFor, type ScriptedPermit } from '../permits';
+
 export type Part =
   | { type: 'text'; text: string }
   | { type: 'thinking'; thinking: string }
@@ -49,6 +51,12 @@ export const slip = (name: string, input: unknown, json: string): Part => ({ typ
 
 /** What passes the connection test, in two replies. */
 export const rehearsal = (word = 'blue'): Part[] => [call('report', { word }), say('Done.')];
+
+/** `next` is the reply that the planner is going to get. */
+export function permitReply(asked: string, scripted: ScriptedPermit | undefined, next: unknown): MessageReply {
+  const entries = permitFor(asked, scripted, isAnswer(next));
+  return message(entries === 'none' ? say('I cannot tell.') : call('permit', { read: [], change: [], ...entries }));
+}
 
 export const stopWith = (stopReason: string, ...parts: Part[]): MessageReply => ({ ...message(parts), stopReason });
 

@@ -1,0 +1,79 @@
+import type { Risk } from '../../../src-shared/action';
+import type { Need } from '../../../src-shared/permit';
+import { baseName, isFileName, isPath } from '../../base/paths';
+import { type Control, descendants, isEditable, pageOf, rowOf } from '../../screen/control';
+import type { Whereabouts } from '../../screen/places/documents';
+import type { VerbContext } from '../context';
+import { isDismissal, isSaving } from '../risk-words';
+import type { Aim } from '../step';
+import { isEnter, isOpener, labelOf, pressedBy } from './pressed';
+
+const MAX_CHOSEN = 50;
+
+/** What an input does to the files that it names in a file chooser, a location bar or a list of recent files. */
+export async function chosenFiles(context: VerbContext, aim: Aim): Promise<{ needs: Need[]; risk?: Risk }> {
+  const { view, action } = aim;
+  const { permit } = context.sight.places;
+  const texts = view ? [...new Set(namedBy(aim))].slice(0, MAX_CHOSEN) : [];
+  if (!view || texts.length === 0) return { needs: [] };
+  const buttons = view.controls.filter(({ role, visible }) => role === 'button' && visible).map(({ name }) => name);
+  const saves = view.window.kind === 'dialog' && [view.window.title, ...buttons].some(isSaving);
+  const access = saves ? 'change' : 'read';
+  const needs: Need[] = [];
+  let risk: Risk | undefined;
+  for (const text of texts) {
+    const files = isPath(text) ? [await context.files.locate(text)] : await context.files.namesakes(text);
+    const isListed = view.controls.some((one) => isItem(one) && one.name === baseName(text));
+    const isThere = isPath(text) ? files[0]?.modified !== undefined && files[0].place.kind === 'file' : isListed;
+    if (saves && isThere && action.verb !== 'type') risk ??= { kind: 'overwrite', because: text };
+    // A new name in whatever folder the dialog shows.
+    if (saves && !isPath(text) && !isListed) continue;
+    const isAllowed = ({ place }: Whereabouts): boolean => permit?.allows({ access, place }) === true;
+    const [meant] = isPath(text)
+      ? files.filter(({ place, modified }) => place.kind === 'file' && (saves || modified))
+      : files;
+    if (meant && !files.some(isAllowed)) needs.push({ access, place: meant.place });
+    // One that is chosen from a list exists, wherever that is.
+    else if (!meant && isListed && !isPath(text)) needs.push({ access, place: { kind: 'file', name: text } });
+  }
+  return { needs, risk };
+}
+
+function namedBy(aim: Aim): string[] {
+  const { action, control, view } = aim;
+  if (!view || (control && pageOf(control))) return [];
+  const text = action.text?.trim() ?? '';
+  const isDialog = view.window.kind === 'dialog';
+  if (action.verb === 'type') {
+    // Without a tree, the field cannot be read when the dialog is confirmed.
+    const isNamed = isPath(text) || (view.absent !== undefined && isFileName(text));
+    return isDialog && isNamed && !text.includes('\n') ? [text] : [];
+  }
+  if (action.verb === 'menu') return text.split(' > ').slice(-1).filter(isFile);
+  const pressed = pressedBy(aim);
+  if (pressed?.role.startsWith('menuitem')) return [pressed.name].filter(isFile);
+  const isOpening = isEnter(aim) || text.includes('double');
+  const isButton = pressed?.role === 'button' && !isDismissal(labelOf(pressed)) && !isOpener(pressed);
+  if (!isDialog || !(isOpening || isButton || /^alt\+.$/.test(text))) return [];
+  if (pressed && isItem(pressed) && action.verb === 'click') return namesIn(pressed).filter(isFile);
+  const typed = view.controls.filter((one) => isEditable(one) && one.visible && !one.states.includes('multiline'));
+  const written = typed.map(({ value = '' }) => value.trim()).filter((value) => isFile(value));
+  if (written.length > 0) return written;
+  return view.controls
+    .filter((one) => isItem(one) && one.states.includes('selected'))
+    .flatMap(namesIn)
+    .filter(isFile);
+}
+
+function isFile(text: string): boolean {
+  return isPath(text) || isFileName(text);
+}
+
+function isItem({ role }: Control): boolean {
+  return /^(cell|listitem|option|treeitem|row)$/.test(role);
+}
+
+function namesIn(item: Control): string[] {
+  const row = rowOf(item) ?? item;
+  return [item, row, ...descendants(row)].filter(({ role }) => role !== 'row').map(({ name }) => name);
+}

@@ -1,0 +1,100 @@
+import type { Risk } from '../../../src-shared/action';
+import { CLIPBOARD, type Need, type Place } from '../../../src-shared/permit';
+import { ancestors, type Control, type WindowView } from '../../screen/control';
+import { placesOfAddress } from '../../screen/places/addresses';
+import { isBrowsersField } from '../../screen/places/browsers';
+import { isEnough } from '../../screen/places/live-permit';
+import { Outside } from '../../screen/places/outside';
+import type { VerbContext } from '../context';
+import { isFind, riskOfWords } from '../risk-words';
+import type { Aim } from '../step';
+import { chosenFiles } from './chosen-files';
+import { onlyMoves } from './moves';
+import { isEnter, labelOf, pressedBy } from './pressed';
+import { riskByStructure } from './structure';
+
+/** What an input would do, and where. */
+export interface Effects {
+  risk?: Risk;
+  /** What the permit has to cover. */
+  needs: Need[];
+  /** In a browser: what tells this site from the others in its window. */
+  site?: string;
+}
+
+/**
+ * Judges an input that is about to be made. The user's own code is judged by its labels alone, since they have written
+ * down the very button. A model's is judged by structure too.
+ */
+export async function effectsOf(context: VerbContext, aim: Aim): Promise<Effects> {
+  const { sight, gate, clipboard } = context;
+  const { places, device } = sight;
+  const { view, control, needs: own = [] } = aim;
+  if (!view) return { risk: aim.risk, needs: own };
+  const isBrowser = places.apps.isBrowser(view.window.app);
+  const pressed = pressedBy(aim);
+  const link = pressed && [pressed, ...ancestors(pressed)].find(({ role }) => role === 'link');
+  const address = link && (await device.trees.addressOf?.(link.key));
+  // Such a link is a button in all but looks.
+  const isButton = address !== undefined && /^javascript:|#!?$/i.test(address);
+  const files = places.permit || !gate.isUsersCode ? await chosenFiles(context, aim) : { needs: [] };
+  const byStructure = gate.isUsersCode ? undefined : (files.risk ?? riskByStructure(aim));
+  const risk = aim.risk ?? (link && isButton ? riskOfWords(labelOf(link)) : undefined) ?? byStructure;
+  const frame = isBrowser ? await places.siteAt(control ?? pageIn(view)) : undefined;
+  const site = isBrowser ? ((frame ?? (await places.siteAt(pageIn(view))))?.name ?? view.window.title) : undefined;
+  if (!places.permit) return { risk, needs: [], site };
+
+  const leadsOn = link === pressed && address !== undefined && !isButton && !/^(mailto|tel):/.test(address);
+  const moves = onlyMoves({ ...aim, risk }, { isBrowser, leadsOn });
+  const needs = [...own, ...files.needs, ...(await needIn(context, view, control, moves ? 'read' : 'change'))];
+  if (aim.onto?.view) needs.push(...(await needIn(context, aim.onto.view, aim.onto.control, 'change')));
+  const visited = [
+    ...(address && !isButton ? placesOfAddress(address) : []),
+    ...(isBrowser ? typedAddress(aim, view) : []),
+  ];
+  for (const place of visited) needs.push({ access: 'read', place: await context.files.real(place) });
+  if (await clipboard.pastesForeign(aim, gate.holds)) needs.push({ access: 'read', place: CLIPBOARD });
+  return { risk, needs, site };
+}
+
+function pageIn({ controls, root }: WindowView): Control {
+  return controls.find(({ role, visible }) => role === 'document' && visible) ?? root;
+}
+
+/** What it takes to do that much to a control of this window, if the permit falls short. */
+async function needIn(
+  { sight }: VerbContext,
+  { window, withheld }: WindowView,
+  control: Control | undefined,
+  access: Need['access'],
+): Promise<Need[]> {
+  const hidden = control && withheld?.get(control.key);
+  if (hidden?.place) throw new Outside(hidden.place, window.app);
+  // A suggestion or a tile of a start page may lead anywhere, with what has been typed.
+  if (hidden && control.role !== 'tab' && control.popup) return [{ access: 'read', place: searchIn(window.app) }];
+  const frame = control && sight.places.apps.isBrowser(window.app) ? await sight.places.siteAt(control) : undefined;
+  if (frame) return [{ access, place: frame }];
+  const standing = await sight.places.standingOf(window, await sight.stack());
+  const place = standing.place ?? { kind: 'window', name: window.app, id: window.id };
+  return isEnough(standing.access, access) ? [] : [{ access, place }];
+}
+
+function searchIn(browser: string): Place {
+  return { kind: 'search', name: browser };
+}
+
+/** Where what is in a browser's address bar would go. It is sent to a search engine even as it is typed. */
+function typedAddress(aim: Aim, { window, absent, controls }: WindowView): Place[] {
+  const { action, control } = aim;
+  const { verb, text = '' } = action;
+  const isBlind = absent !== undefined || !controls.some(({ role, source }) => role === 'textbox' && source === 'tree');
+  // Nothing says which field gets it. A word with a dot is as likely a name or a number.
+  if (isBlind)
+    return verb === 'type' && /^([a-z]+:\/\/|www\.)|^[^\s@/]+\.[a-z]{2,}[:/?]/i.test(text) ? placesOfAddress(text) : [];
+  if (!control || window.kind !== 'normal' || !isBrowsersField(control) || isFind(control.name)) return [];
+  const isLetter = verb === 'press' && /^((shift\+)?.|(ctrl|super)\+v)$/.test(text);
+  const written = verb === 'type' ? text : isEnter(aim) ? (control.value ?? '') : isLetter ? ' ' : '';
+  if (written === '') return [];
+  const places = placesOfAddress(written);
+  return places.length > 0 ? places : [searchIn(window.app)];
+}
