@@ -81,6 +81,8 @@ export const STATES = [
   'mixed',
   // The system does not tell its text, or whether it is on.
   'unreadable',
+  // A field, form or group that is for searching, by its markup.
+  'search',
 ] as const;
 export type ElementState = (typeof STATES)[number];
 

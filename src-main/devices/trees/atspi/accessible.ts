@@ -38,7 +38,7 @@ export class Accessible {
     return this.app.peer.name + this.path;
   }
 
-  forget(what?: 'states' | 'children' | 'choice'): void {
+  forget(what?: 'states' | 'children' | 'choice' | 'attributes'): void {
     // A new map, so that an answer which is still on its way lands in the old one.
     this.passing = new Map(what && this.passing);
     if (what) this.passing.delete(what);

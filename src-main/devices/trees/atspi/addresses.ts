@@ -1,5 +1,5 @@
 import type { Accessible } from './accessible';
-import type { Budget } from './peer';
+import { type Budget, ifUnanswered } from './peer';
 
 /** Firefox gives a page the role that its body claims, where that is one of these. */
 const DISGUISES = new Set(['embedded', 'dialog', 'alert']);
@@ -15,7 +15,8 @@ export async function webAddressOf(budget: Budget, object: Accessible): Promise<
 
 export async function isDisguisedPage(budget: Budget, object: Accessible): Promise<boolean> {
   if (object.app.toolkit !== 'firefox' || !DISGUISES.has(await object.role(budget))) return false;
-  if (!(await object.offers(budget, 'Document'))) return false;
+  // An older raw file has no answer to this.
+  if (!(await object.offers(budget, 'Document').catch(ifUnanswered))) return false;
   // Its own dialogs are documents too.
   return !(await pageAddress(budget, object))?.startsWith('chrome:');
 }

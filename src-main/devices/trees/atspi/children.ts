@@ -5,11 +5,12 @@ import { type Accessible, NO_BOUNDS } from './accessible';
 import { describe, tidy } from './description';
 import { readLongList } from './long-list';
 import { isTextDocument, paragraphsBeyond } from './paragraphs';
-import type { Budget } from './peer';
+import { type Budget, ifUnanswered } from './peer';
 import { type Placement, unplace } from './placement';
 import { COLLECTIONS, ITEMS, roles } from './roles';
 import { descendants } from './shape';
 import { readSheet, SHEET_CELLS } from './sheet';
+import { structureOf } from './structure';
 import type { Surroundings } from './surroundings';
 import type { Walk } from './walk';
 
@@ -140,7 +141,10 @@ export class Children {
     const all = await object.children(around.budget);
     const children = await this.visitAll(all, { ...around, peek: 0 }, (around.peek ?? 0) - 1);
     const [first] = children;
-    return first && { key: object.key, role: 'generic', name: '', states: [], bounds: first.bounds, children };
+    if (!first) return undefined;
+    const { isForm, isSearch } = (await structureOf(around.budget, object).catch(ifUnanswered)) ?? {};
+    const [role, states]: [Role, TreeNode['states']] = [isForm ? 'form' : 'generic', isSearch ? ['search'] : []];
+    return { key: object.key, role, name: '', states, bounds: first.bounds, children };
   }
 }
 

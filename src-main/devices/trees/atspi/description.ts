@@ -17,6 +17,7 @@ import {
   type Setting,
   statesOf,
 } from './roles';
+import { structureOf } from './structure';
 
 const CLICKS = /^(click|press|jump|activate|toggle|open|select|check|uncheck)$/i;
 export const MAY_CLICK = roles('generic', 'group', 'img', ...ITEMS);
@@ -55,15 +56,16 @@ export async function describe(budget: Budget, object: Accessible, setting: Sett
   const role = (subject.role = await refineRole(subject));
 
   const own = isMeaningless(subject, given) ? '' : tidy(unadorned(subject, given)).slice(0, VALUE_LIMIT);
-  const [name, hint, value, clickable, scrollable] = await Promise.all([
+  const [name, hint, value, clickable, scrollable, { isForm, isSearch }] = await Promise.all([
     own && role !== 'combobox' ? own : nameOf(subject, own),
     own.length < 3 ? hintOf(subject) : '',
     native === 'password-text' ? undefined : valueOf(subject),
     PRESSABLE.has(role) || isClickable(subject),
     isScrollable(subject),
+    structureOf(budget, object),
   ]);
   const description: Description = {
-    role: role === 'generic' && name && !own ? 'text' : role,
+    role: isForm ? 'form' : role === 'generic' && name && !own ? 'text' : role,
     name,
     states: statesOf(native, role, states),
   };
@@ -76,6 +78,7 @@ export async function describe(budget: Budget, object: Accessible, setting: Sett
   if (value !== undefined) description.value = value.slice(0, VALUE_LIMIT);
   if (clickable) description.states.push('clickable');
   if (scrollable) description.states.push('scrollable');
+  if (isSearch) description.states.push('search');
   return description;
 }
 

@@ -131,7 +131,9 @@ export class AtspiTrees implements Trees {
   }
 
   addressOf(key: string): Promise<string | undefined> {
-    return this.use(key, ({ budget, object }) => webAddressOf(budget, object)).catch(() => undefined);
+    const ask = async ({ budget, object }: Named): Promise<string | undefined> =>
+      key === object.key ? webAddressOf(budget, object) : undefined;
+    return this.use(key, ask).catch(() => undefined);
   }
 
   reveal(key: string, edge?: 'top' | 'bottom'): Promise<boolean> {
