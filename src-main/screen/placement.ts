@@ -2,6 +2,7 @@ import { area, intersect, type Rect, subtract } from '../../src-shared/geometry'
 import type { AppWindow, TreeNode } from '../ports/device';
 import { ancestors, type Control, descendants, type Layout, pageOf } from './control';
 import type { Redactor } from './redactor';
+import { markSecrets } from './secret-controls';
 
 /** Less than this many pixels across can be neither seen nor hit reliably. */
 const SLIVER = 3;
@@ -55,7 +56,7 @@ export function place(root: TreeNode, window: AppWindow, { stack, screen }: Layo
       window,
       popup: surface.popup,
       ...(node.rowCount !== undefined && { rowCount: node.rowCount }),
-      hasSecret: [name, value ?? ''].some((text) => redactor.text(text) !== text) || node.states.includes('password'),
+      hasSecret: node.states.includes('password'),
       parent,
       children: [],
     };
@@ -68,6 +69,7 @@ export function place(root: TreeNode, window: AppWindow, { stack, screen }: Layo
   };
 
   visit(root, surfaceOf(window));
+  markSecrets(controls, redactor);
   coverByInnerDialogs(controls);
   return controls;
 }
