@@ -39,8 +39,12 @@ export class Clipboard {
     this.selection = global.display.get_selection();
     this.turn = Promise.resolve();
     this.offered = new Map();
+    /** Differs once anything has been copied. */
+    this.stamp = GLib.uuid_string_random();
     this.selection.connect('owner-changed', (_, type) => {
-      if (type === Meta.SelectionType.SELECTION_CLIPBOARD && !this.isOffering) this.isOwner = false;
+      if (type !== Meta.SelectionType.SELECTION_CLIPBOARD || this.isOffering) return;
+      this.isOwner = false;
+      this.stamp = GLib.uuid_string_random();
     });
   }
 

@@ -124,7 +124,8 @@ export class Service {
   Hands() {
     const [x, y, mask] = global.get_pointer();
     const source = this.inputSources.currentSource;
-    return JSON.stringify({ point: { x, y }, mask, layout: source?.xkbId ?? 'us', hasIme: source?.type === 'ibus' });
+    const [layout, hasIme] = [source?.xkbId ?? 'us', source?.type === 'ibus'];
+    return JSON.stringify({ point: { x, y }, mask, layout, hasIme, clipboardStamp: this.clipboard.stamp });
   }
 
   Activate(_client, id) {

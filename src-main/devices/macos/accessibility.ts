@@ -28,7 +28,7 @@ export function isTrusted(mayAsk: boolean): boolean {
   return Boolean(owning(options, ax.AXIsProcessTrustedWithOptions));
 }
 
-function inAttribute<T>(element: Ref, name: string, use: (value: bigint) => T): T | undefined {
+export function inAttribute<T>(element: Ref, name: string, use: (value: bigint) => T): T | undefined {
   return owning(
     refFrom((out) => ax.AXUIElementCopyAttributeValue(element, word(name), out)),
     use,
@@ -77,12 +77,19 @@ export function wake(pid: number, app: string): boolean {
   return status !== CANNOT_COMPLETE || clock.now() - began < ANSWER_SECONDS * 800;
 }
 
+export function inWindow(pid: number, windowId: number, use: (window: Ref) => void): void {
+  inApplication(pid, (application) =>
+    inAttribute(application, 'AXWindows', (windows) => {
+      const window = itemsOf(windows).find((one) => windowIdOf(one) === windowId);
+      if (window) use(window);
+    }),
+  );
+}
+
 export function raise(pid: number, windowId: number): void {
   inApplication(pid, (application) => {
     set(application, 'AXHidden', false);
-    inAttribute(application, 'AXWindows', (windows) => {
-      const window = itemsOf(windows).find((one) => windowIdOf(one) === windowId);
-      if (!window) return;
+    inWindow(pid, windowId, (window) => {
       set(window, 'AXMinimized', false);
       set(window, 'AXMain', true);
       ax.AXUIElementPerformAction(window, word('AXRaise'));

@@ -40,6 +40,8 @@ export const cf = bind(FOUNDATION, [
   'Ref CFDataCreate(Ref allocator, void *bytes, long length)',
   'Ref CFDataGetBytePtr(Ref data)',
   'Ref CFURLCreateWithString(Ref allocator, Ref address, Ref base)',
+  'ulong CFURLGetTypeID()',
+  'Ref CFURLGetString(Ref address)',
   'Ref CFURLCopyFileSystemPath(Ref address, long style)',
 ]);
 

@@ -19,16 +19,29 @@ const board = bind(SERVICES, [
 const TEXT = 'public.utf8-plain-text';
 /** Clipboard managers have agreed to keep nothing that comes with these. */
 const PRIVATE = ['org.nspasteboard.TransientType', 'org.nspasteboard.ConcealedType'];
-const CLIENT_IS_OWNER = 2;
+const [MODIFIED, CLIENT_IS_OWNER] = [1, 2];
 
 type Item = [flavour: string, data: Buffer][];
 
 let render: (() => void) | undefined;
 let keeper: bigint | undefined;
+/** Kept for good: each reference is told whether the clipboard has changed since that one last asked. */
+let watched: Ref = null;
+let changes = 0;
+
+function openClipboard(): Ref {
+  return refFrom((out) => board.PasteboardCreate(word('com.apple.pasteboard.clipboard'), out));
+}
+
+export function clipboardChanges(): number | undefined {
+  watched ??= openClipboard();
+  if (!watched) return undefined;
+  return (changes += board.PasteboardSynchronize(watched) & MODIFIED);
+}
 
 /** The text is only promised, so that its being asked for tells when the clipboard can be put back. */
 export function lendClipboard(text: string): ClipboardLoan {
-  const clipboard = refFrom((out) => board.PasteboardCreate(word('com.apple.pasteboard.clipboard'), out));
+  const clipboard = openClipboard();
   if (!clipboard) throw scriptFailure('clipboard-busy', 'The clipboard cannot be opened.', 'Try again.');
   board.PasteboardSynchronize(clipboard);
   const saved = contents(clipboard);
@@ -51,11 +64,13 @@ export function lendClipboard(text: string): ClipboardLoan {
     isTaken: () => isTaken,
     end() {
       render = undefined;
-      if (board.PasteboardSynchronize(clipboard) & CLIENT_IS_OWNER) {
+      const isOurs = (board.PasteboardSynchronize(clipboard) & CLIENT_IS_OWNER) !== 0;
+      if (isOurs) {
         clear();
         for (const [index, item] of saved.entries()) for (const [flavour, data] of item) put(index + 1, flavour, data);
       }
       cf.CFRelease(clipboard);
+      return isOurs;
     },
   };
 }

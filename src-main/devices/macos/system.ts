@@ -4,13 +4,14 @@ import type { TreeSource } from '../trees/native/part';
 import type { System } from '../native/system';
 import type { Library } from '../trees/native/ax/xa11y';
 import { limitWaiting, raise, wake } from './accessibility';
+import { addressAt } from './addresses';
 import { handlerOf, installedApps, launch, quit } from './applications';
 import { Displays } from './displays';
 import { Elements } from '../trees/native/ax/elements';
 import { isAnythingHeld, listen, Sender } from './events';
 import { pump } from './foundation';
 import { isComposing, strokeOf } from './keys';
-import { lendClipboard } from './pasteboard';
+import { clipboardChanges, lendClipboard } from './pasteboard';
 import { diagnose } from './permissions';
 import { capture, keyboardHolder, listWindows, recipient } from './windows';
 
@@ -32,6 +33,7 @@ export function macosSystem(env: Variables, loadLibrary: () => Promise<Library>)
     strokeOf: (key, modifiers) => strokeOf(key, modifiers.includes('super')),
     send: (steps) => sender.send(steps),
     lendClipboard,
+    clipboardChanges,
     listen,
     pump,
     trees: () =>
@@ -47,7 +49,7 @@ export function macosSystem(env: Variables, loadLibrary: () => Promise<Library>)
 }
 
 function treesOf(library: Library): TreeSource {
-  const elements = new Elements(library);
+  const elements = new Elements(library, addressAt);
   return {
     rootOf: async (window) =>
       wake(window.pid ?? 0, window.app) ? elements.rootOf(window, new Displays().scale) : 'frozen',

@@ -60,6 +60,11 @@ export class NativeInput implements Input {
     return this.#turns.finish(() => this.#letGo());
   }
 
+  async clipboardStamp(): Promise<string | undefined> {
+    await this.#pasting;
+    return this.helper.call('clipboardStamp');
+  }
+
   onPerson(listener: (input: PersonInput) => void): () => void {
     return this.person.add(listener);
   }

@@ -8,6 +8,7 @@ import type { Capture, PersonInput } from '../../ports/device';
 import { changesBetween } from '../differences';
 import { focusLost } from '../failures';
 import { isHotkey } from '../gestures';
+import { Copies } from './copies';
 import { HeldInputs } from './held-inputs';
 import type { ClipboardLoan, OwnHandles, Step, System } from './system';
 import { TreeReader } from '../trees/native/tree-reader';
@@ -17,7 +18,7 @@ const HEAR_MS = 5000;
 /** Whoever asked for the text may have been a clipboard history, with the application still to come. */
 const PASTE = { patienceMs: 5000, graceMs: 250, unseenMs: 1000 };
 
-type PassedOn = Omit<System, 'send' | 'lendClipboard' | 'listen' | 'pump' | 'trees'>;
+type PassedOn = Omit<System, 'send' | 'lendClipboard' | 'clipboardChanges' | 'listen' | 'pump' | 'trees'>;
 
 /** What a helper process can be asked. */
 export interface Services extends PassedOn {
@@ -29,6 +30,8 @@ export interface Services extends PassedOn {
   lend(text: string): void;
   /** Sends the keys that paste the text, if there are any, to that window, and puts the clipboard back. */
   paste(holder: string, keys: readonly Step[]): Promise<void>;
+  /** As in `Input`. Only the helper that lends the clipboard can tell its loans from copies. */
+  clipboardStamp(): string | undefined;
   /** Starts to listen. */
   startListening(): void;
   /** What the person has done since this was last asked. Waits a while for there to be something. */
@@ -58,6 +61,7 @@ export function serveSystem(env: NodeJS.ProcessEnv, load: () => Promise<System>)
 export function servicesOf(system: System): Services {
   const held = new HeldInputs();
   const listener = new PersonListener(system);
+  const copies = new Copies(system);
   let loan: ClipboardLoan | undefined;
   let last: Capture | undefined;
   let pasting: Promise<unknown> = Promise.resolve();
@@ -81,11 +85,12 @@ export function servicesOf(system: System): Services {
       if (isFirst) return [];
       return before && sameRect(before.rect, rect) ? changesBetween(before.pixels, now.pixels, rect) : [rect];
     },
-    lend: (text) => void (loan = system.lendClipboard(text)),
+    lend: (text) => void (loan = copies.lend(text)),
+    clipboardStamp: () => copies.stamp(),
     async paste(holder, keys) {
       const lent = loan;
       loan = undefined;
-      if (keys.length === 0) return lent?.end();
+      if (keys.length === 0) return void lent?.end();
       // A helper that was started in between would paste the person's own clipboard.
       if (!lent) throw new Error('The clipboard was lost before the text could be pasted.');
       const work = paste(system, lent, () => send(keys, holder));

@@ -29,8 +29,8 @@ export interface Stroke {
 export interface ClipboardLoan {
   /** Whether some application has asked for the text. It can ask only during `pump`. */
   isTaken(): boolean;
-  /** Puts back what was there, unless the person has copied something since. */
-  end(): void;
+  /** Puts back what was there. False, and it does not, if the person has copied something since. */
+  end(): boolean;
 }
 
 /** What Windows and macOS each provide. It is called only inside helper processes, where it may block or crash. */
@@ -57,6 +57,8 @@ export interface System {
   /** Everything sent carries `OUR_MARK`, so that `listen` can leave it out. */
   send(steps: readonly Step[]): void;
   lendClipboard(text: string): ClipboardLoan;
+  /** Differs after every change of the clipboard, a loan too. Undefined where the system does not say. */
+  clipboardChanges(): number | undefined;
   /** `hear` is called during `pump`, for each press of a key with whatever modifiers, and for the pointer. */
   listen(hear: (input: PersonInput) => void): void;
   /** Lets the system call back, for at most about this long. */

@@ -54,6 +54,10 @@ export class WaylandInput implements Input {
     return this.#turns.finish();
   }
 
+  async clipboardStamp(): Promise<string | undefined> {
+    return (await this.shell.inputState()).clipboardStamp;
+  }
+
   onPerson(listener: (input: PersonInput) => void): () => void {
     return this.#person.listen(listener);
   }

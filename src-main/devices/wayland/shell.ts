@@ -56,6 +56,8 @@ export interface InputState {
   /** Such as `de+nodeadkeys`. */
   layout: string;
   hasIme: boolean;
+  /** Missing while the shell still runs an earlier copy of the extension. */
+  clipboardStamp?: string;
 }
 
 /** OSCAR's extension in GNOME Shell, which does what Wayland lets no application do. */

@@ -47,10 +47,13 @@ export function lendClipboard(text: string): ClipboardLoan {
   return {
     isTaken: () => isTaken,
     end() {
+      let isOurs = false;
       try {
         opened(owner, () => {
-          if (user.GetClipboardOwner() === owner) replace(() => saved.forEach(([format, data]) => put(format, data)));
+          isOurs = user.GetClipboardOwner() === owner;
+          if (isOurs) replace(() => saved.forEach(([format, data]) => put(format, data)));
         });
+        return isOurs;
       } finally {
         render = undefined;
         // Whoever copies next would wait on an owner that reads no messages.
@@ -58,6 +61,11 @@ export function lendClipboard(text: string): ClipboardLoan {
       }
     },
   };
+}
+
+/** Windows gives 0 to a process that may not see the clipboard. */
+export function clipboardChanges(): number | undefined {
+  return user.GetClipboardSequenceNumber() || undefined;
 }
 
 function opened(owner: number, work: () => void): void {

@@ -4,7 +4,7 @@ import type { Variables } from '../../base/environment';
 import type { System } from '../native/system';
 import { checkUnlocked, recipient } from './barriers';
 import { capture } from './capture';
-import { lendClipboard } from './clipboard';
+import { clipboardChanges, lendClipboard } from './clipboard';
 import { answers } from './controls';
 import { listen } from './hooks';
 import { send, sendIdleInput } from './injection';
@@ -42,6 +42,7 @@ export function windowsSystem(env: Variables): System {
     strokeOf,
     send,
     lendClipboard,
+    clipboardChanges,
     listen,
     pump,
     trees: async () => windowsTrees(),

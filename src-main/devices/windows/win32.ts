@@ -61,6 +61,7 @@ export const user = bind('user32.dll', [
   'int CloseClipboard()',
   'int EmptyClipboard()',
   'intptr_t GetClipboardOwner()',
+  'uint32_t GetClipboardSequenceNumber()',
   'uint32_t EnumClipboardFormats(uint32_t after)',
   'uint32_t RegisterClipboardFormatW(str16 name)',
   'intptr_t GetClipboardData(uint32_t format)',

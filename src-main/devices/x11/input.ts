@@ -6,6 +6,7 @@ import { abortable } from '../../base/signals';
 import { Turns } from '../turns';
 import { Clipboard } from './clipboard';
 import type { Connection } from './connection';
+import { Copies } from './copies';
 import type { VirtualDevices } from './input-extensions';
 import { Injector } from './injector';
 import { InputMethod } from './input-method/index';
@@ -25,6 +26,7 @@ export class X11Input implements Input {
   readonly #injector: Injector;
   readonly #pointing: Pointing;
   readonly #clipboard: Clipboard;
+  readonly #copies: Copies;
   readonly #catchUp: CatchUp;
   readonly #inputMethod: InputMethod;
   readonly #turns = new Turns(() => this.#inputMethod.putBack());
@@ -40,6 +42,7 @@ export class X11Input implements Input {
     this.#injector = new Injector(x, session.variables, virtual, ownInput);
     this.#pointing = new Pointing(x, this.#injector);
     this.#clipboard = new Clipboard(session.variables);
+    this.#copies = new Copies(x);
     this.#catchUp = new CatchUp(x);
     this.#inputMethod = new InputMethod(x, session);
   }
@@ -56,6 +59,10 @@ export class X11Input implements Input {
 
   release(): Promise<void> {
     return this.#turns.finish(() => Promise.allSettled([this.#injector.release(), this.#clipboard.settle()]));
+  }
+
+  clipboardStamp(): Promise<string | undefined> {
+    return this.#copies.stamp();
   }
 
   onPerson(listener: (input: PersonInput) => void): () => void {

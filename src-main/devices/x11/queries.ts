@@ -19,7 +19,7 @@ export interface Toplevel {
   isPopup: boolean;
 }
 
-function property(x: Connection, window: number, name: AtomName): Promise<Property | undefined> {
+export function property(x: Connection, window: number, name: AtomName): Promise<Property | undefined> {
   return x.ask('GetProperty', 0, window, x.atoms[name], 0, 0, MAX_WORDS);
 }
 

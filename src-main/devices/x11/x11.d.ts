@@ -30,7 +30,7 @@ declare module 'x11' {
     | RawEvent
     | SelectionRequest
     /** The core event has a `property`; the XFixes event of the same name has none. */
-    | { name: 'SelectionNotify'; selection: number; target?: number; property?: number }
+    | { name: 'SelectionNotify'; selection: number; target?: number; property?: number; owner?: number }
     | { name: 'SelectionClear'; selection: number }
     | { name: 'PropertyNotify'; wid: number; atom: number; time: number; state: number }
     | { name: 'ClientMessage'; data: number[] }

@@ -105,6 +105,18 @@ test('a paste leaves every format of the clipboard, and an empty one empty', asy
   await holds(`ücopied${long}谢ücopied`);
 });
 
+test('the stamp of the clipboard changes with each copy, and not with a paste', async () => {
+  const stamp = () => device.input.clipboardStamp!();
+  for (const text of ['ü', 'é']) {
+    const before = await stamp();
+    await type(text);
+    await press('ctrl+c');
+    expect(await stamp()).toBe(before);
+    for (const chord of ['ctrl+a', 'ctrl+c', 'end']) await press(chord);
+    expect(await stamp()).not.toBe(before);
+  }
+});
+
 test('a paste that nothing takes is told, and the clipboard is put back', async () => {
   await gnome.inShell(`gi.St.Clipboard.get_default().set_text(1, 'mine');`);
   await click(app.button!.at!(window));

@@ -120,6 +120,17 @@ describe('text', () => {
     expect((await remote.device.trees.passage((await named('Notes', 'textbox')).key, never)).text).toBe(text);
   });
 
+  test('that is pasted leaves the stamp of the clipboard, which a copy changes', async () => {
+    const stamp = () => remote.device.input.clipboardStamp!();
+    await emptyNotes();
+    await remote.probes.copy({ text: 'mine' });
+    const before = await stamp();
+    await type('two\nlines');
+    expect(await stamp()).toBe(before);
+    await remote.probes.copy({ text: 'mine' });
+    expect(await stamp()).not.toBe(before);
+  });
+
   test('in a password field is never read', async () => {
     const field = await named('Key', 'textbox');
     await click(centre(field.bounds));

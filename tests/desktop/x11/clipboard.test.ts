@@ -31,6 +31,25 @@ test('an empty clipboard stays empty', async () => {
   await expect.poll(editor.saved).toBe('谢');
 });
 
+test('the stamp changes with each copy, and neither with a paste nor with copying nothing', async () => {
+  const stamp = () => bench.device.input.clipboardStamp!();
+  const editor = await openEditor();
+  const stamps = [await stamp()];
+  for (const text of ['谢', 'ü\n']) {
+    await bench.perform(type(text));
+    await bench.perform(press('ctrl+c'));
+    expect(await stamp()).toBe(stamps.at(-1));
+    // The second copy is of the same text, by the program that owns the clipboard already.
+    for (const chord of ['ctrl+a ctrl+c', 'ctrl+c']) {
+      for (const one of chord.split(' ')) await bench.perform(press(one));
+      stamps.push(await stamp());
+    }
+    await bench.perform(press('ctrl+end'));
+  }
+  expect(new Set(stamps).size).toBe(5);
+  await expect.poll(editor.saved).toBe('谢ü\n');
+});
+
 test('a large picture survives a large paste', async () => {
   const editor = await openEditor();
   writeFileSync(path.join(bench.desktop.home, 'picture'), randomBytes(3_000_000));

@@ -44,7 +44,9 @@ function foundation(mac: Mac) {
       if (!objects.get(object)?.isOwned) throw new Error('What was released was not ours.');
       objects.delete(object);
     },
-    CFGetTypeID: (object: bigint) => TYPES.indexOf(typeof at(object)) + 2,
+    CFGetTypeID: (object: bigint) => (at(object) instanceof URL ? 5 : TYPES.indexOf(typeof at(object)) + 2),
+    CFURLGetTypeID: () => 5,
+    CFURLGetString: (url: bigint) => lent(at(url).href),
     CFStringGetTypeID: () => 2,
     CFNumberGetTypeID: () => 3,
     CFBooleanGetTypeID: () => 4,
@@ -193,8 +195,12 @@ function applications(mac: Mac) {
         AXFocusedWindow: windows.find((one) => one.isShown),
         AXWindows: windows,
       };
-      return give(out, values[at(name) as 'AXWindows']);
+      return give(out, at(element).attributes?.[at(name)] ?? values[at(name) as 'AXWindows']);
     },
+    AXValueGetValue: (value: bigint, _: number, out: bigint) => (
+      write(out, Buffer.from(Float64Array.from(at(value)).buffer)),
+      1
+    ),
     AXUIElementSetAttributeValue(element: bigint, name: bigint, value: bigint) {
       if (mac.frozen.has(at(element).pid)) return (block(500), -25_204);
       if (at(name) === 'AXMinimized') at(element).isShown = !at(value);
@@ -212,7 +218,11 @@ function applications(mac: Mac) {
       return made(app && new URL(`file:///Applications/${app}.app`));
     },
     PasteboardCreate: (_: bigint, out: bigint) => give(out, {}),
-    PasteboardSynchronize: () => (mac.clipboard === ours ? 2 : 1),
+    PasteboardSynchronize(board: bigint) {
+      const isModified = at(board).seen !== mac.clipboard;
+      at(board).seen = mac.clipboard;
+      return Number(isModified) | (mac.clipboard === ours ? 2 : 0);
+    },
     PasteboardClear: () => ((ours = mac.clipboard = []), 0),
     PasteboardGetItemCount: (_: bigint, out: bigint) => (koffi.encode(out, 'ulong', mac.clipboard.length), 0),
     PasteboardGetItemIdentifier: (_: bigint, index: number, out: bigint) => (koffi.encode(out, 'ulong', index), 0),

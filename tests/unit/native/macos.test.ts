@@ -6,6 +6,7 @@ import { runOn } from '../../support/fake-run';
 import { driverOn } from '../../support/macos/driver';
 import { unreleased } from '../../support/macos/frameworks';
 import { FLAGS, LAYOUTS, Mac, type MacWindow, SWATCH } from '../../support/macos/mac';
+import { type Box, libraryOf } from '../../support/xa11y-element';
 
 const never = new AbortController().signal;
 const refused = (code: string) => ({ problem: { code } });
@@ -40,6 +41,44 @@ function run(device: Device, script: string, more = {}) {
   });
   return runOn(desktop as unknown as FakeDesktop, { script, mode: 'auto', ...more });
 }
+
+test('a page and a link tell their addresses, unless a frame of another site has just the place of the page', async () => {
+  const { x, y, width, height } = window.place;
+  const whole: Box = [x, y + 40, width, height - 40];
+  const small: Box = [x + 10, y + 50, 80, 20];
+  const native = (role: string, box: Box, url: string, ...children: object[]) => ({
+    attributes: {
+      AXRole: role,
+      AXPosition: box.slice(0, 2),
+      AXSize: box.slice(2),
+      AXURL: new URL(url),
+      AXChildren: children,
+    },
+  });
+  const show = (url: string, ...inside: object[]) =>
+    Object.assign(window, { attributes: { AXChildren: [native('AXWebArea', whole, url, ...inside)] } });
+  const link = { role: 'link', name: 'Help', box: small, raw: { ax_role: 'AXLink' } };
+  const field = { role: 'text_field', box: small, raw: { ax_role: 'AXTextField', ax_subrole: 'AXSearchField' } };
+  const page = { role: 'web_area', name: 'Home', box: whole, raw: { ax_role: 'AXWebArea' }, inside: [link, field] };
+  const top = { role: 'window', name: 'Letter', box: [x, y, width, height] as Box, inside: [page] };
+  Object.assign(mac, { library: libraryOf(() => [top]) });
+  const { trees, screen } = await connect();
+  const letter = (await screen.windows()).find(({ title }) => title === 'Letter')!;
+  const read = async () => (await trees.read(letter, [], 'all', never)).root!.children[0]!;
+  const before = unreleased();
+
+  show('https://a.example/', native('AXLink', small, 'https://a.example/help'));
+  const { key, children } = await read();
+  expect(await trees.addressOf!(key)).toBe('https://a.example/');
+  expect(await trees.addressOf!(children[0]!.key)).toBe('https://a.example/help');
+  expect(children[1]!.states).toContain('search');
+  show('https://b.example/');
+  expect(await trees.addressOf!(key)).toBeUndefined();
+  expect(await trees.addressOf!((await read()).key)).toBe('https://b.example/');
+  show('https://b.example/', native('AXWebArea', whole, 'https://c.example/'));
+  expect(await trees.addressOf!((await read()).key)).toBeUndefined();
+  expect(unreleased()).toBe(before);
+});
 
 describe('permissions', () => {
   test('are explained by the doctor without a prompt, and asked for on connecting', async () => {
@@ -173,13 +212,17 @@ describe('keys', () => {
   test('paste lines, put every item of the clipboard back, and release all that they create', async () => {
     const items = () => [new Map([['public.png', Buffer.from([0, 1])]]), new Map([['public.url', Buffer.from('x:')]])];
     mac.clipboard = items();
-    const { perform, screen } = await connect();
+    const { perform, screen, input } = await connect();
+    const stamp = await input.clipboardStamp!();
     const before = unreleased();
     await perform({ kind: 'type', text: 'a\n\tb', into: 'field' });
     await Promise.all([screen.capture(), screen.windows(), screen.activate(String(window.id), never)]);
     expect(window.text).toBe('a\n\tb');
     expect(mac.clipboard).toEqual(items());
     expect(unreleased()).toBe(before);
+    expect(await input.clipboardStamp!()).toBe(stamp);
+    mac.clipboard = items();
+    expect(await input.clipboardStamp!()).not.toBe(stamp);
   });
 });
 

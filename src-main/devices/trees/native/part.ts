@@ -17,6 +17,8 @@ export interface Part extends Pick<TreeNode, 'role' | 'name' | 'hint' | 'value' 
   children(): Promise<Part[]>;
   /** All its text. Without this, its value is whole. */
   text?(): Promise<Passage>;
+  /** Only of a page or a link, as in `Trees.addressOf`. */
+  address?(): string | undefined;
   /** Only of a sheet: any of its cells, in view or not. */
   cell?(address: Address): Promise<Part | undefined>;
   /** These reject when they cannot. */

@@ -17,7 +17,7 @@ const READ_MS = 1600;
 /** xa11y keeps every element that it has ever given out, and each unanswered question keeps a thread. */
 const RENEW_AFTER = { parts: 100_000, unanswered: 12 };
 
-export type Question = 'read' | 'refresh' | 'text' | 'cell' | 'act' | 'raw';
+export type Question = 'read' | 'refresh' | 'text' | 'cell' | 'address' | 'act' | 'raw';
 export type Act = { kind: 'focus' | 'reveal' } | { kind: 'setValue'; value: number };
 
 /** Reads trees inside a helper process. A key says the whole way to its control, so it outlasts the process. */
@@ -75,6 +75,10 @@ export class TreeReader {
     const cell = await sheet?.cell?.({ row, column }).catch(notAnswering);
     const [found] = sheet && cell ? keyed(key, sheet, [cell]) : [];
     return found && finished(nodeOf(...found));
+  }
+
+  async address(context: WindowContext, key: string): Promise<string | undefined> {
+    return (await this.#find(context, key))?.address?.();
   }
 
   async raw(window: AppWindow): Promise<unknown> {

@@ -11,7 +11,15 @@ import type { TreeSource } from './part';
 import { type Act, type Question, TreeReader } from './tree-reader';
 import type { WindowContext } from './walk';
 
-const ANSWER_MS = { read: 1950, refresh: 2000, cell: 2000, act: 2000, text: PATIENT_MS + 5000, raw: PATIENT_MS };
+const ANSWER_MS = {
+  read: 1950,
+  refresh: 2000,
+  cell: 2000,
+  address: 2000,
+  act: 2000,
+  text: PATIENT_MS + 5000,
+  raw: PATIENT_MS,
+};
 
 type Answer<Q extends Question> = Awaited<ReturnType<TreeReader[Q]>>;
 
@@ -60,6 +68,12 @@ export class NativeTrees implements Trees {
   async cell(tableKey: string, row: number, column: number): Promise<TreeNode | undefined> {
     const context = await this.#contextOfKey(tableKey);
     return context && answered(await this.#ask('cell', [context, tableKey, row, column]));
+  }
+
+  async addressOf(key: string): Promise<string | undefined> {
+    const context = await this.#contextOfKey(key);
+    const address = context && (await this.#ask('address', [context, key]).catch(() => undefined));
+    return address === 'frozen' ? undefined : address;
   }
 
   async reveal(key: string, edge?: 'top' | 'bottom'): Promise<boolean> {

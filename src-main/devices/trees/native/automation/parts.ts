@@ -15,6 +15,8 @@ export interface WindowFacts {
 }
 
 const VALUED = new Set<Role>(['spinbutton', 'slider', 'combobox', 'progressbar', 'cell']);
+/** The value of a page or a link is its address. That of any other document is its text. */
+const ADDRESS = /^[a-z][a-z\d+.-]+:(?! ).*$/i;
 /** Explorer and others wrap the parts of a date in these. */
 const DIRECTION_MARKS = /[\u200e\u200f\u202a-\u202e\u2066-\u2069]/g;
 
@@ -53,6 +55,7 @@ function plainPartOf(element: AutomationElement, window: WindowFacts, parent?: F
     drawsRows: drawingOf(facts),
     rowCount: facts.scrollsDown ? facts.rowCount : undefined,
     children: async () => partsOf(await element.children(), window, facts),
+    ...((role === 'document' || role === 'link') && { address: () => ADDRESS.exec(facts.value ?? '')?.[0] }),
     focus: element.focus?.bind(element),
     reveal: element.reveal?.bind(element),
     setValue: element.setValue?.bind(element),

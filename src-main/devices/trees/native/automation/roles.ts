@@ -151,6 +151,7 @@ export function statesOf(facts: Facts, role: Role): ElementState[] {
     clickable: isPressable && CLICKABLE.has(role),
     scrollable: role === 'document' || facts.scrollsDown || facts.scrollsAcross,
     offscreen: facts.isOffscreen,
+    search: facts.ariaRole === 'search' || facts.ariaRole === 'searchbox',
   };
   return (Object.keys(states) as ElementState[]).filter((state) => states[state]);
 }

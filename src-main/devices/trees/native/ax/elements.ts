@@ -4,7 +4,7 @@ import { Progress } from '../../../../base/progress';
 import type { AppWindow } from '../../../../ports/device';
 import type { Part } from '../part';
 import { elementOf, type Library } from './xa11y';
-import { rootFrom } from './dialect';
+import { type AddressAt, rootFrom } from './dialect';
 import { copyOf } from './raw';
 
 const MENU_BAR = { keptMs: 30_000, waitMs: 700 };
@@ -12,11 +12,14 @@ const MENU_BAR = { keptMs: 30_000, waitMs: 700 };
 export class Elements {
   #bars: { pid: number | undefined; at: number; found: Promise<Element[]> } | undefined;
 
-  constructor(private readonly library: Library) {}
+  constructor(
+    private readonly library: Library,
+    private readonly addressAt?: AddressAt,
+  ) {}
 
   async rootOf(window: AppWindow, scale: number): Promise<Part | undefined> {
     const element = await elementOf(this.library, window, scale);
-    return element && rootFrom(element, () => this.#menuBars(window.pid), window, scale);
+    return element && rootFrom(element, () => this.#menuBars(window.pid), window, scale, this.addressAt);
   }
 
   async copyOf(window: AppWindow, scale: number): Promise<unknown> {
