@@ -7,7 +7,7 @@ export interface Entries {
 export type ScriptedPermit = Entries | 'none' | ((asked: string) => Entries | 'none');
 
 const NAMED =
-  /https?:\/\/[^\s"']*[^\s"'.,]|(?<![\w/:])~?\/[^\s"']*[^\s"'.,]|(?<![\w/.@-])[\w-]+\.(csv|txt|xlsx|ods|odt|docx|pdf|png|jpg)\b/g;
+  /(?<=")[^"\n]+\.\w{3,4}(?=")|https?:\/\/[^\s"']*[^\s"'.,]|(?<![\w/:])~?\/[^\s"']*[^\s"'.,]|(?<![\w/.@-])[\w-]+\.(csv|txt|xlsx|ods|odt|docx|pdf|png|jpg)\b(?!\.\w)/g;
 
 /**
  * Without one that is scripted, the permit has all that is open or installed, and the addresses and files that the user

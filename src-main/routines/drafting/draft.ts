@@ -1,6 +1,7 @@
 import type { RunEvent } from '../../../src-shared/events';
 import { type Failure, setupFailure } from '../../../src-shared/failure';
 import type { Place } from '../../../src-shared/permit';
+import { baseName } from '../../base/paths';
 import type { Entries } from '../../run/permit';
 import { entryOf } from '../../run/permit/entries';
 import { quote } from '../../screen/control';
@@ -105,7 +106,7 @@ export async function draftRoutine(order: DraftOrder): Promise<{ name: string; s
   const written: WrittenRoutine = {
     name: order.nameFrom(shortName(suggested)),
     params: Object.fromEntries(found.concat(variables.end ?? []).map(({ key, label }) => [key, label])),
-    places: placesOf(events, home),
+    places: placesOf(events, home, params),
     comments: app ? [`Begins in ${app}, which has to be open at ${quote(hidden(start?.window ?? ''))}.`] : [],
     subtasks,
   };
@@ -144,9 +145,14 @@ export async function draftRoutine(order: DraftOrder): Promise<{ name: string; s
   return { name: written.name, source, notes };
 }
 
-function placesOf(events: readonly RunEvent[], home: string): Entries | undefined {
+/** A file that has become a parameter is named anew by each replay. */
+function placesOf(events: readonly RunEvent[], home: string, params: readonly StandIn[]): Entries | undefined {
   const permit = events.findLast((event) => event.type === 'permit')?.permit;
-  const entries = (places: Place[]): string[] => [...new Set(places.flatMap((place) => entryOf(place, home) ?? []))];
+  const isParam = ({ kind, name }: Place): boolean =>
+    kind === 'file' && params.some(({ value }) => baseName(value) === baseName(name));
+  const entries = (places: Place[]): string[] => [
+    ...new Set(places.flatMap((place) => (isParam(place) ? [] : (entryOf(place, home) ?? [])))),
+  ];
   return permit && { read: entries(permit.read), change: entries(permit.change) };
 }
 

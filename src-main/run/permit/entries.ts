@@ -27,7 +27,7 @@ interface Surroundings {
 /** An entry is an application's name, an address or a path, as a model, the user or a routine wrote it. */
 export async function meantBy(written: string, around: Surroundings): Promise<Meant> {
   const { sight, files, windows } = around;
-  const entry = written.trim();
+  const entry = sight.redactor.restored(written.trim());
   if (lettersOf(entry) === CLIPBOARD.name) return { places: [CLIPBOARD] };
   if (isPath(entry)) return { places: [await pathMeant(entry, files)] };
   const isApp = windows.some(({ app }) => app === entry) || sight.places.apps.known(entry) !== undefined;

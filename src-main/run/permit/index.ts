@@ -1,5 +1,5 @@
 import { messageOf } from '../../../src-shared/failure';
-import type { Access, Need, Permit, Place } from '../../../src-shared/permit';
+import { type Access, isSamePlace, type Need, type Permit, type Place } from '../../../src-shared/permit';
 import type { AppWindow } from '../../ports/device';
 import { LivePermit } from '../../screen/places/live-permit';
 import type { Files } from '../../script/files';
@@ -17,6 +17,8 @@ type Author = 'model' | 'routine' | 'front';
 export class RunPermit {
   private author: Author = 'front';
   private isMade = false;
+  /** The places that a routine has come to by its code or its parameters. */
+  private readonly named: Place[] = [];
 
   constructor(
     private readonly run: RunContext,
@@ -122,7 +124,9 @@ export class RunPermit {
   /** A model has read the user's words for its permit, and knows "leave out salaries.txt" from naming that file. */
   private async goesWithout({ access, place }: Need): Promise<boolean> {
     if (this.live?.wasRemoved(place)) return false;
-    if (this.author === 'routine' && (await this.isNamed(place))) return true;
+    // What a routine lists as only to be read stays so, though its text names it.
+    const isListed = this.live?.accessTo(place) && !this.named.some((one) => isSamePlace(one, place));
+    if (this.author === 'routine' && !isListed && (await this.isNamed(place))) return this.named.push(place) > 0;
     if (access !== 'read' || (place.kind !== 'file' && place.kind !== 'folder')) return false;
     return (this.author === 'front' && (await this.isNamed(place))) || this.isShown(place);
   }

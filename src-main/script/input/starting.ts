@@ -26,7 +26,7 @@ interface Start {
   opened?: Opened;
   /** The application is not the usual one for what is opened, and may show things of its own instead. */
   isChosen?: boolean;
-  start(): Promise<Launch | void>;
+  start: () => Promise<Launch | void>;
 }
 
 export function infoOf({ title, app, state, bounds }: AppWindow): WindowInfo {

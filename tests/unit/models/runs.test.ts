@@ -184,12 +184,13 @@ describe('a whole run', () => {
   test('goes through OpenRouter, and has a cost', async () => {
     const run = await served(script, { openRouter: { usage: { cost: 0.25 } } }, OPENROUTER, { maxCost: 2 });
     expect(run).toMatchObject(done);
-    expect([viewOf(run.events)?.totals.cost, run.all('notice'), run.server.refusals]).toEqual([1, [], []]);
+    expect([viewOf(run.events)?.totals.cost, run.all('notice'), run.server.refusals]).toEqual([1.25, [], []]);
   });
 
   test('through OpenRouter stops at the spending limit', async () => {
     const run = await served(script, { openRouter: { usage: { cost: 0.4 } } }, OPENROUTER, { maxCost: 1 });
-    expect([run.outcome, run.server.requests.length]).toEqual(['budget-spent', 2]);
+    expect([run.outcome, run.server.requests.length]).toEqual(['budget-spent', 1]);
+    expect(run.server.permitRequests).toHaveLength(1);
   });
 });
 

@@ -25,7 +25,12 @@ test('marks and points become queries, and values from the instruction become pa
   });
   expect(routine.source).toMatchInlineSnapshot(`
     "// Begins in Shop, which has to be open at "Shop".
-    routine({ version: 1, name: 'Add [name] of [city] to the shop', params: { name: 'Name', city: 'City' } });
+    routine({
+      version: 1,
+      name: 'Add [name] of [city] to the shop',
+      params: { name: 'Name', city: 'City' },
+      places: { read: [], change: ['Shop'] },
+    });
 
     subtask(
       \`Add \${params.name}\`,
@@ -206,7 +211,12 @@ test('before, a declared risk, paths below home and checks for part of a value a
   });
   expect(source).toMatchInlineSnapshot(`
     "// Begins in Shop, which has to be open at "Shop".
-    routine({ version: 1, name: 'Write "[name]" and file it as [file]', params: { name: 'Name', file: 'File' } });
+    routine({
+      version: 1,
+      name: 'Write "[name]" and file it as [file]',
+      params: { name: 'Name', file: 'File' },
+      places: { read: [], change: ['Shop'] },
+    });
 
     subtask(
       'Work',
@@ -285,7 +295,9 @@ test('only a verified run that did something can be saved', async () => {
   await expect(learn(shop().desktop, { planner: [work], verifier: [verdict('unknown')] })).rejects.toThrow(
     '"unverified"',
   );
-  await expect(learn(shop().desktop, { planner: [tool('finish')] })).rejects.toThrow('sent no input');
+  await expect(learn(shop().desktop, { planner: [tool('finish')], permit: { read: ['Shop'] } })).rejects.toThrow(
+    'sent no input',
+  );
   await expect(learn(shop().desktop, { script: "click('Dead')" })).rejects.toThrow('no plan');
   expect(await routines.list()).toHaveLength(1);
 });

@@ -69,6 +69,7 @@ describe('stop', () => {
   test('comes too late once the outcome is settled, and is not acknowledged', async () => {
     const run = await runOn(office(), {
       planner: [finish],
+      permit: { read: [] },
       onEvent: (event, send) => event.type === 'state' && event.state === 'Success' && [steer, stop].map(send),
     });
     expect([run.outcome, run.all('stopping'), run.all('steered')]).toEqual(['verified', [], []]);

@@ -276,9 +276,20 @@ describe('files', () => {
   test('a download that nobody named is found, and a hidden file is not', async () => {
     const { home, save, touch, line } = await homeWith('下载/old.pdf');
     const download = () => (save('下载/bill.pdf'), save('下载/.part'), touch('下载'));
-    const evidence = evidenceOf(await runOn(editor(download), { home, planner: [plan({ code: "click('Go')" })] }));
+    const permit = { change: ['Editor', '~/下载'] };
+    const evidence = evidenceOf(
+      await runOn(editor(download), { home, permit, planner: [plan({ code: "click('Go')" })] }),
+    );
     expect(evidence).toContain(line('下载/bill.pdf', 'created or changed'));
     expect(evidence).not.toMatch(/old\.pdf|\.part/);
+  });
+
+  test('a file that changes outside the permit is counted, and not named', async () => {
+    const { home, save, touch } = await homeWith('Private/old.pdf');
+    const download = () => (save('Private/diagnosis.pdf'), touch('Private'));
+    const evidence = evidenceOf(await runOn(editor(download), { home, planner: [plan({ code: "click('Go')" })] }));
+    expect(evidence).toContain('1 outside the permit changed too');
+    expect(evidence).not.toMatch(/Private|diagnosis/);
   });
 
   test('a file that is saved over is found by its window’s title', async () => {

@@ -19,7 +19,7 @@ describe('limits', () => {
   test('ten cents pay for three calls of three cents, and approving everything does not lift that', async () => {
     const run = await runOn(office(), dear);
     expect(run.outcome).toBe('budget-spent');
-    expect(run.all('model.finished').map(({ cost }) => cost)).toEqual([0.03, 0.03, 0.03]);
+    expect(run.all('model.finished').map(({ cost }) => cost)).toEqual([0, 0.03, 0.03, 0.03]);
   });
 
   test('a person is offered as much again', async () => {
@@ -60,7 +60,10 @@ describe('limits', () => {
 
   test('a request that is too large starts a new conversation, with the news', async () => {
     const tooLarge = new Failure('model', 'request-too-large', 'Too large.', '');
-    const run = await runOn(office(), { planner: [...looking("log('found ' + 42)", 1), tooLarge, finish] });
+    const run = await runOn(office(), {
+      planner: [...looking("log('found ' + 42)", 1), tooLarge, finish],
+      permit: { read: [] },
+    });
     expect(run.outcome).toBe('verified');
     expect(run.model.asked[2]).toMatchObject({ pictures: 1, text: expect.stringContaining('found 42') });
   });

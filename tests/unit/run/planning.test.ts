@@ -45,7 +45,10 @@ describe('the course of a run', () => {
   });
 
   test('a task that needs nothing is done with no input', async () => {
-    expect(await runOn(office(), { planner: [finish] })).toMatchObject({ outcome: 'verified', received: [] });
+    expect(await runOn(office(), { planner: [finish], permit: { read: [] } })).toMatchObject({
+      outcome: 'verified',
+      received: [],
+    });
   });
 
   test('garbage, giving up, the step limit and a stop are four different endings', async () => {

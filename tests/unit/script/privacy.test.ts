@@ -143,7 +143,8 @@ describe('files', async () => {
     await writeFile(path.join(home, name), `in ${name}`);
   await symlink('.hidden', path.join(home, 'folder-link'));
   await symlink('.hidden/key', path.join(home, 'link.txt'));
-  const run = (scenario: Scenario) => runOn(new FakeDesktop(), { home, approver: 'nobody', ...scenario });
+  const run = (scenario: Scenario) =>
+    runOn(new FakeDesktop(), { home, approver: 'nobody', permit: 'none', ...scenario });
   const reading = (name: string) => plan({ code: `log(files.read('${name}'))` });
 
   test('hidden ones are out of reach, also through links and when everything is approved', async () => {
