@@ -16,6 +16,10 @@ export interface Widget {
   isDeaf?: boolean;
   /** Shown while this menu is open. */
   items?: Widget[];
+  /** Always shown, in the rows below it. */
+  children?: Widget[];
+  /** Of a document or a link. */
+  address?: string;
 }
 
 export interface FakeWindow extends Partial<Pick<AppWindow, 'app' | 'kind' | 'owner' | 'runsCommands'>> {
@@ -46,6 +50,8 @@ export class FakeDesktop {
   onInput?: (input: string) => void;
   onCall?: () => void;
   releases = 0;
+  /** How often something has been copied. */
+  copies = 0;
   private readonly columns: (FakeWindow | undefined)[] = [];
   private front?: FakeWindow;
   private menu?: Widget;
@@ -81,7 +87,7 @@ export class FakeDesktop {
   boundsOf(window: FakeWindow, widget?: Widget): Rect {
     const x = this.columns.indexOf(window) * WIDTH;
     if (!widget) return { ...SCREEN, x, width: WIDTH };
-    return { x, y: this.rowsOf(window).indexOf(widget) * ROW, width: WIDTH, height: ROW };
+    return { x, y: this.rowsOf(window).indexOf(widget) * ROW, width: WIDTH, height: ROW * this.rowsOf({ widgets: [widget] }, false).length };
   }
 
   device(home: string): Device {
@@ -105,7 +111,8 @@ export class FakeDesktop {
       trees: {
         read: ({ id }) => answer(() => ({ root: this.treeOf(id), omissions: [], coverage: WHOLE })),
         refresh: (key) => answer(() => this.nodeOf(key)),
-        passage: (key) => answer(() => ({ text: this.nodeOf(key)?.value ?? '', coverage: WHOLE })),
+        passage: (key) => answer(() => ({ text: textOf(this.nodeOf(key)), coverage: WHOLE })),
+        addressOf: (key) => answer(() => [...this.keys].find(([, own]) => own === key)?.[0].address),
         cell: () => answer(() => undefined),
         reveal: () => answer(() => false),
         focus: () => answer(() => false),
@@ -118,6 +125,7 @@ export class FakeDesktop {
         release: async () => {
           this.releases++;
         },
+        clipboardStamp: async () => String(this.copies),
         onPerson: (listener) => listen(this.listeners, listener),
       },
       apps: {
@@ -136,8 +144,12 @@ export class FakeDesktop {
     return open.sort((a, b) => Number(b === this.front) - Number(a === this.front));
   }
 
-  private rowsOf({ widgets }: FakeWindow): Widget[] {
-    return widgets.flatMap((widget) => [widget, ...(widget === this.menu ? (widget.items ?? []) : [])]);
+  private rowsOf({ widgets }: Pick<FakeWindow, 'widgets'>, withMenu = true): Widget[] {
+    return widgets.flatMap((widget) => [
+      widget,
+      ...(widget === this.menu && withMenu ? (widget.items ?? []) : []),
+      ...this.rowsOf({ widgets: widget.children ?? [] }, withMenu),
+    ]);
   }
 
   private describe(window: FakeWindow): AppWindow {
@@ -155,7 +167,7 @@ export class FakeDesktop {
       const key = this.keys.get(widget) ?? `widget ${this.keys.size}`;
       this.keys.set(widget, key);
       const bounds = this.boundsOf(window, widget);
-      const children = widget === this.menu ? items.map(node) : [];
+      const children = (widget === this.menu ? items : (widget.children ?? [])).map(node);
       return {
         key,
         role,
@@ -194,6 +206,7 @@ export class FakeDesktop {
       if (focused && !focused.isDeaf) focused.value = (this.isAllSelected ? '' : focused.value) + gesture.text;
     } else if (gesture.kind === 'press') {
       this.receive(`press ${formatChord(gesture.chord)}`);
+      if (formatChord(gesture.chord) === 'ctrl+c' && this.isAllSelected) this.copies++;
       const byDefault = this.front?.widgets.find(({ states }) => states?.includes('default'));
       if (gesture.chord.key === 'enter') (focused?.role === 'button' ? focused : byDefault)?.press?.();
     } else this.receive(gesture.kind);
@@ -210,6 +223,11 @@ export class FakeDesktop {
     if (window && widget?.role !== 'menuitem') window.focused = widget;
     widget?.press?.();
   }
+}
+
+function textOf(node: TreeNode | undefined): string {
+  const inner = node?.role === 'document' || node?.role === 'form' ? node.children : [];
+  return node?.value ?? inner.map((one) => textOf(one) || one.name).join('\n');
 }
 
 export function lostDevice(): Failure {
