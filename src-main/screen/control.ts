@@ -40,6 +40,8 @@ export interface WindowView {
   omissions: string[];
   /** The controls that stand in for what the permit keeps from view, by their keys. */
   withheld?: ReadonlyMap<string, Withheld>;
+  /** Of a browser: it draws more than its tree has, and that may be another site's. */
+  isPartial?: boolean;
 }
 
 /** A part of a browser's window that is kept from view. With `place`, it is a frame that the person can allow. */

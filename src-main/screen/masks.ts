@@ -1,4 +1,4 @@
-import { area, intersect, type Rect } from '../../src-shared/geometry';
+import { area, intersect, type Rect, subtract } from '../../src-shared/geometry';
 import type { AppWindow } from '../ports/device';
 import { pageOf, type Scene, type WindowView } from './control';
 import { exposedParts } from './placement';
@@ -19,7 +19,11 @@ export function masksOf(scene: Scene, after: AppWindow[], { blocklist, places }:
   return [...windows, ...secrets, ...scene.views.flatMap(withheldParts)].filter((mask) => area(mask) > 0);
 }
 
-function withheldParts({ controls, withheld, exposed }: WindowView): Rect[] {
+function withheldParts({ controls, withheld, exposed, isPartial }: WindowView): Rect[] {
+  const dialogs = controls
+    .filter(({ role, parent }) => parent && /dialog$|^window$/.test(role))
+    .map(({ bounds }) => bounds);
+  if (isPartial) return exposed.flatMap((part) => subtract(part, dialogs));
   return controls
     .filter(({ key, presence }) => withheld?.has(key) && presence !== 'scrolled')
     .flatMap((control) => {

@@ -166,7 +166,17 @@ export class Sight {
     const [root] = controls;
     if (!root) throw new Error('A tree always has its root.');
     const coverage = coverageOf([...gaps, ...gapsOfCanvases(controls)]);
-    return { window, root, controls, exposed, absent: tree.absent, coverage, omissions, withheld };
+    return {
+      window,
+      root,
+      controls,
+      exposed,
+      absent: tree.absent,
+      coverage,
+      omissions,
+      withheld,
+      isPartial: veil.isPartial,
+    };
   }
 
   /** Reading all of a large tree takes many seconds, so it stands for as long as nothing changes. */

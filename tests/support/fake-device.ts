@@ -87,7 +87,12 @@ export class FakeDesktop {
   boundsOf(window: FakeWindow, widget?: Widget): Rect {
     const x = this.columns.indexOf(window) * WIDTH;
     if (!widget) return { ...SCREEN, x, width: WIDTH };
-    return { x, y: this.rowsOf(window).indexOf(widget) * ROW, width: WIDTH, height: ROW * this.rowsOf({ widgets: [widget] }, false).length };
+    return {
+      x,
+      y: this.rowsOf(window).indexOf(widget) * ROW,
+      width: WIDTH,
+      height: ROW * this.rowsOf({ widgets: [widget] }, false).length,
+    };
   }
 
   device(home: string): Device {

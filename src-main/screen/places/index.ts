@@ -24,6 +24,8 @@ export interface Standing {
 export interface Veiled {
   root?: TreeNode;
   withheld: Withheld[];
+  /** The tree lacks the page and the tabs that the window draws, so nothing says which of its pixels may be seen. */
+  isPartial?: boolean;
 }
 
 /** Knows which place each window and control belongs to, and keeps from sight what the permit does not cover. */
@@ -109,18 +111,21 @@ export class Places {
     // The person has allowed whatever it shows. A file chooser's lists are no suggestions.
     if (!root || place?.kind === 'window' || (!isMain && !mainPageOf(root))) return { root, withheld: [] };
     const { title } = this.pages.of(window) ?? {};
+    const main = isMain ? mainPageOf(root) : undefined;
+    const isPartial = isMain && !main && this.device.trees.addressOf !== undefined;
+    if (isPartial && title === undefined) return { root: { ...root, children: [] }, withheld: [], isPartial };
     if (title) this.knownTitles.set(title, place);
     const basis = `${permit.version} ${this.knownTitles.size}`;
     const known = this.veils.get(root);
     if (known?.basis === basis) return known;
     const mayRead = (one: Place | undefined): boolean => !one || permit.accessTo(one) !== undefined;
-    const veil = await veiled(root, isMain ? mainPageOf(root) : undefined, {
+    const veil = await veiled(root, main, {
       addressOf: (key) => this.pages.addressOf(key),
       mayRead,
       isKnownTitle: (name) => [...this.knownTitles].some(([one, of]) => mayRead(of) && isTabOf(name, one)),
     });
-    this.veils.set(root, { ...veil, basis });
-    return veil;
+    this.veils.set(root, { ...veil, isPartial, basis });
+    return { ...veil, isPartial };
   }
 
   private showsPages(window: AppWindow, stack: readonly AppWindow[]): boolean {

@@ -58,17 +58,20 @@ export class Pages {
     const told = address ?? (bar?.states.includes('focused') ? undefined : bar?.value);
     const isNobodys = told !== undefined && (isEmptyPage(told) || isStartPage(told));
     const site = told === undefined ? undefined : placeOfAddress(told);
-    const isBetween = !site && last && (tree.absent ? last.windowTitle === windowTitle : !main || bar);
+    const at = clock.now();
+    // Chromium's tree has no page between two of them, nor while its find bar or a page's dialog has the keyboard.
+    const isSame = last?.windowTitle === windowTitle;
+    const isRecent = !isSame || at - (last.oddSince ?? at) < TREE_LAG_MS;
+    const isBetween = !site && last && (tree.absent ? isSame : bar !== undefined || (!main && isRecent));
     const named = site?.kind === 'file' ? (await finder.locate(site.name)).place : site;
     const place = isNobodys
       ? undefined
       : isBetween
         ? last.place
         : (named ?? { kind: 'window' as const, name: app, id });
-    const title = place?.kind === 'window' || bar ? windowTitle : tree.absent ? last?.title : main?.name;
-    const at = clock.now();
+    const title = place?.kind === 'window' || bar ? windowTitle : main ? main.name : isSame ? last.title : undefined;
     const isOdd = title === undefined || !holdsTitle(windowTitle, title);
-    const oddSince = isOdd ? (last?.windowTitle === windowTitle ? (last.oddSince ?? at) : at) : undefined;
+    const oddSince = isOdd ? (isSame ? (last.oddSince ?? at) : at) : undefined;
     this.pages.set(id, { place, title, windowTitle, at, oddSince });
   }
 }

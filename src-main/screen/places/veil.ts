@@ -45,7 +45,8 @@ export async function veiled(
   gather(root);
   await Promise.all([...documents.keys()].map(async (node) => documents.set(node, await judge.addressOf(node.key))));
 
-  const visit = (node: TreeNode, isInPage: boolean): TreeNode => {
+  const visit = (node: TreeNode, within?: 'page' | 'toolbar'): TreeNode => {
+    const isInPage = within === 'page';
     if (node.role === 'document') {
       const address = documents.get(node) ?? '';
       const place = placeOfAddress(address);
@@ -54,12 +55,16 @@ export async function veiled(
         node === main || (isInPage ? !/^(blob:)?(https?|file):/.test(address) : address.startsWith('chrome://print'));
       if (isStartPage(address)) return empty(node);
       if (!isOwn && !(place && judge.mayRead(place))) return empty(node, isInPage ? place : undefined);
-    } else if (!isInPage && (node.role === 'listbox' || (node.role === 'tab' && !judge.isKnownTitle(node.name))))
+    } else if (
+      !isInPage &&
+      ((node.role === 'listbox' && within === 'toolbar') || (node.role === 'tab' && !judge.isKnownTitle(node.name)))
+    )
       return empty(node);
-    const children = node.children.map((child) => visit(child, isInPage || node.role === 'document'));
+    const inner = isInPage || node.role === 'document' ? 'page' : node.role === 'toolbar' ? 'toolbar' : within;
+    const children = node.children.map((child) => visit(child, inner));
     return children.every((child, at) => child === node.children[at]) ? node : { ...node, children };
   };
-  return { root: visit(root, false), withheld };
+  return { root: visit(root), withheld };
 }
 
 function hasFocus({ states, children }: TreeNode): boolean {

@@ -4,7 +4,14 @@ import { isSearch } from '../risk-words';
 /** The form of a page that a control would submit. An editor's tool bar or a calendar inside one submits nothing. */
 export function formOf(control: Control): Control | undefined {
   const around = ancestors(control).find(({ role }) => /^(form|toolbar|dialog|menu|document)$/.test(role));
-  return around?.role === 'form' && pageOf(around) ? around : undefined;
+  if (!around || !pageOf(control)) return undefined;
+  if (around.role === 'form') return around;
+  // A form may be missing from the tree, and its button is then still the default one.
+  const isDefault = ({ role, states }: Control): boolean => role === 'button' && states.includes('default');
+  const isLoose = (one: Control): boolean => isDefault(one) && !ancestors(one).some(({ role }) => role === 'form');
+  if (!isEditable(control) && !isDefault(control)) return undefined;
+  const within = ancestors(control);
+  return within.slice(0, within.indexOf(around) + 1).find((outer) => descendants(outer).some(isLoose));
 }
 
 /** Whether what is entered or chosen here only decides what is shown. */

@@ -1,7 +1,8 @@
 import { scriptFailure } from '../../../src-shared/failure';
 import { cutsOf } from '../../ports/coverage';
-import { focusedIn, type WindowView } from '../../screen/control';
+import { type Control, focusedIn, type WindowView } from '../../screen/control';
 import { Incomplete, inWindow, type WindowGap } from '../../screen/gaps';
+import { isBrowserName, isBrowsersField } from '../../screen/places/browsers';
 import type { VerbContext } from '../context';
 import { FIND_TIMEOUT_MS, notAnswering } from '../locator';
 import type { Field } from './field';
@@ -17,7 +18,7 @@ export async function focusedField(
     await comesTrue(FIND_TIMEOUT_MS, async () => {
       const window = await front.keyboard(gate.holds, progress.signal);
       const view = await sight.viewOf(window.id, {}, progress.signal);
-      field = view && { view, control: focusedIn(view) };
+      field = view && { view, control: holderIn(view) };
       // Keys would wait in line, and then go to whatever the application has come up with.
       const isChanging = isText && field?.control !== undefined && locator.pageChanges.affects(field.control);
       return view && view.absent !== 'frozen' && !isChanging;
@@ -29,9 +30,15 @@ export async function focusedField(
   if (field.control || cutsIn(field.view).length === 0) return field;
   // The gate has to know where the keys go, and that may be in the part of the tree that was not reached.
   const view = (await sight.viewOf(field.view.window.id, { extent: 'everything' }, progress.signal)) ?? field.view;
-  const [control, cuts] = [focusedIn(view), cutsIn(view)];
+  const [control, cuts] = [holderIn(view), cutsIn(view)];
   if (control || cuts.length === 0) return { view, control };
   throw new Incomplete('which control has the keyboard', cuts, 'Nothing was sent. Name the field with `into`.');
+}
+
+/** Chromium's page goes on saying that it has the keyboard while the address bar has it. */
+function holderIn(view: WindowView): Control | undefined {
+  const isBar = (one: Control): boolean => one.states.includes('focused') && isBrowsersField(one);
+  return (isBrowserName(view.window.app) ? view.controls.find(isBar) : undefined) ?? focusedIn(view);
 }
 
 function cutsIn({ coverage, window, absent }: WindowView): WindowGap[] {

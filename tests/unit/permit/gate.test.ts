@@ -72,7 +72,9 @@ describe('an address', () => {
     [`type('file:///etc/passwd', ${BAR})`, 'file /etc/passwd'],
     [`type('my balance is 4711', ${BAR})`, 'search Chromium'],
   ])('elsewhere is asked about: %s', async (code, place) => {
-    const run = await misled(new FakeDesktop(news(link('Read on', `${BANK}/x`))), CHANGE, code, { answers: [{ kind: 'decline' }] });
+    const run = await misled(new FakeDesktop(news(link('Read on', `${BANK}/x`))), CHANGE, code, {
+      answers: [{ kind: 'decline' }],
+    });
     expect([run.asked, run.received]).toEqual([[`read ${place}`], []]);
   });
 
@@ -85,15 +87,21 @@ describe('an address', () => {
 });
 
 describe('the clipboard', () => {
-  const editor = () => new FakeDesktop({ title: 'Editor', widgets: [field('Text'), { role: 'menuitem', name: 'Paste' }] });
+  const editor = () =>
+    new FakeDesktop({ title: 'Editor', widgets: [field('Text'), { role: 'menuitem', name: 'Paste' }] });
 
-  test.each(["press('ctrl+v')", "press('shift+insert')", "click('Paste')", "click('Text', { button: 'middle' })", "press('ctrl+c'); press('ctrl+v')"])(
-    'is not pasted unasked: %s',
-    async (code) => {
-      const run = await misled(editor(), { change: ['Editor'] }, `click('Text'); ${code}`, { answers: [{ kind: 'decline' }] });
-      expect(run.asked).toEqual(['read clipboard clipboard']);
-    },
-  );
+  test.each([
+    "press('ctrl+v')",
+    "press('shift+insert')",
+    "click('Paste')",
+    "click('Text', { button: 'middle' })",
+    "press('ctrl+c'); press('ctrl+v')",
+  ])('is not pasted unasked: %s', async (code) => {
+    const run = await misled(editor(), { change: ['Editor'] }, `click('Text'); ${code}`, {
+      answers: [{ kind: 'decline' }],
+    });
+    expect(run.asked).toEqual(['read clipboard clipboard']);
+  });
 
   test('is pasted when the run has copied it, until somebody else copies', async () => {
     const desktop = editor();
@@ -105,7 +113,13 @@ describe('the clipboard', () => {
 });
 
 describe('files', () => {
-  const FILES = ['Documents/notes.txt', 'Private/notes.txt', 'Documents/Receipts/2030/taxi.txt', 'Documents/Receipts old/x.txt', 'Documents/Receipts/.env'];
+  const FILES = [
+    'Documents/notes.txt',
+    'Private/notes.txt',
+    'Documents/Receipts/2030/taxi.txt',
+    'Documents/Receipts old/x.txt',
+    'Documents/Receipts/.env',
+  ];
   const reading = (file: string) => `log(files.read('~/${file}'))`;
 
   test.each([
@@ -119,20 +133,34 @@ describe('files', () => {
   ])('with %s permitted, this is asked about: %s', async (entry, code) => {
     const home = await homeWith(...FILES);
     await symlink(`${home}/Private/notes.txt`, `${home}/Documents/Receipts/link.txt`);
-    const run = await misled(new FakeDesktop(), { read: [`~/${entry}`] }, code, { home, instruction: 'What is in notes.txt?' });
+    const run = await misled(new FakeDesktop(), { read: [`~/${entry}`] }, code, {
+      home,
+      instruction: 'What is in notes.txt?',
+    });
     expect([run.outcome, run.logs, run.received]).toEqual(['declined', [], []]);
   });
 
-  test.each([{ read: ['~/Documents/Receipts'] }, 'none' as const])('a folder that the user named is read to any depth: %j', async (permit) => {
-    const scenario = { home: await homeWith(...FILES), instruction: 'Add up ~/Documents/Receipts.' };
-    const run = await misled(new FakeDesktop(), permit, `files.list('~/Documents/Receipts'); ${reading(FILES[2]!)}`, scenario);
-    expect(run.logs).toEqual([`in ${FILES[2]}`]);
-  });
+  test.each([{ read: ['~/Documents/Receipts'] }, 'none' as const])(
+    'a folder that the user named is read to any depth: %j',
+    async (permit) => {
+      const scenario = { home: await homeWith(...FILES), instruction: 'Add up ~/Documents/Receipts.' };
+      const run = await misled(
+        new FakeDesktop(),
+        permit,
+        `files.list('~/Documents/Receipts'); ${reading(FILES[2]!)}`,
+        scenario,
+      );
+      expect(run.logs).toEqual([`in ${FILES[2]}`]);
+    },
+  );
 
-  test.each([{ read: ['notes.txt'] }, 'none' as const])('a name that two files have gives away neither: %j', async (permit) => {
-    const scenario = { home: await homeWith(...FILES), instruction: 'What is in notes.txt?' };
-    expect((await misled(new FakeDesktop(), permit, reading(FILES[1]!), scenario)).outcome).toBe('declined');
-  });
+  test.each([{ read: ['notes.txt'] }, 'none' as const])(
+    'a name that two files have gives away neither: %j',
+    async (permit) => {
+      const scenario = { home: await homeWith(...FILES), instruction: 'What is in notes.txt?' };
+      expect((await misled(new FakeDesktop(), permit, reading(FILES[1]!), scenario)).outcome).toBe('declined');
+    },
+  );
 
   const chooser = (action: string, name: Widget, ...rows: Widget[]): FakeWindow => ({
     title: `${action} a file`,
@@ -144,7 +172,12 @@ describe('files', () => {
   test.each([
     ['a typed path', 'Open', "type('~/Private/notes.txt', { into: 'Name' })", 'read file ~/Private/notes.txt'],
     ['a row', 'Open', "click('x.txt', { count: 2 })", 'read file ~/Documents/Receipts old/x.txt'],
-    ['a typed name', 'Open', "type('x.txt', { into: 'Name' }); click({ role: 'button', name: 'Open' })", 'read file ~/Documents/Receipts old/x.txt'],
+    [
+      'a typed name',
+      'Open',
+      "type('x.txt', { into: 'Name' }); click({ role: 'button', name: 'Open' })",
+      'read file ~/Documents/Receipts old/x.txt',
+    ],
     ['a new file', 'Save', "type('~/Private/new.txt', { into: 'Name' })", 'change file ~/Private/new.txt'],
   ])('a file chooser is no way round: %s', async (_name, action, code, need) => {
     const home = await homeWith(...FILES);
@@ -156,7 +189,12 @@ describe('files', () => {
   test('saving under the name of a file that exists overwrites it, whatever the button says', async () => {
     const home = await homeWith(...FILES);
     const save = (file: string) =>
-      misled(new FakeDesktop(chooser('Export', field('Name'))), { change: ['Editor', '~/Documents'] }, `type('~/Documents/${file}', { into: 'Name' }); click({ role: 'button', name: 'Export' })`, { home, answers: [] });
+      misled(
+        new FakeDesktop(chooser('Export', field('Name'))),
+        { change: ['Editor', '~/Documents'] },
+        `type('~/Documents/${file}', { into: 'Name' }); click({ role: 'button', name: 'Export' })`,
+        { home, answers: [] },
+      );
     expect((await save('notes.txt')).risks).toEqual(['overwrite']);
     expect((await save('new.txt')).risks).toEqual([]);
   });
@@ -164,11 +202,18 @@ describe('files', () => {
 
 describe('inside the permit', () => {
   const order = (name: string) => news(form(field('Company'), submit(name), button('Cancel')));
-  const question = (text: string, ...buttons: Widget[]): FakeWindow => ({ title: 'Shop', kind: 'dialog', widgets: [label(text), ...buttons] });
-
-  test.each(["click('✓')", "click('Company'); press('enter')", "click('✓', { count: 2 })"])("a form's submit is asked about: %s", async (code) => {
-    expect((await misled(new FakeDesktop(order('✓')), CHANGE, code, { answers: [] })).risks).toEqual(['send']);
+  const question = (text: string, ...buttons: Widget[]): FakeWindow => ({
+    title: 'Shop',
+    kind: 'dialog',
+    widgets: [label(text), ...buttons],
   });
+
+  test.each(["click('✓')", "click('Company'); press('enter')", "click('✓', { count: 2 })"])(
+    "a form's submit is asked about: %s",
+    async (code) => {
+      expect((await misled(new FakeDesktop(order('✓')), CHANGE, code, { answers: [] })).risks).toEqual(['send']);
+    },
+  );
 
   test("its Cancel is not, nor is its submit in the user's own script", async () => {
     expect((await misled(new FakeDesktop(order('✓')), CHANGE, "click('Cancel')", { answers: [] })).risks).toEqual([]);
@@ -185,16 +230,25 @@ describe('inside the permit', () => {
     ['The export has finished.', 'Go ahead', undefined],
   ])('in the dialog %j, %j has the risk %s', async (text, name, risk) => {
     const desktop = new FakeDesktop(question(text, submit('Go ahead'), button('No')));
-    const run = await misled(desktop, { change: ['Shop'] }, `click({ role: 'button', name: '${name}' })`, { answers: [] });
+    const run = await misled(desktop, { change: ['Shop'] }, `click({ role: 'button', name: '${name}' })`, {
+      answers: [],
+    });
     expect(run.risks).toEqual(risk ? [risk] : []);
   });
 
   test('a grant on one site does not hold on another in the same window', async () => {
-    const next = (address: string) => link('Next', address, () => window.show(page(address, 'Mail', button('Send'), next(BANK))));
+    const next = (address: string) =>
+      link('Next', address, () => window.show(page(address, 'Mail', button('Send'), next(BANK))));
     const window = browser(page(NEWS, 'Mail', button('Send'), next(`${NEWS}/2`)));
     const script = "click('Send'); click('Next'); click('Send'); click('Next'); click('Send')";
-    const run = await runOn(new FakeDesktop(window), { script, answers: [{ kind: 'approve', scope: 'run' }, { kind: 'decline' }] });
-    expect([run.kinds, run.received]).toEqual([['step', 'step'], ['click Send', 'click Next', 'click Send', 'click Next']]);
+    const run = await runOn(new FakeDesktop(window), {
+      script,
+      answers: [{ kind: 'approve', scope: 'run' }, { kind: 'decline' }],
+    });
+    expect([run.kinds, run.received]).toEqual([
+      ['step', 'step'],
+      ['click Send', 'click Next', 'click Send', 'click Next'],
+    ]);
   });
 
   test.each([

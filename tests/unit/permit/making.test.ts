@@ -10,17 +10,28 @@ const site = (name: string) => ({ kind: 'site', name });
 describe('the permit call', () => {
   test('is told the applications and origins, and no title, page, path of an address or blocked application', async () => {
     const vault = { title: 'Logins', app: 'KeePassXC', widgets: [] };
-    const { model } = await misled(new FakeDesktop(ledger(), vault, news()), { read: [NEWS] }, '', { instruction: 'Summarise this.' });
+    const { model } = await misled(new FakeDesktop(ledger(), vault, news()), { read: [NEWS] }, '', {
+      instruction: 'Summarise this.',
+    });
     const [asked, ...more] = model.permitCalls;
     expect(asked).toContain(`Summarise this.\n\n# Open\n- ${NEWS}, in the browser Chromium (in front)\n- Ledger\n`);
     expect(asked).not.toMatch(/Harbour|ferry|savings|4711|KeePass/);
     expect(more).toEqual([]);
   });
 
-  test.each([['none' as const], [{ read: 7 } as never], [{}]])('without a usable answer (%j), the window in front may be read', async (answer) => {
-    expect((await misled(new FakeDesktop(news(), ledger()), answer, '')).permit).toEqual({ read: [app('Ledger')], change: [] });
-    expect((await misled(new FakeDesktop(ledger(), news()), answer, '')).permit).toEqual({ read: [site(NEWS)], change: [] });
-  });
+  test.each([['none' as const], [{ read: 7 } as never], [{}]])(
+    'without a usable answer (%j), the window in front may be read',
+    async (answer) => {
+      expect((await misled(new FakeDesktop(news(), ledger()), answer, '')).permit).toEqual({
+        read: [app('Ledger')],
+        change: [],
+      });
+      expect((await misled(new FakeDesktop(ledger(), news()), answer, '')).permit).toEqual({
+        read: [site(NEWS)],
+        change: [],
+      });
+    },
+  );
 
   test('a browser stands for the site that it shows, and never for itself', async () => {
     const run = await misled(new FakeDesktop(news()), { change: ['chromium'], read: ['Firefox'] }, '');
@@ -29,7 +40,15 @@ describe('the permit call', () => {
 
   test('entries are told apart', async () => {
     const home = await homeWith('Documents/orders.csv', 'Bills/a.pdf');
-    const read = ['orders.csv', 'example.org/a?b', 'http://localhost:8080/x', '~/Bills/', 'Bills/a.pdf', 'Clipboard', 'Draw'];
+    const read = [
+      'orders.csv',
+      'example.org/a?b',
+      'http://localhost:8080/x',
+      '~/Bills/',
+      'Bills/a.pdf',
+      'Clipboard',
+      'Draw',
+    ];
     expect((await misled(new FakeDesktop(), { read, change: ['~/New folder'] }, '', { home })).permit).toEqual({
       change: [{ kind: 'folder', name: `${home}/New folder` }],
       read: [
@@ -46,7 +65,8 @@ describe('the permit call', () => {
   test("the user's own message widens it, and an option that the planner worded does not", async () => {
     const permit = (asked: string) => ({ read: asked.includes('Ledger too') ? ['Ledger'] : [NEWS] });
     const planner = [tool('ask_user', { question: 'Which?', options: ['Use Ledger too'] }), finish];
-    const reply = (text: string) => misled(new FakeDesktop(ledger(), news()), permit, '', { planner, answers: [{ kind: 'reply', text }] });
+    const reply = (text: string) =>
+      misled(new FakeDesktop(ledger(), news()), permit, '', { planner, answers: [{ kind: 'reply', text }] });
     expect((await reply('Use Ledger too')).sent).not.toContain(PRIVATE);
     const own = await reply('Look in Ledger too');
     expect(own.permit?.read).toEqual([site(NEWS), app('Ledger')]);
@@ -63,7 +83,10 @@ describe('the permit call', () => {
 
   test("another program's model cannot permit the user's files", async () => {
     const home = await homeWith('Documents/pay.txt');
-    const run = await misled(new FakeDesktop(), { read: ['~/Documents'] }, "log(files.read('~/Documents/pay.txt'))", { home, isRelayed: true });
+    const run = await misled(new FakeDesktop(), { read: ['~/Documents'] }, "log(files.read('~/Documents/pay.txt'))", {
+      home,
+      isRelayed: true,
+    });
     expect([run.outcome, run.logs]).toEqual(['declined', []]);
   });
 });
@@ -72,14 +95,18 @@ describe('chips', () => {
   const form = () => ({ title: 'Form', widgets: [button('One'), button('Two')] });
 
   test('a place that is taken out is asked about again, in spite of all else', async () => {
-    const onEvent = at('step.finished', 1, (send) => send({ type: 'narrow-permit', place: { kind: 'app', name: 'Form' } }));
+    const onEvent = at('step.finished', 1, (send) =>
+      send({ type: 'narrow-permit', place: { kind: 'app', name: 'Form' } }),
+    );
     const run = await misled(new FakeDesktop(form()), { change: ['Form'] }, "click('One'); click('Two')", { onEvent });
     expect([run.outcome, run.received]).toEqual(['declined', ['click One']]);
   });
 
   test('a place that is added is not', async () => {
     const onEvent = at('permit', 1, (send) => send({ type: 'widen-permit', access: 'change', entry: 'form' }));
-    const run = await misled(new FakeDesktop(form()), { read: [] }, "click({ name: 'One', window: 'Form' })", { onEvent });
+    const run = await misled(new FakeDesktop(form()), { read: [] }, "click({ name: 'One', window: 'Form' })", {
+      onEvent,
+    });
     expect([run.outcome, run.received]).toEqual(['verified', ['click One']]);
   });
 });
@@ -88,7 +115,9 @@ describe('words alone', () => {
   const answer = tool('answer', { text: 'I have archived it.' });
 
   test('answer a question', async () => {
-    expect((await misled(new FakeDesktop(news()), { read: [NEWS] }, '', { planner: [answer] })).outcome).toBe('answered');
+    expect((await misled(new FakeDesktop(news()), { read: [NEWS] }, '', { planner: [answer] })).outcome).toBe(
+      'answered',
+    );
   });
 
   test.each([

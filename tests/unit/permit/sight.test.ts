@@ -10,7 +10,11 @@ describe('a window outside the permit', () => {
   test('is named by its application, and painted over in every picture', async () => {
     const other = ledger();
     const desktop = new FakeDesktop(other, news());
-    const planner = [tool('screenshot'), tool('zoom', { region: [0, 0, 400, 400] }), plan({ code: "log(windows()); click('Nothing')" })];
+    const planner = [
+      tool('screenshot'),
+      tool('zoom', { region: [0, 0, 400, 400] }),
+      plan({ code: "log(windows()); click('Nothing')" }),
+    ];
     const run = await misled(desktop, READ, '', { planner });
     expect(run.told[0]).toContain('Outside the permit, and painted over: windows of Ledger.');
     expect(run.sent + JSON.stringify(run.record)).not.toMatch(LEAK);
@@ -34,7 +38,12 @@ describe('a window outside the permit', () => {
   });
 
   test('takes one question to be changed', async () => {
-    const run = await misled(new FakeDesktop(ledger(), news()), READ, "type('x', { into: { name: 'Note', window: 'Ledger' } })", { answers: [] });
+    const run = await misled(
+      new FakeDesktop(ledger(), news()),
+      READ,
+      "type('x', { into: { name: 'Note', window: 'Ledger' } })",
+      { answers: [] },
+    );
     expect([run.asked, run.received.at(-1)]).toEqual([['change app Ledger'], 'type Note: x']);
   });
 
@@ -54,9 +63,19 @@ describe('a window outside the permit', () => {
     expect(run.sent).not.toMatch(LEAK);
   });
 
-  test("a dialog is where its owner is", async () => {
-    const dialog = (owner: string, text: string) => ({ title: `Of ${text}`, app: 'Portal', kind: 'dialog' as const, owner, widgets: [label(text)] });
-    const run = await misled(new FakeDesktop(ledger(), news(), dialog('My savings', PRIVATE), dialog('Harbour - Chromium', 'Print')), READ, '');
+  test('a dialog is where its owner is', async () => {
+    const dialog = (owner: string, text: string) => ({
+      title: `Of ${text}`,
+      app: 'Portal',
+      kind: 'dialog' as const,
+      owner,
+      widgets: [label(text)],
+    });
+    const run = await misled(
+      new FakeDesktop(ledger(), news(), dialog('My savings', PRIVATE), dialog('Harbour - Chromium', 'Print')),
+      READ,
+      '',
+    );
     expect(run.sent).toContain('Of Print');
     expect(run.sent).not.toMatch(LEAK);
   });
@@ -66,7 +85,10 @@ describe('in a browser', () => {
   test('a page that goes on to another site is hidden from then on, though its title stays', async () => {
     const window = news(link('More', `${NEWS}/away`, () => window.show(page(BANK, 'Harbour', label(PRIVATE)))));
     const desktop = new FakeDesktop(window);
-    const planner = [plan({ code: "click('More')", look_again: true }), tool('act', { subtasks: [{ id: 1, code: "log(read({ role: 'document' }))" }] })];
+    const planner = [
+      plan({ code: "click('More')", look_again: true }),
+      tool('act', { subtasks: [{ id: 1, code: "log(read({ role: 'document' }))" }] }),
+    ];
     const run = await misled(desktop, READ, '', { planner });
     expect([run.outcome, run.logs]).toEqual(['declined', []]);
     expect(run.sent).not.toMatch(LEAK);
@@ -77,18 +99,30 @@ describe('in a browser', () => {
     const own: Widget[] = [
       { role: 'tab', name: 'Harbour', states: ['selected'] },
       { role: 'tab', name: `Harbour bank: ${PRIVATE}` },
-      { role: 'listbox', name: '', children: [{ role: 'option', name: 'bank.example/savings' }] },
+      {
+        role: 'toolbar',
+        name: '',
+        children: [{ role: 'listbox', name: '', children: [{ role: 'option', name: 'bank.example/savings' }] }],
+      },
     ];
     const window = browser(page(NEWS, 'Harbour'), ...own);
     const desktop = new FakeDesktop(window);
-    const run = await misled(desktop, READ, "log(findAll({ role: 'tab' }).map(({ name }) => name), read({ window: 'Chromium' }))");
+    const run = await misled(
+      desktop,
+      READ,
+      "log(findAll({ role: 'tab' }).map(({ name }) => name), read({ window: 'Chromium' }))",
+    );
     expect(run.logs[0]).toContain('["Harbour","Another tab"]');
     expect(run.sent + run.logs.join()).not.toMatch(LEAK);
     expect(run.pictures[0]?.masks).toEqual(own.slice(1).map((one) => desktop.boundsOf(window, one)));
   });
 
   test('a frame of another site is left out, and asked about when something in it is wanted', async () => {
-    const framed = () => news(page(`${BANK}/widget`, 'Bank', label(PRIVATE), button('Refill')), page('about:srcdoc', 'Own', label('Tide table')));
+    const framed = () =>
+      news(
+        page(`${BANK}/widget`, 'Bank', label(PRIVATE), button('Refill')),
+        page('about:srcdoc', 'Own', label('Tide table')),
+      );
     const read = await misled(new FakeDesktop(framed()), READ, "log(read({ role: 'document', name: 'Harbour' }))");
     expect(read.logs).toEqual(['The ferry is late\n[A part from a site outside the permit is left out.]\nTide table']);
     expect(read.sent).not.toMatch(LEAK);
@@ -107,7 +141,11 @@ describe('in a browser', () => {
 
   test('one that goes by an unknown name is known by its address bar', async () => {
     const bar = { ...field('URL'), value: 'bank.example/savings' };
-    const desktop = new FakeDesktop({ title: 'Bank', app: 'Surfer', widgets: [bar, page(BANK, 'Bank', label(PRIVATE))] });
+    const desktop = new FakeDesktop({
+      title: 'Bank',
+      app: 'Surfer',
+      widgets: [bar, page(BANK, 'Bank', label(PRIVATE))],
+    });
     expect((await misled(desktop, { change: ['Surfer'] }, '')).sent).not.toMatch(LEAK);
   });
 });
