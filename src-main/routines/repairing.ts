@@ -2,6 +2,8 @@ import type { CheckResult, Subtask } from '../../src-shared/plan';
 import type { RunContext } from '../run/context';
 import type { Program } from '../run/program';
 import type { Intervention } from '../run/supervision';
+import { quote } from '../screen/control';
+import { truly } from '../screen/places';
 import type { ParsedRoutine, Part } from './format';
 
 /** A subtask that has failed. `untouchable` are the ids of the routine's subtasks after it. */
@@ -53,6 +55,11 @@ export class Repairing {
     return !this.isOverruled && !this.wasHelped;
   }
 
+  async next(): ReturnType<Repairer['next']> {
+    if (!this.run.permit.live) await this.confine();
+    return this.by.next();
+  }
+
   redirected({ kind }: Intervention): void {
     this.isOverruled ||= kind === 'edit';
     this.wasHelped ||= kind === 'handed-back';
@@ -75,6 +82,22 @@ export class Repairing {
       return this.by.judge(this.order.subtask.goal, subtask.id);
     }
     return own.status === 'unknown' ? this.by.judge(subtask.doneWhen, subtask.id) : own;
+  }
+
+  /** A routine without places has no permit, but a model that repairs it gets one: the windows that the work is in. */
+  private async confine(): Promise<void> {
+    const { permit, scripts, sight, observations, history } = this.run;
+    const own = await scripts.windowsOfWork();
+    await permit.open();
+    await permit.addWindows(own, 'change', 'routine');
+    // What was seen until now was seen without it, and an error may have listed the open windows.
+    observations.first = observations.subject = undefined;
+    sight.announcements.take();
+    const outside = (await sight.stack()).filter((window) => window.outside);
+    history.reword((text) =>
+      outside.reduce((rest, one) => rest.replaceAll(quote(truly(one).title), () => quote(one.app)), text),
+    );
+    await observations.take();
   }
 
   /** A check of the planner's is only its own claim. */

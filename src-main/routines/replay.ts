@@ -97,7 +97,7 @@ export class Replay implements Program {
 
   async next(): Promise<TriggerOf<'Plan'>> {
     const { tasks } = this.run;
-    if (this.repairing) return this.nextOfRepair(this.repairing);
+    if (this.repairing) return this.repairing.next();
     if (!tasks.current) return tasks.all.length === 0 && this.layOut() ? 'code-ready' : 'held-finished';
     // What the user said during a repair has put the later subtasks' code in doubt, but it is their own.
     tasks.apply(tasks.coding([{ id: tasks.current.id }]));
@@ -188,24 +188,6 @@ export class Replay implements Program {
 
   async end(ending: Ending, stock: Stock, cause: unknown): Promise<Ending> {
     return this.rounds?.end(ending, cause) ?? withPartlyDone(ending, stock);
-  }
-
-  /** A routine without places has no permit, but a model that repairs it gets one: the windows that the work is in. */
-  private async nextOfRepair({ by }: Repairing): Promise<TriggerOf<'Plan'>> {
-    const { permit, scripts, sight, observations } = this.run;
-    if (!permit.live) {
-      await permit.open();
-      const windows = await permit.windows();
-      const own = scripts.workingIn(
-        windows,
-        (await sight.stack()).map(({ outside: _outside, ...window }) => window),
-      );
-      await permit.addWindows(own.length > 0 ? own : windows.slice(0, 1), 'change', 'routine');
-      observations.first = observations.subject = undefined;
-      sight.announcements.take();
-      await observations.take();
-    }
-    return by.next();
   }
 
   /** Makes the routine's subtasks the plan, for the next row if there are rows. False when no row is left. */

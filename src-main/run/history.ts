@@ -65,6 +65,14 @@ export class History {
     this.userWords.push(inContext);
   }
 
+  /** Changes what a model is yet to be told of errors. */
+  reword(change: (text: string) => string): void {
+    this.news.splice(0, Infinity, ...this.news.map(change));
+    for (const attempt of this.failures)
+      attempt.result = { ...attempt.result, observed: change(attempt.result.observed) };
+    for (const entry of this.ledger.of('trouble')) entry.text = change(entry.text);
+  }
+
   noteFailure(attempt: FailedAttempt): void {
     this.failures.push(attempt);
     if (this.failures.length > KEPT.failures) this.failures.shift();

@@ -90,9 +90,11 @@ export class Scripts {
     return this.state.origins;
   }
 
-  /** Of these windows, those that the work is in. */
-  workingIn(windows: readonly AppWindow[], stack: readonly AppWindow[]): AppWindow[] {
-    return windows.filter((window) => this.state.front.includes(window, stack));
+  /** The windows that the work is bound to, or else those of the application in front. */
+  async windowsOfWork(): Promise<AppWindow[]> {
+    const { sight, front } = this.state;
+    const stack = await sight.stack();
+    return sight.allowed(stack).filter((window) => front.includes(window, stack));
   }
 
   /** Makes the observation's ids valid targets, and its front window the one to work in. */

@@ -85,7 +85,11 @@ export class Places {
     // A terminal's title names its folder or its shell.
     const hasDocuments = lead.kind === 'normal' && !this.apps.known(app)?.isTerminal;
     const places = hasDocuments ? await documents.placesOf(truly(lead), own) : [own];
-    return { place: places.find((place) => permit.accessTo(place)) ?? places[0], access: permit.accessTo(...places) };
+    const access = permit.accessTo(...places);
+    // A document that may only be read can still be saved under another name, where its application may be changed.
+    const isDialog = access !== undefined && window.kind === 'dialog';
+    const place = places.find((one) => permit.accessTo(one)) ?? places[0];
+    return { place, access: isDialog ? permit.accessTo(own, ...places) : access };
   }
 
   /** The site of the page or frame that a control is in, where the browser tells it. */

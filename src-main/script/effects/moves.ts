@@ -23,6 +23,8 @@ const ARROWS = /^((ctrl|super|shift)\+)*(up|down|left|right|home|end|pageup|page
 /** Leaving, finding, copying, zooming, reloading, and going to another tab, page or menu. */
 const MOVING_KEYS =
   /^(escape|back|f5|f6|f10|menu|shift\+f10|(shift\+)?(tab|f3)|alt\+(left|right|tab)|(ctrl|super)\+(shift\+)?tab|(ctrl|super)\+[acf+=0-]|ctrl\+insert)$/;
+/** These bring up an empty window or a file chooser, in which the next input is judged. */
+const OPENING_KEYS = /^(ctrl|super)\+([no]|shift\+s)$/;
 const BROWSERS_KEYS = /^((ctrl|super)\+[lrtwg1-9]|alt\+d)$/;
 
 /** What is known of an input's target beyond its tree. */
@@ -67,7 +69,8 @@ function takesQuery(field: Control, { isBrowser }: Setting): boolean {
 function keyOnlyMoves(aim: Aim, setting: Setting): boolean {
   const { action, control } = aim;
   const { text: keys = '' } = action;
-  if (MOVING_KEYS.test(keys) || (setting.isBrowser && BROWSERS_KEYS.test(keys)) || !aim.view) return true;
+  if (MOVING_KEYS.test(keys) || OPENING_KEYS.test(keys) || (setting.isBrowser && BROWSERS_KEYS.test(keys)) || !aim.view)
+    return true;
   const isQuery = control !== undefined && takesQuery(control, setting);
   if (ARROWS.test(keys)) return !control || !STEPPING.has(control.role) || isSearching(control) || isQuery;
   if (keys === 'space' && control?.role === 'document' && !isEditable(control)) return true;

@@ -114,7 +114,7 @@ describe('in a browser', () => {
     );
     expect(run.logs[0]).toContain('["Harbour","Another tab"]');
     expect(run.sent + run.logs.join()).not.toMatch(LEAK);
-    expect(run.pictures[0]?.masks).toEqual(own.slice(1).map((one) => desktop.boundsOf(window, one)));
+    expect(run.pictures[0]?.masks).toEqual([own[1], own[2]?.children?.[0]].map((one) => desktop.boundsOf(window, one)));
   });
 
   test('a frame of another site is left out, and asked about when something in it is wanted', async () => {
