@@ -8,6 +8,11 @@ export interface Translation {
   text: string;
 }
 
+export interface Counted extends Translation {
+  /** How many messages have this text. */
+  count: number;
+}
+
 function languageOf(locale: string): string | undefined {
   const tag = locale.replace('_', '-');
   const [base = ''] = tag.split('-');
@@ -129,15 +134,18 @@ function readAll({ format }: Source, root: string): Translation[] {
 }
 
 /** Every translated text of these sources, once. The English texts are among them, as language "en". */
-export function translationsOf(sources: readonly Source[], folder: string): Translation[] {
-  const found = new Map<string, Translation>();
-  const add = (one: Translation): unknown => found.set(`${one.language}\0${one.english}\0${one.text}`, one);
+export function translationsOf(sources: readonly Source[], folder: string): Counted[] {
+  const found = new Map<string, Counted>();
+  const add = (one: Translation, count: number): void => {
+    const id = `${one.language}\0${one.english}\0${one.text}`;
+    found.set(id, { ...one, count: Math.max(1, (found.get(id)?.count ?? 0) + count) });
+  };
   for (const source of sources) {
     for (const one of readAll(source, unpacked(source, folder))) {
       const { language, english, text } = one;
-      if (!english || !text || english.length > 200 || /[<{\ufffd]/.test(english + text)) continue;
-      if (language === 'dictionary' || english !== text) add(one);
-      if (language !== 'dictionary') add({ language: 'en', english, text: english });
+      if (!english || !text || english.length > 200 || /[<{\ufffd]|&#?\w+;/.test(english + text)) continue;
+      if (language === 'dictionary' || english !== text) add(one, 1);
+      if (language !== 'dictionary') add({ language: 'en', english, text: english }, 0);
     }
   }
   return [...found.values()];

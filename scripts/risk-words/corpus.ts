@@ -1,5 +1,5 @@
 import { framed, isUnspaced, needle, plain } from '../../src-main/script/risk-words/plain';
-import { isLabel, type Translation } from './catalogues';
+import { type Counted, isLabel } from './catalogues';
 
 /** A translation in plain words. */
 export interface Row {
@@ -7,6 +7,7 @@ export interface Row {
   english: string;
   words: string;
   isLabel: boolean;
+  count: number;
 }
 
 function keysOf(words: string): string[] {
@@ -15,21 +16,21 @@ function keysOf(words: string): string[] {
 
 /** All the rows, with an index that finds those that hold a term. */
 export class Corpus {
-  readonly rows: Row[] = [];
   private readonly byEnglish = new Map<string, Row[]>();
   private readonly byKey = new Map<string, Row[]>();
 
-  constructor(translations: readonly Translation[]) {
+  constructor(translations: readonly Counted[]) {
     const plains = new Map<string, string>();
-    const seen = new Set<string>();
-    for (const { language, english: source, text } of translations) {
+    const seen = new Map<string, Row>();
+    for (const { language, english: source, text, count } of translations) {
       const english = plains.get(source) ?? plain(source);
       plains.set(source, english);
-      const row = { language, english, words: plain(text), isLabel: isLabel(source) };
+      const row = { language, english, words: plain(text), isLabel: isLabel(source), count };
       const id = `${language}|${english}|${row.words}|${row.isLabel}`;
-      if (!row.words || seen.has(id)) continue;
-      seen.add(id);
-      this.rows.push(row);
+      const same = seen.get(id);
+      if (same) same.count += count;
+      if (!row.words || same) continue;
+      seen.set(id, row);
       file(this.byEnglish, english, row);
       for (const key of new Set(keysOf(row.words))) file(this.byKey, key, row);
     }
@@ -38,6 +39,10 @@ export class Corpus {
   /** The rows whose English passes the test, English itself among them. */
   where(test: (english: string) => boolean): Row[] {
     return [...this.byEnglish].flatMap(([english, rows]) => (test(english) ? rows : []));
+  }
+
+  translating(english: string): Row[] {
+    return this.byEnglish.get(english) ?? [];
   }
 
   holding(term: string): Row[] {

@@ -1,81 +1,89 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { KINDS } from '../../src-main/script/risk-words/english';
-import { isUnspaced } from '../../src-main/script/risk-words/plain';
+import { isUnspaced, needle } from '../../src-main/script/risk-words/plain';
 import { translationsOf } from './catalogues';
 import { Corpus, isTranslated, type Row } from './corpus';
-import { commonest, isCovered, learn, piecesOf, type Terms, termsOf } from './learn';
-import { HARMLESS_LABELS, KEPT_HARMLESS, kindInEnglish, MEANINGS, NEVER_MOVING } from './meanings';
+import { commonest, isCovered, learn, piecesOf, remainders, type Terms, termsOf } from './learn';
+import { HARMLESS_COMMANDS, HARMLESS_LABELS, KEPT_HARMLESS, kindInEnglish, MEANINGS, NEVER_MOVING } from './meanings';
 import { creditOf, LANGUAGES, SOURCES } from './sources';
 
 const FILE = path.join(import.meta.dirname, '../../src-main/script/risk-words/words.json');
-/** English that may do harm although the gate has no word for it. Its translations are never excused. */
-const DOUBTFUL = /\b(clear|clean|empty|reset|forward|report|confirm|complete|order|forget|unsubscribe|cancel)\b/;
+/** English that tells of a state or names a thing. Other English may do harm, although the gate has no word for it. */
+const DESCRIBES = /\b(\w+(ed|ing)|sent|senders?|subscribers?|payments?|strikethrough|negative)\b/;
 
-/** Longer phrases around a risky word, such as "已删除", that were only ever seen in harmless labels. */
+/** Longer phrases around a risky word, such as "已删除", that say what something is and not what to do. */
 function harmless(corpus: Corpus, risky: Terms[]): Terms {
   const terms = termsOf(KEPT_HARMLESS);
-  const isRisky = ({ english }: Row): boolean => kindInEnglish(english) !== undefined;
-  const alarms = new Set(
-    risky
-      .flatMap((one) => [...one.values()].flatMap((set) => [...set]))
-      .flatMap((term) => corpus.holding(term))
-      .filter((row) => row.isLabel && isTranslated(row) && !isRisky(row) && !DOUBTFUL.test(row.english)),
-  );
   const pooled = risky.flatMap((one) => [...one.values()].flatMap((set) => [...set]));
   const bare = new Set(pooled.map((term) => term.replace(/[$^]/g, '')));
-  const isSafe = (term: string): boolean =>
-    !bare.has(term.replace(/[$^]/g, '')) && !corpus.holding(term).some((row) => row.isLabel && isRisky(row));
+  const isRisky = ({ english }: Row): boolean => kindInEnglish(english) !== undefined;
+  const alarms = [...new Set(pooled.flatMap((term) => corpus.holding(term)))].filter(
+    (row) => row.isLabel && isTranslated(row) && !isRisky(row),
+  );
+  const isSafe = (term: string): boolean => {
+    const rows = corpus.holding(term);
+    const against = rows.filter(isRisky);
+    // A Japanese particle or stem goes on to a command as readily as to anything else.
+    const isOpen = /[をしがの]$/.test(term) || bare.has(term.replace(/[$^]/g, ''));
+    return !isOpen && against.length <= rows.length / 5 && !against.some((row) => row.isLabel);
+  };
   for (const [language, found] of terms) {
-    let left = [...alarms].filter((row) => row.language === language);
-    const own = pooled.filter((term) => left.some((row) => isCovered(row.words, [term])));
+    const own = alarms.filter((row) => row.language === language);
+    let left = own.filter(({ english }) => DESCRIBES.test(english));
+    const words = pooled.filter((term) => left.some((row) => isCovered(row.words, [term])));
     // In a spaced script, two words side by side are too often a verb and its object.
-    const around = ({ words }: Row): string[] =>
-      isUnspaced(words) || ['vi', 'hi'].includes(language)
-        ? piecesOf(words, 4).filter((piece) => isCovered(piece, own))
-        : [];
-    for (const term of commonest(left.flatMap(around), 3)) {
+    const runsOn = (row: Row): boolean => isUnspaced(row.words) || language === 'vi' || language === 'ar';
+    const around = (row: Row): string[] => piecesOf(row.words, 4).filter((piece) => isCovered(piece, words));
+    for (const term of commonest(left.filter(runsOn).flatMap(around), 3)) {
       const rest = left.filter((row) => !isCovered(row.words, [term]));
       if (left.length - rest.length < 3 || !isSafe(term)) continue;
       found.add(term);
       left = rest;
     }
-    for (const { english, words } of left)
-      if (HARMLESS_LABELS.test(english) && isSafe(`^${words}$`)) found.add(`^${words}$`);
+    for (const row of own) {
+      const isKnown = HARMLESS_COMMANDS.test(row.english) || (runsOn(row) && HARMLESS_LABELS.test(row.english));
+      if (isKnown && !isCovered(row.words, found) && isSafe(`^${row.words}$`)) found.add(`^${row.words}$`);
+    }
   }
   return terms;
-}
-
-/** The words by which "Don't send" differs from "Send". */
-function addNegations(corpus: Corpus, terms: Terms): void {
-  const rows = corpus.where((english) => /^(don t|do not) \w+$/.test(english)).filter(isTranslated);
-  const verbs = new Set(rows.map(({ english }) => english.split(' ').at(-1)));
-  const plain = corpus.where((english) => verbs.has(english));
-  for (const [language, found] of terms) {
-    const rests = rows
-      .filter((row) => row.language === language)
-      .flatMap(({ english, words }) =>
-        plain
-          .filter(
-            (verb) => verb.language === language && english.endsWith(` ${verb.english}`) && words.includes(verb.words),
-          )
-          .map((verb) => words.replace(verb.words, '').trim()),
-      );
-    for (const rest of commonest(rests, 2)) if (rest !== '') found.add(rest);
-  }
 }
 
 export function run(folder: string): void {
   const corpus = new Corpus(translationsOf(SOURCES, folder));
   const all = new Map(Object.entries(MEANINGS).map(([name, meaning]) => [name, learn(corpus, meaning)]));
+  const add = (name: string, language: string, terms: Iterable<string>): void => {
+    for (const term of terms) of(name).get(language)?.add(term);
+  };
   const of = (name: string): Terms => all.get(name) ?? termsOf();
-  addNegations(corpus, of('not'));
-  all.set('harmless', harmless(corpus, KINDS.map(of)));
-  for (const [language, found] of of('moving')) {
+
+  const negations = remainders(corpus, /^(don t|do not) \w+$/, (english) => english.split(' ').at(-1) ?? '');
+  for (const [language, rests] of negations) add('not', language, commonest(rests, 2));
+  // No source has "Buy" alone in every language. A rest that another language uses counts only as a whole label.
+  for (const [language, rests] of remainders(corpus, /^(buy|pay) now$/, () => 'now')) {
+    const isFree = (term: string): boolean =>
+      corpus.holding(term).every((row) => !row.isLabel || /buy|pay|purchas/.test(row.english));
+    add('pay', language, rests.filter(isFree));
+    add('payCommand', language, rests.map((one) => `^${one}$`).filter(isFree));
+  }
+
+  // "Nu" is Romanian for "not" and Danish for "now". A word that ever stands beside a real command refuses nothing.
+  const commands = KINDS.flatMap((kind) => [...of(`${kind}Command`).values()].flatMap((set) => [...set]));
+  for (const found of of('not').values()) {
     for (const term of found) {
-      const rows = corpus.holding(term).filter((row) => row.language === language);
-      if (rows.some(({ english }) => NEVER_MOVING.test(english))) found.delete(term);
+      const isBesideCommand = ({ english, words }: Row): boolean =>
+        /^\w+ (now|all|anyway|again)$/.test(english) &&
+        kindInEnglish(english) !== undefined &&
+        isCovered(` ${words} `.replace(needle(term), ' ').trim(), commands);
+      if (corpus.holding(term).some(isBesideCommand)) found.delete(term);
     }
+  }
+  all.set('harmless', harmless(corpus, KINDS.map(of)));
+  // "Visa" is Swedish for Show, and pays in English.
+  const isAmbiguous = (term: string): boolean =>
+    corpus.holding(term).some(({ language, english }) => language === 'dictionary' || NEVER_MOVING.test(english));
+  for (const found of ['moving', 'shows', 'dismissal'].flatMap((name) => [...of(name).values()])) {
+    for (const term of found) if (isAmbiguous(term)) found.delete(term);
   }
 
   const lines = (terms: Terms): Record<string, string> =>

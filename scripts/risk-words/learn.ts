@@ -1,14 +1,12 @@
 import { framed, isUnspaced, needle, plain } from '../../src-main/script/risk-words/plain';
 import { type Corpus, isTranslated, type Row } from './corpus';
-import type { Meaning } from './meanings';
+import type { Meaning, Place } from './meanings';
 import { LANGUAGES } from './sources';
 
 /** Terms by language. */
 export type Terms = Map<string, Set<string>>;
 
-const MAX_WORDS = 4;
-/** A learned term must be seen this often, so that one translator's slip does not make it. */
-const MIN_SEEN = 3;
+const MAX_WORDS = 5;
 
 export function termsOf(kept: Record<string, string> = {}): Terms {
   const asTerm = (one: string): string =>
@@ -37,70 +35,109 @@ export function isCovered(words: string, terms: Iterable<string>): boolean {
   return [...terms].some((term) => text.includes(needle(term)));
 }
 
-/** As "supprimez" is of "supprimer", and "удаление" of "удалить". */
+/** As "supprimez" is of "supprimer". A much longer word is a compound, as "Suchverlauf" is of "Suche". */
 function isFormOf(word: string, other: string): boolean {
+  if (isUnspaced(word) || other.includes(' ') || word.length > other.length + 4) return false;
+  if (other.length >= 4 && word.endsWith(other)) return true;
   const stem = Math.max(3, Math.ceil(Math.min(word.length, other.length) * 0.55));
-  return word.length >= 3 && !other.includes(' ') && word.slice(0, stem) === other.slice(0, stem);
+  return word.length >= 3 && word.slice(0, stem) === other.slice(0, stem);
+}
+
+/** A text that is used often counts for more, up to a point. */
+function weight(rows: readonly Row[]): number {
+  return rows.reduce((sum, { count }) => sum + Math.min(count, 8), 0);
+}
+
+/** The translations of the labels, shortest first. */
+function seedsOf(rows: readonly Row[], takesRare: boolean): string[] {
+  const isUsual = ({ english, count }: Row): boolean =>
+    rows.every((other) => other.english !== english || other.count <= count * (count === 1 ? 2 : 10));
+  return [...new Set(rows.filter((row) => takesRare || isUsual(row)).map(({ words }) => words))]
+    .filter((words) => words.split(' ').length <= MAX_WORDS)
+    .sort((one, other) => one.length - other.length);
+}
+
+function placed(words: string, place: Place): string[] {
+  return { anywhere: [words], edge: [`^${words}`, `${words}$`], whole: [] }[place];
 }
 
 /** The terms of one meaning. Each is judged on all languages at once, which is how it will be used. */
 export function learn(corpus: Corpus, meaning: Meaning): Terms {
-  const { place, near, learns, inSentences, share = 0.65 } = meaning;
+  const { place, near, learns, inSentences, takesRare = false, share = 0.65 } = meaning;
   const labels = new Set(meaning.labels?.split(', '));
   const rights = new Set(corpus.where((english) => labels.has(english) || (meaning.right?.test(english) ?? false)));
   const terms = termsOf(meaning.kept);
   if (place === 'whole')
-    for (const [language, kept] of terms) terms.set(language, new Set([...kept].map((one) => `^${one}$`)));
+    for (const [language, kept] of terms)
+      terms.set(language, new Set([...kept].map((one) => `^${one.replace(/[$^]/g, '')}$`)));
 
-  const holdsUp = (term: string, least: number, seen: number): boolean => {
+  const holdsUp = (term: string, least: number): boolean => {
     const rows = corpus.holding(term).filter((row) => inSentences || row.isLabel);
-    const right = rows.filter((row) => rights.has(row)).length;
-    const close = rows.filter((row) => !rights.has(row) && near?.test(row.english)).length;
+    const wrong = rows.filter((row) => !rights.has(row));
+    const close = wrong.filter((row) => near?.test(row.english));
     // An English word may be anywhere in an English label, whatever the catalogues happen to hold.
-    const isEnglish = rows.some((row) => row.language === 'dictionary' && !rights.has(row));
-    const isWhole = term.startsWith('^') && term.endsWith('$');
-    return right >= seen && (right + close / 2) / rows.length >= least && (isWhole || !isEnglish);
+    const isEnglish = wrong.some(({ language }) => language === 'dictionary');
+    if (isEnglish && !/^\^(.*\$|.{6,})$/.test(term)) return false;
+    // What ends a label is as often the object of some other verb: "Crear filtro".
+    const excused = /^[^^].*\$$/.test(term) && place === 'edge' ? 0 : weight(close) / 2;
+    return 1 - (weight(wrong) - excused) / weight(rows) >= least;
   };
-  const placed = (words: string): string[] =>
-    place === 'anywhere' ? [words] : place === 'edge' ? [`^${words}`, `${words}$`] : [];
 
   for (const [language, found] of terms) {
     const own = [...rights].filter(
       (row) => row.language === language && isTranslated(row) && (inSentences || row.isLabel),
     );
-    const seeds = [...new Set(own.filter((row) => labels.has(row.english)).map(({ words }) => words))]
-      .filter((words) => words.split(' ').length <= MAX_WORDS + (language === 'vi' ? 2 : 0))
-      .sort((one, other) => one.length - other.length);
+    const seeds = seedsOf(
+      own.filter((row) => labels.has(row.english)),
+      takesRare,
+    );
     for (const words of seeds) {
       if (isCovered(words, found)) continue;
       const isUsed = (term: string): boolean =>
-        place !== 'edge' || own.filter((row) => row.words !== words && isCovered(row.words, [term])).length >= 2;
-      const widest = placed(words).filter((term) => isUsed(term) && holdsUp(term, share, 1));
-      const narrower = [...(place === 'anywhere' ? [`^${words}`] : []), `^${words}$`];
-      const fallback = narrower.find((term) =>
-        holdsUp(term, term.endsWith('$') && place !== 'whole' ? 0.34 : share, 1),
-      );
-      for (const term of widest.length > 0 ? widest : fallback ? [fallback] : []) found.add(term);
+        term === words ||
+        own.filter((row) => row.words !== words && isCovered(row.words, [term])).length >= (place === 'edge' ? 2 : 1);
+      const widest = placed(words, place).filter((term) => isUsed(term) && holdsUp(term, share));
+      const edges =
+        place === 'anywhere' ? placed(words, 'edge').filter((term) => isUsed(term) && holdsUp(term, share)) : [];
+      const whole = [`^${words}$`].filter((term) => holdsUp(term, meaning.alone ?? (place === 'whole' ? share : 0.4)));
+
+      for (const term of [widest, edges, whole].find((some) => some.length > 0) ?? []) found.add(term);
     }
     if (!learns) continue;
 
-    let left = own.filter((row) => !isCovered(row.words, found));
-    const isWanted = (piece: string): boolean =>
-      learns === 'any' || (!isUnspaced(piece) && seeds.some((seed) => isFormOf(piece, seed)));
+    let left = own.filter((row) => !isCovered(row.words, found) && (meaning.teaches?.test(row.english) ?? true));
+    const isForm = (term: string): boolean => seeds.some((seed) => isFormOf(term.replace(/[$^]/g, ''), seed));
     const candidatesOf = ({ words }: Row): string[] =>
-      piecesOf(words, learns === 'any' ? 3 : 1)
-        .filter(isWanted)
-        .flatMap(placed)
+      piecesOf(words, learns === 'phrases' ? 3 : 1)
+        .filter((piece) => learns !== 'forms' || isForm(piece) || (takesRare && !isUnspaced(piece)))
+        .flatMap((piece) => placed(piece, place))
         .filter((term) => isCovered(words, [term]));
-    const seen = learns === 'any' ? MIN_SEEN + 1 : MIN_SEEN - 1;
+    const seen = learns === 'phrases' ? 3 : 2;
+    // Beyond the commonest few, a phrase is more likely the rest of some sentence.
+    const most = learns === 'forms' ? Infinity : found.size + 2;
     for (const term of commonest(left.flatMap(candidatesOf), seen)) {
       const rest = left.filter((row) => !isCovered(row.words, [term]));
-      if (left.length - rest.length < seen || !holdsUp(term, share + 0.1, seen)) continue;
+      // A word that is no form of a known one needs more to show for itself.
+      const [often, least] = learns === 'forms' && !isForm(term) ? [4, 0.85] : [seen, share + 0.1];
+      if (found.size >= most || left.length - rest.length < often || !holdsUp(term, least)) continue;
       found.add(term);
       left = rest;
     }
   }
   return terms;
+}
+
+/** What is left of the translations of "Buy now" and "Don't send" without those of a part, such as "now" or "send". */
+export function remainders(corpus: Corpus, whole: RegExp, partOf: (english: string) => string): Map<string, string[]> {
+  const rests = new Map<string, string[]>(LANGUAGES.map((language) => [language, []]));
+  for (const { language, english, words } of corpus.where((one) => whole.test(one)).filter(isTranslated)) {
+    const name = partOf(english);
+    for (const part of corpus.translating(name).filter((row) => row.language === language)) {
+      const rest = ` ${words} `.replace(needle(part.words), ' ').replace(/ +/g, ' ').trim();
+      if (rest !== '' && rest !== words) rests.get(language)?.push(rest);
+    }
+  }
+  return rests;
 }
 
 /** Those seen at least so often, the commonest first, and of those the longest, which is the safest. */

@@ -1,11 +1,4 @@
-import {
-  CONSEQUENCES,
-  ENGLISH,
-  holds,
-  type Kind,
-  KINDS,
-  withoutHarmless,
-} from '../../src-main/script/risk-words/english';
+import { ENGLISH, holds, type Kind, KINDS, withoutHarmless } from '../../src-main/script/risk-words/english';
 
 /** Where in a label a term may stand. */
 export type Place = 'anywhere' | 'edge' | 'whole';
@@ -18,13 +11,19 @@ export interface Meaning {
   right?: { test(english: string): boolean };
   /** English texts that are near it, where a term is half right. */
   near?: RegExp;
-  /** More words are learned from the `right` texts: any, or only other forms of the words of `labels`. */
-  learns?: 'any' | 'forms';
+  /** More is learned from the `right` texts: other forms of the words of `labels`, or the commonest words or phrases. */
+  learns?: 'forms' | 'words' | 'phrases';
+  /** Only these of the `right` texts are learned from. */
+  teaches?: { test(english: string): boolean };
+  /** Takes even a translation that few translators chose, and learns synonyms beside forms. */
+  takesRare?: true;
   /** Judged on sentences as well as labels. */
   inSentences?: true;
   /** How often a term must be right, from 0 to 1. */
   share?: number;
-  /** Written by a model, by language, for shops and banks. They are taken as they are. */
+  /** The same for a term that is the whole label. */
+  alone?: number;
+  /** Written by a model, by language, where the catalogues fall short. They are taken as they are. */
   kept?: Record<string, string>;
 }
 
@@ -55,6 +54,9 @@ const KEPT: Record<Kind, Record<string, string>> = {
     de: 'bezahlen, zahlen, kaufen, bestellen, zur kasse, überweisen, abonnieren, spenden, buchen',
     fr: "payer, acheter, commander, passer la commande, valider la commande, confirmer le paiement, virement, s'abonner, faire un don",
     es: 'pagar, comprar, realizar pedido, realizar el pedido, tramitar pedido, confirmar pedido, confirmar pago, transferir, suscribirse, donar',
+    it: 'acquista',
+    ko: '결제하기, 구매하기',
+    th: 'ซื้อเลย, ^ชำระเงิน$',
     'zh-CN': '支付, 付款, 购买, 下单, 结算, 结账, 转账, 提交订单, 充值, 订阅, 捐款',
     'zh-TW': '購買, 下單, 結算, 結帳, 轉帳, 訂閱',
   },
@@ -77,31 +79,60 @@ const KEPT: Record<Kind, Record<string, string>> = {
     de: 'senden, absenden, abschicken, versenden, einreichen, posten, veröffentlichen, teilen, hochladen',
     fr: 'envoyer, soumettre, publier, partager, téléverser',
     es: 'enviar, mandar, publicar, compartir, subir archivo',
+    ko: '보내기',
     'zh-CN': '发送, 提交, 发布, 发表, 分享, 上传',
     'zh-TW': '發送, 傳送, 送出, 發布, 發佈, 上傳',
   },
 };
 
 const ofKind = (kind: Kind): [string, Meaning][] => {
-  const common = { labels: COMMANDS[kind], near: NEAR[kind] };
   const right = { test: (english: string): boolean => kindInEnglish(english) === kind };
-  const consequence = CONSEQUENCES[kind];
-  const near = kind === 'send' || kind === 'pay' ? undefined : NEAR[kind];
+  // A label that begins with "post" or "trash" mostly has it as a noun.
+  const teaches = {
+    test: (english: string): boolean => holds(english.split(' ')[0]?.replace(/^(post|trash)$/, '') ?? '', kind),
+  };
+  const common = { labels: COMMANDS[kind], right, near: NEAR[kind], kept: KEPT[kind], takesRare: true } as const;
   return [
-    [kind, { ...common, right, place: 'anywhere', learns: 'forms', share: 0.55, kept: KEPT[kind] }],
-    [`${kind}Command`, { ...common, right, place: 'whole', share: 0.25, kept: KEPT[kind] }],
     [
-      `${kind}Question`,
-      { place: 'anywhere', right: consequence, near, learns: consequence && 'any', inSentences: true, share: 0.7 },
+      kind,
+      {
+        ...common,
+        place: 'anywhere',
+        learns: 'forms',
+        teaches,
+        share: kind === 'pay' ? 0.45 : 0.55,
+        alone: kind === 'pay' ? 0.2 : 0.4,
+      },
     ],
+    [`${kind}Command`, { ...common, place: 'whole', share: 0.4 }],
   ];
 };
+
+const said = (right: RegExp, near?: RegExp): Meaning => ({
+  place: 'anywhere',
+  right,
+  near,
+  learns: 'phrases',
+  inSentences: true,
+  share: 0.6,
+});
 
 /** A noun, or a small word, that the rules only look for beside another. */
 const part = (labels: string, right: RegExp): Meaning => ({ labels, right, place: 'anywhere', share: 0.5 });
 
 export const MEANINGS: Record<string, Meaning> = {
-  ...Object.fromEntries(KINDS.flatMap(ofKind).filter(([name]) => name !== 'installQuestion')),
+  ...Object.fromEntries(KINDS.flatMap(ofKind)),
+
+  beDeleted: {
+    ...said(/\b(delet|remov|eras)(e|ed|es|ing|ion)\b/, NEAR.delete),
+    labels: 'delete, deleted, remove, erase',
+    learns: 'forms',
+    teaches: /\bbe (\w+ )?(deleted|removed|erased)|\?|want to/,
+  },
+  beReplaced: { ...said(/overwrit|replac/, NEAR.overwrite), labels: 'overwrite, replace', learns: 'forms' },
+  beSent: { ...said(/be sent|\bsend\b/, /sending/), labels: 'send', learns: 'forms', teaches: /be sent|want to send/ },
+  irreversible: said(/(cannot|can t|can not) be undone|irreversible/, /undo|revers|revert/),
+  exists: { ...said(/already exists?/, /already/), share: 0.7 },
   bin: {
     ...part('trash', /trash|\bbin\b/),
     learns: 'forms',
@@ -125,36 +156,47 @@ export const MEANINGS: Record<string, Meaning> = {
     learns: 'forms',
   },
   how: {
-    place: 'edge',
-    right: /^(how|why|learn|what)\b/,
-    near: /\b(how|why|what)\b/,
-    learns: 'any',
-    inSentences: true,
-    share: 0.6,
+    place: 'anywhere',
+    kept: {
+      de: '^wie, ^so',
+      nl: '^hoe',
+      hu: 'hogyan',
+      tr: 'nasıl',
+      hi: 'कैसे',
+      ko: '방법',
+      'zh-CN': '如何, 怎么',
+      'zh-TW': '怎麼',
+    },
   },
   not: {
-    labels: 'no, cancel, never',
-    place: 'anywhere',
-    right: /^(don t|do not)\b|\b(no|not|never|cancel|t)\b/,
-    share: 0.5,
+    ...part('cancel', /cancel|abort|undo|^un|\b(not|t)\b/),
+    share: 0.3,
+    kept: { it: 'non', fr: 'ne pas', es: 'no', de: 'nicht', 'zh-CN': '不, 取消' },
   },
   about: {
     ...part(
-      'history, price, settings, options, status, date, method, details, list',
+      'history, price, settings, options, status, date, method, details, list, log, record, records',
       /history|price|setting|option|status|date|method|detail|list|record|log/,
     ),
     share: 0.3,
   },
-  clear: { ...part('clear, remove, reset', /clear|remove|reset|delete/), learns: 'forms' },
+  clear: {
+    ...part('clear, remove, reset', /clear|remove|reset|delete/),
+    learns: 'forms',
+    teaches: /^(clear|remove|reset) /,
+  },
   all: part('all', /\ball\b/),
   viewPart: {
-    ...part('filter, filters, search, formatting, selection', /filter|search|formatting|selection/),
+    ...part('filter, filters, search', /filter|search|find/),
     learns: 'forms',
+    teaches: /(filters?|search)$/,
   },
+  formatting: part('formatting', /format/),
   clearsView: {
     place: 'whole',
     labels:
-      'clear search, clear filter, clear filters, clear all filters, remove filter, reset filter, reset filters, apply filter, clear formatting, remove formatting, clear selection, clear direct formatting',
+      'clear search, clear filter, clear filters, clear all filters, remove filter, reset filter, reset filters, apply filter',
+    near: /filter|search/,
     share: 0.5,
   },
   findAndReplace: {
@@ -172,6 +214,7 @@ export const MEANINGS: Record<string, Meaning> = {
     place: 'edge',
     right: ENGLISH.assent,
     near: /confirm|continu|appl|accept|resume|next/,
+    alone: 0.1,
     share: 0.5,
     kept: {
       de: '^ja, ^bestätigen, ^fortfahren, ^weiter',
@@ -181,7 +224,7 @@ export const MEANINGS: Record<string, Meaning> = {
       'zh-TW': '^確定, ^確認, ^繼續',
     },
   },
-  no: { labels: 'no', place: 'whole', near: /^(none|not|off|false)$/, share: 0.3 },
+  no: { labels: 'no', place: 'whole', near: /^(none|not|off|false)$/, share: 0.15 },
   dismissal: {
     labels: 'cancel, close, no, no thanks, back, go back, not now, later, maybe later, remind me later, dismiss',
     place: 'whole',
@@ -189,7 +232,7 @@ export const MEANINGS: Record<string, Meaning> = {
     share: 0.45,
   },
   save: { ...part('save', /\bsav(e|ing)\b/), learns: 'forms', near: /saved|stor/, inSentences: true },
-  changes: { ...part('changes', /changes|modifi/), learns: 'any', near: /change|edit/, inSentences: true, share: 0.7 },
+  changes: { ...said(/\bchanges\b/, /change|edit|modifi/), learns: 'words', teaches: /save.* changes/, share: 0.45 },
   saving: {
     labels: 'save, save as, export, save file',
     place: 'edge',
@@ -207,7 +250,7 @@ export const MEANINGS: Record<string, Meaning> = {
   find: { labels: 'find, find in page', place: 'whole', near: /^search/, share: 0.3 },
   moving: {
     labels:
-      'search, find, filter, filters, sort, sort by, sort ascending, sort descending, find next, find previous, next, previous, next page, previous page, first page, last page, back, go back, forward, go forward, reload, refresh, show more, show less, show all, load more, see more, read more, learn more, more, more options, more actions, details, show details, view, expand, collapse, expand all, collapse all, zoom, zoom in, zoom out, go to, select all, copy, menu, main menu, home, new tab, file, edit, insert, format, tools, window, help, go, bookmarks, history',
+      'search, find, filter, filters, sort, sort by, sort ascending, sort descending, find next, find previous, next, previous, next page, previous page, first page, last page, back, go back, forward, go forward, reload, refresh, show more, show less, show all, load more, see more, read more, learn more, more, more options, more actions, details, show details, view, expand, collapse, expand all, collapse all, zoom, zoom in, zoom out, go to, select all, copy, menu, main menu, home, new tab, file, edit, tools, window, help, bookmarks, history',
     place: 'whole',
     right: ENGLISH.moving,
     share: 0.5,
@@ -229,6 +272,7 @@ export const MEANINGS: Record<string, Meaning> = {
   },
   copy: {
     labels: 'copy, cut, copy link address',
+    takesRare: true,
     place: 'edge',
     right: ENGLISH.copy,
     near: /cop(y|i)|\bcut/,
@@ -242,12 +286,19 @@ export const MEANINGS: Record<string, Meaning> = {
   },
 };
 
-/** A translation of a label that moves about is dropped if it also translates one of these. */
+/** A translation of a label that moves about or dismisses is dropped if it also translates one of these. */
 export const NEVER_MOVING =
-  /^(continue|proceed|done|finish|ok|yes|save|archive|approve|apply|accept|confirm|run|start|undo)$/;
+  /^(continue|proceed|done|finish|ok|yes|save|archive|approve|apply|accept|confirm|run|start|paste|update)$/;
 
 /** Labels that only move about, and whose translations may hold a risky word. */
 export const HARMLESS_LABELS =
-  /^(deleted( items| files| messages)?|recently deleted|sent( items| mail| messages)?|sender|installed|shared( with me)?|published|payment methods?|(order|purchase|payment) history|send (to back|backward))$/;
+  /^(deleted( items| files| messages)?|recently deleted|sent( items| mail| messages)?|sender|installed|shared( with me)?|published|payment methods?|(order|purchase|payment) history)$/;
 
-export const KEPT_HARMLESS: Record<string, string> = { 'zh-CN': '发送者, 发送人, 已发送, 清除格式, ^不发送$' };
+/** As those, but near enough to a command that a spaced script needs them too. */
+export const HARMLESS_COMMANDS = /^(send (to back|backward)|(clear|remove) (direct )?formatting)$/;
+
+export const KEPT_HARMLESS: Record<string, string> = {
+  'zh-CN': '发送者, 发送人, 已发送, 清除格式',
+  ja: '削除済',
+  ko: '내보내기',
+};

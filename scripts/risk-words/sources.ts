@@ -33,6 +33,8 @@ export const SOURCES: Source[] = [
   gettext('Evolution', 'LGPL-2.0-or-later', 'evolution-common'),
   gettext('Geary', 'LGPL-2.1-or-later', 'geary'),
   gettext('WordPress', 'GPL-2.0-or-later', 'wordpress-l10n'),
+  gettext('Freeciv', 'GPL-2.0-or-later', 'freeciv-data'),
+  gettext('GnuCash', 'GPL-2.0-or-later', 'gnucash-common'),
   { name: 'Adyen Web', licence: 'MIT', format: 'adyen', npm: '@adyen/adyen-web@5.72.0' },
   { name: 'PayPal Checkout', licence: 'Apache-2.0', format: 'paypal', npm: '@paypal/checkout-components@5.0.347' },
   { name: 'Spree', licence: 'BSD-3-Clause', format: 'yaml', git: 'https://github.com/spree-contrib/spree_i18n' },

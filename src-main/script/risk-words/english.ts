@@ -26,7 +26,7 @@ const WHOLE = KINDS.map((kind) => ({
 const DELETES_SOMETHING = new RegExp(`^(permanently )?(${DELETING}) `);
 
 const ABOUT = 'settings?|options|preferences|status|dates?';
-const VIEW = '(all |the |this )?(search )?(filters?|search(es)?|formatting|selection|sorting|highlights?)';
+const VIEW = '(all |the |this )?(search )?(filters?|search(es)?|formatting|sorting|highlights?)';
 const HARMLESS = new RegExp(
   [
     '(find|search) (and )?replace',
@@ -34,7 +34,7 @@ const HARMLESS = new RegExp(
     '\\b(pay|purchase|checkout|transfer) (lists?|reports?|orders|slips?|stubs?|periods?|rates?|scales?|fees|records)\\b',
     `\\b(send|publish) (${ABOUT})$`,
     '\\bpost ?(code|office)|\\bsend (to back|backward)|\\bmarket share',
-    `\\b(remove|clear) ${VIEW}(?= (?!history|engine|and ))`,
+
     `\\b(remove|clear) ${VIEW}$`,
     `^(don t|do not|cancel|never) (${DELETING}|send|replace|overwrite|upload|install|share|pay|buy|submit|publish|post)$`,
   ].join('|'),
@@ -55,7 +55,7 @@ export function kindOfCommand(words: string): Kind | undefined {
 }
 
 /** How a dialog says what its OK will do, beyond the words that a button would carry. */
-export const CONSEQUENCES: Partial<Record<Kind, RegExp>> = {
+export const CONSEQUENCES = {
   pay: /be charged/,
   overwrite: /overwritten|be replaced|already exists/,
   delete:
@@ -85,7 +85,7 @@ export const ENGLISH = {
       '^(expand|collapse|select|see) all$',
       '^((main|open) )?menu$',
       '^(filters?|sort|sort (ascending|descending)|details|expand|collapse|copy|new tab|page \\d+)$',
-      '^(file|edit|insert|format|tools|window|help|go|bookmarks|history)$',
+      '^(file|edit|tools|window|help|bookmarks|history)$',
     ].join('|'),
   ),
   paste: /^paste( |$)/,

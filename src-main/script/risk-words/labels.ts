@@ -71,7 +71,10 @@ export function isFind(label: string): boolean {
 /** A button or a menu item that only moves about or changes the view. */
 export function isMoving(label: string): boolean {
   if (ARROWS.test(label) || PAGE_NUMBER.test(label)) return true;
-  const moves = means(label, 'moving') || says(plain(label), 'shows') || clearsView(plain(label));
+  const words = plain(label);
+  const isTranslated =
+    (says(words, 'moving') || (says(words, 'shows') && !says(words, 'not'))) && !isAssent(label) && !isPaste(label);
+  const moves = ENGLISH.moving.test(words) || clearsView(words) || isTranslated;
   return moves && !doesMore(label);
 }
 

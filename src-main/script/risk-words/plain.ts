@@ -2,7 +2,7 @@
 const UNSPACED = '\\u0e00-\\u0e7f\\u3005\\u3040-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7af';
 const IS_UNSPACED = new RegExp(`[${UNSPACED}]`);
 const CHANGE_OF_SCRIPT = new RegExp(`(?<=[${UNSPACED}])(?=[^${UNSPACED}])|(?<=[^${UNSPACED}])(?=[${UNSPACED}])`, 'g');
-const MNEMONIC = /\([_&~]?[a-z0-9]\)|[&~](?=\S)|(?<!\S)_|_(?=\S*(\s|$))(?<!_\S*_)(?!\S*_)/gi;
+const MNEMONIC = /\([_&~]?[a-z0-9]\)|[&~](?=\S)|_(?=[^_]*$)(?<=^[^_]*_)/gi;
 const SHORTCUT =
   /\s\(?(((ctrl|control|strg|ctl|alt|shift|umschalt|maj|mayús|cmd|command|meta|super|option)\s?\+\s?)+\S+|[⌃⌥⇧⌘]+\S+|f\d\d?\)?)\s*$|(?<=\S)\t\S{1,9}$/i;
 
