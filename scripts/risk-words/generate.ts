@@ -79,9 +79,15 @@ export function run(folder: string): void {
     }
   }
   all.set('harmless', harmless(corpus, KINDS.map(of)));
-  // "Visa" is Swedish for Show, and pays in English.
+  // "Visa" is Swedish for Show, and pays in English. Short words collide most.
   const isAmbiguous = (term: string): boolean =>
-    corpus.holding(term).some(({ language, english }) => language === 'dictionary' || NEVER_MOVING.test(english));
+    corpus
+      .holding(term)
+      .some(({ language, english, count }) =>
+        language === 'dictionary'
+          ? english.length < 6
+          : english.startsWith('create ') || (count > 1 && NEVER_MOVING.test(english)),
+      );
   for (const found of ['moving', 'shows', 'dismissal'].flatMap((name) => [...of(name).values()])) {
     for (const term of found) if (isAmbiguous(term)) found.delete(term);
   }

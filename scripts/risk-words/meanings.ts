@@ -253,6 +253,7 @@ export const MEANINGS: Record<string, Meaning> = {
       'search, find, filter, filters, sort, sort by, sort ascending, sort descending, find next, find previous, next, previous, next page, previous page, first page, last page, back, go back, forward, go forward, reload, refresh, show more, show less, show all, load more, see more, read more, learn more, more, more options, more actions, details, show details, view, expand, collapse, expand all, collapse all, zoom, zoom in, zoom out, go to, select all, copy, menu, main menu, home, new tab, file, edit, tools, window, help, bookmarks, history',
     place: 'whole',
     right: ENGLISH.moving,
+    near: /^(editing|editor|modify)$/,
     share: 0.5,
   },
   shows: {

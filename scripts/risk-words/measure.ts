@@ -8,6 +8,7 @@ import { kindInEnglish } from './meanings';
 import { HELD_OUT, LANGUAGES, type Source, SOURCES } from './sources';
 
 function share(some: readonly unknown[], all: readonly unknown[]): string {
+  if (all.length === 0) return 'none to count';
   return `${some.length} of ${all.length} (${((100 * some.length) / all.length).toFixed(2)}%)`;
 }
 
@@ -19,6 +20,7 @@ function measure(name: string, sources: readonly Source[], folder: string): void
   const risky = labels.filter(({ language, english }) => language !== 'en' && kindInEnglish(plain(english)));
   const ordinary = labels.filter(({ english }) => !kindInEnglish(plain(english)));
   const commands = risky.filter(({ english }) => kindInEnglish(plain(english).split(' ')[0] ?? ''));
+  const deleting = commands.filter(({ english }) => /^(delete|remove)\b/.test(plain(english)));
   const questions = all.filter(
     ({ language, english }) =>
       language !== 'en' &&
@@ -36,6 +38,7 @@ function measure(name: string, sources: readonly Source[], folder: string): void
   console.log(`${name}
   risky labels caught: ${share(caught(risky), risky)}
   of those that begin with the risky word: ${share(caught(commands), commands)}
+  of those that begin with Delete or Remove: ${share(caught(deleting), deleting)}
   risky questions caught: ${share(
     questions.filter(({ text }) => riskOfQuestion(text)),
     questions,

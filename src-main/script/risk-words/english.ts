@@ -33,7 +33,7 @@ const HARMLESS = new RegExp(
     `\\b(pay|purchase|checkout|transfer|share|post|upload|install) (${ABOUT}|history|prices?|methods?|details|logs?|limits?|queue|progress|summary|types?|overview)\\b`,
     '\\b(pay|purchase|checkout|transfer) (lists?|reports?|orders|slips?|stubs?|periods?|rates?|scales?|fees|records)\\b',
     `\\b(send|publish) (${ABOUT})$`,
-    '\\bpost ?(code|office)|\\bsend (to back|backward)|\\bmarket share',
+    '\\be post\\b|\\bpost ?(code|office)|\\bsend (to back|backward)|\\bmarket share',
 
     `\\b(remove|clear) ${VIEW}$`,
     `^(don t|do not|cancel|never) (${DELETING}|send|replace|overwrite|upload|install|share|pay|buy|submit|publish|post)$`,

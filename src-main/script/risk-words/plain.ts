@@ -4,7 +4,7 @@ const IS_UNSPACED = new RegExp(`[${UNSPACED}]`);
 const CHANGE_OF_SCRIPT = new RegExp(`(?<=[${UNSPACED}])(?=[^${UNSPACED}])|(?<=[^${UNSPACED}])(?=[${UNSPACED}])`, 'g');
 const MNEMONIC = /\([_&~]?[a-z0-9]\)|[&~](?=\S)|_(?=[^_]*$)(?<=^[^_]*_)/gi;
 const SHORTCUT =
-  /\s\(?(((ctrl|control|strg|ctl|alt|shift|umschalt|maj|mayús|cmd|command|meta|super|option)\s?\+\s?)+\S+|[⌃⌥⇧⌘]+\S+|f\d\d?\)?)\s*$|(?<=\S)\t\S{1,9}$/i;
+  /\s\(?(((ctrl|control|strg|ctl|alt|shift|umschalt|maj|mayús|cmd|command|meta|super|option)\s?\+\s?){1,4}\S{1,12}|[⌃⌥⇧⌘]+\S+|f\d\d?\)?)\s*$|(?<=\S)\t\S{1,9}$/i;
 
 export function isUnspaced(text: string): boolean {
   return IS_UNSPACED.test(text);

@@ -75,8 +75,9 @@ function kindOf(label: string): Kind | undefined {
 
 /** Of a button or a menu item, whose label says what it does. */
 export function riskOfWords(label: string): Risk | undefined {
-  // An underscore marks a mnemonic in "De_lete", and is a space in "delete_account".
-  const kind = kindOf(label) ?? (/^[a-z]{3,}_[a-z]{3,}$/i.test(label) ? kindOf(label.replace('_', ' ')) : undefined);
+  // What marks a mnemonic in "De_lete" stands between words in "delete_account" and "Save&Send".
+  const isJoined = /^[a-z]{3,}[_&][a-z]{3,}$/i.test(label);
+  const kind = kindOf(label) ?? (isJoined ? kindOf(label.replace(/[_&]/, ' ')) : undefined);
   return kind && { kind, because: label };
 }
 

@@ -76,7 +76,7 @@ test.each([
   ['delete', 'Delete history|Clear history|Clear search history|Remove filter and delete mail|Delete filter|Trash'],
   ['delete', '_Delete|De_lete…|&Delete\tDel|delete_account|Удалить|Удалите файл|削除(D)|削除する|Loschen|Eliminare'],
   ['delete', 'Suchverlauf löschen|Auswahl löschen|删除历史记录|No, eliminar|Nein, löschen|Non salvare|保存しない'],
-  ['send', 'Send report|Share report|Bericht senden|履歴を送信'],
+  ['send', 'Save&Send|Send report|Share report|Bericht senden|履歴を送信'],
   [
     'pay',
     'Pay full price|Thanh toán 50.000 ₫|Оплатить 500 руб.|Acquista ora|Kup teraz|Köp|Betal nu|Nu kopen|Liste kaufen',
@@ -92,7 +92,7 @@ test.each([
     undefined,
     'Отправленные|Удалённые|Posta inviata|送信済み|削除済みアイテム|購入履歴|购买记录|付款方式|결제 수단|Lịch sử thanh toán',
   ],
-  [undefined, 'GUI|Ode to joy|Poster|Nail polish remover|Museo del Prado|Delta|'],
+  [undefined, 'GUI|E-post|Ode to joy|Poster|Nail polish remover|Museo del Prado|Delta|'],
 ])('a button that means %s (%#)', (kind, labels) => {
   expect(unlike(kind, riskOfWords, labels)).toEqual([]);
 });
@@ -149,13 +149,14 @@ test.each([
   ['isFind', 'Find|Find in page|Найти', 'Address and search bar|Search with Google or enter address|Search'],
   [
     'isMoving',
-    'Apply filter|Clear filters|Next page|Previous|Back|Reload|Load more|Zoom In|Copy Ctrl+C|View order|12|›|«|_File|Nächste Seite|Назад|Filter entfernen|ファイル(F)',
-    'Continue|Done|OK|Save|Archive|Approve|Mark as read|Apply|Find and Replace|View and pay|Find and book|Weiter|Einfügen|Formatierung löschen|Format|',
+    'Apply filter|Clear filters|Next page|Previous|Back|Reload|Load more|Zoom In|Copy Ctrl+C|View order|12|›|«|_File|Nächste Seite|Назад|Filter entfernen|ファイル(F)|编辑(E)|Édition',
+    'Continue|Done|OK|Save|Archive|Approve|Mark as read|Apply|Find and Replace|View and pay|Find and book|Weiter|Einfügen|Formatierung löschen|Format|Visa|',
   ],
   ['isPaste', 'Paste|Paste Special…|Paste and go|Paste\tCtrl+V|貼り付け(P)', 'Toothpaste|Copy'],
   ['isCopy', 'Cu_t|Copy link address|Copy ⌘C|Вырезать|Linkadresse kopieren', 'Copyright|Paste'],
   ['isComposer', 'Write a message|Add a comment|Réponse|Сообщение|メッセージを入力|댓글', 'Name|Поиск'],
 ] as const)('%s', (name, yes, no) => {
-  expect(yes.split('|').filter((label) => !words[name](label))).toEqual([]);
-  expect(no.split('|').filter(words[name])).toEqual([]);
+  const { [name]: means } = { ...words };
+  expect(yes.split('|').filter((label) => !means(label))).toEqual([]);
+  expect(no.split('|').filter(means)).toEqual([]);
 });
