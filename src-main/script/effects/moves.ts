@@ -25,6 +25,7 @@ const MOVING_KEYS =
   /^(escape|back|f5|f6|f10|menu|shift\+f10|(shift\+)?(tab|f3)|alt\+(left|right|tab)|(ctrl|super)\+(shift\+)?tab|(ctrl|super)\+[acf+=0-]|ctrl\+insert)$/;
 /** These bring up an empty window or a file chooser, in which the next input is judged. */
 const OPENING_KEYS = /^(ctrl|super)\+([no]|shift\+s)$/;
+const OPENING_ITEMS = /^(new( window| tab)?|open|save as)(…|\.\.\.)?$/i;
 const BROWSERS_KEYS = /^((ctrl|super)\+[lrtwg1-9]|alt\+d)$/;
 
 /** What is known of an input's target beyond its tree. */
@@ -48,7 +49,10 @@ export function onlyMoves(aim: Aim, setting: Setting): boolean {
     case 'scroll':
       return true;
     case 'menu':
-      return isMoving(text.split(' > ').at(-1) ?? '');
+      return text
+        .split(' > ')
+        .slice(-1)
+        .some((item) => isMoving(item) || OPENING_ITEMS.test(item));
     case 'choose':
       return control !== undefined && (/^(tablist|tree|table|list)$/.test(control.role) || isSearching(control));
     case 'type':
@@ -93,7 +97,7 @@ function leavesNothing(pressed: Control, { leadsOn }: Setting): boolean {
   const isPlain = source === 'tree' && !isOperable(pressed);
   if (isPlain && (isInItem || !pageOf(pressed) || !/^(text|img|generic)$/.test(role))) return true;
   if (role === 'generic' && isInItem && pressed.children.length > 1) return true;
-  if (isDismissal(label)) return true;
+  if (isDismissal(label) || (role === 'menuitem' && !pageOf(pressed) && OPENING_ITEMS.test(label))) return true;
   // In a dialog, Next goes on with whatever that is for.
   return isMoving(label) && (dialogAround(pressed).length === 0 || isSearching(pressed) || role.startsWith('menuitem'));
 }
