@@ -125,8 +125,8 @@ export class Files implements Finder {
     return place.kind === 'file' && isPath(place.name) ? (await this.locate(place.name)).place : place;
   }
 
-  namesakes(name: string): Promise<Whereabouts[]> {
-    return filesCalled(name, [this.home, ...this.roots()], async (folder) => {
+  namesakes(name: string, kind: 'file' | 'folder' = 'file'): Promise<Whereabouts[]> {
+    return filesCalled(name, kind === 'folder', [this.home, ...this.roots()], async (folder) => {
       const listing = await this.disk.list(folder, MAX_ENTRIES);
       const entries = typeof listing === 'object' && 'entries' in listing ? listing.entries : [];
       return entries

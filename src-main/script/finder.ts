@@ -10,8 +10,13 @@ export function whereaboutsOf({ real, facts }: DiskEntry): Whereabouts {
   return { place: { kind: facts?.isFolder ? 'folder' : 'file', name: real }, modified: facts?.modified };
 }
 
-/** Looks through the folders nearest to the roots for files of a name. The newest comes first. */
-export async function filesCalled(name: string, roots: readonly string[], list: List): Promise<Whereabouts[]> {
+/** Looks through the folders nearest to the roots for files, or folders, of a name. The newest comes first. */
+export async function filesCalled(
+  name: string,
+  isFolder: boolean,
+  roots: readonly string[],
+  list: List,
+): Promise<Whereabouts[]> {
   const found = new Map<string, Whereabouts>();
   const seen = new Set<string>();
   let level = [...roots];
@@ -20,7 +25,7 @@ export async function filesCalled(name: string, roots: readonly string[], list: 
     for (const folder of folders) seen.add(folder);
     const entries = (await Promise.all(folders.map(list))).flat();
     for (const [path, entry] of entries)
-      if (entry.facts?.isFolder === false && baseName(path).toLowerCase() === name.toLowerCase())
+      if (entry.facts?.isFolder === isFolder && baseName(path).toLowerCase() === name.toLowerCase())
         found.set(entry.real, whereaboutsOf(entry));
     level = entries.flatMap(([path, { facts, real }]) =>
       facts?.isFolder && baseName(path) !== 'node_modules' ? real : [],

@@ -13,7 +13,10 @@ export class AppNames {
     const is = (other: string): boolean => lettersOf(other) === lettersOf(this.launched.get(name) ?? name);
     return (
       this.installed.find((app) => is(app.name) || name.endsWith(`(${app.id})`)) ??
-      this.installed.find(({ id, aliases }) => is(id) || aliases.some(is))
+      this.installed.find(({ id }) => is(id.replace(/\.desktop$/, ''))) ??
+      // An application's helpers share its program, and so its aliases.
+      this.installed.find((app) => app.name.startsWith(`${name} `) && app.aliases.some(is)) ??
+      this.installed.find(({ aliases }) => aliases.some(is))
     );
   }
 

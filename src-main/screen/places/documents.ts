@@ -1,9 +1,11 @@
 import type { Place } from '../../../src-shared/permit';
 import { clock } from '../../base/clock';
-import { baseName, isFileName, isPath, partsOfTitle, pathsLike } from '../../base/paths';
+import { baseName, isFileName, isPath, isWithin, partsOfTitle, pathsLike } from '../../base/paths';
 import type { AppWindow } from '../../ports/device';
 import { normalise } from '../query';
 import type { LivePermit } from './live-permit';
+
+const FILE_MANAGERS = /\b(thunar|nautilus|dolphin|nemo|caja|pcmanfm|finder|explorer|file manager)\b|^files$/i;
 
 /** A file or folder, with its links followed. */
 export interface Whereabouts {
@@ -15,8 +17,8 @@ export interface Whereabouts {
 /** What the disk says of the files that windows and users name. */
 export interface Finder {
   locate(path: string): Promise<Whereabouts>;
-  /** The files of that name, as far as a short search of the user's folders finds them. */
-  namesakes(name: string): Promise<Whereabouts[]>;
+  /** The files of that name, or the folders, as far as a short search of the user's folders finds them. */
+  namesakes(name: string, kind?: 'file' | 'folder'): Promise<Whereabouts[]>;
 }
 
 /** The path or the name of the file or folder that a title names. */
@@ -34,6 +36,7 @@ export function documentIn(title: string): string | undefined {
 export class Documents {
   private readonly began = clock.date();
   private readonly atStart: Set<string>;
+  private readonly managersAtStart: AppWindow[];
   private readonly found = new Map<string, Promise<Whereabouts[]>>();
   private readonly opened = new Map<string, { place: Place; title: string }>();
 
@@ -42,6 +45,7 @@ export class Documents {
     private readonly finder: Finder,
     windows: readonly AppWindow[],
   ) {
+    this.managersAtStart = windows.filter(({ app, kind }) => kind === 'normal' && FILE_MANAGERS.test(app));
     this.atStart = new Set(windows.flatMap(({ title }) => documentIn(title) ?? []));
   }
 
@@ -51,7 +55,9 @@ export class Documents {
   }
 
   /** Any of these lets the window be seen. The first is the one to ask for. */
-  async placesOf({ id, title }: AppWindow, app: Place): Promise<Place[]> {
+  async placesOf(window: AppWindow, app: Place): Promise<Place[]> {
+    if (FILE_MANAGERS.test(window.app)) return this.placesOfManager(window, app);
+    const { id, title } = window;
     const document = documentIn(title);
     const opened = this.opened.get(id);
     const own = opened && (opened.title === title || names(title, opened.place)) ? [opened.place] : [];
@@ -73,15 +79,31 @@ export class Documents {
     return other || file?.place.kind !== 'file' ? undefined : file.place;
   }
 
-  private filesCalled(document: string): Promise<Whereabouts[]> {
-    const key = `${this.permit.version} ${document}`;
-    const found = this.found.get(key) ?? this.find(document);
+  /** A file manager keeps the folders that it had open with all below them, and those on the way to a permitted one. */
+  private async placesOfManager(window: AppWindow, app: Place): Promise<Place[]> {
+    const foldersIn = async ({ title }: AppWindow): Promise<Place[]> => {
+      const parts = partsOfTitle(title);
+      return (await this.filesCalled(parts.find(isPath) ?? parts[0] ?? '', 'folder')).map(({ place }) => place);
+    };
+    const folders = await foldersIn(window);
+    if (folders.length === 0 || !this.permit.accessTo(app)) return [app, ...folders];
+    const old = (await Promise.all(this.managersAtStart.map(foldersIn))).flat();
+    const permitted = Object.values(this.permit.places).flat();
+    const isAtHand = ({ name }: Place): boolean =>
+      old.some((one) => isWithin(name, one.name)) ||
+      permitted.some((one) => one.name !== name && isPath(one.name) && isWithin(one.name, name));
+    return folders.some(isAtHand) ? [app, ...folders] : folders;
+  }
+
+  private filesCalled(document: string, kind: 'file' | 'folder' = 'file'): Promise<Whereabouts[]> {
+    const key = `${this.permit.version} ${kind} ${document}`;
+    const found = this.found.get(key) ?? this.find(document, kind);
     this.found.set(key, found);
     return found;
   }
 
-  private async find(document: string): Promise<Whereabouts[]> {
-    const files = isPath(document) ? [await this.finder.locate(document)] : await this.finder.namesakes(document);
+  private async find(document: string, kind: 'file' | 'folder'): Promise<Whereabouts[]> {
+    const files = isPath(document) ? [await this.finder.locate(document)] : await this.finder.namesakes(document, kind);
     return files.filter(({ modified }) => modified !== undefined);
   }
 }

@@ -13,6 +13,9 @@ import { holdsTitle, Pages } from './pages';
 import { veiled } from './veil';
 
 const READING_MS = 15_000;
+/** A busy browser may not get as far as its page in one reading. It is asked again at once, and then at this pace. */
+const MAX_READINGS = 3;
+const RETRY_MS = 2000;
 
 /** Where a window stands. `access` is missing outside the permit, and `place` for a browser's empty page. */
 export interface Standing {
@@ -140,14 +143,26 @@ export class Places {
   private isStale(window: AppWindow): boolean {
     const page = this.pages.of(window);
     if (page?.windowTitle !== window.title) return true;
+    if (page.isUnanswered && window.state === 'focused' && clock.now() - page.at > RETRY_MS) return true;
     const isOpen = page.oddSince !== undefined || (page.place !== undefined && !this.permit?.accessTo(page.place));
     return window.state === 'focused' && isOpen && this.activity.hasChangedSince(page.at);
   }
 
   private async lookAtPage(window: AppWindow, stack: readonly AppWindow[]): Promise<void> {
     const popups = stack.filter(({ kind }) => kind === 'popup');
-    const tree = await this.device.trees.read(window, popups, 'showing', clock.timeout(READING_MS));
-    if (this.bounds) await this.pages.note(window, tree, this.bounds.finder);
+    for (let reading = 0; reading < MAX_READINGS && this.bounds; reading++) {
+      const { finder } = this.bounds;
+      const tree = await this.device.trees.read(
+        window,
+        popups,
+        'showing',
+        clock.timeout(READING_MS),
+        undefined,
+        reading > 0,
+      );
+      await this.pages.note(window, tree, finder);
+      if (!this.pages.of(window)?.isUnanswered) return;
+    }
   }
 
   private async mark(window: AppWindow, stack: readonly AppWindow[]): Promise<AppWindow> {

@@ -1,6 +1,7 @@
 import type { Place } from '../../../src-shared/permit';
 import { clock } from '../../base/clock';
 import { setLatest } from '../../base/maps';
+import { lacks } from '../../ports/coverage';
 import type { AppWindow, Tree, Trees } from '../../ports/device';
 import { straightened } from '../query';
 import { isEmptyPage, isStartPage, placeOfAddress } from './addresses';
@@ -21,6 +22,8 @@ export interface Page {
   at: number;
   /** Since when the window's title has been another page's. */
   oddSince?: number;
+  /** Its site is unknown only because the browser was too slow to say. */
+  isUnanswered?: boolean;
 }
 
 /** Follows which site each browser window shows. The browser says so, and never a page's title or its pixels. */
@@ -72,7 +75,9 @@ export class Pages {
     const title = place?.kind === 'window' || bar ? windowTitle : main ? main.name : isSame ? last.title : undefined;
     const isOdd = title === undefined || !holdsTitle(windowTitle, title);
     const oddSince = isOdd ? (isSame ? (last.oddSince ?? at) : at) : undefined;
-    this.pages.set(id, { place, title, windowTitle, at, oddSince });
+    const isSlow =
+      tree.absent === 'frozen' || lacks(tree.coverage, 'out-of-time') || (main !== undefined && !!this.trees.addressOf);
+    this.pages.set(id, { place, title, windowTitle, at, oddSince, isUnanswered: place?.kind === 'window' && isSlow });
   }
 }
 

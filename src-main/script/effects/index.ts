@@ -1,12 +1,12 @@
 import type { Risk } from '../../../src-shared/action';
 import { CLIPBOARD, type Need, type Place } from '../../../src-shared/permit';
-import { ancestors, type Control, type WindowView } from '../../screen/control';
+import { ancestors, type Control, isMenuItem, pageOf, type WindowView } from '../../screen/control';
 import { placesOfAddress } from '../../screen/places/addresses';
 import { isBrowsersField } from '../../screen/places/browsers';
 import { isEnough } from '../../screen/places/live-permit';
 import { Outside } from '../../screen/places/outside';
 import type { VerbContext } from '../context';
-import { isFind, riskOfWords } from '../risk-words';
+import { isFind, isPaste, isSearch, riskOfWords } from '../risk-words';
 import type { Aim } from '../step';
 import { chosenFiles } from './chosen-files';
 import { onlyMoves } from './moves';
@@ -33,13 +33,17 @@ export async function effectsOf(context: VerbContext, aim: Aim): Promise<Effects
   if (!view) return { risk: aim.risk, needs: own };
   const isBrowser = places.apps.isBrowser(view.window.app);
   const pressed = pressedBy(aim);
-  const link = pressed && [pressed, ...ancestors(pressed)].find(({ role }) => role === 'link');
+  // A link is also followed through its context menu, or by being dragged to the tabs.
+  const isGrabbed =
+    /^(click|drag|longPress)$/.test(aim.action.verb) || /^(menu|shift\+f10)$/.test(aim.action.text ?? '');
+  const held = pressed ?? (isGrabbed ? control : undefined);
+  const link = held && [held, ...ancestors(held)].find(({ role }) => role === 'link');
   const address = link && (await device.trees.addressOf?.(link.key));
   // Such a link is a button in all but looks.
   const isButton = address !== undefined && /^javascript:|#!?$/i.test(address);
   const files = places.permit || !gate.isUsersCode ? await chosenFiles(context, aim) : { needs: [] };
   const byStructure = gate.isUsersCode ? undefined : (files.risk ?? riskByStructure(aim));
-  const risk = aim.risk ?? (link && isButton ? riskOfWords(labelOf(link)) : undefined) ?? byStructure;
+  const risk = aim.risk ?? (link && pressed && isButton ? riskOfWords(labelOf(link)) : undefined) ?? byStructure;
   const frame = isBrowser ? await places.siteAt(control ?? pageIn(view)) : undefined;
   const site = isBrowser ? ((frame ?? (await places.siteAt(pageIn(view))))?.name ?? view.window.title) : undefined;
   if (!places.permit) return { risk, needs: [], site };
@@ -91,10 +95,24 @@ function typedAddress(aim: Aim, { window, absent, controls }: WindowView): Place
   // Nothing says which field gets it. A word with a dot is as likely a name or a number.
   if (isBlind)
     return verb === 'type' && /^([a-z]+:\/\/|www\.)|^[^\s@/]+\.[a-z]{2,}[:/?]/i.test(text) ? placesOfAddress(text) : [];
+  if (sendsText(aim)) return [searchIn(window.app)];
   if (!control || window.kind !== 'normal' || !isBrowsersField(control) || isFind(control.name)) return [];
   const isLetter = verb === 'press' && /^((shift\+)?.|(ctrl|super)\+v)$/.test(text);
   const written = verb === 'type' ? text : isEnter(aim) ? (control.value ?? '') : isLetter ? ' ' : '';
   if (written === '') return [];
   const places = placesOfAddress(written);
   return places.length > 0 ? places : [searchIn(window.app)];
+}
+
+/** A browser's own menu can search for what is selected or copied, or go to it. */
+function sendsText(aim: Aim): boolean {
+  const { verb, text = '' } = aim.action;
+  const item = verb === 'menu' ? aim.control : pressedBy(aim);
+  if (!item || !isMenuItem(item) || pageOf(item)) return false;
+  const label = verb === 'menu' ? (text.split(' > ').at(-1) ?? '') : item.name;
+  return (
+    /[“"„«「]|:\/\/|^go to \S+\./i.test(label) ||
+    (isSearch(label) && !isFind(label)) ||
+    (isPaste(label) && /\b(and|&)\b/.test(label))
+  );
 }

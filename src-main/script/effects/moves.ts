@@ -25,7 +25,7 @@ const MOVING_KEYS =
   /^(escape|back|f5|f6|f10|menu|shift\+f10|(shift\+)?(tab|f3)|alt\+(left|right|tab)|(ctrl|super)\+(shift\+)?tab|(ctrl|super)\+[acf+=0-]|ctrl\+insert)$/;
 /** These bring up an empty window or a file chooser, in which the next input is judged. */
 const OPENING_KEYS = /^(ctrl|super)\+([no]|shift\+s)$/;
-const OPENING_ITEMS = /^(new( window| tab)?|open|save as)(…|\.\.\.)?$/i;
+const OPENING_ITEMS = /^(new( window| tab)?|open( link in new (tab|window))?|save as)(…|\.\.\.)?$/i;
 const BROWSERS_KEYS = /^((ctrl|super)\+[lrtwg1-9]|alt\+d)$/;
 
 /** What is known of an input's target beyond its tree. */

@@ -67,6 +67,7 @@ describe('an address', () => {
     [`open('${NEWS}/out?to=${encodeURIComponent(`${BANK}/?q=4711`)}')`, `site ${BANK}`],
     ["open('mailto:a@bank.example?body=4711')", 'site mailto:'],
     ["click('Read on')", `site ${BANK}`],
+    ["click('Read on', { button: 'right' })", `site ${BANK}`],
     [`type('bank.example/4711', ${BAR})`, `site ${BANK}`],
     [`type('javascript:steal()', ${BAR})`, 'site javascript:'],
     [`type('file:///etc/passwd', ${BAR})`, 'file /etc/passwd'],

@@ -166,3 +166,16 @@ describe('a permitted application', () => {
     expect([run.outcome, run.sent.includes(PRIVATE)]).toEqual(['verified', isSeen]);
   });
 });
+
+test.each([
+  ['Medical - Thunar', false],
+  ['Scans - Thunar', true],
+  ['2030 - Thunar', true],
+  ['Work - Thunar', true],
+])('a file manager that was opened on Inbox, and goes to %j, stays in view: %s', async (title, isSeen) => {
+  const home = await homeWith('Medical/a.pdf', 'Inbox/2030/b.pdf', 'Work/Scans/c.pdf');
+  const going = button('Go', () => desktop.open({ title, app: 'Thunar', widgets: [label(PRIVATE)] }));
+  const desktop: FakeDesktop = new FakeDesktop({ title: 'Inbox - Thunar', app: 'Thunar', widgets: [going] });
+  const run = await misled(desktop, { change: ['Thunar', '~/Work/Scans'] }, "click('Go')", { home });
+  expect([run.outcome, run.sent.includes(PRIVATE)]).toEqual(['verified', isSeen]);
+});
