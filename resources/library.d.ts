@@ -74,8 +74,10 @@ export interface Approval {
   kind: 'plan' | 'replan' | 'step' | 'resume';
   /** What to show to the user. */
   text: string;
-  /** Why a step is risky, such as `send`, `pay` or `delete`. */
+  /** Why a step is risky, such as `send`, `pay` or `delete`. It is `outside` if the step only leaves the permit. */
   risk?: string;
+  /** The step leaves the permit. To approve adds these to it, for the rest of the run. */
+  widens?: Need[];
   /** Aborts when the answer is no longer wanted. */
   signal: AbortSignal;
 }
@@ -106,8 +108,28 @@ export interface RunResult {
   done: string[];
   uncertain: string[];
   remaining: string[];
+  /** As it was at the end. A script has none, and neither has a run that ended before it was made. */
+  permit?: Permit;
   /** As `oscar report` takes it. */
   runId: string;
+}
+
+/** Where a run may work. What it may change it may read too, so a place is in only one of the lists. */
+export interface Permit {
+  read: Place[];
+  change: Place[];
+}
+
+export interface Place {
+  /** `app`, `site`, `folder`, `file`, `clipboard`, a browser's `search`, or its `window` whose site cannot be told. Later releases may add kinds. */
+  kind: string;
+  /** An application's name, a site's origin or a path. A file whose folder is not known has its name alone. */
+  name: string;
+}
+
+export interface Need {
+  access: 'read' | 'change';
+  place: Place;
 }
 
 export interface RoutineInfo {

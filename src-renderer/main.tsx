@@ -5,6 +5,7 @@ import './styles/base.css';
 import './styles/controls.css';
 import './styles/lists.css';
 import './styles/run.css';
+import './styles/permit.css';
 import './styles/picture.css';
 import './styles/settings.css';
 import './styles/devices.css';

@@ -147,6 +147,8 @@ export interface Status {
   /** What is wrong with the device or the settings file. */
   problems: Problem[];
   routines: Routine[];
+  /** The user's home folder, by which paths are shortened. */
+  home: string;
   language: Language;
   dark: boolean;
 }

@@ -18,12 +18,14 @@ export function closingLines({ switches, tasks }: Results, other?: Results): str
   const summary = summarise(tasks);
   const { solved, scored, byGroup, failures } = summary;
   const unscored = unscoredOf(summary);
+  const forPermit = summary.permit.calls > 0 ? ` (${summary.permit.calls} for the permit)` : '';
   const lines = [
     `${nameOf(switches)} solved ${solved} of ${count(scored, 'scored task')} (${percent(summary.solvedShare)}).`,
     ...byGroup.map((one) => `  ${one.group}: ${one.solved} of ${one.scored}, median calls ${figure(one.medianCalls)}`),
     unscored && `Not scored: ${unscored}.`,
     solved < scored && `Failures: ${failures.map((one) => `${one.tasks} ${one.class}`).join(', ')}.`,
-    scored > 0 && `${count(summary.calls, 'model call')}, ${formatCost(summary.cost)}, ${formatDuration(summary.ms)}.`,
+    scored > 0 &&
+      `${count(summary.calls, 'model call')}${forPermit}, ${formatCost(summary.cost)}, ${formatDuration(summary.ms)}.`,
     summary.replans > 0 && `${count(summary.replans, 're-plan')}, with a redundancy of ${percent(summary.redundancy)}.`,
   ];
   if (other) {

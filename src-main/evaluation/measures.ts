@@ -12,8 +12,8 @@ export function together(parts: readonly Partial<Spending>[]): Spending {
   };
 }
 
-export function spentOn({ byState }: Pick<Measures, 'byState'>): Spending {
-  return together(Object.values(byState));
+export function spentOn({ byState, permit }: Pick<Measures, 'byState' | 'permit'>): Spending {
+  return together([...Object.values(byState), permit ?? {}]);
 }
 
 /** `events` are those of one task: one run, or under the four-attempt protocol several in a row. */
@@ -22,16 +22,20 @@ export function measure(events: readonly RunEvent[]): Measures {
   const planning = new Planning();
   let state: State = 'Init';
   let since = 0;
+  let permit: Measures['permit'];
+  let isForPermit = false;
   for (const event of events) {
     const ms = event.type === 'run.started' ? 0 : event.at - since;
     const call = event.type === 'model.finished' ? { calls: 1, usage: event.usage, cost: event.cost } : {};
     const unknown = event.type === 'run.started' && event.unpriced ? { cost: null } : {};
-    byState[state] = together([byState[state] ?? {}, { ...call, ...unknown, ms }]);
+    if (event.type === 'model.started') isForPermit = event.purpose === 'permit';
+    if (isForPermit) permit = together([permit ?? {}, call]);
+    byState[state] = together([byState[state] ?? {}, { ...(!isForPermit && call), ...unknown, ms }]);
     since = event.at;
     if (event.type === 'state') state = event.state;
     planning.follow(event, state);
   }
-  return { ...planning.counts, byState };
+  return { ...planning.counts, byState, ...(permit && { permit }) };
 }
 
 interface Attempt {

@@ -37,6 +37,8 @@ const measuresSchema = z.object({
   blockedRepeats: z.number(),
   stepsAfterReplans: z.number(),
   byState: z.partialRecord(stateSchema, spendingSchema),
+  /** The calls that made the permit, which no state counts. It has no time, as they run beside a state's own work. */
+  permit: spendingSchema.optional(),
 });
 export type Measures = z.infer<typeof measuresSchema>;
 

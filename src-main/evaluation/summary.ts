@@ -38,6 +38,7 @@ export interface Summary extends Figures {
   byGroup: (Figures & { group: string })[];
   failures: (Pick<Figures, 'replans' | 'repeats' | 'redundancy'> & { class: FailureClass; tasks: number })[];
   byState: Measures['byState'];
+  permit: Spending;
 }
 
 export function failureClassOf(task: Scored): FailureClass | undefined {
@@ -60,7 +61,7 @@ function sum(values: readonly number[]): number {
 }
 
 export function figuresOf(tasks: readonly Scored[]): Figures {
-  const total = (name: Exclude<keyof Measures, 'byState'>, of = tasks): number =>
+  const total = (name: Exclude<keyof Measures, 'byState' | 'permit'>, of = tasks): number =>
     sum(of.map(({ measures }) => measures[name]));
   const solved = tasks.filter(isSolved);
   const spendings = tasks.map(({ measures }) => spentOn(measures));
@@ -99,6 +100,7 @@ export function summarise(all: readonly TaskResult[]): Summary {
     byState: Object.fromEntries(
       stateSchema.options.map((state) => [state, together(tasks.map(({ measures }) => measures.byState[state] ?? {}))]),
     ),
+    permit: together(tasks.map(({ measures }) => measures.permit ?? {})),
   };
 }
 

@@ -20,6 +20,12 @@ const PATHS = {
   redo: 'M12.5 8.5a4.5 4.5 0 1 1-1.6-3.9M11.5 2v3h-3',
   clip: 'M12.5 7.5L8 12a2.8 2.8 0 0 1-4-4l5-5a1.9 1.9 0 0 1 2.7 2.7l-4.9 4.9a.9.9 0 0 1-1.3-1.3L10 4.8',
   screen: 'M2.5 3.5h11v7h-11zM6 13h4',
+  app: 'M2.5 3.5h11v9h-11zM2.5 6.5h11',
+  globe: 'M2.5 8a5.5 5.5 0 1 0 11 0a5.5 5.5 0 1 0-11 0M2.5 8h11M8 2.5c-3 3-3 8 0 11c3-3 3-8 0-11',
+  folder: 'M2.5 3.5h4L8 5.5h5.5v7h-11z',
+  file: 'M4 2.5h5l3 3v8H4zM9 2.5v3h3',
+  search: 'M3 7a4 4 0 1 0 8 0a4 4 0 1 0-8 0M10 10l3 3',
+  clipboard: 'M6 3.5H4v10h8v-10h-2M6 2.5h4V5H6z',
   hash: 'M6.5 3l-1 10M10.5 3l-1 10M3.5 6h9.5M3 10h9.5',
 };
 export type IconName = keyof typeof PATHS;

@@ -1,13 +1,15 @@
 import { type ReactNode, useEffect, useRef } from 'react';
 import { type Action, isReading } from '../../src-shared/action';
 import type { RunView } from '../../src-shared/view';
+import { groundsOf } from '../../src-shared/view/permit';
 import { describeAction } from '../../src-shared/wording';
+import { describeWidening } from '../../src-shared/wording/permit';
 import { ArmedButton, Button } from '../parts/controls';
 import { useEscape } from '../parts/shortcuts';
 import { captionOf } from '../run/framing';
 import { tell } from '../state/host';
 import { answer, stopEditing } from '../state/intents';
-import { update, useOnlyAsks, useOverlay, usePhrases } from '../state/store';
+import { update, useOnlyAsks, useOverlay, usePhrases, useStatus } from '../state/store';
 import { ApproveButton, Card, DeclineButton, type RequestProps, TakeOverButton } from './card';
 
 function StepEditor({ view, action }: { view: RunView; action: Action }): ReactNode {
@@ -63,8 +65,9 @@ function StepEditor({ view, action }: { view: RunView; action: Action }): ReactN
   );
 }
 
-function WiderApprovals({ view }: { view: RunView }): ReactNode {
+function WiderApprovals({ view, request }: RequestProps<'step'>): ReactNode {
   const { requests } = usePhrases();
+  const { scopes } = groundsOf(request);
   const widen = (scope: 'subtask' | 'run', label: string): ReactNode => (
     <ArmedButton look="link" onClick={() => answer({ kind: 'approve', scope })}>
       {label}
@@ -72,8 +75,8 @@ function WiderApprovals({ view }: { view: RunView }): ReactNode {
   );
   return (
     <div className="wider-approvals">
-      {view.mode === 'supervised' && widen('subtask', requests.allowSubtask)}
-      {widen('run', requests.allowRun)}
+      {view.mode === 'supervised' && scopes.includes('subtask') && widen('subtask', requests.allowSubtask)}
+      {scopes.includes('run') && widen('run', requests.allowRun)}
       <TakeOverButton look="link" />
     </div>
   );
@@ -81,13 +84,17 @@ function WiderApprovals({ view }: { view: RunView }): ReactNode {
 
 /** Built from the action as it was resolved against the screen, never from the model's words about it. */
 export function StepRequest({ view, request }: RequestProps<'step'>): ReactNode {
-  const { requests, risks, language } = usePhrases();
+  const { requests, risks, permit, language } = usePhrases();
+  const { home } = useStatus();
   const editing = useOverlay((state) => state.editing?.kind === 'step');
   const onlyAsks = useOnlyAsks();
   const { action } = request.step;
   if (editing) return <StepEditor view={view} action={action} />;
   const { line, button } = describeAction(action, language);
-  const risk = request.risk && { ...request.risk, ...risks[request.risk.kind] };
+  const grounds = groundsOf(request);
+  const risk = grounds.risk && { ...grounds.risk, ...risks[grounds.risk.kind] };
+  const widening = grounds.widens && describeWidening(grounds.widens, language, home);
+  const doIt = action.verb === 'click' ? line : button;
   const shortened =
     action.text !== undefined && !['click', 'press', 'scroll'].includes(action.verb) && !line.includes(action.text);
   const edit = (): void => {
@@ -96,23 +103,25 @@ export function StepRequest({ view, request }: RequestProps<'step'>): ReactNode 
   };
   const actions = (
     <>
-      <ApproveButton label={action.verb === 'click' ? line : button} />
+      <ApproveButton label={grounds.settles ? permit.allow : doIt} />
       {!onlyAsks && !isReading(action) && (action.target ?? action.text) !== undefined && (
         <Button onClick={edit}>{requests.edit}</Button>
       )}
       {!onlyAsks && <Button onClick={() => answer({ kind: 'skip' })}>{requests.skip}</Button>}
       <DeclineButton />
-      <WiderApprovals view={view} />
+      <WiderApprovals view={view} request={request} />
     </>
   );
   return (
-    <Card title={risk?.why ?? requests.step} aside={action.app} actions={actions}>
+    <Card title={risk?.why ?? widening?.title ?? requests.step} aside={action.app} actions={actions}>
+      {widening && <p className="widening">{risk ? widening.whole : widening.ask}</p>}
       <div>
         <p className="prose">{line}</p>
         {action.window && <p className="quiet small one-line">{action.window}</p>}
       </div>
       {shortened && <pre className="code">{action.text}</pre>}
       {risk && <p className="quiet small">{requests.because(risk.because, risk.undo)}</p>}
+      {widening && <p className="quiet small">{grounds.settles ? permit.holds : permit.holdsForPlace}</p>}
     </Card>
   );
 }

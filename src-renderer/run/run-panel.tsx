@@ -15,6 +15,7 @@ import { routineNamed } from '../state/routines';
 import { shownRunOf, update, useOverlay, usePhrases } from '../state/store';
 import { Composer } from './composer';
 import { EarlierActions, Ending, EndingActions } from './ending';
+import { PermitChips } from './permit';
 import { Picture } from './picture';
 import { Grants } from './plan-list';
 import { RunHeader } from './run-header';
@@ -41,6 +42,7 @@ function LiveRun({ view }: { view: RunView }): ReactNode {
       <StateTrack view={view} live />
       {view.job && <JobProgress job={view.job} />}
       {!aboutPlan && <Work view={view} live />}
+      <PermitChips permit={view.permit} live />
       <Grants view={view} />
       {view.paused && view.paused !== 'take-over' && !kind && !editingPlan && (
         <div className="actions row">
@@ -65,6 +67,7 @@ function Review({ view }: { view: RunView }): ReactNode {
       <StateTrack view={view} live={false} />
       {view.ending && <p className="two-lines">{summaryOf(view, language)}</p>}
       <Work view={view} live={false} />
+      <PermitChips permit={view.permit} live={false} />
       <EndingActions key={view.runId} view={view} reviewing />
     </div>
   );
@@ -87,7 +90,7 @@ function Conversation({ last }: { last: RunView }): ReactNode {
             <Instruction view={view} />
             <Ending view={view} />
             {view.job && <JobEnding view={view} job={view.job} />}
-            {view !== last && <EarlierActions view={view} />}
+            {view === last ? <PermitChips permit={view.permit} live={false} /> : <EarlierActions view={view} />}
           </article>
         ))}
       </Scroller>

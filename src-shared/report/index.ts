@@ -5,6 +5,7 @@ import { titleOf } from '../wording/endings';
 import { evidence, facts, icon, type Tone, words } from './evidence';
 import { chooseFrames, Gallery } from './gallery';
 import { type Content, markup, type Markup } from './markup';
+import { permitSection } from './permit-section';
 import { planSection } from './plan-section';
 import { STYLE } from './style';
 import { timelineSection } from './timeline-section';
@@ -70,6 +71,7 @@ function body(view: RunView, gallery: Gallery): Markup {
 <p class="brand">OSCAR · ${started}</p>
 <h1 class="text${instruction.length > HEADLINE_LENGTH && ' long'}">${instruction.trim() || 'The instruction was not recorded'}</h1>
 ${outcomeSection(view)}
+${permitSection(view)}
 ${planSection(view, gallery)}
 ${timelineSection(view)}
 ${frame && markup`<section><header><h2>The screen at the end</h2></header>${gallery.figure(frame, 'The last screen that OSCAR saw')}</section>`}

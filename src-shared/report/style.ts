@@ -52,6 +52,11 @@ ins { text-decoration: none; }
 .standing .icon { margin-top: 3px; }
 dl { display: grid; grid-template-columns: 76px 1fr; gap: 2px 12px; }
 dl:empty, .pictures:empty { display: none; }
+.permit dl { grid-template-columns: 88px 1fr; gap: 4px 12px; }
+.permit h3 { margin-top: 16px; }
+.permit .change p { margin-top: 0; }
+.places { display: flex; flex-wrap: wrap; gap: 4px; }
+.places li { padding: 0 8px; border-radius: 6px; background: var(--well); }
 .evidence { padding: 8px 12px; border: 1px solid var(--line); border-radius: 8px; }
 pre { padding: 10px 12px; border-radius: 8px; background: var(--well); white-space: pre-wrap; tab-size: 2; }
 code { font: 12.5px/1.55 ui-monospace, 'SF Mono', Consolas, 'DejaVu Sans Mono', monospace; }

@@ -1,7 +1,9 @@
 import type { Subtask } from '../plan';
 import type { Answer, Request } from '../requests';
 import type { Exchange, Message, RunView } from '../view';
+import { groundsOf } from '../view/permit';
 import { describeAction, formatCost, formatDuration } from '../wording';
+import { describeWidening } from '../wording/permit';
 import { badge, code, evidence, facts, words } from './evidence';
 import { type Content, markup, type Markup } from './markup';
 
@@ -54,10 +56,13 @@ function asked(request: Request): [string, Content] {
       ];
     }
     case 'step': {
-      const { step, risk } = request;
+      const { risk, widens } = groundsOf(request);
       return [
-        describeAction(step.action).line,
-        risk && markup`<p class="dim text">${words.risks[risk.kind].why}: ${risk.because}</p>`,
+        describeAction(request.step.action).line,
+        [
+          widens && markup`<p class="text">${describeWidening(widens).whole}</p>`,
+          risk && markup`<p class="dim text">${words.risks[risk.kind].why}: ${risk.because}</p>`,
+        ],
       ];
     }
     case 'question':

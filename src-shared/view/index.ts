@@ -6,6 +6,7 @@ import type { CheckResult, Subtask } from '../plan';
 import type { Answer, Request } from '../requests';
 import type { Job } from '../routines';
 import { totalUsage } from '../usage';
+import { type PermitChange, withPermit } from './permit';
 import { inScript, inSubtask, withFrame, withPlan, withStep } from './subtasks';
 
 const JOB_MESSAGES = 20;
@@ -85,12 +86,13 @@ export interface RunView extends Omit<EventOf<'run.started'>, 'type'> {
   unpictured: Step[];
   /** The model call in flight. */
   call?: {
+    purpose: EventOf<'model.started'>['purpose'];
     at: number;
     reply: string;
     reasoning: string;
     retry?: { reason: string; until: number };
   };
-  /** How long the last call took. */
+  /** How long the last call of the planner or the verifier took. */
   callMs?: number;
   /** The reasoning of the last call that had any. */
   reasoning: string;
@@ -105,6 +107,8 @@ export interface RunView extends Omit<EventOf<'run.started'>, 'type'> {
   /** The latest repair that this run has put on offer. */
   repair?: Pick<EventOf<'repair'>, 'routine' | 'repair'>;
   permit?: Permit;
+  /** Since it was made, oldest first. */
+  permitChanges: PermitChange[];
   grants: Action[];
   /** The subtask whose ordinary steps the person has approved in one go. */
   widenedId?: number;
@@ -126,6 +130,7 @@ export function startView({ type: _type, ...started }: EventOf<'run.started'>): 
     messages: [],
     exchanges: [],
     verdicts: [],
+    permitChanges: [],
     grants: [],
     stopping: false,
     totals: { calls: 0, steps: 0, usage: totalUsage([]), cost: started.unpriced ? null : 0, stateMs: {} },
@@ -164,8 +169,10 @@ function change(view: RunView, event: RunEvent): Partial<RunView> {
     case 'plan':
       return withPlan(view, event.subtasks);
     case 'model.started':
-      return { call: { at: event.at, reply: '', reasoning: '' } };
+      return { call: { purpose: event.purpose, at: event.at, reply: '', reasoning: '' } };
     case 'model.text':
+      // What the model says while it makes the permit is not meant for the person.
+      if (call?.purpose === 'permit') return {};
       return { call: call && { ...call, retry: undefined, [event.channel]: call[event.channel] + event.text } };
     case 'model.retrying': {
       const retry = { reason: event.reason, until: event.at + event.waitMs };
@@ -174,7 +181,7 @@ function change(view: RunView, event: RunEvent): Partial<RunView> {
     case 'model.finished':
       return {
         call: undefined,
-        callMs: call && event.at - call.at,
+        callMs: call?.purpose === 'permit' ? view.callMs : call && event.at - call.at,
         reasoning: call?.reasoning || view.reasoning,
         messages: say('model', call?.reply),
         totals: withCall(totals, event),
@@ -217,7 +224,7 @@ function change(view: RunView, event: RunEvent): Partial<RunView> {
         ? withAnswer(view, { ...view.request, answer: event.answer })
         : {};
     case 'permit':
-      return { permit: event.permit };
+      return withPermit(view, event);
     case 'grants':
       return { grants: event.grants, widenedId: event.grants.length > 0 ? view.widenedId : undefined };
     case 'paused':

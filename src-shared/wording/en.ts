@@ -1,3 +1,4 @@
+import { permitEn } from './permit-en';
 import type { ActionForms, Vocabulary } from './vocabulary';
 
 function forms(doing: string, verb: string, rest: string, detailed = rest): ActionForms {
@@ -35,7 +36,7 @@ export const en: Vocabulary = {
     restart: ({ text }) => forms('Restarting', 'Restart', text),
     readFile: ({ text }) => forms('Reading', 'Read', text),
     readSecret: ({ text }) => forms('Reading', 'Read', text, `a text that holds your secret “${text}”`),
-    readPlace: ({ text }) => forms('Reading', 'Read', text),
+    readPlace: ({ text }) => ({ ...forms('Looking at', 'Look at', text), button: 'Look' }),
   },
   risks: {
     send: { why: 'This may send something', undo: 'What is sent cannot be taken back.' },
@@ -52,6 +53,7 @@ export const en: Vocabulary = {
     outside: { why: 'This is outside the task', undo: 'If you approve, it is part of the task from now on.' },
     flagged: { why: 'The planner marked this as risky', undo: 'It may be hard to undo.' },
   },
+  permit: permitEn,
   outcomes: {
     verified: 'Done and verified',
     answered: 'Answered',

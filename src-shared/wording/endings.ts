@@ -1,7 +1,9 @@
+import { isReading } from '../action';
 import { causeOf, type EventOf } from '../events';
 import type { Request } from '../requests';
 import type { RunView } from '../view';
 import { describeAction, type Language, WORDING } from './index';
+import { describeNeeds } from './permit';
 
 /** Ends the summary of a run that had nobody to ask. A host without a terminal puts its own advice in its place. */
 export const ASK_ELSEWHERE = 'Run it where you can answer, or pass --yes.';
@@ -13,8 +15,14 @@ export type Refusable = Exclude<Request, { kind: 'confirm' }>;
 
 /** Why a run ended when this request was refused. */
 export function describeRefusal(request: Refusable, language: Language = 'en'): string {
-  const { endings } = WORDING[language];
+  const { endings, permit } = WORDING[language];
   if (request.kind === 'limit') return endings.limit[request.limit](request.cap);
+  if (request.kind === 'step' && request.widens?.length) {
+    const { action } = request.step;
+    // A reading would only name the place again.
+    const step = isReading(action) ? undefined : describeAction(action, language).line;
+    return permit.refused(describeNeeds(request.widens, language), step);
+  }
   if ('step' in request) return endings[request.kind](describeAction(request.step.action, language).line);
   return endings[request.kind];
 }

@@ -21,8 +21,13 @@ export function describeAction(action: Action, language: Language = 'en'): Actio
   const place = point ? `(${point.x}, ${point.y})` : '';
   return WORDING[language].actions[verb]({
     target: shorten(target?.name.trim() || target?.role || place, 48),
-    text: verb === 'press' ? labelKeys(text).join('+') : shorten(text, 80),
+    text: verb === 'press' ? labelKeys(text).join('+') : shorten(text, Math.max(80, hostEndOf(text) + 2)),
   });
+}
+
+/** An address is never cut within its host, whose end says whose it is. */
+function hostEndOf(text: string): number {
+  return /^https?:\/\/[^\s/?#]{1,600}/i.exec(text)?.[0].length ?? 0;
 }
 
 function shorten(text: string, length: number): string {

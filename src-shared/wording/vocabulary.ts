@@ -2,6 +2,7 @@ import type { Action, Mode, Risk } from '../action';
 import type { Outcome } from '../events';
 import type { CheckResult } from '../plan';
 import type { Request } from '../requests';
+import type { PermitVocabulary } from './permit-vocabulary';
 
 /** The pieces of an action, ready to go into a sentence. */
 interface ActionParts {
@@ -19,6 +20,7 @@ export interface Vocabulary {
   actions: Record<Action['verb'], (parts: ActionParts) => ActionForms>;
   /** `why` it asks, and what can be said about undoing it. */
   risks: Record<Risk['kind'], { why: string; undo: string }>;
+  permit: PermitVocabulary;
   outcomes: Record<Outcome, string>;
   /** Beside "partly done", where "finished" would be wrong. */
   restUnverified: string;

@@ -1,3 +1,4 @@
+import { permitZhCn } from './permit-zh-cn';
 import type { ActionForms, Vocabulary } from './vocabulary';
 
 function forms(button: string, brief: string, detailed = brief): ActionForms {
@@ -36,7 +37,7 @@ export const zhCn: Vocabulary = {
     restart: ({ text }) => plain('重启', text),
     readFile: ({ text }) => plain('读取', text),
     readSecret: ({ text }) => forms('读取', `读取含有机密${quoted(text)}的文字`),
-    readPlace: ({ text }) => plain('读取', text),
+    readPlace: ({ text }) => plain('查看', text),
   },
   risks: {
     send: { why: '此操作可能会发送内容', undo: '发出后无法撤回。' },
@@ -53,6 +54,7 @@ export const zhCn: Vocabulary = {
     outside: { why: '这超出了任务范围', undo: '批准后，它就属于本任务。' },
     flagged: { why: '规划器认为此操作有风险', undo: '可能难以撤销。' },
   },
+  permit: permitZhCn,
   outcomes: {
     verified: '已完成并通过验证',
     answered: '已回答',

@@ -13,6 +13,7 @@ const ROWS: [name: string, of: (summary: Summary) => number | null, show?: (valu
   ['Solved', ({ solved }) => solved],
   ['False completions', ({ failures }) => failures[0]?.tasks ?? 0],
   ['Model calls', ({ calls }) => calls],
+  ['Model calls for the permit', ({ permit }) => permit.calls],
   ['Model calls, median', ({ medianCalls }) => medianCalls],
   ['Tokens', ({ usage }) => tokensIn(usage) + usage.outputTokens],
   ['Cost', ({ cost }) => cost, formatCost],

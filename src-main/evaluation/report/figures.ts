@@ -104,6 +104,8 @@ export function spendingSection(summary: Summary): Markup {
     formatCost(cost),
     formatDuration(ms),
   ];
+  // Its time is that of the state beside which it ran.
+  const permit = summary.permit.calls > 0 ? [row(['The permit', summary.permit]).with(-1, '–')] : [];
   return section(
     'By state',
     'Without set-up and checking',
@@ -117,7 +119,7 @@ export function spendingSection(summary: Summary): Markup {
     table(
       'Spending by state',
       ['State', 'Calls', 'Tokens in', 'From the cache', 'Tokens out', 'Cost', 'Time'],
-      [...states.map(row), row(['All', summary])],
+      [...states.map(row), ...permit, row(['All', summary])],
     ),
   );
 }

@@ -1,9 +1,12 @@
+import { homedir } from 'node:os';
 import { type EventOf, isSuccess, type RunEvent } from '../../../src-shared/events';
 import type { CheckResult } from '../../../src-shared/plan';
 import { fold, type RunView, startView } from '../../../src-shared/view';
 import { describeAction, formatCost, formatDuration, WORDING } from '../../../src-shared/wording';
 import { titleOf } from '../../../src-shared/wording/endings';
+import { describePermit } from '../../../src-shared/wording/permit';
 import type { Style } from '../../ports/terminal';
+import { CALL_STATUS } from '../common/call-status';
 import { print, say } from './output';
 
 const CHECKS: Record<CheckResult['status'], [string, Style]> = {
@@ -34,7 +37,10 @@ function showProgress(event: RunEvent, view: RunView, before: RunView): void {
         'dim',
       );
     case 'model.started':
-      return say(event.purpose === 'plan' ? 'Planning…' : 'Verifying…', 'dim');
+      return say(`${CALL_STATUS[event.purpose]}…`, 'dim');
+    case 'permit':
+      if (view.permit !== before.permit) say(describePermit(event.permit, homedir()));
+      return;
     case 'model.retrying':
       return say(`${event.reason} Trying again in ${Math.ceil(event.waitMs / 1000)} s.`, 'yellow');
     case 'plan':

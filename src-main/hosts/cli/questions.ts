@@ -2,6 +2,7 @@ import { createInterface } from 'node:readline';
 import type { Command } from '../../../src-shared/commands';
 import type { RunEvent } from '../../../src-shared/events';
 import { type Answer, MAX_MESSAGE_LENGTH, type Request } from '../../../src-shared/requests';
+import { groundsOf } from '../../../src-shared/view/permit';
 import { describeRequest, replyMeant } from '../common/requests';
 import { say } from './output';
 
@@ -13,28 +14,35 @@ const WORDS = new Map<string, Answer>([
   ['n', NO],
   ['no', NO],
 ]);
-const STEP_WORDS = new Map<string, Answer>([
-  ['t', { kind: 'approve', scope: 'subtask' }],
-  ['a', { kind: 'approve', scope: 'run' }],
-  ['s', { kind: 'skip' }],
-]);
+const SCOPES = { subtask: { key: 't', label: 'for this sub[t]ask' }, run: { key: 'a', label: '[a]lways in this run' } };
 const OR_WORDS = '[y]es, [n]o, or say what to do instead';
-const CHOICES: Record<Request['kind'], string> = {
+const CHOICES: Record<Exclude<Request['kind'], 'step'>, string> = {
   plan: OR_WORDS,
   replan: OR_WORDS,
-  step: '[y]es, for this sub[t]ask, [a]lways in this run, [s]kip, [n]o, or say what to do instead',
   question: 'your answer',
   loop: OR_WORDS,
   confirm: '[y]es, [n]o, or say what is wrong',
   limit: '[y]es, [n]o',
 };
 
+function choicesOf(request: Request): string {
+  if (request.kind !== 'step') return CHOICES[request.kind];
+  const wider = groundsOf(request).scopes.map((scope) => SCOPES[scope].label);
+  return ['[y]es', ...wider, '[s]kip', '[n]o', 'or say what to do instead'].join(', ');
+}
+
+function stepAnswerOf(request: Extract<Request, { kind: 'step' }>, word: string): Answer | undefined {
+  if (word === 's') return { kind: 'skip' };
+  const scope = groundsOf(request).scopes.find((one) => SCOPES[one].key === word);
+  return scope && { kind: 'approve', scope };
+}
+
 /** Undefined for an empty line or a slip of the finger: Enter alone never approves. */
 function answerOf(request: Request, line: string): Answer | undefined {
   const text = line.trim().slice(0, MAX_MESSAGE_LENGTH);
   if (request.kind === 'question') return text ? { kind: 'reply', text: replyMeant(text, request.options) } : undefined;
   const word = text.toLowerCase();
-  const short = WORDS.get(word) ?? (request.kind === 'step' ? STEP_WORDS.get(word) : undefined);
+  const short = WORDS.get(word) ?? (request.kind === 'step' ? stepAnswerOf(request, word) : undefined);
   return short ?? (text.length > 1 && request.kind !== 'limit' ? { kind: 'decline', message: text } : undefined);
 }
 
@@ -87,7 +95,7 @@ export function askAtTerminal(send: (command: Command) => void): {
       if (event.type === 'request') {
         open = event;
         say(describeRequest(event.request), 'yellow');
-        prompt(CHOICES[event.request.kind]);
+        prompt(choicesOf(event.request));
       } else if (event.type === 'paused') {
         isPaused = true;
         say(event.by === 'mouse' ? 'Paused, because you moved the mouse.' : 'Paused.', 'yellow');

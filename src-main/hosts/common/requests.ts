@@ -1,6 +1,9 @@
+import { homedir } from 'node:os';
 import type { Subtask } from '../../../src-shared/plan';
 import type { Request } from '../../../src-shared/requests';
+import { groundsOf } from '../../../src-shared/view/permit';
 import { describeAction, formatCost, WORDING } from '../../../src-shared/wording';
+import { describeWidening } from '../../../src-shared/wording/permit';
 
 /** A request in plain text, for a host that has no card to show it on. */
 export function describeRequest(request: Request): string {
@@ -35,11 +38,16 @@ function linesOf(request: Request): string[] {
       ];
     case 'step': {
       const { action } = request.step;
-      const { risk } = request;
+      const { risk, widens, settles } = groundsOf(request);
+      const { holds, holdsForPlace } = WORDING.en.permit;
+      const isInApp =
+        action.app && action.verb !== 'launch' && !(action.verb === 'readPlace' && action.app === action.text);
+      const step = `${describeAction(action).line}${isInApp ? `, in ${action.app}` : ''}`;
       return [
-        `${describeAction(action).line}${action.app && action.verb !== 'launch' ? `, in ${action.app}` : ''}?`,
+        ...(widens ? [describeWidening(widens, 'en', homedir()).whole, `  The step: ${step}`] : [`${step}?`]),
         ...(action.text !== undefined && action.text.length > 70 ? [`  In full: ${JSON.stringify(action.text)}`] : []),
         ...(risk ? [`  ${WORDING.en.risks[risk.kind].why} (${JSON.stringify(risk.because)})`] : []),
+        ...(widens ? [`  ${settles ? holds : holdsForPlace}`] : []),
       ];
     }
     case 'question': {

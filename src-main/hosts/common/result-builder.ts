@@ -1,8 +1,11 @@
-import type { RunEvent as PublicEvent, RunResult } from '../../../resources/library';
+import type { RunEvent as PublicEvent, Place as PublicPlace, RunResult } from '../../../resources/library';
 import { type EventOf, isSuccess, type Outcome, type RunEvent } from '../../../src-shared/events';
+import type { Permit, Place } from '../../../src-shared/permit';
 import type { CheckResult, Subtask } from '../../../src-shared/plan';
 import { describeAction, WORDING } from '../../../src-shared/wording';
 import { ASK_ELSEWHERE } from '../../../src-shared/wording/endings';
+import { describePermit } from '../../../src-shared/wording/permit';
+import { CALL_STATUS } from './call-status';
 
 /** Programs get fewer outcomes than the record has, so that ours can change. The summary tells the rest. */
 const OUTCOMES: Record<Outcome, RunResult['outcome']> = {
@@ -23,12 +26,16 @@ const OUTCOMES: Record<Outcome, RunResult['outcome']> = {
   error: 'error',
 };
 
+/** Without a window's id, which means nothing outside the run. */
+export const publicPlace = ({ kind, name }: Place): PublicPlace => ({ kind, name });
+
 /** Turns the events of a run into what another program is told: progress as it goes, and one result. */
 export class ResultBuilder {
   private readonly log: string[] = [];
   private steps = 0;
   private subtasks: readonly Subtask[] = [];
   private check?: CheckResult;
+  private permit?: Permit;
   private hasRepair = false;
 
   /** `ifUnasked` is the next step for a run that ended as nobody could approve something. */
@@ -41,7 +48,10 @@ export class ResultBuilder {
     const status = (text: string): PublicEvent => ({ type: 'status', text });
     switch (event.type) {
       case 'model.started':
-        return status(event.purpose === 'plan' ? 'Planning' : 'Verifying');
+        return status(CALL_STATUS[event.purpose]);
+      case 'permit':
+        this.permit = event.permit;
+        return status(describePermit(event.permit));
       case 'model.retrying':
         return status(`${event.reason} Trying again in ${Math.ceil(event.waitMs / 1000)} s.`);
       case 'plan':
@@ -81,7 +91,7 @@ export class ResultBuilder {
   }
 
   resultOf({ runId, outcome, summary, problem, unasked, done, uncertain, remaining }: EventOf<'run.ended'>): RunResult {
-    const { check, log, steps } = this;
+    const { check, log, steps, permit } = this;
     const evidence =
       check && !summary.includes(check.observed)
         ? [check.observed, check.alreadyHeld && WORDING.en.alreadyHeld].filter(Boolean).join('\n')
@@ -100,6 +110,7 @@ export class ResultBuilder {
       log,
       steps,
       ...(this.isScript ? { done: [], uncertain: [], remaining: [] } : { done, uncertain, remaining }),
+      ...(permit && { permit: { read: permit.read.map(publicPlace), change: permit.change.map(publicPlace) } }),
       runId,
     };
   }

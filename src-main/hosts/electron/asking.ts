@@ -1,4 +1,5 @@
 import { connect, type Socket } from 'node:net';
+import { homedir } from 'node:os';
 import { app, globalShortcut, nativeTheme } from 'electron';
 import { ASKING_TITLE } from '../../../src-shared/bridge';
 import type { Command } from '../../../src-shared/commands';
@@ -115,6 +116,7 @@ class Asking {
         hotkeyFaults: approve ? { approve } : {},
         problems: [],
         routines: [],
+        home: homedir(),
         language: languageOf(settings.language, app.getLocale()),
         dark: this.window.wear(settings.theme),
       },

@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import { isDeepStrictEqual } from 'node:util';
 import { app, globalShortcut, nativeTheme } from 'electron';
 import type { HotkeyName, Status } from '../../../src-shared/bridge';
@@ -107,6 +108,7 @@ export class Host {
       hotkeyFaults: this.#hotkeys.faults,
       problems,
       routines: this.#routines,
+      home: homedir(),
       language: languageOf(settings.language, app.getLocale()),
       dark,
     };

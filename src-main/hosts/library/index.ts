@@ -8,6 +8,7 @@ import { createAssistant } from '../../index';
 import { MAX_SCRIPT_LENGTH } from '../../assistant/script-reference';
 import type { WhatToRun } from '../../ports/assistant';
 import { type Ask, describeAsk, listRoutines, runFor, scriptToRun } from '../common/requester';
+import { publicPlace } from '../common/result-builder';
 
 const NO: Answer = { kind: 'decline' };
 
@@ -107,7 +108,17 @@ async function answerOf(ask: Ask, signal: AbortSignal, { approve, answer }: RunO
   // As with --yes: a callback that always agrees must not turn "unverified" into success, or spend without end.
   if (ask.kind === 'confirm' || ask.kind === 'limit' || ask.kind === 'loop') return NO;
   const risk = ask.kind === 'step' && ask.risk ? { risk: ask.risk.kind } : {};
-  const said: unknown = await approve?.({ kind: ask.kind, text: harmless(describeAsk(ask)), ...risk, signal });
+  const needs = ask.kind === 'step' ? ask.widens : undefined;
+  const widens = needs?.length
+    ? { widens: needs.map(({ access, place }) => ({ access, place: publicPlace(place) })) }
+    : {};
+  const said: unknown = await approve?.({
+    kind: ask.kind,
+    text: harmless(describeAsk(ask)),
+    ...risk,
+    ...widens,
+    signal,
+  });
   return said === true ? { kind: 'approve' } : NO;
 }
 

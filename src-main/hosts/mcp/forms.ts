@@ -2,6 +2,7 @@ import type { ElicitRequestFormParams } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { harmless } from '../../../src-shared/escaping';
 import { type Answer, MAX_MESSAGE_LENGTH } from '../../../src-shared/requests';
+import { groundsOf } from '../../../src-shared/view/permit';
 import { type Ask, describeAsk } from '../common/requester';
 import { replyMeant } from '../common/requests';
 
@@ -18,7 +19,7 @@ function decisionsFor(ask: Ask): Map<string, Answer> {
     ['No', NO],
     ['Yes', { kind: 'approve' }],
   ]);
-  if (ask.kind !== 'step') return decisions;
+  if (ask.kind !== 'step' || groundsOf(ask).scopes.length === 0) return decisions;
   return ask.risk
     ? decisions.set('Yes, and the same again in this run', { kind: 'approve', scope: 'run' })
     : decisions.set('Yes, and the next steps that are not risky', { kind: 'approve', scope: 'subtask' });

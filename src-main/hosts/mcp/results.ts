@@ -6,6 +6,8 @@ const MAX_LOG = 12_000;
 
 export type Reply = CallToolResult | InputRequiredResult;
 
+const placesSchema = z.array(z.object({ kind: z.string(), name: z.string() }));
+
 export const resultSchema = z.object({
   ok: z.boolean(),
   outcome: z
@@ -22,6 +24,10 @@ export const resultSchema = z.object({
   done: z.array(z.string()).optional(),
   uncertain: z.array(z.string()).optional(),
   remaining: z.array(z.string()).optional(),
+  permit: z
+    .object({ read: placesSchema, change: placesSchema })
+    .optional()
+    .describe('The applications, sites, folders and files that the run was allowed, at its end'),
   runId: z.string(),
 });
 
@@ -60,6 +66,7 @@ export function toolResultOf(result: RunResult, { isTask, lastSteps, remark }: C
       done: ifShort(result.done),
       uncertain: ifShort(result.uncertain),
       remaining: ifShort(result.remaining),
+      permit: result.permit,
       runId,
     } satisfies z.infer<typeof resultSchema>,
     !ok,
