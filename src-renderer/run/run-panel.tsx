@@ -20,7 +20,7 @@ import { Picture } from './picture';
 import { Grants } from './plan-list';
 import { RunHeader } from './run-header';
 import { StateTrack } from './state-track';
-import { Instruction } from './transcript';
+import { Instruction, LatestNotice } from './transcript';
 import { Work } from './work';
 
 function LiveRun({ view }: { view: RunView }): ReactNode {
@@ -28,6 +28,9 @@ function LiveRun({ view }: { view: RunView }): ReactNode {
   const kind = view.request?.request.kind;
   // These are about the plan, not the screen, and their cards show it.
   const aboutPlan = editingPlan || kind === 'plan' || kind === 'replan';
+  // A card and the picture leave no room for more, so the permit then scrolls with the plan.
+  const isCrowded = !!kind && !aboutPlan;
+  const permit = <PermitChips permit={view.permit} live />;
   useEscape(() => {
     update({ peeking: false });
     tell('dismiss');
@@ -41,8 +44,13 @@ function LiveRun({ view }: { view: RunView }): ReactNode {
       {!aboutPlan && <Picture view={view} />}
       <StateTrack view={view} live />
       {view.job && <JobProgress job={view.job} />}
-      {!aboutPlan && <Work view={view} live />}
-      <PermitChips permit={view.permit} live />
+      {!aboutPlan && (
+        <Work view={view} live>
+          {isCrowded && permit}
+        </Work>
+      )}
+      {!isCrowded && permit}
+      {aboutPlan && <LatestNotice view={view} />}
       <Grants view={view} />
       {view.paused && view.paused !== 'take-over' && !kind && !editingPlan && (
         <div className="actions row">

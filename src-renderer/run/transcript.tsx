@@ -37,6 +37,12 @@ function messagesOf({ messages, exchanges, ending }: RunView): Message[] {
 
 const CLASSES = { person: 'bubble prose', model: 'prose', notice: 'prose quiet' };
 
+/** Where the transcript is out of sight: what came of something that the person has just done, such as adding a place. */
+export function LatestNotice({ view: { messages, request } }: { view: RunView }): ReactNode {
+  const last = messages.at(-1);
+  return last?.from === 'notice' && last.at > (request?.at ?? 0) && <p className={CLASSES.notice}>{last.text}</p>;
+}
+
 export function Transcript({ view }: { view: RunView }): ReactNode {
   const { run } = usePhrases();
   const reasoning = view.call?.reasoning || view.reasoning;

@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { type PropsWithChildren, type ReactNode, useEffect, useRef, useState } from 'react';
 import type { RunView } from '../../src-shared/view';
 import { Button } from '../parts/controls';
 import { Scroller } from '../parts/scroller';
@@ -8,8 +8,8 @@ import { update, useOverlay, usePhrases } from '../state/store';
 import { PlanList } from './plan-list';
 import { Transcript } from './transcript';
 
-/** The plan and what was said. It follows a live run until the person scrolls or pins a step. */
-export function Work({ view, live }: { view: RunView; live: boolean }): ReactNode {
+/** Any children, the plan and what was said. It follows a live run until the person scrolls or pins a step. */
+export function Work({ view, live, children }: PropsWithChildren<{ view: RunView; live: boolean }>): ReactNode {
   const { run } = usePhrases();
   const pinned = useOverlay((state) => state.pinned);
   const [scrolled, setScrolled] = useState(false);
@@ -36,6 +36,7 @@ export function Work({ view, live }: { view: RunView; live: boolean }): ReactNod
   return (
     <div className="work">
       <Scroller ref={list} label={run.progress} onWheel={() => setScrolled(true)} onFocus={() => setScrolled(true)}>
+        {children}
         <PlanList view={view} live={live} />
         <Transcript view={view} />
         {view.verdicts.map((result, index) => (

@@ -1,7 +1,7 @@
 import type { PermitVocabulary } from './permit-vocabulary';
 
 export const permitEn: PermitVocabulary = {
-  making: 'Working out what the task needs',
+  making: 'Sizing up the task',
   title: 'Permit',
   may: { read: 'May read', change: 'May change' },
   nothing: 'Nothing',
