@@ -3,7 +3,7 @@ import path from 'node:path';
 import sharp from 'sharp';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { type Desktop, openChromium, startDesktop } from '../support/desktop';
-import { call, httpError, type Script, stall, startModelServer } from '../support/model-server';
+import { call, httpError, type Script, stall, startModelServer, type Traits } from '../support/model-server';
 import { modelEnv, oscar, patch, plan, runTask, startOscar, verdict } from '../support/oscar';
 import { startPortal } from '../support/portal';
 import { atTerminal } from '../support/terminal';
@@ -23,8 +23,8 @@ afterAll(async () => {
   await desktop.stop();
 });
 
-async function model(script: Script) {
-  const server = await startModelServer(script);
+async function model(script: Script, traits?: Traits) {
+  const server = await startModelServer(script, traits);
   onTestFinished(() => server.close());
   return server;
 }
@@ -170,6 +170,7 @@ describe('run', () => {
         ['your answer:', '2\r'],
         ['say what to do instead:', '\r'],
         ['say what to do instead:', 'y\r'],
+        ['[s]kip, [n]o, or say what to do instead:', 'y\r'],
       ],
     );
     expect(screen).toMatch(
@@ -178,6 +179,32 @@ describe('run', () => {
     expect(status).toBe(0);
     expect(server.requests[1]!.latestText).toContain('Second Ltd');
     expect(names()).toContain('Second Ltd');
+  });
+
+  test('the permit is printed with the progress, and a step outside it is one question', async () => {
+    const site = new URL(portal.url).origin;
+    const code = "type('Outside', { into: { role: 'textbox', name: 'Name' }, replace: true })";
+    const typing = plan({ goal: 'Type it', done_when: 'Typed', code });
+    const server = await model([typing, typing, verdict('passed', 'It is there.')], { permit: { read: [site] } });
+    const env = { ...desktop.env, ...modelEnv(server) };
+    const made = `May read: ${site}. May change: nothing.`;
+    const unasked = await oscar(env, ['run', 'Enter a name']);
+    expect(unasked).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining(made) });
+    expect(unasked.stderr).toMatch(new RegExp(`nobody to approve.*${site}`));
+
+    // A wider approval is not on offer, so its letter is no answer.
+    const choices = '[y]es, [s]kip, [n]o, or say what to do instead:';
+    const { status, screen } = await atTerminal(
+      env,
+      ['run', 'Enter a name'],
+      [
+        [choices, 'a\r'],
+        [choices, 'y\r'],
+      ],
+    );
+    expect(screen).toContain(`This is outside the task. Let OSCAR change things on ${site}?`);
+    expect(screen).toContain(`May change: ${site}.`);
+    expect(status).toBe(0);
   });
 
   test('a step declined at the terminal is not sent, and control characters are shown, not obeyed', async () => {

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, beforeEach, expect, onTestFinished } from 'vitest'
 import type { TreeNode } from '../../src-main/ports/device';
 import { readEnvironment } from '../../src-main/base/environment';
 import { openStorage } from '../../src-main/storage';
-import { type Script, startModelServer } from './model-server';
+import { type Script, startModelServer, type Traits } from './model-server';
 import { modelEnv } from './oscar';
 import { openPortal, type Portal } from './overlay-portal';
 import { useDevice } from './x11';
@@ -25,8 +25,8 @@ export function usePortal() {
     env: {} as Record<string, string>,
     storage: () => openStorage(readEnvironment(stage.env)),
 
-    async useModel(script: Script) {
-      const server = await startModelServer(script);
+    async useModel(script: Script, traits?: Traits) {
+      const server = await startModelServer(script, traits);
       onTestFinished(() => server.close());
       Object.assign(stage.env, modelEnv(server));
       return server;

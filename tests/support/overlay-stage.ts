@@ -5,6 +5,7 @@ import { type ModelServer, type Responder, type ScriptedReply, type Stall, start
 import { plan, verdict } from './oscar';
 import { launchOverlay, type Overlay, STOP_KEY, withoutSecretStore } from './overlay';
 import { openPortal, type Portal } from './overlay-portal';
+import { type Entries, isAnswer, permitFor } from './permits';
 
 /** A desktop with the portal, the overlay and a scripted model, for many tests to share. */
 export interface Stage {
@@ -12,6 +13,8 @@ export interface Stage {
   portal: Portal;
   model: ModelServer;
   overlay: Overlay;
+  /** What the permit call gets until the next reset, in place of all that is open. */
+  permit?: Entries;
   /** Adds to the replies that the model will give, in order. */
   script(...replies: (ScriptedReply | Responder)[]): void;
   /** No run, no replies left, no requests seen, an empty portal in front, and these settings. */
@@ -30,10 +33,13 @@ export async function openStage(
 ): Promise<Stage> {
   const desktop = await startDesktop({ screen });
   const replies: (ScriptedReply | Responder)[] = [];
-  const model = await startModelServer((request, index) => {
-    const reply = replies.shift();
-    return typeof reply === 'function' ? reply(request, index) : reply;
-  });
+  const model = await startModelServer(
+    (request, index) => {
+      const reply = replies.shift();
+      return typeof reply === 'function' ? reply(request, index) : reply;
+    },
+    { permit: (asked) => permitFor(asked, stage.permit, isAnswer(replies[0])) },
+  );
   // Before the browser, which would start a keyring that is installed.
   await withoutSecretStore(desktop);
   const portal = await openPortal(desktop);
@@ -48,6 +54,7 @@ export async function openStage(
       await overlay.press(STOP_KEY);
       await overlay.button('Stop').waitFor({ state: 'detached' });
       await overlay.page.evaluate((fields) => window.oscar.call('changeSettings', fields), change);
+      stage.permit = undefined;
       replies.length = model.requests.length = 0;
       await portal.reset();
     },

@@ -69,6 +69,19 @@ test('only true approves a risky step', async () => {
   await expect.poll(() => stage.portal.all('click')).toEqual(['Delete all']);
 });
 
+test('approve hears which places a step adds to the permit, and the result has them', async () => {
+  const place = { kind: 'site', name: new URL(stage.portal.url).origin };
+  const code = "type('Zed', { into: { role: 'textbox', name: 'Name' } })";
+  await stage.useModel([plan({ goal: 'Type it', done_when: 'Typed', code }), verdict('passed', 'It is there.')], {
+    permit: { read: [place.name] },
+  });
+  const asked: Approval[] = [];
+  const result = await open().runTask('Enter a name', { approve: (one) => asked.push(one) > 0 });
+  expect(asked).toMatchObject([{ risk: 'outside', widens: [{ access: 'change', place }] }]);
+  expect(result).toMatchObject({ outcome: 'verified', permit: { read: [], change: [place] } });
+  expect(stage.portal.last('Name')).toBe('Zed');
+});
+
 test('a callback that always agrees lifts no limit, and vouches for no result', async () => {
   await stage.useModel([call('finish'), verdict('unknown', 'The screen does not say.')]);
   const oscar = open();

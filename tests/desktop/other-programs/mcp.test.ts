@@ -62,15 +62,19 @@ describe.each(ERAS)('on the %s protocol', (era) => {
     ]);
     const { tool, asked } = await connect(stage.env, {
       era,
-      person: () => ({ action: 'accept', content: { words: '2' } }),
+      person: () => ({ action: 'accept', content: { words: '2', decision: 'Yes' } }),
     });
     const told: unknown[] = [];
     const onprogress = ({ message }: { message?: string }) => void told.push(message);
     expect(await tool('run_task', { instruction: 'Add the company' }, { onprogress })).toMatchObject({
       outcome: 'verified',
       summary: 'Second is in the portal.',
+      permit: { change: expect.arrayContaining([{ kind: 'site', name: new URL(stage.portal.url).origin }]) },
     });
-    expect(asked).toEqual([expect.stringContaining('Which company?')]);
+    expect(asked).toEqual([
+      expect.stringContaining('Which company?'),
+      expect.stringContaining('This may send something'),
+    ]);
     expect(server.requests[1]!.latestText).toContain('Second');
     expect(told).toEqual(expect.arrayContaining(['Planning', '1 of 1: Add it', 'Click Save']));
     expect(stage.portal.all('customer')).toMatchObject([{ Name: 'Second' }]);

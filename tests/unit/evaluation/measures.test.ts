@@ -26,7 +26,8 @@ test('calls, tokens, cost and time go to the state that spent them', async () =>
     Execute: { calls: 0, cost: 0 },
     Verify: { calls: 1, cost: 0.25 },
   });
-  expect(spentOn(measures)).toMatchObject({ calls: 2, cost: 0.5, ms: events.at(-1)!.at - events[0].at });
+  expect(measures.permit).toMatchObject({ calls: 1 });
+  expect(spentOn(measures)).toMatchObject({ calls: 3, cost: 0.5, ms: events.at(-1)!.at - events[0].at });
 });
 
 test('an unknown price is not zero', async () => {
