@@ -35,20 +35,21 @@ test('from the hotkey to a verified result, its evidence, and a follow-up', asyn
     judging,
   );
   await overlay.instruct('Add Ada from London to this');
+  await overlay.approve('Click Save');
   await stage.reached(judging);
   await overlay.says('Checking the result');
   expect(await overlay.hasKeyboard()).toBe(false);
 
   await expect
     .poll(panel)
-    .toMatch(/Verify[^]*3 of 3[^]*Fill in Name[^]*Passed[^]*I will add her\.[^]*1 call · \$0\.\d\d/);
+    .toMatch(/Verify[^]*3 of 3[^]*Fill in Name[^]*Passed[^]*I will add her\.[^]*2 calls · \$0\.\d\d/);
   expect(await page.locator('[aria-current=step]').innerText()).toBe('Verify');
   expect(await page.getByText('Three small steps.').isVisible()).toBe(false);
   expect(await violationsOf(overlay)).toEqual([]);
   judging.release();
   await overlay.says('Done and verified');
   expect(portal.all('customer')).toEqual([{ Name: 'Ada', Email: '', City: 'London' }]);
-  expect(await panel()).toMatch(/2 calls[^]*Ada is in the portal\.[^]*the model’s opinion/);
+  expect(await panel()).toMatch(/3 calls[^]*Ada is in the portal\.[^]*the model’s opinion/);
   expect(await violationsOf(overlay)).toEqual([]);
 
   await overlay.button('Review steps').click();
@@ -171,6 +172,7 @@ test('a saved instruction runs from its own key, about the window that had the f
 test('the spending limit stops the calls and offers to go on', async () => {
   const { overlay, model } = stage;
   await stage.reset({ maxCost: 0.1 });
+  stage.permit = {};
   // Three cents each.
   const costly = (part: ReturnType<typeof call>) =>
     withUsage(part, {
@@ -182,12 +184,12 @@ test('the spending limit stops the calls and offers to go on', async () => {
   stage.script(...[1, 2, 3].map(() => costly(call('screenshot'))), costly(reply('Seen enough.')));
   await overlay.instruct('Look closely');
   await overlay.page.getByText('This run has used $0.09 of $0.10.').waitFor();
-  expect(await panel()).toContain('3 calls · $0.09');
+  expect(await panel()).toContain('4 calls · $0.09');
   expect(model.requests).toHaveLength(3);
   expect(await violationsOf(overlay)).toEqual([]);
   await overlay.approve('Spending limit reached');
   await overlay.says('Answered');
-  expect(await panel()).toContain('4 calls · $0.12');
+  expect(await panel()).toContain('5 calls · $0.12');
 });
 
 test('a rate limit is a visible wait, and no action is repeated', async () => {

@@ -8,7 +8,7 @@ test("behind the system's proxy, a person with a key of several workspaces reach
   const held = stall(say('Never'));
   const moved = { ...webPage(307), headers: { location: 'http://other.test/', 'set-cookie': 'seen=1' } };
   const script = [...rehearsal(), moved, ...rehearsal(), cutStream(say('Half')), call('answer', { text: 'Hi.' }), held];
-  const server = await startModelServer(script, { workspaces: ['wrkspc_a', 'wrkspc_b'] });
+  const server = await startModelServer(script, { workspaces: ['wrkspc_a', 'wrkspc_b'], permit: {} });
   onTestFinished(() => server.close());
   const tls = await behindTls(server.url);
   const proxy = await startProxy({ 'model.test:80': server.url, 'model.test:443': tls.url });

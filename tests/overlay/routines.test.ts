@@ -40,6 +40,7 @@ test('a verified run is saved, named, given a key, replayed without the model, a
     passes(),
   );
   await overlay.instruct('Add Ada from London');
+  await overlay.approve('Click Save');
   await overlay.says('Done and verified');
   await overlay.click(overlay.button('Save as routine'));
   await page.getByText('Draft', { exact: true }).waitFor();
@@ -90,6 +91,7 @@ test('a verified repair is offered as an update, after which the routine needs n
   await overlay.press('Down', 'Return');
   await giveValues('Ada', 'London');
   await overlay.approve('Change the plan?');
+  await overlay.approve('Click Save');
   const offer = overlay.page.locator('.card', { hasText: 'Keep this repair?' });
   expect(await offer.locator('del').innerText()).toContain("'Store'");
   expect(await offer.locator('ins').innerText()).toContain("'Save'");

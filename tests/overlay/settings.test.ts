@@ -13,8 +13,10 @@ const saved = () => JSON.parse(readFileSync(path.join(overlay.home, 'settings.js
 
 beforeAll(async () => {
   desktop = await startDesktop({ screen: '1280x720' });
-  model = await startModelServer(({ toolNames }) =>
-    toolNames.includes('answer') ? call('answer', { text: 'Hello.' }) : call('report', { word: 'blue' }),
+  model = await startModelServer(
+    ({ toolNames }) =>
+      toolNames.includes('answer') ? call('answer', { text: 'Hello.' }) : call('report', { word: 'blue' }),
+    { permit: {} },
   );
   overlay = await launchOverlay(desktop, { model: { url: model.url } });
 });

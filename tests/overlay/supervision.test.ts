@@ -163,6 +163,7 @@ test('a re-plan shows its evidence and its change, and is redirected in words, t
     });
   stage.script(plan(fill('Name', 'Ada'), save), patch('Paris'), patch('London'), passes());
   await overlay.instruct('Add Ada');
+  await overlay.approve('Click Save');
   await card('Change the plan?').waitFor();
   expect(await overlay.page.locator('main').innerText()).toMatch(
     /1 subtask done[^]*Failed: expected “Ada is listed”[^]*attempt 2 of 4[^]*The portal wants a city[^]*Dropped:\s+Save her[^]*Added:\s+Fill in City/,
@@ -174,6 +175,7 @@ test('a re-plan shows its evidence and its change, and is redirected in words, t
   await expect.poll(() => model.requests[2]?.latestText).toContain('She lives in London');
   await expect.poll(() => card('Change the plan?').textContent()).toContain('"London"');
   await overlay.approve('Change the plan?');
+  await overlay.approve('Click Save');
   await overlay.says('Done and verified');
   expect(portal.all('customer')).toEqual([{ Name: 'Ada', Email: '', City: 'London' }]);
 });
