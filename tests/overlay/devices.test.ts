@@ -50,6 +50,7 @@ test("a background run leaves the person's desktop to them, and the stop key sto
   const { overlay, desktop, portal } = stage;
   await chooseDevice(overlay, 'Background desktop');
   const wait = "while (!files.stat('cue')) wait(100);";
+  stage.permit = { change: [portal.url] };
   stage.script(planCode(`${openPortal()} ${typeInto('Name', 'Ada')} ${wait} ${clickOn('Delete all')}`));
   await overlay.instruct('Put Ada into the portal, and empty it');
   await overlay.page.locator('.live-preview canvas').waitFor();
@@ -78,6 +79,7 @@ test('the person takes over in the live view to log in, and nothing of that is r
   const { overlay, portal, model, desktop } = stage;
   await overlay.page.evaluate(() => window.oscar.call('closeBackground', undefined));
   await chooseDevice(overlay, 'Background desktop');
+  stage.permit = { change: [portal.url] };
   const goingOn = stall(planCode(clickOn('Delete all')));
   const locate = "log(JSON.stringify(find({ name: 'Password' }).bounds));";
   stage.script(
