@@ -2,7 +2,7 @@ import { mkdtemp, readdir, readFile, rm, stat, writeFile } from 'node:fs/promise
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { call, httpError, type Script, stall, startModelServer } from '../support/model-server';
+import { call, httpError, type Script, stall, startModelServer, type Traits } from '../support/model-server';
 import { modelEnv, oscar, plan, startOscar, verdict } from '../support/oscar';
 import { processesWith } from '../support/processes';
 
@@ -14,8 +14,8 @@ beforeAll(async () => void (home = await mkdtemp(path.join(tmpdir(), 'eval-'))))
 afterAll(() => rm(home, { recursive: true, force: true }));
 
 /** The user has no display at all. */
-async function userWith(script: Script) {
-  const server = await startModelServer(script);
+async function userWith(script: Script, traits?: Traits) {
+  const server = await startModelServer(script, traits);
   onTestFinished(() => server.close());
   return { server, env: { PATH: process.env.PATH!, HOME: home, PRIVATE_TOKEN: 'mine', ...modelEnv(server) } };
 }
@@ -63,7 +63,12 @@ test('an evaluation that is killed leaves nothing running, goes on, and scores o
   });
   const { tasks, summary } = await resultsIn('oscar-eval-suite');
   expect(tasks).toMatchObject([{ status: 'scored', starts: 2, score: { value: 1 }, ending: { outcome: 'verified' } }]);
-  expect(summary).toMatchObject({ calls: 2, replans: 0, byState: { Plan: { calls: 1 }, Verify: { calls: 1 } } });
+  expect(summary).toMatchObject({
+    calls: 3,
+    replans: 0,
+    permit: { calls: 1 },
+    byState: { Plan: { calls: 1 }, Verify: { calls: 1 } },
+  });
   const report = path.join(home, 'oscar-eval-suite', tasks[0].reports[0]);
   expect(await readFile(report, 'utf8')).toContain('data:image/jpeg');
   expect((await stat(report)).mode & 0o077).toBe(0);
@@ -110,11 +115,14 @@ test('two shards run at once into one submission, and one that is stopped goes o
   ];
   await writeFile(path.join(home, 'metadata.jsonl'), questions.map((one) => JSON.stringify(one)).join('\n'));
   let isStopped = false;
-  const { env } = await userWith(({ latestText }) => {
-    if (isStopped || !latestText.includes('hidden number')) return call('answer', { text: 'FINAL ANSWER: 42' });
-    isStopped = second.child.kill('SIGINT');
-    return stall();
-  });
+  const { env } = await userWith(
+    ({ latestText }) => {
+      if (isStopped || !latestText.includes('hidden number')) return call('answer', { text: 'FINAL ANSWER: 42' });
+      isStopped = second.child.kill('SIGINT');
+      return stall();
+    },
+    { permit: {} },
+  );
   const args = ['eval', 'gaia', 'metadata.jsonl', '--json'];
   const [first, second] = ['1/2', '2/2'].map((shard) => startOscar(env, [...args, '--shard', shard]));
   expect(await Promise.all([first.ended, second.ended])).toMatchObject([{ status: 0 }, { status: 130 }]);
