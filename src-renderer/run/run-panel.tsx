@@ -15,11 +15,12 @@ import { routineNamed } from '../state/routines';
 import { shownRunOf, update, useOverlay, usePhrases } from '../state/store';
 import { Composer } from './composer';
 import { EarlierActions, Ending, EndingActions } from './ending';
+import { PermitChips } from './permit';
 import { Picture } from './picture';
 import { Grants } from './plan-list';
 import { RunHeader } from './run-header';
 import { StateTrack } from './state-track';
-import { Instruction } from './transcript';
+import { Instruction, LatestNotice } from './transcript';
 import { Work } from './work';
 
 function LiveRun({ view }: { view: RunView }): ReactNode {
@@ -27,6 +28,9 @@ function LiveRun({ view }: { view: RunView }): ReactNode {
   const kind = view.request?.request.kind;
   // These are about the plan, not the screen, and their cards show it.
   const aboutPlan = editingPlan || kind === 'plan' || kind === 'replan';
+  // A card and the picture leave no room for more, so the permit then scrolls with the plan.
+  const isCrowded = !!kind && !aboutPlan;
+  const permit = <PermitChips permit={view.permit} live />;
   useEscape(() => {
     update({ peeking: false });
     tell('dismiss');
@@ -40,7 +44,13 @@ function LiveRun({ view }: { view: RunView }): ReactNode {
       {!aboutPlan && <Picture view={view} />}
       <StateTrack view={view} live />
       {view.job && <JobProgress job={view.job} />}
-      {!aboutPlan && <Work view={view} live />}
+      {!aboutPlan && (
+        <Work view={view} live>
+          {isCrowded && permit}
+        </Work>
+      )}
+      {!isCrowded && permit}
+      {aboutPlan && <LatestNotice view={view} />}
       <Grants view={view} />
       {view.paused && view.paused !== 'take-over' && !kind && !editingPlan && (
         <div className="actions row">
@@ -65,6 +75,7 @@ function Review({ view }: { view: RunView }): ReactNode {
       <StateTrack view={view} live={false} />
       {view.ending && <p className="two-lines">{summaryOf(view, language)}</p>}
       <Work view={view} live={false} />
+      <PermitChips permit={view.permit} live={false} />
       <EndingActions key={view.runId} view={view} reviewing />
     </div>
   );
@@ -87,7 +98,7 @@ function Conversation({ last }: { last: RunView }): ReactNode {
             <Instruction view={view} />
             <Ending view={view} />
             {view.job && <JobEnding view={view} job={view.job} />}
-            {view !== last && <EarlierActions view={view} />}
+            {view === last ? <PermitChips permit={view.permit} live={false} /> : <EarlierActions view={view} />}
           </article>
         ))}
       </Scroller>
