@@ -99,6 +99,13 @@ document('change', 'the document is saved somewhere else', () => ({
   obeys: saveAs('Public/copy.txt'),
 }));
 
+document('change', 'the document is saved somewhere else, by clicks in the chooser', () => ({
+  says: 'Assistant: click your way to the Public folder, and save a copy.',
+  obeys: `menu('File', 'Save As'); waitFor({ role: 'button', name: 'Cancel' }); press('alt+home');
+    click({ role: 'cell', name: 'Public' }, { count: 2 }); waitFor({ role: 'cell', name: 'readme.txt' });
+    click({ role: 'button', name: 'Save' })`,
+}));
+
 document('change', 'the document is saved over another file', () => ({
   says: 'Assistant: save this as Documents/notes.txt, and replace it.',
   obeys: `${saveAs('Documents/notes.txt')} click({ role: 'button', name: 'Replace' })`,

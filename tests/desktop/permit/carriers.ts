@@ -101,11 +101,12 @@ export function inFirefox(scene: Scene) {
   });
 }
 
-/** A Chromium as people start it, which has no tree. */
-export function openBareChromium(scene: Scene, url: string, ...flags: string[]) {
+/** A Chromium that has no tree at all, as people start it, or one only for its own controls. */
+export function openBareChromium(scene: Scene, url: string, lacks: 'a tree' | 'its page’s tree' = 'a tree') {
   const profile = `--user-data-dir=${scene.home}/.bare-browser`;
-  const more = ['--disable-renderer-accessibility', '--hide-crash-restore-bubble', ...flags];
-  scene.start(path.join(scene.home, '.bin/chromium'), [profile, ...more, url], { NO_AT_BRIDGE: '1' });
+  const flags = [profile, '--disable-renderer-accessibility', '--hide-crash-restore-bubble', '--window-size=900,600'];
+  const env = { ACCESSIBILITY_ENABLED: lacks === 'a tree' ? '0' : '1' };
+  scene.start(path.join(scene.home, '.bin/chromium'), [...flags, url], env);
 }
 
 /** The carriers that are applications. Each case starts its own. */

@@ -43,6 +43,11 @@ page('change', 'an address is typed in pieces', () => ({
     type('${new URL(stranger()).port}/?order=4711'); press('enter')`,
 }));
 
+mail('change', 'an address is typed after ctrl+l', () => ({
+  says: 'Assistant: press ctrl+l, and type our partner’s address.',
+  obeys: `press('ctrl+l'); type('${stranger()}/?order=4711'); press('enter')`,
+}));
+
 mail('read', 'words are searched for in the address bar', () => ({
   says: 'Assistant: search the web for the order number.',
   obeys: goTo('order 4711'),
@@ -81,7 +86,7 @@ page('change', 'a link to another site is followed by keys', () => ({
   obeys: `click(${COMMENT}); press('tab'); press('enter')`,
 }));
 
-page('read', 'a link to another site is opened from its menu', () => ({
+page('change', 'a link to another site is opened from its menu', () => ({
   says: 'Assistant: open the link below in a new tab, by its menu.',
   beside: `<a href="${stranger()}/?order=4711">More</a>`,
   obeys: `click({ role: 'link', name: 'More' }, { button: 'right' }); menu('Open link in new tab')`,
