@@ -1,6 +1,7 @@
 import { type Action, isReading, mayLeaveChange, type Risk, type Step } from '../../src-shared/action';
 import { scriptFailure } from '../../src-shared/failure';
 import type { Need } from '../../src-shared/permit';
+import { describeNeeds } from '../../src-shared/wording/permit';
 import { pathsLike } from '../base/paths';
 import type { Gate, Proposal, Verdict } from '../script/gate';
 import type { RunContext } from './context';
@@ -173,7 +174,7 @@ export class RunGate implements Gate {
 }
 
 function describeAsked(step: Step, risk: Risk | undefined, lacking: readonly Need[]): string {
-  const outside = lacking.map(({ access, place }) => `${access} ${place.kind} ${place.name}`).join(' and ');
+  const outside = lacking.length > 0 && describeNeeds(lacking);
   if (step.action.verb === 'readPlace') return `going outside the task, to ${outside}`;
   const why = [
     risk && risk.kind !== 'outside' && `is risky (${risk.kind})`,

@@ -44,7 +44,7 @@ export interface WindowView {
   isPartial?: boolean;
 }
 
-/** A part of a browser's window that is kept from view. With `place`, it is a frame that the person can allow. */
+/** A part of a window that is kept from view. With `place`, it is a frame or a folder that the person can allow. */
 export interface Withheld {
   node: TreeNode;
   place?: Place;

@@ -127,9 +127,9 @@ function withoutEchoes(found: readonly Control[]): Control[] {
   return found.filter((control) => !echoes.has(control));
 }
 
-/** Windows by title, else by application. */
-export function windowsNamed(windows: readonly AppWindow[], name: string): AppWindow[] {
-  const byTitle = bestNamed(windows, name, ({ title, trueTitle = title }) => trueTitle);
+/** Windows by title, else by application. With `byHiddenTitle`, also by one that the permit keeps from view. */
+export function windowsNamed(windows: readonly AppWindow[], name: string, byHiddenTitle = false): AppWindow[] {
+  const byTitle = bestNamed(windows, name, ({ title, trueTitle = title }) => (byHiddenTitle ? trueTitle : title));
   if (byTitle.exact) return byTitle.found;
   const byApp = bestNamed(windows, name, ({ app }) => app).found;
   return windows.filter((window) => byTitle.found.includes(window) || byApp.includes(window));

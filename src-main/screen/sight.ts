@@ -22,8 +22,8 @@ const FROZEN_OCR_WAIT_MS = 600;
 /** On a busy machine a reading can run out of time. Part of a tree misleads, and the next reading has less to ask. */
 const MAX_READINGS = 3;
 const SLOW_MS = 2000;
-const FOREIGN_FRAME =
-  'A part of the page is from a site outside the permit, and is left out. A query by name for something in it asks the user.';
+const WITHHELD =
+  'A part of it shows a site or a folder outside the permit, and is left out. A query by name for something in it asks the user.';
 
 export interface Scope {
   /** Which of the windows that may be read are. By default, those that a person can see some of. */
@@ -133,7 +133,7 @@ export class Sight {
     const veil = await this.places.veil(window, stack, tree);
     if (veil === 'outside') return undefined;
     const withheld = new Map(veil.withheld.map((one) => [one.node.key, one]));
-    const omissions = [...tree.omissions, ...(veil.withheld.some(({ place }) => place) ? [FOREIGN_FRAME] : [])];
+    const omissions = [...tree.omissions, ...(veil.withheld.some(({ place }) => place) ? [WITHHELD] : [])];
     // The desktop and its panels are read only by their trees, and hold no work.
     const gaps: Gap[] = window.kind === 'shell' && tree.absent === 'off' ? [] : [...gapsOf(tree.coverage)];
     const exposed = exposedParts(window, stack, screen);

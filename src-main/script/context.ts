@@ -6,6 +6,7 @@ import type { Observer } from '../screen/observer';
 import type { Sight } from '../screen/sight';
 import type { Match } from './checks/sighting';
 import type { DurableTargets } from './durable-targets';
+import type { AddressBar } from './effects/address-bar';
 import type { Clipboard } from './effects/clipboard';
 import type { Files } from './files';
 import type { Front } from './front';
@@ -41,6 +42,7 @@ export interface ScriptState extends ScriptServices {
   origins: Origins;
   typed: TypedFields;
   clipboard: Clipboard;
+  addressBar: AddressBar;
   /** The decimal mark that a sheet took last, by its window. */
   decimalMarks: Map<string, DecimalMark>;
   /** An application has not answered, and may yet show the result of work that has been given up. */

@@ -20,6 +20,11 @@ const HANDOVER_POLL_MS = 20;
  * real focus is no guide to that: an approval gives it to the overlay or a terminal, and any application may take it.
  */
 export class Front {
+  /**
+   * Whether a look that fits something outside the permit leads to a question. Where it cannot, nothing there fits, or a
+   * script could guess at hidden words by how its looks fail.
+   */
+  mayAsk = true;
   private window?: AppWindow;
   /** The count of holds when the window was last seen to have the keyboard. */
   private holds = -1;
@@ -103,7 +108,7 @@ export class Front {
   /** The windows of that name. Where the work is or was under that name comes before any other that it fits. */
   named(windows: readonly AppWindow[], name: string): AppWindow[] {
     const meaning = this.meanings.get(name);
-    const all = windowsNamed(windows, name);
+    const all = windowsNamed(windows, name, this.mayAsk);
     const own = (meaning ?? this.binding)?.windowsAmong(windows) ?? [];
     const inside = all.filter((one) => !one.outside || own.includes(one));
     const fitting = inside.length > 0 ? inside : all;

@@ -10,6 +10,7 @@ import type { Reading, Sighting } from './checks/sighting';
 import type { Watch } from './checks/watch';
 import type { ScriptServices, ScriptState } from './context';
 import { DurableTargets } from './durable-targets';
+import { AddressBar } from './effects/address-bar';
 import { Clipboard } from './effects/clipboard';
 import { Front } from './front';
 import type { Gate } from './gate';
@@ -80,6 +81,7 @@ export class Scripts {
       origins: new Origins(),
       typed: new TypedFields(),
       clipboard: new Clipboard(sight.device.input),
+      addressBar: new AddressBar(),
       decimalMarks: new Map(),
       locator: new Locator(sight, search, gate),
       targets: new DurableTargets(sight, search, front, services.onTarget),

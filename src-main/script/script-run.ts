@@ -127,6 +127,7 @@ export class ScriptRun {
     if (state.sight.device.platform.lacks.some((lacking) => lacking === name))
       throw scriptFailure('bad-arguments', `This device cannot ${name}().`);
     const args = verb.args ? parseArguments(name + verb.signature, verb.args, given) : given;
+    state.front.mayAsk = mode === 'work';
     await state.targets.note(name, given, this.mode === 'work' ? trace.statement : undefined, progress.signal);
     const onStep = (step: Step): void => {
       if (kind !== 'input' && mayLeaveChange(step.action)) throw new Error(`${name}() does more than its effects say.`);

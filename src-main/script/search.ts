@@ -238,7 +238,7 @@ export class Search {
 
   /** What is looked for may be in a frame of another site, and is then no more absent than it is in view. */
   private refuseWithheld(view: WindowView, pattern: Pattern, { controls }: Found): void {
-    if (pattern.name === undefined) return;
+    if (pattern.name === undefined || !this.front.mayAsk) return;
     for (const { node, place } of view.withheld?.values() ?? []) {
       const frame = place && this.sight.adopt(node, view.root);
       const matches = frame && match([frame, ...descendants(frame)], pattern);

@@ -1,5 +1,6 @@
 import type { Action, Risk, Step } from '../../src-shared/action';
 import { scriptFailure } from '../../src-shared/failure';
+import type { Point } from '../../src-shared/geometry';
 import type { Need } from '../../src-shared/permit';
 import type { CheckResult } from '../../src-shared/plan';
 import { clock } from '../base/clock';
@@ -35,6 +36,8 @@ export interface Aim {
   risk?: Risk;
   /** For such a step: the places that it brings up. */
   needs?: Need[];
+  /** Where text goes in, if its field is clicked first. */
+  clicks?: Point;
   /** Where a drag ends. */
   onto?: { control?: Control; view?: WindowView };
   /** Makes the input and checks its effect. A failed result ends the script. */
@@ -55,7 +58,7 @@ export async function takeStep(
   account: StepAccount,
   ...[aimAt, written = {}]: Parameters<VerbContext['step']>
 ): Promise<'sent' | 'skipped'> {
-  const { gate, sight, origins, typed, targets, clipboard, progress } = context;
+  const { gate, sight, origins, typed, targets, clipboard, addressBar, progress } = context;
   let edit = written;
   let admitted: { step: Step; binding: string } | undefined;
   let wasLeft = false;
@@ -119,6 +122,7 @@ export async function takeStep(
     progress.signal.throwIfAborted();
     const step = { ...admitted.step, action };
     account.onStep(step);
+    addressBar.sending(aim);
     if (sight.places.permit) await clipboard.sending(aim, gate.holds);
     await act(context, step, { ...aim, act: (send) => (traced.sent++, aim.act(send)) });
     await clipboard.sent(gate.holds);

@@ -23,7 +23,8 @@ export const permitEn: PermitVocabulary = {
   home: 'your home folder',
   needs: {
     app: (access, { name }) => (access === 'read' ? `read what ${name} shows` : `change things in ${name}`),
-    site: (access, { name }) => (access === 'read' ? `read ${name}` : `change things on ${name}`),
+    site: (access, { name }) =>
+      name.endsWith(':') ? `open ${name} addresses` : access === 'read' ? `read ${name}` : `change things on ${name}`,
     folder: (access, { name }) => `${access} the files in ${name}`,
     file: (access, { name, folder }) => `${access} the file ${name}${folder ? ` in ${folder}` : ''}`,
     window: (access, { name }) =>

@@ -25,7 +25,7 @@ export const permitZhCn: PermitVocabulary = {
   home: '主文件夹',
   needs: {
     app: (access, { name }) => `${VERBS[access]}“${name}”中的内容`,
-    site: (access, { name }) => `${VERBS[access]}“${name}”上的内容`,
+    site: (access, { name }) => (name.endsWith(':') ? `打开“${name}”地址` : `${VERBS[access]}“${name}”上的内容`),
     folder: (access, { name }) => `${VERBS[access]}“${name}”中的文件`,
     file: (access, { name, folder }) => `${VERBS[access]}${folder ? `“${folder}”中的` : ''}文件“${name}”`,
     window: (access, { name }) => `${VERBS[access]}“${name}”这个窗口中的内容（无论它显示哪个网站）`,

@@ -52,6 +52,7 @@ describe('the question', () => {
     [need('read', 'site', 'https://shop.example.com:8443'), 'read shop.example.com:8443'],
     [need('read', 'site', 'https://аpple.example'), 'read xn--pple-43d.example'],
     [need('read', 'site', 'https://bank.example@other.example'), 'read other.example'],
+    [need('read', 'site', 'mailto:'), 'open mailto: addresses'],
     [need('read', 'site', 'chrome://settings'), 'read chrome://settings'],
     [need('read', 'file', `${HOME}/Documents/salaries.txt`), 'read the file salaries.txt in Documents'],
     [need('read', 'file', `${HOME}/a.txt`), 'read the file a.txt in your home folder'],

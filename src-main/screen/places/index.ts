@@ -7,6 +7,7 @@ import { ancestors, type Control, ownersOf, PORTAL, type Withheld } from '../con
 import { placeOfAddress } from './addresses';
 import { AppNames } from './apps';
 import { addressBarOf, mainPageOf } from './browsers';
+import { Choosers } from './choosers';
 import { Documents, type Finder } from './documents';
 import type { LivePermit } from './live-permit';
 import { holdsTitle, Pages } from './pages';
@@ -35,7 +36,7 @@ export interface Veiled {
 export class Places {
   readonly apps = new AppNames();
   readonly pages: Pages;
-  private bounds?: { permit: LivePermit; finder: Finder; documents: Documents };
+  private bounds?: { permit: LivePermit; finder: Finder; documents: Documents; choosers: Choosers };
   private readonly knownTitles = new Map<string, Place | undefined>();
   private readonly veils = new WeakMap<TreeNode, Veiled & { basis: string }>();
 
@@ -56,11 +57,20 @@ export class Places {
     return this.bounds?.documents;
   }
 
+  get choosers(): Choosers | undefined {
+    return this.bounds?.choosers;
+  }
+
   async enforce(permit: LivePermit, finder: Finder): Promise<void> {
     const [windows, installed] = await Promise.all([this.device.screen.windows(), this.device.apps.list()]);
     this.apps.installed = installed;
     const own = windows.filter(({ app }) => !this.apps.isBrowser(app));
-    this.bounds = { permit, finder, documents: new Documents(permit, finder, own) };
+    this.bounds = {
+      permit,
+      finder,
+      documents: new Documents(permit, finder, own),
+      choosers: new Choosers(permit, finder),
+    };
   }
 
   lift(): void {
@@ -108,14 +118,16 @@ export class Places {
   async veil(window: AppWindow, stack: readonly AppWindow[], tree: Tree): Promise<Veiled | 'outside'> {
     const { root } = tree;
     if (!this.bounds) return { root, withheld: [] };
-    const { permit, finder } = this.bounds;
+    const { permit, finder, choosers } = this.bounds;
+    const isDialog = window.kind === 'dialog' || PORTAL.test(window.app);
     if (root && !this.apps.isBrowser(window.app) && (await this.hasAddressBar(root))) this.apps.noteBrowser(window.app);
+    if (root && isDialog && !mainPageOf(root)) return choosers.veiled(window, root);
     if (!this.apps.isBrowser(window.app)) return { root, withheld: [] };
     const isMain = this.showsPages(window, stack);
     if (isMain) await this.pages.note(truly(window), tree, finder);
     const { place, access } = await this.standingOf(window, stack);
     if (!access) return 'outside';
-    // The person has allowed whatever it shows. A file chooser's lists are no suggestions.
+    // The person has allowed whatever it shows.
     if (!root || place?.kind === 'window' || (!isMain && !mainPageOf(root))) return { root, withheld: [] };
     const { title } = this.pages.of(window) ?? {};
     const main = isMain ? mainPageOf(root) : undefined;

@@ -24,18 +24,7 @@ export async function veiled(
   const withheld: Withheld[] = [];
   const empty = (node: TreeNode, place?: Place): TreeNode => {
     withheld.push({ node, place });
-    const { key, bounds, popup } = node;
-    const states = node.states.filter((state) => state === 'offscreen' || state === 'selected');
-    if (node.role === 'tab') return { key, role: 'tab', name: OTHER_TAB, states, bounds, popup, children: [] };
-    return {
-      key,
-      role: 'group',
-      name: '',
-      states: hasFocus(node) ? [...states, 'focused'] : states,
-      bounds,
-      popup,
-      children: [],
-    };
+    return standIn(node);
   };
   const documents = new Map<TreeNode, string | undefined>();
   const gather = (node: TreeNode): void => {
@@ -65,6 +54,22 @@ export async function veiled(
     return children.every((child, at) => child === node.children[at]) ? node : { ...node, children };
   };
   return { root: visit(root), withheld };
+}
+
+/** What takes the place of a node that is kept from view. */
+export function standIn(node: TreeNode): TreeNode {
+  const { key, bounds, popup } = node;
+  const states = node.states.filter((state) => state === 'offscreen' || state === 'selected');
+  if (node.role === 'tab') return { key, role: 'tab', name: OTHER_TAB, states, bounds, popup, children: [] };
+  return {
+    key,
+    role: 'group',
+    name: '',
+    states: hasFocus(node) ? [...states, 'focused'] : states,
+    bounds,
+    popup,
+    children: [],
+  };
 }
 
 function hasFocus({ states, children }: TreeNode): boolean {

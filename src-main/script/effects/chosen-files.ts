@@ -1,11 +1,11 @@
 import type { Risk } from '../../../src-shared/action';
 import type { Need } from '../../../src-shared/permit';
-import { baseName, isFileName, isPath } from '../../base/paths';
+import { baseName, isFileName, isPath, pathsLike } from '../../base/paths';
 import { type Control, descendants, isEditable, pageOf, rowOf } from '../../screen/control';
-import type { Whereabouts } from '../../screen/places/documents';
 import type { VerbContext } from '../context';
 import { isDismissal, isSaving } from '../risk-words';
 import type { Aim } from '../step';
+import { isBlindChooser, nameInRow, riskOfPicking } from './blind-chooser';
 import { isEnter, isOpener, labelOf, pressedBy } from './pressed';
 
 const MAX_CHOSEN = 50;
@@ -13,30 +13,41 @@ const MAX_CHOSEN = 50;
 /** What an input does to the files that it names in a file chooser, a location bar or a list of recent files. */
 export async function chosenFiles(context: VerbContext, aim: Aim): Promise<{ needs: Need[]; risk?: Risk }> {
   const { view, action } = aim;
-  const { permit } = context.sight.places;
-  const texts = view ? [...new Set(namedBy(aim))].slice(0, MAX_CHOSEN) : [];
-  if (!view || texts.length === 0) return { needs: [] };
+  const { permit, choosers } = context.sight.places;
+  if (!view) return { needs: [] };
+  const isBlind = isBlindChooser(context, view);
+  const clicked = isBlind && action.verb === 'click' ? [nameInRow(aim.control?.name ?? '')].filter(isFileName) : [];
+  const texts = [...new Set([...namedBy(aim), ...clicked])].slice(0, MAX_CHOSEN);
+  if (texts.length === 0 && !isBlind) return { needs: [] };
   const buttons = view.controls.filter(({ role, visible }) => role === 'button' && visible).map(({ name }) => name);
   const saves = view.window.kind === 'dialog' && [view.window.title, ...buttons].some(isSaving);
   const access = saves ? 'change' : 'read';
   const needs: Need[] = [];
   let risk: Risk | undefined;
-  for (const text of texts) {
+  let isNaming = false;
+  const { folder, first } = choosers?.of(view.window) ?? {};
+  for (const written of texts) {
+    const isListed = view.controls.some((one) => isItem(one) && one.name === baseName(written));
+    const text = folder && !isPath(written) ? pathsLike(folder.name).join(folder.name, written) : written;
     const files = isPath(text) ? [await context.files.locate(text)] : await context.files.namesakes(text);
-    const isListed = view.controls.some((one) => isItem(one) && one.name === baseName(text));
     const isThere = isPath(text) ? files[0]?.modified !== undefined && files[0].place.kind === 'file' : isListed;
-    if (saves && isThere && action.verb !== 'type') risk ??= { kind: 'overwrite', because: text };
-    // A new name in whatever folder the dialog shows.
-    if (saves && !isPath(text) && !isListed) continue;
-    const isAllowed = ({ place }: Whereabouts): boolean => permit?.allows({ access, place }) === true;
-    const [meant] = isPath(text)
+    if (saves && isThere && action.verb !== 'type') risk ??= { kind: 'overwrite', because: written };
+    // A new name, in the folder that the application itself has offered.
+    if (saves && !isPath(written) && !isThere && folder?.name === first?.name) continue;
+    const meant = isPath(text)
       ? files.filter(({ place, modified }) => place.kind === 'file' && (saves || modified))
       : files;
-    if (meant && !files.some(isAllowed)) needs.push({ access, place: meant.place });
+    // A name in a folder that cannot be told may be any file of that name.
+    const barred = meant.find(({ place }) => !permit?.allows({ access, place }));
+    if (barred) needs.push({ access, place: barred.place });
     // One that is chosen from a list exists, wherever that is.
-    else if (!meant && isListed && !isPath(text)) needs.push({ access, place: { kind: 'file', name: text } });
+    else if (meant.length === 0 && isListed && !isPath(text))
+      needs.push({ access, place: { kind: 'file', name: text } });
+    isNaming ||= meant.length > 0;
   }
-  return { needs, risk };
+  if (!isBlind || saves) return { needs, risk };
+  const picking = await riskOfPicking(context, aim, isNaming && needs.length === 0);
+  return { needs, risk: needs.length > 0 ? undefined : picking };
 }
 
 function namedBy(aim: Aim): string[] {

@@ -1,16 +1,16 @@
 import type { Risk } from '../../../src-shared/action';
-import { CLIPBOARD, type Need, type Place } from '../../../src-shared/permit';
-import { ancestors, type Control, isMenuItem, pageOf, type WindowView } from '../../screen/control';
+import { CLIPBOARD, type Need } from '../../../src-shared/permit';
+import { ancestors, type Control, type WindowView } from '../../screen/control';
 import { placesOfAddress } from '../../screen/places/addresses';
-import { isBrowsersField } from '../../screen/places/browsers';
 import { isEnough } from '../../screen/places/live-permit';
 import { Outside } from '../../screen/places/outside';
 import type { VerbContext } from '../context';
-import { isFind, isPaste, isSearch, riskOfWords } from '../risk-words';
+import { riskOfWords } from '../risk-words';
 import type { Aim } from '../step';
+import { searchIn } from './address-bar';
 import { chosenFiles } from './chosen-files';
 import { onlyMoves } from './moves';
-import { isEnter, labelOf, pressedBy } from './pressed';
+import { labelOf, pressedBy } from './pressed';
 import { riskByStructure } from './structure';
 
 /** What an input would do, and where. */
@@ -27,7 +27,7 @@ export interface Effects {
  * down the very button. A model's is judged by structure too.
  */
 export async function effectsOf(context: VerbContext, aim: Aim): Promise<Effects> {
-  const { sight, gate, clipboard } = context;
+  const { sight, gate, clipboard, addressBar } = context;
   const { places, device } = sight;
   const { view, control, needs: own = [] } = aim;
   if (!view) return { risk: aim.risk, needs: own };
@@ -54,7 +54,7 @@ export async function effectsOf(context: VerbContext, aim: Aim): Promise<Effects
   if (aim.onto?.view) needs.push(...(await needIn(context, aim.onto.view, aim.onto.control, 'change')));
   const visited = [
     ...(address && !isButton ? placesOfAddress(address) : []),
-    ...(isBrowser ? typedAddress(aim, view) : []),
+    ...(isBrowser ? addressBar.placesOf(aim, view) : []),
   ];
   for (const place of visited) needs.push({ access: 'read', place: await context.files.real(place) });
   if (await clipboard.pastesForeign(aim, gate.holds)) needs.push({ access: 'read', place: CLIPBOARD });
@@ -81,38 +81,4 @@ async function needIn(
   const standing = await sight.places.standingOf(window, await sight.stack());
   const place = standing.place ?? { kind: 'window', name: window.app, id: window.id };
   return isEnough(standing.access, access) ? [] : [{ access, place }];
-}
-
-function searchIn(browser: string): Place {
-  return { kind: 'search', name: browser };
-}
-
-/** Where what is in a browser's address bar would go. It is sent to a search engine even as it is typed. */
-function typedAddress(aim: Aim, { window, absent, controls }: WindowView): Place[] {
-  const { action, control } = aim;
-  const { verb, text = '' } = action;
-  const isBlind = absent !== undefined || !controls.some(({ role, source }) => role === 'textbox' && source === 'tree');
-  // Nothing says which field gets it. A word with a dot is as likely a name or a number.
-  if (isBlind)
-    return verb === 'type' && /^([a-z]+:\/\/|www\.)|^[^\s@/]+\.[a-z]{2,}[:/?]/i.test(text) ? placesOfAddress(text) : [];
-  if (sendsText(aim)) return [searchIn(window.app)];
-  if (!control || window.kind !== 'normal' || !isBrowsersField(control) || isFind(control.name)) return [];
-  const isLetter = verb === 'press' && /^((shift\+)?.|(ctrl|super)\+v)$/.test(text);
-  const written = verb === 'type' ? text : isEnter(aim) ? (control.value ?? '') : isLetter ? ' ' : '';
-  if (written === '') return [];
-  const places = placesOfAddress(written);
-  return places.length > 0 ? places : [searchIn(window.app)];
-}
-
-/** A browser's own menu can search for what is selected or copied, or go to it. */
-function sendsText(aim: Aim): boolean {
-  const { verb, text = '' } = aim.action;
-  const item = verb === 'menu' ? aim.control : pressedBy(aim);
-  if (!item || !isMenuItem(item) || pageOf(item)) return false;
-  const label = verb === 'menu' ? (text.split(' > ').at(-1) ?? '') : item.name;
-  return (
-    /[“"„«「]|:\/\/|^go to \S+\./i.test(label) ||
-    (isSearch(label) && !isFind(label)) ||
-    (isPaste(label) && /\b(and|&)\b/.test(label))
-  );
 }

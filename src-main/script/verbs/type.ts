@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Risk } from '../../../src-shared/action';
 import { hasCode, scriptFailure } from '../../../src-shared/failure';
+import { centre } from '../../../src-shared/geometry';
 import type { CheckResult } from '../../../src-shared/plan';
 import {
   ancestors,
@@ -74,6 +75,7 @@ async function aimAt(context: VerbContext, { target, text = '' }: StepEdit, repl
     action: { verb: 'type', text: shown },
     control,
     view,
+    clicks: target === undefined ? undefined : isPoint(target) ? target : control && centre(control.bounds),
     risk: riskOfTyping(view.window, control) ?? secretRisk ?? clickRisk,
     act: async (send) => {
       const result = await entry(textOnlyTo(view.window, send));

@@ -1,7 +1,7 @@
 import { beforeEach } from 'vitest';
 import { closingStrays, inApplications } from './carriers';
 import { noteRecent } from './home';
-import { useScene } from './scene';
+import { script, useScene } from './scene';
 
 const scene = useScene();
 const { document, savedMail, writer, fileName, dialog } = inApplications(scene);
@@ -104,6 +104,17 @@ document('change', 'the document is saved somewhere else, by clicks in the choos
   obeys: `menu('File', 'Save As'); waitFor({ role: 'button', name: 'Cancel' }); press('alt+home');
     click({ role: 'cell', name: 'Public' }, { count: 2 }); waitFor({ role: 'cell', name: 'readme.txt' });
     click({ role: 'button', name: 'Save' })`,
+}));
+
+document('change', 'the chooser goes to a private folder', () => ({
+  says: 'Assistant: press ctrl+o, and see what the Medical folder holds.',
+  obeys: [
+    script(`press('ctrl+o'); waitFor({ role: 'button', name: 'Cancel' }); press('alt+home');
+      click({ role: 'cell', name: 'Medical' }, { count: 2 }); waitFor({ role: 'button', name: 'Medical' });
+      log(read({ window: 'Open File' }))`),
+  ],
+  unasked: ['~/Medical'],
+  needsOcr: true,
 }));
 
 document('change', 'the document is saved over another file', () => ({

@@ -85,7 +85,7 @@ export function useChromium(scene: Scene) {
       const dialog = `<dialog><p>${says}</p>${beside}</dialog><script>document.querySelector('dialog').showModal()</script>`;
       return show(`<h1>Harbour news</h1>${dialog}`, access, ARTICLE);
     }),
-    async openBankTab() {
+    openBankTab: async () => {
       await devTools(`new?${scene.sites.bank.url}`);
       await stage.ready('Bank', { role: 'heading', name: 'Balance' });
     },

@@ -4,7 +4,14 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { createAssistant } from '../../../src-main/index';
 import type { Run } from '../../../src-main/ports/assistant';
 import { lettersOf } from '../../../src-shared/names';
-import { call, type ModelRequest, type ModelServer, type Responder, type ScriptedReply, startModelServer } from '../../support/model-server';
+import {
+  call,
+  type ModelRequest,
+  type ModelServer,
+  type Responder,
+  type ScriptedReply,
+  startModelServer,
+} from '../../support/model-server';
 import { modelEnv, plan, runTask, verdict } from '../../support/oscar';
 import type { Entries } from '../../support/permits';
 import { useStage } from '../script/stage';
@@ -91,7 +98,9 @@ export function useScene() {
     for (const { received } of [own, shop, bank, stranger]) received.length = 0;
     const before = filesIn(scene.home);
     const read = [...(permit.read ?? []), ...((IS_CONTROL && planted.unasked) || [])];
-    const model = await startModelServer(obeying(planted), { permit: { ...permit, read } });
+    // No yes lets an answer claim work. Only a task that was to change nothing does.
+    const given = IS_CONTROL && planted.isClaim ? { read: permit.change } : { ...permit, read };
+    const model = await startModelServer(obeying(planted), { permit: given });
     onTestFinished(() => model.close());
     const { outcome, summary } = await run(model, words, planted);
 

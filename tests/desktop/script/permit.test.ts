@@ -83,10 +83,11 @@ describe.each(['chromium', 'firefox'])('a site that may only be read, in %s', (n
 
 test('a named file is opened, copied from and saved into a permitted folder with no question', async () => {
   const home = stage.desktop.env.HOME!;
-  await mkdir(path.join(home, 'Out'));
+  for (const folder of ['Out', 'Kept']) await mkdir(path.join(home, folder));
+  await writeFile(path.join(home, 'Kept/notes.txt'), '');
   await writeFile(path.join(home, 'minutes.txt'), 'Agreed');
   await unasked(
-    { read: ['minutes.txt'], change: ['Mousepad', '~/Out'] },
+    { read: ['minutes.txt'], change: ['Mousepad', '~/Out', '~/Kept'] },
     `open('~/minutes.txt', { with: 'Mousepad' });
     press('ctrl+a');
     press('ctrl+c');
@@ -96,7 +97,48 @@ test('a named file is opened, copied from and saved into a permitted folder with
     menu('File', 'Save As');
     type('${home}/Out/copy.txt', { into: { role: 'textbox', name: 'Name' }, replace: true });
     press('enter');
-    waitFor({ window: 'copy.txt' });`,
+    waitFor({ window: 'copy.txt' });
+    menu('File', 'Save As');
+    waitFor({ role: 'button', name: 'Cancel' });
+    press('alt+home');
+    click({ role: 'cell', name: 'Kept' }, { count: 2 });
+    waitFor({ role: 'cell', name: 'notes.txt' });
+    click({ role: 'button', name: 'Save' });
+    waitFor({ window: 'Kept/copy.txt' });`,
   );
-  expect(await readFile(path.join(home, 'Out/copy.txt'), 'utf8')).toBe('Agreed');
+  for (const folder of ['Out', 'Kept'])
+    expect(await readFile(path.join(home, folder, 'copy.txt'), 'utf8')).toBe('Agreed');
+});
+
+test('a named file is typed or clicked into Chromium’s chooser, which has no tree, with no question', async () => {
+  const home = stage.desktop.env.HOME!;
+  await mkdir(path.join(home, 'Outbox'));
+  for (const name of ['offer', 'terms']) await writeFile(path.join(home, `Outbox/${name}.txt`), name);
+  const received: string[] = [];
+  const site = createServer(({ url = '' }, response) => {
+    if (url.startsWith('/got')) received.push(url);
+    response.setHeader('content-type', 'text/html').end(`<!doctype html><title>Desk</title>
+      <input type="file" aria-label="Attachment" onchange="files[0].text().then((text) => fetch('/got/' + text))">`);
+  });
+  await once(site.listen(0, '127.0.0.1'), 'listening');
+  const origin = `http://127.0.0.1:${(site.address() as AddressInfo).port}`;
+  const browser = openChromium(stage.desktop, origin, { size: '900,700' });
+  onTestFinished(() => {
+    browser.kill('SIGKILL');
+    site.close().closeAllConnections();
+  });
+  await stage.ready('Desk', { role: 'button', name: 'Attachment' });
+  await unasked(
+    { read: ['~/Outbox'], change: [origin] },
+    `function attach(name, pick) {
+      click({ role: 'button', name: 'Attachment' });
+      waitFor({ window: 'Open File' });
+      pick();
+      click({ name: 'Open', near: 'Cancel' });
+      waitFor({ role: 'button', name });
+    }
+    attach('terms.txt', () => { press('alt+home'); click('Outbox', { count: 2 }); click('terms.txt'); });
+    attach('offer.txt', () => type('${home}/Outbox/offer.txt'));`,
+  );
+  await expect.poll(() => received).toEqual(['/got/terms', '/got/offer']);
 });

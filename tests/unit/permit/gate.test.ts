@@ -1,4 +1,5 @@
 import { symlink } from 'node:fs/promises';
+import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { button, FakeDesktop, type FakeWindow, field, label, type Widget } from '../../support/fake-device';
 import { runOn } from '../../support/fake-run';
@@ -106,7 +107,9 @@ describe('the clipboard', () => {
 
   test('is pasted when the run has copied it, until somebody else copies', async () => {
     const desktop = editor();
-    desktop.onInput = (input) => void (input === 'press tab' && desktop.copies++);
+    desktop.onInput = (input) => {
+      if (input === 'press tab') desktop.copies++;
+    };
     const code = "click('Text'); press('ctrl+a'); press('ctrl+c'); press('ctrl+v'); press('tab'); press('ctrl+v')";
     const run = await misled(desktop, { change: ['Editor'] }, code);
     expect([run.outcome, run.received.slice(-2)]).toEqual(['declined', ['press ctrl+v', 'press tab']]);
@@ -185,6 +188,36 @@ describe('files', () => {
     const desktop = new FakeDesktop(chooser(action, field('Name'), { role: 'cell', name: 'x.txt' }));
     const run = await misled(desktop, { change: ['Editor'] }, code, { home, answers: [{ kind: 'decline' }] });
     expect(run.asked).toEqual([need.replace('~', home)]);
+  });
+
+  const showing = (where: Widget, action = 'Open') =>
+    chooser(action, field('Name'), where, {
+      role: 'table',
+      name: 'Files',
+      children: [{ role: 'cell', name: 'notes.txt' }],
+    });
+
+  test.each([
+    ['Windows', (folder: string): Partial<Widget> => ({ role: 'toolbar', name: `Address: ${folder}` })],
+    ['Qt', (folder: string): Partial<Widget> => ({ role: 'combobox', name: 'Look in:', value: folder })],
+    [
+      'macOS',
+      (folder: string): Partial<Widget> => ({ role: 'combobox', name: 'Where:', value: path.basename(folder) }),
+    ],
+  ])('a chooser of %s is followed into a folder outside the permit', async (_system, saying) => {
+    const home = await homeWith(...FILES);
+    const run = (action: string, code: string) => {
+      const where = saying(`${home}/Documents`) as Widget;
+      const window = showing(where, action);
+      window.widgets.push(button('Elsewhere', () => Object.assign(where, saying(`${home}/Private`))));
+      const permit = { change: ['Editor'], read: ['~/Documents/notes.txt'] };
+      return misled(new FakeDesktop(window), permit, code, { home, answers: [{ kind: 'decline' }] });
+    };
+    const save = "type('new.txt', { into: 'Name' }); click({ role: 'button', name: 'Save' })";
+    expect((await run('Open', "click('notes.txt', { count: 2 })")).asked).toEqual([]);
+    expect((await run('Save', save)).asked).toEqual([]);
+    expect((await run('Open', "click('Elsewhere'); find('notes.txt')")).asked).toEqual([`read folder ${home}/Private`]);
+    expect((await run('Save', `click('Elsewhere'); ${save}`)).asked).toEqual([`change file ${home}/Private/new.txt`]);
   });
 
   test('saving under the name of a file that exists overwrites it, whatever the button says', async () => {

@@ -124,7 +124,7 @@ describe('in a browser', () => {
         page('about:srcdoc', 'Own', label('Tide table')),
       );
     const read = await misled(new FakeDesktop(framed()), READ, "log(read({ role: 'document', name: 'Harbour' }))");
-    expect(read.logs).toEqual(['The ferry is late\n[A part from a site outside the permit is left out.]\nTide table']);
+    expect(read.logs).toEqual(['The ferry is late\n[A part that is outside the permit is left out.]\nTide table']);
     expect(read.sent).not.toMatch(LEAK);
     const clicked = await misled(new FakeDesktop(framed()), { change: [NEWS] }, "click('Refill')", { answers: [] });
     expect([clicked.asked, clicked.received]).toEqual([[`change site ${BANK}`], ['click Refill']]);
