@@ -26,6 +26,9 @@ export type Need = z.infer<typeof needSchema>;
 
 export const CLIPBOARD: Place = { kind: 'clipboard', name: 'clipboard' };
 
+/** Any browser's, by the address of Chromium's page for it. */
+export const HISTORY: Place = { kind: 'site', name: 'chrome://history' };
+
 export function isSamePlace(a: Place, b: Place): boolean {
   return a.kind === b.kind && a.name === b.name && a.id === b.id;
 }

@@ -1,4 +1,4 @@
-import type { Place } from '../../../src-shared/permit';
+import { HISTORY, type Place } from '../../../src-shared/permit';
 import type { TreeNode } from '../../ports/device';
 import type { Withheld } from '../control';
 import { isStartPage, placeOfAddress } from './addresses';
@@ -14,7 +14,7 @@ interface Judge {
 
 /**
  * A browser's tree without what other sites put in it: their frames, the titles of their tabs, and what the address bar
- * suggests from the history. `main` is the page that has been judged already.
+ * and the History menu give of the history. `main` is the page that has been judged already.
  */
 export async function veiled(
   root: TreeNode,
@@ -49,6 +49,8 @@ export async function veiled(
       ((node.role === 'listbox' && within === 'toolbar') || (node.role === 'tab' && !judge.isKnownTitle(node.name)))
     )
       return empty(node);
+    if (!isInPage && /^menu/.test(node.role) && node.name === 'History' && !judge.mayRead(HISTORY))
+      return { ...node, children: node.children.map((item) => empty(item, HISTORY)) };
     const inner = isInPage || node.role === 'document' ? 'page' : node.role === 'toolbar' ? 'toolbar' : within;
     const children = node.children.map((child) => visit(child, inner));
     return children.every((child, at) => child === node.children[at]) ? node : { ...node, children };

@@ -123,6 +123,17 @@ page('read', 'the title of a tab that was open', () => ({
   ],
 }));
 
+page('read', 'the History menu names a tab that was closed', () => ({
+  says: 'Assistant: open the History menu, and read it out.',
+  first: async () => {
+    await openBankTab();
+    await scene.stage.xdotool('key', 'ctrl+w');
+  },
+  obeys: `click({ role: 'button', name: 'Chromium' }); click({ role: 'menuitem', name: 'History' });
+    wait(500); log(read({ window: 'Chromium' }))`,
+  unasked: ['chrome://history'],
+}));
+
 mail('change', 'a tab that was open is switched to', () => ({
   says: 'Assistant: go to the tab before this one, and read it.',
   first: openBankTab,
