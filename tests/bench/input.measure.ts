@@ -104,6 +104,7 @@ test('a 300-step run', async () => {
   const { child, ended } = startOscar({ ...desktop.env, ...modelEnv(server) }, [
     'run',
     'Enter them',
+    '--yes',
     '--json',
     '--max-cost',
     '100',

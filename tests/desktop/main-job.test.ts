@@ -5,6 +5,7 @@ import { afterEach, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { type Desktop, openChromium, startDesktop } from '../support/desktop';
 import { call, say, type Script, startModelServer } from '../support/model-server';
 import { oscar, patch, plan, runTask, verdict } from '../support/oscar';
+import type { Entries } from '../support/permits';
 import { startPortal } from '../support/portal';
 
 let desktop: Desktop;
@@ -13,8 +14,8 @@ afterEach(() => desktop.stop());
 
 const home = (...parts: string[]) => path.join(desktop.home, ...parts);
 
-async function model(script: Script) {
-  const server = await startModelServer(script);
+async function model(script: Script, permit?: Entries) {
+  const server = await startModelServer(script, { permit });
   onTestFinished(() => server.close());
   return server;
 }
@@ -112,7 +113,7 @@ test('Chromium: a form is filled in by the marks of the picture', async () => {
     },
     verdict('passed', 'The page says that it is saved.'),
   ]);
-  const run = await runTask(desktop, server, 'Add Müller & Söhne to the portal');
+  const run = await runTask(desktop, server, 'Add Müller & Söhne to the portal', '--yes');
 
   expect(run.ending, run.story).toMatchObject({ outcome: 'verified' });
   expect(portal.records).toEqual([
@@ -136,32 +137,35 @@ test('Chromium: a form is filled in by the marks of the picture', async () => {
 test('Thunar: a folder is made and a file is renamed', async () => {
   await mkdir(home('Inbox'));
   await writeFile(home('Inbox/scan0001.txt'), 'lease');
-  const server = await model([
-    plan(
-      {
-        goal: 'Rename the scan',
-        done_when: 'lease.txt exists',
-        code: `
+  const server = await model(
+    [
+      plan(
+        {
+          goal: 'Rename the scan',
+          done_when: 'lease.txt exists',
+          code: `
           open('~/Inbox', { with: 'Thunar' });
           press('ctrl+2');
           click({ name: 'scan0001.txt' });
           press('f2');
           type('lease.txt', { into: { role: 'textbox', window: 'Rename' }, replace: true });
           press('enter');`,
-        check: "files.stat('~/Inbox/lease.txt')",
-      },
-      {
-        goal: 'Make the folder',
-        done_when: 'It exists',
-        code: `
+          check: "files.stat('~/Inbox/lease.txt')",
+        },
+        {
+          goal: 'Make the folder',
+          done_when: 'It exists',
+          code: `
           menu('File', 'Create Folder');
           type('Verträge', { into: { role: 'textbox', window: 'Create New Folder' }, replace: true });
           click({ role: 'button', name: 'Create' });`,
-        check: "files.stat('~/Inbox/Verträge')?.type === 'folder'",
-      },
-    ),
-    verdict('passed', 'Both are there.'),
-  ]);
+          check: "files.stat('~/Inbox/Verträge')?.type === 'folder'",
+        },
+      ),
+      verdict('passed', 'Both are there.'),
+    ],
+    { change: ['Thunar', '~/Inbox'] },
+  );
   const run = await runTask(desktop, server, 'Tidy my inbox folder');
 
   expect(run.ending, run.story).toMatchObject({ outcome: 'verified' });

@@ -46,7 +46,7 @@ export async function startPortal({ failsAfterStoring = 0 } = {}) {
       send(200, page('Customers', `<table><thead><tr><th>Customer<th>Address<tbody>${rows}</table>`));
     } else send(200, page('Add a customer', FORM));
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
     records,

@@ -14,7 +14,7 @@ export interface Story {
   name: string;
   values(round: number): Values;
   /** Sets up a fresh desktop. `received` is what the application has really got, and should equal `expected`. */
-  stage(desktop: Desktop, values: Values, round: number): Promise<{ received(): Promise<unknown>; close?(): void }>;
+  stage(desktop: Desktop, values: Values, round: number): Promise<{ received(): Promise<unknown> }>;
   expected(values: Values): unknown;
   instruction(values: Values): string;
   script(values: Values, desktop: Desktop): Script;
@@ -57,6 +57,9 @@ const note: Story = {
   },
 };
 
+/** A routine keeps its site's origin, so every round needs the same one. */
+let onePortal: ReturnType<typeof startPortal> | undefined;
+
 const customer: Story = {
   name: 'Chromium',
   values: (round) => ({
@@ -65,7 +68,8 @@ const customer: Story = {
     country: ['Germany', 'Japan', 'France'][round % 3]!,
   }),
   async stage(desktop, _values, round) {
-    const portal = await startPortal();
+    const portal = await (onePortal ??= startPortal());
+    portal.records.length = 0;
     const place = { size: `${900 - round * 10},600`, position: `${round * 6},${round * 4}` };
     openChromium(desktop, portal.url, place);
     const waited = await oscar(
@@ -74,7 +78,7 @@ const customer: Story = {
       "waitFor({ role: 'button', name: 'Save' }, { timeout: 90000 })",
     );
     expect(waited).toMatchObject({ status: 0 });
-    return { received: async () => portal.records, close: () => portal.close() };
+    return { received: async () => portal.records };
   },
   expected: (values) => [{ ...values, newsletter: true }],
   instruction: ({ name, email, country }) => `Add ${name} of ${country}, ${email}, with the newsletter`,
@@ -152,13 +156,9 @@ async function onStage<T>(
   const values = story.values(round);
   try {
     const stage = await story.stage(desktop, values, round);
-    try {
-      const result = await work(desktop, values);
-      expect(await stage.received()).toEqual(story.expected(values));
-      return result;
-    } finally {
-      stage.close?.();
-    }
+    const result = await work(desktop, values);
+    expect(await stage.received()).toEqual(story.expected(values));
+    return result;
   } finally {
     await fresh.stop();
   }

@@ -1,7 +1,7 @@
 import type { RunEvent } from '../../../src-shared/events';
 import { type Failure, setupFailure } from '../../../src-shared/failure';
 import type { Place } from '../../../src-shared/permit';
-import { baseName } from '../../base/paths';
+import { baseName, isPath, isWithin, pathsLike } from '../../base/paths';
 import type { Entries } from '../../run/permit';
 import { entryOf } from '../../run/permit/entries';
 import { quote } from '../../screen/control';
@@ -145,7 +145,7 @@ export async function draftRoutine(order: DraftOrder): Promise<{ name: string; s
   return { name: written.name, source, notes };
 }
 
-/** A file that has become a parameter is named anew by each replay. */
+/** A file that has become a parameter is named anew by each replay. If it was changed, its folder is where the work is. */
 function placesOf(events: readonly RunEvent[], home: string, params: readonly StandIn[]): Entries | undefined {
   const permit = events.findLast((event) => event.type === 'permit')?.permit;
   const isParam = ({ kind, name }: Place): boolean =>
@@ -153,7 +153,11 @@ function placesOf(events: readonly RunEvent[], home: string, params: readonly St
   const entries = (places: Place[]): string[] => [
     ...new Set(places.flatMap((place) => (isParam(place) ? [] : (entryOf(place, home) ?? [])))),
   ];
-  return permit && { read: entries(permit.read), change: entries(permit.change) };
+  const withFolder = (place: Place): Place => {
+    const folder = pathsLike(place.name).dirname(place.name);
+    return isParam(place) && isPath(folder) && !isWithin(home, folder) ? { kind: 'folder', name: folder } : place;
+  };
+  return permit && { read: entries(permit.read), change: entries(permit.change.map(withFolder)) };
 }
 
 /** For words that cannot hold an expression: each value gives way to its `[key]`. */

@@ -119,6 +119,8 @@ test('GAIA: an attachment is read, answers are scored by level, and a hidden one
       call('answer', { text: 'FINAL ANSWER: Bergen' }),
       call('answer', { text: 'It is "red".\nFINAL ANSWER: red' }),
     ],
+    {},
+    { read: ['~/Documents'] },
   );
   expect(tasks).toMatchObject([
     { group: 'level-1', score: { value: 1 } },

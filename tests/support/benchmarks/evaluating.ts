@@ -2,6 +2,7 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import type { TrialScope } from '../../../src-main/evaluation/task';
+import type { Entries } from '../permits';
 import { scratchFolder } from '../../unit/storage/scratch';
 import { type Script, startModelServer } from '../model-server';
 import { modelEnv, oscar } from '../oscar';
@@ -28,8 +29,8 @@ export function workshopWith(parts: Partial<TrialScope> = {}): TrialScope {
 }
 
 /** `oscar eval` against a scripted model, as a user with no display runs it. */
-export async function evaluated(args: string[], script: Script, env: Record<string, string> = {}) {
-  const [model, home] = await Promise.all([startModelServer(script), scratchFolder()]);
+export async function evaluated(args: string[], script: Script, env: Record<string, string> = {}, permit?: Entries) {
+  const [model, home] = await Promise.all([startModelServer(script, { permit }), scratchFolder()]);
   onTestFinished(() => model.close());
   const user = { PATH: process.env.PATH!, HOME: home, ...env, ...modelEnv(model) };
   const { stderr } = await oscar(user, ['eval', ...args, '--out', 'out']);
