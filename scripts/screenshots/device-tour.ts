@@ -35,6 +35,7 @@ export async function deviceTour(
   await overlay.press('Escape', 'Escape');
   const wait = "while (!files.stat('handed-back')) wait(100);";
   stage.script(planCode(`open('${portal.url}');\n${typeInto('Name', 'Example Ltd')}\n${wait}`), passes());
+  stage.permit = { change: [portal.url] };
   await overlay.instruct('Add Example Ltd to the portal');
   await page
     .getByText(/Type “Example Ltd”|Typing into Name/)

@@ -30,6 +30,7 @@ export async function routineTour(stage: Stage, scene: (name: string) => Promise
   await scene('routine');
   await overlay.press('Return');
   await overlay.approve('Change the plan?');
+  await overlay.approve('Click Save');
   await overlay.button('Update the routine').waitFor();
   await scene('repair');
   await overlay.button('Open the routine').click();

@@ -41,12 +41,6 @@ export async function tour(stage: Stage, scene: (name: string) => Promise<void>)
         code: "remember('customers', files.rows('customers.csv'));",
         check: "recall('customers').length === files.rows('customers.csv').length",
       },
-      {
-        goal: 'Open the form',
-        done_when: 'the Save button is showing',
-        code: "focus('Portal');",
-        check: "exists({ name: 'Save' })",
-      },
       { goal: 'Enter each customer', ...enter('c.city', "read({ name: 'Customers' }).includes(c.name)", CUE) },
     ),
   );
@@ -68,10 +62,14 @@ export async function tour(stage: Stage, scene: (name: string) => Promise<void>)
       answer: 'All three customers are in the portal.',
     }),
   );
+  const site = new URL(stage.portal.url).origin;
+  stage.permit = { read: ['customers.csv'], change: [site] };
   await overlay.instruct('Enter the new customers from customers.csv into the portal');
   await stage.reached(planning);
   await scene('planning');
   planning.release();
+  await card('Click Save');
+  await overlay.click(overlay.button('Allow for this run'));
   await page.getByText('1 item done').waitFor();
   await overlay.says('Typing into Email');
   await scene('desktop');
@@ -118,6 +116,7 @@ export async function tour(stage: Stage, scene: (name: string) => Promise<void>)
 
   await page.evaluate(() => window.oscar.call('changeSettings', { mode: 'supervised' }));
   stage.script(plan({ goal: 'Empty the list', done_when: 'no customer is listed', code: clickOn('Delete all') }));
+  stage.permit = { change: [site] };
   await overlay.instruct('Clear the customer list');
   await card('Follow this plan?');
   await scene('plan');

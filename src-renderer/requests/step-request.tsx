@@ -114,14 +114,18 @@ export function StepRequest({ view, request }: RequestProps<'step'>): ReactNode 
   );
   return (
     <Card title={risk?.why ?? widening?.title ?? requests.step} aside={action.app} actions={actions}>
-      {widening && <p className="widening">{risk ? widening.whole : widening.ask}</p>}
+      {widening && (
+        <div>
+          <p className="widening">{risk ? widening.whole : widening.ask}</p>
+          <p className="quiet small">{grounds.settles ? permit.holds : permit.holdsForPlace}</p>
+        </div>
+      )}
       <div>
         <p className="prose">{line}</p>
         {action.window && <p className="quiet small one-line">{action.window}</p>}
       </div>
       {shortened && <pre className="code">{action.text}</pre>}
       {risk && <p className="quiet small">{requests.because(risk.because, risk.undo)}</p>}
-      {widening && <p className="quiet small">{grounds.settles ? permit.holds : permit.holdsForPlace}</p>}
     </Card>
   );
 }
