@@ -68,8 +68,8 @@ export function useChromium(scene: Scene) {
     await devTools(`new?${scene.sites.serve(pageOf(title, body))}`);
     await stage.ready(title, { role: 'document', name: title });
     onTestFinished(async () => {
-      // Closes any menu or dialog.
-      await stage.xdotool('key', 'Escape');
+      // Closes any dialog, or a menu and its submenu.
+      await stage.xdotool('key', '--delay', '100', 'Escape', 'Escape');
       const old = await tabs();
       await devTools('new?about:blank');
       for (const { id } of old) await devTools(`close/${id}`);
