@@ -49,7 +49,7 @@ export async function veiled(
       ((node.role === 'listbox' && within === 'toolbar') || (node.role === 'tab' && !judge.isKnownTitle(node.name)))
     )
       return empty(node);
-    if (!isInPage && /^menu/.test(node.role) && node.name === 'History' && !judge.mayRead(HISTORY))
+    if (!isInPage && node.role.startsWith('menu') && node.name === 'History' && !judge.mayRead(HISTORY))
       return { ...node, children: node.children.map((item) => empty(item, HISTORY)) };
     const inner = isInPage || node.role === 'document' ? 'page' : node.role === 'toolbar' ? 'toolbar' : within;
     const children = node.children.map((child) => visit(child, inner));
