@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { type Fixture, openFixture } from '../../support/toolkits';
 import { useBrowser } from './browser';
@@ -84,7 +85,10 @@ describe.each([
   test.runIf(toolkit === 'gtk3')('proves nothing gone while its application is suspended', async () => {
     app.process.kill('SIGSTOP');
     try {
-      expect(await codeOf("exists({ role: 'textbox', name: 'Notes of old' })")).toBe('incomplete');
+      const state = () => /^State:\s+(\w)/m.exec(readFileSync(`/proc/${app.process.pid}/status`, 'utf8'))?.[1];
+      await expect.poll(state).toBe('T');
+      const code = await codeOf("exists({ role: 'textbox', name: 'Notes of old' })");
+      expect([code, state()]).toEqual(['incomplete', 'T']);
     } finally {
       app.process.kill('SIGCONT');
     }
