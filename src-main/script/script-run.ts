@@ -144,10 +144,10 @@ export class ScriptRun {
       onMatch: (found) => (match = found),
     };
     const { inputs } = this;
-    const perform = (): Promise<unknown> =>
+    const perform = async (): Promise<unknown> =>
       mode === 'work'
         ? steppingOutside(context, verb, args, () => this.inputs > inputs)
-        : Promise.resolve().then(() => verb.run(context, args));
+        : verb.run(context, args);
     if (kind === 'input') return watching.aroundInput(touches(verb, 'field'), perform);
     const value = await (verb.waits && mode !== 'check' ? watching.during(perform()) : perform());
     if (kind === 'other') return value;
