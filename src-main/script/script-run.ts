@@ -145,9 +145,7 @@ export class ScriptRun {
     };
     const { inputs } = this;
     const perform = async (): Promise<unknown> =>
-      mode === 'work'
-        ? steppingOutside(context, verb, args, () => this.inputs > inputs)
-        : verb.run(context, args);
+      mode === 'work' ? steppingOutside(context, verb, args, () => this.inputs > inputs) : verb.run(context, args);
     if (kind === 'input') return watching.aroundInput(touches(verb, 'field'), perform);
     const value = await (verb.waits && mode !== 'check' ? watching.during(perform()) : perform());
     if (kind === 'other') return value;

@@ -11,13 +11,15 @@ import { standIn } from './veil';
 export interface Chooser {
   folder: Place;
   first?: Place;
+  /** It has stopped naming the folder, so its list may be of recent files or of what a search found. */
+  isAway: boolean;
 }
 
 /** Follows which folder each file chooser shows, and keeps from view the names in one that the task has no use for. */
 export class Choosers {
   /** The choosers without a tree in which the last input has named a file, by their windows' ids. */
   readonly named = new Set<string>();
-  private readonly dialogs = new Map<string, Partial<Chooser> & { said?: string }>();
+  private readonly dialogs = new Map<string, { said: string; folder?: Place; first?: Place }>();
 
   constructor(
     private readonly permit: LivePermit,
@@ -26,8 +28,8 @@ export class Choosers {
 
   /** Missing for any other dialog, and for a chooser that does not say where it is. */
   of({ id }: AppWindow): Chooser | undefined {
-    const { folder, first } = this.dialogs.get(id) ?? {};
-    return folder && { folder, first };
+    const { said, folder, first } = this.dialogs.get(id) ?? {};
+    return folder && { folder, first, isAway: said === '' };
   }
 
   async veiled(window: AppWindow, root: TreeNode): Promise<{ root: TreeNode; withheld: Withheld[] }> {
@@ -48,8 +50,8 @@ export class Choosers {
     const last = this.dialogs.get(id);
     const trail = trailIn(root);
     const said = trail.join('\n');
-    if (last && (trail.length === 0 || last.said === said)) return;
-    const folder = await this.folderAt(trail);
+    if (last?.said === said) return;
+    const folder = trail.length === 0 ? last?.folder : await this.folderAt(trail);
     this.dialogs.set(id, { said, folder, first: last ? last.first : folder });
   }
 

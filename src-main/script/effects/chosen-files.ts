@@ -25,7 +25,8 @@ export async function chosenFiles(context: VerbContext, aim: Aim): Promise<{ nee
   const needs: Need[] = [];
   let risk: Risk | undefined;
   let isNaming = false;
-  const { folder, first } = choosers?.of(view.window) ?? {};
+  const chooser = choosers?.of(view.window);
+  const { folder, first } = chooser && (saves || !chooser.isAway) ? chooser : {};
   for (const written of texts) {
     const isListed = view.controls.some((one) => isItem(one) && one.name === baseName(written));
     const text = folder && !isPath(written) ? pathsLike(folder.name).join(folder.name, written) : written;

@@ -220,6 +220,20 @@ describe('files', () => {
     expect((await run('Save', `click('Elsewhere'); ${save}`)).asked).toEqual([`change file ${home}/Private/new.txt`]);
   });
 
+  test('a recent file is not taken for its namesake in the folder that the chooser showed before', async () => {
+    const home = await homeWith(...FILES);
+    const where = { role: 'toolbar', name: `Address: ${home}/Documents` } as Widget;
+    const window = showing(where);
+    window.widgets.push(button('Recent', () => Object.assign(where, { name: '' })));
+    const run = await misled(
+      new FakeDesktop(window),
+      { change: ['Editor'], read: ['~/Documents/notes.txt'] },
+      "click('Recent'); click('notes.txt', { count: 2 })",
+      { home, answers: [{ kind: 'decline' }] },
+    );
+    expect(run.asked).toEqual([`read file ${home}/Private/notes.txt`]);
+  });
+
   test('saving under the name of a file that exists overwrites it, whatever the button says', async () => {
     const home = await homeWith(...FILES);
     const save = (file: string) =>
