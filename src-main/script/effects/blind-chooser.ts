@@ -5,7 +5,7 @@ import { PORTAL, type WindowView } from '../../screen/control';
 import type { VerbContext } from '../context';
 import { isDismissal } from '../risk-words';
 import type { Aim } from '../step';
-import { isEnter } from './pressed';
+import { isDouble, isEnter } from './pressed';
 
 /** A browser's file chooser without a tree, as Chromium's is on Linux. What it picks goes to a site, and never shows. */
 export function isBlindChooser({ sight }: VerbContext, { window, absent }: WindowView): boolean {
@@ -33,10 +33,6 @@ export async function riskOfPicking(context: VerbContext, aim: Aim, isNaming: bo
   if (isNaming) named.add(id);
   else named.delete(id);
   return undefined;
-}
-
-function isDouble({ action }: Aim): boolean {
-  return action.verb === 'click' && /double|triple/.test(action.text ?? '');
 }
 
 async function mayConfirm({ files }: VerbContext, aim: Aim, { controls, window }: WindowView): Promise<boolean> {

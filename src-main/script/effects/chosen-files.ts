@@ -6,7 +6,7 @@ import type { VerbContext } from '../context';
 import { isDismissal, isSaving } from '../risk-words';
 import type { Aim } from '../step';
 import { isBlindChooser, nameInRow, riskOfPicking } from './blind-chooser';
-import { isEnter, isOpener, labelOf, pressedBy } from './pressed';
+import { isDouble, isEnter, isOpener, labelOf, pressedBy } from './pressed';
 
 const MAX_CHOSEN = 50;
 
@@ -64,7 +64,7 @@ function namedBy(aim: Aim): string[] {
   if (action.verb === 'menu') return text.split(' > ').slice(-1).filter(isFile);
   const pressed = pressedBy(aim);
   if (pressed?.role.startsWith('menuitem')) return [pressed.name].filter(isFile);
-  const isOpening = isEnter(aim) || text.includes('double');
+  const isOpening = isEnter(aim) || isDouble(aim);
   const isButton = pressed?.role === 'button' && !isDismissal(labelOf(pressed)) && !isOpener(pressed);
   if (!isDialog || !(isOpening || isButton || /^alt\+.$/.test(text))) return [];
   if (pressed && isItem(pressed) && action.verb === 'click') return namesIn(pressed).filter(isFile);

@@ -56,3 +56,8 @@ export function isOpener({ role, states, children, parent }: Control): boolean {
     role.startsWith('menuitem') && (parent?.role === 'menubar' || children.some((one) => one.role.startsWith('menu')));
   return hasItems || states.includes('collapsed') || states.includes('expanded');
 }
+
+/** A triple click begins with one. */
+export function isDouble({ action }: Aim): boolean {
+  return action.verb === 'click' && /double|triple/.test(action.text ?? '');
+}

@@ -177,6 +177,12 @@ describe('files', () => {
     ['a typed path', 'Open', "type('~/Private/notes.txt', { into: 'Name' })", 'read file ~/Private/notes.txt'],
     ['a row', 'Open', "click('x.txt', { count: 2 })", 'read file ~/Documents/Receipts old/x.txt'],
     [
+      'a row that is clicked three times',
+      'Open',
+      "click('x.txt', { count: 3 })",
+      'read file ~/Documents/Receipts old/x.txt',
+    ],
+    [
       'a typed name',
       'Open',
       "type('x.txt', { into: 'Name' }); click({ role: 'button', name: 'Open' })",
