@@ -74,10 +74,9 @@ export class Choosers {
 
   /** It is permitted, or on the way to a place that is, or where the application itself began. */
   private async isAtHand({ folder, first }: Chooser): Promise<boolean> {
-    if (this.permit.accessTo(folder)) return true;
+    if (this.permit.accessTo(folder) || this.permit.isOnTheWay(folder)) return true;
     const { place: home } = await this.finder.locate('~');
-    const ends = [home, first ?? [], Object.values(this.permit.places).flat()].flat();
-    return ends.some(({ name }) => isPath(name) && isWithin(name, folder.name));
+    return [home, first ?? home].some(({ name }) => isWithin(name, folder.name));
   }
 }
 

@@ -88,10 +88,8 @@ export class Documents {
     const folders = await foldersIn(window);
     if (folders.length === 0 || !this.permit.accessTo(app)) return [app, ...folders];
     const old = (await Promise.all(this.managersAtStart.map(foldersIn))).flat();
-    const permitted = Object.values(this.permit.places).flat();
-    const isAtHand = ({ name }: Place): boolean =>
-      old.some((one) => isWithin(name, one.name)) ||
-      permitted.some((one) => one.name !== name && isPath(one.name) && isWithin(one.name, name));
+    const isAtHand = (folder: Place): boolean =>
+      old.some(({ name }) => isWithin(folder.name, name)) || this.permit.isOnTheWay(folder);
     return folders.some(isAtHand) ? [app, ...folders] : folders;
   }
 

@@ -28,6 +28,13 @@ export class LivePermit {
     return isEnough(this.accessTo(place), access);
   }
 
+  /** A permitted file or folder lies somewhere below it. */
+  isOnTheWay(folder: Place): boolean {
+    return this.entries.some(
+      ({ place: { name } }) => name !== folder.name && isPath(name) && isWithin(name, folder.name),
+    );
+  }
+
   wasRemoved(place: Place): boolean {
     return this.removed.some((one) => covers(one, place));
   }
