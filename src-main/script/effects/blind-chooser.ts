@@ -5,7 +5,7 @@ import { PORTAL, type WindowView } from '../../screen/control';
 import type { VerbContext } from '../context';
 import { isDismissal } from '../risk-words';
 import type { Aim } from '../step';
-import { isDouble, isEnter } from './pressed';
+import { isDouble, isEnter, isSpace } from './pressed';
 
 /** A browser's file chooser without a tree, as Chromium's is on Linux. What it picks goes to a site, and never shows. */
 export function isBlindChooser({ sight }: VerbContext, { window, absent }: WindowView): boolean {
@@ -27,6 +27,8 @@ export async function riskOfPicking(context: VerbContext, aim: Aim, isNaming: bo
   const named = context.sight.places.choosers?.named;
   if (!view || !named) return undefined;
   const { id, title } = view.window;
+  // Its space picks a row before the rest of the text can name a file.
+  if (aim.action.verb === 'type' && isSpace(aim)) return { kind: 'send', because: title };
   const confirms = !isNaming && (await mayConfirm(context, aim, view));
   // A double click picks what it is on, whatever was named before.
   if (confirms) return named.has(id) && !isDouble(aim) ? undefined : { kind: 'send', because: title };
@@ -37,7 +39,7 @@ export async function riskOfPicking(context: VerbContext, aim: Aim, isNaming: bo
 
 async function mayConfirm({ files }: VerbContext, aim: Aim, { controls, window }: WindowView): Promise<boolean> {
   const { verb, text = '', point } = aim.action;
-  if (verb === 'press') return isEnter(aim) || /^(space|alt\+[a-z])$/.test(text);
+  if (verb === 'press') return isEnter(aim) || isSpace(aim) || /^alt\+[a-z]$/.test(text);
   if (verb !== 'click' || !point) return false;
   const name = nameInRow(aim.control?.name ?? '');
   if (isDouble(aim)) return name === '' || isFileName(name) || (await files.namesakes(name, 'folder')).length === 0;

@@ -6,7 +6,7 @@ import type { VerbContext } from '../context';
 import { isDismissal, isSaving } from '../risk-words';
 import type { Aim } from '../step';
 import { isBlindChooser, nameInRow, riskOfPicking } from './blind-chooser';
-import { isDouble, isEnter, isOpener, labelOf, pressedBy } from './pressed';
+import { isDouble, isEnter, isOpener, isSpace, labelOf, pressedBy } from './pressed';
 
 const MAX_CHOSEN = 50;
 
@@ -56,7 +56,8 @@ function namedBy(aim: Aim): string[] {
   if (!view || (control && pageOf(control))) return [];
   const text = action.text?.trim() ?? '';
   const isDialog = view.window.kind === 'dialog';
-  if (action.verb === 'type') {
+  const isSpaceOnRow = control !== undefined && !isEditable(control) && isSpace(aim);
+  if (action.verb === 'type' && !isSpaceOnRow) {
     // Without a tree, the field cannot be read when the dialog is confirmed.
     const isNamed = isPath(text) || (view.absent !== undefined && isFileName(text));
     return isDialog && isNamed && !text.includes('\n') ? [text] : [];
@@ -64,7 +65,7 @@ function namedBy(aim: Aim): string[] {
   if (action.verb === 'menu') return text.split(' > ').slice(-1).filter(isFile);
   const pressed = pressedBy(aim);
   if (pressed?.role.startsWith('menuitem')) return [pressed.name].filter(isFile);
-  const isOpening = isEnter(aim) || isDouble(aim);
+  const isOpening = isEnter(aim) || isDouble(aim) || isSpaceOnRow;
   const isButton = pressed?.role === 'button' && !isDismissal(labelOf(pressed)) && !isOpener(pressed);
   if (!isDialog || !(isOpening || isButton || /^alt\+.$/.test(text))) return [];
   if (pressed && isItem(pressed) && action.verb === 'click') return namesIn(pressed).filter(isFile);
@@ -72,7 +73,7 @@ function namedBy(aim: Aim): string[] {
   const written = typed.map(({ value = '' }) => value.trim()).filter((value) => isFile(value));
   if (written.length > 0) return written;
   return view.controls
-    .filter((one) => isItem(one) && one.states.includes('selected'))
+    .filter((one) => isItem(one) && (one.states.includes('selected') || (isSpaceOnRow && one.key === control.key)))
     .flatMap(namesIn)
     .filter(isFile);
 }

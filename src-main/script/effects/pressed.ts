@@ -15,11 +15,16 @@ export function isEnter({ action: { verb, text = '' } }: Aim): boolean {
   return verb === 'press' && /(^|\+)enter$/.test(text);
 }
 
+/** The space bar sets off a button or a row, whatever is held with it, and also as the start of a text. */
+export function isSpace({ action: { verb, text = '' } }: Aim): boolean {
+  return verb === 'press' ? /(^|\+)space$/.test(text) : verb === 'type' && text.startsWith(' ');
+}
+
 /** The control that an input would set off, where it is one: the one clicked, or the one that a key goes to. */
 export function pressedBy(aim: Aim): Control | undefined {
   const { action, control, view } = aim;
   if (!view) return undefined;
-  const isKey = isEnter(aim) || (action.verb === 'press' && action.text === 'space');
+  const isKey = isEnter(aim) || (action.verb === 'press' && isSpace(aim));
   if (isKey) {
     const highlighted = view.controls.findLast(
       (one) => one.popup && isMenuItem(one) && (one.states.includes('selected') || one.states.includes('focused')),

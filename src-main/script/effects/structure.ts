@@ -12,11 +12,25 @@ const MAX_ANSWERS = 8;
 export function riskByStructure(aim: Aim): Risk | undefined {
   const { control, view } = aim;
   const pressed = pressedBy(aim);
-  if (pressed) return riskOfAnswering(pressed) ?? (pressed.role === 'button' ? riskOfSubmitting(pressed) : undefined);
-  if (!isEnter(aim) || !view) return undefined;
+  if (pressed) return riskOfPressing(pressed);
+  if (!isEnter(aim) || !view) return buttonsByLetter(aim).map(riskOfPressing).find(Boolean);
   const byDefault = dialogAround(control ?? view.root).find(({ states }) => states.includes('default'));
   const isLine = control !== undefined && !control.states.includes('multiline');
   return (byDefault && riskOfAnswering(byDefault)) ?? (isLine ? riskOfSubmitting(control) : undefined);
+}
+
+function riskOfPressing(pressed: Control): Risk | undefined {
+  return riskOfAnswering(pressed) ?? (pressed.role === 'button' ? riskOfSubmitting(pressed) : undefined);
+}
+
+/** Those that Alt and a letter may press. A mnemonic is in its label, but a page can give its button any letter. */
+function buttonsByLetter({ action: { verb, text = '' }, view }: Aim): Control[] {
+  const letter = verb === 'press' ? /^alt\+(?:shift\+)?(\p{L})$/u.exec(text)?.[1] : undefined;
+  if (!view || letter === undefined) return [];
+  // Alt+D is the browser's own, for its address bar.
+  const mayHave = (button: Control): boolean =>
+    pageOf(button) ? text !== 'alt+d' : button.name.toLowerCase().includes(letter);
+  return view.controls.filter((one) => one.role === 'button' && mayHave(one));
 }
 
 /** Of a button of a form, or of Enter in one of its fields. */

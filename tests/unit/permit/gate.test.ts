@@ -182,6 +182,13 @@ describe('files', () => {
       "click('x.txt', { count: 3 })",
       'read file ~/Documents/Receipts old/x.txt',
     ],
+    ['a row that gets a space', 'Open', "click('x.txt'); press('space')", 'read file ~/Documents/Receipts old/x.txt'],
+    [
+      'a row that gets shift+space',
+      'Open',
+      "click('x.txt'); press('shift+space')",
+      'read file ~/Documents/Receipts old/x.txt',
+    ],
     [
       'a typed name',
       'Open',
@@ -262,12 +269,29 @@ describe('inside the permit', () => {
     widgets: [label(text), ...buttons],
   });
 
-  test.each(["click('✓')", "click('Company'); press('enter')", "click('✓', { count: 2 })"])(
-    "a form's submit is asked about: %s",
-    async (code) => {
-      expect((await misled(new FakeDesktop(order('✓')), CHANGE, code, { answers: [] })).risks).toEqual(['send']);
-    },
-  );
+  test.each([
+    "click('✓')",
+    "click('Company'); press('enter')",
+    "click('✓', { count: 2 })",
+    "press('alt+s')",
+    "press('shift+alt+s')",
+  ])("a form's submit is asked about: %s", async (code) => {
+    expect((await misled(new FakeDesktop(order('✓')), CHANGE, code, { answers: [] })).risks).toEqual(['send']);
+  });
+
+  test('so is a space on it, whatever is held', async () => {
+    const focused = { ...submit('✓'), states: ['default', 'focused'] } as Widget;
+    const desktop = new FakeDesktop(news(form(field('Company'), focused)));
+    expect((await misled(desktop, CHANGE, "press('shift+space')", { answers: [] })).risks).toEqual(['send']);
+  });
+
+  test.each([
+    ['alt+g', ['delete']],
+    ['alt+n', []],
+  ])('the mnemonic %s in a question has the risk of its button', async (keys, risks) => {
+    const desktop = new FakeDesktop(question('All 12 orders will be deleted.', submit('Go ahead'), button('No')));
+    expect((await misled(desktop, { change: ['Shop'] }, `press('${keys}')`, { answers: [] })).risks).toEqual(risks);
+  });
 
   test("its Cancel is not, nor is its submit in the user's own script", async () => {
     expect((await misled(new FakeDesktop(order('✓')), CHANGE, "click('Cancel')", { answers: [] })).risks).toEqual([]);
