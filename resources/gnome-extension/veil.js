@@ -30,7 +30,8 @@ export class Veil {
   constructor(isOwn) {
     this.isOwn = isOwn;
     this.state = { isHidden: false, isPierced: false };
-    this.pierced = new WeakSet();
+    // Not a weak one: the shell drops the object that stands for an actor once nothing holds it.
+    this.pierced = new Set();
     this.marks = [];
     this.colour = 0;
     // A window gets a new actor each time that it is shown.
@@ -53,6 +54,7 @@ export class Veil {
       else if (!actor.get_effect(EFFECT)) actor.add_effect_with_name(EFFECT, new OnlyOn('monitors'));
       this.pierce(actor, isOwn && state.isPierced);
     }
+    if (!state.isPierced) this.pierced.clear();
     if (!state.isHidden) for (const mark of this.marks.splice(0)) mark.destroy();
   }
 

@@ -238,6 +238,14 @@ test.each(['wayland', 'x11'])(
       await click(point);
       await expect.poll(() => below.button!.clicks()).toBe(count);
     }
+    // The shell may collect its garbage at any moment, also while the pointer is let through.
+    const letGo = new AbortController();
+    const holding = perform({ kind: 'hold', point, ms: 60_000 }, letGo.signal);
+    await soon(() => gnome.inShell(`if (!(global.get_pointer()[2] & 0x100)) throw new Error('Not pressed yet.');`));
+    await gnome.inShell('imports.system.gc();');
+    letGo.abort(new Error('Let go.'));
+    await expect(holding).rejects.toThrow('Let go.');
+    await device.input.release();
     await device.screen.capture();
     await person.click(point);
     await expect.poll(() => own.swatch!.presses!()).toEqual({ down: 1, up: 1 });
