@@ -37,6 +37,8 @@ export interface Quirks {
   hidesChanges?: boolean;
   /** Runs before a window is read. */
   wake?(budget: Budget, window: Accessible): Promise<unknown>;
+  /** Runs before an object's children are read. False when they cannot be trusted yet. */
+  prepareChildren?(budget: Budget, object: Accessible): Promise<boolean>;
   /** False when a hit test cannot be trusted. */
   prepareHitTest?(budget: Budget, page: Accessible, point: Point, processes: Processes): Promise<boolean>;
   /** Whether this button of a toolbar tells that a page is being fetched. */

@@ -5,7 +5,7 @@ import { type Accessible, NO_BOUNDS } from './accessible';
 import { describe, tidy } from './description';
 import { readLongList } from './long-list';
 import { isTextDocument, paragraphsBeyond } from './paragraphs';
-import { type Budget, ifUnanswered } from './peer';
+import { type Budget, ifUnanswered, Unanswered } from './peer';
 import { type Placement, unplace } from './placement';
 import { COLLECTIONS, ITEMS, roles } from './roles';
 import { descendants } from './shape';
@@ -40,6 +40,7 @@ export class Children {
       toolkit === 'firefox' && HOLDS_LOOSE_TEXT.has(node.role) ? await textIn(budget, object, node) : [];
     if (await isTextDocument(budget, object)) return this.paragraphsOf(object, node, around);
     if (count <= 0 || !parent) return looseText;
+    if ((await quirks.prepareChildren?.(budget, object)) === false) throw new Unanswered();
     if (count >= SHEET_CELLS && toolkit === 'libreoffice') {
       this.walk.sheets.push(object);
       const { children, omission } = await readSheet(

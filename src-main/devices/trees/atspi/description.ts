@@ -87,8 +87,7 @@ export async function isDateField(budget: Budget, object: Accessible): Promise<b
   if (!object.app.isBrowser) return false;
   const native = await object.role(budget);
   const mayBe = object.app.toolkit === 'firefox' && native === 'panel' && (await object.states(budget)).has('editable');
-  // Firefox fetches attributes only once it has been asked for some, and has none until then.
-  return native === 'date-editor' || (mayBe && ((await object.attributes(budget)).tag ?? 'input') === 'input');
+  return native === 'date-editor' || (mayBe && (await object.attributes(budget)).tag === 'input');
 }
 
 async function refineRole({ budget, object, native, role, states }: Subject): Promise<Role> {
