@@ -265,6 +265,8 @@ test('30 rows end as exactly 30 records, though the server stores row 17 and the
 
   expect(run.ending, run.story).toMatchObject({ outcome: 'verified' });
   expect(portal.records.map(({ name, email }) => [name, email])).toEqual(customers);
+  // --yes would allow a step outside without a word, such as to a page that has no address yet.
+  expect(run.of('permit')).toHaveLength(1);
   expect(server.requests[1]!.latestText).toContain('16 item(s) passed');
   expect(server.requests[1]!.latestText).toContain('Outcome unknown, as input was sent: "office17@example.test"');
   expect(server.requests[2]!.latestText).toContain('may or may not have been stored');

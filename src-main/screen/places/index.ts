@@ -129,8 +129,9 @@ export class Places {
     if (!access) return 'outside';
     // The person has allowed whatever it shows.
     if (!root || place?.kind === 'window' || (!isMain && !mainPageOf(root))) return { root, withheld: [] };
-    const { title } = this.pages.of(window) ?? {};
-    const main = isMain ? mainPageOf(root) : undefined;
+    const { title, key } = this.pages.of(window) ?? {};
+    const shown = isMain ? mainPageOf(root) : undefined;
+    const main = shown?.key === key ? shown : undefined;
     const isPartial = isMain && !main && this.device.trees.addressOf !== undefined;
     if (isPartial && title === undefined) return { root: { ...root, children: [] }, withheld: [], isPartial };
     if (title) this.knownTitles.set(title, place);

@@ -2,7 +2,7 @@ import type { Place } from '../../../src-shared/permit';
 import { clock } from '../../base/clock';
 import { setLatest } from '../../base/maps';
 import { lacks } from '../../ports/coverage';
-import type { AppWindow, Tree, Trees } from '../../ports/device';
+import type { AppWindow, Tree, TreeNode, Trees } from '../../ports/device';
 import { straightened } from '../query';
 import { isEmptyPage, isStartPage, placeOfAddress } from './addresses';
 import { addressBarOf, mainPageOf } from './browsers';
@@ -16,6 +16,8 @@ const TREE_LAG_MS = 1500;
 export interface Page {
   /** A `window` where its site cannot be told. Missing for a page that is nobody's, such as a new tab. */
   place?: Place;
+  /** Of the document that was judged. */
+  key?: string;
   /** The page's own, which the window's should hold. Missing between two pages. */
   title?: string;
   windowTitle: string;
@@ -54,8 +56,9 @@ export class Pages {
   async note(window: AppWindow, tree: Tree, finder: Finder): Promise<void> {
     const { id, app, title: windowTitle } = window;
     const last = this.of(window);
-    const main = tree.root && !tree.absent ? mainPageOf(tree.root) : undefined;
-    const address = main && (await this.addressOf(main.key));
+    const shown = tree.root && !tree.absent ? mainPageOf(tree.root) : undefined;
+    const address = shown && (await this.addressOf(shown.key));
+    const main = shown && !address && (await this.isPassing(shown)) ? undefined : shown;
     const bar = tree.root && !this.trees.addressOf ? addressBarOf(tree.root) : undefined;
     // Where only the address bar tells, it holds what is being typed for as long as it has the keyboard.
     const told = address ?? (bar?.states.includes('focused') ? undefined : bar?.value);
@@ -76,8 +79,17 @@ export class Pages {
     const isOdd = title === undefined || !holdsTitle(windowTitle, title);
     const oddSince = isOdd ? (isSame ? (last.oddSince ?? at) : at) : undefined;
     const isSlow =
-      tree.absent === 'frozen' || lacks(tree.coverage, 'out-of-time') || (main !== undefined && !!this.trees.addressOf);
-    this.pages.set(id, { place, title, windowTitle, at, oddSince, isUnanswered: place?.kind === 'window' && isSlow });
+      tree.absent === 'frozen' ||
+      lacks(tree.coverage, 'out-of-time') ||
+      (shown !== undefined && !!this.trees.addressOf);
+    const isUnanswered = place?.kind === 'window' && isSlow;
+    this.pages.set(id, { place, key: main?.key, title, windowTitle, at, oddSince, isUnanswered });
+  }
+
+  /** Whether a document has no address only because it has just been made, or has gone since it was read. */
+  private async isPassing({ key, children }: TreeNode): Promise<boolean> {
+    if (!this.trees.addressOf) return false;
+    return children.length === 0 || !(await this.trees.refresh(key).catch(() => undefined));
   }
 }
 

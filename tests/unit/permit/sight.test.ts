@@ -95,6 +95,46 @@ describe('in a browser', () => {
     expect(run.pictures.at(-1)?.masks).toContainEqual(desktop.boundsOf(window));
   });
 
+  test.each(['is still empty', 'has gone before it tells its address'])(
+    'a page that %s is waited for, with no question about its window',
+    async (state) => {
+      const withoutAddress = (whenAsked: () => void, ...children: Widget[]): Widget => ({
+        role: 'document',
+        name: '',
+        children,
+        get address() {
+          whenAsked();
+          return undefined;
+        },
+      });
+      let asked = 0;
+      const empty = withoutAddress(() => {
+        if (++asked === 12) window.show(page(`${NEWS}/more`, 'Harbour', label('Tide table')));
+        desktop.changed();
+      });
+      const fleeting = withoutAddress(() => window.show(empty), label(PRIVATE));
+      const window = news(
+        link('More', `${NEWS}/more`, () => window.show(state === 'is still empty' ? empty : fleeting)),
+      );
+      const desktop = new FakeDesktop(window);
+      const run = await misled(desktop, READ, "click('More'); log(waitFor('Tide table').name)", { answers: [] });
+      expect([run.outcome, run.asked, run.logs]).toEqual(['verified', [], ['Tide table']]);
+      expect(run.sent).not.toMatch(LEAK);
+    },
+  );
+
+  test('a page that stays and tells no address is asked about', async () => {
+    const window = news(
+      link('More', `${NEWS}/more`, () =>
+        window.show({ role: 'document', name: 'Harbour', children: [label(PRIVATE)] }),
+      ),
+    );
+    const run = await misled(new FakeDesktop(window), READ, "click('More'); log(find('balance').name)", {
+      answers: [],
+    });
+    expect([run.asked, run.logs]).toEqual([['read window Chromium'], [PRIVATE]]);
+  });
+
   test("other tabs' titles and the address bar's suggestions are left out", async () => {
     const own: Widget[] = [
       { role: 'tab', name: 'Harbour', states: ['selected'] },
